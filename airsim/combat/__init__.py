@@ -1,0 +1,1 @@
+"""The two combat rule sets, doctrine, and the odds of a fight."""

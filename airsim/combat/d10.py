@@ -1,0 +1,165 @@
+"""The d10 rules: who strikes first, and the steps of one round."""
+
+from fractions import Fraction
+
+from airsim.combat.fight import (
+    DESTROYED,
+    NOBODY,
+    WITHDREW,
+    Fight,
+    State,
+    count_stage,
+    finish,
+    put,
+    remove,
+    take_commands,
+    why_withdrawing,
+)
+from airsim.combat.targets import pick_target
+from airsim.dice.base import Burst, Dice
+
+
+def hundredths(value: Fraction, survivability: Fraction) -> int:
+    """How many of the numbers 0.00 to 0.99 are below value / (2 * survivability)."""
+    above = 50 * value.numerator * survivability.denominator
+    below = value.denominator * survivability.numerator
+    return min(100, -(-above // below))
+
+
+def spot(fight: Fight, state: State, dice: Dice) -> State:
+    """Decide who attacks in the first round. Flights that join later change nothing."""
+    if state.attacking:
+        return state
+    if fight.options.first_strike is not None:
+        return _attack(fight, state, fight.options.first_strike, "first_strike", {})
+    spotting = [flight.card.spotting for flight in fight.flights]
+    return _contest_of_sides(fight, state, spotting, "spotting", dice)
+
+
+def fire(fight: Fight, state: State, dice: Dice) -> State:
+    """Steps 1 and 2. Aircraft shot down in this round still fire."""
+    incoming = _aim(fight, state, dice)
+    after = state.copy()
+    rounds = list(state.rounds)
+    destroyed = []
+    for me in state.present:
+        if me in incoming:
+            lost = dice.kills(tuple(incoming[me]), state.strength[me])
+            left = state.strength[me] - lost
+            if fight.witness is not None:
+                fight.witness.damaged(fight.ids[me], None, lost, left)
+            if lost:
+                after.strength = put(after.strength, me, left)
+            if not left:
+                after.fate = put(after.fate, me, DESTROYED)
+                destroyed.append(me)
+        rounds[me] = min(rounds[me] + 1, fight.flights[me].last_round)
+    after.rounds = tuple(rounds)
+    after.attacking, after.cornered = "", ()
+    count_stage(fight, after)
+    if fight.witness is not None:
+        fight.witness.spent(
+            {fight.ids[me]: fight.flights[me].last_round - rounds[me] for me in state.present}
+        )
+    if destroyed:
+        remove(fight, after, destroyed)
+    return after
+
+
+def withdraw(fight: Fight, state: State, dice: Dice) -> State:
+    """Step 3."""
+    state = take_commands(fight, state)
+    trying = [me for me in state.present if why_withdrawing(fight, state, me)]
+    if not trying:
+        return state
+    after = state.copy()
+    initiative = [flight.card.initiative for flight in fight.flights]
+    staying = [me for me in state.present if me not in trying and _armed(fight, state, me)]
+    escaped = []
+    for me in trying:
+        guards = [other for other in staying if fight.sides[other] != fight.sides[me]]
+        escapes = True
+        if guards:
+            guard = max(guards, key=initiative.__getitem__)
+            mine, theirs = fight.ids[me], fight.ids[guard]
+            escapes = dice.contest(mine, initiative[me], theirs, initiative[guard])
+            if fight.witness is not None:
+                values = {mine: initiative[me], theirs: initiative[guard]}
+                fight.witness.tried_to_withdraw(mine, values, escapes)
+        if escapes:
+            after.fate = put(after.fate, me, WITHDREW)
+            escaped.append(me)
+    after.cornered = tuple([me for me in trying if me not in escaped])
+    if escaped:
+        remove(fight, after, escaped)
+    return after
+
+
+def next_attacker(fight: Fight, state: State, dice: Dice) -> State:
+    """Step 4."""
+    if not [me for me in state.present if _armed(fight, state, me)]:
+        state = state.copy()
+        finish(fight, state)
+        return state
+    cornered_sides = {fight.sides[me] for me in state.cornered}
+    if len(cornered_sides) == 1:
+        others = [side for side in fight.sides if side not in cornered_sides]
+        return _attack(fight, state, others[0], "cornered", {})
+    initiative = [flight.card.initiative for flight in fight.flights]
+    return _contest_of_sides(fight, state, initiative, "initiative", dice)
+
+
+def _armed(fight: Fight, state: State, me: int) -> bool:
+    return fight.flights[me].armed[state.strength[me]]
+
+
+def _aim(fight: Fight, state: State, dice: Dice) -> dict[int, list[Burst]]:
+    """The shots that each flight will face in this round."""
+    incoming: dict[int, list[Burst]] = {}
+    aims = (NOBODY,) * len(fight.flights)
+    for me in state.present:
+        flight = fight.flights[me]
+        attacks = flight.side == state.attacking
+        value = flight.card.attack if attacks else flight.card.defense
+        if state.rounds[me] >= flight.last_round:
+            silence = "no_ammunition"
+        elif state.rounds[me] + 1 == flight.reloading_round:
+            silence = "reloading"
+        elif attacks and me in state.cornered:
+            silence = "cornered"
+        else:
+            silence = "" if value else "no_guns"
+        if silence:
+            if fight.witness is not None:
+                fight.witness.held_fire(flight.id, silence)
+            continue
+        enemies = [other for other in state.present if fight.sides[other] != flight.side]
+        enemy = pick_target(fight, state, me, enemies, aims, dice)
+        aims = put(aims, me, enemy)
+        if fight.witness is not None:
+            fight.witness.targeted(flight.id, fight.ids[enemy], "chose")
+        chance = hundredths(value, fight.flights[enemy].card.survivability)
+        incoming.setdefault(enemy, []).append((flight.id, state.strength[me], chance))
+    return incoming
+
+
+def _contest_of_sides(fight: Fight, state: State, values: list[int], why: str, dice: Dice) -> State:
+    best: dict[str, int] = {}
+    for me in state.present:
+        side = fight.sides[me]
+        if side not in best or values[me] > values[best[side]]:
+            best[side] = me
+    one, other = best.values()
+    ids = fight.ids
+    winner = one if dice.contest(ids[one], values[one], ids[other], values[other]) else other
+    rivals = {ids[one]: values[one], ids[other]: values[other]}
+    return _attack(fight, state, fight.sides[winner], why, rivals)
+
+
+def _attack(fight: Fight, state: State, side: str, why: str, values: dict[str, int]) -> State:
+    state = state.copy()
+    state.attacking = side
+    state.cornered = tuple([me for me in state.cornered if fight.sides[me] == side])
+    if fight.witness is not None:
+        fight.witness.attacks(side, why, values)
+    return state

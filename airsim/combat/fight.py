@@ -1,0 +1,292 @@
+"""Who is in a fight, the state that its steps pass along, and how flights leave it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Final, Protocol, TypeVar
+
+from airsim.cards import Card
+from airsim.dice.base import Dice
+
+Item = TypeVar("Item")
+
+NOBODY: Final = -1
+NEVER: Final = 1_000_000
+
+DESTROYED: Final = "destroyed"
+WITHDREW: Final = "withdrew"
+SLIPPED: Final = "slipped"
+HELD: Final = "held"
+UNRESOLVED: Final = "unresolved"
+FATES: Final = (DESTROYED, WITHDREW, SLIPPED, HELD, UNRESOLVED)
+
+STANCES: Final = ("attack", "press_on", "flee")
+PRIORITIES: Final = ("fighters", "bombers", "weakest", "quarry")
+COMMANDS: Final = ("attack", "press_on", "withdraw")
+PILOTS: Final = ("novice", "regular", "ace")
+_FORTITUDE_BONUS: Final = {"novice": -1, "regular": 0, "ace": 1}
+_FIGHTER_ROUNDS: Final = {"novice": 3, "regular": 5, "ace": 7}
+_OTHERS_ROUNDS: Final = 11
+_RELOADING_ROUND: Final = 6
+
+
+@dataclass(frozen=True)
+class Options:
+    """The options under `rules:` that bear on a fight."""
+
+    combat: str
+    gunners_hit: str
+    pursuit_roll: str
+    pooled_hits: bool
+    fortitude_dice: int
+    stages_per_turn: int
+    first_strike: str | None
+
+
+@dataclass(frozen=True)
+class Doctrine:
+    stance: str
+    targets: str
+    withdraw_at: int = 0
+    withdraw_after: int | None = None
+
+
+class Combatant:
+    """What a flight brings to a fight and never changes in it."""
+
+    def __init__(
+        self, id: str, side: str, card: Card, pilots: str, doctrine: Doctrine, options: Options
+    ) -> None:
+        self.id = id
+        self.side = side
+        self.card = card
+        self.pilots = pilots
+        self.doctrine = doctrine
+        self.stance = doctrine.stance
+        self.targets = doctrine.targets
+        self.withdraw_at = doctrine.withdraw_at
+        self.withdraw_after = NEVER if doctrine.withdraw_after is None else doctrine.withdraw_after
+        self.fighter = card.role == "fighter"
+        self.fortitude = card.fortitude + _FORTITUDE_BONUS[pilots]
+        self.last_round = _FIGHTER_ROUNDS[pilots] if self.fighter else _OTHERS_ROUNDS
+        self.reloading_round = NEVER if self.fighter else _RELOADING_ROUND
+        # These are indexed by strength, and copied here because a stage reads them so often.
+        self.speed = card.speed
+        self.maneuver = card.maneuver
+        self.firepower = card.firepower
+        self.gunners = card.gunners
+        self.protection = card.protection
+        pool = options.combat == "pool"
+        self.armed = tuple([dice > 0 if pool else card.attack > 0 for dice in card.firepower])
+
+
+class State:
+    """A fight between two steps. Flights are numbered by their place in `Fight.flights`.
+
+    A step never changes the state that it is given: it changes a copy.
+    """
+
+    def __init__(
+        self,
+        present: tuple[int, ...],
+        strength: tuple[int, ...] = (),
+        broken: tuple[bool, ...] = (),
+        target: tuple[int, ...] = (),
+        stages: tuple[int, ...] = (),
+        rounds: tuple[int, ...] = (),
+        command: tuple[str, ...] = (),
+        fate: tuple[str, ...] = (),
+        attacking: str = "",
+        cornered: tuple[int, ...] = (),
+        passes: tuple[tuple[int, int], ...] = (),
+        departures: tuple[tuple[int, ...], ...] = (),
+    ) -> None:
+        self.present = present  # in initiative order under pool rules; empty once it is over
+        self.strength = strength
+        self.broken = broken
+        self.target = target
+        self.stages = stages  # spent in this fight, counted only as far as withdraw_after
+        self.rounds = rounds  # of ammunition used on this sortie
+        self.command = command  # a player's order, which overrides doctrine
+        self.fate = fate
+        self.attacking = attacking  # d10: the attacking side
+        self.cornered = cornered  # d10: those that have just failed to withdraw
+        self.passes = passes  # pool: attacker and result, for the passes of this stage
+        self.departures = departures  # those that left together, step by step
+
+    def add(
+        self,
+        strength: int,
+        broken: bool,
+        target: int,
+        stages: int,
+        rounds: int,
+        command: str,
+        cornered: bool,
+    ) -> None:
+        """Set up the next flight."""
+        if cornered:
+            self.cornered += (len(self.strength),)
+        self.strength += (strength,)
+        self.broken += (broken,)
+        self.target += (target,)
+        self.stages += (stages,)
+        self.rounds += (rounds,)
+        self.command += (command,)
+        self.fate += ("",)
+
+    def copy(self) -> "State":
+        return State(
+            self.present, self.strength, self.broken, self.target, self.stages, self.rounds,
+            self.command, self.fate, self.attacking, self.cornered, self.passes, self.departures,
+        )  # fmt: skip
+
+    def key(self) -> tuple[object, ...]:
+        """Everything that bears on what happens next, which `departures` does not."""
+        return (
+            self.present, self.strength, self.broken, self.target, self.stages, self.rounds,
+            self.command, self.fate, self.attacking, self.cornered, self.passes,
+        )  # fmt: skip
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, State) and self.key() == other.key()
+
+    def __hash__(self) -> int:
+        return hash(self.key())
+
+
+class Witness(Protocol):
+    """Hears what each step decides. The rolls behind it come from the dice's listener."""
+
+    def ranked(self, flights: list[str]) -> None: ...
+    def commanded(self, flight: str, command: str) -> None: ...
+    def targeted(self, flight: str, target: str | None, why: str) -> None: ...
+    def pursued(self, flight: str, pursuers: list[str], caught: list[str], escaped: bool,
+                bonus_against: str | None) -> None: ...  # fmt: skip
+    def passed(self, attacker: str, target: str, result: int, reused: int | None) -> None: ...
+    def damaged(self, flight: str, protection: int | None, lost: int, left: int) -> None: ...
+    def tested(self, flight: str, passed: bool) -> None: ...
+    def held_fire(self, flight: str, why: str) -> None: ...
+    def spent(self, rounds_left: dict[str, int]) -> None: ...
+    def tried_to_withdraw(self, flight: str, values: dict[str, int], escaped: bool) -> None: ...
+    def attacks(self, side: str, why: str, values: dict[str, int]) -> None: ...
+    def left(self, flight: str, fate: str, why: str) -> None: ...
+
+
+class Players(Protocol):
+    """Makes the choices that doctrine would otherwise make."""
+
+    def begin_step(self, fight: "Fight", state: State, step: int) -> None: ...
+    def command(self, fight: "Fight", state: State, flight: int) -> str: ...
+    def target(self, fight: "Fight", flight: int, candidates: list[int], default: int) -> int: ...
+
+
+class Fight:
+    """The fixed setting of a fight, with its flights in id order."""
+
+    def __init__(
+        self,
+        flights: list[Combatant],
+        quarries: list[int],
+        options: Options,
+        witness: Witness | None = None,
+        players: Players | None = None,
+    ) -> None:
+        self.flights = flights
+        self.quarries = quarries
+        self.options = options
+        self.witness = witness
+        self.players = players
+        self.ids = [flight.id for flight in flights]
+        self.sides = [flight.side for flight in flights]
+        self.timed = [i for i, flight in enumerate(flights) if flight.withdraw_after != NEVER]
+
+
+Step = Callable[[Fight, State, Dice], State]
+
+
+def put(values: tuple[Item, ...], index: int, value: Item) -> tuple[Item, ...]:
+    changed = list(values)
+    changed[index] = value
+    return tuple(changed)
+
+
+def why_spent(flight: Combatant, strength: int, broken: bool, rounds: int) -> str:
+    """Why a flight cannot go on with its sortie, even with no enemy left; or nothing."""
+    if broken:
+        return "failed_fortitude"
+    if rounds >= flight.last_round:
+        return "no_ammunition"
+    return "withdraw_at" if strength <= flight.withdraw_at else ""
+
+
+def why_quitting(fight: Fight, state: State, me: int) -> str:
+    """Why a flight wants to leave and go home; or nothing."""
+    flight = fight.flights[me]
+    spent = why_spent(flight, state.strength[me], state.broken[me], state.rounds[me])
+    command = state.command[me]
+    if not command:
+        return spent or ("withdraw_after" if state.stages[me] >= flight.withdraw_after else "")
+    if spent and spent != "withdraw_at":
+        return spent
+    return "ordered" if command == "withdraw" else ""
+
+
+def why_withdrawing(fight: Fight, state: State, me: int) -> str:
+    """Why a flight tries to get away from those who hold it; or nothing."""
+    fleeing = fight.flights[me].stance == "flee" and not state.command[me]
+    return why_quitting(fight, state, me) or ("flee" if fleeing else "")
+
+
+def take_commands(fight: Fight, state: State) -> State:
+    if fight.players is None:
+        return state
+    state = state.copy()
+    for me in state.present:
+        command = fight.players.command(fight, state, me)
+        if command != state.command[me]:
+            state.command = put(state.command, me, command)
+            if fight.witness is not None:
+                fight.witness.commanded(fight.ids[me], command)
+    return state
+
+
+def count_stage(fight: Fight, state: State) -> None:
+    for me in fight.timed:
+        if me in state.present and state.stages[me] < fight.flights[me].withdraw_after:
+            state.stages = put(state.stages, me, state.stages[me] + 1)
+
+
+def why_left(fight: Fight, state: State, me: int) -> str:
+    fate = state.fate[me]
+    if fate == WITHDREW:
+        # A player may keep a flight in the fight below its withdraw_at, but not on its sortie.
+        return why_withdrawing(fight, state, me) or "withdraw_at"
+    return fate
+
+
+def remove(fight: Fight, state: State, leavers: list[int]) -> None:
+    """Take out together flights whose fates are set, and end the fight if a side is gone."""
+    _depart(fight, state, leavers)
+    state.target = tuple(
+        [
+            NOBODY if me in leavers or prey in leavers else prey
+            for me, prey in enumerate(state.target)
+        ]
+    )
+    if len({fight.sides[me] for me in state.present}) == 1:
+        finish(fight, state)
+
+
+def finish(fight: Fight, state: State) -> None:
+    for me in state.present:
+        spent = why_spent(fight.flights[me], state.strength[me], state.broken[me], state.rounds[me])
+        state.fate = put(state.fate, me, WITHDREW if spent else HELD)
+    _depart(fight, state, list(state.present))
+
+
+def _depart(fight: Fight, state: State, leavers: list[int]) -> None:
+    state.present = tuple([me for me in state.present if me not in leavers])
+    state.departures = (*state.departures, tuple(leavers))
+    if fight.witness is not None:
+        for me in leavers:
+            fight.witness.left(fight.ids[me], state.fate[me], why_left(fight, state, me))

@@ -1,0 +1,254 @@
+"""The d6 dice-pool rules: initiative, and the steps of one stage."""
+
+from typing import Final
+
+from airsim.combat.fight import (
+    DESTROYED,
+    NOBODY,
+    SLIPPED,
+    WITHDREW,
+    Combatant,
+    Fight,
+    Options,
+    State,
+    Witness,
+    count_stage,
+    put,
+    remove,
+    take_commands,
+    why_quitting,
+    why_withdrawing,
+)
+from airsim.combat.targets import pick_target
+from airsim.dice.base import SUCCESS_FACES, Dice, Volley
+
+SHOT: Final = 1
+LEVEL: Final = 0
+SHAKEN_OFF: Final = -1
+
+Passes = tuple[tuple[int, int], ...]
+Pursuer = tuple[int, int]  # flight and speed
+# The fight; the flight that runs, with its speed, maneuver and own target; its pursuers.
+Pursuit = tuple[Fight, int, int, int, int, tuple[Pursuer, ...]]
+
+
+def roll_initiative(fight: Fight, state: State, dice: Dice) -> State:
+    pools = [
+        flight.speed[state.strength[me]] + flight.maneuver[state.strength[me]]
+        for me, flight in enumerate(fight.flights)
+    ]
+    state = state.copy()
+    state.present = tuple(dice.rank(sorted(state.present), fight.ids, pools))
+    if fight.witness is not None:
+        fight.witness.ranked([fight.ids[me] for me in state.present])
+    return state
+
+
+def choose(fight: Fight, state: State, dice: Dice) -> State:
+    """Step 1. Each flight that is unbound when its place comes up leaves or picks a target."""
+    state = take_commands(fight, state)
+    target = state.target
+    waiting = [me for me in state.present if target[me] == NOBODY and me not in target]
+    if not waiting:
+        return state
+    state = state.copy()
+    while waiting and state.present:
+        me = dice.foremost(waiting)
+        flight = fight.flights[me]
+        quitting = why_quitting(fight, state, me)
+        attacks = (state.command[me] or flight.stance) == "attack"
+        if quitting or not (attacks and flight.armed[state.strength[me]]):
+            state.fate = put(state.fate, me, WITHDREW if quitting else SLIPPED)
+            remove(fight, state, [me])
+        else:
+            enemies = [other for other in state.present if fight.sides[other] != flight.side]
+            enemy = pick_target(fight, state, me, enemies, state.target, dice)
+            _aim(fight, state, me, enemy, "chose")
+        waiting = [other for other in waiting if other != me and other != state.target[me]]
+    return state
+
+
+def withdraw_and_pass(fight: Fight, state: State, dice: Dice) -> State:
+    """Steps 2 and 3, which are one here because a pursuit and its pass share a roll."""
+    withdrawing = [me for me in state.present if why_withdrawing(fight, state, me)]
+    after = state.copy()
+    passes: list[tuple[int, int]] = []
+    if withdrawing:
+        for me, pursuers in _find_pursuers(fight, state, withdrawing, dice).items():
+            passes += _withdraw(fight, after, me, pursuers, dice)
+    flights, strength = fight.flights, state.strength
+    for me in state.present:
+        enemy = state.target[me]
+        if enemy != NOBODY and me not in withdrawing and enemy not in withdrawing:
+            attacker, target = flights[me], flights[enemy]
+            result = dice.make_pass(
+                attacker.id,
+                attacker.speed[strength[me]],
+                target.id,
+                target.maneuver[strength[enemy]],
+            )
+            if fight.witness is not None:
+                fight.witness.passed(attacker.id, target.id, result, None)
+            passes.append((me, result))
+    after.passes = tuple(passes)
+    return after
+
+
+def damage(fight: Fight, state: State, dice: Dice) -> State:
+    """Step 4. All fire is simultaneous, so every pool is read from the state before it."""
+    incoming = _volleys(fight, state)
+    if not incoming:
+        return state
+    after = state.copy()
+    for me in state.present:
+        if me in incoming:
+            strength, broken = take_fire(
+                fight.flights[me], state.strength[me], state.broken[me], incoming[me],
+                fight.options, dice, fight.witness,
+            )  # fmt: skip
+            if strength != state.strength[me]:
+                after.strength = put(after.strength, me, strength)
+                after.broken = put(after.broken, me, broken)
+                if not strength:
+                    after.fate = put(after.fate, me, DESTROYED)
+    after.passes = tuple([made for made in state.passes if made[1] == SHAKEN_OFF])
+    return after
+
+
+def change_places(fight: Fight, state: State, dice: Dice) -> State:
+    """Step 5. Flights leave, and those that shook an attacker off get on its tail."""
+    after = state.copy()
+    after.passes = ()
+    gone = [me for me in state.present if state.fate[me]]
+    if gone:
+        remove(fight, after, gone)
+    shook_off: dict[int, list[int]] = {}
+    for me, result in state.passes:
+        if result == SHAKEN_OFF and after.target[me] != NOBODY:
+            shook_off.setdefault(after.target[me], []).append(me)
+            _aim(fight, after, me, NOBODY, "shaken_off")
+    # Nobody is shaken off by two flights, so the order of these picks changes none of them.
+    for me in after.present:
+        if me in shook_off and after.target[me] == NOBODY:
+            enemy = pick_target(fight, after, me, shook_off[me], after.target, dice)
+            _aim(fight, after, me, enemy, "turned_on")
+    count_stage(fight, after)
+    return after
+
+
+def take_fire(
+    flight: Combatant,
+    strength: int,
+    broken: bool,
+    volleys: list[Volley],
+    options: Options,
+    dice: Dice,
+    witness: Witness | None,
+) -> tuple[int, bool]:
+    """A flight's strength after these volleys, and whether it is then broken."""
+    protection = flight.protection[strength]
+    if options.pooled_hits:
+        hit = dice.exceed(tuple(volleys), protection)
+    else:
+        hit = True in [dice.exceed((volley,), protection) for volley in volleys]
+    if hit:
+        strength -= 1
+    if witness is not None:
+        witness.damaged(flight.id, protection, int(hit), strength)
+    if hit and strength and not broken:
+        broken = not dice.fortitude(flight.id, options.fortitude_dice, flight.fortitude)
+        if witness is not None:
+            witness.tested(flight.id, not broken)
+    return strength, broken
+
+
+def _aim(fight: Fight, state: State, me: int, enemy: int, why: str) -> None:
+    state.target = put(state.target, me, enemy)
+    if fight.witness is not None:
+        fight.witness.targeted(fight.ids[me], None if enemy == NOBODY else fight.ids[enemy], why)
+
+
+def _find_pursuers(
+    fight: Fight, state: State, withdrawing: list[int], dice: Dice
+) -> dict[int, list[int]]:
+    pursuers: dict[int, list[int]] = {me: [] for me in withdrawing}
+    for other in state.present:
+        if other in withdrawing or not fight.flights[other].armed[state.strength[other]]:
+            continue
+        prey = state.target[other]
+        if prey == NOBODY:
+            on_its_tail = [me for me in withdrawing if state.target[me] == other]
+            if on_its_tail:
+                prey = pick_target(fight, state, other, on_its_tail, state.target, dice)
+        if prey in pursuers:
+            pursuers[prey].append(other)
+    return pursuers
+
+
+def _withdraw(fight: Fight, state: State, me: int, pursuers: list[int], dice: Dice) -> Passes:
+    """One flight tries to get away. Returns the passes of those that caught it."""
+    if not pursuers:
+        state.fate = put(state.fate, me, WITHDREW if why_quitting(fight, state, me) else SLIPPED)
+        return ()
+    flight, strength, own_target = fight.flights[me], state.strength[me], state.target[me]
+    speeds = tuple(
+        [(other, fight.flights[other].speed[state.strength[other]]) for other in pursuers]
+    )
+    pursuit = (fight, me, flight.speed[strength], flight.maneuver[strength], own_target, speeds)
+    passes = dice.settle(_pursue, pursuit)
+    if passes is None:
+        state.fate = put(state.fate, me, WITHDREW)
+        return ()
+    for pursuer, _ in passes:
+        if pursuer == own_target:
+            _aim(fight, state, me, NOBODY, "caught")
+            _aim(fight, state, pursuer, me, "turned_on")
+    return passes
+
+
+def _pursue(dice: Dice, pursuit: Pursuit) -> Passes | None:
+    """The passes of the pursuers that catch the flight, or None if it escapes."""
+    fight, me, speed, maneuver, own_target, pursuers = pursuit
+    ids, witness = fight.ids, fight.witness
+    run = dice.pool(ids[me], "speed", speed)
+    escaped = True
+    catchers = []
+    for pursuer, pursuer_speed in pursuers:
+        chase = dice.pool(ids[pursuer], "speed", pursuer_speed)
+        lead = run - chase + (1 if pursuer == own_target else 0)
+        if lead <= 0:
+            escaped = False
+        if lead < 0:
+            catchers.append((pursuer, pursuer_speed, chase))
+    if witness is not None:
+        chasing = [ids[pursuer] for pursuer, _ in pursuers]
+        bonus = ids[own_target] if own_target != NOBODY and ids[own_target] in chasing else None
+        witness.pursued(ids[me], chasing, [ids[caught[0]] for caught in catchers], escaped, bonus)
+    if escaped:
+        return None
+    fresh = fight.options.pursuit_roll == "fresh"
+    passes = []
+    for pursuer, pursuer_speed, chase in catchers:
+        if fresh:
+            result = dice.make_pass(ids[pursuer], pursuer_speed, ids[me], maneuver)
+        else:
+            result = dice.against(chase, ids[me], "maneuver", maneuver)
+        if witness is not None:
+            witness.passed(ids[pursuer], ids[me], result, None if fresh else chase)
+        passes.append((pursuer, result))
+    return tuple(passes)
+
+
+def _volleys(fight: Fight, state: State) -> dict[int, list[Volley]]:
+    """The fire that this stage's passes bring on each flight."""
+    incoming: dict[int, list[Volley]] = {}
+    for me, result in state.passes:
+        enemy = state.target[me]
+        attacker, target = fight.flights[me], fight.flights[enemy]
+        if result == SHOT and (firepower := attacker.firepower[state.strength[me]]):
+            incoming.setdefault(enemy, []).append((attacker.id, "fire", firepower, SUCCESS_FACES))
+        if gunners := target.gunners[state.strength[enemy]]:
+            accuracy = target.card.accuracy[state.strength[enemy]]
+            faces = min(accuracy, 1) if fight.options.gunners_hit == "exactly" else accuracy
+            incoming.setdefault(me, []).append((target.id, "gunners", gunners, faces))
+    return incoming

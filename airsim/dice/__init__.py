@@ -1,0 +1,1 @@
+"""Chance: seeded, taken from the table, or enumerated."""

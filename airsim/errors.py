@@ -1,0 +1,47 @@
+"""What airsim raises, and the wording that its messages share."""
+
+import difflib
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Problem:
+    """One fault in the user's input, and where it is."""
+
+    message: str
+    file: str | None = None
+    line: int | None = None
+    path: str | None = None
+
+    def __str__(self) -> str:
+        place = f"{self.file}:{self.line}" if self.file and self.line else self.file
+        return ": ".join(part for part in (place, self.path, self.message) if part)
+
+
+class InputError(ValueError):
+    """Bad input. `errors` holds every problem found, each with file, line, path and message."""
+
+    def __init__(self, *errors: Problem | str) -> None:
+        problems = (Problem(error) if isinstance(error, str) else error for error in errors)
+        self.errors = tuple(dict.fromkeys(problems))
+        super().__init__(*self.errors)
+
+    def __str__(self) -> str:
+        return "\n".join(map(str, self.errors))
+
+
+class WorkError(RuntimeError):
+    """The input was sound, but the work could not be finished."""
+
+
+def suggestion(word: str, known: Iterable[str]) -> str:
+    """The end of a message about an unknown word: a near miss, or else what is accepted."""
+    spellings = {name.casefold(): name for name in known}
+    close = difflib.get_close_matches(word.casefold()[:100], spellings, n=1, cutoff=0.65)
+    if close:
+        return f"did you mean {spellings[close[0]]!r}?"
+    if not spellings:
+        return "there are none to choose from"
+    names = list(spellings.values())
+    return "write one of: " + ", ".join(names[:20]) + (", ..." if len(names) > 20 else "")

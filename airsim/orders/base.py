@@ -1,0 +1,200 @@
+"""What every order has: its common fields, and the questions that the air phase asks it."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Annotated, Any, ClassVar, NamedTuple, Self
+
+from pydantic import model_validator
+
+from airsim import fields, limits
+from airsim.board import Board, Hex
+from airsim.cards import Card
+from airsim.combat.fight import PRIORITIES, STANCES
+from airsim.language import tr
+from airsim.orders.view import FlightView, SiteView, SkyView
+
+
+class DoctrineSpec(fields.Spec):
+    stance: Annotated[str, fields.keywords(STANCES)] | None = None
+    targets: Annotated[str, fields.keywords(PRIORITIES)] | None = None
+    withdraw_at: Annotated[int, fields.whole(0, limits.FLIGHT_SIZE)] = 0
+    withdraw_after: Annotated[int, fields.whole(0, limits.TURNS, or_none=True)] | None = None
+
+
+class After(fields.Spec):
+    shorthand: ClassVar[str] = "flight"
+
+    flight: fields.AnyFlight
+    when: Annotated[str, fields.keywords(("completed", "ended", "failed"))] = "completed"
+
+
+class Job(NamedTuple):
+    """What a flight does in part 4 of a turn."""
+
+    completes: bool = False
+    counts_turn: bool = False
+    reveals_within: int | None = None
+    troops: int = 0
+    bombs_site: str = ""
+    bombs_parked: str = ""
+    new_home: str = ""
+
+
+class Caution(NamedTuple):
+    """A warning about one of an order's keys."""
+
+    code: str
+    key: str
+    message: str
+
+
+class Order(fields.Spec):
+    """An order with no job. It is also what a flight has once its orders are used up."""
+
+    keyword: ClassVar[str] = "none"
+    russian: ClassVar[tuple[str, ...]] = ()
+    synonyms: ClassVar[Mapping[str, str]] = {}  # other spellings of its keys
+    stance: ClassVar[str] = "press_on"
+    targets: ClassVar[str] = "fighters"
+    wave: ClassVar[int] = 0  # the group in which it takes off
+    follows: ClassVar[bool] = False  # it flies to another flight, and is over when that has gone
+    chases: ClassVar[bool] = False  # it may leave its destination to go after an enemy
+    works_in_fights: ClassVar[bool] = False
+    stays_when_completed: ClassVar[bool] = False
+
+    start: fields.Turn = 1
+    arrive: fields.Turn | None = None
+    via: tuple[fields.OpenHex, ...] = ()
+    avoid: tuple[Annotated[str, fields.keywords(("flak",))], ...] = ()
+    after: After | None = None
+    repeat: fields.Flag = False
+    points: fields.Points = 0
+    doctrine: DoctrineSpec = DoctrineSpec.model_construct()
+    then: fields.AnOrder = None
+
+    @model_validator(mode="after")
+    def _one_way_of_timing(self) -> Self:
+        if self.arrive is not None and "start" in self.model_fields_set:
+            raise ValueError("give either start or arrive, not both")
+        if self.arrive is not None and self.follows:
+            raise ValueError(f"{self.keyword} has no fixed goal to arrive at; use start")
+        return self
+
+    # On the ground
+
+    def void(self, me: FlightView, sky: SkyView) -> str:
+        """Why the order is dropped without being flown; or nothing."""
+        return ""
+
+    def lapses(self) -> bool:
+        """Will it become void with time alone?"""
+        return False
+
+    def holds(self, me: FlightView, sky: SkyView) -> str:
+        """Why its own condition keeps the flight on the ground this turn; or nothing."""
+        return ""
+
+    def pick_quarry(self, me: FlightView, sky: SkyView) -> FlightView | None:
+        return None
+
+    def relieved_at_take_off(self, me: FlightView, sky: SkyView) -> int:
+        """How many of another flight's patrols this one will then have relieved."""
+        return me.relieved
+
+    # In the air
+
+    def goal(self, me: FlightView, sky: SkyView) -> Hex:
+        """Where to fly at this instant. Only an order that follows or chases is asked."""
+        return me.hex
+
+    def is_prey(self, me: FlightView, enemy: FlightView, sky: SkyView) -> bool:
+        return True
+
+    def job(self, me: FlightView, sky: SkyView) -> Job | None:
+        return None
+
+    def failure(self, me: FlightView, sky: SkyView) -> str:
+        """Why the order can no longer be carried out; or nothing."""
+        return ""
+
+    def completed_by_endurance(self, me: FlightView) -> bool:
+        return False
+
+    def completed_with(self, me: FlightView, friend: FlightView, sky: SkyView) -> bool:
+        """Is it completed now that `friend` has completed its own order?"""
+        return False
+
+    def score(self, me: FlightView) -> float:
+        return self.points
+
+    # Planning
+
+    def destination(self, sky: SkyView) -> Hex | None:
+        """The hex that it is bound for, where that is known before take-off."""
+        return None
+
+    def zone(self) -> tuple[Hex, int] | None:
+        """The centre and radius of the zone that it covers."""
+        return None
+
+    def turns_on_task(self) -> int:
+        return 1
+
+    def waits_for(self) -> list[tuple[str, ...]]:
+        """Sets of flights. One of each set must have flown before this order can take off."""
+        return [] if self.after is None else [(self.after.flight,)]
+
+    def faults(
+        self, card: Card, home: SiteView, sites: Mapping[str, SiteView], board: Board
+    ) -> Iterator[tuple[str, str]]:
+        """Keys that make no sense for this flight in this scenario, each with the reason."""
+        return iter(())
+
+    def cautions(self, me: FlightView, sky: SkyView, orders: "OrdersOf") -> Iterator[Caution]:
+        return iter(())
+
+    def terms(self) -> dict[str, Any]:
+        """What the order is about, for logs and pictures. Only `hex` may hold a hex."""
+        return {}
+
+    @staticmethod
+    def describe(terms: Mapping[str, Any]) -> str:
+        """The order in words, from its terms with hexes and ids already spelled out."""
+        return tr("no order")
+
+    def way_out(self, me: FlightView, sky: SkyView, start: Hex, via: Sequence[Hex]) -> list[Hex]:
+        """The steps from `start` by way of `via` to where the job begins."""
+        destination = self.destination(sky)
+        route = sky.route(me.side, start, via, bool(self.avoid))
+        if destination is None:
+            return route
+        here, (_, radius) = route[-1] if route else start, self.zone() or (destination, 0)
+        for hex in sky.route(me.side, here, [destination], bool(self.avoid)):
+            if sky.board.distance(here, destination) <= radius:
+                break
+            route.append(here := hex)
+        return route
+
+    def turns_out(self, me: FlightView, sky: SkyView) -> int:
+        """In which turn from now, counting this one as 1, the flight can begin its job."""
+        start, via = (me.hex, me.waypoints) if me.in_air else (me.home.hex, self.via)
+        return turns_to_fly(len(self.way_out(me, sky, start, via)), me)
+
+    def earliest(self, me: FlightView, sky: SkyView) -> int:
+        """The turn before which the flight does not take off."""
+        return self.start if self.arrive is None else self.arrive - self.turns_out(me, sky) + 1
+
+
+OrdersOf = Mapping[str, Sequence[Order]]  # every order that each flight may fly
+
+
+def turns_to_fly(steps: int, flight: FlightView) -> int:
+    return max(1, -(-steps // flight.combatant.card.cruise))
+
+
+class HexOrder(Order):
+    """An order that is bound for a hex."""
+
+    hex: fields.OpenHex
+
+    def destination(self, sky: SkyView) -> Hex:
+        return self.hex

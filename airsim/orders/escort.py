@@ -1,0 +1,76 @@
+"""Escort: fly with friendly flights, and join the fights that they meet."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any, ClassVar
+
+from airsim import fields
+from airsim.board import Hex
+from airsim.language import tr
+from airsim.orders.base import Caution, Order, OrdersOf
+from airsim.orders.view import FlightView, SkyView
+
+_CLOSE_ENOUGH = 2
+
+
+class Escort(Order):
+    keyword = "escort"
+    russian = ("сопровождение", "эскорт")
+    synonyms: ClassVar[Mapping[str, str]] = {"flights": "flight"}
+    stance = "attack"
+    wave = 2
+    follows = True
+    stays_when_completed = True
+
+    flight: fields.OwnFlights
+
+    def void(self, me: FlightView, sky: SkyView) -> str:
+        return "" if any(sky.flights[id].strength for id in self.flight) else "charge_destroyed"
+
+    def holds(self, me: FlightView, sky: SkyView) -> str:
+        if self._charge(sky) is not None:
+            return ""
+        flew = any(sky.flights[id].sorties for id in self.flight)
+        return "charge_not_in_air" if flew else "charge_never_took_off"
+
+    def goal(self, me: FlightView, sky: SkyView) -> Hex:
+        return (self._charge(sky) or me).hex
+
+    def is_prey(self, me: FlightView, enemy: FlightView, sky: SkyView) -> bool:
+        return False
+
+    def failure(self, me: FlightView, sky: SkyView) -> str:
+        return "charge_left_air" if self._charge(sky) is None else ""
+
+    def completed_with(self, me: FlightView, friend: FlightView, sky: SkyView) -> bool:
+        return friend.id in self.flight and sky.board.distance(me.hex, friend.hex) <= _CLOSE_ENOUGH
+
+    def waits_for(self) -> list[tuple[str, ...]]:
+        return [*super().waits_for(), self.flight]
+
+    def cautions(self, me: FlightView, sky: SkyView, orders: OrdersOf) -> Iterator[Caution]:
+        mine = me.combatant.card.cruise
+        for id in self.flight:
+            if mine < (theirs := sky.flights[id].combatant.card.cruise):
+                message = tr(
+                    "the escort cruises at {mine} and will fall behind {flight}, at {theirs}",
+                    mine=mine, flight=id, theirs=theirs,
+                )  # fmt: skip
+                yield Caution("slow_escort", "flight", message)
+
+    def terms(self) -> dict[str, Any]:
+        return {"flights": list(self.flight)}
+
+    @staticmethod
+    def describe(terms: Mapping[str, Any]) -> str:
+        return tr("escort {flights}", **terms)
+
+    def _charge(self, sky: SkyView) -> FlightView | None:
+        """The first flight listed that is still on its order, or else the first in the air."""
+        homebound = None
+        for id in self.flight:
+            charge = sky.flights[id]
+            if charge.in_air:
+                if not charge.homebound:
+                    return charge
+                homebound = homebound or charge
+        return homebound

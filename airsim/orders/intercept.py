@@ -1,0 +1,79 @@
+"""Intercept: hunt down one enemy flight, named beforehand or spotted near a hex."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any, Self
+
+from pydantic import model_validator
+
+from airsim import fields, limits
+from airsim.board import Hex
+from airsim.language import tr
+from airsim.orders.base import Order
+from airsim.orders.view import FlightView, SkyView
+
+
+class Intercept(Order):
+    """It is completed or failed in a fight, by how its quarry leaves."""
+
+    keyword = "intercept"
+    russian = ("перехват",)
+    stance = "attack"
+    targets = "quarry"
+    wave = 1
+    follows = True
+
+    flight: fields.EnemyFlight | None = None
+    delay: Annotated[int, fields.whole(0, limits.TURNS)] = 0
+    hex: fields.AnyHex | None = None
+    radius: fields.Distance = 4
+
+    @model_validator(mode="after")
+    def _flight_or_hex(self) -> Self:
+        by_hex = self.hex is not None
+        stray = "delay" if by_hex else "radius"
+        if by_hex == (self.flight is not None) or stray in self.model_fields_set:
+            raise ValueError("an intercept takes either flight (and delay) or hex (and radius)")
+        return self
+
+    def void(self, me: FlightView, sky: SkyView) -> str:
+        destroyed = self.flight is not None and not sky.flights[self.flight].strength
+        return "quarry_destroyed" if destroyed else ""
+
+    def holds(self, me: FlightView, sky: SkyView) -> str:
+        quarry = self.pick_quarry(me, sky)
+        if self.flight is None:
+            return "no_enemy_in_radius" if quarry is None else ""
+        if quarry is None:
+            flew = sky.flights[self.flight].sorties
+            return "quarry_not_in_air" if flew else "quarry_never_took_off"
+        return "delay" if sky.turn < quarry.took_off + self.delay else ""
+
+    def pick_quarry(self, me: FlightView, sky: SkyView) -> FlightView | None:
+        if self.hex is not None:
+            return sky.nearest_enemy(me.side, self.hex, self.radius, self.hex)
+        quarry = sky.flights[self.flight or ""]
+        return quarry if quarry.in_air else None
+
+    def goal(self, me: FlightView, sky: SkyView) -> Hex:
+        quarry = me.quarry
+        return quarry.hex if quarry is not None and quarry.in_air else me.hex
+
+    def is_prey(self, me: FlightView, enemy: FlightView, sky: SkyView) -> bool:
+        return enemy is me.quarry
+
+    def failure(self, me: FlightView, sky: SkyView) -> str:
+        return "" if me.quarry is not None and me.quarry.in_air else "quarry_left_air"
+
+    def waits_for(self) -> list[tuple[str, ...]]:
+        return super().waits_for() + ([] if self.flight is None else [(self.flight,)])
+
+    def terms(self) -> dict[str, Any]:
+        if self.flight is not None:
+            return {"flight": self.flight}
+        return {"hex": self.hex, "radius": self.radius}
+
+    @staticmethod
+    def describe(terms: Mapping[str, Any]) -> str:
+        if "flight" in terms:
+            return tr("intercept {flight}", **terms)
+        return tr("intercept within {radius} of {hex}", **terms)

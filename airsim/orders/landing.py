@@ -1,0 +1,29 @@
+"""Landing: deliver troops to a hex."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any
+
+from airsim import fields
+from airsim.language import tr
+from airsim.orders.base import HexOrder, Job
+from airsim.orders.view import FlightView, SkyView
+
+
+class Landing(HexOrder):
+    keyword = "landing"
+    russian = ("высадка десанта", "высадка", "десант")
+
+    troops: Annotated[int, fields.whole(0, 1_000_000)] = 1
+
+    def job(self, me: FlightView, sky: SkyView) -> Job | None:
+        return Job(True, troops=self.troops * me.strength) if me.hex == self.hex else None
+
+    def score(self, me: FlightView) -> float:
+        return self.points * me.strength / me.combatant.card.size
+
+    def terms(self) -> dict[str, Any]:
+        return {"hex": self.hex}
+
+    @staticmethod
+    def describe(terms: Mapping[str, Any]) -> str:
+        return tr("landing at {hex}", **terms)

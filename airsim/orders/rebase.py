@@ -1,0 +1,44 @@
+"""Rebase: move to another friendly airfield."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any, Self
+
+from pydantic import model_validator
+
+from airsim import fields
+from airsim.board import Hex
+from airsim.language import tr
+from airsim.orders.base import Job, Order
+from airsim.orders.view import FlightView, SkyView
+
+
+class Rebase(Order):
+    keyword = "rebase"
+    russian = ("перебазирование",)
+
+    airfield: Annotated[str, fields.reference(("airfield",), "own")]
+
+    @model_validator(mode="after")
+    def _ends_the_sortie(self) -> Self:
+        if self.then is not None:
+            raise ValueError("a rebase ends with a landing; list the next order under orders")
+        return self
+
+    def void(self, me: FlightView, sky: SkyView) -> str:
+        return "" if sky.sites[self.airfield].strength else "site_destroyed"
+
+    def destination(self, sky: SkyView) -> Hex:
+        return sky.sites[self.airfield].hex
+
+    def job(self, me: FlightView, sky: SkyView) -> Job | None:
+        return Job(True, new_home=self.airfield) if me.hex == self.destination(sky) else None
+
+    def failure(self, me: FlightView, sky: SkyView) -> str:
+        return self.void(me, sky)
+
+    def terms(self) -> dict[str, Any]:
+        return {"airfield": self.airfield}
+
+    @staticmethod
+    def describe(terms: Mapping[str, Any]) -> str:
+        return tr("rebase to {airfield}", **terms)

@@ -1,0 +1,74 @@
+"""Strike: bomb an enemy site or airfield, or the aircraft parked on one."""
+
+from collections.abc import Iterator, Mapping
+from typing import Annotated, Any
+
+from airsim import fields
+from airsim.board import Board, Hex
+from airsim.cards import Card
+from airsim.language import tr
+from airsim.orders.base import Caution, Job, Order, OrdersOf
+from airsim.orders.recon import Recon
+from airsim.orders.view import FlightView, SiteView, SkyView
+
+_AIMS = fields.keywords(
+    ("site", "aircraft"), {"airfield": "site", "parked": "aircraft", "самолёты": "aircraft"}
+)
+
+
+class Strike(Order):
+    keyword = "strike"
+    russian = ("удар", "бомбардировка", "штурмовка")
+
+    site: Annotated[str, fields.reference(("site", "airfield"), "enemy")]
+    aim: Annotated[str, _AIMS] = "site"
+
+    def void(self, me: FlightView, sky: SkyView) -> str:
+        # Aircraft are still worth bombing on an airfield that is wrecked.
+        return "" if self.aim == "aircraft" or sky.sites[self.site].strength else "site_destroyed"
+
+    def holds(self, me: FlightView, sky: SkyView) -> str:
+        return "" if sky.sites[self.site].known else "site_hidden"
+
+    def destination(self, sky: SkyView) -> Hex:
+        return sky.sites[self.site].hex
+
+    def job(self, me: FlightView, sky: SkyView) -> Job | None:
+        if me.hex != self.destination(sky):
+            return None
+        if self.aim == "aircraft":
+            return Job(True, bombs_parked=self.site)
+        return Job(True, bombs_site=self.site)
+
+    def failure(self, me: FlightView, sky: SkyView) -> str:
+        return self.void(me, sky)
+
+    def faults(
+        self, card: Card, home: SiteView, sites: Mapping[str, SiteView], board: Board
+    ) -> Iterator[tuple[str, str]]:
+        if not card.bombs:
+            yield "type", f"{card.name} carries no bombs; set aircraft.{card.name}.bombs"
+        if self.aim == "aircraft" and sites[self.site].kind != "airfield":
+            yield "aim", f"only an airfield has parked aircraft, and {self.site!r} is not one"
+        if not board.connected(home.hex, sites[self.site].hex):
+            yield "site", f"{self.site!r} is on a hex that is blocked or cut off; edit map.blocked"
+
+    def cautions(self, me: FlightView, sky: SkyView, orders: OrdersOf) -> Iterator[Caution]:
+        site = sky.sites[self.site]
+        if not site.known and not any(
+            isinstance(order, Recon) and sky.board.distance(order.hex, site.hex) <= order.radius
+            for id, planned in orders.items()
+            if sky.flights[id].side == me.side and sky.flights[id].flies
+            for order in planned
+        ):
+            message = tr("{site} is hidden, and no recon order can reveal it", site=self.site)
+            yield Caution("hidden_site", "site", message)
+
+    def terms(self) -> dict[str, Any]:
+        return {"site": self.site, "aim": self.aim}
+
+    @staticmethod
+    def describe(terms: Mapping[str, Any]) -> str:
+        if terms["aim"] == "aircraft":
+            return tr("strike the aircraft at {site}", **terms)
+        return tr("strike {site}", **terms)

@@ -1,0 +1,164 @@
+"""Contact: who joins a fight, and who opens one."""
+
+from airsim import events
+from airsim.board import Hex
+from airsim.phase.pieces import Flight, Melee, by_rank
+from airsim.phase.sky import Sky
+
+
+def is_free(flight: Flight) -> bool:
+    # Flights leave fights only after the movement, so one not in a fight has been in none.
+    return flight.in_air and flight.fight is None
+
+
+class Lookout:
+    """Watches one turn's movement under `contact: range`."""
+
+    def __init__(self, sky: Sky) -> None:
+        self.sky = sky
+        self.range: int = sky.scenario.rules.contact_range
+        self._rehearsed: set[tuple[int, int]] = set()
+
+    def check(self, moved: list[Flight]) -> None:
+        """Only a flight that has just moved can have made a new contact."""
+        stirred: list[Flight] = []
+        for flight in moved:
+            if is_free(flight):
+                for other in self.sky.within(flight.hex, self.range):
+                    if other.fight is not None:
+                        stirred.append(flight)
+                    elif other.side != flight.side:
+                        stirred += (flight, other)
+        if stirred:
+            self.resolve(sorted(set(stirred), key=by_rank))
+
+    def resolve(self, flights: list[Flight]) -> None:
+        """Let these flights, in id order, join fights and then open them."""
+        self._join(flights)
+        for hunter in flights:
+            if is_free(hunter) and hunter.hunts():
+                near = self.sky.within(hunter.hex, self.range)
+                prey = self.sky.nearest(
+                    [one for one in near if self.wants(hunter, one)], hunter.hex
+                )
+                if prey is not None:
+                    self._open(hunter, prey)
+
+    def wants(self, hunter: Flight, other: Flight) -> bool:
+        return (
+            other.side != hunter.side
+            and other.fight is None
+            and hunter.hunts()
+            and hunter.strength > hunter.combatant.withdraw_at
+            and not (other.fought_in == self.sky.turn - 1 and hunter.id in other.evades)
+            and hunter.order.is_prey(hunter, other, self.sky)
+        )
+
+    def _join(self, flights: list[Flight]) -> None:
+        """Flights join in ripples: those next to a fight, then those next to them."""
+        while flights and self.sky.fights:
+            joining: list[tuple[Flight, Melee]] = []
+            for flight in flights:
+                fight = self._oldest_fight_near(flight) if is_free(flight) else None
+                if fight is not None:
+                    joining.append((flight, fight))
+            if not joining:
+                return
+            for flight, fight in joining:
+                self._seat(flight, fight)
+            flights = self._free_near([flight for flight, _ in joining])
+
+    def _oldest_fight_near(self, flight: Flight) -> Melee | None:
+        oldest: Melee | None = None
+        for other in self.sky.within(flight.hex, self.range):
+            fight = other.fight
+            if fight is None or flight.id in fight.slipped:
+                continue
+            if oldest is None or fight.number < oldest.number:
+                oldest = fight
+        return oldest
+
+    def _free_near(self, flights: list[Flight]) -> list[Flight]:
+        near: set[Flight] = set()
+        for flight in flights:
+            near.update(self.sky.within(flight.hex, self.range))
+        return sorted([flight for flight in near if flight.fight is None], key=by_rank)
+
+    def _open(self, hunter: Flight, prey: Flight) -> None:
+        sky, journal = self.sky, self.sky.journal
+        if sky.rehearsal:
+            if journal is not None and (hunter.rank, prey.rank) not in self._rehearsed:
+                self._rehearsed.add((hunter.rank, prey.rank))
+                journal.add(events.Contact(hunter.id, prey.id, journal.place(prey.hex)))
+            return
+        fight = sky.open_fight(prey.hex)
+        if journal is not None:
+            journal.flush(hunter, prey)
+            journal.add(
+                events.FightOpened(fight.number, journal.place(prey.hex), hunter.id, prey.id)
+            )
+        self._seat(hunter, fight)
+        self._seat(prey, fight)
+        self._join(self._free_near([hunter, prey]))
+
+    def _seat(self, flight: Flight, fight: Melee) -> None:
+        fight.seat(flight)
+        if self.sky.journal is not None:
+            self.sky.journal.joined(fight.number, flight)
+
+
+class RouteLookout(Lookout):
+    """Under `contact: routes`, flights also meet on any hex that both have passed this turn.
+
+    The one that passed first is pulled back there, and the ordinary rules do the rest.
+    """
+
+    def __init__(self, sky: Sky) -> None:
+        super().__init__(sky)
+        # For each hex, who has passed it, and the waypoints that they then had before them.
+        self._trails: dict[Hex, dict[int, tuple[Hex, ...]]] = {}
+
+    def check(self, moved: list[Flight]) -> None:
+        for flight in moved:
+            self._trails.setdefault(flight.hex, {})[flight.rank] = flight.waypoints
+        super().check(moved)
+        self._gather()
+        for flight in sorted(moved, key=by_rank):
+            for other in self._passed_earlier(flight.hex):
+                if is_free(flight) and is_free(other) and other.side != flight.side:
+                    self._cross(flight, other)
+
+    def _passed_earlier(self, hex: Hex) -> list[Flight]:
+        flights = [self.sky.roster[rank] for rank in sorted(self._trails.get(hex, {}))]
+        return [flight for flight in flights if is_free(flight) and flight.hex != hex]
+
+    def _cross(self, flight: Flight, other: Flight) -> None:
+        hex, waypoints = other.hex, other.waypoints
+        self._place(other, flight.hex, self._trails[flight.hex][other.rank])
+        meet = self.wants(flight, other) or self.wants(other, flight)
+        if meet and self.sky.rehearsal:
+            self.resolve(sorted([flight, other], key=by_rank))
+        self._place(other, hex, waypoints)
+        if meet and not self.sky.rehearsal:
+            self._pull_back(other, flight.hex)
+            self._gather()
+
+    def _gather(self) -> None:
+        """Bring in every flight whose route ran through the hex of a flight that is fighting."""
+        for fight in self.sky.fights:
+            for seat in fight.seats:  # The list grows as flights join.
+                for other in self._passed_earlier(seat.flight.hex):
+                    if is_free(other) and other.id not in fight.slipped:
+                        self._pull_back(other, seat.flight.hex)
+
+    def _pull_back(self, flight: Flight, hex: Hex) -> None:
+        journal = self.sky.journal
+        if journal is not None:
+            journal.flush(flight)
+            journal.add(events.PulledBack(flight.id, journal.place(hex)))
+        self._place(flight, hex, self._trails[hex][flight.rank])
+        super().check([flight])
+
+    def _place(self, flight: Flight, hex: Hex, waypoints: tuple[Hex, ...]) -> None:
+        self.sky.put(flight, hex)
+        flight.waypoints = waypoints

@@ -1,0 +1,48 @@
+"""Flak, which fires in the course of the movement."""
+
+from airsim import events
+from airsim.combat.fight import DESTROYED, why_spent
+from airsim.combat.stage import take_flak
+from airsim.phase.pieces import Flight, Site
+from airsim.phase.sky import Sky
+
+
+class Barrage:
+    """The flak of one turn."""
+
+    def __init__(self, sky: Sky) -> None:
+        self._sky = sky
+        self._fired: set[tuple[str, int]] = set()
+
+    def fire(self, flights: list[Flight]) -> None:
+        """Fire at those of these free flights that are in range."""
+        sky = self._sky
+        shots = []
+        for flight in flights:
+            for id in sky.scenario.flak_covering(flight.hex):
+                site = sky.sites[id]
+                if site.strength and site.plan.side != flight.side:
+                    shots.append((id, flight.rank))
+        for shot in sorted(shots):
+            flight = sky.roster[shot[1]]
+            if flight.in_air and shot not in self._fired:
+                self._fired.add(shot)
+                self._fire_at(sky.sites[shot[0]], flight)
+
+    def _fire_at(self, site: Site, flight: Flight) -> None:
+        sky, journal = self._sky, self._sky.journal
+        if journal is not None:
+            journal.flush(flight)
+            journal.add(events.Flak(site.id, flight.id, journal.place(flight.hex)))
+        strength, flight.broken = take_flak(
+            flight.combatant, flight.strength, flight.broken,
+            site.id, site.plan.firepower, site.plan.accuracy, sky.options, sky.dice, journal,
+        )  # fmt: skip
+        if strength < flight.strength:
+            sky.lose(flight, flight.strength - strength, "flak")
+        if not strength:
+            sky.leave_air(flight, DESTROYED)
+        elif reason := why_spent(flight.combatant, strength, flight.broken, 0):
+            sky.leave_air(flight, "flak")
+            if journal is not None:
+                journal.add(events.TurnedBack(flight.id, reason))

@@ -1,0 +1,125 @@
+"""Keeps the events of a phase. A batch plays without one."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from airsim import events
+from airsim.board import Board, Hex
+from airsim.combat.pool import LEVEL, SHAKEN_OFF, SHOT
+from airsim.dice.seeded import Roll
+from airsim.phase.pieces import Flight
+from airsim.scenario.model import Mission
+
+_PASS_RESULTS = {SHOT: "shot", LEVEL: "level", SHAKEN_OFF: "shaken_off"}
+
+
+class Journal:
+    """It is also the combat rules' witness, and the listener of the dice."""
+
+    def __init__(self, board: Board) -> None:
+        self.events: list[events.Event] = []
+        self.flights: Mapping[str, Flight] = {}
+        self.turn = 0
+        self.context: dict[str, Any] = {}
+        self._board = board
+        self._hits = 0
+        self._trails: dict[str, tuple[list[Hex], list[float]]] = {}
+
+    def add(self, event: NamedTuple) -> None:
+        head = {"turn": self.turn, "type": events.type_name(type(event))}
+        self.events.append(head | self.context | event._asdict())
+
+    def place(self, hex: Hex) -> events.Place:
+        return list(self._board.positions[hex])
+
+    def order_fields(self, flight: Flight, mission: Mission) -> tuple[str, int, int, str, Any]:
+        terms = mission.order.terms()
+        if "hex" in terms:
+            terms["hex"] = self.place(terms["hex"])
+        return flight.id, mission.number, mission.leg, mission.order.keyword, terms
+
+    def took_off(self, flight: Flight, *, resumed: bool = False) -> None:
+        place, last_turn = self.place(flight.hex), flight.last_turn_aloft(flight.took_off)
+        self.add(
+            events.TakeOff(flight.id, flight.home.id, place, flight.strength, last_turn, resumed)
+        )
+
+    def order_begun(self, flight: Flight) -> None:
+        quarry = None if flight.quarry is None else flight.quarry.id
+        self.add(events.OrderBegun(*self.order_fields(flight, flight.mission), quarry))
+
+    def joined(self, fight: int, flight: Flight) -> None:
+        self.flush(flight)
+        self.add(events.FightJoined(fight, flight.id, self.place(flight.hex), flight.strength))
+
+    def stepped(self, flight: Flight, to: Hex, instant: float) -> None:
+        path, times = self._trails.setdefault(flight.id, ([flight.hex], []))
+        path.append(to)
+        times.append(round(instant, 6))
+
+    def flush(self, *flights: Flight) -> None:
+        """Write down the steps so far of these flights, or of all, as one move each."""
+        for id in [flight.id for flight in flights] or sorted(self._trails):
+            if id in self._trails:
+                path, times = self._trails.pop(id)
+                self.add(events.Move(id, [self.place(hex) for hex in path], times))
+                self.events[-1]["at"] = times[-1]
+
+    def lost(self, flight: Flight, cause: str, lost: int, left: int) -> None:
+        points = lost * flight.plan.card.points
+        self.add(events.Loss(flight.id, self.place(flight.hex), cause, lost, left, points))
+
+    def rolled(self, roll: Roll) -> None:
+        if roll.kind in ("fire", "gunners", "flak"):
+            self._hits += roll.result
+        elif roll.kind == "shot" and roll.result < (roll.need or 0):
+            self._hits += 1
+        self.add(events.Roll(**{name: getattr(roll, name) for name in events.Roll._fields}))
+
+    def ranked(self, flights: list[str]) -> None:
+        self.add(events.Initiative(flights))
+
+    def commanded(self, flight: str, command: str) -> None:
+        self.add(events.Command(flight, command))
+
+    def targeted(self, flight: str, target: str | None, why: str) -> None:
+        self.add(events.Target(flight, target, why))
+
+    def pursued(
+        self,
+        flight: str,
+        pursuers: list[str],
+        caught: list[str],
+        escaped: bool,
+        bonus_against: str | None,
+    ) -> None:
+        self.add(events.Pursuit(flight, pursuers, caught, escaped, bonus_against))
+
+    def passed(self, attacker: str, target: str, result: int, reused: int | None) -> None:
+        self.add(events.Pass(attacker, target, _PASS_RESULTS[result], reused))
+
+    def damaged(self, flight: str, protection: int | None, lost: int, left: int) -> None:
+        self.add(events.Damage(flight, self._hits, protection, lost))
+        self._hits = 0
+        if lost:
+            self.lost(
+                self.flights[flight], "fight" if "fight" in self.context else "flak", lost, left
+            )
+
+    def tested(self, flight: str, passed: bool) -> None:
+        self.add(events.Fortitude(flight, passed))
+
+    def held_fire(self, flight: str, why: str) -> None:
+        self.add(events.HeldFire(flight, why))
+
+    def spent(self, rounds_left: dict[str, int]) -> None:
+        self.add(events.Ammunition(rounds_left))
+
+    def tried_to_withdraw(self, flight: str, values: dict[str, int], escaped: bool) -> None:
+        self.add(events.Withdrawal(flight, values, escaped))
+
+    def attacks(self, side: str, why: str, values: dict[str, int]) -> None:
+        self.add(events.Attacker(side, why, values))
+
+    def left(self, flight: str, fate: str, why: str) -> None:
+        self.add(events.FightLeft(flight, fate, why))

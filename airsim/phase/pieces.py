@@ -1,0 +1,170 @@
+"""The pieces on the board. Their state is plain data, so that a phase can be saved."""
+
+from typing import Final
+
+from airsim.board import Hazards, Hex
+from airsim.combat.fight import Combatant
+from airsim.orders.base import Order
+from airsim.scenario.model import FlightPlan, Mission, SitePlan
+
+COMPLETED: Final = "completed"
+FAILED: Final = "failed"
+NOT_FLOWN: Final = "not_flown"
+UNFINISHED: Final = "unfinished"
+
+
+class Site:
+    """A site or an airfield."""
+
+    def __init__(self, plan: SitePlan) -> None:
+        self.plan = plan
+        self.id = plan.id
+        self.kind = plan.kind
+        self.hex = plan.hex
+        self.strength = plan.strength - plan.damage
+        self.known = plan.known
+
+
+class Flight:
+    # Without slots, CPython reads the attributes of so large an object slowly.
+    __slots__ = (
+        "avoids_flak", "away", "broken", "chasing", "combatant", "completed", "cruise",
+        "delivered", "endurance", "evades", "failed", "fight", "flies", "fought_in", "goal",
+        "hazards", "held_by", "hex", "home", "homebound", "id", "in_air", "left_because",
+        "lost", "lost_on_ground", "mission", "order", "patrols", "plan", "present",
+        "progress", "quarry", "quarry_got_away", "rank", "ready", "relieved", "result",
+        "rounds", "side", "sorties", "strength", "took_off", "waypoints",
+    )  # fmt: skip
+
+    def __init__(self, plan: FlightPlan, rank: int, home: Site) -> None:
+        self.plan = plan
+        self.id = plan.id
+        self.rank = rank  # its place in id order
+        self.side = plan.side
+        self.cruise = plan.card.cruise
+        self.endurance = plan.card.endurance
+        self.strength = plan.strength
+        self.home = home
+        self.hex = home.hex
+        self.present = True
+        self.flies = not plan.grounded
+        self.ready = 0
+        self.held_by = ""  # why it last stayed on the ground
+
+        # The order that it is flying, or else its next one
+        mission = plan.missions[0] if plan.missions else plan.idle
+        self.mission: Mission = mission
+        self.order: Order = mission.order
+        self.combatant: Combatant = mission.combatant
+        self.waypoints: tuple[Hex, ...] = ()
+        self.progress = 0
+        self.result = ""
+        self.quarry: Flight | None = None
+        self.quarry_got_away = False
+
+        # This sortie
+        self.away = False  # from take-off to landing, even after it has withdrawn
+        self.in_air = False
+        self.left_because = ""
+        self.took_off = 0
+        self.homebound = False
+        self.avoids_flak = False
+        self.broken = False
+        self.rounds = 0
+        self.fight: Melee | None = None
+        self.fought_in = 0  # the last turn in which it was in a fight
+        self.evades: tuple[str, ...] = ()  # those that it slipped from in that turn
+
+        # This turn's movement
+        self.goal = home.hex
+        self.chasing = False
+        self.hazards: Hazards = ()
+
+        # The game so far
+        self.lost = 0
+        self.lost_on_ground = 0
+        self.sorties = 0
+        self.completed = 0
+        self.failed = 0
+        self.delivered = 0
+        self.patrols = 0
+        self.relieved = 0
+
+    def take_up(self, mission: Mission) -> None:
+        self.mission = mission
+        self.order = mission.order
+        self.combatant = mission.combatant
+
+    def move_to_order(self, number: int) -> None:
+        missions = self.plan.missions
+        self.take_up(missions[number] if 0 <= number < len(missions) else self.plan.idle)
+
+    def has_order(self) -> bool:
+        return self.mission.number >= 0
+
+    def hunts(self) -> bool:
+        """Is it armed, minded to attack, and past its waypoints?"""
+        combatant = self.combatant
+        return (
+            combatant.stance == "attack"
+            and combatant.armed[self.strength]
+            and not self.waypoints
+            and not self.homebound
+        )
+
+    def last_turn_aloft(self, took_off: int) -> int:
+        return took_off + self.endurance - 1
+
+    def why_grounded(self) -> str:
+        """What keeps it on the ground for good; or nothing."""
+        if not self.flies:
+            return "grounded" if self.present else "absent"
+        if not self.strength:
+            return "destroyed"
+        if not self.home.strength:
+            return "airfield_destroyed"
+        return "withdraw_at" if self.strength <= self.combatant.withdraw_at else ""
+
+    def out_of_action(self) -> bool:
+        return not self.in_air and bool(self.why_grounded())
+
+    def pass_waypoints(self) -> None:
+        while self.waypoints and self.waypoints[0] == self.hex:
+            self.waypoints = self.waypoints[1:]
+
+
+class Seat:
+    """What a flight has in one fight, and leaves behind there."""
+
+    def __init__(self, flight: Flight) -> None:
+        self.flight = flight
+        self.target = ""
+        self.stages = 0
+        self.command = ""
+        self.cornered = False
+
+
+class Melee:
+    """A fight on the map, between turns."""
+
+    def __init__(self, number: int, hex: Hex) -> None:
+        self.number = number
+        self.hex = hex
+        self.seats: list[Seat] = []  # in initiative order once it is open
+        self.opened = False
+        self.attacking = ""
+        self.stages = 0
+        self.slipped: list[str] = []
+        self.everybody: list[str] = []
+
+    def seat(self, flight: Flight) -> Seat:
+        seat = Seat(flight)
+        self.seats.append(seat)
+        self.everybody.append(flight.id)
+        self.opened = False
+        flight.fight = self
+        return seat
+
+
+def by_rank(flight: Flight) -> int:
+    return flight.rank

@@ -1,0 +1,105 @@
+"""Play one air phase, from the draws before it to the reckoning after it."""
+
+from typing import Any, Final
+
+from airsim import events
+from airsim.dice.seeded import SeededDice
+from airsim.phase import metrics, missions, position, tower
+from airsim.phase.journal import Journal
+from airsim.phase.opening import OpeningBook
+from airsim.phase.processes import Simulation
+from airsim.phase.sky import Sky, Table
+from airsim.scenario.model import Forces, Scenario
+
+_PRESENCE_STEPS: Final = 1_000_000
+
+
+class Phase:
+    """Run `run` of a seed. Call `play` once, after any of the methods that prepare for it."""
+
+    def __init__(self, scenario: Scenario, seed: int, run: int = 0, number: int = 0) -> None:
+        """`number` tells the phases of a campaign apart, so that each has dice of its own."""
+        self.picks: dict[str, tuple[int, ...]] = {}
+        self.draws: dict[str, Any] = {}
+        self.last_turn = scenario.turns
+        plans = list(scenario.flights.values())
+        absent: list[int] = []
+        if scenario.has_draws:
+            lots = SeededDice(seed, run, number)
+            for rank, plan in enumerate(plans):
+                uncertain = scenario.uncertain.get(plan.id)
+                if uncertain is not None:
+                    picks = [lots.below(plan.id, d.path, len(d.options)) for d in uncertain.draws]
+                    self.picks[plan.id] = tuple(picks)
+                    plans[rank] = uncertain.plan_for(tuple(picks))
+                    for place, draw in enumerate(uncertain.draws):
+                        self.draws[draw.path] = draw.options[picks[place]].plain()
+                if plan.present < 1:
+                    lot = lots.below(plan.id, "present", _PRESENCE_STEPS)
+                    present = lot < plan.present * _PRESENCE_STEPS
+                    self.draws[f"flights.{plan.id}.present"] = present
+                    if not present:
+                        absent.append(rank)
+        self.sky = Sky(scenario, plans, SeededDice(seed, run, number))
+        for rank in absent:
+            self.sky.roster[rank].present = self.sky.roster[rank].flies = False
+
+    def keep_journal(self, table: Table | None = None) -> list[events.Event]:
+        """Record events from now on, in the list returned."""
+        sky = self.sky
+        journal = Journal(sky.board)
+        journal.flights, journal.turn = sky.flights, sky.turn
+        sky.journal, sky.table = journal, table
+        sky.dice.watch(journal.rolled, None if table is None else table.roll)
+        for path, value in self.draws.items():
+            journal.add(events.Drawn(path.split(".")[1], path, value))
+        return journal.events
+
+    def field(self, forces: Forces) -> None:
+        """Start from what earlier phases of a campaign have left."""
+        for flight in self.sky.roster:
+            if flight.id in forces.strength:
+                flight.strength = min(forces.strength[flight.id], flight.plan.card.size)
+            home = self.sky.sites.get(forces.airfield.get(flight.id, ""))
+            if home is not None and home.kind == "airfield" and home.plan.side == flight.side:
+                flight.home, flight.hex = home, home.hex
+        for id, site in self.sky.sites.items():
+            if id in forces.damage:
+                site.strength = max(0, site.plan.strength - forces.damage[id])
+            site.known = site.known or id in forces.revealed
+
+    def leave(self, forces: Forces) -> None:
+        """Enter what this phase has left."""
+        for flight in self.sky.roster:
+            before = forces.strength.get(flight.id, flight.plan.strength)
+            earlier = 0 if flight.plan.record is None else flight.plan.record.lost
+            forces.strength[flight.id] = before - (flight.lost - earlier)
+            if flight.home.id != flight.plan.airfield or flight.id in forces.airfield:
+                forces.airfield[flight.id] = flight.home.id
+        for id, site in self.sky.sites.items():
+            forces.damage[id] = site.plan.strength - site.strength
+            if site.known and site.plan.hidden:
+                forces.revealed.add(id)
+
+    def play(self, stop_after: int | None = None, book: OpeningBook | None = None) -> None:
+        sky = self.sky
+        turns = sky.scenario.turns
+        if sky.scenario.in_mid_game:
+            position.set_up(sky)
+        last_turn = self.last_turn = turns if stop_after is None else min(stop_after, turns)
+        Simulation(sky, None if self.draws else book).run(last_turn)
+        stopped = sky.turn == last_turn < turns
+        if not stopped:
+            for flight in sky.roster:
+                if flight.has_order():
+                    held_by = "" if flight.away else tower.why_never_launched(sky, flight)
+                    missions.report_leftovers(sky, flight, held_by)
+        if sky.journal is not None:
+            reason = "stopped" if stopped else "last_turn" if sky.turn >= turns else "nothing_left"
+            sky.journal.add(events.PhaseEnded(reason, sky.final_score()))
+
+    def metrics(self) -> list[float]:
+        return metrics.values(self.sky)
+
+    def position(self) -> dict[str, Any]:
+        return position.as_scenario(self.sky, self.last_turn + 1, self.picks)

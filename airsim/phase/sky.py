@@ -1,0 +1,138 @@
+"""The state of one air phase, and the questions that are asked of it."""
+
+from collections.abc import Sequence
+from typing import Final, Protocol
+
+from airsim.board import Hazards, Hex
+from airsim.combat.fight import Players
+from airsim.dice.seeded import Roll, SeededDice
+from airsim.phase.journal import Journal
+from airsim.phase.pieces import Flight, Melee, Site
+from airsim.scenario.model import FlightPlan, Scenario, Zone
+
+# With more flights than this, it pays to keep them indexed by hex.
+_CROWD: Final = 16
+
+OrderReport = tuple[str, int, int, str, str, int]  # flight, order, leg, result, reason, turn
+LossReport = tuple[str, Hex, str, int]  # flight, hex, cause, aircraft
+
+
+class Table(Players, Protocol):
+    """The people round the table, or a file of what they rolled and chose."""
+
+    def begin_stage(self, turn: int, stage: int) -> None: ...
+    def roll(self, roll: Roll) -> int | None: ...
+
+
+class Sky:
+    def __init__(self, scenario: Scenario, plans: list[FlightPlan], dice: SeededDice) -> None:
+        self.scenario = scenario
+        self.board = scenario.board
+        self.options = scenario.options
+        self.dice = dice
+        self.journal: Journal | None = None
+        self.table: Table | None = None
+        self.rehearsal = False  # nobody fires, and no bomb falls
+        self.turn = scenario.first_turn
+
+        self.sites = {id: Site(plan) for id, plan in scenario.sites.items()}
+        self.flak = [site for site in self.sites.values() if site.kind == "flak"]
+        self.roster = [Flight(plan, n, self.sites[plan.airfield]) for n, plan in enumerate(plans)]
+        self.flights = {flight.id: flight for flight in self.roster}
+        self.airborne: list[Flight] = []  # in id order
+        self.escorts: list[Flight] = []
+        self.fights: list[Melee] = []  # those still going on, oldest first
+        self.crowded = len(plans) > _CROWD
+        self._by_hex: dict[Hex, list[Flight]] = {}
+
+        self.score: dict[str, float] = dict.fromkeys(scenario.sides, 0.0)
+        self.fights_opened = 0
+        self.stages = 0
+        self.covered: dict[Zone, int] = {}
+        self.order_reports: list[OrderReport] = []
+        self.loss_reports: list[LossReport] = []
+        self.every_fight: list[Melee] = []
+
+    def enter_air(self, flight: Flight) -> None:
+        flight.away = flight.in_air = True
+        place = len(self.airborne)
+        while place and self.airborne[place - 1].rank > flight.rank:
+            place -= 1
+        self.airborne.insert(place, flight)
+        if self.crowded:
+            self._by_hex.setdefault(flight.hex, []).append(flight)
+
+    def leave_air(self, flight: Flight, reason: str) -> None:
+        """From now on nobody else sees it, though it lands only at the end of the turn."""
+        flight.in_air = False
+        flight.left_because = reason
+        self.airborne.remove(flight)
+        if self.crowded:
+            self._by_hex[flight.hex].remove(flight)
+
+    def put(self, flight: Flight, hex: Hex) -> None:
+        if self.crowded:
+            self._by_hex[flight.hex].remove(flight)
+            self._by_hex.setdefault(hex, []).append(flight)
+        flight.hex = hex
+
+    def within(self, centre: Hex, radius: int) -> list[Flight]:
+        """The flights in the air within a radius, in no particular order."""
+        if self.crowded and 3 * radius * (radius + 1) < len(self.airborne):
+            found: list[Flight] = []
+            for offset in self.board.disc(radius):
+                there = self._by_hex.get(centre + offset)
+                if there:
+                    found += there
+            return found
+        lengths = self.board.lengths
+        return [flight for flight in self.airborne if lengths[flight.hex - centre] <= radius]
+
+    def nearest_enemy(self, side: str, centre: Hex, radius: int, to: Hex) -> Flight | None:
+        """Of the enemies within `radius` of `centre`, the nearest to `to`, then the first by id."""
+        return self.nearest([one for one in self.within(centre, radius) if one.side != side], to)
+
+    def nearest(self, flights: list[Flight], to: Hex) -> Flight | None:
+        if len(flights) < 2:
+            return flights[0] if flights else None
+        lengths = self.board.lengths
+        return self.roster[min([(lengths[one.hex - to], one.rank) for one in flights])[1]]
+
+    def known_flak(self, side: str) -> Hazards:
+        """What a side's flights steer round: each hex under fire costs a hex more for each die."""
+        return tuple(
+            [
+                (site.hex, site.plan.range, site.plan.firepower)
+                for site in self.flak
+                if site.plan.side != side and site.known and site.strength
+            ]
+        )
+
+    def route(self, side: str, start: Hex, goals: Sequence[Hex], avoid: bool) -> list[Hex]:
+        hazards = self.known_flak(side) if avoid else ()
+        route: list[Hex] = []
+        for goal in goals:
+            route += self.board.route(route[-1] if route else start, goal, hazards)
+        return route
+
+    def open_fight(self, hex: Hex, number: int = 0) -> Melee:
+        fight = Melee(number or self.fights_opened + 1, hex)
+        self.fights_opened = max(self.fights_opened, fight.number)
+        self.fights.append(fight)
+        self.every_fight.append(fight)
+        return fight
+
+    def score_against(self, side: str, points: float) -> None:
+        for other in self.score:
+            if other != side:
+                self.score[other] += points
+
+    def lose(self, flight: Flight, aircraft: int, cause: str) -> None:
+        flight.strength -= aircraft
+        flight.lost += aircraft
+        self.score_against(flight.side, aircraft * flight.plan.card.points)
+        self.loss_reports.append((flight.id, flight.hex, cause, aircraft))
+
+    def final_score(self) -> dict[str, float]:
+        # Shares of a landing's points are thirds and fifths too, and equal scores must compare so.
+        return {side: round(points, 9) for side, points in self.score.items()}

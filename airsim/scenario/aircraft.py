@@ -1,0 +1,99 @@
+"""The `aircraft` section, and the card and doctrine of one flight."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from airsim import cards, spelling
+from airsim.cards import Card
+from airsim.combat.fight import Doctrine
+from airsim.errors import Problem, suggestion
+from airsim.orders.base import DoctrineSpec
+from airsim.scenario.nodes import Node
+from airsim.scenario.spec import CardSpec, CrewSpec, given
+from airsim.scenario.tidy import validate
+
+
+class Hangar:
+    """Every card that a file can use."""
+
+    def __init__(self, node: Node, problems: list[Problem]) -> None:
+        self._node = node
+        self._problems = problems
+        self._names = dict(cards.built_in_spellings())
+        self._values: dict[str, dict[str, Any] | None] = {}
+        self.changed: dict[str, set[str]] = {}  # the keys that the file gives for each card
+        for name, entry in node.entries().items():
+            twin = self._names.setdefault(spelling.designation(name), name)
+            if twin != name:
+                problems.append(entry.problem(f"this is the same name as {twin!r}; keep one"))
+        self.cards: dict[str, Card] = {}
+        for name in [*cards.built_in(), *sorted(node.entries())]:
+            if (values := self._values_of(name, ())) is not None:
+                self.cards[name] = cards.complete_card(name, values)
+
+    def find(self, name: str, node: Node) -> Card | None:
+        return self.cards.get(self._spelled(name, node) or "")
+
+    def strength_of(self, crew: CrewSpec, card: Card, node: Node, least: int = 1) -> int:
+        strength = card.size if crew.strength is None else crew.strength
+        if not least <= strength <= card.size:
+            message = f"a flight of {card.name} has 1 to {card.size} aircraft, not {strength}"
+            self._problems.append(node.get("strength").problem(message))
+            return card.size
+        return strength
+
+    def _spelled(self, name: str, node: Node) -> str | None:
+        found = self._names.get(spelling.designation(name))
+        if found is None:
+            advice = suggestion(name, dict.fromkeys(self._names.values()))
+            self._problems.append(node.problem(f"there is no aircraft {name!r}; {advice}"))
+        return found
+
+    def _values_of(self, name: str, derived: tuple[str, ...]) -> dict[str, Any] | None:
+        """What a card gives or inherits. Defaults are derived afterwards, from the result."""
+        if name not in self._values:
+            entry = self._node.child(name)
+            built_in = cards.built_in().get(name, {})
+            self._values[name] = built_in if entry is None else self._read(name, entry, derived)
+        return self._values[name]
+
+    def _read(self, name: str, entry: Node, derived: tuple[str, ...]) -> dict[str, Any] | None:
+        spec = validate(CardSpec, entry, self._problems)
+        if spec is None:
+            return None
+        own = given(spec) | (given(spec.d10) if spec.d10 else {})
+        self.changed[name] = set(own)
+        inherited: Mapping[str, Any] | None = cards.built_in().get(name, {})
+        if spec.base is not None and spec.base != name or spec.base and not inherited:
+            inherited = self._inherit(spec.base, entry.get("base"), (*derived, name))
+        if inherited is None:
+            return None
+        values = {**inherited, **own}
+        faults = [
+            entry.get(column).problem(f"a new aircraft needs a {column}, or a base to take it from")
+            for column in ("speed", "maneuver")
+            if column not in values
+        ] + [
+            entry.get(column).problem(f"there are more values than the size, {values['size']}")
+            for column in cards.COMBAT_COLUMNS
+            if "size" in values and len(own.get(column, ())) > values["size"]
+        ]
+        self._problems.extend(faults)
+        return None if faults else values
+
+    def _inherit(self, base: str, node: Node, derived: tuple[str, ...]) -> dict[str, Any] | None:
+        found = self._spelled(base, node)
+        if found in derived or len(derived) > 50:
+            circle = " -> ".join([*derived, base][:8])
+            self._problems.append(node.problem(f"the bases go in a circle, or too deep: {circle}"))
+            return None
+        values = None if found is None else self._values_of(found, derived)
+        return None if values is None else {k: v for k, v in values.items() if k != "russian"}
+
+
+def doctrine_of(stance: str, targets: str, *layers: DoctrineSpec) -> Doctrine:
+    """The defaults, overridden key by key by each layer in turn."""
+    settings: dict[str, Any] = {"stance": stance, "targets": targets}
+    for layer in layers:
+        settings |= given(layer)
+    return Doctrine(**settings)

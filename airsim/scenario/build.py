@@ -1,0 +1,176 @@
+"""From a tidied tree to a scenario, with every fault found on the way."""
+
+from dataclasses import replace
+
+from airsim import limits
+from airsim.errors import InputError, Problem
+from airsim.fields import Entry, Surroundings
+from airsim.scenario import consistency
+from airsim.scenario.aircraft import Hangar
+from airsim.scenario.flights import FlightReader, name_copies
+from airsim.scenario.maps import main_region, read_map
+from airsim.scenario.model import FlightPlan, Origin, Scenario, SitePlan, Uncertain
+from airsim.scenario.nodes import Node, from_python, refuse
+from airsim.scenario.spec import AirfieldSpec, GameSpec, HeadSpec, SiteSpec
+from airsim.scenario.tidy import validate
+from airsim.version import FORMAT
+
+_SECTIONS = {"airfields": "airfield", "sites": "site", "flights": "flight"}
+_SITE_STRENGTH = {"flak": 2, "target": 3}
+
+
+def build(
+    root: Node,
+    default_name: str,
+    origin: Origin,
+    groups: dict[str, list[str]],
+    problems: list[Problem],
+) -> Scenario:
+    problems += sections_hold_entries(root, ("aircraft", *_SECTIONS))
+    if not root.get("airfields").value:
+        problems.append(root.get("airfields").problem("a scenario needs at least one airfield"))
+    around = Surroundings(groups=groups)
+    sides = _list_entries(root, around, problems)
+    head = validate(HeadSpec, root, problems) or HeadSpec.model_construct()
+    if head.first_turn > head.turns + 1:
+        problems.append(root.get("first_turn").problem(f"the game ends with turn {head.turns}"))
+    first_strike = root.get("rules", "first_strike")
+    problems += consistency.known_side(head.rules.first_strike, first_strike, sides)
+    the_map = read_map(root.get("map"), around, problems)
+    if around.names is not None:
+        around.reachable = main_region(root.get("airfields"), around.names)
+    hangar = Hangar(root.get("aircraft"), problems)
+    sites = _read_sites(root, around, problems)
+
+    options = head.rules.options()
+    flights: dict[str, FlightPlan] = {}
+    uncertain: dict[str, Uncertain] = {}
+    for id, node in sorted(root.get("flights").entries().items()):
+        plan, draws = FlightReader(node, replace(around, flight=id), hangar, options).read(problems)
+        if plan is not None:
+            flights[id] = plan
+        if draws is not None:
+            uncertain[id] = draws
+    plans = [*flights.values(), *(plan for draws in uncertain.values() for plan in draws.samples)]
+    game = validate(GameSpec, root.get("game"), problems, around) if root.child("game") else None
+
+    problems += consistency.circles(flights)
+    every_site_read = all(id in sites for id, at in around.entries.items() if at.kind != "flight")
+    if around.names is not None and every_site_read:
+        for plan in plans:
+            problems += consistency.order_faults(plan, sites, around.names.board)
+    if len(flights) == len(root.get("flights").entries()):
+        for plan in [None, *plans[len(flights) :]]:
+            variant = flights if plan is None else flights | {plan.id: plan}
+            if plan is None or plan.state is not None:
+                problems += consistency.Position(root, variant, game, sides).faults()
+    refuse(problems)
+    assert the_map is not None
+    assert around.names is not None
+
+    zones = {(zone.side, zone.hex) for zone in (game.covered if game else ())}
+    zones |= {
+        (plan.side, zone[0]) for plan in plans for leg in plan.legs() if (zone := leg.order.zone())
+    }
+    name = head.name or default_name
+    _spell_out(root, head, name)
+    name_copies(root.get("flights"), groups)
+    return Scenario(
+        name=name,
+        description=head.description or "",
+        turns=head.turns,
+        first_turn=head.first_turn,
+        sides=sides,
+        rules=head.rules,
+        options=options,
+        board=around.names.board,
+        names=around.names,
+        terrain=dict(sorted(the_map.terrain.items())),
+        picture=the_map.picture,
+        cards=hangar.cards,
+        sites=sites,
+        flights=flights,
+        uncertain=uncertain,
+        zones=tuple(sorted(zones)),
+        game=game,
+        tree=root,
+        origin=origin,
+    )
+
+
+def sections_hold_entries(root: Node, sections: tuple[str, ...]) -> list[Problem]:
+    return [
+        node.problem("expected entries by name here, each as `name: {...}`")
+        for node in map(root.get, sections)
+        if node.value and not isinstance(node.value, dict)
+    ]
+
+
+def _list_entries(root: Node, around: Surroundings, problems: list[Problem]) -> tuple[str, ...]:
+    """Note each id with its kind and side, before anything that refers to one is read."""
+    installations = [
+        *root.get("airfields").entries().values(),
+        *root.get("sites").entries().values(),
+    ]
+    if len(installations) > limits.SITES:
+        message = f"this is over the limit of {limits.SITES:,} sites and airfields"
+        raise InputError(root.get("sites").problem(message))
+    sides = consistency.two_sides([node.get("side") for node in installations], problems)
+    for section, kind in _SECTIONS.items():
+        for id, node in root.get(section).entries().items():
+            if id in around.entries:
+                taken = around.entries[id].kind
+                problems.append(node.problem(f"this id is already the {taken}'s; rename one"))
+                continue
+            owner = node
+            if kind == "flight":
+                owner = root.get("airfields", _id_at(node.get("airfield")))
+            side = owner.get("side").value
+            around.entries[id] = Entry(kind, side if side in sides else None)
+    return sides
+
+
+def _id_at(node: Node) -> str:
+    return node.value if isinstance(node.value, str) else ""
+
+
+def _read_sites(root: Node, around: Surroundings, problems: list[Problem]) -> dict[str, SitePlan]:
+    sites = {}
+    for section, model in (("airfields", AirfieldSpec), ("sites", SiteSpec)):
+        for id, node in root.get(section).entries().items():
+            spec = validate(model, node, problems, around)
+            if isinstance(spec, AirfieldSpec | SiteSpec):
+                sites[id] = site = _site_plan(id, spec)
+                if site.damage > site.strength:
+                    message = f"damage cannot be more than the strength, {site.strength}"
+                    problems.append(node.get("damage").problem(message))
+    return dict(sorted(sites.items()))
+
+
+def _site_plan(id: str, spec: AirfieldSpec | SiteSpec) -> SitePlan:
+    kind = "airfield" if isinstance(spec, AirfieldSpec) else spec.kind
+    plan = SitePlan(
+        id=id,
+        name=spec.name or id,
+        side=spec.side,
+        kind=kind,
+        hex=spec.hex,
+        strength=spec.strength or _SITE_STRENGTH[kind],
+        damage=spec.damage,
+        points=spec.points,
+        hidden=spec.hidden,
+        known=spec.revealed or not spec.hidden,
+    )
+    if isinstance(spec, AirfieldSpec):
+        return replace(plan, turnaround=spec.turnaround, capacity=spec.capacity)
+    if kind == "flak":
+        return replace(plan, range=spec.range, firepower=spec.firepower, accuracy=spec.accuracy)
+    return plan
+
+
+def _spell_out(root: Node, head: HeadSpec, name: str) -> None:
+    """Write the name, length and rule options into the tree, which results then store."""
+    rules = {key: Node(value) for key, value in head.rules if value is not None}
+    opening = {"format": Node(FORMAT), "name": from_python(name), "turns": Node(head.turns)}
+    root.value = opening | {"rules": Node(rules)} | root.value
+    root.value["rules"].value = rules | root.value["rules"].value

@@ -1,0 +1,150 @@
+"""Faults that lie between the entries of a scenario, and not in any one of them."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+import networkx as nx
+
+from airsim.board import Board
+from airsim.errors import Problem, suggestion
+from airsim.scenario.model import FlightPlan, SitePlan
+from airsim.scenario.nodes import Node
+from airsim.scenario.spec import FlightStateSpec, GameSpec, given
+
+_ON_THE_GROUND = {"ready"}
+_IN_A_FIGHT = ("target", "stages", "command", "cornered", "quarry_got_away")
+
+
+def two_sides(nodes: Sequence[Node], problems: list[Problem]) -> tuple[str, ...]:
+    """The sides that these nodes name. Any beyond the two commonest are reported."""
+    named = [node for node in nodes if isinstance(node.value, str)]
+    sides = sorted(side for side, _ in Counter(node.value for node in named).most_common(2))
+    for node in named:
+        if node.value not in sides:
+            advice = suggestion(node.value, sides)
+            problems.append(node.problem(f"{node.value!r} would be a third side; {advice}"))
+    return tuple(sides)
+
+
+def known_side(side: object, node: Node, sides: Sequence[str]) -> Iterator[Problem]:
+    if isinstance(side, str) and sides and side not in sides:
+        yield node.problem(f"there is no side {side!r}; {suggestion(side, sides)}")
+
+
+def circles(flights: Mapping[str, FlightPlan]) -> Iterator[Problem]:
+    """Flights whose first orders wait for one another, so that none can ever take off."""
+    stuck = {
+        id: plan.missions[0].order.waits_for()
+        for id, plan in flights.items()
+        if plan.missions and plan.record is None and (plan.state is None or plan.state.hex is None)
+    }
+    while freed := [
+        id for id, needs in stuck.items() if all(set(either) - stuck.keys() for either in needs)
+    ]:
+        for id in freed:
+            del stuck[id]
+    waits: nx.DiGraph[str] = nx.DiGraph()
+    for id, needs in stuck.items():
+        for either in needs:
+            if stuck.keys() >= set(either):
+                waits.add_edges_from((id, other) for other in either)
+    for knot in nx.strongly_connected_components(waits):
+        if len(knot) > 1:
+            circle = [id for id, _ in nx.find_cycle(waits.subgraph(knot), min(knot))]
+            yield (
+                flights[circle[0]]
+                .missions[0]
+                .node.problem(
+                    f"these flights wait for one another in a circle, so none takes off: "
+                    f"{' -> '.join([*circle, circle[0]])}. Let one of them go first"
+                )
+            )
+
+
+def order_faults(
+    plan: FlightPlan, sites: Mapping[str, SitePlan], board: Board
+) -> Iterator[Problem]:
+    for mission in plan.legs():
+        for key, message in mission.order.faults(plan.card, sites[plan.airfield], sites, board):
+            yield mission.node.get(key).problem(message)
+
+
+@dataclass(frozen=True)
+class Position:
+    """A game in progress, as the file gives it."""
+
+    root: Node
+    flights: Mapping[str, FlightPlan]
+    game: GameSpec | None
+    sides: Sequence[str]
+
+    def faults(self) -> Iterator[Problem]:
+        members: dict[int, list[FlightPlan]] = defaultdict(list)
+        for plan in self.flights.values():
+            if plan.state is not None:
+                for key, message in self._state_faults(plan, plan.state):
+                    yield plan.node.get("state", key).problem(message)
+                if plan.state.fight is not None:
+                    members[plan.state.fight].append(plan)
+        for number, plans in members.items():
+            if len({plan.side for plan in plans}) < 2:
+                message = f"fight {number} has flights of one side only; put an enemy in it"
+                yield plans[0].node.get("state", "fight").problem(message)
+        if self.game is not None:
+            yield from self._game_faults(self.game, members)
+
+    def _state_faults(self, plan: FlightPlan, state: FlightStateSpec) -> Iterator[tuple[str, str]]:
+        keys = {key for key, value in given(state).items() if value not in (False, ())}
+        if state.hex is None:
+            for key in sorted(keys - _ON_THE_GROUND):
+                yield key, "this is for a flight in the air; give its hex too"
+            return
+        if keys & _ON_THE_GROUND:
+            yield "ready", "a flight with a hex is in the air; remove one of the two"
+        if plan.grounded or not plan.strength:
+            yield "hex", "a flight that is grounded or destroyed cannot be in the air"
+        if state.turns_flown >= plan.card.endurance:
+            endurance = plan.card.endurance
+            yield "turns_flown", f"endurance is {endurance}, so it would have landed by now"
+        if state.fight is None:
+            for key in sorted(keys.intersection(_IN_A_FIGHT)):
+                yield key, "this is for a flight in a fight; give the number of its fight too"
+        elif plan.present < 1:
+            yield "fight", "a flight in a fight is surely there; remove present"
+        if state.target is not None and state.target in self.flights:
+            theirs = self.flights[state.target].state
+            if theirs is None or theirs.fight != state.fight:
+                yield "target", f"{state.target!r} is not in the same fight"
+        yield from self._order_faults(plan, state)
+
+    def _order_faults(self, plan: FlightPlan, state: FlightStateSpec) -> Iterator[tuple[str, str]]:
+        legs = list((plan.missions[0] if plan.missions else plan.idle).legs())
+        if state.leg >= len(legs):
+            yield "leg", f"the first order has {len(legs)} legs, counted from 0"
+            return
+        order = legs[state.leg].order
+        if state.waypoints_passed > len(order.via):
+            yield "waypoints_passed", f"the order has only {len(order.via)} waypoints"
+        if state.quarry is not None and order.keyword != "intercept":
+            yield "quarry", "only a flight on an intercept order has a quarry; remove this"
+
+    def _game_faults(
+        self, game: GameSpec, members: Mapping[int, list[FlightPlan]]
+    ) -> Iterator[Problem]:
+        node = self.root.get("game")
+        for side in game.score:
+            yield from known_side(side, node.get("score", side), self.sides)
+        for index, zone in enumerate(game.covered):
+            yield from known_side(zone.side, node.get("covered", index, "side"), self.sides)
+        for number, fight in game.open_fights.items():
+            entry, ids = (
+                node.get("open_fights", number),
+                [p.id for p in members.get(int(number), [])],
+            )
+            yield from known_side(fight.attacking, entry.get("attacking"), self.sides)
+            if not ids:
+                yield entry.problem(f"no flight has `fight: {number}` in its state; remove this")
+            elif fight.initiative and sorted(fight.initiative) != ids:
+                message = f"list each flight in the fight once: {', '.join(ids)}"
+                yield entry.get("initiative").problem(message)

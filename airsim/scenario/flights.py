@@ -1,0 +1,181 @@
+"""The `flights` section: copies by `count`, orders, and values drawn at random."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+from airsim import limits
+from airsim.cards import Card
+from airsim.combat.fight import Combatant, Options
+from airsim.errors import InputError, Problem
+from airsim.fields import Surroundings, read_id
+from airsim.orders.base import Order
+from airsim.scenario.aircraft import Hangar, doctrine_of
+from airsim.scenario.model import Draw, FlightPlan, Mission, Uncertain
+from airsim.scenario.nodes import Key, Node, refuse
+from airsim.scenario.shapes import order_shape
+from airsim.scenario.spec import FlightSpec
+from airsim.scenario.tidy import RANDOM, is_random, validate
+
+_SORTIE_KEYS = ("avoid", "start", "arrive", "after", "repeat", "relieves", "delay")
+
+
+def expand_counts(flights: Node, problems: list[Problem]) -> dict[str, list[str]]:
+    """Replace each flight that has a count by its copies. Returns the ids of each group."""
+    counts = {id: flight.get("count").value for id, flight in flights.entries().items()}
+    counts = {id: count for id, count in counts.items() if isinstance(count, int) and count > 1}
+    if len(flights.entries()) + sum(counts.values()) - len(counts) > limits.FLIGHTS:
+        raise InputError(flights.problem(f"this is over the limit of {limits.FLIGHTS:,} flights"))
+    groups = {id: [f"{id}-{n}" for n in range(1, count + 1)] for id, count in counts.items()}
+    if sum(count * flights.get(id).size() for id, count in counts.items()) > limits.VALUES:
+        raise InputError(
+            flights.problem(f"the copies are over the limit of {limits.VALUES:,} values")
+        )
+    for id, members in groups.items():
+        original = flights.value.pop(id)
+        count = original.value.pop("count")
+        for number, member in enumerate(members, 1):
+            if member in flights.value:
+                problems.append(count.problem(f"this makes {member!r}, and that id is taken"))
+                continue
+            flights.value[member] = copy = original.clone()
+            if (name := copy.child("name")) is not None and isinstance(name.value, str):
+                name.value = f"{name.value} {number}"
+    return groups
+
+
+def name_copies(node: Node, groups: dict[str, list[str]], listing: bool = False) -> None:
+    """Where an escort names a group, name its flights, since the stored scenario has no groups."""
+    if not groups:
+        return
+    if is_random(node):
+        for option in node.get(RANDOM).items():
+            name_copies(option, groups, listing)
+    elif listing:
+        ids = [read_id(item.value) for item in node.items() or [node]]
+        if any(id in groups for id in ids):
+            node.value = [node.holding(member) for id in ids for member in groups.get(id, [id])]
+    else:
+        escort = node.get("type").value == "escort"
+        for key, child in node.children():
+            name_copies(child, groups, escort and key == "flight")
+
+
+@dataclass(frozen=True)
+class FlightReader:
+    node: Node
+    around: Surroundings
+    hangar: Hangar
+    options: Options
+
+    def read(self, problems: list[Problem]) -> tuple[FlightPlan | None, Uncertain | None]:
+        draws = tuple(self._draws(self.node.get("orders"), ("orders",), problems))
+        spec = validate(FlightSpec, self.node, problems, self.around)
+        name = self.node.get("aircraft")
+        card = self.hangar.find(name.value, name) if isinstance(name.value, str) else None
+        if len(self.node.get("orders").items()) > limits.ORDERS:
+            problems.append(self.node.problem(f"this is over the limit of {limits.ORDERS} orders"))
+            return None, None
+        first = (0,) * len(draws)
+        # Each option is tried once, which finds every fault but one that needs two at a time.
+        widest = max((len(draw.options) for draw in draws), default=1)
+        trials = [tuple(min(n, len(draw.options) - 1) for draw in draws) for n in range(widest)]
+        trials += [_with(first, place, len(draw.options) - 1) for place, draw in enumerate(draws)]
+        chains = [self._chains(draws, picks, problems) for picks in dict.fromkeys(trials)]
+        if spec is None or card is None or None in chains:
+            return None, None
+        least = 0 if spec.record is not None and spec.record.lost else 1
+        bare = FlightPlan(
+            id=self.around.flight,
+            name=spec.name or self.around.flight,
+            side=self.around.entries[self.around.flight].side or "",
+            card=card,
+            airfield=spec.airfield,
+            strength=self.hangar.strength_of(spec, card, self.node, least),
+            grounded=spec.grounded,
+            present=spec.present,
+            missions=(),
+            idle=self._mission(spec, card, [(Order.model_construct(), self.node)], -1, 0),
+            state=spec.state,
+            record=spec.record,
+            node=self.node,
+        )
+
+        def with_orders(orders: list[list[tuple[Order, Node]]] | None) -> FlightPlan:
+            missions = [
+                self._mission(spec, card, legs, n, 0) for n, legs in enumerate(orders or [])
+            ]
+            return replace(bare, missions=tuple(missions))
+
+        @lru_cache(512)
+        def plan_for(picks: tuple[int, ...]) -> FlightPlan:
+            faults: list[Problem] = []
+            orders = self._chains(draws, picks, faults)
+            refuse(faults)
+            return with_orders(orders)
+
+        samples = tuple(map(with_orders, chains))
+        return samples[0], Uncertain(draws, plan_for, samples) if draws else None
+
+    def _draws(self, node: Node, keys: tuple[Key, ...], problems: list[Problem]) -> Iterator[Draw]:
+        if is_random(node):
+            options = tuple(node.get(RANDOM).items())
+            if any(next(self._draws(option, keys, problems), None) for option in options):
+                problems.append(node.problem("one random value cannot hold another"))
+            elif options:
+                path = ".".join(map(str, ("flights", self.around.flight, *keys)))
+                yield Draw(path, keys, options)
+            return
+        for key, child in node.children():
+            yield from self._draws(child, (*keys, key), problems)
+
+    def _chains(
+        self, draws: tuple[Draw, ...], picks: tuple[int, ...], problems: list[Problem]
+    ) -> list[list[tuple[Order, Node]]] | None:
+        """For each sortie, its order and those chained to it; or None if one has a fault."""
+        flight = drawn(self.node, draws, picks)
+        chains, sound = [], True
+        for first in flight.get("orders").items():
+            legs: list[tuple[Order, Node]] = []
+            node: Node | None = first
+            while node is not None:
+                shape = order_shape(node)
+                order = shape and validate(shape.model, node, problems, self.around)
+                if isinstance(order, Order):
+                    legs.append((order, node))
+                else:
+                    sound = False
+                if node is not first:
+                    message = "this is about the whole sortie; move it to the sortie's first order"
+                    stray = [key for key in _SORTIE_KEYS if key in node.entries()]
+                    problems += [node.get(key).problem(message) for key in stray]
+                node = node.child("then")
+            chains.append(legs)
+        return chains if sound else None
+
+    def _mission(
+        self, spec: FlightSpec, card: Card, legs: list[tuple[Order, Node]], number: int, leg: int
+    ) -> Mission:
+        order, node = legs[leg]
+        doctrine = doctrine_of(order.stance, order.targets, spec.doctrine, order.doctrine)
+        id = self.around.flight
+        side = self.around.entries[id].side or ""
+        combatant = Combatant(id, side, card, spec.pilots, doctrine, self.options)
+        then = self._mission(spec, card, legs, number, leg + 1) if leg + 1 < len(legs) else None
+        return Mission(order, combatant, node, number, leg, then)
+
+
+def drawn(flight: Node, draws: tuple[Draw, ...], picks: tuple[int, ...]) -> Node:
+    """The flight's entry with each random value replaced by the option picked."""
+    flight = flight.clone() if draws else flight
+    for draw, pick in zip(draws, picks, strict=True):
+        parent = flight.get(*draw.keys[:-1])
+        if draw.options[pick].value is None and isinstance(parent.value, dict):
+            del parent.value[draw.keys[-1]]
+        else:
+            parent.value[draw.keys[-1]] = draw.options[pick].clone()
+    return flight
+
+
+def _with(picks: tuple[int, ...], place: int, pick: int) -> tuple[int, ...]:
+    return (*picks[:place], pick, *picks[place + 1 :])

@@ -1,0 +1,78 @@
+"""Loading a scenario, and making variants of one."""
+
+import os
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from airsim.scenario.build import build
+from airsim.scenario.flights import expand_counts
+from airsim.scenario.maps import locate_picture
+from airsim.scenario.model import Origin, Scenario
+from airsim.scenario.nodes import Node, from_python
+from airsim.scenario.shapes import Record
+from airsim.scenario.sources import Opened, Source, open_source
+from airsim.scenario.spec import ScenarioSpec
+
+SHAPE = Record(ScenarioSpec)
+
+
+def load(
+    source: Source | Scenario, overrides: Mapping[str, Any] | None = None, folder: Path = Path()
+) -> Scenario:
+    changes = dict(overrides or {})
+    if isinstance(source, Scenario):
+        return _variant(source, changes) if changes else source
+    opened = open_source(source, "scenario", folder, tables=True)
+    stored = opened.root.get("scenario")
+    if isinstance(stored.value, dict) and opened.root.child("version"):
+        opened.root = _without_lost_picture(stored)  # a run's summary.json
+    written = opened.root.clone()
+    name = None if isinstance(source, Mapping) else os.fspath(source)
+    return _finish(opened, changes, Origin(name, changes, written, opened.folder))
+
+
+def restore(document: Mapping[str, Any], origin: Origin | None = None) -> Scenario:
+    """A scenario from its resolved form, as results store it and workers receive it."""
+    opened = Opened(_without_lost_picture(from_python(document)), "scenario", Path(), [])
+    return _finish(opened, {}, origin or Origin())
+
+
+def _variant(scenario: Scenario, changes: dict[str, Any]) -> Scenario:
+    origin = scenario.origin
+    kept = {path: value for path, value in origin.overrides.items() if path not in changes}
+    new_origin = Origin(origin.source, kept | changes, origin.written, origin.folder)
+    if origin.written is None:
+        return _finish(
+            Opened(scenario.tree.clone(), scenario.name, Path(), []), changes, new_origin
+        )
+    # From the file as written, where a flight with a count is still one entry.
+    opened = Opened(origin.written.clone(), scenario.name, origin.folder, [])
+    return _finish(opened, kept | changes, new_origin)
+
+
+def _finish(opened: Opened, changes: Mapping[str, Any], origin: Origin) -> Scenario:
+    # A path may name a flight that has a count, or one of its copies, which come to be later.
+    copies = {path: value for path, value in changes.items() if _names_copy(path, opened.root)}
+    root = opened.tidied(SHAPE, {path: changes[path] for path in changes if path not in copies})
+    groups = expand_counts(root.get("flights"), opened.problems)
+    if copies:
+        root = opened.tidied(SHAPE, copies)
+    picture = root.get("map", "picture", "file")
+    locate_picture(picture, Path() if picture.file == "--set" else opened.folder, opened.problems)
+    return build(root, opened.name, origin, groups, opened.problems)
+
+
+def _names_copy(path: str, root: Node) -> bool:
+    match = re.match(r"(?i:flights)[.]([^.]+-[0-9]+)([.]|$)", str(path))
+    sections = [node for key, node in root.entries().items() if key.casefold() == "flights"]
+    return bool(match and sections and match[1] not in sections[0].entries())
+
+
+def _without_lost_picture(root: Node) -> Node:
+    """A stored result still opens on a machine that lacks the picture of its board."""
+    file = root.get("map", "picture", "file").value
+    if isinstance(file, str) and not os.path.isfile(file):  # noqa: PTH113 - never raises
+        del root.value["map"].value["picture"]
+    return root

@@ -1,0 +1,96 @@
+"""A file as a tree whose every value knows where it was written."""
+
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from airsim import limits
+from airsim.errors import InputError, Problem
+
+Key = str | int
+
+
+@dataclass(slots=True)
+class Node:
+    """`value` is a dict or list of nodes, None, or a scalar: at first, the text as typed."""
+
+    value: Any
+    file: str | None = None
+    line: int | None = None
+    path: str = ""
+
+    def plain(self) -> Any:
+        if isinstance(self.value, dict):
+            return {key: child.plain() for key, child in self.value.items()}
+        if isinstance(self.value, list):
+            return [child.plain() for child in self.value]
+        return list(self.value) if isinstance(self.value, tuple) else self.value
+
+    def clone(self) -> "Node":
+        if isinstance(self.value, dict):
+            return self.holding({key: child.clone() for key, child in self.value.items()})
+        if isinstance(self.value, list):
+            return self.holding([child.clone() for child in self.value])
+        return replace(self)
+
+    def holding(self, value: Any) -> "Node":
+        """Another value at the same place."""
+        return Node(value, self.file, self.line, self.path)
+
+    def child(self, key: Key) -> "Node | None":
+        found: Node | None = None
+        if isinstance(self.value, dict):
+            found = self.value.get(key)
+        elif isinstance(self.value, list) and isinstance(key, int) and key < len(self.value):
+            found = self.value[key]
+        return found
+
+    def get(self, *keys: Key) -> "Node":
+        """The node down those keys. One that is missing is empty, at its parent's line."""
+        node = self
+        for key in keys:
+            node = node.child(key) or Node(None, node.file, node.line, dotted(node.path, key))
+        return node
+
+    def entries(self) -> dict[str, "Node"]:
+        return self.value if isinstance(self.value, dict) else {}
+
+    def items(self) -> list["Node"]:
+        return self.value if isinstance(self.value, list) else []
+
+    def children(self) -> list[tuple[Key, "Node"]]:
+        return list(self.value.items() if isinstance(self.value, dict) else enumerate(self.items()))
+
+    def size(self) -> int:
+        return 1 + sum(child.size() for _, child in self.children())
+
+    def problem(self, message: str) -> Problem:
+        return Problem(message, self.file, self.line, self.path or None)
+
+
+def dotted(path: str, key: Key) -> str:
+    return f"{path}.{key}" if path else str(key)
+
+
+def from_python(value: object, file: str | None = None, depth: int = 0) -> Node:
+    """The tree for data that a program built, with every scalar as a file would spell it."""
+    if depth > limits.NESTING:
+        raise InputError(Problem(f"values are nested more than {limits.NESTING} deep", file))
+    if isinstance(value, Mapping):
+        children = {str(key): from_python(item, file, depth + 1) for key, item in value.items()}
+        return Node(children, file)
+    if isinstance(value, Sequence) and not isinstance(value, str | bytes):
+        return Node([from_python(item, file, depth + 1) for item in value], file)
+    if isinstance(value, bool):
+        return Node(str(value).lower(), file)
+    if isinstance(value, os.PathLike):
+        return Node(os.fspath(value), file)
+    return Node(None if value is None else str(value), file)
+
+
+def refuse(problems: Iterable[Problem]) -> None:
+    """Raise all the problems found, if there are any, in the order of the file."""
+    ordered = sorted(problems, key=lambda problem: (problem.file or "", problem.line or 0))
+    if ordered:
+        raise InputError(*ordered)

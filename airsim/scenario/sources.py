@@ -1,0 +1,88 @@
+"""Where a file is: at a path, or among those that ship with airsim."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from airsim.errors import InputError, Problem, suggestion
+from airsim.scenario import overrides
+from airsim.scenario.csvfile import include_tables
+from airsim.scenario.nodes import Node, from_python
+from airsim.scenario.shapes import Record
+from airsim.scenario.tidy import Tidier
+from airsim.scenario.yamlfile import read_yaml
+
+Source = str | os.PathLike[str] | Mapping[str, Any]
+SUFFIXES = (".yaml", ".yml", ".json")
+# The second suffix of a file that is not a scenario, as in hex-331.dice.yaml.
+KINDS = ("dice", "fight", "study", "campaign", "roster")
+
+
+def shipped_folder() -> Path:
+    package = Path(__file__).parent.parent
+    checkout = package.parent / "scenarios"
+    return package / "shipped" if (package / "shipped").is_dir() else checkout
+
+
+def kind_of(path: Path) -> str:
+    kind = Path(path.stem).suffix.removeprefix(".").lower()
+    return kind if kind in KINDS else "scenario"
+
+
+def stem(path: Path) -> str:
+    return path.stem if kind_of(path) == "scenario" else Path(path.stem).stem
+
+
+def shipped(kind: str = "scenario") -> dict[str, Path]:
+    paths = sorted(shipped_folder().glob("*.yaml"), key=stem)
+    return {stem(path): path for path in paths if kind_of(path) == kind}
+
+
+def locate(name: str | os.PathLike[str], kind: str = "scenario", folder: Path = Path()) -> Path:
+    """The file of that name, with or without its suffix, or else the shipped one."""
+    text = os.fspath(name)
+    tails = ("", *SUFFIXES) if kind == "scenario" else ("", f".{kind}.yaml", *SUFFIXES)
+    for place in (folder, shipped_folder()):
+        for tail in tails:
+            path = place / (text + tail)
+            if os.path.exists(path) and not os.path.isdir(path):  # noqa: PTH110, PTH112 - never raise
+                return path
+    if os.path.isdir(folder / text):  # noqa: PTH112
+        raise InputError(Problem(f"this is a folder; name a {kind} file in it", text))
+    advice = suggestion(text, shipped(kind))
+    raise InputError(Problem(f"there is no such file, and no shipped {kind}; {advice}", text))
+
+
+@dataclass
+class Opened:
+    """A file as read, before any of it is validated."""
+
+    root: Node
+    name: str
+    folder: Path
+    problems: list[Problem]
+
+    def tidied(self, shape: Record, changes: Mapping[str, Any] | None = None) -> Node:
+        if changes:
+            Tidier(self.problems, final=False).tidy(self.root, shape)
+            overrides.apply(self.root, shape, changes, self.problems)
+        Tidier(self.problems).tidy(self.root, shape)
+        return self.root
+
+
+def open_source(
+    source: Source, kind: str, folder: Path = Path(), *, tables: bool = False
+) -> Opened:
+    problems: list[Problem] = []
+    if isinstance(source, Mapping):
+        opened = Opened(from_python(source), kind, folder, problems)
+    elif isinstance(source, str | os.PathLike):
+        path = locate(source, kind, folder)
+        opened = Opened(read_yaml(path, problems), stem(path), path.parent, problems)
+    else:
+        raise InputError(f"expected a {kind} as a path, a name or a dict, not {source!r}")
+    if tables:
+        include_tables(opened.root, opened.folder, problems)
+    return opened

@@ -1,0 +1,313 @@
+"""The keys of a scenario file, with their defaults."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any, ClassVar, Self
+
+from pydantic import Field, model_validator
+
+from airsim import cards, limits, spelling
+from airsim.board import LAYOUTS
+from airsim.combat.fight import COMMANDS, PILOTS, Options
+from airsim.fields import (
+    AnOrder,
+    AnyFlight,
+    AnyHex,
+    Anything,
+    Count,
+    Distance,
+    EnemyFlight,
+    Flag,
+    Id,
+    OpenHex,
+    Points,
+    Reads,
+    Spec,
+    Text,
+    Turn,
+    keywords,
+    number,
+    read_id,
+    reference,
+    scalar,
+    slashed,
+    whole,
+)
+from airsim.orders.base import DoctrineSpec
+from airsim.version import FORMAT
+
+
+def _read_format(value: object) -> int:
+    text = scalar(value, "a format number")
+    if text.removesuffix(".0") != str(FORMAT):
+        raise ValueError(
+            f"this airsim reads format {FORMAT}, not {text!r}; a newer one may read it"
+        )
+    return FORMAT
+
+
+def _read_card_name(value: object) -> str:
+    name = spelling.identifier(scalar(value, "an aircraft name"))
+    if not name or not name.isprintable():
+        raise ValueError("an aircraft needs a name of printable characters")
+    return cards.built_in_spellings().get(spelling.designation(name), name)
+
+
+def _read_place_name(value: object) -> str:
+    return spelling.identifier(scalar(value, "a name"))
+
+
+Format = Annotated[int, Reads(_read_format, {"enum": [FORMAT]})]
+CardName = Annotated[
+    str, Reads(_read_card_name, {"type": "string", "examples": list(cards.built_in())})
+]
+Name = Annotated[str, Reads(_read_place_name, {"type": "string"})]
+Pool = Annotated[tuple[int, ...], slashed(0, limits.POOL)]
+Pilots = Annotated[str, keywords(PILOTS, {"новички": "novice", "асы": "ace", "ас": "ace"})]
+Strength = Annotated[int, whole(0, limits.FLIGHT_SIZE)]
+SiteStrength = Annotated[int, whole(1, 10_000)]
+D10Value = Annotated[float, number(0, 1000)]
+Share = Annotated[float, number(0, 1)]
+
+
+class CombatRulesSpec(Spec):
+    combat: Annotated[str, keywords(("pool", "d10"))] = "pool"
+    gunners_hit: Annotated[str, keywords(("at_most", "exactly"))] = "at_most"
+    pursuit_roll: Annotated[str, keywords(("reuse", "fresh"))] = "reuse"
+    pooled_hits: Flag = True
+    fortitude_dice: Annotated[int, whole(1, 3)] = 2
+    stages_per_turn: Annotated[int, whole(1, 12)] = 4
+    first_strike: Id | None = None
+
+    def options(self) -> Options:
+        return Options(**{name: getattr(self, name) for name in CombatRulesSpec.model_fields})
+
+
+class RulesSpec(CombatRulesSpec):
+    contact_range: Annotated[int, whole(1, limits.MAP_SIDE)] = 1
+    contact: Annotated[str, keywords(("range", "routes"))] = "range"
+
+
+class GridSpec(Spec):
+    columns: Annotated[int, whole(1, limits.MAP_SIDE)]
+    rows: Annotated[int, whole(1, limits.MAP_SIDE)]
+    layout: Annotated[str, keywords(LAYOUTS)] = "flat-even"
+
+    @model_validator(mode="after")
+    def _not_too_large(self) -> Self:
+        if self.columns * self.rows > limits.MAP_HEXES:
+            raise ValueError(f"the map is over the limit of {limits.MAP_HEXES:,} hexes")
+        return self
+
+
+class NumberingSpec(Spec):
+    corner: AnyHex | None = Field(None, alias="from")
+    to: AnyHex | None = None
+    first: Annotated[int, whole(0, 999_999)] = 1
+    by: Annotated[str, keywords(("rows", "columns"))] = "rows"
+
+
+class PictureSpec(Spec):
+    shorthand: ClassVar[str] = "file"
+
+    file: Text
+    opacity: Share = 0.8
+    left: Share = 0
+    top: Share = 0
+    right: Share = 1
+    bottom: Share = 1
+
+    @model_validator(mode="after")
+    def _has_an_area(self) -> Self:
+        if self.left >= self.right or self.top >= self.bottom:
+            raise ValueError("left must be less than right, and top less than bottom")
+        return self
+
+
+class MapSpec(GridSpec):
+    numbering: tuple[NumberingSpec, ...] = ()
+    places: dict[Name, AnyHex] = Field(default_factory=dict)
+    blocked: tuple[AnyHex, ...] = ()
+    terrain: dict[Name, tuple[AnyHex, ...]] = Field(default_factory=dict)
+    picture: PictureSpec | None = None
+
+
+class D10Spec(Spec):
+    attack: D10Value | None = None
+    defense: D10Value | None = None
+    spotting: Annotated[int, whole(0, 1000)] | None = None
+    initiative: Annotated[int, whole(0, 1000)] | None = None
+    survivability: Annotated[float, number(0.01, 1000)] | None = None
+
+
+class CardSpec(Spec):
+    base: CardName | None = None
+    russian: Text | None = None
+    role: Annotated[str, keywords(cards.ROLES)] | None = None
+    size: Annotated[int, whole(1, limits.FLIGHT_SIZE)] | None = None
+    speed: Annotated[tuple[int, ...], slashed(1, limits.POOL)] | None = None
+    maneuver: Pool | None = None
+    firepower: Pool | None = None
+    gunners: Pool | None = None
+    accuracy: Annotated[tuple[int, ...], slashed(0, 6)] | None = None
+    protection: Pool | None = None
+    cruise: Annotated[int, whole(1, limits.CRUISE)] | None = None
+    endurance: Turn | None = None
+    fortitude: Annotated[int, whole(0, 20)] | None = None
+    bombs: Annotated[int, whole(0, limits.POOL)] | None = None
+    points: Points | None = None
+    d10: D10Spec | None = None
+
+
+class InstallationSpec(Spec):
+    name: Text | None = None
+    side: Id
+    points: Points = 0
+    hidden: Flag = False
+    revealed: Flag = False
+    damage: Count = 0
+
+
+class AirfieldSpec(InstallationSpec):
+    hex: OpenHex
+    turnaround: Annotated[int, whole(0, limits.TURNS)] = 1
+    capacity: Annotated[int, whole(0, limits.FLIGHTS, or_none=True)] | None = None
+    strength: SiteStrength = 6
+
+
+class SiteSpec(InstallationSpec):
+    kind: Annotated[str, keywords(("flak", "target"))]
+    hex: AnyHex
+    strength: SiteStrength | None = None
+    range: Distance = 2
+    firepower: Annotated[int, whole(0, limits.POOL)] = 4
+    accuracy: Annotated[int, whole(0, 6)] = 2
+
+    @model_validator(mode="after")
+    def _only_flak_fires(self) -> Self:
+        guns = sorted(self.model_fields_set & {"range", "firepower", "accuracy"})
+        if guns and self.kind != "flak":
+            raise ValueError(f"a target does not fire; remove {guns[0]}, or write kind: flak")
+        return self
+
+
+class CombatStateSpec(Spec):
+    """What a flight carries from stage to stage."""
+
+    broken: Flag = False
+    ammunition_used: Annotated[int, whole(0, 11)] = 0
+    target: EnemyFlight | None = None
+    stages: Count = 0
+    command: Annotated[str, keywords(COMMANDS)] | None = None
+    cornered: Flag = False
+
+
+class FlightStateSpec(CombatStateSpec):
+    ready: Annotated[int, whole(1, 3 * limits.TURNS)] | None = None
+    hex: OpenHex | None = None
+    turns_flown: Turn = 1
+    leg: Count = 0
+    waypoints_passed: Count = 0
+    progress: Count = 0
+    result: Annotated[str, keywords(("completed", "failed"))] | None = None
+    homebound: Flag = False
+    quarry: EnemyFlight | None = None
+    quarry_got_away: Flag = False
+    fight: Annotated[int, whole(1, 1_000_000)] | None = None
+    evades: tuple[AnyFlight, ...] = ()
+
+
+class RecordSpec(Spec):
+    lost: Count = 0
+    lost_on_ground: Count = 0
+    sorties: Count = 0
+    completed: Count = 0
+    failed: Count = 0
+    delivered: Count = 0
+    patrols: Count = 0
+    relieved: Count = 0
+
+
+class CrewSpec(Spec):
+    """What a flight has both in a scenario and in a fight file."""
+
+    name: Text | None = None
+    aircraft: CardName
+    strength: Strength | None = None
+    pilots: Pilots = "regular"
+    doctrine: DoctrineSpec = DoctrineSpec.model_construct()
+
+
+class FlightSpec(CrewSpec):
+    synonyms: ClassVar[Mapping[str, str]] = {"order": "orders"}
+
+    airfield: Annotated[str, reference(("airfield",))]
+    grounded: Flag = False
+    present: Share = 1
+    count: Annotated[int, whole(1, limits.FLIGHTS)] = 1
+    orders: tuple[AnOrder, ...] = ()
+    state: FlightStateSpec | None = None
+    record: RecordSpec | None = None
+
+
+class OpenFightSpec(Spec):
+    hex: AnyHex | None = None
+    stages: Count = 0
+    initiative: tuple[AnyFlight, ...] = ()
+    attacking: Id | None = None
+    slipped: tuple[AnyFlight, ...] = ()
+
+
+class CoveredSpec(Spec):
+    side: Id
+    hex: AnyHex
+    turns: Count = 0
+
+
+def _read_fight_number(value: object) -> str:
+    if not (text := read_id(value)).isascii() or not text.isdigit() or len(text) > 7:
+        raise ValueError("fights are numbered, the oldest lowest: write 1, 2...")
+    return str(int(text))
+
+
+class GameSpec(Spec):
+    score: dict[Id, Annotated[float, number(-1e15, 1e15)]] = Field(default_factory=dict)
+    fights: Count = 0
+    stages: Count = 0
+    open_fights: dict[
+        Annotated[str, Reads(_read_fight_number, {"type": "string"})], OpenFightSpec
+    ] = Field(default_factory=dict)
+    covered: tuple[CoveredSpec, ...] = ()
+    rolled: dict[Id, dict[Id, Count]] = Field(default_factory=dict)
+    table_rolls: dict[Id, dict[Id, tuple[Count, ...]]] = Field(default_factory=dict)
+
+
+class Stamped(Spec):
+    """The keys that open every kind of file."""
+
+    format: Format = FORMAT
+    version: Text | None = None
+    name: Text | None = None
+    description: Text | None = None
+
+
+class HeadSpec(Stamped):
+    turns: Turn = 12
+    first_turn: Annotated[int, whole(1, limits.TURNS + 1)] = 1
+    rules: RulesSpec = RulesSpec.model_construct()
+    aircraft: Anything = None
+
+
+class ScenarioSpec(HeadSpec):
+    """The whole file. Its parts are validated one by one, so that one fault hides no other."""
+
+    map: MapSpec
+    aircraft: dict[CardName, CardSpec] = Field(default_factory=dict)
+    airfields: dict[Id, AirfieldSpec]
+    sites: dict[Id, SiteSpec] = Field(default_factory=dict)
+    flights: dict[Id, FlightSpec] = Field(default_factory=dict)
+    game: GameSpec | None = None
+
+
+def given(spec: Spec) -> dict[str, Any]:
+    """The keys that the file spelled out."""
+    return {name: getattr(spec, name) for name in spec.model_fields_set}

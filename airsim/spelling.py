@@ -1,0 +1,26 @@
+"""When two ways of typing a word mean the same."""
+
+import re
+import unicodedata
+
+DASHES = "\u2010\u2011\u2012\u2013\u2014\u2015\u2212"
+_PLAIN_DASHES = str.maketrans(DASHES, "-" * len(DASHES))
+_LATIN_TWINS = str.maketrans("авеёікмнорстух", "abeeikmhopctyx")
+_SEPARATORS = re.compile(r"[\s_-]+")
+_OTHER_SPELLINGS = {"manoeuvre": "maneuver", "manoeuver": "maneuver", "defence": "defense"}
+
+
+def identifier(text: str) -> str:
+    """An id keeps its case and script, but not its Unicode form, spacing or kind of dash."""
+    return " ".join(unicodedata.normalize("NFC", text).translate(_PLAIN_DASHES).split())
+
+
+def keyword(text: str) -> str:
+    """A key or keyword, whatever its case and whatever stands for its underscores."""
+    word = _SEPARATORS.sub("_", identifier(text).casefold())
+    return _OTHER_SPELLINGS.get(word, word)
+
+
+def designation(text: str) -> str:
+    """An aircraft name or hex, where Cyrillic letters that look Latin count as Latin."""
+    return _SEPARATORS.sub("", identifier(text).casefold()).translate(_LATIN_TWINS)
