@@ -1,0 +1,47 @@
+"""A simulator of the air phase of a Second World War hex wargame.
+
+Only the names in `__all__` are public. Each is imported when it is first used.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from airsim.errors import InputError, WorkError
+from airsim.version import VERSION
+
+if TYPE_CHECKING:
+    from airsim.api.batches import batch, compare, resume, sweep
+    from airsim.api.campaigns import campaign
+    from airsim.api.fights import matchups, odds
+    from airsim.api.library import aircraft, new, scenarios, schema
+    from airsim.api.referee import referee
+    from airsim.api.runs import check, load, replay, run
+    from airsim.api.studies import interactions, plan
+
+__version__ = VERSION
+__all__ = [
+    "InputError", "WorkError", "aircraft", "batch", "campaign", "check", "compare", "interactions",
+    "load", "matchups", "new", "odds", "plan", "referee", "replay", "resume", "run", "scenarios", "schema",
+    "sweep",
+]  # fmt: skip
+
+_HOMES = {
+    "batches": ("batch", "compare", "resume", "sweep"),
+    "campaigns": ("campaign",),
+    "fights": ("matchups", "odds"),
+    "library": ("aircraft", "new", "scenarios", "schema"),
+    "referee": ("referee",),
+    "runs": ("check", "load", "replay", "run"),
+    "studies": ("interactions", "plan"),
+}
+
+
+def __getattr__(name: str) -> Any:
+    for module, names in _HOMES.items():
+        if name in names:
+            return getattr(import_module(f"airsim.api.{module}"), name)
+    raise AttributeError(f"module 'airsim' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

@@ -19,6 +19,13 @@ class Problem:
         return ": ".join(part for part in (place, self.path, self.message) if part)
 
 
+@dataclass(frozen=True)
+class Notice(Problem):
+    """A warning: the input is valid, but is unlikely to be what was meant."""
+
+    code: str = ""
+
+
 class InputError(ValueError):
     """Bad input. `errors` holds every problem found, each with file, line, path and message."""
 
@@ -33,6 +40,10 @@ class InputError(ValueError):
 
 class WorkError(RuntimeError):
     """The input was sound, but the work could not be finished."""
+
+
+class TooBigError(Exception):
+    """A fight cannot be solved exactly within its budget. It never reaches the user."""
 
 
 def suggestion(word: str, known: Iterable[str]) -> str:

@@ -8,12 +8,14 @@ from typing import Any, Final, TypeVar
 
 from airsim.dice.base import SUCCESS_FACES, Answer, Burst, Dice, Volley, sign
 from airsim.dice.tables import convolve, pool_ways, sum_ways
+from airsim.errors import TooBigError
 
 Result = TypeVar("Result")
 Ranking = tuple[int, ...]
 
 # A set of rankings is a bit mask over `EnumeratedDice.rankings`.
 ANY_RANKING: Final = -1
+_MOST_RANKED: Final = 6
 Branches = list[tuple[Any, float, int]]  # answer, probability, rankings under which it is given
 
 
@@ -24,9 +26,9 @@ class EnumeratedDice(Dice):
     it, so one pass through a step serves all the rankings that agree on what the step asked.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, budget: int) -> None:
         self.rankings: dict[Ranking, float] = {(): 1.0}
-        self.replays = 0
+        self._replays_left = budget
         self._face_down = False
         self._known: dict[Hashable, Branches] = {}
         self._questions: list[Branches] = []
@@ -50,7 +52,9 @@ class EnumeratedDice(Dice):
                 rankings &= branch[2]
             if rankings:
                 found.append((result, probability, rankings))
-            self.replays += 1
+            self._replays_left -= 1
+            if self._replays_left < 0:
+                raise TooBigError
             while answers and answers[-1] == len(questions[-1]) - 1:
                 answers.pop()
                 questions.pop()
@@ -85,6 +89,8 @@ class EnumeratedDice(Dice):
         return int(self._ask(_kills(bursts, most)))
 
     def rank(self, flights: list[int], owners: list[str], pools: list[int]) -> list[int]:
+        if len(flights) > _MOST_RANKED:
+            raise TooBigError
         self.rankings = _rankings(tuple([(flight, pools[flight]) for flight in flights]))
         self._face_down = True
         return flights

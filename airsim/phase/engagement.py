@@ -48,6 +48,7 @@ def play_turn(sky: Sky, melee: Melee) -> None:
         flight.broken, flight.rounds = state.broken[me], state.rounds[me]
         if state.strength[me] < flight.strength:
             sky.lose(flight, flight.strength - state.strength[me], "fight")
+            seat.left_with = flight.strength
     _carry_back(sky, melee, seats, fight, state)
 
 
@@ -105,6 +106,7 @@ def _carry_back(sky: Sky, melee: Melee, seats: list[Seat], fight: Fight, state: 
     there = [seat.flight for seat in seats]
     for group in state.departures:
         for me in group:
+            seats[me].fate = state.fate[me]
             _leave(sky, melee, seats[me].flight, there, state.fate[me], why_left(fight, state, me))
         for me in group:
             _settle_intercepts(sky, seats[me].flight, state.fate[me], there)

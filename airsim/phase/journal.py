@@ -59,11 +59,14 @@ class Journal:
 
     def flush(self, *flights: Flight) -> None:
         """Write down the steps so far of these flights, or of all, as one move each."""
-        for id in [flight.id for flight in flights] or sorted(self._trails):
+        for id in [flight.id for flight in flights] or self._by_arrival():
             if id in self._trails:
                 path, times = self._trails.pop(id)
                 self.add(events.Move(id, [self.place(hex) for hex in path], times))
                 self.events[-1]["at"] = times[-1]
+
+    def _by_arrival(self) -> list[str]:
+        return sorted(self._trails, key=lambda id: (self._trails[id][1][-1], id))
 
     def lost(self, flight: Flight, cause: str, lost: int, left: int) -> None:
         points = lost * flight.plan.card.points

@@ -1,6 +1,6 @@
 """The metrics of one air phase. `names` and `values` list them in the same order."""
 
-from airsim.phase.sky import Sky
+from airsim.phase.sky import Sky, tidy_sum
 from airsim.scenario.model import Scenario
 
 
@@ -19,10 +19,9 @@ def names(scenario: Scenario) -> list[str]:
 
 def values(sky: Sky) -> list[float]:
     score = sky.final_score()
-    total = sum(score.values())
-    margins = {side: round(2 * points - total, 9) for side, points in score.items()}
-    row: list[float] = [sky.fights_opened, sky.stages, 0 if any(margins.values()) else 1]
-    for side, margin in margins.items():
+    leads = margins(score)
+    row: list[float] = [sky.fights_opened, sky.stages, 0 if any(leads.values()) else 1]
+    for side, margin in leads.items():
         lost = on_ground = 0
         for flight in sky.roster:
             if flight.side == side:
@@ -37,6 +36,11 @@ def values(sky: Sky) -> list[float]:
     for zone in sky.scenario.zones:
         row.append(sky.covered.get(zone, 0))
     return row
+
+
+def margins(score: dict[str, float]) -> dict[str, float]:
+    total = sum(score.values())
+    return {side: tidy_sum(2 * points - total) for side, points in score.items()}
 
 
 def rates(scenario: Scenario) -> set[str]:

@@ -3,7 +3,7 @@
 from typing import Final
 
 from airsim.board import Hazards, Hex
-from airsim.combat.fight import Combatant
+from airsim.combat.fight import UNRESOLVED, Combatant
 from airsim.orders.base import Order
 from airsim.scenario.model import FlightPlan, Mission, SitePlan
 
@@ -142,6 +142,9 @@ class Seat:
         self.stages = 0
         self.command = ""
         self.cornered = False
+        self.mission = flight.mission
+        self.came_with = self.left_with = flight.strength
+        self.fate = UNRESOLVED
 
 
 class Melee:
@@ -155,12 +158,12 @@ class Melee:
         self.attacking = ""
         self.stages = 0
         self.slipped: list[str] = []
-        self.everybody: list[str] = []
+        self.everybody: list[Seat] = []
 
     def seat(self, flight: Flight) -> Seat:
         seat = Seat(flight)
         self.seats.append(seat)
-        self.everybody.append(flight.id)
+        self.everybody.append(seat)
         self.opened = False
         flight.fight = self
         return seat

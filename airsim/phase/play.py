@@ -17,14 +17,16 @@ _PRESENCE_STEPS: Final = 1_000_000
 class Phase:
     """Run `run` of a seed. Call `play` once, after any of the methods that prepare for it."""
 
-    def __init__(self, scenario: Scenario, seed: int, run: int = 0, number: int = 0) -> None:
+    def __init__(
+        self, scenario: Scenario, seed: int, run: int = 0, number: int = 0, *, draw: bool = True
+    ) -> None:
         """`number` tells the phases of a campaign apart, so that each has dice of its own."""
         self.picks: dict[str, tuple[int, ...]] = {}
         self.draws: dict[str, Any] = {}
         self.last_turn = scenario.turns
         plans = list(scenario.flights.values())
         absent: list[int] = []
-        if scenario.has_draws:
+        if draw and scenario.has_draws:
             lots = SeededDice(seed, run, number)
             for rank, plan in enumerate(plans):
                 uncertain = scenario.uncertain.get(plan.id)
@@ -32,8 +34,8 @@ class Phase:
                     picks = [lots.below(plan.id, d.path, len(d.options)) for d in uncertain.draws]
                     self.picks[plan.id] = tuple(picks)
                     plans[rank] = uncertain.plan_for(tuple(picks))
-                    for place, draw in enumerate(uncertain.draws):
-                        self.draws[draw.path] = draw.options[picks[place]].plain()
+                    for place, drawn in enumerate(uncertain.draws):
+                        self.draws[drawn.path] = drawn.options[picks[place]].plain()
                 if plan.present < 1:
                     lot = lots.below(plan.id, "present", _PRESENCE_STEPS)
                     present = lot < plan.present * _PRESENCE_STEPS

@@ -43,7 +43,10 @@ def _put_aloft(sky: Sky, flight: Flight, state: FlightStateSpec) -> None:
     flight.sorties = max(1, flight.sorties)
     flight.took_off = sky.turn - state.turns_flown
     flight.avoids_flak = bool(flight.order.avoid)
-    flight.broken, flight.rounds = state.broken, state.ammunition_used
+    flight.broken, flight.rounds = (
+        state.broken,
+        state.ammunition_used if sky.options.combat == "d10" else 0,
+    )
     flight.fought_in, flight.evades = sky.turn - 1, state.evades
     flight.take_up(list(flight.mission.legs())[state.leg])
     sky.enter_air(flight)

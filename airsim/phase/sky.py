@@ -134,5 +134,9 @@ class Sky:
         self.loss_reports.append((flight.id, flight.hex, cause, aircraft))
 
     def final_score(self) -> dict[str, float]:
-        # Shares of a landing's points are thirds and fifths too, and equal scores must compare so.
-        return {side: round(points, 9) for side, points in self.score.items()}
+        return {side: tidy_sum(points) for side, points in self.score.items()}
+
+
+def tidy_sum(points: float) -> float:
+    """Shares of a landing's points can be thirds, and scores that are equal must compare so."""
+    return points if points % 1 == 0 else round(points, 9)

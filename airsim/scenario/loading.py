@@ -73,6 +73,6 @@ def _names_copy(path: str, root: Node) -> bool:
 def _without_lost_picture(root: Node) -> Node:
     """A stored result still opens on a machine that lacks the picture of its board."""
     file = root.get("map", "picture", "file").value
-    if isinstance(file, str) and not os.path.isfile(file):  # noqa: PTH113 - never raises
+    if isinstance(file, str) and not os.path.isfile(file):
         del root.value["map"].value["picture"]
     return root

@@ -1,5 +1,6 @@
 """The `map` section."""
 
+import warnings
 from collections.abc import Callable
 from functools import lru_cache
 from pathlib import Path
@@ -13,7 +14,7 @@ from airsim.scenario.nodes import Node
 from airsim.scenario.spec import GridSpec, MapSpec, NumberingSpec
 from airsim.scenario.tidy import validate
 
-_PICTURE_MARKS = (b"\x89PNG", b"\xff\xd8\xff")
+_FORMATS = ("PNG", "JPEG")
 
 
 # The variants of a study share one board, and with it every route found so far.
@@ -63,17 +64,21 @@ def locate_picture(node: Node, folder: Path, problems: list[Problem]) -> None:
     """Make the picture's path absolute, so that it holds wherever the scenario is stored."""
     if not isinstance(node.value, str):
         return
+    from PIL import Image  # Few scenarios have a picture, and the import takes time.
+
     try:
         path = (folder / node.value.replace("\\", "/")).resolve()
-        with path.open("rb") as file:
-            sound = file.read(4).startswith(_PICTURE_MARKS)
-        if not sound or path.stat().st_size > limits.PICTURE_BYTES:
-            size = limits.PICTURE_BYTES // 10**6
-            problems.append(node.problem(f"expected a PNG or JPEG picture of at most {size} MB"))
+        with (
+            warnings.catch_warnings(action="ignore"),
+            Image.open(path, formats=_FORMATS) as picture,
+        ):
+            if picture.width * picture.height > limits.PICTURE_PIXELS:
+                raise ValueError(f"it is over the limit of {limits.PICTURE_PIXELS:,} pixels")
+            picture.verify()
         node.value = str(path)
-    except (OSError, ValueError) as error:
-        reason = getattr(error, "strerror", error)
-        problems.append(node.problem(f"cannot read the picture {node.value!r}: {reason}"))
+    except (OSError, ValueError, SyntaxError, Image.DecompressionBombError) as error:
+        reason = getattr(error, "strerror", None) or error
+        problems.append(node.problem(f"cannot read {node.value!r} as a PNG or JPEG: {reason}"))
 
 
 def _hex_at(node: Node, names: HexNames, problems: list[Problem]) -> Hex | None:

@@ -170,6 +170,6 @@ class Scenario:
         return f"<Scenario {self.name!r}: {len(self.flights)} flights, {self.turns} turns>"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        from airsim.scenario.loading import restore  # noqa: PLC0415 - it imports this module
+        from airsim.scenario.loading import restore  # It imports this module.
 
         return restore, (self.to_dict(), self.origin)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from airsim import limits
-from airsim.errors import InputError, Problem
+from airsim.errors import InputError, Notice, Problem
 
 Key = str | int
 
@@ -67,6 +67,9 @@ class Node:
 
     def problem(self, message: str) -> Problem:
         return Problem(message, self.file, self.line, self.path or None)
+
+    def notice(self, code: str, message: str) -> Notice:
+        return Notice(message, self.file, self.line, self.path or None, code)
 
 
 def dotted(path: str, key: Key) -> str:

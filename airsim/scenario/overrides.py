@@ -1,5 +1,6 @@
 """Changes to a file by dotted path, as --set makes them."""
 
+import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
@@ -12,6 +13,7 @@ from airsim.scenario.tidy import Tidier
 from airsim.scenario.yamlfile import parse_yaml
 
 ORIGIN = "--set"
+_TEXT_KEYS = {"hex", "via", "blocked", "places", "terrain", "name", "description"}
 _FIXED_ROSTERS = {"flights": "flight", "sites": "site", "airfields": "airfield"}
 
 
@@ -61,6 +63,28 @@ def parse_settings(settings: Iterable[str], origin: str = ORIGIN) -> dict[str, A
                 texts[path].append(part)
     values = {path: [parse_value(text, origin) for text in parts] for path, parts in texts.items()}
     return {path: parts[0] if len(parts) == 1 else parts for path, parts in values.items()}
+
+
+def natural(value: Any, path: str = "") -> Any:
+    """A value as JSON should show it: numbers as numbers, but hexes and ids as text."""
+    if isinstance(value, dict):
+        return {key: natural(item, f"{path}.{key}") for key, item in value.items()}
+    if isinstance(value, list):
+        return [natural(item, path) for item in value]
+    if not isinstance(value, str) or (len(value) > 2 and set(path.split(".")) & _TEXT_KEYS):
+        return value
+    if re.fullmatch(r"-?(0|[1-9][0-9]{0,14})([.][0-9]{1,12})?", value):
+        return float(value) if "." in value else int(value)
+    return {"true": True, "false": False}.get(value, value)
+
+
+def plain_changes(changes: Mapping[str, Any] | None) -> dict[str, Any]:
+    """Overrides as JSON can store them, whatever types a program gave."""
+    if not isinstance(changes, Mapping | None):
+        raise InputError(f"expected changes as {{path: value}}, not {changes!r}")
+    return {
+        str(path): natural(from_python(v).plain(), str(path)) for path, v in (changes or {}).items()
+    }
 
 
 def apply(root: Node, shape: Record, overrides: Mapping[str, Any], problems: list[Problem]) -> None:

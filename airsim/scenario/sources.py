@@ -1,5 +1,6 @@
 """Where a file is: at a path, or among those that ship with airsim."""
 
+import glob
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -43,16 +44,31 @@ def shipped(kind: str = "scenario") -> dict[str, Path]:
 def locate(name: str | os.PathLike[str], kind: str = "scenario", folder: Path = Path()) -> Path:
     """The file of that name, with or without its suffix, or else the shipped one."""
     text = os.fspath(name)
-    tails = ("", *SUFFIXES) if kind == "scenario" else ("", f".{kind}.yaml", *SUFFIXES)
-    for place in (folder, shipped_folder()):
-        for tail in tails:
-            path = place / (text + tail)
-            if os.path.exists(path) and not os.path.isdir(path):  # noqa: PTH110, PTH112 - never raise
-                return path
-    if os.path.isdir(folder / text):  # noqa: PTH112
+    tails = ("", *SUFFIXES) if kind == "scenario" else ("", f".{kind}.yaml")
+    for path in (place / (text + tail) for place in (folder, shipped_folder()) for tail in tails):
+        if os.path.exists(path) and not os.path.isdir(path):
+            return path
+    if os.path.isdir(folder / text):
         raise InputError(Problem(f"this is a folder; name a {kind} file in it", text))
     advice = suggestion(text, shipped(kind))
     raise InputError(Problem(f"there is no such file, and no shipped {kind}; {advice}", text))
+
+
+def scenarios_in(name: str | os.PathLike[str]) -> list[str | os.PathLike[str]]:
+    """The scenario files in a folder, or else just the name given."""
+    if not os.path.exists(name):  # Windows leaves a pattern such as *.yaml to the program.
+        return [*sorted(glob.glob(os.fspath(name)))] or [name]
+    if not os.path.isdir(name):
+        return [name]
+    paths = [path for path in sorted(Path(name).iterdir()) if path.suffix.lower() in SUFFIXES]
+    found: list[str | os.PathLike[str]] = [
+        str(path)
+        for path in paths
+        if kind_of(path) == "scenario" and not path.name.endswith(".schema.json")
+    ]
+    if not found:
+        raise InputError(Problem("this folder holds no scenario files", os.fspath(name)))
+    return found
 
 
 @dataclass

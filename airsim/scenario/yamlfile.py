@@ -197,3 +197,8 @@ def dump_yaml(data: Any, comment: str = "", *, inline: bool = False) -> str:
 def one_line(value: Any) -> str:
     """A value as --set takes it."""
     return dump_yaml([value], inline=True).strip()[1:-1]
+
+
+def cell_text(value: Any) -> str:
+    """A value as a table shows it."""
+    return value if isinstance(value, str) else one_line(value)

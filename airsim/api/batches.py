@@ -1,0 +1,246 @@
+"""Many runs: batch, compare, sweep, and resuming any of them."""
+
+import math
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from airsim import files, language
+from airsim.api import arguments
+from airsim.api import jobs as job_results
+from airsim.api.arguments import Overrides, Progress, ScenarioSource
+from airsim.api.jobs import Batch
+from airsim.api.runs import label_of
+from airsim.errors import InputError, Problem, WorkError
+from airsim.files import Destination
+from airsim.report import commands
+from airsim.scenario import sources
+from airsim.scenario.model import Scenario
+from airsim.scenario.overrides import plain_changes
+from airsim.study import running, store
+from airsim.study import variants as making
+from airsim.study.job import Job, Variant, check_metric, chunk_size
+from airsim.study.workers import hire
+
+_DEFAULT_RUNS = 1000
+_DEFAULT_MAX_RUNS = 1_000_000
+Sources = ScenarioSource | Sequence[ScenarioSource]
+
+
+def batch(
+    scenarios: Sources,
+    *,
+    runs: int | None = None,
+    seed: int | None = None,
+    until: Mapping[str, float] | None = None,
+    max_runs: int | None = None,
+    overrides: Overrides = None,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    out: Destination | None = None,
+    rows: str = "parquet",
+    plots: str | bool | None = "png",
+    lang: str | None = None,
+    progress: Progress = None,
+) -> Batch:
+    """Play one scenario, several, or a folder of them, many times each.
+
+    Give `runs`, or `until={metric: half_width}` to stop once those 95% intervals are so narrow.
+    """
+    variants = _load_all(scenarios, overrides)
+    if until and runs is not None:
+        raise InputError("give runs or until, not both; max_runs limits an until")
+    if max_runs is not None and not until:
+        raise InputError("max_runs only limits an until; for a fixed number give runs")
+    targets = {
+        check_metric(name, variants): _half_width(width) for name, width in (until or {}).items()
+    }
+    if targets:
+        runs = _DEFAULT_MAX_RUNS if max_runs is None else max_runs
+    job = _job(
+        "batch", variants, _DEFAULT_RUNS if runs is None else runs, seed, None, rows, targets
+    )
+    return _carry_out(job, out, jobs, scheduler, plots, lang, progress)
+
+
+def compare(
+    scenarios: Sources,
+    *more: ScenarioSource,
+    variants: Mapping[str, Mapping[str, Any]] | None = None,
+    runs: int = _DEFAULT_RUNS,
+    seed: int | None = None,
+    metric: str | None = None,
+    overrides: Overrides = None,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    out: Destination | None = None,
+    rows: str = "parquet",
+    plots: str | bool | None = "png",
+    lang: str | None = None,
+    progress: Progress = None,
+) -> Batch:
+    """Play scenarios on the same dice, and measure each against the first.
+
+    `variants={name: {path: value}}` adds variants of the first.
+    """
+    loaded = _load_all([*_listed(scenarios), *more], overrides)
+    changes = [(str(name), plain_changes(values)) for name, values in (variants or {}).items()]
+    making.check_count(len(changes), "--variant")
+    loaded += making.make_variants(loaded[0].scenario, changes, Problem("", "--variant"))
+    if len(loaded) < 2:
+        raise InputError("there is nothing to compare with; give a second scenario, or a variant")
+    names = [variant.name for variant in loaded]
+    if len(set(names[1:])) < len(names) - 1:
+        raise InputError(f"two variants have the same name: {', '.join(names[1:])}")
+    job = _job("compare", loaded, runs, seed, metric, rows, {})
+    return _carry_out(job, out, jobs, scheduler, plots, lang, progress)
+
+
+def sweep(
+    scenario: ScenarioSource,
+    *,
+    vary: Mapping[str, Iterable[Any] | str],
+    runs: int = _DEFAULT_RUNS,
+    seed: int | None = None,
+    metric: str | None = None,
+    overrides: Overrides = None,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    out: Destination | None = None,
+    rows: str = "parquet",
+    plots: str | bool | None = "png",
+    lang: str | None = None,
+    progress: Progress = None,
+) -> Batch:
+    """Play every combination of `vary={path: values}` on the same dice."""
+    if not vary or not isinstance(vary, Mapping):
+        raise InputError("a sweep needs at least one path to vary, with its values")
+    cells = making.grid(
+        {path: making.listed_values(path, v, "--vary") for path, v in vary.items()}, "--vary"
+    )
+    changes = [(making.describe(cell), cell) for cell in cells]
+    loaded = making.make_variants(
+        arguments.scenario_of(scenario, overrides), changes, Problem("", "--vary")
+    )
+    job = _job("sweep", loaded, runs, seed, metric, rows, {})
+    return _carry_out(job, out, jobs, scheduler, plots, lang, progress)
+
+
+def resume(
+    folder: str | os.PathLike[str],
+    *,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    plots: str | bool | None = "png",
+    lang: str | None = None,
+    progress: Progress = None,
+) -> Batch:
+    """Finish the batch, comparison or sweep stored in a folder, or open one that is finished."""
+    job = store.load_job(Path(folder))
+    files.check_writable(Path(folder) / "summary.json")
+    return _play(
+        job,
+        Path(folder),
+        arguments.jobs_of(jobs, scheduler),
+        scheduler,
+        arguments.plots_of(plots),
+        lang,
+        progress,
+    )
+
+
+def _listed(scenarios: Sources) -> list[ScenarioSource]:
+    if isinstance(scenarios, str | os.PathLike | Mapping | Scenario) or not isinstance(
+        scenarios, Iterable
+    ):
+        return [scenarios]
+    return list(scenarios)
+
+
+def _load_all(scenarios: Sources, overrides: Overrides) -> list[Variant]:
+    loaded, problems = [], list[Problem]()
+    for source in _listed(scenarios):
+        for one in (
+            sources.scenarios_in(source) if isinstance(source, str | os.PathLike) else [source]
+        ):
+            try:
+                loaded.append(arguments.scenario_of(one, overrides))
+            except InputError as error:
+                problems += error.errors
+    if problems or not loaded:
+        raise InputError(*problems or [Problem("name at least one scenario")])
+    names = [Path(one.origin.source).stem if one.origin.source else one.name for one in loaded]
+    return list(map(Variant, making.distinct_names(names), loaded))
+
+
+def _half_width(width: Any) -> float:
+    try:
+        if 0 < (number := float(str(width).replace(",", "."))) < math.inf:
+            return number
+    except ValueError:
+        pass
+    raise InputError(f"until needs a half-width above 0, such as 0.01, not {width!r}")
+
+
+def _job(
+    kind: str,
+    variants: list[Variant],
+    runs: int,
+    seed: int | None,
+    metric: str | None,
+    rows: str,
+    until: dict[str, float],
+) -> Job:
+    return Job(
+        kind,
+        variants,
+        seed=arguments.seed_of(seed),
+        runs=arguments.runs_of(runs),
+        chunk=chunk_size(max(len(variant.scenario.flights) for variant in variants)),
+        until=until,
+        metric=None if metric is None else check_metric(metric, variants),
+        rows=arguments.one_of("rows", rows, ("parquet", "csv")),
+    )
+
+
+def _carry_out(
+    job: Job,
+    out: Destination | None,
+    jobs: int | None,
+    scheduler: str | None,
+    plots: str | bool | None,
+    lang: str | None,
+    progress: Progress,
+) -> Batch:
+    jobs, image_format, folder = arguments.jobs_of(jobs, scheduler), arguments.plots_of(plots), None
+    lang = language.choose(lang)
+    if out is not None:
+        label = f"{label_of(job.variants[0].scenario)}-{job.kind}-seed-{job.seed}"
+        folder = files.claim(out, label, store.job_entry(job))
+        store.save_job(folder, job)
+    return _play(job, folder, jobs, scheduler, image_format, lang, progress)
+
+
+def _play(
+    job: Job,
+    folder: Path | None,
+    jobs: int | None,
+    scheduler: str | None,
+    image_format: str | None,
+    lang: str | None,
+    progress: Progress,
+) -> Batch:
+    counter = arguments.counting(progress, job.runs * len(job.variants))
+    try:
+        with language.speaking(lang):
+            chunks = store.Store() if folder is None else store.FolderStore(folder, job)
+            with hire(jobs, scheduler, job.work(), counter) as workers:
+                played = running.play(job, chunks, workers)
+            return job_results.finish(played, folder, image_format)
+    except (KeyboardInterrupt, OSError, WorkError) as error:
+        if folder is not None:
+            error.add_note(
+                f"What was done is kept. To finish: {commands.command(job.kind, '--resume', folder)}"
+            )
+        raise

@@ -1,0 +1,49 @@
+"""The command line: arguments in, one library call, text out.
+
+Nothing here imports the library until a command runs, which keeps --help quick.
+"""
+
+import sys
+from collections.abc import Sequence
+from typing import NoReturn
+
+import typer
+
+from airsim.cli import console, library, runs, studies
+from airsim.cli.options import app
+from airsim.errors import InputError, WorkError
+
+__all__ = ["library", "main", "runs", "studies"]
+
+
+def main() -> NoReturn:
+    console.prepare_streams()
+    sys.exit(execute(sys.argv[1:]))
+
+
+def execute(arguments: Sequence[str]) -> int:
+    """Run a command, and return its exit status."""
+    as_json = "--json" in arguments
+    try:
+        try:
+            command = typer.main.get_command(app)
+            with command.make_context("airsim", list(arguments) or ["--help"]) as context:
+                command.invoke(context)
+        except typer.Exit as done:
+            return done.exit_code
+        except typer.TyperException as error:
+            hint = "See airsim COMMAND --help."
+            return console.fail(InputError(f"{error.format_message()} {hint}"), as_json, 2)
+        except InputError as error:
+            return console.fail(error, as_json, 2)
+        except KeyboardInterrupt as error:
+            return console.fail(error, as_json, 130)
+        except BrokenPipeError:
+            raise
+        except (WorkError, OSError, MemoryError) as error:
+            return console.fail(error, as_json, 1)
+        finally:
+            sys.stdout.flush()
+    except OSError as error:
+        return console.give_up_on_output(error)
+    return 0

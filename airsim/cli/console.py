@@ -1,0 +1,210 @@
+"""Printing for a person or for a program, on whatever the output happens to be."""
+
+import codecs
+import io
+import json
+import os
+import sys
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from airsim import language
+from airsim.errors import InputError, Problem
+from airsim.language import tr
+from airsim.version import stamp
+
+if TYPE_CHECKING:
+    from rich.console import Console
+
+    from airsim.api.result import Result
+    from airsim.report.blocks import Block, Line, Table
+
+_MOST_ERRORS_PRINTED = 50
+_TONES = {"answer": "bold", "note": "dim", "warning": "yellow"}
+_LINES = {
+    "turn": "bold",
+    "stage": "cyan",
+    "fight_opened": "bold cyan",
+    "loss": "red",
+    "move": "dim",
+}
+_STAND_INS = dict(zip("абвгдеёзийклмнопрстуфхцъыьэ", "abvgdeezijklmnoprstufhc'y'e", strict=True)) | {
+    "ж": "zh", "ч": "ch", "ш": "sh", "щ": "shch", "ю": "yu", "я": "ya",
+    "±": "+/-", "…": "...", "—": "-", "–": "-", "«": '"', "»": '"',
+}  # fmt: skip
+
+
+def _stand_in(error: UnicodeError) -> tuple[str, int]:
+    """On a console that lacks a letter, spell it in Latin."""
+    assert isinstance(error, UnicodeEncodeError)
+    letters = [
+        (letter, _STAND_INS.get(letter.lower(), "?"))
+        for letter in error.object[error.start : error.end]
+    ]
+    return "".join(
+        latin.capitalize() if letter.isupper() else latin for letter, latin in letters
+    ), error.end
+
+
+def prepare_streams() -> None:
+    codecs.register_error("airsim", _stand_in)
+    for name in ("stdout", "stderr"):
+        if getattr(sys, name) is None:
+            setattr(sys, name, io.StringIO())
+        elif isinstance(stream := getattr(sys, name), io.TextIOWrapper):
+            stream.reconfigure(errors="airsim")
+
+
+def give_up_on_output(error: OSError) -> int:
+    """A reader that stops early, as `head` does, has all that it wants: the files are written."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes again at exit.
+    if isinstance(error, BrokenPipeError) or os.name == "nt":
+        return 0
+    print(f"airsim: cannot write the output: {error.strerror}", file=sys.stderr)
+    return 1
+
+
+def print_json(data: Mapping[str, Any]) -> None:
+    unicode = codecs.lookup(sys.stdout.encoding or "ascii").name == "utf-8"
+    print(json.dumps(data, ensure_ascii=not unicode, allow_nan=False))
+
+
+def fail(error: BaseException, as_json: bool, status: int) -> int:
+    if isinstance(error, InputError):
+        problems = list(error.errors)
+    elif isinstance(error, OSError):
+        problems = [Problem(error.strerror or str(error), error.filename and str(error.filename))]
+    else:
+        problems = [Problem("interrupted" if status == 130 else str(error) or "out of memory")]
+    notes = getattr(error, "__notes__", [])
+    if as_json:
+        print_json(stamp() | {"errors": [vars(problem) for problem in problems]})
+    else:
+        for problem in problems[:_MOST_ERRORS_PRINTED]:
+            print(f"airsim: {_harmless(str(problem))}", file=sys.stderr)
+        if len(problems) > _MOST_ERRORS_PRINTED:
+            notes = [f"...and {len(problems) - _MOST_ERRORS_PRINTED} more; --json lists them all"]
+    for note in notes:
+        print(note, file=sys.stderr)
+    return status
+
+
+def _harmless(text: str) -> str:
+    """Control characters in users' text must not reach the terminal as commands."""
+    return "".join(character if character.isprintable() else " " for character in text)
+
+
+def terminal(*, stderr: bool = False) -> "Console":
+    from rich.console import Console
+
+    class _Console(Console):
+        def on_broken_pipe(self) -> None:
+            raise BrokenPipeError
+
+    on_screen = (sys.stderr if stderr else sys.stdout).isatty()
+    return _Console(
+        stderr=stderr, markup=False, highlight=False, emoji=False, width=None if on_screen else 1000
+    )
+
+
+def show(result: "Result", as_json: bool, lang: str | None, page: str | None = None) -> None:
+    """Print a result. `page` is a file in its folder to open in a browser."""
+    from airsim.api.result import report_of
+
+    if page is not None and result.folder is not None:
+        open_page(result.folder / page)
+    if as_json:
+        print_json(result.to_dict() | ({"folder": str(result.folder)} if result.folder else {}))
+        return
+    report, console = report_of(result), terminal()
+    console.print(_harmless(report.title), style="bold", soft_wrap=True)
+    print_blocks(console, report.blocks)
+    if result.folder is not None:
+        with language.speaking(lang):
+            console.print("\n" + tr("Files are in {folder}", folder=result.folder), soft_wrap=True)
+
+
+def print_blocks(console: "Console", blocks: Iterable["Block"]) -> None:
+    from airsim.report.blocks import Command, Heading, Log, Table
+
+    gap = True
+    for block in blocks:
+        if isinstance(block, Table) and not block.rows:
+            continue
+        if gap or isinstance(block, Table | Heading):
+            console.print()
+        gap = isinstance(block, Table | Log)
+        if isinstance(block, Table):
+            _print_table(console, block)
+        elif isinstance(block, Log):
+            print_lines(console, block.lines)
+        elif isinstance(block, Command):
+            console.print(
+                f"{_harmless(block.caption)}:\n  {_harmless(block.command)}", soft_wrap=True
+            )
+        else:
+            style = "bold underline" if isinstance(block, Heading) else _TONES.get(block.tone)
+            console.print(_harmless(block.text), style=style, soft_wrap=not console.is_terminal)
+
+
+def print_lines(console: "Console", lines: Iterable["Line"]) -> None:
+    from rich.text import Text
+
+    text = Text()
+    for line in lines:
+        lead = "\n" if line.kind == "turn" else "  " * line.depth
+        text.append(f"{lead}{_harmless(line.text)}\n", _LINES.get(line.kind))
+    console.print(text, soft_wrap=True, end="")
+
+
+def _print_table(console: "Console", table: "Table") -> None:
+    from rich.cells import cell_len
+    from rich.table import Table as Grid
+    from rich.text import Text
+
+    if table.title:
+        console.print(_harmless(table.title), style="bold", soft_wrap=True)
+    rows = [list(map(_harmless, row)) for row in (table.headings, *table.rows)]
+    widths = [max(cell_len(row[n]) for row in rows) for n in range(len(table.headings))]
+    # Words wrap on a narrow screen, and numbers never do. A wide table of numbers just runs on.
+    least = sum(
+        min(width, 12) if n < table.words else width for n, width in enumerate(widths)
+    ) + 2 * len(widths)
+    grid = Grid(box=None, pad_edge=False, header_style="dim")
+    for n, heading in enumerate(rows[0]):
+        numeric = n >= table.words
+        grid.add_column(
+            heading, justify="right" if numeric else "left", no_wrap=numeric, overflow="fold"
+        )
+    for row in rows[1:]:
+        grid.add_row(*row)
+    options = console.options.update_width(max(least, console.width))
+    for segments in console.render_lines(grid, options, pad=False):
+        line = Text.assemble(*((segment.text, segment.style or "") for segment in segments))
+        line.rstrip()
+        console.print(line, soft_wrap=True)
+    if table.note:
+        console.print(table.note, style="dim", soft_wrap=True)
+
+
+def open_page(path: Path) -> None:
+    import webbrowser
+
+    if not webbrowser.open(path.resolve().as_uri()):
+        print(f"airsim: found no browser; open {path} yourself", file=sys.stderr)
+
+
+@contextmanager
+def progress_bar() -> Iterator[Callable[[int, int], None] | None]:
+    """A bar on the terminal, if there is one."""
+    if not sys.stderr.isatty():
+        yield None
+        return
+    from rich import progress
+
+    columns = progress.BarColumn(), progress.MofNCompleteColumn(), progress.TimeRemainingColumn()
+    with progress.Progress(*columns, console=terminal(stderr=True), transient=True) as bar:
+        task = bar.add_task("", total=None)
+        yield lambda done, total: bar.update(task, completed=done, total=total)

@@ -1,0 +1,89 @@
+"""The application, and the options that its commands share."""
+
+import os
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from airsim.files import Destination, Under
+from airsim.version import VERSION
+
+app = typer.Typer(
+    help="Simulate the air phase of a Second World War hex wargame. Try: airsim run hex-331",
+    add_completion=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["--help", "-h"]},
+)
+
+Scenario = Annotated[str, typer.Argument(help="A scenario file, or the name of a shipped one.")]
+Json = Annotated[bool, typer.Option("--json", help="Print one JSON object and nothing else.")]
+Settings = Annotated[
+    list[str] | None,
+    typer.Option("--set", metavar="PATH=VALUE", help="Change a value by its dotted path."),
+]
+Seed = Annotated[int | None, typer.Option(help="The same seed gives the same result.")]
+RunNumber = Annotated[
+    int | None, typer.Option("--run", help="Play this run of the seed's batch, from 0.")
+]
+Lang = Annotated[
+    str | None, typer.Option(metavar="en|ru", help="The default is AIRSIM_LANG, or en.")
+]
+Out = Annotated[str | None, typer.Option(metavar="DIR", help="Write here, not under output/.")]
+NoPlots = Annotated[bool, typer.Option("--no-plots", help="Draw nothing.")]
+Plot = Annotated[bool, typer.Option("--plot", help="Draw it too.")]
+Svg = Annotated[bool, typer.Option("--svg", help="Draw SVG, not PNG.")]
+Open = Annotated[bool, typer.Option("--open", help="Open the page in a browser.")]
+Runs = Annotated[int | None, typer.Option(help="How many runs of each variant.  [default: 1000]")]
+Metric = Annotated[
+    str | None, typer.Option(help="The metric to judge by; by default a side's margin.")
+]
+Jobs = Annotated[int | None, typer.Option(help="Worker processes; by default one for each core.")]
+Scheduler = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Play on a Dask cluster.")]
+Rows = Annotated[
+    str | None, typer.Option(metavar="parquet|csv", help="The file with a row for each run.")
+]
+Resume = Annotated[str | None, typer.Option(metavar="FOLDER", help="Finish the job stored there.")]
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        compiled = any(
+            path.suffix in (".so", ".pyd")
+            for path in (Path(__file__).parent.parent / "phase").iterdir()
+        )
+        print(f"airsim {VERSION} ({'compiled with mypyc' if compiled else 'plain Python'})")
+        raise typer.Exit
+
+
+@app.callback()
+def _before_any_command(
+    version: Annotated[
+        bool,
+        typer.Option(
+            "--version", callback=_show_version, is_eager=True, help="Show the version and build."
+        ),
+    ] = False,
+    lang: Lang = None,
+) -> None:
+    if lang is not None:
+        os.environ["AIRSIM_LANG"] = lang
+
+
+def overrides(settings: list[str] | None) -> dict[str, Any]:
+    from airsim.scenario.overrides import parse_settings
+
+    return parse_settings(settings or [])
+
+
+def destination(out: str | None, wanted: bool = True) -> Destination | None:
+    return Path(out) if out is not None else Under(Path("output")) if wanted else None
+
+
+def image_format(no_plots: bool, svg: bool) -> str | None:
+    return None if no_plots else "svg" if svg else "png"
+
+
+def given(**options: Any) -> dict[str, Any]:
+    """The options that were typed, so that the library's defaults hold for the rest."""
+    return {name: value for name, value in options.items() if value is not None}

@@ -1,0 +1,101 @@
+"""The commands for one air phase."""
+
+from typing import Annotated
+
+import typer
+
+import airsim
+from airsim.cli import console, options
+from airsim.cli.options import app, destination, image_format, overrides
+from airsim.version import stamp
+
+
+@app.command()
+def run(
+    scenario: options.Scenario,
+    seed: options.Seed = None,
+    run: options.RunNumber = None,
+    dice: Annotated[
+        str | None, typer.Option(metavar="FILE", help="Rolls and choices from the table.")
+    ] = None,
+    stop_after: Annotated[
+        int | None, typer.Option(metavar="TURN", help="Stop after this turn.")
+    ] = None,
+    save_state: Annotated[
+        str | None, typer.Option(metavar="FILE", help="Save the position as a scenario.")
+    ] = None,
+    settings: options.Settings = None,
+    out: options.Out = None,
+    no_plots: options.NoPlots = False,
+    svg: options.Svg = False,
+    open_it: options.Open = False,
+    lang: options.Lang = None,
+    as_json: options.Json = False,
+) -> None:
+    """Play one air phase: a log, plots and a replay."""
+    result = airsim.run(
+        scenario, seed=seed, run=run, dice=dice, stop_after=stop_after, save_state=save_state,
+        overrides=overrides(settings), out=destination(out), plots=image_format(no_plots, svg), lang=lang,
+    )  # fmt: skip
+    console.show(result, as_json, lang, "replay.html" if open_it else None)
+
+
+@app.command()
+def check(
+    scenario: options.Scenario,
+    plot: options.Plot = False,
+    settings: options.Settings = None,
+    out: options.Out = None,
+    svg: options.Svg = False,
+    lang: options.Lang = None,
+    as_json: options.Json = False,
+) -> None:
+    """Validate a scenario, and warn of plans that cannot work."""
+    result = airsim.check(
+        scenario, overrides=overrides(settings), out=destination(out, plot or svg),
+        plots=image_format(False, svg), lang=lang,
+    )  # fmt: skip
+    console.show(result, as_json, lang)
+
+
+@app.command()
+def referee(
+    scenario: options.Scenario,
+    human: Annotated[
+        list[str] | None,
+        typer.Option(metavar="SIDE", help="A side that a person plays, or none. By default both."),
+    ] = None,
+    table_dice: Annotated[bool, typer.Option("--table-dice", help="Ask for each roll.")] = False,
+    save: Annotated[
+        str | None, typer.Option(metavar="FILE", help="Save the dice file here too.")
+    ] = None,
+    seed: options.Seed = None,
+    settings: options.Settings = None,
+    out: options.Out = None,
+    no_plots: options.NoPlots = False,
+    lang: options.Lang = None,
+    as_json: options.Json = False,
+) -> None:
+    """Play at the terminal, making the choices yourself."""
+    from airsim.cli.table import play_at_table
+
+    game = airsim.referee(
+        scenario, humans=human, table_dice=table_dice, seed=seed, save=save,
+        overrides=overrides(settings), out=destination(out), lang=lang,
+    )  # fmt: skip
+    play_at_table(game, console.terminal(stderr=as_json), lang)
+    console.show(game.finish(plots=image_format(no_plots, False)), as_json, lang)
+
+
+@app.command()
+def replay(
+    folder: Annotated[str, typer.Argument(help="A folder that airsim run wrote.")],
+    open_it: options.Open = False,
+    lang: options.Lang = None,
+    as_json: options.Json = False,
+) -> None:
+    """Rebuild replay.html from a stored run."""
+    page = airsim.replay(folder, lang=lang)
+    if open_it:
+        console.open_page(page)
+    console.print_json(stamp() | {"file": str(page)}) if as_json else print(page)

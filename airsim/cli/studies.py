@@ -1,0 +1,246 @@
+"""The commands that play many runs."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+import airsim
+from airsim.cli import console, options
+from airsim.cli.options import app, destination, given, image_format, overrides
+from airsim.errors import InputError, Problem
+
+if TYPE_CHECKING:
+    from airsim.api.result import Result
+
+Scenarios = Annotated[
+    list[str] | None, typer.Argument(help="Scenario files, shipped names, or a folder.")
+]
+# These say where and how to work and what to show, and do not change the rows.
+_FREE_ON_RESUME = {"resume", "jobs", "scheduler", "no_plots", "svg", "open_it", "lang", "as_json"}
+
+
+def _study(
+    context: typer.Context, function: Callable[..., "Result"], subject: Any, **own: Any
+) -> None:
+    """Call a study with the options that all of them have, or resume the one stored."""
+    typed = context.params
+    shared = {name: typed[name] for name in ("jobs", "scheduler", "lang")}
+    shared["plots"] = image_format(typed["no_plots"], typed["svg"])
+    with console.progress_bar() as progress:
+        if typed.get("resume") is not None:
+            if any(
+                value not in (None, (), [])
+                for name, value in typed.items()
+                if name not in _FREE_ON_RESUME
+            ):
+                raise InputError(
+                    "--resume takes the scenarios, seed and runs from its folder; give none"
+                )
+            result: Result = airsim.resume(typed["resume"], progress=progress, **shared)
+        elif not subject:
+            raise InputError("name a scenario: a file, or one of those that airsim scenarios lists")
+        else:
+            shared |= {"overrides": overrides(typed["settings"]), "out": destination(typed["out"])}
+            result = function(
+                subject, seed=typed["seed"], progress=progress, **shared, **given(**own)
+            )
+    console.show(
+        result, typed["as_json"], typed["lang"], "report.html" if typed["open_it"] else None
+    )
+
+
+def _pairs(texts: list[str] | None, separator: str, option: str, form: str) -> dict[str, str]:
+    pairs: dict[str, str] = {}
+    for text in texts or []:
+        name, found, rest = (part.strip() for part in text.partition(separator))
+        if not (name and found and rest) or "=" in name:
+            raise InputError(Problem(f"expected {form}, but found {text!r}", option))
+        if name in pairs:
+            raise InputError(Problem(f"{name!r} is given twice; keep one", option))
+        pairs[name] = rest
+    return pairs
+
+
+@app.command()
+def batch(
+    context: typer.Context,
+    scenarios: Scenarios = None,
+    runs: options.Runs = None,
+    until: Annotated[
+        list[str] | None,
+        typer.Option(metavar="METRIC=HALFWIDTH", help="Play until this 95% interval is so narrow."),
+    ] = None,
+    max_runs: Annotated[
+        int | None, typer.Option(help="The most runs for --until.  [default: 1000000]")
+    ] = None,
+    seed: options.Seed = None,
+    rows: options.Rows = None,
+    resume: options.Resume = None,
+    settings: options.Settings = None,
+    jobs: options.Jobs = None,
+    scheduler: options.Scheduler = None,
+    out: options.Out = None,
+    no_plots: options.NoPlots = False,
+    svg: options.Svg = False,
+    open_it: options.Open = False,
+    lang: options.Lang = None,
+    as_json: options.Json = False,
+) -> None:
+    """Play many air phases: chances, with intervals."""
+    targets = _pairs(until, "=", "--until", "METRIC=HALFWIDTH") or None
+    _study(context, airsim.batch, scenarios, runs=runs, until=targets, max_runs=max_runs, rows=rows)
+
+
+@app.command()
+def compare(
+    context: typer.Context,
+    scenarios: Scenarios = None,
+    variant: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME:PATH=VALUE,...", help="A variant of the first scenario."),
+    ] = None,
+    runs: options.Runs = None,
+    metric: options.Metric = None,
+    seed: options.Seed = None,
+    rows: options.Rows = None,
+    resume: options.Resume = None,
+    settings: options.Settings = None,
+    jobs: options.Jobs = None,
+    scheduler: options.Scheduler = None,
+    out: options.Out = None,
+    no_plots: options.NoPlots = False,
+    svg: options.Svg = False,
+    open_it: options.Open = False,
+    lang: options.Lang = None,
+    as_json: options.Json = False,
+) -> None:
+    """Compare variants on the same dice."""
+    from airsim.scenario.overrides import parse_settings
+
+    named = _pairs(variant, ":", "--variant", "NAME:PATH=VALUE")
+    variants = {name: parse_settings([text], "--variant") for name, text in named.items()}
+    _study(
+        context, airsim.compare, scenarios, variants=variants, runs=runs, metric=metric, rows=rows
+    )
+
+
+@app.command()
+def sweep(
+    context: typer.Context,
+    scenario: Annotated[
+        str | None, typer.Argument(help="A scenario file, or a shipped name.")
+    ] = None,
+    vary: Annotated[
+        list[str] | None,
+        typer.Option(metavar="PATH=V1,V2,...", help="Values to try; 1..6 is a range."),
+    ] = None,
+    runs: options.Runs = None,
+    metric: options.Metric = None,
+    seed: options.Seed = None,
+    rows: options.Rows = None,
+    resume: options.Resume = None,
+    settings: options.Settings = None,
+    jobs: options.Jobs = None,
+    scheduler: options.Scheduler = None,
+    out: options.Out = None,
+    no_plots: options.NoPlots = False,
+    svg: options.Svg = False,
+    open_it: options.Open = False,
+    lang: options.Lang = None,
+    as_json: options.Json = False,
+) -> None:
+    """Play a grid of variants."""
+    from airsim.scenario.overrides import parse_value, split_commas
+
+    values = {
+        path: [parse_value(part, "--vary") for part in split_commas(text)]
+        for path, text in _pairs(vary, "=", "--vary", "PATH=V1,V2").items()
+    }
+    _study(context, airsim.sweep, scenario, vary=values, runs=runs, metric=metric, rows=rows)
+
+
+@app.command()
+def interactions(
+    context: typer.Context,
+    scenario: options.Scenario,
+    metric: options.Metric = None,
+    flights: Annotated[
+        str | None, typer.Option(metavar="A,B,...", help="Ground only these flights.")
+    ] = None,
+    runs: options.Runs = None,
+    seed: options.Seed = None,
+    settings: options.Settings = None,
+    jobs: options.Jobs = None,
+    scheduler: options.Scheduler = None,
+    out: options.Out = None,
+    no_plots: options.NoPlots = False,
+    svg: options.Svg = False,
+    open_it: options.Open = False,
+    lang: options.Lang = None,
+    as_json: options.Json = False,
+) -> None:
+    """Find what each order is worth, and which need each other."""
+    _study(context, airsim.interactions, scenario, metric=metric, flights=flights, runs=runs)
+
+
+@app.command()
+def plan(
+    context: typer.Context,
+    study: Annotated[str, typer.Argument(help="A study file, or the name of a shipped one.")],
+    budget: Annotated[
+        int | None, typer.Option(help="Runs to spend in all; by default the file's.")
+    ] = None,
+    metric: options.Metric = None,
+    seed: options.Seed = None,
+    settings: options.Settings = None,
+    jobs: options.Jobs = None,
+    scheduler: options.Scheduler = None,
+    out: options.Out = None,
+    no_plots: options.NoPlots = False,
+    svg: options.Svg = False,
+    open_it: options.Open = False,
+    lang: options.Lang = None,
+    as_json: options.Json = False,
+) -> None:
+    """Find the best plan for a side, or both sides' best mix."""
+    _study(context, airsim.plan, study, budget=budget, metric=metric)
+
+
+@app.command()
+def campaign(
+    context: typer.Context,
+    file: Annotated[str, typer.Argument(help="A campaign file, or the name of a shipped one.")],
+    runs: Annotated[int | None, typer.Option(help="Play it this many times, not once.")] = None,
+    roster: Annotated[
+        str | None, typer.Option(metavar="FILE", help="Go on from a saved roster.")
+    ] = None,
+    stop_after: Annotated[
+        int | None, typer.Option(metavar="PHASE", help="Stop after this phase.")
+    ] = None,
+    save_roster: Annotated[
+        str | None, typer.Option(metavar="FILE", help="Save the roster here.")
+    ] = None,
+    seed: options.Seed = None,
+    run: options.RunNumber = None,
+    settings: options.Settings = None,
+    jobs: options.Jobs = None,
+    scheduler: options.Scheduler = None,
+    out: options.Out = None,
+    no_plots: options.NoPlots = False,
+    svg: options.Svg = False,
+    open_it: options.Open = False,
+    lang: options.Lang = None,
+    as_json: options.Json = False,
+) -> None:
+    """Play several phases over one roster."""
+    _study(
+        context,
+        airsim.campaign,
+        file,
+        runs=runs,
+        run=run,
+        roster=roster,
+        stop_after=stop_after,
+        save_roster=save_roster,
+    )

@@ -1,0 +1,157 @@
+"""A game in which people make the choices, and may roll the dice.
+
+The game is its seed and the answers so far. Each new answer replays it from the start up to
+the next question, which takes milliseconds and makes undoing trivial.
+"""
+
+from collections.abc import Collection
+from dataclasses import dataclass, field
+
+from airsim.combat.chain import Beginning
+from airsim.combat.fight import COMMANDS, Fight, State, why_spent, why_withdrawing
+from airsim.combat.stage import STEPS
+from airsim.dice.base import Dice
+from airsim.dice.seeded import Roll
+from airsim.events import Event
+from airsim.phase.play import Phase
+from airsim.scenario.dicefile import Choice, Script
+from airsim.scenario.model import Scenario
+from airsim.scenario.nodes import Node
+
+Answer = str | int | None  # none leaves it to doctrine or to the seeded dice
+
+
+@dataclass(frozen=True)
+class Decision:
+    flight: str
+    kind: str  # command or target
+    options: list[str]
+    default: str
+    fight: Fight  # with no witness and no players
+    state: State  # at the start of the step
+    step: int
+    earlier: dict[tuple[str, str], str]  # what has been settled in this step already
+
+    def beginning(self, option: str) -> Beginning:
+        """Plays the rest of this stage with that option taken, and all else left to doctrine."""
+        players = _Settled(self.earlier | {(self.flight, self.kind): option})
+        fight = self.fight
+        decided = Fight(fight.flights, fight.quarries, fight.options, None, players)
+        first, *rest = STEPS[fight.options.combat][self.step :]
+
+        def begin(dice: Dice) -> State:
+            state = first(decided, self.state, dice)
+            for step in rest:
+                state = step(fight, state, dice) if state.present else state
+            return state
+
+        return begin
+
+
+class _Settled:
+    def __init__(self, choices: dict[tuple[str, str], str]) -> None:
+        self._choices = choices
+
+    def begin_step(self, fight: Fight, state: State, step: int) -> None:
+        """It serves a single step."""
+
+    def command(self, fight: Fight, state: State, flight: int) -> str:
+        return self._choices.get((fight.ids[flight], "command"), state.command[flight])
+
+    def target(self, fight: Fight, flight: int, candidates: list[int], default: int) -> int:
+        chosen = self._choices.get((fight.ids[flight], "target"))
+        return next((one for one in candidates if fight.ids[one] == chosen), default)
+
+
+class _UnansweredError(Exception):
+    """Unwinds the simulation at the first question that has no answer yet."""
+
+
+@dataclass
+class Game:
+    scenario: Scenario
+    seed: int
+    humans: Collection[str]  # sides
+    table_dice: bool
+    answers: list[Answer] = field(default_factory=list)
+
+    def replay(self) -> tuple[list[Event], Decision | Roll | None, Script]:
+        """The events so far, the next question if there is one, and the game's dice file."""
+        table, phase = _Questioner(self), Phase(self.scenario, self.seed)
+        events = phase.keep_journal(table)
+        try:
+            phase.play()
+        except _UnansweredError:
+            pass
+        return events, table.question, table.script
+
+
+class _Questioner:
+    def __init__(self, game: Game) -> None:
+        self.script = Script(seed=game.seed)
+        self.question: Decision | Roll | None = None
+        self._game = game
+        self._answers = list(reversed(game.answers))
+        self._now = (0, 0)
+        self._step: tuple[State, int] = State(()), 0
+        self._settled: dict[tuple[str, str], str] = {}
+
+    def begin_stage(self, turn: int, stage: int) -> None:
+        self._now = turn, stage
+
+    def begin_step(self, fight: Fight, state: State, step: int) -> None:
+        self._step, self._settled = (state, step), {}
+
+    def roll(self, roll: Roll) -> int | None:
+        asked = self._game.table_dice and roll.kind != "pick" and roll.lowest < roll.highest
+        answer = self._ask(roll) if asked else None
+        given = None if answer is None else int(answer)
+        entry = roll.result if given is None else given, Node(None)
+        self.script.rolls.setdefault((roll.owner, roll.kind), []).append(entry)
+        return given
+
+    def command(self, fight: Fight, state: State, flight: int) -> str:
+        me, strength = fight.flights[flight], state.strength[flight]
+        forced = why_spent(me, strength, state.broken[flight], state.rounds[flight])
+        if me.side not in self._game.humans or forced not in ("", "withdraw_at"):
+            return state.command[flight]
+        # Pressing on differs from attacking only for a flight that is free to pick a target.
+        pool = fight.options.combat == "pool"
+        unbound = pool and state.target[flight] < 0 and flight not in state.target
+        stance = state.command[flight] or me.stance
+        stay = "attack" if stance == "attack" and me.armed[strength] else "press_on"
+        options = list(COMMANDS) if unbound and me.armed[strength] else [stay, "withdraw"]
+        leaving = why_withdrawing(fight, state, flight)
+        default = "withdraw" if leaving and not (leaving == "flee" and unbound) else stay
+        chosen = self._decide(fight, me.id, "command", options, default)
+        self._settled[me.id, "command"] = state.command[flight] if chosen == default else chosen
+        return self._settled[me.id, "command"]
+
+    def target(self, fight: Fight, flight: int, candidates: list[int], default: int) -> int:
+        id, chosen = fight.ids[flight], fight.ids[default]
+        if fight.sides[flight] in self._game.humans:
+            options = [fight.ids[one] for one in candidates]
+            chosen = self._decide(fight, id, "target", options, chosen)
+        self._settled[id, "target"] = chosen
+        return fight.ids.index(chosen)
+
+    def _decide(
+        self, fight: Fight, flight: str, kind: str, options: list[str], default: str
+    ) -> str:
+        chosen = default
+        if len(options) > 1:
+            bare = Fight(fight.flights, fight.quarries, fight.options)
+            decision = Decision(
+                flight, kind, options, default, bare, *self._step, dict(self._settled)
+            )
+            chosen = str(self._ask(decision) or default)
+        # Every target is written down, since a flight may pick twice in one stage.
+        if kind == "target" or chosen != default:
+            self.script.choices.append(Choice(flight, *self._now, kind, chosen))
+        return chosen
+
+    def _ask(self, question: Decision | Roll) -> Answer:
+        if not self._answers:
+            self.question = question
+            raise _UnansweredError
+        return self._answers.pop()

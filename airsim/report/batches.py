@@ -1,0 +1,197 @@
+"""The report of a batch."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
+
+from airsim.language import tr
+from airsim.report import commands, estimates, words
+from airsim.report.blocks import Block, Command, Heading, Plot, Report, Table, Text, percent, short
+from airsim.scenario.model import Scenario
+from airsim.study.intervals import rate_of, wilson
+from airsim.study.running import Played
+from airsim.study.summary import Summary
+
+_MOST_ORDERS_DRAWN = 48
+_TURN_COLUMNS = 8
+
+
+def orders_of(scenario: Scenario, summary: Summary) -> list[dict[str, Any]]:
+    """For each order: how it ended and how often, and the chance that it is done by each turn."""
+    results: dict[tuple[str, int, int], dict[tuple[str, str], int]] = defaultdict(dict)
+    for (flight, number, leg, result, reason), runs in summary.tallies.results.items():
+        results[flight, number, leg][result, reason] = runs
+    entries = []
+    for (flight, number, leg), tally in sorted(results.items()):
+        by_turn, so_far = {}, 0
+        for turn in range(scenario.first_turn, scenario.turns + 1):
+            so_far += summary.tallies.completions[flight, number, leg, turn]
+            by_turn[str(turn)] = so_far / summary.runs
+        failures = [
+            {"result": result, "reason": reason, "runs": runs, "share": runs / summary.runs}
+            for (result, reason), runs in sorted(
+                tally.items(), key=lambda item: (-item[1], item[0])
+            )
+            if result != "completed"
+        ]
+        completed = rate_of(so_far, summary.runs).to_dict()
+        entries.append(
+            {"flight": flight, "order": number, "leg": leg, "completed": completed}
+            | {"completed_by_turn": by_turn, "failures": failures}
+        )
+    return entries
+
+
+def examples_of(scenario: Scenario, summary: Summary, seed: int) -> dict[str, dict[str, Any]]:
+    """Best and worst are as the first side in alphabetical order sees them."""
+    return {
+        label: {"run": run, "side": scenario.sides[0], "margin": margin}
+        | {"command": commands.replay_command(scenario, seed, run)}
+        for label, (run, margin) in summary.examples().items()
+    }
+
+
+def job_title(name: str, runs: int, seed: int) -> str:
+    return tr("{name} (runs: {runs}, seed {seed})", name=name, runs=runs, seed=seed)
+
+
+def batch_report(played: Played) -> Report:
+    job = played.job
+    report = Report(
+        job_title(
+            ", ".join(one.name for one in job.variants),
+            max(s.runs for s in played.summaries),
+            job.seed,
+        )
+    )
+    for number, (variant, summary) in enumerate(zip(job.variants, played.summaries, strict=True)):
+        if len(job.variants) > 1:
+            report.blocks.append(Heading(job_title(variant.name, summary.runs, job.seed)))
+        report.blocks.append(Text(winners(variant.scenario.sides, summary), "answer"))
+        if job.until:
+            met = tr("It stopped at the precision asked for.")
+            unmet = tr("It reached the most runs allowed before the precision asked for.")
+            report.blocks.append(
+                Text(met, "note") if played.is_precise(number) else Text(unmet, "warning")
+            )
+        report.blocks += _blocks(variant.scenario, summary, job.seed)
+    return report
+
+
+def winners(sides: tuple[str, ...] | list[str], summary: Summary) -> str:
+    def chance(metric: str) -> str:
+        return estimates.in_words(summary.estimates[metric], rate=True)
+
+    wins = [
+        tr("{side} wins {chance}", side=side, chance=chance(f"side.{side}.win")) for side in sides
+    ]
+    return "; ".join([*wins, tr("a draw {chance}", chance=chance("draw"))]) + "."
+
+
+def _blocks(scenario: Scenario, summary: Summary, seed: int) -> Iterator[Block]:
+    naming, orders = words.Words(scenario), orders_of(scenario, summary)
+    rows = []
+    for order in orders:
+        label = [
+            naming.name(order["flight"]),
+            naming.planned(order["flight"], order["order"], order["leg"]),
+        ]
+        completed = order["completed"]
+        bounds = tr(
+            "{low} to {high}", low=percent(completed["low"]), high=percent(completed["high"])
+        )
+        rows.append([*label, words.outcome("completed", None), percent(completed["mean"]), bounds])
+        for failure in order["failures"]:
+            share = estimates.cells(rate_of(failure["runs"], summary.runs), rate=True)
+            rows.append(["", "", words.outcome(failure["result"], failure["reason"]), *share])
+    headings = [tr("flight"), tr("order"), tr("outcome"), tr("runs"), tr("95% interval")]
+    yield Table(tr("Orders"), headings, rows, words=3)
+
+    turns = sorted({key[-1] for key in summary.tallies.completions})
+    turns = turns[:: -max(1, -(-len(turns) // _TURN_COLUMNS))][::-1]
+    rows = [
+        [
+            naming.name(order["flight"]),
+            naming.planned(order["flight"], order["order"], order["leg"]),
+        ]
+        + [percent(order["completed_by_turn"][str(turn)]) for turn in turns]
+        for order in orders
+        if order["completed"]["mean"]
+    ]
+    yield Table(
+        tr("Completed by turn"), [tr("flight"), tr("order"), *map(str, turns)], rows, words=2
+    )
+    yield from metric_blocks(summary)
+
+    captions = {
+        "typical": tr("A typical run"),
+        "best": tr("The best run for {side}", side=scenario.sides[0]),
+        "worst": tr("The worst run for {side}", side=scenario.sides[0]),
+    }
+    for kind, example in examples_of(scenario, summary, seed).items():
+        margin = tr(
+            "{side}'s margin: {margin}", side=example["side"], margin=short(example["margin"])
+        )
+        yield Command(f"{captions[kind]} ({margin})", example["command"])
+
+
+def metric_blocks(summary: Summary, names: list[str] | None = None) -> Iterator[Block]:
+    found = {name: summary.estimates[name] for name in names or summary.estimates}
+    varied = {name: estimate for name, estimate in found.items() if estimate.varied}
+    rows = [[name, *estimates.cells(e, rate=name in summary.rates)] for name, e in varied.items()]
+    yield Table(
+        tr("Metrics"),
+        [tr("metric"), *estimates.headings()],
+        rows,
+        note=estimates.doubt_note(list(varied.values())),
+    )
+    constant: dict[float, list[str]] = defaultdict(list)
+    for name, estimate in found.items():
+        if not estimate.varied:
+            constant[estimate.mean].append(name)
+    for figure, same in sorted(constant.items()):
+        yield Text(
+            tr("Always {value}: {metrics}", value=short(figure), metrics=", ".join(same)), "note"
+        )
+    if constant:
+        bound = percent(wilson(0, summary.runs)[1])
+        yield Text(
+            tr("What no run showed may still have a chance of up to {chance}.", chance=bound),
+            "note",
+        )
+
+
+def batch_plots(played: Played) -> Iterator[Plot]:
+    from airsim.report.plots import batches
+
+    job = played.job
+    for number, (variant, summary) in enumerate(
+        zip(job.variants, played.summaries, strict=True), 1
+    ):
+        scenario, naming = variant.scenario, words.Words(variant.scenario)
+        title, tail = (
+            job_title(variant.name, summary.runs, job.seed),
+            f"-{number}" * (len(job.variants) > 1),
+        )
+        yield Plot(
+            f"scores{tail}",
+            tr("Scores and losses"),
+            partial(batches.distributions, scenario, summary, title),
+        )
+        yield Plot(
+            f"map{tail}",
+            tr("Where fights and losses happen"),
+            partial(batches.hot_spots, scenario, summary, title),
+        )
+        curves = {
+            f"{naming.name(order['flight'])}\n{naming.planned(order['flight'], order['order'], order['leg'])}": list(
+                order["completed_by_turn"].values()
+            )
+            for order in orders_of(scenario, summary)[:_MOST_ORDERS_DRAWN]
+        }
+        if curves:
+            caption = tr("The chance that each order is completed by each turn")
+            yield Plot(
+                f"completion{tail}", caption, partial(batches.completion, scenario, curves, caption)
+            )

@@ -1,0 +1,104 @@
+"""The report of a campaign, played once or many times."""
+
+from collections.abc import Iterator
+from functools import partial
+from itertools import accumulate
+
+from airsim.language import phrase, tr
+from airsim.report import estimates
+from airsim.report.batches import job_title, winners
+from airsim.report.blocks import Plot, Report, Table, Text, short
+from airsim.report.runs import run_title, verdict
+from airsim.study.campaigns import Stretch
+from airsim.study.intervals import Estimate
+from airsim.study.summary import Summary
+
+_COLUMNS = {
+    "replacements": phrase("replacements"),
+    "lost": phrase("lost"),
+    "strength": phrase("strength"),
+    "score": phrase("score"),
+    "total_score": phrase("total score"),
+}
+
+
+def campaign_report(stretch: Stretch, summary: Summary, seed: int, run: int) -> Report:
+    campaign, once = stretch.campaign, summary.runs == 1
+    if once:
+        score = {side: summary.estimates[f"side.{side}.score"].mean for side in campaign.sides}
+        answer = verdict(score, final=stretch.last == len(campaign.phases))
+    else:
+        answer = winners(campaign.sides, summary)
+
+    def cell(metric: str) -> str:
+        estimate = summary.estimates.get(metric)
+        if estimate is None:
+            return "-"
+        return estimates.in_words(estimate) if estimate.varied else short(estimate.mean)
+
+    title = (
+        run_title(campaign.name, seed, run)
+        if once
+        else job_title(campaign.name, summary.runs, seed)
+    )
+    report = Report(title, [Text(answer, "answer")])
+    for side in campaign.sides:
+        rows = [
+            [
+                f"{number}. {phase.name}",
+                *(cell(f"phase.{number}.side.{side}.{key}") for key in _COLUMNS),
+            ]
+            for number, phase in stretch.phases()
+        ]
+        heading = tr(
+            "{side}, starting with strength {strength}",
+            side=side,
+            strength=stretch.strength(stretch.start, side),
+        )
+        report.blocks.append(Table(heading, [tr("phase"), *map(tr, _COLUMNS.values())], rows))
+    rows = [
+        [plan.name, plan.side]
+        + [cell(f"phase.{number}.flight.{id}.lost") for number, _ in stretch.phases()]
+        for id, plan in sorted(campaign.flights.items(), key=lambda item: item[1].side)
+    ]
+    headings = [tr("flight"), tr("side"), *(str(number) for number, _ in stretch.phases())]
+    report.blocks.append(Table(tr("Aircraft lost in each phase"), headings, rows, 2))
+    return report
+
+
+def campaign_plots(stretch: Stretch, summary: Summary, title: str) -> Iterator[Plot]:
+    from airsim.report.plots.batches import curve_panels
+
+    def curve(side: str, key: str, start: float) -> list[Estimate]:
+        names = [f"phase.{number}.side.{side}.{key}" for number, _ in stretch.phases()]
+        return [Estimate(start, None, None, 0), *(_spread(summary, name) for name in names)]
+
+    sides, start = stretch.campaign.sides, stretch.start
+    panels = {
+        tr("strength"): {
+            side: curve(side, "strength", stretch.strength(start, side)) for side in sides
+        },
+        tr("total score"): {side: curve(side, "total_score", start.score[side]) for side in sides},
+    }
+    axis = tr("bands hold the middle 80% of runs") if summary.runs > 1 else ""
+    labels = [tr("start"), *(phase.name for _, phase in stretch.phases())]
+    yield Plot(
+        "campaign",
+        tr("Strength and score, phase by phase"),
+        partial(curve_panels, title, (axis, labels), panels),
+    )
+
+
+def _spread(summary: Summary, name: str) -> Estimate:
+    """The mean, between the 10th and 90th percentiles: what a planner should be ready for."""
+    values, counts = zip(*sorted(summary.histograms[name].items()), strict=True)
+    passed = list(accumulate(counts))
+    low, high = (
+        next(
+            value
+            for value, runs in zip(values, passed, strict=True)
+            if runs >= share * summary.runs
+        )
+        for share in (0.1, 0.9)
+    )
+    return Estimate(summary.estimates[name].mean, low, high, 0)

@@ -1,0 +1,190 @@
+"""The reports of `compare` and `sweep`."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
+
+from airsim.language import tr
+from airsim.report import estimates
+from airsim.report.batches import job_title
+from airsim.report.blocks import Plot, Report, Table, Text
+from airsim.scenario.yamlfile import cell_text
+from airsim.study.intervals import Estimate
+from airsim.study.job import Job, default_metric
+from airsim.study.running import Played
+from airsim.study.variants import short_path
+
+_MOST_DIFFERENCES_DRAWN = 30
+_MOST_CELLS_LISTED = 200
+_MOST_HEAT_MAPS = 12
+
+
+def headline_metric(job: Job) -> str:
+    paths = [path for variant in job.variants for path in variant.values]
+    metric = job.metric or default_metric(job.variants[0].scenario, paths)
+    return metric if all(metric in variant.metrics for variant in job.variants) else "fights"
+
+
+def verdict(difference: Estimate) -> str:
+    if not difference.varied and not difference.mean:
+        return tr("the same in every run")
+    if not difference.excludes_zero():
+        return tr("cannot be told from luck")
+    if difference.unreliable and difference.varied:
+        return tr("too rare to judge")
+    return tr("higher") if difference.mean > 0 else tr("lower")
+
+
+def compare_report(played: Played) -> Report:
+    job, metric = played.job, headline_metric(played.job)
+    baseline, *others = job.variants
+    report = Report(job_title(tr("Compared with {name}", name=baseline.name), job.runs, job.seed))
+    tables: list[Table | Text] = []
+    for variant, summary, differences in zip(
+        others, played.summaries[1:], played.differences, strict=True
+    ):
+        headline = differences.estimates[metric]
+        change = estimates.in_words(headline, rate=differences.is_rate(metric), signed=True)
+        report.blocks.append(
+            Text(f"{variant.name}: {metric} {change}, {verdict(headline)}.", "answer")
+        )
+        changed = {name: e for name, e in differences.estimates.items() if e.varied or e.mean}
+        rows = []
+        for name, difference in changed.items():
+            rate = differences.is_rate(name)
+            means = [
+                estimates.value(one.estimates[name].mean, rate=rate)
+                for one in (played.summaries[0], summary)
+            ]
+            rows.append(
+                [
+                    name,
+                    verdict(difference),
+                    *means,
+                    *estimates.cells(difference, rate=rate, signed=True),
+                ]
+            )
+        headings = [
+            tr("metric"),
+            tr("verdict"),
+            baseline.name,
+            variant.name,
+            tr("difference"),
+            tr("95% interval"),
+        ]
+        tables.append(
+            Table(variant.name, headings, rows, 2, estimates.doubt_note(list(changed.values())))
+        )
+        same = len(differences.estimates) - len(changed)
+        tables.append(
+            Text(tr("Metrics that were the same in every run: {count}.", count=same), "note")
+        )
+        if unshared := sorted(set(baseline.metrics) ^ set(variant.metrics)):
+            tables.append(
+                Text(
+                    tr(
+                        "Not compared, as only one has them: {metrics}", metrics=", ".join(unshared)
+                    ),
+                    "note",
+                )
+            )
+    report.blocks += tables
+    return report
+
+
+def compare_plots(played: Played) -> Iterator[Plot]:
+    from airsim.report.plots.grids import intervals_plot
+
+    job = played.job
+    for number, (variant, differences) in enumerate(
+        zip(job.variants[1:], played.differences, strict=True), 1
+    ):
+        changed = [(name, e) for name, e in differences.estimates.items() if e.varied or e.mean]
+        largest = sorted(
+            changed, key=lambda item: (not item[0].startswith("side."), -abs(item[1].mean))
+        )
+        shown = [item for item in changed if item in largest[:_MOST_DIFFERENCES_DRAWN]]
+        panels = [
+            (name, entries)
+            for name, rate in ((tr("Points and counts"), False), (tr("Chances"), True))
+            if (entries := [item for item in shown if differences.is_rate(item[0]) == rate])
+        ]
+        title = tr(
+            "{variant} less {baseline}, with 95% intervals",
+            variant=variant.name,
+            baseline=job.variants[0].name,
+        )
+        if panels:
+            name = "differences" + f"-{number}" * (len(job.variants) > 2)
+            yield Plot(name, title, partial(intervals_plot, title, panels, against_zero=True))
+
+
+def sweep_axes(job: Job) -> dict[str, list[Any]]:
+    return {
+        path: list({repr(one.values[path]): one.values[path] for one in job.variants}.values())
+        for path in job.variants[0].values
+    }
+
+
+def sweep_report(played: Played) -> Report:
+    job, metric = played.job, headline_metric(played.job)
+    cells = list(zip(job.variants, played.summaries, strict=True))
+    rate = all(metric in summary.rates for summary in played.summaries)
+    ranked = sorted(cells, key=lambda cell: cell[1].estimates[metric].mean)
+    report = Report(job_title(job.variants[0].scenario.name, job.runs, job.seed))
+    for text, (variant, summary) in (
+        (tr("{metric} is highest with {cell}: {value}."), ranked[-1]),
+        (tr("{metric} is lowest with {cell}: {value}."), ranked[0]),
+    ):
+        value = estimates.in_words(summary.estimates[metric], rate=rate)
+        report.blocks.append(
+            Text(text.format(metric=metric, cell=variant.name, value=value), "answer")
+        )
+    paths = list(job.variants[0].values)
+    rows = [
+        [
+            *map(cell_text, variant.values.values()),
+            *estimates.cells(summary.estimates[metric], rate=rate),
+        ]
+        for variant, summary in cells[:_MOST_CELLS_LISTED]
+    ]
+    note = estimates.doubt_note([summary.estimates[metric] for summary in played.summaries])
+    headings = [*(short_path(path, paths) for path in paths), *estimates.headings()]
+    report.blocks.append(Table(metric, headings, rows, len(paths), note))
+    report.blocks.append(Text(tr("summary.csv has every metric of every cell."), "note"))
+    return report
+
+
+def sweep_plots(played: Played) -> Iterator[Plot]:
+    from airsim.report.plots import batches, grids
+
+    job, metric = played.job, headline_metric(played.job)
+    axes = sweep_axes(job)
+    title = job_title(f"{job.variants[0].scenario.name}: {metric}", job.runs, job.seed)
+    found = [summary.estimates[metric] for summary in played.summaries]
+    rate = all(metric in summary.rates for summary in played.summaries)
+    *outer, last = axes
+    if not outer:
+        values = [
+            value if type(value) in (int, float) else cell_text(value) for value in axes[last]
+        ]
+        panels = {tr("mean, with its 95% interval"): {"": found}}
+        yield Plot("sweep", metric, partial(batches.curve_panels, title, (last, values), panels))
+        return
+    # With more than two variables, there is a heat map of the last two for each setting of the rest.
+    rows, columns = (
+        (path, [cell_text(value) for value in axes[path]]) for path in (outer[-1], last)
+    )
+    width, size = len(columns[1]), len(rows[1]) * len(columns[1])
+    for number, start in enumerate(range(0, len(found), size)[:_MOST_HEAT_MAPS], 1):
+        means = [[e.mean for e in found[n : n + width]] for n in range(start, start + size, width)]
+        fixed = [
+            f"{short_path(p, axes)}={cell_text(job.variants[start].values[p])}" for p in outer[:-1]
+        ]
+        texts = [[estimates.value(mean, rate=rate) for mean in row] for row in means]
+        heading = ", ".join([metric, *fixed]) if fixed else title
+        yield Plot(
+            "sweep" + f"-{number}" * bool(fixed),
+            heading,
+            partial(grids.heat_map, heading, means, texts, rows, columns),
+        )

@@ -1,0 +1,207 @@
+"""The board as a base for map plots: hexes, terrain, sites, zones, and labels that keep apart."""
+
+import math
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+from matplotlib import patheffects
+from matplotlib.artist import Artist
+from matplotlib.collections import LineCollection, PolyCollection
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.patches import Patch
+
+from airsim.board import Hex
+from airsim.events import Place
+from airsim.language import phrase, tr
+from airsim.report import palette
+from airsim.report.blocks import clipped
+from airsim.report.geometry import Point, corners, extent, outline
+from airsim.report.picture import board_picture
+from airsim.scenario.model import Scenario
+
+Box = tuple[float, float, float, float]
+SITE_MARKERS = {"airfield": "s", "flak": "^", "target": "D"}
+_SITE_KINDS = {
+    "airfield": phrase("airfield"),
+    "flak": phrase("flak site"),
+    "target": phrase("target"),
+}
+_HALO = [patheffects.withStroke(linewidth=2.5, foreground="white")]
+_MOST_NUMBERED = 1500
+_DIRECTIONS = [(0, 1), (0, -1), (1, 0), (-1, 0), (1, 1), (-1, 1), (1, -1), (-1, -1)]
+
+
+class Chart:
+    def __init__(self, scenario: Scenario, title: str, inches_per_hex: float = 0.56) -> None:
+        self.scenario, self.board = scenario, scenario.board
+        self.bounds = left, top, right, bottom = extent(self.board)
+        width, height = right - left + 0.6, bottom - top + 0.6
+        self.scale = min(max(inches_per_hex, min(8 / width, 1.0)), 26 / width, 20 / height)
+        self.figure = Figure(figsize=(width * self.scale, height * self.scale))
+        self.axes = self.figure.add_axes((0, 0, 1, 1))
+        self.axes.set(xlim=(left - 0.3, right + 0.3), ylim=(bottom + 0.3, top - 0.3))
+        self.axes.set_axis_off()
+        self.axes.set_title(clipped(title, 110), fontsize=12, fontweight="bold")
+        self.key: list[tuple[Artist, str]] = []
+        self._taken: list[Box] = []
+        self._draw_board()
+
+    def colour(self, side: str) -> str:
+        return palette.SIDES[self.scenario.sides.index(side)]
+
+    def point(self, place: Place) -> Point:
+        return self.board.centre(self.board.at(*place))
+
+    def fill(self, hexes: Iterable[Hex], **style: Any) -> PolyCollection:
+        shapes = PolyCollection([corners(self.board, hex) for hex in hexes], **style)
+        self.axes.add_collection(shapes, autolim=False)
+        return shapes
+
+    def zone(self, centre: Hex, radius: int, colour: str, linestyle: str) -> None:
+        area = self.board.area(centre, radius)
+        self.fill(area, facecolors=colour, alpha=0.06, linewidths=0, zorder=2)
+        edge = LineCollection(
+            outline(self.board, area), colors=colour, linewidths=1.2, linestyles=linestyle, zorder=2
+        )
+        self.axes.add_collection(edge, autolim=False)
+
+    def patrol_zones(self, zones: Iterable[tuple[str, Hex, int]]) -> None:
+        distinct = sorted(set(zones))
+        for side, centre, radius in distinct:
+            self.zone(centre, radius, self.colour(side), "solid")
+        if distinct:
+            self.key.append(
+                (Patch(facecolor="#00000010", edgecolor=palette.MUTED), tr("patrol zone"))
+            )
+
+    def sites(self, destroyed: Iterable[str] = ()) -> None:
+        wrecks, sites = set(destroyed), self.scenario.sites.values()
+        for site in sites:
+            self.reserve(self.board.centre(site.hex), 14, 14)
+        for site in sites:
+            colour, point = self.colour(site.side), self.board.centre(site.hex)
+            if site.kind == "flak":
+                self.zone(site.hex, site.range, colour, "dotted")
+            face = "white" if site.id in wrecks else colour
+            self.axes.plot(
+                *point, marker=SITE_MARKERS[site.kind], markersize=10, markerfacecolor=face,
+                markeredgecolor=colour if site.id in wrecks else "white", zorder=6,
+            )  # fmt: skip
+            note = tr("destroyed") if site.id in wrecks else "" if site.known else tr("hidden")
+            text = clipped(site.name, 22) + (f" ({note})" if note else "")
+            self.label(point, text, colour, bold=True)
+        for kind, marker in SITE_MARKERS.items():
+            if any(site.kind == kind for site in sites):
+                self.key.append((symbol(marker, palette.MUTED), tr(_SITE_KINDS[kind])))
+        if any(site.kind == "flak" for site in sites):
+            reach = Patch(facecolor="#00000010", edgecolor=palette.MUTED, linestyle=":")
+            self.key.append((reach, tr("flak range")))
+
+    def places(self) -> None:
+        names = self.scenario.names
+        for hex in sorted(set(names.places.values())):
+            if names.label(hex) != names.number(hex):
+                self.label(
+                    self.board.centre(hex), clipped(names.label(hex), 22), palette.INK, italic=True
+                )
+
+    def is_free(self, point: Point, width: float, height: float) -> bool:
+        """Is there room for something this many points wide and high?"""
+        x0, y0, x1, y1 = self._box(point, width, height)
+        left, top, right, bottom = self.bounds
+        inside = left - 0.3 <= x0 and x1 <= right + 0.3 and top - 0.3 <= y0 and y1 <= bottom + 0.3
+        return inside and not any(
+            x0 < far_x and near_x < x1 and y0 < far_y and near_y < y1
+            for near_x, near_y, far_x, far_y in self._taken
+        )
+
+    def reserve(self, point: Point, width: float, height: float) -> None:
+        self._taken.append(self._box(point, width, height))
+
+    def label(
+        self, point: Point, text: str, colour: str, *, bold: bool = False, italic: bool = False
+    ) -> None:
+        """Write beside a point, in the nearest place that is free."""
+        lines = text.split("\n")
+        width, height = 5.6 * max(map(len, lines)) + 2, 10.5 * len(lines)
+        unit = 72 * self.scale
+        spots = [
+            (
+                gap,
+                (
+                    point[0] + dx * (width / 2 + gap) / unit,
+                    point[1] + dy * (height / 2 + gap) / unit,
+                ),
+            )
+            for gap in (8, 14, 24, 36, 50, 70)
+            for dx, dy in _DIRECTIONS
+        ]
+        gap, spot = next((one for one in spots if self.is_free(one[1], width, height)), spots[0])
+        self.reserve(spot, width, height)
+        leader = {"arrowstyle": "-", "color": colour, "linewidth": 0.6, "shrinkA": 0, "shrinkB": 5}
+        self.axes.annotate(
+            text, point, spot, ha="center", va="center", color=colour, fontsize=8, zorder=10,
+            fontweight="bold" if bold else "normal", fontstyle="italic" if italic else "normal",
+            path_effects=_HALO, arrowprops=leader if gap > 14 else None,
+        )  # fmt: skip
+
+    def finish(self, entries: Sequence[tuple[Artist, str]] = ()) -> Figure:
+        """Add the legend: `entries` first, and below them the key to the symbols."""
+        below = 0.0
+        for group in (entries, self.key):
+            if group:
+                labels = [" " + label for _, label in group]
+                widest = 0.65 + 0.066 * max(map(len, labels))
+                columns = max(1, int(max(self.figure.get_figwidth(), 6) / widest))
+                self.figure.legend(
+                    [handle for handle, _ in group], labels, loc="upper left", ncols=columns,
+                    bbox_to_anchor=(0, -below / self.figure.get_figheight()),
+                    fontsize=8, handlelength=2.6, columnspacing=1.2,
+                )  # fmt: skip
+                below += 0.12 + 0.175 * math.ceil(len(group) / columns)
+        return self.figure
+
+    def _box(self, point: Point, width: float, height: float) -> Box:
+        dx, dy = width / 144 / self.scale, height / 144 / self.scale
+        return point[0] - dx, point[1] - dy, point[0] + dx, point[1] + dy
+
+    def _draw_board(self) -> None:
+        scenario, board = self.scenario, self.board
+        picture = scenario.picture
+        if picture is not None:
+            left, top, right, bottom = self.bounds
+            self.axes.imshow(
+                np.asarray(board_picture(picture)), extent=(left, right, bottom, top),
+                alpha=picture.opacity, aspect="auto", zorder=0,
+            )  # fmt: skip
+        paper = palette.PAPER if picture is None else "none"
+        self.fill(board.positions, facecolors=paper, linewidths=0, zorder=0)
+        for name, hexes in scenario.terrain.items():
+            colour = palette.terrain_colour(name)
+            self.fill(
+                hexes, facecolors=colour, linewidths=0, zorder=0.5, alpha=0.5 if picture else 1
+            )
+            self.key.append((Patch(facecolor=colour), clipped(name)))
+        if board.blocked:
+            self.fill(board.blocked, facecolors=palette.BLOCKED, linewidths=0, zorder=0.6)
+            self.key.append((Patch(facecolor=palette.BLOCKED), tr("blocked")))
+        self.fill(
+            board.positions, facecolors="none", edgecolors="#c9ccd2", linewidths=0.5, zorder=1
+        )
+        # On a large map only every few hexes are numbered, so that the numbers can be read.
+        every = max(
+            math.ceil(0.3 / self.scale), math.ceil((len(board.positions) / _MOST_NUMBERED) ** 0.5)
+        )
+        for hex, (column, row) in board.positions.items():
+            if (column - 1) % every == 0 and (row - 1) % every == 0:
+                x, y = board.centre(hex)
+                self.axes.text(
+                    x, y - 0.36, scenario.names.number(hex), ha="center", va="center", zorder=1,
+                    fontsize=min(6.5, max(5, 11 * self.scale)), color="#8a909a",
+                ).set_in_layout(False)  # fmt: skip
+
+
+def symbol(marker: str, colour: str, size: float = 7, **style: Any) -> Line2D:
+    return Line2D([], [], marker=marker, color=colour, markersize=size, linestyle="none", **style)

@@ -1,0 +1,179 @@
+"""The reports of one run, and of the rehearsal of a plan."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
+
+from airsim.errors import Notice
+from airsim.events import Event
+from airsim.files import slug
+from airsim.language import tr
+from airsim.phase.rehearsal import Approach
+from airsim.report import words
+from airsim.report.blocks import Block, Plot, Report, Table, Text, short
+from airsim.report.story import Story
+from airsim.scenario.model import Scenario
+
+_MOST_FIGHTS_DRAWN = 40
+_MOST_TRACKS_ON_ONE_MAP = 12
+
+
+def run_title(name: str, seed: int, run: int) -> str:
+    if run:
+        return tr("{name}, seed {seed}, run {run}", name=name, seed=seed, run=run)
+    return tr("{name}, seed {seed}", name=name, seed=seed)
+
+
+def warnings(notices: Iterable[Notice]) -> list[Block]:
+    return [Text(tr("Warning: {text}", text=notice), "warning") for notice in notices]
+
+
+def run_report(
+    scenario: Scenario, events: list[Event], metrics: Mapping[str, float], title: str
+) -> Report:
+    report = Report(title, [_flights_table(scenario, events, metrics)])
+    if scenario.zones:
+        covered = ", ".join(
+            f"{label} ({side}) {short(metrics[f'zone.{side}.{label}.covered'])}"
+            for side, label in ((side, scenario.names.label(hex)) for side, hex in scenario.zones)
+        )
+        report.blocks.append(Text(tr("Turns of patrol cover: {zones}", zones=covered)))
+    report.blocks.append(
+        Text(verdict(events[-1]["score"], final=events[-1]["reason"] != "stopped"), "answer")
+    )
+    return report
+
+
+def verdict(score: Mapping[str, float], *, final: bool) -> str:
+    text = tr("Score: {score}.", score=", ".join(f"{side} {short(n)}" for side, n in score.items()))
+    if not final or len(score) < 2:
+        return text
+    if len(set(score.values())) == 1:
+        return f"{text} {tr('A draw.')}"
+    return f"{text} {tr('The winner is {side}.', side=max(score, key=score.__getitem__))}"
+
+
+def _flights_table(scenario: Scenario, events: list[Event], metrics: Mapping[str, float]) -> Table:
+    naming = words.Words(scenario)
+    outcomes: dict[str, dict[str, Counter[str]]] = {id: {} for id in scenario.flights}
+    for event in events:
+        if event["type"] in ("order_begun", "order_ended"):
+            order = naming.order(event["order_type"], event["terms"])
+            tally = outcomes[event["flight"]].setdefault(order, Counter())
+            if event["type"] == "order_ended":
+                tally[words.outcome(event["result"], event["reason"])] += 1
+    rows = []
+    for id, plan in sorted(scenario.flights.items(), key=lambda item: item[1].side):
+        lost = int(metrics[f"flight.{id}.lost"])
+        size = plan.strength + (plan.record.lost if plan.record else 0)
+        flight = [naming.name(id), plan.side, naming.aircraft(id)]
+        for n, (order, tally) in enumerate(outcomes[id].items() or [("-", Counter[str]())]):
+            outcome = "; ".join(text + (f" (x{k})" if k > 1 else "") for text, k in tally.items())
+            rows.append(
+                [*([""] * 3 if n else flight), order, outcome or "-", "" if n else f"{lost}/{size}"]
+            )
+    headings = [tr("flight"), tr("side"), tr("aircraft"), tr("order"), tr("outcome"), tr("lost")]
+    return Table(tr("Flights"), headings, rows, words=5)
+
+
+def run_plots(scenario: Scenario, events: list[Event], title: str) -> list[Plot]:
+    from airsim.report.plots import fight, timeline, tracks
+
+    story, naming = Story(events), words.Words(scenario)
+    plots = [
+        Plot("map", tr("The map"), partial(tracks.run_map, scenario, story, title)),
+        Plot("timeline", tr("The timeline"), partial(timeline.timeline, scenario, story, title)),
+    ]
+    if len({sortie.flight for sortie in story.sorties}) > _MOST_TRACKS_ON_ONE_MAP:
+        for number, side in enumerate(scenario.sides, 1):
+            own = [id for id, plan in scenario.flights.items() if plan.side == side]
+            draw = partial(tracks.run_map, scenario, story, f"{title}: {side}", own)
+            plots.append(Plot(f"map-{number}-{slug(side)}", side, draw))
+    battles = sorted(story.fights.items(), key=lambda item: -len(item[1].events))
+    for number, battle in sorted(battles[:_MOST_FIGHTS_DRAWN]):
+        caption = tr("Fight {fight} at {hex}", fight=number, hex=naming.hex(battle.opening["hex"]))
+        if any(event["type"] == "stage" for event in battle.events):
+            plots.append(
+                Plot(
+                    f"fight-{number}", caption, partial(fight.fight_plot, scenario, battle, caption)
+                )
+            )
+    return plots
+
+
+def check_plot(
+    scenario: Scenario, events: list[Event], closest: Sequence[Approach], title: str
+) -> Plot:
+    from airsim.report.plots import tracks
+
+    return Plot("plan", title, partial(tracks.plan_map, scenario, Story(events), closest, title))
+
+
+def check_report(scenario: Scenario, events: list[Event], notices: Sequence[Notice]) -> Report:
+    story, naming = Story(events), words.Words(scenario)
+    report = Report(
+        tr("{name}: the plan, with no dice", name=scenario.name), [_schedule(naming, story)]
+    )
+    lines = []
+    if scenario.has_draws:
+        lines.append(
+            tr("Every flight is taken as present, and each random value as its first option.")
+        )
+    for contact in story.of_type("contact")[:1]:
+        names = {key: naming.name(contact[key]) for key in ("flight", "prey")}
+        lines.append(tr(
+            "First contact: {flight} attacks {prey} at {hex} in turn {turn}.",
+            **names, hex=naming.hex(contact["hex"]), turn=contact["turn"],
+        ))  # fmt: skip
+    if not story.of_type("contact"):
+        lines.append(tr("No flight comes to attack another."))
+    report.blocks += [*map(Text, lines), *warnings(notices)]
+    report.blocks.append(
+        Text(tr("The scenario is valid. Warnings: {count}.", count=len(notices)), "answer")
+    )
+    return report
+
+
+def _schedule(naming: words.Words, story: Story) -> Table:
+    rows = []
+    for sortie in story.sorties:
+        turns = range(sortie.take_off["turn"], int(sortie.end) + 1)
+        own = [e for e in story.events if e.get("flight") == sortie.flight and e["turn"] in turns]
+        arrivals = [
+            e["turn"] for e in own if e["type"] == "on_task" or e.get("result") == "completed"
+        ]
+        prey = [f"{naming.name(e['prey'])} ({e['turn']})" for e in own if e["type"] == "contact"]
+        orders = "; ".join(
+            naming.order(order["order_type"], order["terms"]) for order in sortie.orders
+        )
+        landing = str(turns[-1]) if sortie.ending else "-"
+        arrival = str(arrivals[0]) if arrivals else "-"
+        rows.append(
+            [
+                naming.name(sortie.flight),
+                orders,
+                "".join(prey[:1]) or "-",
+                str(turns[0]),
+                arrival,
+                landing,
+            ]
+        )
+    for event in story.of_type("order_ended"):
+        if event["result"] == "not_flown":
+            order = naming.order(event["order_type"], event["terms"])
+            rows.append(
+                [
+                    naming.name(event["flight"]),
+                    f"{order} ({words.reason(event['reason'])})",
+                    *"----",
+                ]
+            )
+    headings = [
+        tr("flight"),
+        tr("order"),
+        tr("attacks (turn)"),
+        tr("takes off"),
+        tr("arrives"),
+        tr("lands"),
+    ]
+    return Table(tr("Sorties"), headings, rows, words=3)

@@ -1,0 +1,154 @@
+// What stands on the map. Counters keep a readable size at any zoom, and make way for each other.
+import { UNITS } from "./board.js";
+import { byId, clip, data, hexAt, pips, say, sideColours, svg } from "./dom.js";
+
+const [WIDTH, HEIGHT] = [64, 30];
+const MOST_FLIGHTS_TO_SHOW_PARKED = 16;
+const SITE_SHAPES = { airfield: "M-7-7H7V7H-7z", flak: "M0-9L9 7H-9z", target: "M0-9L9 0L0 9L-9 0z" };
+const STAR = "M0-30L7-12L26-15L14 0L26 15L7 12L0 30L-7 12L-26 15L-14 0L-26-15L-7-12z";
+
+// Places to try round a flight's own, the nearest first, in half counters.
+const NUDGES = [];
+for (let across = -12; across <= 12; across++) {
+  for (let down = -20; down <= 20; down++) NUDGES.push([across / 2, down / 2]);
+}
+NUDGES.sort(([a, b], [c, d]) => Math.hypot(a * WIDTH, b * HEIGHT) - Math.hypot(c * WIDTH, d * HEIGHT));
+
+function zonePath(sides, attributes) {
+  const d = sides.map((side) => `M${side.map((number) => (number * UNITS).toFixed(1)).join(" ")}`).join("");
+  return svg("path", { d, ...attributes });
+}
+
+function write(node, text) {
+  if (node.textContent !== text) node.textContent = text;
+}
+
+export class Counters {
+  constructor(board, onSelect) {
+    this.board = board;
+    this.counters = new Map();
+    for (const flight of data.flights) {
+      const status = svg("text", { y: 11 });
+      const node = svg(
+        "g", { class: "counter", "data-flight": flight.id },
+        svg("title", {}, flight.name),
+        svg("rect", { x: -WIDTH / 2, y: -HEIGHT / 2, width: WIDTH, height: HEIGHT, rx: 4, fill: sideColours.get(flight.side) }),
+        svg("text", { y: -2.5 }, clip(flight.aircraft, 9)),
+        status,
+      );
+      node.addEventListener("click", () => board.dragged > 5 || onSelect(flight.id));
+      byId("counters").append(node);
+      this.counters.set(flight.id, { node, status, nudge: NUDGES[0] });
+    }
+  }
+
+  // What changes only with an event.
+  update(game, selected) {
+    const zones = [];
+    for (const site of game.sites.values()) {
+      if (site.zone && site.strength) zones.push(zonePath(site.zone, { class: "flak", stroke: sideColours.get(site.side) }));
+    }
+    this.shown = [];
+    for (const flight of game.flights.values()) {
+      const { node, status } = this.counters.get(flight.id);
+      const parked = flight.status === "ground";
+      const visible = flight.status === "air" ||
+        (parked && (data.flights.length <= MOST_FLIGHTS_TO_SHOW_PARKED || flight.id === selected));
+      node.style.display = visible ? "" : "none";
+      if (visible) this.shown.push(flight);
+      const tag = parked ? "" : flight.homebound ? say("homeTag") : (flight.order?.tag ?? "");
+      write(status, `${pips(flight)} ${tag}`.trim());
+      Object.assign(node.dataset, { status: flight.status, strength: flight.strength, hex: hexAt(flight.hex).label });
+      node.classList.toggle("grounded", parked);
+      node.classList.toggle("selected", flight.id === selected);
+      node.classList.toggle("acting", flight.id === game.event.flight);
+      if (flight.status === "air" && !flight.homebound && flight.order?.zone) {
+        zones.push(zonePath(flight.order.zone, { stroke: sideColours.get(flight.side) }));
+      }
+    }
+    this.shown.sort((one, other) => (one.status === "ground") - (other.status === "ground"));
+    const drawn = zones.map((zone) => zone.outerHTML).join();
+    if (drawn !== this.zonesDrawn) byId("zones").replaceChildren(...zones);
+    this.zonesDrawn = drawn;
+
+    const flight = game.flights.get(selected);
+    const points = (flight?.track ?? []).map(hexAt).map(({ x, y }) => `${x * UNITS} ${y * UNITS}`);
+    byId("track").setAttribute("d", points.length ? `M${points.join("L")}` : "");
+    byId("track").setAttribute("stroke", sideColours.get(flight?.side) ?? "none");
+  }
+
+  // What changes with the clock and the view too.
+  place(game, clock) {
+    const crowding = Math.sqrt((this.board.width * this.board.height) / (this.shown.length * 5 * WIDTH * HEIGHT));
+    const scale = Math.max(0.55, Math.min(1.25, crowding, Math.max(0.8, this.board.pixels / 56)));
+    const [width, height] = [(WIDTH + 8) * scale, (HEIGHT + 8) * scale];
+    const taken = this.placeSites(game);
+    const spots = new Map();
+    const leaders = [];
+    for (const flight of this.shown) {
+      const counter = this.counters.get(flight.id);
+      const home = this.board.onScreen(game.pointOf(flight, clock));
+      const spotFor = ([across, down]) => ({ x: home.x + across * width, y: home.y + down * height, width, height });
+      const inView = ({ x, y }, margin) => x >= margin * width && x <= this.board.width - margin * width &&
+        y >= margin * height && y <= this.board.height - margin * height;
+      const free = (nudge) => {
+        const spot = spotFor(nudge);
+        return (inView(spot, 0.45) || !inView(home, 0)) && !taken.some((other) =>
+          Math.abs(other.x - spot.x) < (other.width + width) / 2 - 0.5 &&
+          Math.abs(other.y - spot.y) < (other.height + height) / 2 - 0.5);
+      };
+      // Keeping its last place while it moves stops a counter from flickering.
+      const moving = home.x !== counter.x || home.y !== counter.y;
+      counter.nudge = (moving ? [NUDGES[0], counter.nudge].find(free) : null) ?? NUDGES.find(free) ?? NUDGES[0];
+      Object.assign(counter, { x: home.x, y: home.y });
+      const spot = spotFor(counter.nudge);
+      taken.push(spot);
+      spots.set(flight.id, spot);
+      counter.node.setAttribute("transform", `translate(${spot.x} ${spot.y}) scale(${scale})`);
+      if (counter.nudge !== NUDGES[0]) leaders.push(svg("line", { x1: home.x, y1: home.y, x2: spot.x, y2: spot.y }));
+    }
+    byId("leaders").replaceChildren(...leaders);
+    this.placeFights(game, spots);
+  }
+
+  placeSites(game) {
+    const taken = [];
+    byId("sites").replaceChildren(...[...game.sites.values()].map((site) => {
+      const { x, y } = this.board.onScreen(hexAt(site.hex));
+      const note = site.strength ? (site.known ? "" : say("hidden")) : say("destroyed");
+      const label = clip(site.name, 18) + (note && ` (${note})`);
+      const half = label.length * 3.2;
+      const inside = x > 0 && x < this.board.width;
+      const shift = inside ? Math.min(Math.max(x, half), this.board.width - half) - x : 0;
+      const crowded = taken.some((other) => Math.abs(other.x - x) < half + other.width / 2 && Math.abs(other.y - y - 6) < 24);
+      taken.push({ x, y: y + (crowded ? -6 : 6), width: Math.max(18, 2 * half), height: 32 });
+      return svg(
+        "g", { transform: `translate(${x} ${y})`, fill: sideColours.get(site.side), class: site.strength ? "" : "wrecked" },
+        svg("path", { d: SITE_SHAPES[site.kind] }),
+        svg("text", { x: shift, y: crowded ? -12 : 20 }, label),
+      );
+    }));
+    return taken;
+  }
+
+  placeFights(game, spots) {
+    const [stars, arrows] = [[], []];
+    for (const fight of game.fights.values()) {
+      if (fight.over) continue;
+      const { x, y } = this.board.onScreen(hexAt(fight.hex));
+      stars.push(svg("path", { d: STAR, transform: `translate(${x} ${y}) scale(${Math.max(1, this.board.pixels / 48)})` }));
+      for (const [id, { target }] of fight.fighters) {
+        if (spots.has(id) && spots.has(target)) arrows.push(svg("path", { d: arrow(spots.get(id), spots.get(target)) }));
+      }
+    }
+    byId("fights").replaceChildren(...stars);
+    byId("arrows").replaceChildren(...arrows);
+  }
+}
+
+// From the edge of one counter to the edge of another.
+function arrow(from, to) {
+  const [dx, dy] = [to.x - from.x, to.y - from.y];
+  const inset = Math.min(0.36 * from.width / Math.abs(dx), 0.3 * from.height / Math.abs(dy));
+  return `M${from.x + dx * inset} ${from.y + dy * inset}L${to.x - dx * inset} ${to.y - dy * inset}`;
+}

@@ -1,0 +1,37 @@
+// The page's data, and helpers that put it on the page as text and never as markup.
+
+export const byId = (id) => document.getElementById(id);
+export const data = JSON.parse(byId("data").textContent);
+export const sideColours = new Map(data.sides);
+
+function fill(node, attributes, children) {
+  for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
+  node.append(...children.filter((child) => child !== null));
+  return node;
+}
+
+export function html(tag, attributes = {}, ...children) {
+  return fill(document.createElement(tag), attributes, children);
+}
+
+export function svg(tag, attributes = {}, ...children) {
+  return fill(document.createElementNS(byId("map").namespaceURI, tag), attributes, children);
+}
+
+export function say(key, values = {}) {
+  return data.text[key].replace(/\{(\w+)\}/g, (_, name) => values[name]);
+}
+
+export function clip(text, most) {
+  const letters = [...text];
+  return letters.length > most ? `${letters.slice(0, most - 1).join("")}…` : text;
+}
+
+export function hexAt([column, row]) {
+  const [x, y, , label] = data.board.hexes[(column - 1) * data.board.rows + row - 1];
+  return { x, y, label };
+}
+
+export function pips({ strength, size }) {
+  return size > 4 ? `${strength}/${size}` : "●".repeat(strength) + "○".repeat(size - strength);
+}

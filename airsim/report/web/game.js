@@ -1,0 +1,171 @@
+// The position after any event, found by applying the events in order. It holds no rules.
+import { data, hexAt } from "./dom.js";
+
+// Time is in turns: turn 3 runs from 2 to 3, and only the movement takes any of it.
+const BEFORE_MOVEMENT = new Set(["drawn", "take_off", "waiting"]);
+export const clocks = [];
+const movesByTurn = new Map();
+for (const event of data.events) {
+  const previous = Math.max(clocks.at(-1) ?? 0, event.turn - 1);
+  const sameMoment = BEFORE_MOVEMENT.has(event.type) || !("stage" in event || event.type === "on_task");
+  const part = event.at ?? (sameMoment ? 0 : 1);
+  clocks.push(Math.max(previous, event.turn - 1 + part));
+  if (event.type === "move") {
+    const key = `${event.turn} ${event.flight}`;
+    movesByTurn.set(key, [...(movesByTurn.get(key) ?? []), event]);
+  }
+}
+
+function newFighter(flight) {
+  return { flight, target: null, rolls: [], damage: null, fortitude: null, rounds: null, fate: null };
+}
+
+const EFFECTS = {
+  drawn(event, flight) {
+    if (event.path.endsWith(".present") && !event.value) flight.status = "absent";
+  },
+  take_off(event, flight) {
+    Object.assign(flight, {
+      status: "air", hex: event.hex, strength: event.strength, lastTurn: event.last_turn,
+      track: [event.hex], homebound: false, broken: false, order: null,
+    });
+  },
+  order_begun(event, flight, game) {
+    flight.order = data.orders[game.index];
+  },
+  move(event, flight) {
+    flight.track.push(...event.path.slice(1));
+    flight.hex = event.path.at(-1);
+  },
+  pulled_back(event, flight) {
+    while (String(flight.track.at(-1)) !== String(event.hex)) flight.track.pop();
+    Object.assign(flight, { hex: event.hex, pulledBackIn: event.turn });
+  },
+  fight_opened(event, flight, game) {
+    const fight = { number: event.fight, hex: event.hex, fighters: new Map(), over: false };
+    game.fights.set(event.fight, fight);
+  },
+  fight_joined(event, flight, game, fight) {
+    fight.fighters.set(flight.id, newFighter(flight));
+    flight.fight = fight;
+  },
+  stage(event, flight, game, fight) {
+    Object.assign(fight, { stage: `${event.turn}.${event.stage}`, attacking: fight.attacksNext });
+    for (const [id, fighter] of fight.fighters) {
+      const { target, rounds } = fighter;
+      if (fighter.fate) fight.fighters.delete(id);
+      else Object.assign(fighter, newFighter(fighter.flight), { rounds }, data.combat === "pool" && { target });
+    }
+  },
+  roll(event, flight, game, fight) {
+    fight?.fighters.get(event.owner).rolls.push(event);
+  },
+  initiative(event, flight, game, fight) {
+    fight.fighters = new Map(event.flights.map((id) => [id, fight.fighters.get(id)]));
+  },
+  attacker(event, flight, game, fight) {
+    fight.attacksNext = event.side;
+    fight.attacking ??= event.side;
+  },
+  target(event, flight, game, fight) {
+    fight.fighters.get(flight.id).target = event.target;
+  },
+  damage(event, flight, game, fight) {
+    if (fight) fight.fighters.get(flight.id).damage = event;
+  },
+  fortitude(event, flight, game, fight) {
+    flight.broken = !event.passed;
+    if (fight) fight.fighters.get(flight.id).fortitude = event.passed;
+  },
+  ammunition(event, flight, game, fight) {
+    for (const [id, left] of Object.entries(event.rounds_left)) fight.fighters.get(id).rounds = left;
+  },
+  loss(event, flight, game) {
+    flight.strength = event.strength;
+    if (!event.strength) flight.status = "destroyed";
+    game.scoreAgainst(flight.side, event.points);
+  },
+  fight_left(event, flight, game, fight) {
+    Object.assign(fight.fighters.get(flight.id), { fate: event.fate, target: null });
+    for (const other of fight.fighters.values()) if (other.target === flight.id) other.target = null;
+    flight.fight = null;
+    flight.homebound ||= event.fate === "withdrew";
+  },
+  fight_ended(event, flight, game, fight) {
+    fight.over = true;
+  },
+  turned_back(event, flight) {
+    flight.homebound = true;
+  },
+  homebound(event, flight) {
+    flight.homebound = true;
+  },
+  revealed(event, flight, game) {
+    game.sites.get(event.site).known = true;
+  },
+  bombed(event, flight, game) {
+    game.sites.get(event.site).strength = event.strength;
+  },
+  site_destroyed(event, flight, game) {
+    game.scoreAgainst(game.sites.get(event.site).side, event.points);
+  },
+  order_ended(event, flight, game) {
+    game.score.set(flight.side, game.score.get(flight.side) + event.points);
+  },
+  landed(event, flight) {
+    Object.assign(flight, { status: "ground", hex: event.hex, homebound: false, broken: false });
+  },
+};
+
+export class Game {
+  constructor() {
+    this.reset();
+  }
+
+  reset() {
+    const start = (flight) => ({ ...flight, status: flight.strength ? "ground" : "destroyed", track: [] });
+    const earlier = new Map(Object.entries(data.score));
+    this.index = -1;
+    this.flights = new Map(data.flights.map((flight) => [flight.id, start(flight)]));
+    this.sites = new Map(data.sites.map((site) => [site.id, { ...site }]));
+    this.fights = new Map();
+    this.score = new Map(data.sides.map(([side]) => [side, earlier.get(side) ?? 0]));
+  }
+
+  goTo(index) {
+    if (index < this.index) this.reset();
+    while (this.index < index) {
+      const event = data.events[++this.index];
+      EFFECTS[event.type]?.(event, this.flights.get(event.flight), this, this.fights.get(event.fight));
+    }
+  }
+
+  get event() {
+    return data.events[this.index];
+  }
+
+  scoreAgainst(side, points) {
+    for (const [other, score] of this.score) if (other !== side) this.score.set(other, score + points);
+  }
+
+  // Where a flight is at a moment of this turn. A move's event comes only once the move is over.
+  pointOf(flight, clock) {
+    const { turn } = this.event;
+    const moves = movesByTurn.get(`${turn} ${flight.id}`);
+    if (!moves || flight.status !== "air" || flight.pulledBackIn === turn) return hexAt(flight.hex);
+    const now = clock - (turn - 1);
+    let [from, since] = [hexAt(moves[0].path[0]), 0];
+    for (const move of moves) {
+      for (const [step, time] of move.times.entries()) {
+        const to = hexAt(move.path[step + 1]);
+        if (now < time - 1e-5) {
+          // A counter at rest stands on a hex, and glides only while the clock is running.
+          const share = clock === clocks[this.index] ? 0 : Math.max(0, (now - since) / (time - since));
+          return { x: from.x + (to.x - from.x) * share, y: from.y + (to.y - from.y) * share };
+        }
+        [from, since] = [to, time];
+      }
+    }
+    return from;
+  }
+}

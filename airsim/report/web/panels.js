@@ -1,0 +1,117 @@
+// The panels beside the map: score, fight, flight and log.
+import { byId, clip, data, hexAt, html, pips, say, sideColours } from "./dom.js";
+
+const coloured = (side) => ({ style: `color: ${sideColours.get(side)}` });
+const chip = (text, kind = "") => html("span", { class: `chip ${kind}` }, text);
+const SINGLE_DICE = new Set(["contest", "shot", "pick"]);
+
+function rollChip(roll, fighter) {
+  const name = data.text.rolls[roll.kind];
+  const mark = roll.from_table ? "*" : "";
+  if (roll.kind === "fortitude") {
+    const total = roll.total === null ? "" : ` ${roll.total}/${roll.need}`;
+    return chip(`${name}${total}: ${say(roll.result ? "passed" : "failed")}${mark}`, fighter.fortitude ? "" : "bad");
+  }
+  if (!SINGLE_DICE.has(roll.kind)) return chip(`${name} ${roll.result}/${roll.dice}${mark}`);
+  return chip(`${name} ${roll.result}${mark}${roll.kind === "shot" ? ` (<${roll.need})` : ""}`);
+}
+
+function fighterRow(fighter, game) {
+  const { flight, damage } = fighter;
+  const state = fighter.fate ? data.text.fates[fighter.fate] : flight.broken ? say("broken") : "";
+  const hits = damage && say(damage.protection === null ? "kills" : "hits", damage);
+  return html(
+    "div", { class: `fighter ${fighter.fate ? "gone" : ""}`, "data-flight": flight.id },
+    html(
+      "div", { class: "who" },
+      html("strong", coloured(flight.side), `${flight.name} ${pips(flight)}`),
+      fighter.target === null ? null : html("span", { class: "target" }, `→ ${game.flights.get(fighter.target).name}`),
+      html("span", { class: "fate" }, state),
+    ),
+    ...fighter.rolls.map((roll) => rollChip(roll, fighter)),
+    hits && chip(hits, damage.lost ? "bad" : ""),
+    fighter.rounds === null ? null : chip(say("rounds", fighter)),
+  );
+}
+
+function showFight(game, selected) {
+  const fight = game.fights.get(game.event.fight) ?? game.flights.get(selected)?.fight ??
+    [...game.fights.values()].findLast((one) => !one.over);
+  if (!fight) {
+    byId("fight").replaceChildren(html("p", { class: "note" }, say("noFight")));
+    return;
+  }
+  const heading = [
+    `${say("fight", { fight: fight.number })} (${hexAt(fight.hex).label})`,
+    fight.stage && say(data.combat === "pool" ? "stage" : "round", fight),
+    fight.attacking && say("attacks", { side: fight.attacking }),
+  ];
+  byId("fight").replaceChildren(
+    html("h2", {}, heading.filter(Boolean).join(", ")),
+    ...[...fight.fighters.values()].map((fighter) => fighterRow(fighter, game)),
+  );
+}
+
+function showFlight(game, selected) {
+  const flight = game.flights.get(selected);
+  for (const button of byId("roster").children) {
+    const pressed = String(button.dataset.flight === selected);
+    if (button.getAttribute("aria-pressed") !== pressed) button.setAttribute("aria-pressed", pressed);
+  }
+  if (!flight) {
+    byId("card").replaceChildren(html("p", { class: "note" }, say("pickFlight")));
+    return;
+  }
+  const aloft = flight.status === "air";
+  const order = aloft ? [flight.order?.text, flight.homebound && say("homebound")] : [flight.planned];
+  const facts = [
+    ["strength", `${flight.strength}/${flight.size}${aloft ? "" : `, ${say(flight.status)}`}`],
+    ["order", order.filter(Boolean).join(", ")],
+    ["endurance", aloft ? String(flight.lastTurn - game.event.turn + 1) : ""],
+    ["track", flight.track.map((hex) => hexAt(hex).label).join(" ")],
+  ].filter(([, value]) => value);
+  byId("card").replaceChildren(
+    html("h2", coloured(flight.side), `${flight.name}: ${flight.aircraft}, ${flight.side}`),
+    ...flight.card.map(([name, value]) => chip(`${name} ${value}`)),
+    html("dl", {}, ...facts.flatMap(([key, value]) => [html("dt", {}, say(key)), html("dd", { "data-fact": key }, value)])),
+  );
+}
+
+export class Panels {
+  constructor(onSelect, onJump) {
+    for (const [side] of data.sides) {
+      for (const flight of data.flights.filter((one) => one.side === side)) {
+        const button = html("button", { type: "button", "data-flight": flight.id, ...coloured(side) }, clip(flight.name, 24));
+        button.addEventListener("click", () => onSelect(flight.id));
+        byId("roster").append(button);
+      }
+    }
+    this.lines = new Map();
+    for (const line of data.lines) {
+      const item = html("li", { class: `depth-${line.depth} ${line.kind}`, "data-event": line.event }, line.text);
+      byId("log").append(item);
+      this.lines.set(line.event, item);
+    }
+    byId("log").addEventListener("click", ({ target }) => target.dataset.event && onJump(Number(target.dataset.event)));
+  }
+
+  update(game, selected) {
+    const line = this.lines.get(game.index);
+    byId("turn").textContent = say("turn", game.event);
+    byId("caption").textContent = line.textContent;
+    byId("score").replaceChildren(
+      ...[...game.score].map(([side, score]) => html("span", coloured(side), `${clip(side, 20)} ${Number(score.toFixed(2))}`)),
+    );
+    showFight(game, selected);
+    showFlight(game, selected);
+    if (line !== this.current) {
+      this.current?.removeAttribute("aria-current");
+      line.setAttribute("aria-current", "step");
+      this.current = line;
+      // scrollIntoView would also scroll the page, away from the map on a phone.
+      const log = byId("log");
+      const top = line.offsetTop - log.scrollTop;
+      if (top < 0 || top > log.clientHeight - 50) log.scrollTop = line.offsetTop - log.clientHeight / 3;
+    }
+  }
+}

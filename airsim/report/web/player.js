@@ -1,0 +1,168 @@
+// Playing, stepping and scrubbing. A step is an event that has a line in the log.
+import { Board } from "./board.js";
+import { Counters } from "./counters.js";
+import { byId, data, html } from "./dom.js";
+import { Game, clocks } from "./game.js";
+import { Panels } from "./panels.js";
+
+const MILLISECONDS_A_TURN = 2400;
+const MILLISECONDS_A_STEP = 900 / Math.max(1, Math.sqrt(data.flights.length / 4));
+const ICONS = { play: "M4 2v12l10-6z", pause: "M3 2h4v12H3zM9 2h4v12H9z" };
+
+const steps = [...new Set(data.lines.filter((line) => line.kind !== "turn").map((line) => line.event))];
+const stepAt = (event) => {
+  const step = steps.findIndex((index) => index >= event);
+  return step < 0 ? steps.length - 1 : step;
+};
+const turnStarts = data.lines.filter((line) => line.kind === "turn").map((line) => stepAt(line.event));
+
+const game = new Game();
+const board = new Board(() => game.index >= 0 && counters.place(game, clock));
+const counters = new Counters(board, select);
+const panels = new Panels(select, (event) => jump(stepAt(event)));
+let [step, clock, selected, playing, waited, lastFrame] = [0, 0, null, false, 0, null];
+
+function show() {
+  counters.update(game, selected);
+  counters.place(game, clock);
+  panels.update(game, selected);
+  byId("scrubber").value = step;
+}
+
+function goTo(wanted) {
+  step = Math.max(0, Math.min(steps.length - 1, wanted));
+  game.goTo(steps[step]);
+  waited = 0;
+}
+
+function writeFragment() {
+  const fragment = new URLSearchParams({ event: steps[step], ...(selected !== null && { flight: selected }) });
+  try {
+    history.replaceState(null, "", `#${fragment}`);
+  } catch {
+    // Safari limits how often this may be done, and the next change will catch up.
+  }
+}
+
+function readFragment() {
+  const fragment = new URLSearchParams(location.hash.slice(1));
+  selected = game.flights.has(fragment.get("flight")) ? fragment.get("flight") : null;
+  jump(stepAt(Number(fragment.get("event")) || 0));
+}
+
+function jump(wanted, glide = false) {
+  const { turn } = game.event ?? {};
+  setPlaying(false);
+  goTo(wanted);
+  if (!glide || game.event.turn !== turn) clock = clocks[game.index];
+  show();
+  writeFragment();
+  animate();
+}
+
+function select(flight) {
+  selected = selected === flight ? null : flight;
+  show();
+  writeFragment();
+}
+
+function setPlaying(on) {
+  playing = on;
+  byId("play").querySelector("path").setAttribute("d", on ? ICONS.pause : ICONS.play);
+  byId("play").setAttribute("aria-pressed", on);
+}
+
+function togglePlaying() {
+  if (!playing && step === steps.length - 1) jump(0);
+  setPlaying(!playing);
+  writeFragment();
+  animate();
+}
+
+function animate() {
+  if (lastFrame === null && (playing || clock < clocks[game.index])) {
+    lastFrame = performance.now();
+    requestAnimationFrame(frame);
+  }
+}
+
+// Spend the time since the last frame: first on moving the clock, then on dwelling on the event.
+function frame(now) {
+  let time = Math.max(0, Math.min(100, now - lastFrame)) * (playing ? Number(byId("speed").value) : 5);
+  const before = step;
+  while (time > 0) {
+    const needed = (clocks[game.index] - clock) * MILLISECONDS_A_TURN;
+    if (needed > time) {
+      clock += time / MILLISECONDS_A_TURN;
+      break;
+    }
+    [clock, time] = [clocks[game.index], time - needed];
+    const dwell = (game.event.type === "move" ? 0 : MILLISECONDS_A_STEP) - waited;
+    if (!playing || dwell > time) {
+      waited += time;
+      break;
+    }
+    time -= dwell;
+    goTo(step + 1);
+    clock = Math.max(clock, game.event.turn - 1);
+    if (data.events[game.index].type !== "move" && !("at" in game.event)) clock = clocks[game.index];
+    if (step === steps.length - 1) setPlaying(false);
+  }
+  if (step === before) counters.place(game, clock);
+  else show();
+  if (step !== before && (!playing || turnStarts.some((start) => before < start && start <= step))) writeFragment();
+  lastFrame = playing || clock < clocks[game.index] ? now : null;
+  if (lastFrame !== null) requestAnimationFrame(frame);
+}
+
+function drawMarks() {
+  const share = (index) => (100 * index) / Math.max(1, steps.length - 1);
+  let labelled = -Infinity;
+  for (const start of turnStarts) {
+    const label = share(start) - labelled > 4 ? String(data.events[steps[start]].turn) : "";
+    if (label) labelled = share(start);
+    byId("marks").append(html("span", { class: "turn-mark", style: `left: ${share(start)}%` }, label));
+  }
+  const fighting = (index) => index < steps.length && "fight" in data.events[steps[index]];
+  for (let start = 0; start < steps.length; start++) {
+    if (!fighting(start)) continue;
+    const first = start;
+    while (fighting(start + 1)) start++;
+    const style = `left: ${share(first)}%; width: ${share(start - first)}%`;
+    byId("marks").append(html("span", { class: "fight-mark", style }));
+  }
+}
+
+const ACTIONS = {
+  "previous-turn": () => jump(turnStarts.findLast((start) => start < step) ?? 0),
+  previous: () => jump(step - 1),
+  play: togglePlaying,
+  next: () => jump(step + 1, true),
+  "next-turn": () => jump(turnStarts.find((start) => start > step) ?? steps.length),
+};
+const KEYS = {
+  ArrowUp: ACTIONS["previous-turn"],
+  ArrowLeft: ACTIONS.previous,
+  " ": ACTIONS.play,
+  ArrowRight: ACTIONS.next,
+  ArrowDown: ACTIONS["next-turn"],
+  Home: () => jump(0),
+  End: () => jump(steps.length),
+  "+": () => board.zoom(1.4),
+  "=": () => board.zoom(1.4),
+  "-": () => board.zoom(1 / 1.4),
+  0: () => board.fit(),
+};
+
+for (const [id, action] of Object.entries(ACTIONS)) byId(id).addEventListener("click", action);
+byId("scrubber").max = steps.length - 1;
+byId("scrubber").addEventListener("input", ({ target }) => jump(Number(target.value)));
+document.addEventListener("keydown", (event) => {
+  if (!KEYS[event.key] || event.ctrlKey || event.altKey || event.metaKey || event.target.id === "speed") return;
+  event.preventDefault();
+  KEYS[event.key]();
+});
+window.addEventListener("hashchange", readFragment);
+drawMarks();
+board.fit();
+readFragment();

@@ -1,0 +1,147 @@
+"""Codes, ids and hexes in words."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from airsim import language
+from airsim.cards import Card
+from airsim.events import Place
+from airsim.language import phrase, tr
+from airsim.orders import ORDERS
+from airsim.scenario.model import Scenario
+
+REASONS = {
+    "absent": phrase("not present in this run"),
+    "after": phrase("waiting for the flight named in after"),
+    "airfield_destroyed": phrase("airfield destroyed"),
+    "capacity": phrase("no take-off left at the airfield"),
+    "charge_destroyed": phrase("its charge was destroyed"),
+    "charge_left_air": phrase("its charge left the air"),
+    "charge_never_took_off": phrase("its charge never took off"),
+    "charge_not_in_air": phrase("its charge is not in the air"),
+    "cornered": phrase("has just failed to withdraw"),
+    "delay": phrase("its delay is not over"),
+    "destroyed": phrase("destroyed"),
+    "earlier_order": phrase("an earlier order was still standing"),
+    "endurance": phrase("endurance"),
+    "failed_fortitude": phrase("failed fortitude"),
+    "flak": phrase("turned back by flak"),
+    "flee": phrase("its stance is flee"),
+    "grounded": phrase("grounded"),
+    "no_ammunition": phrase("out of ammunition"),
+    "no_enemy_in_radius": phrase("no enemy within its radius"),
+    "no_guns": phrase("no guns for this round"),
+    "nobody_to_relieve": phrase("no patrol to relieve"),
+    "ordered": phrase("ordered to withdraw"),
+    "phase_ended": phrase("the phase ended"),
+    "quarry_destroyed": phrase("quarry already destroyed"),
+    "quarry_got_away": phrase("quarry got away"),
+    "quarry_left_air": phrase("quarry left the air"),
+    "quarry_never_took_off": phrase("quarry never took off"),
+    "quarry_not_in_air": phrase("quarry is not in the air"),
+    "quarry_slipped": phrase("quarry slipped away"),
+    "relief_not_due": phrase("relief is not yet due"),
+    "reloading": phrase("reloading"),
+    "returned": phrase("order over"),
+    "site_destroyed": phrase("site already destroyed"),
+    "site_hidden": phrase("site not revealed"),
+    "sortie_ended": phrase("the sortie ended first"),
+    "start": phrase("its start has not come"),
+    "too_late": phrase("its last turn has passed"),
+    "turnaround": phrase("turning around"),
+    "withdraw_after": phrase("stayed as long as withdraw_after allows"),
+    "withdraw_at": phrase("down to its withdraw_at"),
+}
+RESULTS = {
+    "completed": phrase("completed"),
+    "failed": phrase("failed"),
+    "not_flown": phrase("not flown"),
+    "unfinished": phrase("unfinished"),
+}
+FATES = {
+    "destroyed": phrase("destroyed"),
+    "withdrew": phrase("withdrew"),
+    "slipped": phrase("slipped away"),
+    "held": phrase("held the sky"),
+    "unresolved": phrase("unresolved"),
+    "recalled": phrase("endurance"),
+}
+ROLLS = {
+    "initiative": phrase("initiative"),
+    "speed": phrase("speed"),
+    "maneuver": phrase("maneuver"),
+    "fire": phrase("fire"),
+    "gunners": phrase("gunners"),
+    "bombs": phrase("bombs"),
+    "flak": phrase("flak"),
+    "fortitude": phrase("fortitude"),
+    "contest": phrase("contest"),
+    "shot": phrase("shot"),
+    "pick": phrase("pick"),
+}
+COMMANDS = {
+    "attack": phrase("attack"),
+    "press_on": phrase("press on"),
+    "withdraw": phrase("withdraw"),
+}
+
+
+def reason(code: str) -> str:
+    return tr(REASONS.get(code, code))
+
+
+def outcome(result: str, why: str | None) -> str:
+    return f"{tr(RESULTS[result])}: {reason(why)}" if why else tr(RESULTS[result])
+
+
+def aircraft(card: Card) -> str:
+    return card.russian if language.current() == "ru" else card.name
+
+
+class Words:
+    """The names that one scenario gives to things."""
+
+    def __init__(self, scenario: Scenario) -> None:
+        self._scenario = scenario
+
+    def name(self, id: str) -> str:
+        owner = self._scenario.flights.get(id) or self._scenario.sites[id]
+        return " ".join(owner.name.split())
+
+    def names(self, ids: list[str]) -> str:
+        return ", ".join(map(self.name, ids))
+
+    def aircraft(self, flight: str) -> str:
+        return aircraft(self._scenario.flights[flight].card)
+
+    def hex(self, place: Place) -> str:
+        return self._scenario.names.label(self._scenario.board.at(*place))
+
+    def order(self, order_type: str, terms: Mapping[str, Any]) -> str:
+        spelled = dict(terms)
+        for key, value in terms.items():
+            if key == "hex":
+                spelled[key] = self.hex(value)
+            elif key == "flights":
+                spelled[key] = self.names(value)
+            elif key in ("flight", "site", "airfield"):
+                spelled[key] = self.name(value)
+        return ORDERS[order_type].describe(spelled)
+
+    def planned(self, flight: str, number: int, leg: int) -> str:
+        """An order as the file gives it, with `?` for whatever is drawn at random."""
+        scenario = self._scenario
+        orders = [
+            mission.order
+            for plan in scenario.possible_plans(flight)
+            for mission in plan.legs()
+            if (mission.number, mission.leg) == (number, leg)
+        ]
+        texts = []
+        for order in orders:
+            terms = order.terms()
+            if "hex" in terms:
+                terms["hex"] = list(scenario.board.positions[terms["hex"]])
+            texts.append(self.order(order.keyword, terms))
+        options = list(dict.fromkeys(texts))
+        return " / ".join(options[:2]) + (" / ..." if len(options) > 2 else "")

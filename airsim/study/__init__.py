@@ -1,0 +1,1 @@
+"""Questions that take many runs: odds, batches, comparisons, searches and campaigns."""

@@ -1,0 +1,103 @@
+"""From a study to candidate plans, and their values run by run."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from airsim.errors import InputError
+from airsim.scenario.model import Scenario
+from airsim.scenario.overrides import plain_changes
+from airsim.scenario.studyfile import Choices, Study
+from airsim.study.chunks import Rows
+from airsim.study.intervals import Estimate, mean_of, rate_of
+from airsim.study.job import Variant, check_metric, chunk_size, spans
+from airsim.study.summary import count_into
+from airsim.study.variants import check_count, describe, grid, listed_values
+from airsim.study.workers import Workers
+
+_BAD_FOR_OWNER = ("lost", "lost_on_ground", "destroyed", "damage")
+
+
+@dataclass(frozen=True)
+class Aim:
+    side: str
+    metric: str
+    sign: int  # 1 if the side wants more of it, and -1 if less
+
+
+def aim_of(study: Study, metric: str | None) -> Aim:
+    scenario, spec = study.scenario, study.spec
+    name = metric or spec.metric
+    owner = None if name is None else _owner(name, scenario)
+    only = next(iter(study.choices)) if len(study.choices) == 1 else None
+    if only and spec.side not in (None, only):
+        raise InputError(study.root.get("side").problem(f"only {only!r} has choices; remove this"))
+    side = spec.side or only or owner or scenario.sides[0]
+    name = name or f"side.{side}.margin"
+    try:
+        check_metric(name, [Variant(scenario.name, scenario)])
+    except InputError as error:
+        raise (
+            error if metric else InputError(study.root.get("metric").problem(str(error)))
+        ) from None
+    if spec.goal is not None and (metric is None or metric == spec.metric):
+        return Aim(side, name, 1 if spec.goal == "maximize" else -1)
+    good_for_owner = not name.endswith(_BAD_FOR_OWNER)
+    return Aim(side, name, 1 if good_for_owner == (owner in (None, side)) else -1)
+
+
+def _owner(metric: str, scenario: Scenario) -> str | None:
+    kind, id, *_ = [*metric.split("."), ""]
+    if kind in ("side", "zone"):
+        return id if id in scenario.sides else None
+    piece = scenario.flights.get(id) or scenario.sites.get(id)
+    return None if piece is None else piece.side
+
+
+def options_of(choices: Choices) -> list[tuple[str, dict[str, Any]]]:
+    """Every named plan with every combination of the varied values."""
+    file = choices.node.file
+    try:
+        vary = {path: listed_values(path, values, "") for path, values in choices.vary.items()}
+    except InputError as error:
+        raise InputError(
+            *(
+                choices.node.get("vary", *filter(None, [one.path])).problem(one.message)
+                for one in error.errors
+            )
+        ) from None
+    cells, plans = grid(vary, file), choices.plans or {"": {}}
+    check_count(len(cells) * len(plans), file)
+    return [
+        (", ".join(filter(None, [name, describe(cell)])), plain_changes(changes) | cell)
+        for name, changes in plans.items()
+        for cell in cells
+    ]
+
+
+def values_of(
+    variants: Mapping[int, Variant], metric: str, seed: int, runs: range, workers: Workers
+) -> dict[int, Rows]:
+    """The metric in each of these runs, for each variant."""
+    size = chunk_size(max(len(variant.scenario.flights) for variant in variants.values()))
+    tasks = (
+        variant.task(number, seed, start, stop)
+        for number, variant in variants.items()
+        for start, stop in spans(runs.start, runs.stop, size)
+    )
+    parts: dict[int, list[Rows]] = {number: [] for number in variants}
+    for task, chunk, _ in workers.stream(tasks):
+        column = variants[task.variant].metrics.index(metric)
+        parts[task.variant].append(chunk.rows[:, column].copy())
+    return {number: np.concatenate(own) for number, own in parts.items()}
+
+
+def estimate_of(values: Rows | Sequence[float], *, rate: bool = False) -> Estimate:
+    if rate:
+        return rate_of(int(np.sum(values)), len(values))
+    histogram: Counter[float] = Counter()
+    count_into(histogram, np.asarray(values))
+    return mean_of(histogram)

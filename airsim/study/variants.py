@@ -1,0 +1,100 @@
+"""Making the variants of a comparison or a sweep, every one validated before any is played."""
+
+import itertools
+import math
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from airsim import limits
+from airsim.errors import InputError, Problem
+from airsim.scenario import loading
+from airsim.scenario.model import Scenario
+from airsim.scenario.nodes import from_python
+from airsim.scenario.overrides import natural
+from airsim.scenario.tidy import whole_range
+from airsim.scenario.yamlfile import cell_text
+from airsim.study.job import Variant
+
+_MOST_ERRORS = 30
+
+
+def listed_values(path: str, values: Any, origin: str) -> list[Any]:
+    """The values of one variable, with each range such as 1..6 spelled out."""
+    items = (
+        values
+        if isinstance(values, Iterable) and not isinstance(values, str | Mapping)
+        else [values]
+    )
+    found: list[Any] = []
+    try:
+        for item in items:
+            found += whole_range(item, limits.VARIANTS) or [
+                natural(from_python(item).plain(), path)
+            ]
+            check_count(len(found), origin)
+    except InputError:
+        raise
+    except ValueError as error:
+        raise InputError(Problem(str(error), origin, None, path)) from None
+    if not found or len(set(map(repr, found))) < len(found):
+        raise InputError(Problem("give one or more values, none of them twice", origin, None, path))
+    return found
+
+
+def check_count(count: int, origin: str | None) -> None:
+    if count > limits.VARIANTS:
+        raise InputError(Problem(f"this is over the limit of {limits.VARIANTS:,} variants", origin))
+
+
+def grid(vary: Mapping[str, Sequence[Any]], origin: str | None) -> list[dict[str, Any]]:
+    check_count(math.prod(map(len, vary.values())), origin)
+    return [dict(zip(vary, values, strict=True)) for values in itertools.product(*vary.values())]
+
+
+def describe(values: Mapping[str, Any]) -> str:
+    return ", ".join(
+        f"{short_path(path, values)}={cell_text(value)}" for path, value in values.items()
+    )
+
+
+def short_path(path: str, among: Iterable[str]) -> str:
+    """A path without the parts that go without saying, unless that makes two alike."""
+
+    def shorten(full: str) -> str:
+        return re.sub(r"^(flights|rules)[.]|(?<=[.])(order|doctrine)[.]", "", full)
+
+    return shorten(path) if sum(shorten(other) == shorten(path) for other in among) == 1 else path
+
+
+def make_variants(
+    base: Scenario, changes: Iterable[tuple[str, Mapping[str, Any]]], origin: Problem
+) -> list[Variant]:
+    """`origin` is where the changes were written, which is where their faults are reported."""
+    variants, problems = [], dict[Problem, None]()
+    for name, values in changes:
+        try:
+            variants.append(Variant(name, loading.load(base, values), values))
+        except InputError as error:
+            for problem in error.errors:
+                if problem.file == "--set":
+                    problem = Problem(problem.message, origin.file, origin.line, problem.path)
+                elif not any(known.path == problem.path for known in problems):
+                    problem = Problem(
+                        f"{problem.message} (with {name})", problem.file, problem.line, problem.path
+                    )
+                else:
+                    continue
+                problems[problem] = None
+            if len(problems) >= _MOST_ERRORS:
+                break
+    if problems:
+        raise InputError(*problems)
+    return variants
+
+
+def distinct_names(names: Sequence[str]) -> list[str]:
+    return [
+        name if name not in names[:n] else f"{name} ({names[:n].count(name) + 1})"
+        for n, name in enumerate(names)
+    ]

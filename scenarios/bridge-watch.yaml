@@ -1,0 +1,27 @@
+# yaml-language-server: $schema=airsim.schema.json
+name: Twelve turns over the bridge
+description: Three flights relieve one another to keep a patrol up, against raids at unknown times
+turns: 12
+map:
+  columns: 22
+  rows: 10
+  places: {Bridge: J5}
+  terrain: {river: [J1, J2, J3, J4, Bridge, J6, J7, K8, K9, K10]}
+airfields:
+  east: {side: soviet, hex: U6}
+  west: {side: german, hex: A3}
+sites:
+  span: {side: soviet, kind: target, hex: Bridge, strength: 3, points: 6}
+flights:
+  first:
+    aircraft: LaGG-3
+    airfield: east
+    orders:
+      - {type: patrol, hex: Bridge, turns: 4, until: 12}
+      - {type: patrol, hex: Bridge, until: 12, relieves: third}
+  second: {aircraft: LaGG-3, airfield: east, order: {type: patrol, hex: Bridge, turns: 4, until: 12, relieves: first, repeat: true}}
+  third: {aircraft: La-5FN, airfield: east, order: {type: patrol, hex: Bridge, until: 12, relieves: second, repeat: true}}
+
+  # The enemy's plan is not known: the raid comes in any of these turns, perhaps with an escort.
+  stuka: {aircraft: Ju-87B2, airfield: west, order: {type: strike, site: span, arrive: 3..10}}
+  escort: {aircraft: Bf-109F2, airfield: west, present: 0.6, order: {type: escort, flight: stuka}}

@@ -1,0 +1,14 @@
+# yaml-language-server: $schema=airsim.schema.json
+name: Scramble
+description: A fighter takes off when a bomber comes near, and hunts it down
+turns: 6
+map: {columns: 20, rows: 8}
+airfields:
+  east: {side: soviet, hex: T2}
+  west: {side: german, hex: A5}
+sites:
+  station: {side: soviet, kind: target, hex: R6, points: 3}
+flights:
+  ju88: {aircraft: Ju-88F4, airfield: west, order: {type: strike, site: station}}
+  # With a radius of 6 it takes off too late: try it, with airsim check.
+  la5: {aircraft: La-5FN, airfield: east, order: {type: intercept, hex: R6, radius: 9, points: 1}}

@@ -1,0 +1,11 @@
+# yaml-language-server: $schema=airsim.schema.json
+name: Drop by the lake
+description: Transports land troops, by way of a waypoint that avoids the flak
+turns: 8
+map: {columns: 14, rows: 9, places: {Meadow: K5}, terrain: {lake: [L6, L7, M7, K7]}}
+airfields:
+  west: {side: german, hex: A5}
+sites:
+  guns: {side: soviet, kind: flak, hex: G6, range: 2}
+flights:
+  ju52: {aircraft: Ju-52, airfield: west, order: {type: landing, hex: Meadow, via: [G2], troops: 2, points: 4}}
