@@ -20,10 +20,27 @@ if TYPE_CHECKING:
 
 __version__ = VERSION
 __all__ = [
-    "InputError", "WorkError", "aircraft", "batch", "campaign", "check", "compare", "interactions",
-    "load", "matchups", "new", "odds", "plan", "referee", "replay", "resume", "run", "scenarios", "schema",
+    "InputError",
+    "WorkError",
+    "aircraft",
+    "batch",
+    "campaign",
+    "check",
+    "compare",
+    "interactions",
+    "load",
+    "matchups",
+    "new",
+    "odds",
+    "plan",
+    "referee",
+    "replay",
+    "resume",
+    "run",
+    "scenarios",
+    "schema",
     "sweep",
-]  # fmt: skip
+]
 
 _HOMES = {
     "batches": ("batch", "compare", "resume", "sweep"),

@@ -10,5 +10,5 @@ sites:
   station: {side: soviet, kind: target, hex: R6, points: 3}
 flights:
   ju88: {aircraft: Ju-88F4, airfield: west, order: {type: strike, site: station}}
-  # With a radius of 6 it takes off too late: try it, with airsim check.
+  # With a radius of 2 it would take off only after the bombs had fallen.
   la5: {aircraft: La-5FN, airfield: east, order: {type: intercept, hex: R6, radius: 9, points: 1}}

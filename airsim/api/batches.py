@@ -240,7 +240,6 @@ def _play(
             return job_results.finish(played, folder, image_format)
     except (KeyboardInterrupt, OSError, WorkError) as error:
         if folder is not None:
-            error.add_note(
-                f"What was done is kept. To finish: {commands.command(job.kind, '--resume', folder)}"
-            )
+            going_on = commands.command(job.kind, "--resume", folder)
+            error.add_note(f"What was done is kept. To finish: {going_on}")
         raise

@@ -146,7 +146,7 @@ def matchups(
         options = found.options
         if options.first_strike not in (None, "a", "b"):
             raise InputError(
-                "in matchups rules.first_strike is a (the row) or b (the column); change it with --set"
+                "here rules.first_strike is a (the row) or b (the column); change it with --set"
             )
         identity = ["matchups", name, repr(found.cards), repr(options)]
         folder = (

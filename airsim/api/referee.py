@@ -59,7 +59,7 @@ class Referee:
             return None if self._asked is None else self._about_roll(self._asked)
 
     def answer(self, text: str | int | None) -> None:
-        """An option or its number, or what was rolled. None leaves it to doctrine, or to airsim's dice."""
+        """An option, its number, or a roll. None leaves it to doctrine or to airsim's dice."""
         with language.speaking(self._lang):
             if self._asked is None:
                 raise InputError(tr("The game is over."))

@@ -160,7 +160,7 @@ def plan(
             search.schedule(len(variants), budget)
         elif budget < 2 * len(variants):
             raise InputError(
-                f"{len(variants)} pairs of plans need a budget of at least {2 * len(variants):,} runs"
+                f"these pairs of plans need a budget of at least {2 * len(variants):,} runs"
             )
         identity = ["plan", [variant.document for variant in variants], vars(aim), budget, seed]
         folder = (

@@ -30,7 +30,8 @@ _LINES = {
     "loss": "red",
     "move": "dim",
 }
-_STAND_INS = dict(zip("абвгдеёзийклмнопрстуфхцъыьэ", "abvgdeezijklmnoprstufhc'y'e", strict=True)) | {
+_ONE_FOR_ONE = zip("абвгдеёзийклмнопрстуфхцъыьэ", "abvgdeezijklmnoprstufhc'y'e", strict=True)
+_STAND_INS = dict(_ONE_FOR_ONE) | {
     "ж": "zh", "ч": "ch", "ш": "sh", "щ": "shch", "ю": "yu", "я": "ya",
     "±": "+/-", "…": "...", "—": "-", "–": "-", "«": '"', "»": '"',
 }  # fmt: skip

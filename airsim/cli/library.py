@@ -45,10 +45,18 @@ def odds(
     if exact and sampled:
         raise InputError("give --exact or --sampled, not both")
     result = airsim.odds(
-        fight, stages=stages, advise=advise, method="exact" if exact else "sampled" if sampled else None,
-        budget=budget, seed=seed, overrides=overrides(settings), out=destination(out, plot or svg),
-        plots=image_format(False, svg), lang=lang, **given(runs=runs),
-    )  # fmt: skip
+        fight,
+        stages=stages,
+        advise=advise,
+        method="exact" if exact else "sampled" if sampled else None,
+        budget=budget,
+        seed=seed,
+        overrides=overrides(settings),
+        out=destination(out, plot or svg),
+        plots=image_format(False, svg),
+        lang=lang,
+        **given(runs=runs),
+    )
     console.show(result, as_json, lang)
 
 
@@ -56,7 +64,10 @@ def odds(
 def matchups(
     cards: Cards = None,
     measure: Annotated[
-        str, typer.Option(help="win, kills, lost, destroyed, wiped_out, stages or outlasts_turn.")
+        str,
+        typer.Option(
+            help="win, holds, kills, lost, destroyed, wiped_out, stages or outlasts_turn."
+        ),
     ] = "win",
     table_format: Annotated[
         str, typer.Option("--format", help="table, csv, markdown or bbcode.")
@@ -75,9 +86,13 @@ def matchups(
             f"--format cannot be {table_format!r}; {suggestion(table_format, formats)}"
         )
     result = airsim.matchups(
-        cards, measure=measure, overrides=overrides(settings), out=destination(out, plot or svg),
-        plots=image_format(False, svg), lang=lang,
-    )  # fmt: skip
+        cards,
+        measure=measure,
+        overrides=overrides(settings),
+        out=destination(out, plot or svg),
+        plots=image_format(False, svg),
+        lang=lang,
+    )
     if as_json or table_format.lower() == "table":
         console.show(result, as_json, lang)
     else:

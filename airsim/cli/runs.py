@@ -34,9 +34,17 @@ def run(
 ) -> None:
     """Play one air phase: a log, plots and a replay."""
     result = airsim.run(
-        scenario, seed=seed, run=run, dice=dice, stop_after=stop_after, save_state=save_state,
-        overrides=overrides(settings), out=destination(out), plots=image_format(no_plots, svg), lang=lang,
-    )  # fmt: skip
+        scenario,
+        seed=seed,
+        run=run,
+        dice=dice,
+        stop_after=stop_after,
+        save_state=save_state,
+        overrides=overrides(settings),
+        out=destination(out),
+        plots=image_format(no_plots, svg),
+        lang=lang,
+    )
     console.show(result, as_json, lang, "replay.html" if open_it else None)
 
 
@@ -52,9 +60,12 @@ def check(
 ) -> None:
     """Validate a scenario, and warn of plans that cannot work."""
     result = airsim.check(
-        scenario, overrides=overrides(settings), out=destination(out, plot or svg),
-        plots=image_format(False, svg), lang=lang,
-    )  # fmt: skip
+        scenario,
+        overrides=overrides(settings),
+        out=destination(out, plot or svg),
+        plots=image_format(False, svg),
+        lang=lang,
+    )
     console.show(result, as_json, lang)
 
 
@@ -80,9 +91,15 @@ def referee(
     from airsim.cli.table import play_at_table
 
     game = airsim.referee(
-        scenario, humans=human, table_dice=table_dice, seed=seed, save=save,
-        overrides=overrides(settings), out=destination(out), lang=lang,
-    )  # fmt: skip
+        scenario,
+        humans=human,
+        table_dice=table_dice,
+        seed=seed,
+        save=save,
+        overrides=overrides(settings),
+        out=destination(out),
+        lang=lang,
+    )
     play_at_table(game, console.terminal(stderr=as_json), lang)
     console.show(game.finish(plots=image_format(no_plots, False)), as_json, lang)
 

@@ -98,7 +98,7 @@ class Inspector:
         destination = order.destination(self._sky)
         if arrival > endurance:
             message = tr(
-                "the goal is reached in turn {arrival} of the sortie, but endurance is {endurance}",
+                "it gets there in turn {arrival} of the sortie, but endurance is {endurance}",
                 arrival=arrival,
                 endurance=endurance,
             )

@@ -5,6 +5,7 @@ the next question, which takes milliseconds and makes undoing trivial.
 """
 
 from collections.abc import Collection
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 from airsim.combat.chain import Beginning
@@ -79,10 +80,8 @@ class Game:
         """The events so far, the next question if there is one, and the game's dice file."""
         table, phase = _Questioner(self), Phase(self.scenario, self.seed)
         events = phase.keep_journal(table)
-        try:
+        with suppress(_UnansweredError):
             phase.play()
-        except _UnansweredError:
-            pass
         return events, table.question, table.script
 
 

@@ -89,14 +89,16 @@ def winners(sides: tuple[str, ...] | list[str], summary: Summary) -> str:
     return "; ".join([*wins, tr("a draw {chance}", chance=chance("draw"))]) + "."
 
 
+def _labels(naming: words.Words, order: dict[str, Any]) -> list[str]:
+    flight = order["flight"]
+    return [naming.name(flight), naming.planned(flight, order["order"], order["leg"])]
+
+
 def _blocks(scenario: Scenario, summary: Summary, seed: int) -> Iterator[Block]:
     naming, orders = words.Words(scenario), orders_of(scenario, summary)
     rows = []
     for order in orders:
-        label = [
-            naming.name(order["flight"]),
-            naming.planned(order["flight"], order["order"], order["leg"]),
-        ]
+        label = _labels(naming, order)
         completed = order["completed"]
         bounds = tr(
             "{low} to {high}", low=percent(completed["low"]), high=percent(completed["high"])
@@ -111,11 +113,7 @@ def _blocks(scenario: Scenario, summary: Summary, seed: int) -> Iterator[Block]:
     turns = sorted({key[-1] for key in summary.tallies.completions})
     turns = turns[:: -max(1, -(-len(turns) // _TURN_COLUMNS))][::-1]
     rows = [
-        [
-            naming.name(order["flight"]),
-            naming.planned(order["flight"], order["order"], order["leg"]),
-        ]
-        + [percent(order["completed_by_turn"][str(turn)]) for turn in turns]
+        _labels(naming, order) + [percent(order["completed_by_turn"][str(turn)]) for turn in turns]
         for order in orders
         if order["completed"]["mean"]
     ]
@@ -185,9 +183,7 @@ def batch_plots(played: Played) -> Iterator[Plot]:
             partial(batches.hot_spots, scenario, summary, title),
         )
         curves = {
-            f"{naming.name(order['flight'])}\n{naming.planned(order['flight'], order['order'], order['leg'])}": list(
-                order["completed_by_turn"].values()
-            )
+            "\n".join(_labels(naming, order)): list(order["completed_by_turn"].values())
             for order in orders_of(scenario, summary)[:_MOST_ORDERS_DRAWN]
         }
         if curves:

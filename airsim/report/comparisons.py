@@ -60,17 +60,17 @@ def compare_report(played: Played) -> Report:
                 [
                     name,
                     verdict(difference),
-                    *means,
                     *estimates.cells(difference, rate=rate, signed=True),
+                    *means,
                 ]
             )
         headings = [
             tr("metric"),
             tr("verdict"),
-            baseline.name,
-            variant.name,
             tr("difference"),
             tr("95% interval"),
+            baseline.name,
+            variant.name,
         ]
         tables.append(
             Table(variant.name, headings, rows, 2, estimates.doubt_note(list(changed.values())))
@@ -140,6 +140,22 @@ def sweep_report(played: Played) -> Report:
         report.blocks.append(
             Text(text.format(metric=metric, cell=variant.name, value=value), "answer")
         )
+    lowest, highest = ranked[0][1].estimates[metric], ranked[-1][1].estimates[metric]
+    if lowest.mean == highest.mean:
+        value = estimates.in_words(lowest, rate=rate)
+        report.blocks[:] = [
+            Text(
+                tr("{metric} is the same in every cell: {value}.", metric=metric, value=value),
+                "answer",
+            )
+        ]
+    elif lowest.mean + lowest.half_width >= highest.mean - highest.half_width:
+        report.blocks.append(
+            Text(
+                tr("Their intervals overlap; airsim compare can tell whether that is luck."),
+                "answer",
+            )
+        )
     paths = list(job.variants[0].values)
     rows = [
         [
@@ -171,7 +187,7 @@ def sweep_plots(played: Played) -> Iterator[Plot]:
         panels = {tr("mean, with its 95% interval"): {"": found}}
         yield Plot("sweep", metric, partial(batches.curve_panels, title, (last, values), panels))
         return
-    # With more than two variables, there is a heat map of the last two for each setting of the rest.
+    # With more than two variables, each setting of the others gets a heat map of the last two.
     rows, columns = (
         (path, [cell_text(value) for value in axes[path]]) for path in (outer[-1], last)
     )

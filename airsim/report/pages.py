@@ -28,7 +28,7 @@ _ORDER_TAGS = {
     "recon": phrase("REC"),
     "patrol": phrase("PAT"),
     "intercept": phrase("INT"),
-    "landing": phrase("LAND"),
+    "landing": phrase("LND"),
     "escort": phrase("ESC"),
     "strike": phrase("STR"),
     "rebase": phrase("REB"),

@@ -88,16 +88,26 @@ def interactions_report(scenario: Scenario, found: Interactions, metric: str, se
     ]
     count = len(found.effects) + len(found.pairs)
     report.blocks += [
-        Table(tr("Effects: all flying, less that flight grounded"), [tr("flight"), *headings], effects, 2),
+        Table(
+            tr("Effects: all flying, less that flight grounded"),
+            [tr("flight"), *headings],
+            effects,
+            2,
+        ),
         Table(tr("The strongest interactions"), [tr("flights"), *headings], pairs, 2),
-        Text(tr(
-            "With all flying, {metric} is {value}. An interaction is one flight's effect with the other "
-            "flying, less its effect with the other grounded. Sure findings hold at 95% for all {count} "
-            "comparisons together.",
-            metric=metric, value=estimates.in_words(found.baseline), count=count,
-        ), "note"),
+        Text(
+            tr(
+                "With all flying, {metric} is {value}. An interaction is one flight's effect "
+                "with the other flying, less its effect with the other grounded. Sure findings "
+                "hold at 95% for all {count} comparisons together.",
+                metric=metric,
+                value=estimates.in_words(found.baseline),
+                count=count,
+            ),
+            "note",
+        ),
         _meetings_table(naming, meetings_of(found)),
-    ]  # fmt: skip
+    ]
     return report
 
 
@@ -110,8 +120,10 @@ def _meetings_table(naming: words.Words, meetings: Sequence[dict[str, Any]]) -> 
         [
             label(met["flight"], met["order"], met["leg"]),
             label(met["enemy"], met["enemy_order"], met["enemy_leg"]),
+            number(met["fights"]),
+            number(met["lost"]),
+            *(percent(met[fate]) for fate in fates),
         ]
-        + [number(met["fights"]), number(met["lost"]), *(percent(met[fate]) for fate in fates)]
         for met in meetings[:_MOST_MEETINGS]
     ]
     headings = [

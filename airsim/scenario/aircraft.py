@@ -64,7 +64,7 @@ class Hangar:
         own = given(spec) | (given(spec.d10) if spec.d10 else {})
         self.changed[name] = set(own)
         inherited: Mapping[str, Any] | None = cards.built_in().get(name, {})
-        if spec.base is not None and spec.base != name or spec.base and not inherited:
+        if (spec.base is not None and spec.base != name) or (spec.base and not inherited):
             inherited = self._inherit(spec.base, entry.get("base"), (*derived, name))
         if inherited is None:
             return None

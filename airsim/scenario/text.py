@@ -61,9 +61,9 @@ def _decode(data: bytes, path: Path) -> str:
         except UnicodeDecodeError:
             continue
         # Windows-1252 decodes as Windows-1251 too, with each accent as a lone Cyrillic letter.
-        if encoding == "cp1251" and re.search("[a-z][а-я]|[а-я][a-z]", text):
-            if not re.search("[А-я]{2}", text):
-                return data.decode("cp1252", errors="replace")
+        accents = re.search("[a-z][а-я]|[а-я][a-z]", text) and not re.search("[А-я]{2}", text)
+        if encoding == "cp1251" and accents:
+            return data.decode("cp1252", errors="replace")
         return text
     message = "the file is not UTF-8, UTF-16 or Windows-1251 text; save it as UTF-8"
     raise InputError(Problem(message, str(path)))

@@ -115,9 +115,6 @@ class Tidier:
                 continue  # A place for YAML anchors, or an editor's $schema.
             key = shape.respell(written)
             child.path = child.path or dotted(node.path, written)
-            if key == "orders" and written != key and spelling.keyword(written) == "order":
-                if child.value is not None and not isinstance(child.value, list):
-                    child = child.holding([child])
             if key in children:
                 self.problems.append(duplicate(written, children[key], child))
             elif key not in keys and self.final:

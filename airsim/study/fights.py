@@ -8,7 +8,7 @@ from typing import Any
 
 from airsim.combat import odds
 from airsim.combat.chain import Beginning
-from airsim.combat.fight import DESTROYED, FATES, HELD, NOBODY, UNRESOLVED, Fight, State
+from airsim.combat.fight import DESTROYED, FATES, HELD, NOBODY, SLIPPED, UNRESOLVED, Fight, State
 from airsim.combat.stage import open_fight
 from airsim.errors import InputError, TooBigError
 from airsim.language import phrase
@@ -36,6 +36,7 @@ class FightOdds:
         self.fates = {id: dict.fromkeys(FATES, 0.0) for id in fight.ids}
         self.losses = {id: [0.0] * (start.strength[me] + 1) for me, id in enumerate(fight.ids)}
         self.holds = dict.fromkeys(sorted(fight.sides), 0.0)
+        self.wins = dict(self.holds)  # it holds the sky, and no enemy merely slipped away
         self.side_losses: dict[str, dict[int, float]] = {
             side: defaultdict(float) for side in self.holds
         }
@@ -55,7 +56,14 @@ class FightOdds:
             side for side, fate in zip(self.fight.sides, state.fate, strict=True) if fate == HELD
         }
         if len(holders) == 1:
-            self.holds[holders.pop()] += chance
+            (holder,) = holders
+            self.holds[holder] += chance
+            if all(
+                side == holder
+                for side, fate in zip(self.fight.sides, state.fate, strict=True)
+                if fate == SLIPPED
+            ):
+                self.wins[holder] += chance
         self.wiped_out += chance * (set(state.fate) == {DESTROYED})
         self.unresolved += chance * bool(state.present)
 
@@ -209,7 +217,10 @@ class Measure:
 
 
 MEASURES = {
-    "win": Measure(phrase("Chance that the row's type holds the sky"), lambda o: o.holds["a"]),
+    "win": Measure(
+        phrase("Chance that the row's type destroys or drives off the other"), lambda o: o.wins["a"]
+    ),
+    "holds": Measure(phrase("Chance that the row's type holds the sky"), lambda o: o.holds["a"]),
     "kills": Measure(
         phrase("Aircraft that the row's type shoots down"), lambda o: o.lost("b1"), False
     ),

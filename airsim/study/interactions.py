@@ -78,7 +78,9 @@ def choose_flights(scenario: Scenario, named: Sequence[str] | None) -> list[str]
         if id not in able
     ]
     if problems or not ids:
-        raise InputError(*problems or [Problem("there is no flight to ground: none waits to fly an order")])
+        raise InputError(
+            *problems or [Problem("there is no flight to ground: none waits to fly an order")]
+        )
     check_count(len(ids) * (len(ids) + 1) // 2, "--flights")
     return ids
 

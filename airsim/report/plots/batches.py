@@ -53,7 +53,7 @@ def distributions(scenario: Scenario, summary: Summary, title: str) -> Figure:
 
 
 def hot_spots(scenario: Scenario, summary: Summary, title: str) -> Figure:
-    chart, board = Chart(scenario, title), scenario.board
+    chart, board = Chart(scenario, title, terrain=False), scenario.board
     fights = {
         board.at(*place): count / summary.runs for place, count in summary.tallies.fights.items()
     }
@@ -79,16 +79,21 @@ def hot_spots(scenario: Scenario, summary: Summary, title: str) -> Figure:
     for (side, *place), count in Counter(losses).most_common(4):
         chart.label(chart.point(place), number(count / summary.runs), chart.colour(side), bold=True)
     chart.places()
-    return chart.finish([
-        (symbol("o", chart.colour(side), 9), tr("{side}: aircraft lost a run", side=clipped(side, 20)))
-        for side in scenario.sides
-    ])  # fmt: skip
+    return chart.finish(
+        [
+            (
+                symbol("o", chart.colour(side), 9),
+                tr("{side}: aircraft lost a run", side=clipped(side, 20)),
+            )
+            for side in scenario.sides
+        ]
+    )
 
 
 def choice_map(
     scenario: Scenario, values: Mapping[Hex, float], best: Hex, metric: str, title: str
 ) -> Figure:
-    chart = Chart(scenario, title)
+    chart = Chart(scenario, title, terrain=False)
     colours, scale = colour_scale(list(values.values()))
     _shade(chart, values, colours, scale, metric)
     for hex, value in values.items():

@@ -34,7 +34,10 @@ _DIRECTIONS = [(0, 1), (0, -1), (1, 0), (-1, 0), (1, 1), (-1, 1), (1, -1), (-1, 
 
 
 class Chart:
-    def __init__(self, scenario: Scenario, title: str, inches_per_hex: float = 0.56) -> None:
+    def __init__(
+        self, scenario: Scenario, title: str, inches_per_hex: float = 0.56, *, terrain: bool = True
+    ) -> None:
+        """Leave out the terrain where hexes are to be shaded by something else."""
         self.scenario, self.board = scenario, scenario.board
         self.bounds = left, top, right, bottom = extent(self.board)
         width, height = right - left + 0.6, bottom - top + 0.6
@@ -46,7 +49,7 @@ class Chart:
         self.axes.set_title(clipped(title, 110), fontsize=12, fontweight="bold")
         self.key: list[tuple[Artist, str]] = []
         self._taken: list[Box] = []
-        self._draw_board()
+        self._draw_board(terrain)
 
     def colour(self, side: str) -> str:
         return palette.SIDES[self.scenario.sides.index(side)]
@@ -63,7 +66,12 @@ class Chart:
         area = self.board.area(centre, radius)
         self.fill(area, facecolors=colour, alpha=0.06, linewidths=0, zorder=2)
         edge = LineCollection(
-            outline(self.board, area), colors=colour, linewidths=1.2, linestyles=linestyle, zorder=2
+            outline(self.board, area),
+            colors=colour,
+            linewidths=0.9,
+            alpha=0.6,
+            linestyles=linestyle,
+            zorder=2,
         )
         self.axes.add_collection(edge, autolim=False)
 
@@ -167,7 +175,7 @@ class Chart:
         dx, dy = width / 144 / self.scale, height / 144 / self.scale
         return point[0] - dx, point[1] - dy, point[0] + dx, point[1] + dy
 
-    def _draw_board(self) -> None:
+    def _draw_board(self, terrain: bool) -> None:
         scenario, board = self.scenario, self.board
         picture = scenario.picture
         if picture is not None:
@@ -178,7 +186,7 @@ class Chart:
             )  # fmt: skip
         paper = palette.PAPER if picture is None else "none"
         self.fill(board.positions, facecolors=paper, linewidths=0, zorder=0)
-        for name, hexes in scenario.terrain.items():
+        for name, hexes in scenario.terrain.items() if terrain else ():
             colour = palette.terrain_colour(name)
             self.fill(
                 hexes, facecolors=colour, linewidths=0, zorder=0.5, alpha=0.5 if picture else 1

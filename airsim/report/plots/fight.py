@@ -1,7 +1,6 @@
 """One fight, stage by stage: who is on whose tail, hits, losses and exits."""
 
 from dataclasses import dataclass, field
-
 from typing import Any
 
 from matplotlib.artist import Artist

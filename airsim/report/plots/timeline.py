@@ -101,17 +101,22 @@ def _draw_sortie(axes: Axes, lane: int, sortie: Sortie) -> None:
 
 
 def _draw_marks(axes: Axes, lanes: dict[str, int], story: Story) -> None:
-    losses: Counter[tuple[str, int]] = Counter()
+    losses: Counter[tuple[str, float]] = Counter()
     for loss in story.of_type("loss"):
-        losses[loss["flight"], loss["turn"]] += loss["lost"]
-    for (id, turn), lost in losses.items():
-        times = [turn - 0.3 - 0.55 * n / max(3, lost - 1) for n in range(lost)]
+        losses[loss["flight"], loss["turn"] - 1 + max(loss.get("at", 1), 0.25)] += loss["lost"]
+    for (id, time), lost in losses.items():
+        times = [time - 0.12 - 0.6 * n / max(3, lost - 1) for n in range(lost)]
         axes.plot(
-            times, [lanes[id]] * lost, "X", color=palette.INK, markersize=8, markeredgecolor="white"
+            times,
+            [lanes[id] + 0.04] * lost,
+            "X",
+            color=palette.INK,
+            markersize=8,
+            markeredgecolor="white",
         )
     for event in story.of_type("order_ended"):
         if event["result"] == "completed":
-            point = event["turn"] - 0.11, lanes[event["flight"]]
+            point = event["turn"] - 0.12, lanes[event["flight"]] - _LANE / 2
             axes.plot(*point, "D", color="white", markersize=5.5, markeredgecolor=palette.INK)
 
 

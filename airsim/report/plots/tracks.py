@@ -9,6 +9,8 @@ from typing import Any
 from matplotlib.artist import Artist
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
+from matplotlib.markers import MarkerStyle
+from matplotlib.path import Path
 
 from airsim.language import tr
 from airsim.phase.rehearsal import Approach
@@ -21,7 +23,13 @@ from airsim.report.words import Words
 from airsim.scenario.model import Scenario
 
 _DASHES: list[Any] = ["-", (0, (5, 1.5)), (0, (1.2, 1.2)), (0, (6, 1.5, 1.2, 1.5)), (0, (2.6, 2.6))]
+_DART = Path([(1, 0), (-0.8, 0.6), (-0.4, 0), (-0.8, -0.6), (1, 0)], closed=True)
 _GOLDEN_ANGLE = math.pi * (3 - math.sqrt(5))
+_NUDGES = [
+    (reach * math.sin(eighth * math.pi / 4), reach * math.cos(eighth * math.pi / 4))
+    for reach in (0, 0.28, 0.45, 0.62)
+    for eighth in range(8 if reach else 1)
+]
 _MOST_IN_LEGEND = 80
 
 
@@ -130,9 +138,14 @@ class _Tracks:
     def star(self, point: Point) -> None:
         self.chart.reserve(point, 16, 16)
         self.chart.axes.plot(
-            *point, "*", color="#f0e442", markersize=19, markeredgecolor=palette.INK,
-            markeredgewidth=0.7, zorder=7,
-        )  # fmt: skip
+            *point,
+            "*",
+            color="#f0e442",
+            markersize=19,
+            markeredgecolor=palette.INK,
+            markeredgewidth=0.7,
+            zorder=7,
+        )
 
     def finish(self) -> Figure:
         self.chart.places()
@@ -156,15 +169,23 @@ class _Tracks:
         id, axes = sortie.flight, self.chart.axes
         points = [self.point(id, place) for _, place in sortie.track]
         axes.plot(
-            *zip(*points, strict=True), color=self.colour(id), linestyle=self._dash(id),
-            linewidth=self.width, solid_joinstyle="round", zorder=4,
-        )  # fmt: skip
+            *zip(*points, strict=True),
+            color=self.colour(id),
+            linestyle=self._dash(id),
+            linewidth=self.width,
+            solid_joinstyle="round",
+            zorder=4,
+        )
         for start, end in list(pairwise(points))[min(1, len(points) - 2) :: 4]:
             heading = math.degrees(math.atan2(start[1] - end[1], end[0] - start[0]))
             axes.plot(
-                *_between(start, end), marker=(3, 0, heading - 90), markersize=4.6 * self.width,
-                color=self.colour(id), markeredgewidth=0, zorder=5,
-            )  # fmt: skip
+                *_between(start, end),
+                marker=MarkerStyle(_DART).rotated(deg=heading),
+                markersize=6.5 * self.width,
+                color=self.colour(id),
+                markeredgewidth=0,
+                zorder=5,
+            )
 
     def _tag(self, sortie: Sortie) -> bool:
         """Write the flight's name on its track, where there is room."""
@@ -185,19 +206,28 @@ class _Tracks:
             text = str(turns[0]) if len(turns) == 1 else f"{turns[0]}–{turns[-1]}"
             x, y = self.point(sortie.flight, place)
             width = 4.5 * len(text) + 5
-            nudges = [(0, 0), (0, 0.26), (0, -0.26), (0.32, 0), (-0.32, 0), (0.3, 0.3), (-0.3, 0.3)]
-            for point in [(x + dx, y + dy) for dx, dy in nudges]:
+            for point in [(x + dx, y + dy) for dx, dy in _NUDGES]:
                 if self.chart.is_free(point, width, 10):
                     self.chart.reserve(point, width, 10)
+                    self.chart.axes.plot(
+                        [x, point[0]], [y, point[1]], color=colour, linewidth=0.6, zorder=4
+                    )
                     self._badge(point, text, colour, "white", "round,pad=0.2,rounding_size=0.6")
                     break
 
     def _badge(self, point: Point, text: str, ink: str, face: str, shape: str) -> None:
         edge = face if ink == "white" else ink
         self.chart.axes.text(
-            *point, text, color=ink, fontsize=7, fontweight="bold", ha="center", va="center", zorder=8,
+            *point,
+            text,
+            color=ink,
+            fontsize=7,
+            fontweight="bold",
+            ha="center",
+            va="center",
+            zorder=8,
             bbox={"boxstyle": shape, "facecolor": face, "edgecolor": edge, "linewidth": 0.8},
-        )  # fmt: skip
+        )
 
     def _legend(self) -> list[tuple[Artist, str]]:
         flights = self.scenario.flights

@@ -33,5 +33,5 @@ export function hexAt([column, row]) {
 }
 
 export function pips({ strength, size }) {
-  return size > 4 ? `${strength}/${size}` : "●".repeat(strength) + "○".repeat(size - strength);
+  return size > 2 ? `${strength}/${size}` : "●".repeat(strength) + "○".repeat(size - strength);
 }
