@@ -162,6 +162,13 @@ def read_id(value: object) -> str:
     return text
 
 
+def _tidy_hex(value: object) -> object:
+    """Which hex it is depends on the map, but [column, row] is numbers on any."""
+    if isinstance(value, list):
+        return tuple(_read_whole(part, 0, 999_999) for part in value)
+    return value if isinstance(value, str) else None
+
+
 def _read_hex(value: object, around: Surroundings) -> Hex:
     return 0 if around.names is None else around.names.parse(value)
 
@@ -220,9 +227,10 @@ Turn = Annotated[int, whole(1, limits.TURNS)]
 Count = Annotated[int, whole(0, 1_000_000_000)]
 Distance = Annotated[int, whole(0, limits.MAP_SIDE)]
 Points = Annotated[float, number(-limits.POINTS, limits.POINTS)]
-AnyHex = Annotated[Hex, Reads(None, _HEX, _read_hex)]
+AnyHex = Annotated[Hex, Reads(_tidy_hex, _HEX, _read_hex)]
 OpenHex = Annotated[
-    Hex, Reads(None, _HEX, lambda value, around: check_reachable(_read_hex(value, around), around))
+    Hex,
+    Reads(_tidy_hex, _HEX, lambda value, around: check_reachable(_read_hex(value, around), around)),
 ]
 AnyFlight = Annotated[str, reference(("flight",))]
 OwnFlight = Annotated[str, reference(("flight",), "own")]

@@ -98,7 +98,7 @@ class Inspector:
         destination = order.destination(self._sky)
         if arrival > endurance:
             message = tr(
-                "it gets there in turn {arrival} of the sortie, but endurance is {endurance}",
+                "it arrives in turn {arrival} of the sortie, but endurance is {endurance}",
                 arrival=arrival,
                 endurance=endurance,
             )
@@ -135,7 +135,7 @@ def missed_intercepts(
     for approach in closest:
         if not approach.contact:
             message = tr(
-                "it never attacks {quarry}. Closest approach: {distance} in turn {turn}, from {hex}",
+                "it never attacks {quarry}. Closest approach: {distance}, turn {turn}, from {hex}",
                 quarry=approach.quarry,
                 distance=approach.distance,
                 turn=approach.turn,

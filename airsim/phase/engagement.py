@@ -106,7 +106,7 @@ def _carry_back(sky: Sky, melee: Melee, seats: list[Seat], fight: Fight, state: 
     there = [seat.flight for seat in seats]
     for group in state.departures:
         for me in group:
-            seats[me].fate = state.fate[me]
+            seats[me].fate = WITHDREW if state.fate[me] == _RECALLED else state.fate[me]
             _leave(sky, melee, seats[me].flight, there, state.fate[me], why_left(fight, state, me))
         for me in group:
             _settle_intercepts(sky, seats[me].flight, state.fate[me], there)

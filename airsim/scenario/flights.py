@@ -69,7 +69,8 @@ class FlightReader:
     options: Options
 
     def read(self, problems: list[Problem]) -> tuple[FlightPlan | None, Uncertain | None]:
-        draws = tuple(self._draws(self.node.get("orders"), ("orders",), problems))
+        found = self._draws(self.node.get("orders"), ("orders",), problems)
+        draws = tuple(sorted(found, key=lambda draw: draw.path))
         spec = validate(FlightSpec, self.node, problems, self.around)
         name = self.node.get("aircraft")
         card = self.hangar.find(name.value, name) if isinstance(name.value, str) else None

@@ -84,8 +84,9 @@ class Chart:
                 (Patch(facecolor="#00000010", edgecolor=palette.MUTED), tr("patrol zone"))
             )
 
-    def sites(self, destroyed: Iterable[str] = ()) -> None:
+    def sites(self, destroyed: Iterable[str] = (), revealed: Iterable[str] = ()) -> None:
         wrecks, sites = set(destroyed), self.scenario.sites.values()
+        hidden = set(self.scenario.hidden_sites) - set(revealed)
         for site in sites:
             self.reserve(self.board.centre(site.hex), 14, 14)
         for site in sites:
@@ -97,7 +98,9 @@ class Chart:
                 *point, marker=SITE_MARKERS[site.kind], markersize=10, markerfacecolor=face,
                 markeredgecolor=colour if site.id in wrecks else "white", zorder=6,
             )  # fmt: skip
-            note = tr("destroyed") if site.id in wrecks else "" if site.known else tr("hidden")
+            note = (
+                tr("destroyed") if site.id in wrecks else tr("hidden") if site.id in hidden else ""
+            )
             text = clipped(site.name, 22) + (f" ({note})" if note else "")
             self.label(point, text, colour, bold=True)
         for kind, marker in SITE_MARKERS.items():

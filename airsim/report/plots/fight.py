@@ -46,8 +46,8 @@ def fight_plot(scenario: Scenario, battle: Battle, title: str) -> Figure:
     casts = [[id for id in ids if any(id in column.strength for column in row)] for row in rows]
     across = max(4, len(rows[0]))
     most_arrows = max(len(column.arrows) for column in columns)
-    heights = [0.5 + 0.55 * len(cast) for cast in casts]
-    figure = new_figure(title, 2 + across * max(1.3, 0.9 + 0.09 * most_arrows), 1 + sum(heights))
+    heights = [0.5 + 0.62 * len(cast) for cast in casts]
+    figure = new_figure(title, 2 + across * max(1.5, 0.9 + 0.1 * most_arrows), 1 + sum(heights))
     panels = figure.subplots(len(rows), squeeze=False, height_ratios=heights)[:, 0]
     for axes, row, cast in zip(panels, rows, casts, strict=True):
         _draw_row(axes, scenario, row, cast, across)
@@ -168,7 +168,7 @@ def _draw_outcome(axes: Axes, x: int, y: int, id: str, column: _Column) -> None:
         axes.text(
             x + 0.97,
             y + 0.16,
-            note,
+            note.replace(" ", "\n", 1),
             ha="right",
             va="top",
             fontsize=7,

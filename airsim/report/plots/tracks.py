@@ -50,7 +50,9 @@ def run_map(scenario: Scenario, story: Story, title: str, only: Sequence[str] = 
         chart.axes.plot(
             *point, "X", color=palette.INK, markersize=8, markeredgecolor="white", zorder=9
         )
-    chart.sites(event["site"] for event in story.of_type("site_destroyed"))
+    chart.sites(
+        *([e["site"] for e in story.of_type(kind)] for kind in ("site_destroyed", "revealed"))
+    )
     for number, battle in battles.items():
         text = tr("fight {fight}, turn {turn}", fight=number, turn=battle.opening["turn"])
         chart.label(chart.point(battle.opening["hex"]), text, palette.INK, bold=True)

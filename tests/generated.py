@@ -1,0 +1,121 @@
+"""Scenarios made at random, small and crowded so that every rule comes into play."""
+
+import random
+
+from hypothesis import strategies as st
+
+import airsim
+from airsim.board import LAYOUTS
+
+ARMED = ["I-16", "LaGG-3", "Bf-109", "Il-2", "Ju-87"]
+AIRCRAFT = [*ARMED, *ARMED, "Li-2", "Po-2", "SB-2", "Ju-88"]
+
+
+def make(seed):
+    """The first valid scenario that a seed leads to."""
+    chance = random.Random(seed)
+    while True:
+        document = _Maker(chance).scenario()
+        try:
+            airsim.load(document)
+        except airsim.InputError:
+            continue
+        return document
+
+
+scenarios = st.integers(0, 10**6).map(make)
+
+
+class _Maker:
+    def __init__(self, chance):
+        self.pick, self.between, self.chance = chance.choice, chance.randint, chance
+        self.size = self.between(6, 18), self.between(3, 9)
+        self.sides = {f"f{n}": self.pick("ab") for n in range(self.pick([2, 4, 6, 9, 20]))}
+
+    def hex(self):
+        return [self.between(1, self.size[0]), self.between(1, self.size[1])]
+
+    def some(self, share, **fields):
+        return {key: value for key, value in fields.items() if self.chance.random() < share}
+
+    def scenario(self):
+        pick, some = self.pick, self.some
+        return {
+            "turns": self.between(3, 14),
+            "rules": some(
+                0.35, combat="d10", contact_range=2, contact="routes", pooled_hits=False,
+                pursuit_roll="fresh", stages_per_turn=pick([1, 2]), gunners_hit="exactly",
+            ),
+            "map": {
+                "columns": self.size[0], "rows": self.size[1], "layout": pick(LAYOUTS),
+                "blocked": [self.hex() for _ in range(pick([0, 1, 3]))],
+            },
+            "aircraft": {name: {"cruise": self.between(2, 7), "endurance": self.between(2, 7)} for name in AIRCRAFT},
+            "airfields": {
+                f"{side}{n}": {"side": side, "hex": self.hex(), "strength": pick([1, 6]), "points": 1}
+                | some(0.3, capacity=1, turnaround=pick([0, 2]))
+                for side in "ab" for n in (1, 2)
+            },
+            "sites": {
+                f"{side}-{kind}": {"side": side, "kind": kind, "hex": self.hex(), "points": 2} | some(0.3, hidden=True)
+                for side in "ab" for kind in ("flak", "target")
+            },
+            "flights": {id: self.flight(id, side) for id, side in self.sides.items()},
+        }  # fmt: skip
+
+    def flight(self, id, side):
+        aircraft = self.pick(AIRCRAFT)
+        orders = [self.sortie(id, aircraft) for _ in range(self.pick([0, 1, 1, 1, 2, 2]))]
+        entry = {"aircraft": aircraft, "airfield": side + self.pick("12"), "orders": orders}
+        extras = self.some(0.15, strength=1, pilots=self.pick(["ace", "novice"]), present=0.7)
+        return entry | extras | {"doctrine": self.doctrine()}
+
+    def doctrine(self):
+        return self.some(
+            0.15, stance=self.pick(["attack", "attack", "flee"]), withdraw_at=1,
+            targets=self.pick(["bombers", "weakest"]), withdraw_after=self.between(1, 5),
+        )  # fmt: skip
+
+    def sortie(self, id, aircraft):
+        order = self.order(id, aircraft) | self.some(0.3, repeat=True, avoid=["flak"])
+        order |= self.some(0.3, start=self.pick([2, 3, "1..4"]))
+        if self.chance.random() < 0.1:
+            other = self.pick([other for other in self.sides if other != id])
+            order["after"] = {"flight": other, "when": self.pick(["completed", "ended", "failed"])}
+        friends = [
+            other for other, side in self.sides.items() if side == self.sides[id] and other != id
+        ]
+        if order["type"] == "patrol" and friends:
+            order |= self.some(0.3, relieves=self.pick(friends))
+        if order["type"] != "rebase" and (order["type"] != "patrol" or "turns" in order):
+            order |= self.some(0.2, then=self.order(id, aircraft))
+        return order
+
+    def order(self, id, aircraft):
+        side, pick, some = self.sides[id], self.pick, self.some
+        enemy = "b" if side == "a" else "a"
+        friends = [other for other, its in self.sides.items() if its == side and other != id]
+        foes = [other for other, its in self.sides.items() if its == enemy]
+        patrol = {"type": "patrol", "hex": self.hex(), "radius": pick([1, 3, 5])} | some(
+            0.4, turns=2, until=7
+        )
+        options = [
+            patrol,
+            patrol,
+            {"type": "recon", "hex": self.hex(), "turns": pick([1, 3]), "radius": 4},
+            {"type": "landing", "hex": {"random": [self.hex(), self.hex()]}},
+            {"type": "intercept", "hex": self.hex(), "radius": 6},
+            {"type": "rebase", "airfield": side + pick("12")},
+        ]
+        if aircraft != "Li-2":
+            options.append({"type": "strike", "site": enemy + pick(["1", "2", "-flak", "-target"])})
+            options.append({"type": "strike", "site": enemy + pick("12"), "aim": "aircraft"})
+        if friends:
+            options.append({"type": "escort", "flight": sorted({pick(friends), pick(friends)})})
+        if foes:
+            options.append({"type": "intercept", "flight": pick(foes)})
+        return (
+            pick(options)
+            | {"points": pick([0, 1, 0.1])}
+            | some(0.2, via=[self.hex()], doctrine=self.doctrine())
+        )

@@ -1,0 +1,14 @@
+name: Guess the drop zone
+description: Both sides write their orders in secret
+scenario: two-zones
+budget: 12000
+choices:
+  german:
+    plans:
+      north: {flights.ju52.order.hex: North}
+      south: {flights.ju52.order.hex: South}
+  soviet:
+    plans:
+      north: {flights.la5.order.hex: North}
+      south: {flights.la5.order.hex: South}
+      between: {flights.la5.order.hex: I7}

@@ -1,0 +1,236 @@
+"""The replay and the report, in a real browser."""
+
+import os
+import shutil
+from itertools import combinations
+from pathlib import Path
+
+import pytest
+from generated import make
+from playwright.sync_api import Error, expect, sync_playwright
+from sandbox import errors_of, write
+
+import airsim
+
+QUIET = [
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+]
+HOSTILE = "</script><img src=x onerror=alert(1)><!-- $& {{x}}"
+
+
+@pytest.fixture(scope="module")
+def browser():
+    names = ("chromium", "chromium-browser", "google-chrome", "chrome", "msedge")
+    path = os.environ.get("AIRSIM_BROWSER") or next(filter(None, map(shutil.which, names)), None)
+    with sync_playwright() as playwright:
+        try:
+            launched = playwright.chromium.launch(executable_path=path, args=QUIET)
+        except Error:
+            if os.environ.get("AIRSIM_REQUIRE_BROWSER"):
+                raise
+            pytest.skip(
+                "no Chromium on PATH or in AIRSIM_BROWSER; try: playwright install chromium"
+            )
+        yield launched
+        launched.close()
+
+
+@pytest.fixture
+def visit(browser):
+    """Opens a page, and fails the test on any console error, dialog or request."""
+    context, trouble = browser.new_context(), []
+
+    def open_page(path, fragment="", width=1280):
+        page = context.new_page()
+        page.set_viewport_size({"width": width, "height": 800})
+        page.on("console", lambda message: trouble.append(message.text))
+        page.on("pageerror", trouble.append)
+        page.on("dialog", trouble.append)
+        page.on(
+            "request",
+            lambda r: (
+                r.url.startswith("data:")
+                or (r.url.startswith("file:") and r.is_navigation_request())
+                or trouble.append(r.url)
+            ),
+        )
+        page.goto(Path(path).resolve().as_uri() + fragment)
+        return page
+
+    yield open_page
+    context.close()
+    assert trouble == []
+
+
+@pytest.fixture
+def example():
+    airsim.run("hex-331", dice="hex-331", seed=1, out="o", plots=None)
+    return "o/replay.html"
+
+
+def counter(page, flight):
+    return page.locator(f'.counter[data-flight="{flight}"]')
+
+
+def fight_panel(page):
+    """Each flight's target and chips."""
+    return page.evaluate("""() => Object.fromEntries([...document.querySelectorAll(".fighter")].map(
+        (row) => [row.dataset.flight, [...row.querySelectorAll(".target, .chip, .fate")]
+            .map((node) => node.textContent.replace("*", "")).filter(Boolean).join("; ")]))""")
+
+
+def test_stepping_through_the_worked_example_shows_each_stages_rolls(visit, example):
+    page, stages = visit(example), {}
+    while "phase ends" not in page.text_content("#caption"):
+        page.keyboard.press("ArrowRight")
+        heading = page.text_content("#fight")
+        if "stage" in heading:
+            strengths = [
+                counter(page, id).get_attribute("data-strength") for id in ("bf109", "lagg3")
+            ]
+            stages[heading.partition("stage ")[2][:3]] = fight_panel(page), strengths
+    assert stages["1.1"] == (
+        {
+            "bf109": "→ lagg3; initiative 6/9; speed 3/5; maneuver 2/4; fire 3/6",
+            "lagg3": "initiative 5/8; maneuver 2/4; fortitude: passes; hits 3, protection 2",
+            "i16": "→ bf109; initiative 3/8; speed 2/3",
+            "li2": "slipped away; initiative 0/2",
+        },
+        ["2", "1"],
+    )
+    assert stages["1.2"][0] == {
+        "bf109": "speed 2/5; maneuver 2/4; hits 2, protection 2",
+        "lagg3": "→ bf109; maneuver 3/3",
+        "i16": "→ bf109; speed 3/3; fire 2/6",
+    }
+    assert (
+        stages["1.3"][0]["bf109"]
+        == "broken; maneuver 2/4; maneuver 0/4; fortitude: fails; hits 4, protection 2"
+    )
+    assert stages["1.3"][1] == ["1", "1"]
+    assert stages["1.4"][0]["lagg3"] == "→ bf109; speed 3/4"
+    assert stages["2.1"][0] == {
+        "bf109": "withdrew; speed 2/5",
+        "lagg3": "held the sky; speed 1/4",
+        "i16": "held the sky; speed 1/3",
+    }
+    expect(page.locator("#score")).to_have_text("german 1soviet 7")
+
+
+def test_turns_the_log_the_flight_card_and_the_link(visit, example):
+    page = visit(example)
+    page.keyboard.press("ArrowDown")
+    expect(page.locator("#turn")).to_have_text("Turn 2")
+    assert [counter(page, id).get_attribute("data-hex") for id in ("bf109", "li2")] == [
+        "0906",
+        "331",
+    ]
+    page.get_by_text("bf109 fails fortitude").click()
+    counter(page, "lagg3").click()
+    for shown in (page, visit(example, "#" + page.url.partition("#")[2])):
+        expect(shown.locator("#log [aria-current]")).to_contain_text("bf109 fails fortitude")
+        expect(shown.locator("#card")).to_contain_text("maneuver 4/3")
+        facts = shown.locator("#card dd").all_text_contents()
+        assert facts == ["1/2", "recon over 331", "6", "1601 1502 1402 1303 1203 1104 1004 0905"]
+    page.locator("#scrubber").fill("0")
+    expect(page.locator("#caption")).to_contain_text("takes off")
+
+
+def test_it_plays_to_the_end_pans_and_zooms(visit, example):
+    page = visit(example)
+    page.select_option("#speed", "8")
+    page.click("#play")
+    expect(page.locator("#caption")).to_contain_text("phase ends", timeout=60_000)
+    expect(page.locator("#play")).to_have_attribute("aria-pressed", "false")
+    before = page.locator("#hexes").bounding_box()
+    page.mouse.move(200, 200)
+    page.mouse.down()
+    page.mouse.move(260, 200)
+    page.mouse.up()
+    assert page.locator("#hexes").bounding_box()["x"] == pytest.approx(before["x"] + 60, abs=1)
+    page.keyboard.press("+")
+    assert page.locator("#hexes").bounding_box()["width"] == pytest.approx(
+        1.4 * before["width"], rel=0.02
+    )
+
+
+@pytest.mark.parametrize("width", [1280, 375])
+def test_counters_on_one_hex_do_not_cover_each_other_and_the_page_fits(visit, width):
+    airsim.run("june-22", seed=1, out="o", plots=None)
+    page = visit("o/replay.html", width=width)
+    boxes = [one.bounding_box() for one in page.locator(".counter:visible rect").all()]
+    assert len(boxes) == 13
+    for one, other in combinations(boxes, 2):
+        assert (
+            abs(one["x"] - other["x"]) >= one["width"] - 1
+            or abs(one["y"] - other["y"]) >= one["height"] - 1
+        )
+    assert page.evaluate("() => document.documentElement.scrollWidth") <= width
+
+
+def test_d10_shows_ammunition_and_russian_is_spoken(visit):
+    airsim.run("hex-331", seed=1, overrides={"rules.combat": "d10"}, out="o", plots=None, lang="ru")
+    page = visit("o/replay.html")
+    page.get_by_text("Боезапас в раундах").first.click()
+    assert "Боезапас в раундах: 4" in fight_panel(page)["bf109"]
+    assert page.get_attribute("html", "lang") == "ru"
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_any_run_replays_to_its_own_score_even_from_a_saved_game(visit, seed):
+    document = make(seed + 20)
+    for folder, scenario in (
+        ("a", document),
+        ("b", airsim.run(document, seed=1, stop_after=2).state),
+    ):
+        run = airsim.run(scenario, seed=1, out=folder, plots=None)
+        page = visit(f"{folder}/replay.html")
+        page.evaluate("""() => { const bar = document.getElementById("scrubber");
+            for (let step = 0; step < bar.max; step += 3) { bar.value = step; bar.dispatchEvent(new Event("input")); } }""")
+        page.keyboard.press("End")
+        scores = [
+            float(text.split()[1]) for text in page.locator("#score span").all_text_contents()
+        ]
+        assert scores == pytest.approx(
+            [run.metrics[f"side.{side}.score"] for side in "ab"], abs=0.006
+        )
+
+
+def test_a_report_leads_with_the_answer_links_its_typical_run_and_keeps_names_as_text(visit):
+    changes = {"name": HOSTILE, "flights.li2.name": HOSTILE, "airfields.east.name": HOSTILE}
+    batch = airsim.batch("hex-331", runs=50, seed=1, overrides=changes, out="b")
+    page = visit("b/report.html", width=375)
+    expect(page.locator("h1 + #answer")).to_contain_text("soviet wins")
+    assert (
+        page.evaluate("() => [...document.images].map((image) => image.naturalWidth > 0)")
+        == [True] * 3
+    )
+    assert page.evaluate("() => document.documentElement.scrollWidth") <= 375
+    for text in (HOSTILE, "pursuit_roll", "--runs 50 --seed 1"):
+        expect(page.locator("main")).to_contain_text(text)
+    page.click("nav a")
+    typical = batch.results[0]["examples"]["typical"]["run"]
+    expect(page.locator("h1")).to_have_text(
+        f"{HOSTILE}, seed 1" + f", run {typical}" * bool(typical)
+    )
+    expect(page.locator("#log")).to_contain_text(f"{HOSTILE} (4 x Li-2) takes off from {HOSTILE}")
+
+
+def test_replay_rebuilds_the_same_page_and_refuses_a_broken_record(example):
+    original = Path(example).read_bytes()
+    Path(example).unlink()
+    assert airsim.replay("o").read_bytes() == original
+    write("o/events.jsonl", '{"turn": 1}\n{broken\n')
+    assert errors_of(airsim.replay, "o")[0].line == 2
+
+
+def test_open_hands_the_page_to_the_browser(cli, monkeypatch):
+    opened = []
+    monkeypatch.setattr("webbrowser.open", lambda url: opened.append(url) or True)
+    cli("run", "recon", "--no-plots", "--out", "o", "--open")
+    assert opened == [Path("o/replay.html").resolve().as_uri()]
