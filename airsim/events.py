@@ -12,6 +12,13 @@ Event = dict[str, Any]
 Place = list[int]  # column and row
 
 
+class PhaseBegun(NamedTuple):
+    """The first event of every run: the format of the events, and the airsim that wrote them."""
+
+    format: int
+    version: str
+
+
 class Drawn(NamedTuple):
     """A random value, or whether a flight is present, was drawn for this run."""
 

@@ -17,8 +17,8 @@ def identifier(text: str) -> str:
 
 def keyword(text: str) -> str:
     """A key or keyword, whatever its case and whatever stands for its underscores."""
-    word = _SEPARATORS.sub("_", identifier(text).casefold())
-    return _OTHER_SPELLINGS.get(word, word)
+    words = _SEPARATORS.split(identifier(text).casefold())
+    return "_".join(_OTHER_SPELLINGS.get(word, word) for word in words)
 
 
 def designation(text: str) -> str:

@@ -76,10 +76,8 @@ def test_a_seed_is_drawn_and_shown_and_the_summary_repeats_the_run(cli):
     stored = [
         json.loads(line) for line in (folder / "events.jsonl").read_text("utf-8").splitlines()
     ]
-    assert stored == [
-        first["events"][0] | {"format": 1, "version": airsim.__version__},
-        *first["events"][1:],
-    ]
+    assert stored == first["events"]
+    assert (stored[0]["format"], stored[0]["version"]) == (1, airsim.__version__)
 
 
 def test_a_run_never_overwrites_another(cli):

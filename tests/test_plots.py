@@ -28,7 +28,7 @@ def texts(path):
 
 def test_a_run_draws_its_map_timeline_and_fights():
     airsim.run("hex-331", dice="hex-331", out="o", plots="svg")
-    assert {"331", "west", "fight 1, turn 1", "bf109 −1", "3–6"} <= set(texts("o/map.svg"))
+    assert {"331", "bf109", " lagg3: LaGG-3, soviet", "3–6"} <= set(texts("o/map.svg"))
     assert {"li2 (Li-2)", "zone 0907"} <= set(texts("o/timeline.svg"))
     assert {"1.1", "2.1", "hits: 4", "broken", "withdrew"} <= set(texts("o/fight-1.svg"))
 
@@ -62,7 +62,7 @@ def test_labels_on_the_map_keep_apart():
     figure.draw(renderer)
     labels = [text for text in figure.axes[0].texts if text.get_zorder() > 1]
     boxes = [Text.get_window_extent(text, renderer).padded(-1) for text in labels]
-    assert len(boxes) > 20
+    assert {"west", "Bridge", "fight 1, turn 2"} <= {text.get_text() for text in labels}
     assert not [pair for pair in combinations(boxes, 2) if pair[0].overlaps(pair[1])]
 
 

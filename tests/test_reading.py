@@ -86,6 +86,7 @@ RESPELLINGS = {
         ("    airfield: west\n", "    <<: *west\n"),
         ("airfield: west, order", "<<: [*west], order"),
     ],
+    "fenced": [("name:", "```yaml\nname:"), ("no}}\n", "no}}\n```\n")],
     "markers": [("name:", "---\n# a comment\nname:"), ("no}}\n", "no}}\n...\n")],
 }
 

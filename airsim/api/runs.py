@@ -168,9 +168,7 @@ def label_of(scenario: Scenario) -> str:
 def write_run(
     folder: Path, scenario: Scenario, events: list[Event], title: str, image_format: str | None
 ) -> None:
-    lines = (
-        json.dumps(event, ensure_ascii=False) + "\n" for event in [events[0] | stamp(), *events[1:]]
-    )
+    lines = (json.dumps(event, ensure_ascii=False) + "\n" for event in events)
     files.write_text(folder / "events.jsonl", "".join(lines))
     text = f"{title}\n{log.key(scenario, events)}\n{log.as_text(log.narrate(scenario, events))}"
     files.write_text(folder / "log.txt", text)

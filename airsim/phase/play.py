@@ -10,6 +10,7 @@ from airsim.phase.opening import OpeningBook
 from airsim.phase.processes import Simulation
 from airsim.phase.sky import Sky, Table
 from airsim.scenario.model import Forces, Scenario
+from airsim.version import FORMAT, VERSION
 
 _PRESENCE_STEPS: Final = 1_000_000
 
@@ -53,6 +54,7 @@ class Phase:
         journal.flights, journal.turn = sky.flights, sky.turn
         sky.journal, sky.table = journal, table
         sky.dice.watch(journal.rolled, None if table is None else table.roll)
+        journal.add(events.PhaseBegun(FORMAT, VERSION))
         for path, value in self.draws.items():
             journal.add(events.Drawn(path.split(".")[1], path, value))
         return journal.events

@@ -122,6 +122,9 @@ class _Narrator:
 
         return self._by_owner(self._take_rolls(), total, f" {tr('then')} ")
 
+    def _on_phase_begun(self, event: Event, _: dict[str, Any]) -> None:
+        """The title says all there is to say."""
+
     def _on_roll(self, event: Event, _: dict[str, Any]) -> None:
         self._rolls.append(event)
 

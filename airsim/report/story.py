@@ -114,5 +114,5 @@ class Story:
 
     def _take_up(self, sortie: Sortie, time: float, duty: str) -> None:
         self._duty[sortie.flight] = duty
-        if sortie.flight not in self._fighting:
+        if sortie.flight not in self._fighting and duty != sortie.activities[-1][1]:
             sortie.activities.append((max(time, sortie.activities[-1][0]), duty))

@@ -151,7 +151,7 @@ def _heading(text: str) -> str:
 
 
 def _is_note(heading: str) -> bool:
-    return _heading(heading) in ("note", "notes", "comment", "comments", "примечание", "примечания")
+    return _heading(heading).startswith(("note", "comment", "remark", "примечан", "коммент"))
 
 
 def _table(text: str, file: str, columns: Columns) -> list[Row]:

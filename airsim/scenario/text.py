@@ -36,6 +36,7 @@ def read_text(path: Path, most_bytes: int = limits.FILE_BYTES) -> str:
 
 def clean(text: str, file: str | None) -> str:
     text = re.sub("\r\n?|\u2028|\u2029", "\n", text).rstrip("\x1a")
+    text = re.sub(r"(?m)^```\w*$", "", text)  # copied from a forum or a chat
     text = _INVISIBLE.sub("", _ODD_SPACES.sub(" ", text))
     if control := _CONTROL.search(text):
         line = text.count("\n", 0, control.start()) + 1

@@ -2,13 +2,11 @@
 import { data, hexAt } from "./dom.js";
 
 // Time is in turns: turn 3 runs from 2 to 3, and only the movement takes any of it.
-const BEFORE_MOVEMENT = new Set(["drawn", "take_off", "waiting"]);
 export const clocks = [];
 const movesByTurn = new Map();
 for (const event of data.events) {
   const previous = Math.max(clocks.at(-1) ?? 0, event.turn - 1);
-  const sameMoment = BEFORE_MOVEMENT.has(event.type) || !("stage" in event || event.type === "on_task");
-  const part = event.at ?? (sameMoment ? 0 : 1);
+  const part = event.at ?? ("stage" in event ? 1 : 0);
   clocks.push(Math.max(previous, event.turn - 1 + part));
   if (event.type === "move") {
     const key = `${event.turn} ${event.flight}`;
