@@ -83,6 +83,11 @@ def built_in() -> dict[str, dict[str, Any]]:
 
 
 @cache
+def built_in_cards() -> dict[str, Card]:
+    return {name: complete_card(name, given) for name, given in built_in().items()}
+
+
+@cache
 def built_in_spellings() -> dict[str, str]:
     """The name of each built-in card, under every designation that is accepted for it."""
     return {

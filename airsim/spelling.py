@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 DASHES = "\u2010\u2011\u2012\u2013\u2014\u2015\u2212"
 _PLAIN_DASHES = str.maketrans(DASHES, "-" * len(DASHES))
@@ -15,6 +16,7 @@ def identifier(text: str) -> str:
     return " ".join(unicodedata.normalize("NFC", text).translate(_PLAIN_DASHES).split())
 
 
+@lru_cache(1024)
 def keyword(text: str) -> str:
     """A key or keyword, whatever its case and whatever stands for its underscores."""
     words = _SEPARATORS.split(identifier(text).casefold())

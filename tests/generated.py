@@ -43,25 +43,44 @@ class _Maker:
         return {
             "turns": self.between(3, 14),
             "rules": some(
-                0.35, combat="d10", contact_range=2, contact="routes", pooled_hits=False,
-                pursuit_roll="fresh", stages_per_turn=pick([1, 2]), gunners_hit="exactly",
+                0.35,
+                combat="d10",
+                contact_range=2,
+                contact="routes",
+                pooled_hits=False,
+                pursuit_roll="fresh",
+                stages_per_turn=pick([1, 2]),
+                gunners_hit="exactly",
             ),
             "map": {
-                "columns": self.size[0], "rows": self.size[1], "layout": pick(LAYOUTS),
+                "columns": self.size[0],
+                "rows": self.size[1],
+                "layout": pick(LAYOUTS),
                 "blocked": [self.hex() for _ in range(pick([0, 1, 3]))],
             },
-            "aircraft": {name: {"cruise": self.between(2, 7), "endurance": self.between(2, 7)} for name in AIRCRAFT},
+            "aircraft": {
+                name: {"cruise": self.between(2, 7), "endurance": self.between(2, 7)}
+                for name in AIRCRAFT
+            },
             "airfields": {
-                f"{side}{n}": {"side": side, "hex": self.hex(), "strength": pick([1, 6]), "points": 1}
+                f"{side}{n}": {
+                    "side": side,
+                    "hex": self.hex(),
+                    "strength": pick([1, 6]),
+                    "points": 1,
+                }
                 | some(0.3, capacity=1, turnaround=pick([0, 2]))
-                for side in "ab" for n in (1, 2)
+                for side in "ab"
+                for n in (1, 2)
             },
             "sites": {
-                f"{side}-{kind}": {"side": side, "kind": kind, "hex": self.hex(), "points": 2} | some(0.3, hidden=True)
-                for side in "ab" for kind in ("flak", "target")
+                f"{side}-{kind}": {"side": side, "kind": kind, "hex": self.hex(), "points": 2}
+                | some(0.3, hidden=True)
+                for side in "ab"
+                for kind in ("flak", "target")
             },
             "flights": {id: self.flight(id, side) for id, side in self.sides.items()},
-        }  # fmt: skip
+        }
 
     def flight(self, id, side):
         aircraft = self.pick(AIRCRAFT)
@@ -72,9 +91,12 @@ class _Maker:
 
     def doctrine(self):
         return self.some(
-            0.15, stance=self.pick(["attack", "attack", "flee"]), withdraw_at=1,
-            targets=self.pick(["bombers", "weakest"]), withdraw_after=self.between(1, 5),
-        )  # fmt: skip
+            0.15,
+            stance=self.pick(["attack", "attack", "flee"]),
+            withdraw_at=1,
+            targets=self.pick(["bombers", "weakest"]),
+            withdraw_after=self.between(1, 5),
+        )
 
     def sortie(self, id, aircraft):
         order = self.order(id, aircraft) | self.some(0.3, repeat=True, avoid=["flak"])

@@ -23,14 +23,22 @@ SHIPPED = sorted((ROOT / "scenarios").glob("*.yaml"))
 @pytest.mark.parametrize(
     "command",
     [
-        ("run", "hex-331", *QUICK), ("check", "raid"), ("aircraft",), ("scenarios",), ("new", "raid"),
-        ("odds", "I-16", "vs", "bf 109"), ("matchups",), ("batch", "hex-331", "--runs", 1, *QUICK),
-        ("compare", "hex-331", "raid", "--runs", 1, *QUICK), ("interactions", "escort", "--runs", 1, *QUICK),
-        ("sweep", "patrol", "--vary", "turns=2", "--runs", 1, *QUICK), ("plan", "drop-zone", "--budget", 12, *QUICK),
+        ("run", "hex-331", *QUICK),
+        ("check", "raid"),
+        ("aircraft",),
+        ("scenarios",),
+        ("new", "raid"),
+        ("odds", "I-16", "vs", "bf 109"),
+        ("matchups",),
+        ("batch", "hex-331", "--runs", 1, *QUICK),
+        ("compare", "hex-331", "raid", "--runs", 1, *QUICK),
+        ("interactions", "escort", "--runs", 1, *QUICK),
+        ("sweep", "patrol", "--vary", "turns=2", "--runs", 1, *QUICK),
+        ("plan", "drop-zone", "--budget", 12, *QUICK),
         ("campaign", "three-days", *QUICK),
     ],
     ids=lambda command: command[0],
-)  # fmt: skip
+)
 def test_each_command_prints_one_stamped_object_and_speaks_russian(cli, command):
     done = cli(*command, "--json")
     assert (done.status, done.err, done.json["format"], done.json["version"]) == (
@@ -47,15 +55,30 @@ def test_each_command_prints_one_stamped_object_and_speaks_russian(cli, command)
 @pytest.mark.parametrize(
     "command",
     [
-        ("run",), ("fly",), ("run", "hex331"), ("run", "."), ("run", "hex-331", "--seed", "x"),
-        ("run", "hex-331", "--seed", 2**53), ("run", "hex-331", "--run", -1), ("run", "hex-331", "--lang", "de"),
-        ("run", "hex-331", "--dice", "missing.yaml"), ("batch", "hex-331", "--runs", 0), ("batch", "--resume", "."),
-        ("batch", "hex-331", "--until", "luck=0.1"), ("compare", "hex-331"), ("compare", "hex-331", "--variant", "turns=3"),
-        ("sweep", "hex-331"), ("matchups", "--measure", "fun"), ("replay", "."), ("new", "nothing"),
-        ("interactions", "hex-331", "--flights", "zero"), ("odds", "I-16", "Bf-109"), ("plan", "best-patrol", "--budget", 50),
+        ("run",),
+        ("fly",),
+        ("run", "hex331"),
+        ("run", "."),
+        ("run", "hex-331", "--seed", "x"),
+        ("run", "hex-331", "--seed", 2**53),
+        ("run", "hex-331", "--run", -1),
+        ("run", "hex-331", "--lang", "de"),
+        ("run", "hex-331", "--dice", "missing.yaml"),
+        ("batch", "hex-331", "--runs", 0),
+        ("batch", "--resume", "."),
+        ("batch", "hex-331", "--until", "luck=0.1"),
+        ("compare", "hex-331"),
+        ("compare", "hex-331", "--variant", "turns=3"),
+        ("sweep", "hex-331"),
+        ("matchups", "--measure", "fun"),
+        ("replay", "."),
+        ("new", "nothing"),
+        ("interactions", "hex-331", "--flights", "zero"),
+        ("odds", "I-16", "Bf-109"),
+        ("plan", "best-patrol", "--budget", 50),
     ],
     ids=lambda command: " ".join(map(str, command)),
-)  # fmt: skip
+)
 def test_bad_input_has_status_2_and_writes_nothing(cli, command, tmp_path):
     done = cli(*command, "--json")
     assert done.status == 2
@@ -161,7 +184,8 @@ def test_names_reach_the_terminal_as_text(cli):
 
 
 def test_help_and_version_import_nothing_heavy():
-    probe = "import sys, airsim.cli; airsim.cli.execute(['--help']); airsim.cli.execute(['--version']); print(*sys.modules)"
+    probe = "import sys, airsim.cli as c; c.execute(['-h']); c.execute(['--version']); "
+    probe += "print(*sys.modules)"
     printed = subprocess.run(
         [sys.executable, "-c", probe], capture_output=True, text=True, check=True
     ).stdout

@@ -191,7 +191,8 @@ def test_any_run_replays_to_its_own_score_even_from_a_saved_game(visit, seed):
         run = airsim.run(scenario, seed=1, out=folder, plots=None)
         page = visit(f"{folder}/replay.html")
         page.evaluate("""() => { const bar = document.getElementById("scrubber");
-            for (let step = 0; step < bar.max; step += 3) { bar.value = step; bar.dispatchEvent(new Event("input")); } }""")
+            for (let step = 0; step < bar.max; step += 3) {
+                bar.value = step; bar.dispatchEvent(new Event("input")); } }""")
         page.keyboard.press("End")
         scores = [
             float(text.split()[1]) for text in page.locator("#score span").all_text_contents()

@@ -146,8 +146,11 @@ def test_count_makes_copies_that_can_be_changed_together_or_singly():
 def test_hits_on_parked_aircraft_go_round_the_flights_against_their_protection(hits, lost):
     flights = {
         "r": red("Bomber", order("strike", site="east", aim="aircraft"), state=aloft(20)),
-        "a": blue("I-16"), "b": blue("Truck"), "away": blue("Truck", order("recon", 30)), "absent": blue("Truck", present=0),
-    }  # fmt: skip
+        "a": blue("I-16"),
+        "b": blue("Truck"),
+        "away": blue("Truck", order("recon", 30)),
+        "absent": blue("Truck", present=0),
+    }
     metrics = play(flights, {"r": {"bombs": [hits]}}).metrics
     assert (metrics["flight.a.lost"], metrics["flight.b.lost"]) == lost
     assert metrics["side.blue.lost_on_ground"] == metrics["side.red.score"] == sum(lost)

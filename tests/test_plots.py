@@ -109,7 +109,7 @@ def test_a_picture_of_the_board_lies_under_the_grid():
         ("compare hex-331 --variant d10:rules.combat=d10 --runs 30", "differences"),
         ("sweep hex-331 --vary rules.combat=pool,d10 --runs 10", "sweep"),
         (
-            "sweep hex-331 --vary turns=1,2 --vary first_turn=1 --vary rules.combat=pool,d10 --runs 1",
+            "sweep recon --vary turns=1,2 --vary first_turn=1 --vary name=a,b --runs 1",
             "sweep-1 sweep-2",
         ),
         ("interactions escort --runs 10", "interactions"),
@@ -121,7 +121,8 @@ def test_a_picture_of_the_board_lies_under_the_grid():
 def test_each_study_draws_its_plots(cli, command, plots):
     write(
         "area.yaml",
-        "scenario: patrol\nchoices: {soviet: {vary: {flights.i16.order.hex: {around: H4, radius: 1}}}}",
+        "scenario: patrol\n"
+        "choices: {soviet: {vary: {flights.i16.order.hex: {around: H4, radius: 1}}}}",
     )
     assert cli(*command.split(), "--out", "o").status == 0
     assert sorted(path.stem for path in Path("o").glob("*.png")) == plots.split()

@@ -99,8 +99,11 @@ def test_all_errors_come_at_once_with_status_2(cli):
     done = cli("run", "s.yaml", "--json")
     assert done.status == 2
     assert [(error["line"], error["path"]) for error in done.json["errors"]] == [
-        (1, "truns"), (4, "aircraft.Yak.speed"), (13, "flights.sb2.order.type"), (14, "flights.bf.order.hex"),
-    ]  # fmt: skip
+        (1, "truns"),
+        (4, "aircraft.Yak.speed"),
+        (13, "flights.sb2.order.type"),
+        (14, "flights.bf.order.hex"),
+    ]
     assert cli("run", "s.yaml").err.startswith("airsim: s.yaml:1: truns: unknown key")
 
 

@@ -185,7 +185,8 @@ def test_a_follower_is_done_as_soon_as_its_flight_has_landed(follower):
 
 def test_a_flight_whose_airfield_is_destroyed_takes_the_one_nearest_to_that():
     fields = {
-        id: {"side": "red", "hex": hex} for id, hex in dict(c=at(3), b=at(2, 3), a=at(9)).items()
+        id: {"side": "red", "hex": hex}
+        for id, hex in {"c": at(3), "b": at(2, 3), "a": at(9)}.items()
     }
     played = play(
         {"r": red("Truck", order("recon", 9)), "bomber": FLATTEN_WEST},

@@ -196,9 +196,17 @@ class Fight:
         self.options = options
         self.witness = witness
         self.players = players
-        self.ids = [flight.id for flight in flights]
-        self.sides = [flight.side for flight in flights]
-        self.timed = [i for i, flight in enumerate(flights) if flight.withdraw_after != NEVER]
+        self.ids: list[str] = []
+        self.sides: list[str] = []
+        self.timed: list[int] = []
+        self.cautious = False  # somebody's doctrine can take it out of the fight
+        for me, flight in enumerate(flights):
+            self.ids.append(flight.id)
+            self.sides.append(flight.side)
+            if flight.withdraw_after != NEVER:
+                self.timed.append(me)
+            if self.timed or flight.withdraw_at or flight.stance == "flee":
+                self.cautious = True
 
 
 Step = Callable[[Fight, State, Dice], State]
@@ -267,13 +275,15 @@ def why_left(fight: Fight, state: State, me: int) -> str:
 def remove(fight: Fight, state: State, leavers: list[int]) -> None:
     """Take out together flights whose fates are set, and end the fight if a side is gone."""
     _depart(fight, state, leavers)
-    state.target = tuple(
-        [
-            NOBODY if me in leavers or prey in leavers else prey
-            for me, prey in enumerate(state.target)
-        ]
-    )
-    if len({fight.sides[me] for me in state.present}) == 1:
+    target = list(state.target)
+    for me, prey in enumerate(target):
+        if me in leavers or prey in leavers:
+            target[me] = NOBODY
+    state.target = tuple(target)
+    for me in state.present:
+        if fight.sides[me] != fight.sides[state.present[0]]:
+            return
+    if state.present:
         finish(fight, state)
 
 

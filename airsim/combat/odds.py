@@ -3,6 +3,7 @@
 import warnings
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -56,7 +57,7 @@ def solve(fight: Fight, begin: Beginning, stages: int | None, budget: int) -> En
         lengths[: len(going_on) - 1] -= weight * np.diff(going_on)
         played = sum(going_on[:-1])
         if stages is None:
-            reached, played = _absorb(stage, start)
+            reached, played = _absorb(stage, start, over)
         final += weight * reached
         mean += weight * played
     if not abs(final.sum() - 1) < 1e-9:
@@ -163,24 +164,34 @@ def _advance(
 ) -> tuple[Vector, list[float]]:
     """The mass after up to `count` stages, and the chance that the fight is on before each."""
     forward = stage.T
-    going_on = [float(mass[over:].sum())]
+    open_states = (np.arange(len(mass)) >= over).astype(float)
+    going_on = [float(open_states.dot(mass))]
     while len(going_on) <= count and going_on[-1] > tail:
-        mass = forward @ mass
-        going_on.append(float(mass[over:].sum()))
+        mass = forward.dot(mass)
+        going_on.append(float(open_states.dot(mass)))
     return mass, going_on
 
 
-def _absorb(stage: Matrix, start: Vector) -> tuple[Vector, float]:
+def _absorb(stage: Matrix, start: Vector, over: int) -> tuple[Vector, float]:
     """Where the mass comes to rest, and the mean number of stages until it does.
 
     It rests in the classes of states that nothing leaves: endings, and fights that cannot end.
     """
+    if isinstance(stage, np.ndarray):
+        # Nearly every fight ends, and then finding the classes would take longer than the rest.
+        with suppress(TooBigError):
+            rested, stages = _pass_through(stage, start, np.arange(over, len(start)))
+            if abs(rested.sum() - 1) < _NEGLIGIBLE:
+                return rested, stages
     _, classes = csgraph.connected_components(sparse.csr_array(stage), connection="strong")
     sources, destinations = stage.nonzero()
     leaky = classes[sources[classes[sources] != classes[destinations]]]
     passing = np.flatnonzero(np.isin(classes, leaky))
     # In order of classes the system is block triangular, and factorises with little fill.
-    passing = passing[np.argsort(classes[passing], kind="stable")]
+    return _pass_through(stage, start, passing[np.argsort(classes[passing], kind="stable")])
+
+
+def _pass_through(stage: Matrix, start: Vector, passing: NDArray[np.intp]) -> tuple[Vector, float]:
     leaving = stage[passing]
     inner = leaving[:, passing].T
     try:

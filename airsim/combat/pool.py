@@ -46,9 +46,12 @@ def roll_initiative(fight: Fight, state: State, dice: Dice) -> State:
 
 def choose(fight: Fight, state: State, dice: Dice) -> State:
     """Step 1. Each flight that is unbound when its place comes up leaves or picks a target."""
-    state = take_commands(fight, state)
-    target = state.target
-    waiting = [me for me in state.present if target[me] == NOBODY and me not in target]
+    if fight.players is not None:
+        state = take_commands(fight, state)
+    waiting: list[int] = []
+    for me in state.present:
+        if state.target[me] == NOBODY and me not in state.target:
+            waiting.append(me)
     if not waiting:
         return state
     state = state.copy()
@@ -70,7 +73,9 @@ def choose(fight: Fight, state: State, dice: Dice) -> State:
 
 def withdraw_and_pass(fight: Fight, state: State, dice: Dice) -> State:
     """Steps 2 and 3, which are one here because a pursuit and its pass share a roll."""
-    withdrawing = [me for me in state.present if why_withdrawing(fight, state, me)]
+    withdrawing: list[int] = []
+    if fight.cautious or True in state.broken or "withdraw" in state.command:
+        withdrawing = [me for me in state.present if why_withdrawing(fight, state, me)]
     after = state.copy()
     passes: list[tuple[int, int]] = []
     if withdrawing:
@@ -119,7 +124,10 @@ def change_places(fight: Fight, state: State, dice: Dice) -> State:
     """Step 5. Flights leave, and those that shook an attacker off get on its tail."""
     after = state.copy()
     after.passes = ()
-    gone = [me for me in state.present if state.fate[me]]
+    gone: list[int] = []
+    for me in state.present:
+        if state.fate[me]:
+            gone.append(me)
     if gone:
         remove(fight, after, gone)
     shook_off: dict[int, list[int]] = {}
@@ -128,11 +136,12 @@ def change_places(fight: Fight, state: State, dice: Dice) -> State:
             shook_off.setdefault(after.target[me], []).append(me)
             _aim(fight, after, me, NOBODY, "shaken_off")
     # Nobody is shaken off by two flights, so the order of these picks changes none of them.
-    for me in after.present:
+    for me in after.present if shook_off else ():
         if me in shook_off and after.target[me] == NOBODY:
             enemy = pick_target(fight, after, me, shook_off[me], after.target, dice)
             _aim(fight, after, me, enemy, "turned_on")
-    count_stage(fight, after)
+    if fight.timed:
+        count_stage(fight, after)
     return after
 
 

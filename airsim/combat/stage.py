@@ -20,9 +20,10 @@ def open_fight(fight: Fight, state: State, dice: Dice) -> State:
 
 
 def play_stage(fight: Fight, state: State, dice: Dice) -> State:
-    for number, step in enumerate(STEPS[fight.options.combat]):
+    steps = STEPS[fight.options.combat]
+    for step in steps:
         if fight.players is not None:
-            fight.players.begin_step(fight, state, number)
+            fight.players.begin_step(fight, state, steps.index(step))
         state = step(fight, state, dice)
         if not state.present:
             break

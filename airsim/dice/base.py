@@ -52,15 +52,14 @@ class Dice:
 
     def rank(self, flights: list[int], owners: list[str], pools: list[int]) -> list[int]:
         """Order flights by successes. Those that tie roll again for their places in the tie."""
-        if len(flights) == 1:
-            return flights
         ties: dict[int, list[int]] = {}
         for flight in flights:
             successes = self.pool(owners[flight], "initiative", pools[flight])
             ties.setdefault(successes, []).append(flight)
         ranking = []
         for successes in sorted(ties, reverse=True):
-            ranking += self.rank(ties[successes], owners, pools)
+            tie = ties[successes]
+            ranking += tie if len(tie) == 1 else self.rank(tie, owners, pools)
         return ranking
 
     def foremost(self, flights: list[int]) -> int:

@@ -74,7 +74,8 @@ class SeededDice(Dice):
         if table is None:
             table = thresholds(pool_ways(dice, faces), _NUMBERS)
             _pool_thresholds[dice * 7 + faces] = table
-        hits = bisect_right(table, self._number(owner, kind))
+        numbers = self._unused.get((owner, kind)) or self._next_block((owner, kind))
+        hits = bisect_right(table, numbers.pop())
         if self._watched:
             lowest, highest = dice if faces == 6 else 0, dice if faces else 0
             return self._report(Roll(owner, kind, dice, faces, lowest, highest, hits))
@@ -104,10 +105,7 @@ class SeededDice(Dice):
         return face
 
     def _number(self, owner: str, kind: str) -> int:
-        numbers = self._unused.get((owner, kind))
-        if not numbers:
-            numbers = self._next_block((owner, kind))
-        return numbers.pop()
+        return (self._unused.get((owner, kind)) or self._next_block((owner, kind))).pop()
 
     def _next_block(self, stream: tuple[str, str]) -> list[int]:
         block = self._blocks.get(stream, 0)

@@ -25,16 +25,18 @@ class Lookout:
         for flight in moved:
             if is_free(flight):
                 for other in self.sky.within(flight.hex, self.range):
-                    if other.fight is not None:
+                    if other.fight is None:
+                        if other.side != flight.side:
+                            stirred += (flight, other)
+                    elif flight.id not in other.fight.slipped:
                         stirred.append(flight)
-                    elif other.side != flight.side:
-                        stirred += (flight, other)
         if stirred:
             self.resolve(sorted(set(stirred), key=by_rank))
 
     def resolve(self, flights: list[Flight]) -> None:
         """Let these flights, in id order, join fights and then open them."""
-        self._join(flights)
+        if self.sky.fights:
+            self._join(flights)
         for hunter in flights:
             if is_free(hunter) and hunter.hunts():
                 near = self.sky.within(hunter.hex, self.range)

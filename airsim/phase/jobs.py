@@ -24,7 +24,7 @@ def do_jobs(sky: Sky) -> None:
             job = order.job(flight, sky)
             if job is not None:
                 jobs.append((flight, job))
-    for flight, job in jobs:
+    for flight, job in jobs if sky.scenario.hidden_sites else ():
         if job.reveals_within is not None:
             _reveal(sky, flight, job.reveals_within)
     covered: list[Zone] = []

@@ -2,7 +2,7 @@
 
 from airsim import events
 from airsim.phase import engagement, missions
-from airsim.phase.pieces import Flight
+from airsim.phase.pieces import Flight, by_rank
 from airsim.phase.sky import Sky
 
 
@@ -26,7 +26,9 @@ def call_down(sky: Sky) -> list[Flight]:
     for flight in returning:
         if flight.in_air and (reason := _why_down(flight)):
             sky.leave_air(flight, reason)
-    return [flight for flight in sky.roster if flight.away and not flight.in_air]
+    ended, sky.out_of_air = sky.out_of_air, []
+    ended.sort(key=by_rank)
+    return ended
 
 
 def land(sky: Sky, flight: Flight) -> None:

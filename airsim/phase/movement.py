@@ -4,7 +4,7 @@ from fractions import Fraction
 from functools import lru_cache
 
 from airsim.board import Hex
-from airsim.phase.contact import Lookout, RouteLookout
+from airsim.phase.contact import Lookout, RouteLookout, is_free
 from airsim.phase.flak import Barrage
 from airsim.phase.pieces import Flight
 from airsim.phase.sky import Sky
@@ -47,6 +47,10 @@ def _set_course(sky: Sky, flight: Flight, opposed: bool) -> bool:
         destination = order.destination(sky)
         flight.goal = flight.hex if destination is None else destination
         flight.chasing = destination is None or (opposed and order.chases)
+    return _under_way(flight)
+
+
+def _under_way(flight: Flight) -> bool:
     return flight.chasing or flight.goal != flight.hex or bool(flight.waypoints)
 
 
@@ -103,6 +107,15 @@ def _move_together(
             for index, flight in enumerate(moved):
                 _advance(sky, flight, hexes[index], instant)
             _check(sky, moved, instant, barrage, lookout)
+        elif not _anybody_under_way(movers):
+            return
+
+
+def _anybody_under_way(flights: list[Flight]) -> bool:
+    for flight in flights:  # noqa: SIM110 - a generator costs more than this whole loop
+        if is_free(flight) and _under_way(flight):
+            return True
+    return False
 
 
 def _check(

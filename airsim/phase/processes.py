@@ -29,13 +29,17 @@ class Simulation:
         self._book = book
         self._env = simpy.Environment()
         self._calls: dict[int, simpy.Event] = {}  # what each flight's process is waiting for
+        self._over = False
         self._engaged = 0  # the newest fight that has a process
 
     def run(self, last_turn: int) -> None:
         for flight in self._sky.roster:
             if flight.flies:
                 self._env.process(self._fly(flight))
-        self._env.run(self._env.process(self._referee(last_turn)))
+        self._env.process(self._referee(last_turn))
+        # Fights and turnarounds may outlast the phase, so it is the referee who ends it.
+        while not self._over:
+            self._env.step()
 
     def _fly(self, flight: Flight) -> Process:
         sky = self._sky
@@ -83,7 +87,8 @@ class Simulation:
                 yield self._until(turn, _DUSK)
                 landing.release_followers(sky)
             if not sky.airborne and not tower.anything_can_take_off(sky):
-                return
+                break
+        self._over = True
 
     def _engage_new_fights(self, turn: int) -> None:
         for melee in self._sky.fights:

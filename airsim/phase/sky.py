@@ -40,6 +40,7 @@ class Sky:
         self.roster = [Flight(plan, n, self.sites[plan.airfield]) for n, plan in enumerate(plans)]
         self.flights = {flight.id: flight for flight in self.roster}
         self.airborne: list[Flight] = []  # in id order
+        self.out_of_air: list[Flight] = []  # since this turn began, and not yet landed
         self.escorts: list[Flight] = []
         self.fights: list[Melee] = []  # those still going on, oldest first
         self.crowded = len(plans) > _CROWD
@@ -67,6 +68,7 @@ class Sky:
         flight.in_air = False
         flight.left_because = reason
         self.airborne.remove(flight)
+        self.out_of_air.append(flight)
         if self.crowded:
             self._by_hex[flight.hex].remove(flight)
 

@@ -26,9 +26,11 @@ class Hangar:
             twin = self._names.setdefault(spelling.designation(name), name)
             if twin != name:
                 problems.append(entry.problem(f"this is the same name as {twin!r}; keep one"))
-        self.cards: dict[str, Card] = {}
-        for name in [*cards.built_in(), *sorted(node.entries())]:
-            if (values := self._values_of(name, ())) is not None:
+        self.cards = dict(cards.built_in_cards())
+        for name in sorted(node.entries()):
+            if (values := self._values_of(name, ())) is None:
+                self.cards.pop(name, None)
+            else:
                 self.cards[name] = cards.complete_card(name, values)
 
     def find(self, name: str, node: Node) -> Card | None:

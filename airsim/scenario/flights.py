@@ -20,12 +20,16 @@ from airsim.scenario.tidy import RANDOM, is_random, validate
 _SORTIE_KEYS = ("avoid", "start", "arrive", "after", "repeat", "relieves", "delay")
 
 
+def check_flight_count(flights: Node, count: int) -> None:
+    if count > limits.FLIGHTS:
+        raise InputError(flights.problem(f"this is over the limit of {limits.FLIGHTS:,} flights"))
+
+
 def expand_counts(flights: Node, problems: list[Problem]) -> dict[str, list[str]]:
     """Replace each flight that has a count by its copies. Returns the ids of each group."""
     counts = {id: flight.get("count").value for id, flight in flights.entries().items()}
     counts = {id: count for id, count in counts.items() if isinstance(count, int) and count > 1}
-    if len(flights.entries()) + sum(counts.values()) - len(counts) > limits.FLIGHTS:
-        raise InputError(flights.problem(f"this is over the limit of {limits.FLIGHTS:,} flights"))
+    check_flight_count(flights, len(flights.entries()) + sum(counts.values()) - len(counts))
     groups = {id: [f"{id}-{n}" for n in range(1, count + 1)] for id, count in counts.items()}
     if sum(count * flights.get(id).size() for id, count in counts.items()) > limits.VALUES:
         raise InputError(

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from airsim.scenario.build import build
-from airsim.scenario.flights import expand_counts
+from airsim.scenario.flights import check_flight_count, expand_counts
 from airsim.scenario.maps import locate_picture
 from airsim.scenario.model import Origin, Scenario
 from airsim.scenario.nodes import Node, from_python
@@ -53,6 +53,9 @@ def _variant(scenario: Scenario, changes: dict[str, Any]) -> Scenario:
 
 
 def _finish(opened: Opened, changes: Mapping[str, Any], origin: Origin) -> Scenario:
+    for key, section in opened.root.entries().items():
+        if key.casefold() == "flights":
+            check_flight_count(section, len(section.entries()))
     # A path may name a flight that has a count, or one of its copies, which come to be later.
     copies = {path: value for path, value in changes.items() if _names_copy(path, opened.root)}
     root = opened.tidied(SHAPE, {path: changes[path] for path in changes if path not in copies})

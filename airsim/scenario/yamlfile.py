@@ -38,7 +38,8 @@ def parse_yaml(text: str, file: str | None, problems: list[Problem]) -> Node:
     if text.lstrip().startswith(("{", "[")):
         text = text.replace("\t", " ")
     text = _DASHED_ITEM.sub(r"\1-", text)
-    text = _STRAIGHT_OR_CURLY.sub(_straighten, text)
+    if not text.isascii():
+        text = _STRAIGHT_OR_CURLY.sub(_straighten, text)
     for pure in (False, True):
         reader = _Reader(file)
         try:
@@ -111,10 +112,12 @@ class _Reader:
             self.problems.append(node.problem(f"the tag {tag} means nothing here; remove it"))
         if isinstance(event, events.ScalarEvent):
             if event.style or event.value not in _NULLS:
+                node.value = event.value
                 # JSON spells a character beyond the first 65,536 as a pair of escapes.
-                node.value = event.value.encode("utf-16", "surrogatepass").decode(
-                    "utf-16", "replace"
-                )
+                if event.style == '"' and not event.value.isascii():
+                    node.value = event.value.encode("utf-16", "surrogatepass").decode(
+                        "utf-16", "replace"
+                    )
         elif isinstance(event, events.SequenceStartEvent):
             node.value = []
             while not isinstance(item := next(stream), events.SequenceEndEvent):

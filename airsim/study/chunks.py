@@ -2,6 +2,7 @@
 
 import json
 import threading
+from array import array
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field, fields
@@ -96,14 +97,15 @@ class ScenarioPlayer:
 
     def play(self, task: Task) -> Chunk:
         scenario, tallies = self._scenario, Tallies()
-        rows, draws = [], []
+        rows = array("d")
+        draws = []
         stories: list[tuple[OrderReport, ...]] = []
         losses: list[LossReport] = []
         fights: list[int] = []
         for run in range(task.start, task.stop):
             phase = Phase(scenario, task.seed, run)
             phase.play(book=self._book)
-            rows.append(phase.metrics())
+            rows.extend(phase.metrics())
             draws.append(phase.draws)
             stories.append(tuple(phase.sky.order_reports))
             losses += phase.sky.loss_reports
@@ -118,7 +120,7 @@ class ScenarioPlayer:
         for (flight, hex, _, aircraft), times in Counter(losses).items():
             tallies.losses[scenario.flights[flight].side, *positions[hex]] += aircraft * times
         columns = {path: [drawn[path] for drawn in draws] for path in draws[0]}
-        return Chunk(np.array(rows, np.float64), columns, tallies)
+        return Chunk(np.array(rows).reshape(len(draws), -1), columns, tallies)
 
 
 def _count_orders(reports: tuple[OrderReport, ...], runs: int, tallies: Tallies) -> None:
