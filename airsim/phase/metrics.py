@@ -48,10 +48,11 @@ def rates(scenario: Scenario) -> set[str]:
     found = {name for name in names(scenario) if name.endswith((".win", ".destroyed"))} | {"draw"}
     for id, flight in scenario.flights.items():
         plans = scenario.possible_plans(id)
-        if flight.record is not None or any(m.order.repeat for p in plans for m in p.missions):
+        if any(mission.order.repeat for plan in plans for mission in plan.missions):
             continue
-        if all(len(plan.missions) <= 1 for plan in plans):
+        so_far = flight.record
+        if not (so_far and so_far.sorties) and all(len(plan.missions) <= 1 for plan in plans):
             found.add(f"flight.{id}.sorties")
-        if all(len(plan.legs()) <= 1 for plan in plans):
+        if not (so_far and so_far.completed) and all(len(plan.legs()) <= 1 for plan in plans):
             found.add(f"flight.{id}.completed")
     return found

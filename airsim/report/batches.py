@@ -76,7 +76,7 @@ def batch_report(played: Played) -> Report:
                 Text(met, "note") if played.is_precise(number) else Text(unmet, "warning")
             )
         report.blocks += _blocks(variant.scenario, summary, job.seed)
-    return report
+    return estimates.explain_doubts(report)
 
 
 def winners(sides: tuple[str, ...] | list[str], summary: Summary) -> str:
@@ -120,7 +120,7 @@ def _blocks(scenario: Scenario, summary: Summary, seed: int) -> Iterator[Block]:
     yield Table(
         tr("Completed by turn"), [tr("flight"), tr("order"), *map(str, turns)], rows, words=2
     )
-    yield from metric_blocks(summary)
+    yield from _metric_blocks(summary)
 
     captions = {
         "typical": tr("A typical run"),
@@ -134,15 +134,14 @@ def _blocks(scenario: Scenario, summary: Summary, seed: int) -> Iterator[Block]:
         yield Command(f"{captions[kind]} ({margin})", example["command"])
 
 
-def metric_blocks(summary: Summary, names: list[str] | None = None) -> Iterator[Block]:
-    found = {name: summary.estimates[name] for name in names or summary.estimates}
+def _metric_blocks(summary: Summary) -> Iterator[Block]:
+    found = summary.estimates
     varied = {name: estimate for name, estimate in found.items() if estimate.varied}
     rows = [[name, *estimates.cells(e, rate=name in summary.rates)] for name, e in varied.items()]
     yield Table(
         tr("Metrics"),
         [tr("metric"), *estimates.headings()],
         rows,
-        note=estimates.doubt_note(list(varied.values())),
     )
     constant: dict[float, list[str]] = defaultdict(list)
     for name, estimate in found.items():
@@ -172,16 +171,13 @@ def batch_plots(played: Played) -> Iterator[Plot]:
             job_title(variant.name, summary.runs, job.seed),
             f"-{number}" * (len(job.variants) > 1),
         )
-        yield Plot(
-            f"scores{tail}",
-            tr("Scores and losses"),
-            partial(batches.distributions, scenario, summary, title),
-        )
-        yield Plot(
-            f"map{tail}",
-            tr("Where fights and losses happen"),
-            partial(batches.hot_spots, scenario, summary, title),
-        )
+        for name, caption, draw in (
+            ("scores", tr("Scores and losses"), batches.distributions),
+            ("map", tr("Where fights and losses happen"), batches.hot_spots),
+        ):
+            yield Plot(
+                name + tail, caption, partial(draw, scenario, summary, f"{caption}: {title}")
+            )
         curves = {
             "\n".join(_labels(naming, order)): list(order["completed_by_turn"].values())
             for order in orders_of(scenario, summary)[:_MOST_ORDERS_DRAWN]
@@ -189,5 +185,12 @@ def batch_plots(played: Played) -> Iterator[Plot]:
         if curves:
             caption = tr("The chance that each order is completed by each turn")
             yield Plot(
-                f"completion{tail}", caption, partial(batches.completion, scenario, curves, caption)
+                f"completion{tail}",
+                caption,
+                partial(
+                    batches.completion,
+                    scenario,
+                    curves,
+                    f"{variant.name}: {caption}" if tail else caption,
+                ),
             )

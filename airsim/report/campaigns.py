@@ -63,7 +63,7 @@ def campaign_report(stretch: Stretch, summary: Summary, seed: int, run: int) -> 
     ]
     headings = [tr("flight"), tr("side"), *(str(number) for number, _ in stretch.phases())]
     report.blocks.append(Table(tr("Aircraft lost in each phase"), headings, rows, 2))
-    return report
+    return estimates.explain_doubts(report)
 
 
 def campaign_plots(stretch: Stretch, summary: Summary, title: str) -> Iterator[Plot]:

@@ -72,9 +72,7 @@ def compare_report(played: Played) -> Report:
             baseline.name,
             variant.name,
         ]
-        tables.append(
-            Table(variant.name, headings, rows, 2, estimates.doubt_note(list(changed.values())))
-        )
+        tables.append(Table(variant.name, headings, rows, 2))
         same = len(differences.estimates) - len(changed)
         tables.append(
             Text(tr("Metrics that were the same in every run: {count}.", count=same), "note")
@@ -89,7 +87,7 @@ def compare_report(played: Played) -> Report:
                 )
             )
     report.blocks += tables
-    return report
+    return estimates.explain_doubts(report)
 
 
 def compare_plots(played: Played) -> Iterator[Plot]:
@@ -164,11 +162,10 @@ def sweep_report(played: Played) -> Report:
         ]
         for variant, summary in cells[:_MOST_CELLS_LISTED]
     ]
-    note = estimates.doubt_note([summary.estimates[metric] for summary in played.summaries])
     headings = [*(short_path(path, paths) for path in paths), *estimates.headings()]
-    report.blocks.append(Table(metric, headings, rows, len(paths), note))
+    report.blocks.append(Table(metric, headings, rows, len(paths)))
     report.blocks.append(Text(tr("summary.csv has every metric of every cell."), "note"))
-    return report
+    return estimates.explain_doubts(report)
 
 
 def sweep_plots(played: Played) -> Iterator[Plot]:

@@ -1,8 +1,10 @@
 """Estimates in words and in table cells."""
 
 from airsim.language import tr
-from airsim.report.blocks import number, percent
+from airsim.report.blocks import Report, Table, Text, number, percent
 from airsim.study.intervals import FEWEST_VARIED, Estimate
+
+_DOUBT = "? "
 
 
 def value(figure: float | None, *, rate: bool = False, signed: bool = False) -> str:
@@ -20,7 +22,7 @@ def interval(estimate: Estimate, *, rate: bool = False, signed: bool = False) ->
 
 def cells(estimate: Estimate, *, rate: bool = False, signed: bool = False) -> list[str]:
     """The mean, and its interval with a mark if that is not to be trusted."""
-    mark = "? " if estimate.unreliable and estimate.varied else ""
+    mark = _DOUBT if estimate.unreliable and estimate.varied else ""
     return [
         value(estimate.mean, rate=rate, signed=signed),
         mark + interval(estimate, rate=rate, signed=signed),
@@ -35,7 +37,17 @@ def headings() -> list[str]:
     return [tr("mean"), tr("95% interval")]
 
 
-def doubt_note(estimates: list[Estimate]) -> str:
-    if not any(estimate.unreliable and estimate.varied for estimate in estimates):
-        return ""
-    return tr("? varied in fewer than {count} runs, too few to trust.", count=FEWEST_VARIED)
+def explain_doubts(report: Report) -> Report:
+    """Say what the mark on an interval means, if the report has one."""
+    texts = [block.text for block in report.blocks if isinstance(block, Text)]
+    texts += [
+        cell
+        for block in report.blocks
+        if isinstance(block, Table)
+        for row in block.rows
+        for cell in row
+    ]
+    if any(text.startswith(_DOUBT) or f"({_DOUBT}" in text for text in texts):
+        note = tr("? varied in fewer than {count} runs, too few to trust.", count=FEWEST_VARIED)
+        report.blocks.append(Text(note, "note"))
+    return report

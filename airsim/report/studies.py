@@ -108,7 +108,7 @@ def interactions_report(scenario: Scenario, found: Interactions, metric: str, se
         ),
         _meetings_table(naming, meetings_of(found)),
     ]
-    return report
+    return estimates.explain_doubts(report)
 
 
 def _meetings_table(naming: words.Words, meetings: Sequence[dict[str, Any]]) -> Table:
@@ -186,7 +186,7 @@ def search_report(name: str, found: Search, aim: Aim, seed: int) -> Report:
         "Candidates: {count}. These figures flatter the leaders, who were picked by them.",
         count=len(found.candidates),
     )
-    return Report(
+    report = Report(
         job_title(f"{name}: {_aim_in_words(aim)}", found.runs_used, seed),
         [
             Text(answer, "answer"),
@@ -203,6 +203,7 @@ def search_report(name: str, found: Search, aim: Aim, seed: int) -> Report:
             ),
         ],
     )
+    return estimates.explain_doubts(report)
 
 
 def search_plots(found: Search, aim: Aim) -> Iterator[Plot]:
@@ -255,7 +256,7 @@ def game_report(name: str, game: Game, aim: Aim, seed: int) -> Report:
     )
     for strategy in (game.first, game.second):
         report.blocks += _about_strategy(strategy)
-    return report
+    return estimates.explain_doubts(report)
 
 
 def _about_strategy(strategy: Strategy) -> Iterator[Text]:

@@ -4,7 +4,7 @@ import { byId, data, svg } from "./dom.js";
 // Browsers set very small type badly, so a hex is drawn this many units across.
 export const UNITS = 100;
 const MOST_NUMBERED = 6000;
-const LEAST_PIXELS_FOR_NUMBERS = 34;
+const LEAST_PIXELS_FOR_NUMBERS = 28;
 const MOST_PIXELS = 220;
 
 function hexShape([x, y]) {
