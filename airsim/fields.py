@@ -220,7 +220,7 @@ _PAIR = {"type": "array", "items": {"type": "integer"}, "minItems": 2, "maxItems
 _HEX = {"anyOf": [_WORD, _PAIR]}
 
 Flag = Annotated[bool, Reads(read_flag, {"type": "boolean"})]
-Text = Annotated[str, Reads(lambda value: scalar(value, "text"), _WORD)]
+Text = Annotated[str, Reads(lambda value: scalar(value, "text, in quotes if it has , or :"), _WORD)]
 Id = Annotated[str, Reads(read_id, _WORD)]
 Anything = Annotated[Any, Reads(None, {})]
 Turn = Annotated[int, whole(1, limits.TURNS)]

@@ -67,6 +67,13 @@ def test_an_option_of_the_other_rule_set_is_not_silently_ignored():
     ] == ["rules.pooled_hits"]
 
 
+def test_nor_is_the_other_rule_sets_state():
+    flights = {"r": red("Fighter", state={"hex": at(3), "ammunition_used": 2})}
+    assert [w["path"] for w in check(flights).warnings] == ["flights.r.state.ammunition_used"]
+    odds = airsim.odds("last-man", overrides={"rules.combat": "d10"})
+    assert [w["path"] for w in odds.warnings] == ["flights.bf.target"]
+
+
 def test_a_miss_is_explained_by_the_closest_approach():
     (approach,) = check(WARNINGS["intercept_misses"][0]).approaches
     assert (approach["distance"], approach["turn"], approach["hex"], approach["quarry_hex"]) == (

@@ -30,6 +30,7 @@ flights:
   bf: {aircraft: Bf-109, airfield: west, order: {type: patrol, hex: F4}}
 """
 FAULTS = [
+    ("map: {columns: 12, rows: 8, blocked: [E5, K8, L7]}", "", 1, "the map is missing"),
     ("turns", "truns", 1, "did you mean 'turns'"),
     ("turns: 6", "turns: 6.5", 1, "whole number"),
     ("turns: 6", "turns: 6\nturns: 7", 2, "duplicate key 'turns' (first on line 1)"),
@@ -86,6 +87,11 @@ def test_intercepts_that_wait_for_each_other_are_a_circle_but_later_orders_are_n
         "[{type: strike, site: depot}, {type: intercept, flight: bf}]",
     )
     assert airsim.load(write("s.yaml", later))
+
+
+def test_another_kind_of_file_is_named_as_such():
+    (error,) = errors_of(airsim.load, "last-man.fight.yaml")
+    assert "is a fight file" in error.message
 
 
 def test_all_errors_come_at_once_with_status_2(cli):

@@ -91,8 +91,8 @@ def compare(
     if len(loaded) < 2:
         raise InputError("there is nothing to compare with; give a second scenario, or a variant")
     names = [variant.name for variant in loaded]
-    if len(set(names[1:])) < len(names) - 1:
-        raise InputError(f"two variants have the same name: {', '.join(names[1:])}")
+    if len(set(names)) < len(names):
+        raise InputError(f"two variants have the same name: {', '.join(names)}")
     job = _job("compare", loaded, runs, seed, metric, rows, {})
     return _carry_out(job, out, jobs, scheduler, plots, lang, progress)
 

@@ -13,7 +13,9 @@ from airsim.cli import console, library, runs, studies
 from airsim.cli.options import app
 from airsim.errors import InputError, WorkError
 
-__all__ = ["library", "main", "runs", "studies"]
+# Importing a module registers its commands, and --help lists them in this order.
+_MODULES = [module.__name__ for module in (runs, studies, library)]
+app.registered_commands.sort(key=lambda command: _MODULES.index(command.callback.__module__))
 
 
 def main() -> NoReturn:

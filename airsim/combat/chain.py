@@ -68,7 +68,9 @@ class Chain:
 
 def _essentials(state: State) -> State:
     """Of a flight that has left, only its fate and strength still matter."""
-    kept = State(state.present, attacking=state.attacking if state.present else "")
+    if not state.present:
+        return State((), state.strength, fate=state.fate)
+    kept = State(state.present, attacking=state.attacking)
     for me, strength in enumerate(state.strength):
         if me in state.present:
             kept.add(

@@ -68,7 +68,8 @@ def solve(fight: Fight, begin: Beginning, stages: int | None, budget: int) -> En
     ]
     if stages is None and not never_ends:
         chances = [(state, chance) for state, chance in chances if not state.present]
-    listed = np.trim_zeros(np.where(lengths > _NEGLIGIBLE, lengths, 0), "b").tolist()
+    possible = np.flatnonzero(lengths > _NEGLIGIBLE)
+    listed = lengths[: possible[-1] + 1].clip(0).tolist() if len(possible) else []
     return Endings(chances, listed, None if never_ends else float(mean))
 
 

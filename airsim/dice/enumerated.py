@@ -33,25 +33,23 @@ class EnumeratedDice(Dice):
         self._known: dict[Hashable, Branches] = {}
         self._questions: list[Branches] = []
         self._answers: list[int] = []
+        # How far this replay has got, how likely that is, and under which rankings.
         self._depth = 0
+        self._chance = 1.0
+        self._possible = ANY_RANKING
 
     def outcomes(self, rule: Callable[[], Result]) -> list[tuple[Result, float, int]]:
         """Each result of the rule, its probability, and the rankings under which it arises."""
-        outer = self._questions, self._answers, self._depth
+        outer = self._questions, self._answers, self._depth, self._chance, self._possible
         questions: list[Branches] = []
         answers: list[int] = []
         self._questions, self._answers = questions, answers
         found = []
         while True:
-            self._depth = 0
+            self._depth, self._chance, self._possible = 0, 1.0, ANY_RANKING
             result = rule()
-            probability, rankings = 1.0, ANY_RANKING
-            for depth, answer in enumerate(answers):
-                branch = questions[depth][answer]
-                probability *= branch[1]
-                rankings &= branch[2]
-            if rankings:
-                found.append((result, probability, rankings))
+            if self._possible:
+                found.append((result, self._chance, self._possible))
             self._replays_left -= 1
             if self._replays_left < 0:
                 raise TooBigError
@@ -61,7 +59,7 @@ class EnumeratedDice(Dice):
             if not answers:
                 break
             answers[-1] += 1
-        self._questions, self._answers, self._depth = outer
+        self._questions, self._answers, self._depth, self._chance, self._possible = outer
         return found
 
     def pool(self, owner: str, kind: str, dice: int, faces: int = SUCCESS_FACES) -> int:
@@ -121,7 +119,10 @@ class EnumeratedDice(Dice):
         if depth == len(self._answers):
             self._questions.append(branches)
             self._answers.append(0)
-        return branches[self._answers[depth]][0]
+        answer, chance, rankings = branches[self._answers[depth]]
+        self._chance *= chance
+        self._possible &= rankings
+        return answer
 
 
 def _branches(weighted: Iterable[tuple[Hashable, object]]) -> Branches:

@@ -10,9 +10,8 @@ from airsim.orders.base import Caution, Order, turns_to_fly
 from airsim.phase.pieces import Flight
 from airsim.phase.play import Phase
 from airsim.phase.rehearsal import Approach
+from airsim.scenario.consistency import unused_options
 from airsim.scenario.model import FlightPlan, Mission, Scenario
-
-_POOL_ONLY = ("gunners_hit", "pursuit_roll", "pooled_hits", "fortitude_dice")
 
 
 class Inspector:
@@ -41,10 +40,9 @@ class Inspector:
 
     def _about_rules(self) -> Iterator[Notice]:
         rules, tree = self._scenario.rules, self._scenario.tree
-        for key in ("first_strike",) if rules.combat == "pool" else _POOL_ONLY:
-            if getattr(rules, key) != type(rules).model_fields[key].default:
-                message = tr("this option has no effect under {rules} rules", rules=rules.combat)
-                yield tree.get("rules", key).notice("unused_option", message)
+        states = [flight.get("state") for flight in tree.get("flights").entries().values()]
+        fights = tree.get("game", "open_fights").entries().values()
+        yield from unused_options(rules, tree.get("rules"), [*states, *fights])
         for name, node in tree.get("aircraft").entries().items():
             card = self._scenario.cards[name]
             if card.gunners[-1] and not card.accuracy[-1] and rules.combat == "pool":

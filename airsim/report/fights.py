@@ -116,15 +116,13 @@ def _verdict(odds: FightOdds) -> list[Text]:
     ]
     if odds.stages is None:
         never = _chance(odds, odds.unresolved)
-        return [
-            *lines,
-            Text(
-                tr(
-                    "It never ends, with a chance of {chance}: nobody can hurt anybody.",
-                    chance=never,
-                )
-            ),
-        ]
+        if odds.runs is None:
+            text = tr(
+                "It never ends, with a chance of {chance}: nobody can hurt anybody.", chance=never
+            )
+        else:
+            text = tr("It seems never to end in {chance} of the fights.", chance=never)
+        return [*lines, Text(text)]
     stages = _mean(odds.stages, odds.mean_stages())
     text = tr(
         "Mean length in stages: {stages}; in turns: {turns}.",

@@ -1,17 +1,22 @@
 """Faults that lie between the entries of a scenario, and not in any one of them."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 import networkx as nx
 
 from airsim.board import Board
-from airsim.errors import Problem, suggestion
+from airsim.errors import Notice, Problem, suggestion
+from airsim.language import tr
 from airsim.scenario.model import FlightPlan, SitePlan
 from airsim.scenario.nodes import Node
-from airsim.scenario.spec import FlightStateSpec, GameSpec, given
+from airsim.scenario.spec import CombatRulesSpec, FlightStateSpec, GameSpec, given
 
+_IGNORED_BY = {
+    "pool": ("first_strike", "attacking", "ammunition_used", "cornered"),
+    "d10": ("gunners_hit", "pursuit_roll", "pooled_hits", "fortitude_dice", "initiative", "target"),
+}
 _ON_THE_GROUND = {"ready"}
 _IN_A_FIGHT = ("target", "stages", "command", "cornered", "quarry_got_away")
 
@@ -30,6 +35,16 @@ def two_sides(nodes: Sequence[Node], problems: list[Problem]) -> tuple[str, ...]
 def known_side(side: object, node: Node, sides: Sequence[str]) -> Iterator[Problem]:
     if isinstance(side, str) and sides and side not in sides:
         yield node.problem(f"there is no side {side!r}; {suggestion(side, sides)}")
+
+
+def unused_options(rules: CombatRulesSpec, node: Node, states: Iterable[Node]) -> Iterator[Notice]:
+    """Options, and keys of a fight in progress, that only the other rule set reads."""
+    keys = _IGNORED_BY[rules.combat]
+    changed = [key for key, value in rules if value != type(rules).model_fields[key].default]
+    unused = [node.get(key) for key in keys if key in changed]
+    unused += [state.get(key) for state in states for key in keys if state.get(key).value]
+    message = tr("this option has no effect under {rules} rules", rules=rules.combat)
+    return (one.notice("unused_option", message) for one in unused)
 
 
 def circles(flights: Mapping[str, FlightPlan]) -> Iterator[Problem]:

@@ -10,7 +10,6 @@ from airsim import fields, limits
 from airsim.cards import Card
 from airsim.combat.fight import NOBODY, Combatant, Fight, Options, State
 from airsim.errors import InputError, Notice
-from airsim.language import tr
 from airsim.scenario import consistency, loading
 from airsim.scenario.aircraft import Hangar, doctrine_of
 from airsim.scenario.build import sections_hold_entries
@@ -132,13 +131,9 @@ def load_fight(source: Source, overrides: Mapping[str, Any] | None = None) -> Fi
         problems.append(root.get("initiative").problem(f"list each flight once: {', '.join(ids)}"))
     d10 = options.combat == "d10"
     ranked = bool(head.initiative) and not d10
-    unused = [root.get("initiative" if d10 else "attacking")] + [
-        node.get(key)
-        for node in nodes.values()
-        for key in (("target",) if d10 else ("ammunition_used", "cornered"))
-    ]
-    idle = tr("this option has no effect under {rules} rules", rules=options.combat)
-    notices = tuple(node.notice("unused_option", idle) for node in unused if node.value)
+    notices = tuple(
+        consistency.unused_options(head.rules, root.get("rules"), [root, *nodes.values()])
+    )
     hangar = Hangar(root.get("aircraft"), problems)
 
     state = State(

@@ -6,13 +6,14 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from airsim.errors import InputError
 from airsim.scenario.build import build
 from airsim.scenario.flights import check_flight_count, expand_counts
 from airsim.scenario.maps import locate_picture
 from airsim.scenario.model import Origin, Scenario
 from airsim.scenario.nodes import Node, from_python
 from airsim.scenario.shapes import Record
-from airsim.scenario.sources import Opened, Source, open_source
+from airsim.scenario.sources import Opened, Source, kind_of, open_source
 from airsim.scenario.spec import ScenarioSpec
 
 SHAPE = Record(ScenarioSpec)
@@ -25,6 +26,9 @@ def load(
     if isinstance(source, Scenario):
         return _variant(source, changes) if changes else source
     opened = open_source(source, "scenario", folder, tables=True)
+    kind = kind_of(Path(opened.root.file or ""))
+    if kind != "scenario" and not opened.root.child("map"):
+        raise InputError(opened.root.problem(f"this is a {kind} file, and not a scenario"))
     stored = opened.root.get("scenario")
     if isinstance(stored.value, dict) and opened.root.child("version"):
         opened.root = _without_lost_picture(stored)  # a run's summary.json

@@ -25,6 +25,9 @@ def _board(columns: int, rows: int, layout: str, blocked: frozenset[Position]) -
 
 def read_map(node: Node, around: Surroundings, problems: list[Problem]) -> MapSpec | None:
     """Read the map, and make its hexes known to `around` even if it has lesser faults."""
+    if not node.value:
+        problems.append(node.problem("the map is missing; add map: {columns: 16, rows: 11}"))
+        return None
     grid = validate(GridSpec, node, problems)
     if grid is None:
         return None

@@ -44,7 +44,7 @@ export class Board {
     this.onChange = onChange;
     this.pointers = new Map();
     drawHexes();
-    const map = byId("map");
+    const map = byId("pieces");
     map.addEventListener("wheel", (event) => {
       event.preventDefault();
       this.zoom(Math.exp(-Math.sign(event.deltaY) * 0.15), this.local(event));

@@ -19,6 +19,10 @@ function zonePath(sides, attributes) {
   return svg("path", { d, ...attributes });
 }
 
+function change(node, attribute, value) {
+  if (node.getAttribute(attribute) !== value) node.setAttribute(attribute, value);
+}
+
 function write(node, text) {
   if (node.textContent !== text) node.textContent = text;
 }
@@ -73,16 +77,20 @@ export class Counters {
 
     const flight = game.flights.get(selected);
     const points = (flight?.track ?? []).map(hexAt).map(({ x, y }) => `${x * UNITS} ${y * UNITS}`);
-    byId("track").setAttribute("d", points.length ? `M${points.join("L")}` : "");
-    byId("track").setAttribute("stroke", sideColours.get(flight?.side) ?? "none");
+    change(byId("track"), "d", points.length ? `M${points.join("L")}` : "");
+    change(byId("track"), "stroke", sideColours.get(flight?.side) ?? "none");
   }
 
   // What changes with the clock and the view too.
   place(game, clock) {
     const crowding = Math.sqrt((this.board.width * this.board.height) / (this.shown.length * 5 * WIDTH * HEIGHT));
-    const scale = Math.max(0.55, Math.min(1.25, crowding, Math.max(0.8, this.board.pixels / 56)));
+    const wanted = Math.min(1.25, crowding, Math.max(0.8, this.board.pixels / 56));
+    const scale = Math.max(0.55, Math.round(wanted * 20) / 20);
     const [width, height] = [(WIDTH + 8) * scale, (HEIGHT + 8) * scale];
-    const taken = this.placeSites(game);
+    const sites = [...game.sites.values()].map((site) => [site.known, site.strength]);
+    const view = [this.board.x, this.board.y, this.board.pixels, sites].join();
+    if (view !== this.view) [this.view, this.siteSpots] = [view, this.placeSites(game)];
+    const taken = [...this.siteSpots];
     const spots = new Map();
     const leaders = [];
     for (const flight of this.shown) {
@@ -104,7 +112,7 @@ export class Counters {
       const spot = spotFor(counter.nudge);
       taken.push(spot);
       spots.set(flight.id, spot);
-      counter.node.setAttribute("transform", `translate(${spot.x} ${spot.y}) scale(${scale})`);
+      change(counter.node, "transform", `translate(${spot.x} ${spot.y}) scale(${scale})`);
       if (counter.nudge !== NUDGES[0]) leaders.push(svg("line", { x1: home.x, y1: home.y, x2: spot.x, y2: spot.y }));
     }
     byId("leaders").replaceChildren(...leaders);
