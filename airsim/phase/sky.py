@@ -70,22 +70,29 @@ class Sky:
         self.airborne.remove(flight)
         self.out_of_air.append(flight)
         if self.crowded:
-            self._by_hex[flight.hex].remove(flight)
+            self._unlist(flight)
 
     def put(self, flight: Flight, hex: Hex) -> None:
         if self.crowded:
-            self._by_hex[flight.hex].remove(flight)
+            self._unlist(flight)
             self._by_hex.setdefault(hex, []).append(flight)
         flight.hex = hex
+
+    def _unlist(self, flight: Flight) -> None:
+        there = self._by_hex[flight.hex]
+        if len(there) == 1:
+            del self._by_hex[flight.hex]
+        else:
+            there.remove(flight)
 
     def within(self, centre: Hex, radius: int) -> list[Flight]:
         """The flights in the air within a radius, in no particular order."""
         if self.crowded and 3 * radius * (radius + 1) < len(self.airborne):
             found: list[Flight] = []
+            by_hex = self._by_hex
             for offset in self.board.disc(radius):
-                there = self._by_hex.get(centre + offset)
-                if there:
-                    found += there
+                if centre + offset in by_hex:
+                    found += by_hex[centre + offset]
             return found
         lengths = self.board.lengths
         return [flight for flight in self.airborne if lengths[flight.hex - centre] <= radius]

@@ -1,5 +1,6 @@
 """A chunk of runs: the unit of work that goes to a worker and comes back as rows and tallies."""
 
+import gc
 import json
 import threading
 from array import array
@@ -28,6 +29,8 @@ Rows = NDArray[np.float64]
 _TELLING = {COMPLETED: 3, FAILED: 2, UNFINISHED: 1, NOT_FLOWN: 0}
 # A board remembers routes as it goes, and Dask runs tasks in threads.
 _ONE_AT_A_TIME = threading.Lock()
+# Collected any sooner, a large run's pieces look long-lived, and set off sweeps of the whole heap.
+_OBJECTS_BETWEEN_COLLECTIONS = 20_000
 
 
 @dataclass
@@ -82,7 +85,12 @@ def play_chunk(task: Task) -> Chunk:
     if task.version != VERSION:
         raise WorkError(f"a worker has airsim {VERSION}, but this job needs {task.version}")
     with _ONE_AT_A_TIME:
-        return _player(task.player, task.document).play(task)
+        thresholds = gc.get_threshold()
+        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS, *thresholds[1:])
+        try:
+            return _player(task.player, task.document).play(task)
+        finally:
+            gc.set_threshold(*thresholds)
 
 
 @lru_cache(64)
