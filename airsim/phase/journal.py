@@ -27,7 +27,10 @@ class Journal:
 
     def add(self, event: NamedTuple) -> None:
         head = {"turn": self.turn, "type": events.type_name(type(event))}
-        self.events.append(head | self.context | event._asdict())
+        fields = event._asdict()
+        if "points" in fields:  # Compiled code makes a float of a whole number, so both builds do.
+            fields["points"] = float(fields["points"])
+        self.events.append(head | self.context | fields)
 
     def place(self, hex: Hex) -> events.Place:
         return list(self._board.positions[hex])
