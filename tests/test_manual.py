@@ -34,7 +34,8 @@ def test_examples_and_links(path, cli, monkeypatch):
                 done.err
             )
             printed = iter((done.out + done.err).replace("\\", "/").splitlines())
-            assert [line for line in shown if line != "..." and line not in printed] == [], subject
+            lines = [line.replace("\\", "/") for line in shown if line != "..."]
+            assert [line for line in lines if line not in printed] == [], subject
     for target in re.findall(r"\]\(([^)#]+)", path.read_text("utf-8")):
         assert (path.parent / target).exists()
 
