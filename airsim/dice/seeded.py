@@ -3,15 +3,13 @@
 from bisect import bisect_right
 from collections.abc import Callable, Mapping
 from hashlib import blake2b
-from struct import Struct
 from typing import Final, NamedTuple
 
 from airsim.dice.base import SUCCESS_FACES, Dice
 from airsim.dice.tables import pool_ways, sum_ways, thresholds
 
 _NUMBERS: Final = 2**32
-_BLOCK: Final = 16
-_unpack_block: Final = Struct("<16I").unpack
+_BLOCK: Final = 16  # numbers of four bytes in one hash
 _pool_thresholds: Final[dict[int, tuple[int, ...]]] = {}
 _sum_thresholds: Final = [thresholds(sum_ways(dice), _NUMBERS) for dice in range(4)]
 
@@ -30,6 +28,23 @@ class Roll(NamedTuple):
     from_table: bool = False
 
 
+class _Stream:
+    """Numbers cut from the hashes of an address and a counter, each hash from its end."""
+
+    def __init__(self, address: str, taken: int) -> None:
+        self.taken = taken
+        self._address = address
+        self._hash = b""
+
+    def next(self) -> int:
+        place = self.taken % _BLOCK
+        if not (place and self._hash):
+            self._hash = blake2b(f"{self._address}{self.taken // _BLOCK}".encode()).digest()
+        self.taken += 1
+        data, at = self._hash, 4 * (_BLOCK - 1 - place)
+        return data[at] + 256 * (data[at + 1] + 256 * (data[at + 2] + 256 * data[at + 3]))
+
+
 class SeededDice(Dice):
     """Each owner has a stream for each kind of roll, and a roll takes one number from it.
 
@@ -39,8 +54,7 @@ class SeededDice(Dice):
 
     def __init__(self, seed: int, run: int = 0, phase: int = 0) -> None:
         self._prefix = f"{seed}:{run}:{phase}:"
-        self._unused: dict[tuple[str, str], list[int]] = {}
-        self._blocks: dict[tuple[str, str], int] = {}
+        self._streams: dict[tuple[str, str], _Stream] = {}
         self._table: Callable[[Roll], int | None] | None = None
         self._listener: Callable[[Roll], None] | None = None
         self._watched = False
@@ -51,17 +65,16 @@ class SeededDice(Dice):
         self._listener, self._table, self._watched = listener, table, True
 
     def untouched(self) -> bool:
-        return not self._blocks
+        return not self._streams
 
     def taken(self) -> dict[tuple[str, str], int]:
         """How far each stream has been read."""
-        return {key: self._blocks[key] * _BLOCK - len(left) for key, left in self._unused.items()}
+        return {key: stream.taken for key, stream in self._streams.items()}
 
     def skip(self, taken: Mapping[tuple[str, str], int]) -> None:
         """Go on from where other dice stopped."""
-        for stream, count in taken.items():
-            self._blocks[stream] = count // _BLOCK
-            del self._next_block(stream)[_BLOCK - count % _BLOCK :]
+        for (owner, kind), count in taken.items():
+            self._open(owner, kind, count)
 
     def below(self, owner: str, kind: str, bound: int) -> int:
         """A whole number from 0 up to `bound`, which no table replaces."""
@@ -74,8 +87,8 @@ class SeededDice(Dice):
         if table is None:
             table = thresholds(pool_ways(dice, faces), _NUMBERS)
             _pool_thresholds[dice * 7 + faces] = table
-        numbers = self._unused.get((owner, kind)) or self._next_block((owner, kind))
-        hits = bisect_right(table, numbers.pop())
+        stream = self._streams.get((owner, kind)) or self._open(owner, kind, 0)
+        hits = bisect_right(table, stream.next())
         if self._watched:
             lowest, highest = dice if faces == 6 else 0, dice if faces else 0
             return self._report(Roll(owner, kind, dice, faces, lowest, highest, hits))
@@ -105,15 +118,12 @@ class SeededDice(Dice):
         return face
 
     def _number(self, owner: str, kind: str) -> int:
-        return (self._unused.get((owner, kind)) or self._next_block((owner, kind))).pop()
+        return (self._streams.get((owner, kind)) or self._open(owner, kind, 0)).next()
 
-    def _next_block(self, stream: tuple[str, str]) -> list[int]:
-        block = self._blocks.get(stream, 0)
-        self._blocks[stream] = block + 1
-        address = f"{self._prefix}{stream[0]}:{stream[1]}:{block}"
-        numbers: list[int] = list(_unpack_block(blake2b(address.encode()).digest()))
-        self._unused[stream] = numbers
-        return numbers
+    def _open(self, owner: str, kind: str, taken: int) -> _Stream:
+        stream = _Stream(f"{self._prefix}{owner}:{kind}:", taken)
+        self._streams[owner, kind] = stream
+        return stream
 
     def _report(self, roll: Roll) -> int:
         given = None if self._table is None else self._table(roll)

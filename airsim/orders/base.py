@@ -10,6 +10,7 @@ from airsim.board import Board, Hex
 from airsim.cards import Card
 from airsim.combat.fight import PRIORITIES, STANCES
 from airsim.language import tr
+from airsim.orders.job import Job
 from airsim.orders.view import FlightView, SiteView, SkyView
 
 
@@ -25,18 +26,6 @@ class After(fields.Spec):
 
     flight: fields.AnyFlight
     when: Annotated[str, fields.keywords(("completed", "ended", "failed"))] = "completed"
-
-
-class Job(NamedTuple):
-    """What a flight does in part 4 of a turn."""
-
-    completes: bool = False
-    counts_turn: bool = False
-    reveals_within: int | None = None
-    troops: int = 0
-    bombs_site: str = ""
-    bombs_parked: str = ""
-    new_home: str = ""
 
 
 class Caution(NamedTuple):

@@ -8,7 +8,8 @@ from pydantic import model_validator
 from airsim import fields
 from airsim.board import Hex
 from airsim.language import tr
-from airsim.orders.base import Caution, HexOrder, Job, OrdersOf
+from airsim.orders.base import Caution, HexOrder, OrdersOf
+from airsim.orders.job import Job
 from airsim.orders.view import FlightView, SkyView
 
 _COUNTED = Job(counts_turn=True)

@@ -8,7 +8,8 @@ from pydantic import model_validator
 from airsim import fields
 from airsim.board import Hex
 from airsim.language import tr
-from airsim.orders.base import Job, Order
+from airsim.orders.base import Order
+from airsim.orders.job import Job
 from airsim.orders.view import FlightView, SkyView
 
 

@@ -5,7 +5,8 @@ from typing import Any
 
 from airsim import fields
 from airsim.language import tr
-from airsim.orders.base import HexOrder, Job
+from airsim.orders.base import HexOrder
+from airsim.orders.job import Job
 from airsim.orders.view import FlightView, SkyView
 
 

@@ -7,7 +7,8 @@ from airsim import fields
 from airsim.board import Board, Hex
 from airsim.cards import Card
 from airsim.language import tr
-from airsim.orders.base import Caution, Job, Order, OrdersOf
+from airsim.orders.base import Caution, Order, OrdersOf
+from airsim.orders.job import Job
 from airsim.orders.recon import Recon
 from airsim.orders.view import FlightView, SiteView, SkyView
 

@@ -11,7 +11,8 @@ from airsim.phase.pieces import Flight
 from airsim.phase.play import Phase
 from airsim.phase.rehearsal import Approach
 from airsim.scenario.consistency import unused_options
-from airsim.scenario.model import FlightPlan, Mission, Scenario
+from airsim.scenario.model import Scenario
+from airsim.scenario.plans import FlightPlan, Mission
 
 
 class Inspector:

@@ -1,7 +1,7 @@
 """Part 4 of a turn: flights do their jobs, and see whether their orders are over."""
 
 from airsim import events
-from airsim.orders.base import Job
+from airsim.orders.job import Job
 from airsim.phase import missions
 from airsim.phase.pieces import Flight, Site
 from airsim.phase.sky import Sky

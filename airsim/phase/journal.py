@@ -8,7 +8,7 @@ from airsim.board import Board, Hex
 from airsim.combat.pool import LEVEL, SHAKEN_OFF, SHOT
 from airsim.dice.seeded import Roll
 from airsim.phase.pieces import Flight
-from airsim.scenario.model import Mission
+from airsim.scenario.plans import Mission
 
 _PASS_RESULTS = {SHOT: "shot", LEVEL: "level", SHAKEN_OFF: "shaken_off"}
 

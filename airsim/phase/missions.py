@@ -3,7 +3,7 @@
 from airsim import events
 from airsim.phase.pieces import COMPLETED, FAILED, NOT_FLOWN, UNFINISHED, Flight
 from airsim.phase.sky import Sky
-from airsim.scenario.model import Mission
+from airsim.scenario.plans import Mission
 
 
 def brief(sky: Sky, flight: Flight) -> None:

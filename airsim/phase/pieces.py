@@ -5,7 +5,7 @@ from typing import Final
 from airsim.board import Hazards, Hex
 from airsim.combat.fight import UNRESOLVED, Combatant
 from airsim.orders.base import Order
-from airsim.scenario.model import FlightPlan, Mission, SitePlan
+from airsim.scenario.plans import FlightPlan, Mission, SitePlan
 
 COMPLETED: Final = "completed"
 FAILED: Final = "failed"

@@ -23,11 +23,16 @@ _DUSK: Final = _ORDERS + 1
 _PARTS: Final = _DUSK + 1
 
 
+# SimPy binds a shortcut for each kind of event to every new Environment, which is a fiftieth of
+# a small phase. It leaves out a subclass, made here at run time since mypyc cannot compile one.
+_Environment: Final = type("Environment", (simpy.Environment,), {})
+
+
 class Simulation:
     def __init__(self, sky: Sky, book: OpeningBook | None) -> None:
         self._sky = sky
         self._book = book
-        self._env = simpy.Environment()
+        self._env: simpy.Environment = _Environment()
         self._calls: dict[int, simpy.Event] = {}  # what each flight's process is waiting for
         self._over = False
         self._engaged = 0  # the newest fight that has a process
@@ -35,8 +40,8 @@ class Simulation:
     def run(self, last_turn: int) -> None:
         for flight in self._sky.roster:
             if flight.flies:
-                self._env.process(self._fly(flight))
-        self._env.process(self._referee(last_turn))
+                simpy.Process(self._env, self._fly(flight))
+        simpy.Process(self._env, self._referee(last_turn))
         # Fights and turnarounds may outlast the phase, so it is the referee who ends it.
         while not self._over:
             self._env.step()
@@ -94,7 +99,7 @@ class Simulation:
         for melee in self._sky.fights:
             if melee.number > self._engaged:
                 self._engaged = melee.number
-                self._env.process(self._engage(melee, turn))
+                simpy.Process(self._env, self._engage(melee, turn))
 
     def _until(self, turn: int, part: int, place: int = 0) -> simpy.Event:
         return simpy.Timeout(self._env, (turn * _PARTS + part) * _PLACES + place - self._env.now)

@@ -8,7 +8,8 @@ from airsim.combat.fight import Players
 from airsim.dice.seeded import Roll, SeededDice
 from airsim.phase.journal import Journal
 from airsim.phase.pieces import Flight, Melee, Site
-from airsim.scenario.model import FlightPlan, Scenario, Zone
+from airsim.scenario.model import Scenario, Zone
+from airsim.scenario.plans import FlightPlan
 
 # With more flights than this, it pays to keep them indexed by hex.
 _CROWD: Final = 16

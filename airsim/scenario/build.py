@@ -9,8 +9,9 @@ from airsim.scenario import consistency
 from airsim.scenario.aircraft import Hangar
 from airsim.scenario.flights import FlightReader, name_copies
 from airsim.scenario.maps import main_region, read_map
-from airsim.scenario.model import FlightPlan, Origin, Scenario, SitePlan, Uncertain
+from airsim.scenario.model import Origin, Scenario, Uncertain
 from airsim.scenario.nodes import Node, from_python, refuse
+from airsim.scenario.plans import FlightPlan, SitePlan
 from airsim.scenario.spec import AirfieldSpec, GameSpec, HeadSpec, SiteSpec
 from airsim.scenario.tidy import validate
 from airsim.version import FORMAT

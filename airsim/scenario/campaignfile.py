@@ -9,8 +9,9 @@ from pydantic import Field
 from airsim import fields, limits
 from airsim.errors import InputError, Problem, suggestion
 from airsim.scenario import consistency, loading
-from airsim.scenario.model import FlightPlan, Forces, Scenario, SitePlan
+from airsim.scenario.model import Forces, Scenario
 from airsim.scenario.nodes import Node, refuse
+from airsim.scenario.plans import FlightPlan, SitePlan
 from airsim.scenario.shapes import Record
 from airsim.scenario.sources import Source, open_source
 from airsim.scenario.spec import Stamped, Strength

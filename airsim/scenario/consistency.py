@@ -9,8 +9,8 @@ import networkx as nx
 from airsim.board import Board
 from airsim.errors import Notice, Problem, suggestion
 from airsim.language import tr
-from airsim.scenario.model import FlightPlan, SitePlan
 from airsim.scenario.nodes import Node
+from airsim.scenario.plans import FlightPlan, SitePlan
 from airsim.scenario.spec import CombatRulesSpec, FlightStateSpec, GameSpec, given
 
 _IGNORED_BY = {

@@ -11,8 +11,9 @@ from airsim.errors import InputError, Problem
 from airsim.fields import Surroundings, read_id
 from airsim.orders.base import Order
 from airsim.scenario.aircraft import Hangar, doctrine_of
-from airsim.scenario.model import Draw, FlightPlan, Mission, Uncertain
+from airsim.scenario.model import Draw, Uncertain
 from airsim.scenario.nodes import Key, Node, refuse
+from airsim.scenario.plans import FlightPlan, Mission
 from airsim.scenario.shapes import order_shape
 from airsim.scenario.spec import FlightSpec
 from airsim.scenario.tidy import RANDOM, is_random, validate

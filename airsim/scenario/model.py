@@ -1,6 +1,6 @@
 """A scenario that has been read and found sound."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 from pathlib import Path
@@ -8,72 +8,13 @@ from typing import Any
 
 from airsim.board import Board, Hex
 from airsim.cards import Card
-from airsim.combat.fight import Combatant, Options
+from airsim.combat.fight import Options
 from airsim.hexnames import HexNames
-from airsim.orders.base import Order
 from airsim.scenario.nodes import Node
-from airsim.scenario.spec import FlightStateSpec, GameSpec, PictureSpec, RecordSpec, RulesSpec
+from airsim.scenario.plans import FlightPlan, SitePlan
+from airsim.scenario.spec import GameSpec, PictureSpec, RulesSpec
 
 Zone = tuple[str, Hex]  # side, and the centre of its patrols
-
-
-@dataclass(frozen=True)
-class SitePlan:
-    """A site or an airfield, as the phase finds it."""
-
-    id: str
-    name: str
-    side: str
-    kind: str
-    hex: Hex
-    strength: int
-    damage: int
-    points: float
-    hidden: bool
-    known: bool  # to the enemy
-    range: int = 0
-    firepower: int = 0
-    accuracy: int = 0
-    turnaround: int = 0
-    capacity: int | None = None
-
-
-@dataclass(frozen=True)
-class Mission:
-    """An order, with the doctrine that holds for it and the one that follows in its sortie."""
-
-    order: Order
-    combatant: Combatant
-    node: Node
-    number: int  # which of the flight's orders it is, or belongs to
-    leg: int = 0
-    then: "Mission | None" = None
-
-    def legs(self) -> Iterator["Mission"]:
-        mission: Mission | None = self
-        while mission is not None:
-            yield mission
-            mission = mission.then
-
-
-@dataclass(frozen=True)
-class FlightPlan:
-    id: str
-    name: str
-    side: str
-    card: Card
-    airfield: str
-    strength: int
-    grounded: bool
-    present: float
-    missions: tuple[Mission, ...]
-    idle: Mission
-    state: FlightStateSpec | None
-    record: RecordSpec | None
-    node: Node
-
-    def legs(self) -> list[Mission]:
-        return [leg for mission in self.missions for leg in mission.legs()]
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,6 @@
 import gc
 import json
 import threading
-from array import array
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field, fields
@@ -105,7 +104,7 @@ class ScenarioPlayer:
 
     def play(self, task: Task) -> Chunk:
         scenario, tallies = self._scenario, Tallies()
-        rows = array("d")
+        rows: list[float] = []
         draws = []
         stories: list[tuple[OrderReport, ...]] = []
         losses: list[LossReport] = []
@@ -113,7 +112,7 @@ class ScenarioPlayer:
         for run in range(task.start, task.stop):
             phase = Phase(scenario, task.seed, run)
             phase.play(book=self._book)
-            rows.extend(phase.metrics())
+            rows += phase.metrics()
             draws.append(phase.draws)
             stories.append(tuple(phase.sky.order_reports))
             losses += phase.sky.loss_reports
@@ -128,7 +127,7 @@ class ScenarioPlayer:
         for (flight, hex, _, aircraft), times in Counter(losses).items():
             tallies.losses[scenario.flights[flight].side, *positions[hex]] += aircraft * times
         columns = {path: [drawn[path] for drawn in draws] for path in draws[0]}
-        return Chunk(np.array(rows).reshape(len(draws), -1), columns, tallies)
+        return Chunk(np.array(rows, np.float64).reshape(len(draws), -1), columns, tallies)
 
 
 def _count_orders(reports: tuple[OrderReport, ...], runs: int, tallies: Tallies) -> None:

@@ -7,7 +7,8 @@ from itertools import combinations
 
 from airsim import spelling
 from airsim.errors import InputError, Problem, suggestion
-from airsim.scenario.model import FlightPlan, Scenario
+from airsim.scenario.model import Scenario
+from airsim.scenario.plans import FlightPlan
 from airsim.study.chunks import Rows, Tally
 from airsim.study.intervals import Estimate, mean_of, student
 from airsim.study.job import Variant, chunk_size, spans
