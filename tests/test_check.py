@@ -91,3 +91,12 @@ def test_first_contact_is_where_every_run_has_its_first_fight(name):
     )
     keys = ("turn", "at", "hex", "flight", "prey")
     assert [airsim.check(name).contacts[0][key] for key in keys] == [fight[key] for key in keys]
+
+
+def test_an_order_behind_one_that_repeats_for_ever():
+    def warnings(**first):
+        flight = red("Fighter", order("patrol", 3, repeat=True, **first), order("recon", 3))
+        return [(one["code"], one["path"]) for one in check({"r": flight}).warnings]
+
+    assert warnings() == [("never_takes_off", "flights.r.orders.1")]
+    assert warnings(until=5) == []

@@ -1,5 +1,7 @@
 from collections import Counter
+from functools import partial
 from itertools import product
+from types import SimpleNamespace
 
 import pytest
 
@@ -40,13 +42,13 @@ def test_seeded_dice_answer_as_often_as_the_enumerator_says(question):
 
 @pytest.mark.parametrize("name", ["against", "pass", "exceed"])
 def test_the_enumerators_short_cuts_equal_the_single_rolls(name):
-    class SingleRolls(EnumeratedDice):
-        against, make_pass, exceed = Dice.against, Dice.make_pass, Dice.exceed
+    def from_single_rolls(dice):
+        compound = {key: getattr(Dice, key) for key in ("against", "make_pass", "exceed")}
+        return QUESTIONS[name](
+            SimpleNamespace(**{key: partial(method, dice) for key, method in compound.items()})
+        )
 
-    dice, chances = SingleRolls(10_000), Counter()
-    for answer, chance, _ in dice.outcomes(lambda: QUESTIONS[name](dice)):
-        chances[answer] += chance
-    assert chances == pytest.approx(exact(QUESTIONS[name]))
+    assert exact(from_single_rolls) == pytest.approx(exact(QUESTIONS[name]))
 
 
 def test_chances_worked_out_by_hand():

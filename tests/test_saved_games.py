@@ -139,3 +139,43 @@ def test_the_terminal_takes_rolls_undoes_and_saves_an_unfinished_game(cli, monke
     ):
         assert said in done.out
     assert "bf109 targets li2" in cli("run", "hex-331", "--dice", "my.dice.yaml", "--no-plots").out
+
+
+def sitting(game, answers):
+    """Give up to that many answers, each fixed by its question alone."""
+    for _ in range(answers):
+        if question := game.question():
+            options = len(question.options)
+            game.answer(options if "target" in question.text else None)
+    return game.finish()
+
+
+@pytest.mark.parametrize("combat", ["pool", "d10"])
+@pytest.mark.parametrize("table_dice", [False, True])
+@pytest.mark.parametrize("answers", [0, 2, 5, 9, 14])
+def test_a_game_left_and_taken_up_again_is_the_same_game(combat, table_dice, answers):
+    settings = {"table_dice": table_dice, "overrides": {"rules.combat": combat}}
+    whole = sitting(airsim.referee("hex-331", seed=4, **settings), 999)
+    sitting(airsim.referee("hex-331", seed=4, save="game.yaml", **settings), answers)
+    rest = sitting(airsim.referee("hex-331", dice="game.yaml", save="game.yaml", **settings), 999)
+    assert (rest.dice, rest.metrics) == (whole.dice, whole.metrics)
+
+
+def test_the_printed_command_goes_on_with_the_commands_given(cli, monkeypatch):
+    monkeypatch.setattr("sys.stdin", io.StringIO("withdraw\nq\n"))
+    first = cli("referee", "turn-five", "--human", "soviet", "--seed", 1, "--save", "my.yaml")
+    command = "referee turn-five --dice my.yaml --save my.yaml --human soviet"
+    assert f"airsim {command}\n" in first.out
+    saved = Path("my.yaml").read_text("utf-8")
+    again = cli(*command.split())
+    assert "is told to: withdraw" in again.out
+    assert Path("my.yaml").read_text("utf-8") == saved
+
+
+def test_a_new_game_never_wipes_out_a_saved_one():
+    sitting(airsim.referee("hex-331", seed=4, save="game.yaml"), 5)
+    saved = Path("game.yaml").read_bytes()
+    assert "--dice" in errors_of(airsim.referee, "hex-331", save="game.yaml")[0].message
+    other = {"dice": "game.yaml", "save": "game.yaml", "overrides": {"rules.combat": "d10"}}
+    assert "left over" in errors_of(airsim.referee, "hex-331", **other)[0].message
+    assert Path("game.yaml").read_bytes() == saved

@@ -23,6 +23,10 @@ def test_a_run_replays_and_repeats():
     assert stored["metrics"].items() <= airsim.run("run/summary.json").metrics.items()
 
 
+def test_the_phase_of_a_campaign_replays():
+    assert "Day 2" in airsim.replay("phase").read_text("utf-8")
+
+
 def test_the_dice_of_a_seed_are_the_same_on_every_machine():
     rows = pq.read_table("batch/runs.parquet")
     assert (

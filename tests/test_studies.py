@@ -202,3 +202,27 @@ def test_a_roster_that_does_not_fit_is_refused():
         3,
         5,
     ]
+
+
+def test_the_roster_names_the_command_that_goes_on_with_the_same_game():
+    airsim.campaign(
+        "three-days", seed=2, run=3, overrides={"turns": 4}, stop_after=1, save_roster="r.yaml"
+    )
+    command = "airsim campaign three-days --roster r.yaml --set turns=4 --seed 2 --run 3\n"
+    assert command in Path("r.yaml").read_text("utf-8")
+
+
+def test_the_replay_of_a_phase_is_rebuilt_with_the_losses_that_it_began_with():
+    played = airsim.campaign("three-days", seed=1, out="c", plots=None)
+    page = Path("c/phase-2/replay.html")
+    first = page.read_bytes()
+    page.unlink()
+    assert airsim.replay("c/phase-2").read_bytes() == first
+    # Both bombers fall on the first day, and one replacement arrives.
+    assert played.phases[0]["metrics"]["flight.sb2.lost"] == 2
+    assert b'"aircraft":"SB-2","strength":1,' in first
+
+
+def test_the_name_of_a_group_stands_for_its_copies():
+    scenario = world({"r": red("Truck", order("recon", 3), count=2), "b": blue("Truck")})
+    assert list(airsim.interactions(scenario, flights=["r"], runs=2).effects) == ["r-1", "r-2"]

@@ -14,10 +14,11 @@ from airsim.api import arguments
 from airsim.api.arguments import Overrides, Progress
 from airsim.api.jobs import ESTIMATE_COLUMNS, estimate_cells, estimate_entries
 from airsim.api.result import Result, publish
-from airsim.api.runs import plain_number, write_run
+from airsim.api.runs import PHASE_FILE, plain_number, write_run
 from airsim.errors import InputError
 from airsim.files import Destination
 from airsim.language import tr
+from airsim.phase.play import as_fielded
 from airsim.report import campaigns, commands
 from airsim.report.blocks import write_csv
 from airsim.scenario.campaignfile import load_campaign, load_roster
@@ -88,8 +89,14 @@ def campaign(
         result = Result(_data=data, _report=lambda: report, folder=folder)
         for path in [save_roster, folder and runs is None and folder / "roster.yaml"]:
             if path:
+                same_game = [
+                    *commands.settings(changes),
+                    "--seed",
+                    seed,
+                    *["--run", run] * bool(run),
+                ]
                 going_on = commands.command(
-                    "campaign", source, "--roster", Path(path).name, "--seed", seed
+                    "campaign", source, "--roster", Path(path).name, *same_game
                 )
                 comment = tr(
                     "Correct this roster as you like, then go on: {command}", command=going_on
@@ -154,7 +161,9 @@ def _write_phases(
     for one in played:
         name, own = stretch.campaign.phases[one.number - 1].name, folder / f"phase-{one.number}"
         own.mkdir(exist_ok=True)
-        write_run(own, one.scenario, one.events, name, image_format)
+        start = {"scenario": one.scenario.to_dict(), "forces": one.forces.to_dict()}
+        files.write_json(own / PHASE_FILE, stamp() | {"name": name, "start": start})
+        write_run(own, as_fielded(one.scenario, one.forces), one.events, name, image_format)
         links[tr("Replay phase {number}: {name}", number=one.number, name=name)] = (
             f"{own.name}/replay.html"
         )

@@ -19,6 +19,9 @@ from airsim.phase.referee import Answer, Decision, Game
 from airsim.report import commands, log, words
 from airsim.report.blocks import Command, Line, Log, Report, Text
 from airsim.report.fights import brief_odds
+from airsim.scenario.dicefile import Script, load_dice
+from airsim.scenario.nodes import refuse
+from airsim.scenario.sources import Source
 from airsim.scenario.yamlfile import dump_yaml
 from airsim.study.fights import FightOdds
 
@@ -80,13 +83,7 @@ class Referee:
         """The run, if the game is over, and the dice file that replays it as far as it went."""
         scenario, script = self._game.scenario, self._script.to_dict()
         with language.speaking(self._lang):
-            blocks = [
-                Command(
-                    tr("To replay this game"),
-                    commands.command("run", *commands.scenario_arguments(scenario), "--dice", path),
-                )
-                for path in self._dice_files[-1:]
-            ]
+            blocks = [self._next_command(path) for path in self._dice_files[-1:]]
             data = {"seed": self._game.seed, "finished": self._asked is None, "dice": script}
             if self._asked is not None:
                 report = Report(scenario.name, [Text(tr("The game is not finished.")), *blocks])
@@ -94,7 +91,7 @@ class Referee:
             played = runs.play(
                 scenario,
                 self._game.seed,
-                0,
+                self._game.run,
                 self._script,
                 None,
                 self._folder,
@@ -105,6 +102,15 @@ class Referee:
                 whole.title, [*(b for b in whole.blocks[1:] if not isinstance(b, Log)), *blocks]
             )
             return replace(played, _data=played._data | data, _report=lambda: report)
+
+    def _next_command(self, dice_file: Path) -> Command:
+        game = self._game
+        given = [*commands.scenario_arguments(game.scenario), "--dice", dice_file]
+        if self._asked is None:
+            return Command(tr("To replay this game"), commands.command("run", *given))
+        given += ["--save", dice_file, "--human", ",".join(sorted(game.humans))]
+        given += ["--table-dice"] * game.table_dice
+        return Command(tr("To go on"), commands.command("referee", *given))
 
     def _replay(self) -> None:
         self._events, self._asked, self._script = self._game.replay()
@@ -191,29 +197,44 @@ def referee(
     humans: Sequence[str] | None = None,
     table_dice: bool = False,
     seed: int | None = None,
+    dice: Source | None = None,
     save: str | os.PathLike[str] | None = None,
     overrides: Overrides = None,
     out: Destination | None = None,
     lang: str | None = None,
 ) -> Referee:
-    """Begin a game in which the `humans` sides (by default both) choose, and may roll the dice."""
-    loaded, seed, lang = (
-        arguments.scenario_of(scenario, overrides),
-        arguments.seed_of(seed),
-        language.choose(lang),
-    )
+    """Begin a game in which the `humans` sides (by default both) choose, and may roll the dice.
+
+    With `dice`, it goes on from where that dice file ends.
+    """
+    loaded, lang = arguments.scenario_of(scenario, overrides), language.choose(lang)
+    begun = Script() if dice is None else load_dice(dice, loaded)
+    seed = arguments.seed_of(begun.seed if seed is None else seed)
     named = [humans] if isinstance(humans, str) else loaded.sides if humans is None else humans
     sides = {spelling.identifier(side) for text in named for side in text.split(",")}
     for side in sides - {*loaded.sides, "none"}:
         raise InputError(
             Problem(f"there is no side {side!r}; {suggestion(side, loaded.sides)}", "--human")
         )
+    game = Game(loaded, seed, sides, table_dice, begun)
+    with language.speaking("en"):
+        advice = "use the scenario and --set that the game began with"
+        refuse([Problem(f"{n.message}; {advice}", n.file, n.line, n.path) for n in game.misfits()])
     dice_files, folder = [], None
     if save is not None:
         files.check_writable(Path(save), loaded.origin.source)
+        _check_unused(Path(save), dice)
     if out is not None:
         # Two games of one seed differ by their choices, so each has a folder to itself.
         folder = files.claim(out, f"{runs.label_of(loaded)}-game-seed-{seed}", os.urandom(8).hex())
         dice_files.append(folder / "game.dice.yaml")
     dice_files += [] if save is None else [Path(save)]
-    return Referee(Game(loaded, seed, sides, table_dice), folder, dice_files, lang)
+    return Referee(game, folder, dice_files, lang)
+
+
+def _check_unused(save: Path, dice: Source | None) -> None:
+    """A game is saved before its first question, which would wipe out an earlier one."""
+    going_on = isinstance(dice, str | os.PathLike) and os.path.exists(dice)
+    if save.exists() and not (going_on and save.samefile(str(dice))):
+        message = "this file exists; give it to --dice too to go on with it, or name a new file"
+        raise InputError(Problem(message, str(save)))

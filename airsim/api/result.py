@@ -31,6 +31,9 @@ class Result:
             return self._data[name]
         raise AttributeError(f"{type(self).__name__} has no attribute {name!r}")
 
+    def __dir__(self) -> list[str]:
+        return [*super().__dir__(), *self._data]
+
     def __getstate__(self) -> dict[str, Any]:
         """So that a result can come back from a user's own worker process."""
         report = report_of(self)

@@ -18,16 +18,18 @@ from airsim.events import Event
 from airsim.files import Destination
 from airsim.language import tr
 from airsim.phase import cautions, metrics, rehearsal
-from airsim.phase.play import Phase
+from airsim.phase.play import Phase, as_fielded
 from airsim.phase.table import ScriptedTable
 from airsim.report import commands, log, runs
 from airsim.report.blocks import Log, Report, Text
 from airsim.scenario import loading
 from airsim.scenario.dicefile import Script, load_dice
-from airsim.scenario.model import Scenario
+from airsim.scenario.model import Forces, Scenario
 from airsim.scenario.sources import Source
 from airsim.scenario.yamlfile import dump_yaml
 from airsim.version import FORMAT, stamp
+
+PHASE_FILE = "phase.json"  # stands for summary.json in the folder of a campaign's phase
 
 
 @dataclass(kw_only=True, repr=False)
@@ -249,9 +251,9 @@ def check(
 
 
 def replay(folder: str | os.PathLike[str], *, lang: str | None = None) -> Path:
-    """Rebuild replay.html from the summary and events stored in a run's folder."""
+    """Rebuild replay.html from what is stored in the folder of a run, or of a campaign's phase."""
     folder, line = Path(folder), None
-    path = folder / "summary.json"
+    path = folder / (PHASE_FILE if (folder / PHASE_FILE).is_file() else "summary.json")
     with language.speaking(lang):
         try:
             summary = json.loads(path.read_bytes())
@@ -261,8 +263,7 @@ def replay(folder: str | os.PathLike[str], *, lang: str | None = None) -> Path:
                         f"this airsim reads format {FORMAT}, not {summary['format']}", str(path)
                     )
                 )
-            scenario = loading.restore(summary["scenario"])
-            title = runs.run_title(scenario.name, summary["seed"], summary["run"])
+            scenario, title = _setting_of(summary)
             path, events = folder / "events.jsonl", []
             for line, text in enumerate(path.read_bytes().splitlines(), 1):  # noqa: B007 - errors name it
                 events += [json.loads(text)] if text.strip() else []
@@ -279,3 +280,12 @@ def replay(folder: str | os.PathLike[str], *, lang: str | None = None) -> Path:
         except (ValueError, LookupError, TypeError, AttributeError):
             pass
         raise InputError(Problem("this is not the whole record of one run", str(path), line))
+
+
+def _setting_of(summary: Mapping[str, Any]) -> tuple[Scenario, str]:
+    """The scenario and title of a stored run or phase."""
+    if "start" in summary:
+        scenario, forces = summary["start"]["scenario"], summary["start"]["forces"]
+        return as_fielded(loading.restore(scenario), Forces.from_dict(forces)), summary["name"]
+    scenario = loading.restore(summary["scenario"])
+    return scenario, runs.run_title(scenario.name, summary["seed"], summary["run"])

@@ -77,6 +77,9 @@ def referee(
         typer.Option(metavar="SIDE", help="A side that a person plays, or none. By default both."),
     ] = None,
     table_dice: Annotated[bool, typer.Option("--table-dice", help="Ask for each roll.")] = False,
+    dice: Annotated[
+        str | None, typer.Option(metavar="FILE", help="Go on from where this dice file ends.")
+    ] = None,
     save: Annotated[
         str | None, typer.Option(metavar="FILE", help="Save the dice file here too.")
     ] = None,
@@ -95,6 +98,7 @@ def referee(
         humans=human,
         table_dice=table_dice,
         seed=seed,
+        dice=dice,
         save=save,
         overrides=overrides(settings),
         out=destination(out),
@@ -106,7 +110,7 @@ def referee(
 
 @app.command()
 def replay(
-    folder: Annotated[str, typer.Argument(help="A folder that airsim run wrote.")],
+    folder: Annotated[str, typer.Argument(help="The folder of a run, or of a campaign's phase.")],
     open_it: options.Open = False,
     lang: options.Lang = None,
     as_json: options.Json = False,

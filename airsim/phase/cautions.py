@@ -1,6 +1,7 @@
 """Warnings about plans that are valid but cannot work."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 from airsim.board import Hex
 from airsim.errors import Notice
@@ -13,6 +14,8 @@ from airsim.phase.rehearsal import Approach
 from airsim.scenario.consistency import unused_options
 from airsim.scenario.model import Scenario
 from airsim.scenario.plans import FlightPlan, Mission
+
+_PERISHABLE = {"flight", "flights", "site", "airfield"}
 
 
 class Inspector:
@@ -37,6 +40,7 @@ class Inspector:
         for plan in self._plans:
             if not plan.grounded and plan.strength:
                 found += self._about_flight(plan)
+                found += _behind_endless_order(plan)
         return list(dict.fromkeys(found))
 
     def _about_rules(self) -> Iterator[Notice]:
@@ -152,6 +156,15 @@ def missed_intercepts(
                 continue
             node = mission_of(event["flight"], event["order"], event["leg"]).node
             yield node.notice("intercept_misses", message)
+
+
+def _behind_endless_order(plan: FlightPlan) -> Iterator[Notice]:
+    """An order that repeats is dropped only when it lapses, or what it names is destroyed."""
+    for before, mission in pairwise(plan.missions):
+        order = before.order
+        if order.repeat and not order.lapses() and not _PERISHABLE & order.terms().keys():
+            message = tr("it is never flown: the order before it repeats for ever")
+            yield mission.node.notice("never_takes_off", message)
 
 
 def _attacks(mission: Mission, plan: FlightPlan) -> bool:

@@ -1,5 +1,6 @@
 """Play one air phase, from the draws before it to the reckoning after it."""
 
+from dataclasses import replace
 from typing import Any, Final
 
 from airsim import events
@@ -107,3 +108,18 @@ class Phase:
 
     def position(self) -> dict[str, Any]:
         return position.as_scenario(self.sky, self.last_turn + 1, self.picks)
+
+
+def as_fielded(scenario: Scenario, forces: Forces) -> Scenario:
+    """For logs and pictures: a scenario with the strengths and damage of a campaign's phase."""
+    phase = Phase(scenario, 0, draw=False)
+    phase.field(forces)
+    flights = {
+        one.id: replace(one.plan, strength=one.strength, airfield=one.home.id)
+        for one in phase.sky.roster
+    }
+    sites = {
+        id: replace(site.plan, damage=site.plan.strength - site.strength, known=site.known)
+        for id, site in phase.sky.sites.items()
+    }
+    return replace(scenario, flights=flights, sites=sites)

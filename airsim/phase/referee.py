@@ -13,8 +13,10 @@ from airsim.combat.fight import COMMANDS, Fight, State, why_spent, why_withdrawi
 from airsim.combat.stage import STEPS
 from airsim.dice.base import Dice
 from airsim.dice.seeded import Roll
+from airsim.errors import Notice
 from airsim.events import Event
 from airsim.phase.play import Phase
+from airsim.phase.table import ScriptedTable
 from airsim.scenario.dicefile import Choice, Script
 from airsim.scenario.model import Scenario
 from airsim.scenario.nodes import Node
@@ -74,11 +76,24 @@ class Game:
     seed: int
     humans: Collection[str]  # sides
     table_dice: bool
+    begun: Script  # an earlier sitting, which is played through with no questions
     answers: list[Answer] = field(default_factory=list)
+
+    @property
+    def run(self) -> int:
+        return self.begun.run or 0
+
+    def misfits(self) -> list[Notice]:
+        """What the earlier sitting holds that this game never comes to."""
+        table = ScriptedTable(self.begun, self.scenario)
+        phase = Phase(self.scenario, self.seed, self.run)
+        phase.keep_journal(table)
+        phase.play()
+        return table.leftovers()
 
     def replay(self) -> tuple[list[Event], Decision | Roll | None, Script]:
         """The events so far, the next question if there is one, and the game's dice file."""
-        table, phase = _Questioner(self), Phase(self.scenario, self.seed)
+        table, phase = _Questioner(self), Phase(self.scenario, self.seed, self.run)
         events = phase.keep_journal(table)
         with suppress(_UnansweredError):
             phase.play()
@@ -87,9 +102,10 @@ class Game:
 
 class _Questioner:
     def __init__(self, game: Game) -> None:
-        self.script = Script(seed=game.seed)
+        self.script = Script(seed=game.seed, run=game.begun.run)
         self.question: Decision | Roll | None = None
         self._game = game
+        self._earlier = ScriptedTable(game.begun, game.scenario)
         self._answers = list(reversed(game.answers))
         self._now = (0, 0)
         self._step: tuple[State, int] = State(()), 0
@@ -97,13 +113,18 @@ class _Questioner:
 
     def begin_stage(self, turn: int, stage: int) -> None:
         self._now = turn, stage
+        self._earlier.begin_stage(turn, stage)
 
     def begin_step(self, fight: Fight, state: State, step: int) -> None:
         self._step, self._settled = (state, step), {}
 
     def roll(self, roll: Roll) -> int | None:
         asked = self._game.table_dice and roll.kind != "pick" and roll.lowest < roll.highest
-        answer = self._ask(roll) if asked else None
+        answer: Answer = None
+        if not self._earlier.is_used_up():
+            answer = self._earlier.roll(roll)
+        elif asked:
+            answer = self._ask(roll)
         given = None if answer is None else int(answer)
         entry = roll.result if given is None else given, Node(None)
         self.script.rolls.setdefault((roll.owner, roll.kind), []).append(entry)
@@ -111,6 +132,11 @@ class _Questioner:
 
     def command(self, fight: Fight, state: State, flight: int) -> str:
         me, strength = fight.flights[flight], state.strength[flight]
+        if not self._earlier.is_used_up():
+            told = self._settled[me.id, "command"] = self._earlier.command(fight, state, flight)
+            if told != state.command[flight]:
+                self._write_down(me.id, "command", told)
+            return told
         forced = why_spent(me, strength, state.broken[flight], state.rounds[flight])
         if me.side not in self._game.humans or forced not in ("", "withdraw_at"):
             return state.command[flight]
@@ -123,31 +149,34 @@ class _Questioner:
         leaving = why_withdrawing(fight, state, flight)
         default = "withdraw" if leaving and not (leaving == "flee" and unbound) else stay
         chosen = self._decide(fight, me.id, "command", options, default)
+        if chosen != default:
+            self._write_down(me.id, "command", chosen)
         self._settled[me.id, "command"] = state.command[flight] if chosen == default else chosen
         return self._settled[me.id, "command"]
 
     def target(self, fight: Fight, flight: int, candidates: list[int], default: int) -> int:
         id, chosen = fight.ids[flight], fight.ids[default]
-        if fight.sides[flight] in self._game.humans:
+        if not self._earlier.is_used_up():
+            chosen = fight.ids[self._earlier.target(fight, flight, candidates, default)]
+        elif fight.sides[flight] in self._game.humans:
             options = [fight.ids[one] for one in candidates]
             chosen = self._decide(fight, id, "target", options, chosen)
+        # Every target is written down, since a flight may pick twice in one stage.
+        self._write_down(id, "target", chosen)
         self._settled[id, "target"] = chosen
         return fight.ids.index(chosen)
 
     def _decide(
         self, fight: Fight, flight: str, kind: str, options: list[str], default: str
     ) -> str:
-        chosen = default
-        if len(options) > 1:
-            bare = Fight(fight.flights, fight.quarries, fight.options)
-            decision = Decision(
-                flight, kind, options, default, bare, *self._step, dict(self._settled)
-            )
-            chosen = str(self._ask(decision) or default)
-        # Every target is written down, since a flight may pick twice in one stage.
-        if kind == "target" or chosen != default:
-            self.script.choices.append(Choice(flight, *self._now, kind, chosen))
-        return chosen
+        if len(options) == 1:
+            return default
+        bare = Fight(fight.flights, fight.quarries, fight.options)
+        decision = Decision(flight, kind, options, default, bare, *self._step, dict(self._settled))
+        return str(self._ask(decision) or default)
+
+    def _write_down(self, flight: str, kind: str, chosen: str) -> None:
+        self.script.choices.append(Choice(flight, *self._now, kind, chosen))
 
     def _ask(self, question: Decision | Roll) -> Answer:
         if not self._answers:

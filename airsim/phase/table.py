@@ -68,6 +68,10 @@ class ScriptedTable:
             rolls.setdefault(id, {})[kind] = values
         return rolls
 
+    def is_used_up(self) -> bool:
+        rolls = self._script.rolls
+        return not self._choices and all(self._used[key] == len(rolls[key]) for key in rolls)
+
     def leftovers(self) -> list[Notice]:
         notices = []
         for stream, entries in self._script.rolls.items():

@@ -91,6 +91,7 @@ def build(
         cards=hangar.cards,
         sites=sites,
         flights=flights,
+        groups=groups,
         uncertain=uncertain,
         zones=tuple(sorted(zones)),
         game=game,

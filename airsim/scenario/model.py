@@ -44,6 +44,15 @@ class Forces:
     damage: dict[str, int] = field(default_factory=dict)
     revealed: set[str] = field(default_factory=set)
 
+    def to_dict(self) -> dict[str, Any]:
+        return vars(self) | {"revealed": sorted(self.revealed)}
+
+    @staticmethod
+    def from_dict(stored: Mapping[str, Any]) -> "Forces":
+        return Forces(
+            stored["strength"], stored["airfield"], stored["damage"], {*stored["revealed"]}
+        )
+
 
 @dataclass(frozen=True)
 class Origin:
@@ -73,6 +82,7 @@ class Scenario:
     cards: Mapping[str, Card]
     sites: Mapping[str, SitePlan]
     flights: Mapping[str, FlightPlan]  # in id order, with the first option of each draw
+    groups: Mapping[str, list[str]]  # the copies of each flight that had a count
     uncertain: Mapping[str, Uncertain]
     zones: tuple[Zone, ...]
     game: GameSpec | None

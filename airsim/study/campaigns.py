@@ -1,7 +1,7 @@
 """Playing the phases of a campaign one after another, over one roster."""
 
 import copy
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -10,7 +10,7 @@ from airsim.events import Event
 from airsim.phase import metrics
 from airsim.phase.play import Phase
 from airsim.scenario.campaignfile import Campaign, CampaignPhase, Roster, load_roster
-from airsim.scenario.model import Scenario
+from airsim.scenario.model import Forces, Scenario
 from airsim.study.chunks import Chunk, Task
 
 _STANDINGS = ("replacements", "strength", "total_score")
@@ -19,7 +19,8 @@ _STANDINGS = ("replacements", "strength", "total_score")
 @dataclass(frozen=True)
 class PlayedPhase:
     number: int
-    scenario: Scenario  # with the strengths and damage that the phase began with
+    scenario: Scenario
+    forces: Forces  # as the phase began
     events: list[Event]
     metrics: dict[str, float]
 
@@ -67,13 +68,13 @@ class Stretch:
             arrived = self._reinforce(roster, plan)
             phase = Phase(plan.scenario, seed, run, number - 1)
             phase.field(roster.forces)
-            fielded = None if record is None else (_as_fielded(phase), phase.keep_journal())
+            begun = None if record is None else (copy.deepcopy(roster.forces), phase.keep_journal())
             phase.play()
             phase.leave(roster.forces)
             row += (own := phase.metrics())
-            if record is not None and fielded is not None:
+            if record is not None and begun is not None:
                 named = dict(zip(metrics.names(plan.scenario), own, strict=True))
-                record.append(PlayedPhase(number, *fielded, named))
+                record.append(PlayedPhase(number, plan.scenario, *begun, named))
             for side, points in phase.sky.final_score().items():
                 roster.score[side] = round(roster.score[side] + points, 9)
             for flight in phase.sky.roster:
@@ -106,19 +107,6 @@ class Stretch:
             "roster": self.start.to_dict(),
             "last": self.last,
         }
-
-
-def _as_fielded(phase: Phase) -> Scenario:
-    sky = phase.sky
-    flights = {
-        f.id: replace(sky.scenario.flights[f.id], strength=f.strength, airfield=f.home.id)
-        for f in sky.roster
-    }
-    sites = {
-        id: replace(site.plan, damage=site.plan.strength - site.strength, known=site.known)
-        for id, site in sky.sites.items()
-    }
-    return replace(sky.scenario, flights=flights, sites=sites)
 
 
 class CampaignPlayer:

@@ -69,7 +69,8 @@ def _can_be_grounded(plan: FlightPlan) -> bool:
 
 def choose_flights(scenario: Scenario, named: Sequence[str] | None) -> list[str]:
     able = [id for id, plan in scenario.flights.items() if _can_be_grounded(plan)]
-    ids = able if named is None else sorted({spelling.identifier(str(id)) for id in named})
+    names = able if named is None else [spelling.identifier(str(name)) for name in named]
+    ids = sorted({id for name in names for id in scenario.groups.get(name, [name])})
     problems = [
         Problem(
             f"{id!r} is no flight with orders that is on the ground; {suggestion(id, able)}",
