@@ -4,6 +4,8 @@ python start.py run hex-331     any airsim command
 python start.py test            the tests; further arguments go to pytest
 """
 
+from __future__ import annotations  # so that an older Python gets as far as its message
+
 import os
 import subprocess
 import sys
@@ -15,29 +17,46 @@ ENVIRONMENT = ROOT / ".venv"
 PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 
 
-def install(extra: str) -> None:
-    """Does nothing if pyproject.toml is as it was at the last install."""
-    wanted = (ROOT / "pyproject.toml").read_bytes()
-    done = ENVIRONMENT / f"installed-{extra or 'airsim'}"
-    if PYTHON.exists() and done.exists() and done.read_bytes() == wanted:
+def requirements(testing: bool) -> list[str]:
+    import tomllib  # An older Python lacks it.
+
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
+    return [*project["dependencies"], *project["optional-dependencies"]["test"] * testing]
+
+
+def install(wanted: list[str]) -> None:
+    """Install the libraries that airsim needs, unless that has been done.
+
+    airsim itself runs from this folder. An editable install would write the folder's path in
+    UTF-8, which Python on Windows reads as ANSI, and then cannot start under a Cyrillic name.
+    """
+    record = ENVIRONMENT / "installed.txt"
+    done = record.read_text("utf-8").splitlines() if record.exists() and PYTHON.exists() else []
+    if set(wanted) <= set(done):
         return
-    print("Installing airsim into .venv; this takes a minute or two, once.", file=sys.stderr)
-    if not done.parent.joinpath("pyvenv.cfg").exists() or not any(PYTHON.parent.glob("pip*")):
-        venv.create(ENVIRONMENT, with_pip=True, clear=True)
-    target = f"{ROOT}[{extra}]" if extra else str(ROOT)
+    print("Installing libraries into .venv; this takes a minute or two, once.", file=sys.stderr)
+    if not PYTHON.exists() or not any(PYTHON.parent.glob("pip*")):
+        try:
+            venv.create(ENVIRONMENT, with_pip=True, clear=True)
+        except (OSError, subprocess.CalledProcessError) as error:
+            sys.exit(f"cannot make {ENVIRONMENT}: {error}")
     pip = [str(PYTHON), "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
-    if subprocess.call([*pip, "--editable", target], stdout=sys.stderr):
-        sys.exit("pip could not install airsim; its message is above")
-    done.write_bytes(wanted)
+    if subprocess.call([*pip, *wanted], stdout=sys.stderr):
+        sys.exit("pip could not install the libraries; its message is above")
+    record.write_text("\n".join(wanted), "utf-8")
 
 
 def main(arguments: list[str]) -> int:
     if sys.version_info < (3, 11):  # noqa: UP036 - this file runs before anything checks it
         sys.exit("airsim needs Python 3.11 or newer")
     testing = arguments[:1] == ["test"]
-    install("test" if testing else "")
+    install(requirements(testing))
     command = ["pytest", "-n", "auto", *arguments[1:]] if testing else ["airsim", *arguments]
-    process = subprocess.Popen([str(PYTHON), "-m", *command], cwd=ROOT if testing else None)
+    process = subprocess.Popen(
+        [str(PYTHON), "-m", *command],
+        cwd=ROOT if testing else None,
+        env=os.environ | {"PYTHONPATH": str(ROOT)},
+    )
     while True:
         try:
             return process.wait()

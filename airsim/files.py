@@ -100,6 +100,14 @@ def replacing(path: Path) -> Iterator[Path]:
         with scratch.open("rb+") as file:
             os.fsync(file.fileno())
         scratch.replace(path)
+    except OSError as error:
+        if error.filename is not None and os.fspath(error.filename) != str(scratch):
+            raise
+        # Windows refuses to replace a file that is open, as a CSV file often is in Excel.
+        held = isinstance(error, PermissionError) and path.exists()
+        advice = "; close it if it is open in another program" * held
+        reason = f"cannot write this file: {error.strerror or error}"
+        raise OSError(error.errno, reason.rstrip(".") + advice, str(path)) from error
     finally:
         with suppress(OSError):
             scratch.unlink()

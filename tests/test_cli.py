@@ -3,9 +3,11 @@
 import json
 import os
 import pkgutil
+import runpy
 import subprocess
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import jsonschema
 import pytest
@@ -228,3 +230,50 @@ def test_the_shipped_schema_is_current_and_catches_mistakes():
     document["flights"]["cover"]["order"]["troops"] = 1
     with pytest.raises(jsonschema.ValidationError):
         jsonschema.validate(json.loads(json.dumps(document)), schema)
+
+
+@pytest.mark.parametrize(("platform", "status"), [("win32", 0), ("linux", 1)])
+def test_windows_calls_a_closed_pipe_an_invalid_argument(platform, status):
+    script = f"""
+import errno, sys, types
+from airsim.cli import console, main
+def closed(*_):
+    raise OSError(errno.EINVAL, "Invalid argument")
+console.show = closed
+console.sys = types.SimpleNamespace(**vars(sys) | {{"platform": "{platform}"}})
+main()
+"""
+    done = subprocess.run([sys.executable, "-c", script, "check", "recon"], capture_output=True)
+    assert (done.returncode, bool(done.stderr)) == (status, bool(status))
+
+
+def test_a_file_that_another_program_holds_open_is_named(cli, monkeypatch):
+    command = ["batch", "recon", "--runs", 5, "--seed", 1, "--no-plots", "--out", "b", "--json"]
+    cli(*command)
+    replace = Path.replace
+
+    def as_with_excel(scratch, path):
+        if path.name == "summary.csv":
+            raise PermissionError(13, "Access is denied", str(scratch))
+        replace(scratch, path)
+
+    monkeypatch.setattr(Path, "replace", as_with_excel)
+    (error,) = cli(*command).json["errors"]
+    assert Path(error["file"]) == Path("b/summary.csv")
+    assert "open in another program" in error["message"]
+
+
+def test_the_start_script_never_writes_its_own_path_into_the_environment(monkeypatch):
+    start, calls = runpy.run_path(str(ROOT / "start.py"))["main"], []
+    python = write("python", "")
+    write("pip", "")
+    start.__globals__.update(ENVIRONMENT=Path(), PYTHON=Path(python))
+    monkeypatch.setattr(subprocess, "call", lambda command, **_: calls.append(command))
+    finished = SimpleNamespace(wait=lambda: 0)
+    monkeypatch.setattr(subprocess, "Popen", lambda _, env, cwd: calls.append(env) or finished)
+    assert start(["scenarios"]) == start(["scenarios"]) == 0
+    install, first, second = calls
+    assert [word for word in install if word.startswith(("simpy", "pytest", str(ROOT)))] == [
+        "simpy>=4.1"
+    ]
+    assert first["PYTHONPATH"] == second["PYTHONPATH"] == str(ROOT.resolve())

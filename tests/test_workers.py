@@ -48,7 +48,7 @@ def test_a_worker_that_dies_loses_no_rows(expected):
             workers = [
                 one
                 for one in psutil.Process().children()
-                if "LokyProcess" in " ".join(one.cmdline())
+                if "popen_loky" in " ".join(one.cmdline())
             ]
             killed.append(workers[0].kill())
 

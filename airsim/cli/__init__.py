@@ -40,9 +40,9 @@ def execute(arguments: Sequence[str]) -> int:
             return console.fail(error, as_json, 2)
         except KeyboardInterrupt as error:
             return console.fail(error, as_json, 130)
-        except BrokenPipeError:
-            raise
         except (WorkError, OSError, MemoryError) as error:
+            if console.is_closed_pipe(error):
+                raise
             return console.fail(error, as_json, 1)
         finally:
             sys.stdout.flush()

@@ -1,6 +1,7 @@
 """Printing for a person or for a program, on whatever the output happens to be."""
 
 import codecs
+import errno
 import io
 import json
 import os
@@ -58,10 +59,16 @@ def prepare_streams() -> None:
             stream.reconfigure(errors="airsim")
 
 
+def is_closed_pipe(error: BaseException) -> bool:
+    if isinstance(error, OSError) and sys.platform == "win32" and error.filename is None:
+        return error.errno in (errno.EPIPE, errno.EINVAL)
+    return isinstance(error, BrokenPipeError)
+
+
 def give_up_on_output(error: OSError) -> int:
     """A reader that stops early, as `head` does, has all that it wants: the files are written."""
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes again at exit.
-    if isinstance(error, BrokenPipeError) or os.name == "nt":
+    if is_closed_pipe(error):
         return 0
     print(f"airsim: cannot write the output: {error.strerror}", file=sys.stderr)
     return 1
