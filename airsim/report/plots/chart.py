@@ -5,7 +5,6 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
-from matplotlib import patheffects
 from matplotlib.artist import Artist
 from matplotlib.collections import LineCollection, PolyCollection
 from matplotlib.figure import Figure
@@ -28,7 +27,8 @@ _SITE_KINDS = {
     "flak": phrase("flak site"),
     "target": phrase("target"),
 }
-_HALO = [patheffects.withStroke(linewidth=2.5, foreground="white")]
+# A halo round each letter would let the tracks show through the gaps between words.
+_BACKING = {"boxstyle": "round,pad=0.12", "facecolor": "white", "edgecolor": "none", "alpha": 0.85}
 _MOST_NUMBERED = 1500
 _DIRECTIONS = [(0, 1), (0, -1), (1, 0), (-1, 0), (1, 1), (-1, 1), (1, -1), (-1, -1)]
 
@@ -155,7 +155,7 @@ class Chart:
         self.axes.annotate(
             text, point, spot, ha="center", va="center", color=colour, fontsize=8, zorder=10,
             fontweight="bold" if bold else "normal", fontstyle="italic" if italic else "normal",
-            path_effects=_HALO, arrowprops=leader if gap > 14 else None,
+            bbox=_BACKING, arrowprops=leader if gap > 14 else None,
         )  # fmt: skip
 
     def finish(self, entries: Sequence[tuple[Artist, str]] = ()) -> Figure:
