@@ -52,10 +52,11 @@ def main(arguments: list[str]) -> int:
     testing = arguments[:1] == ["test"]
     install(requirements(testing))
     command = ["pytest", "-n", "auto", *arguments[1:]] if testing else ["airsim", *arguments]
+    settings = {"PYTHONPATH": str(ROOT)}
+    if testing:
+        settings["PYTHONIOENCODING"] = "utf-8"  # pytest-xdist sends its workers paths in UTF-8.
     process = subprocess.Popen(
-        [str(PYTHON), "-m", *command],
-        cwd=ROOT if testing else None,
-        env=os.environ | {"PYTHONPATH": str(ROOT)},
+        [str(PYTHON), "-m", *command], cwd=ROOT if testing else None, env=os.environ | settings
     )
     while True:
         try:
