@@ -76,7 +76,12 @@ def test_an_interrupted_batch_resumes_to_the_same_rows(name, expected, cli):
         "b",
     ]
     with subprocess.Popen(
-        command, stderr=subprocess.PIPE, text=True, start_new_session=True
+        command,
+        stderr=subprocess.PIPE,
+        text=True,
+        start_new_session=True,
+        # A shell that runs the tests in the background tells them to ignore Ctrl-C.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as process:
         while not list(Path("b/chunks").glob("*.parquet")):
             assert process.poll() is None

@@ -152,7 +152,7 @@ def _metric_blocks(summary: Summary) -> Iterator[Block]:
             tr("Always {value}: {metrics}", value=short(figure), metrics=", ".join(same)), "note"
         )
     if constant:
-        bound = percent(wilson(0, summary.runs)[1])
+        bound = percent(wilson(0, summary.runs)[1]).removeprefix("<")
         yield Text(
             tr("What no run showed may still have a chance of up to {chance}.", chance=bound),
             "note",
