@@ -28,7 +28,9 @@ FILES = {
 
 def refusal(name, *arguments):
     start, peak = time.perf_counter(), 0
-    process = psutil.Popen([sys.executable, "-m", "airsim", *arguments], stderr=subprocess.DEVNULL)
+    command = [sys.executable, "-m", "airsim", *arguments]
+    # From elsewhere, so that it is the installed airsim that runs, and not a checkout.
+    process = psutil.Popen(command, cwd=tempfile.gettempdir(), stderr=subprocess.DEVNULL)
     while process.poll() is None:
         with suppress(psutil.Error):
             peak = max(peak, process.memory_info().rss)

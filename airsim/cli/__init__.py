@@ -3,6 +3,7 @@
 Nothing here imports the library until a command runs, which keeps --help quick.
 """
 
+import gc
 import sys
 from collections.abc import Sequence
 from typing import NoReturn
@@ -13,6 +14,7 @@ from airsim.cli import console, library, runs, studies
 from airsim.cli.options import app
 from airsim.errors import InputError, WorkError
 
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000
 # Importing a module registers its commands, and --help lists them in this order.
 _MODULES = [module.__name__ for module in (runs, studies, library)]
 app.registered_commands.sort(key=lambda command: _MODULES.index(command.callback.__module__))
@@ -20,7 +22,12 @@ app.registered_commands.sort(key=lambda command: _MODULES.index(command.callback
 
 def main() -> NoReturn:
     console.prepare_streams()
-    sys.exit(execute(sys.argv[1:]))
+    # Most objects come from imports and last to the end, so looking among them for garbage, on
+    # the way or at exit, only costs time.
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    status = execute(sys.argv[1:])
+    gc.freeze()
+    sys.exit(status)
 
 
 def execute(arguments: Sequence[str]) -> int:

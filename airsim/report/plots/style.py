@@ -1,5 +1,6 @@
 """The look that all plots share, and how they are saved."""
 
+import gc
 import io
 import warnings
 from collections.abc import Sequence
@@ -54,6 +55,9 @@ def render(plot: Plot, image_format: str) -> bytes:
             pad_inches=0.15,
             metadata={"Date": None} if image_format == "svg" else None,
         )
+    # A figure holds itself, and megabytes of pixels, in cycles that no count of objects notices.
+    del figure
+    gc.collect(1)
     return image.getvalue()
 
 
