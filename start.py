@@ -51,7 +51,11 @@ def main(arguments: list[str]) -> int:
         sys.exit("airsim needs Python 3.11 or newer")
     testing = arguments[:1] == ["test"]
     install(requirements(testing))
-    command = ["pytest", "-n", "auto", *arguments[1:]] if testing else ["airsim", *arguments]
+    command = (
+        ["pytest", "-n", "auto", "--dist", "worksteal", *arguments[1:]]
+        if testing
+        else ["airsim", *arguments]
+    )
     settings = {"PYTHONPATH": str(ROOT)}
     if testing:
         settings["PYTHONIOENCODING"] = "utf-8"  # pytest-xdist sends its workers paths in UTF-8.

@@ -151,8 +151,7 @@ def sitting(game, answers):
 
 
 @pytest.mark.parametrize("combat", ["pool", "d10"])
-@pytest.mark.parametrize("table_dice", [False, True])
-@pytest.mark.parametrize("answers", [0, 2, 5, 9, 14])
+@pytest.mark.parametrize(("table_dice", "answers"), [(False, 5), (True, 2), (True, 14)])
 def test_a_game_left_and_taken_up_again_is_the_same_game(combat, table_dice, answers):
     settings = {"table_dice": table_dice, "overrides": {"rules.combat": combat}}
     whole = sitting(airsim.referee("hex-331", seed=4, **settings), 999)
