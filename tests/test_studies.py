@@ -226,3 +226,16 @@ def test_the_replay_of_a_phase_is_rebuilt_with_the_losses_that_it_began_with():
 def test_the_name_of_a_group_stands_for_its_copies():
     scenario = world({"r": red("Truck", order("recon", 3), count=2), "b": blue("Truck")})
     assert list(airsim.interactions(scenario, flights=["r"], runs=2).effects) == ["r-1", "r-2"]
+
+
+def test_a_roster_hides_a_site_again_unless_the_next_phase_reveals_it():
+    known = {"turns": 1, "sites.depot.revealed": True}
+    phases = [{"scenario": "raid", "set": changes} for changes in (known, {"turns": 1})]
+    hidden = {"sites": {"depot": {"revealed": False}}}
+
+    def depot(roster):
+        return airsim.campaign({"phases": phases}, roster=roster, seed=1).roster["sites"]["depot"]
+
+    assert depot({"next_phase": 2}) == {"damage": 0, "revealed": True}
+    assert depot({"next_phase": 2} | hidden) == {"damage": 0}
+    assert "phase 1 reveals it" in errors_of(depot, hidden)[0].message

@@ -41,7 +41,7 @@ class RosterFlightSpec(fields.Spec):
 
 class RosterSiteSpec(fields.Spec):
     damage: fields.Count | None = None
-    revealed: fields.Flag = False
+    revealed: fields.Flag | None = None
 
 
 class RosterSpec(Stamped):
@@ -202,19 +202,7 @@ def load_roster(source: Source, campaign: Campaign) -> Roster:
     for id, flight in spec.flights.items():
         problems += _enter_flight(roster.forces, campaign, id, flight, root.get("flights", id))
     for id, site in spec.sites.items():
-        most = max(
-            phase.scenario.sites[id].strength
-            for phase in campaign.phases
-            if id in phase.scenario.sites
-        )
-        if site.damage is not None:
-            roster.forces.damage[id] = site.damage
-            if site.damage > most:
-                problems.append(
-                    root.get("sites", id, "damage").problem(f"its strength is only {most}")
-                )
-        if site.revealed:
-            roster.forces.revealed.add(id)
+        problems += _enter_site(roster, campaign, id, site, root.get("sites", id))
     refuse(problems)
     return roster
 
@@ -239,3 +227,25 @@ def _enter_flight(
             yield node.get("airfield").problem(
                 f"its side has no airfield {spec.airfield!r}; {advice}"
             )
+
+
+def _enter_site(
+    roster: Roster, campaign: Campaign, id: str, spec: RosterSiteSpec, node: Node
+) -> Iterator[Problem]:
+    plans = {
+        number: phase.scenario.sites[id]
+        for number, phase in enumerate(campaign.phases, 1)
+        if id in phase.scenario.sites
+    }
+    if spec.damage is not None:
+        roster.forces.damage[id] = spec.damage
+        if spec.damage > (most := max(plan.strength for plan in plans.values())):
+            yield node.get("damage").problem(f"its strength is only {most}")
+    if spec.revealed:
+        roster.forces.revealed.add(id)
+    elif spec.revealed is not None:
+        roster.forces.revealed.discard(id)
+        coming = plans.get(roster.next_phase)
+        if coming is not None and coming.hidden and coming.known:
+            message = f"the scenario of phase {roster.next_phase} reveals it; change it there"
+            yield node.get("revealed").problem(message)
