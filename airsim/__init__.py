@@ -12,8 +12,8 @@ from airsim.version import VERSION
 if TYPE_CHECKING:
     from airsim.api.batches import batch, compare, resume, sweep
     from airsim.api.campaigns import campaign
-    from airsim.api.fights import matchups, odds
     from airsim.api.library import aircraft, new, scenarios, schema
+    from airsim.api.odds import matchups, odds
     from airsim.api.referee import referee
     from airsim.api.runs import check, load, replay, run
     from airsim.api.studies import interactions, plan
@@ -45,7 +45,7 @@ __all__ = [
 _HOMES = {
     "batches": ("batch", "compare", "resume", "sweep"),
     "campaigns": ("campaign",),
-    "fights": ("matchups", "odds"),
+    "odds": ("matchups", "odds"),
     "library": ("aircraft", "new", "scenarios", "schema"),
     "referee": ("referee",),
     "runs": ("check", "load", "replay", "run"),

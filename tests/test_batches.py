@@ -10,7 +10,7 @@ import pytest
 from sandbox import errors_of, order, red, site, world, write
 
 import airsim
-from airsim.study import store
+from airsim.study.batch import store
 from airsim.study.intervals import mean_of, paired_rates, wilson
 
 QUARRY = {"flights.bf109.doctrine.targets": "quarry"}

@@ -15,8 +15,8 @@ from ruamel.yaml import YAML
 from sandbox import AIRSIM, ROOT, errors_of, write
 
 import airsim
+from airsim.reading.yamlfile import read_yaml
 from airsim.scenario.sources import kind_of
-from airsim.scenario.yamlfile import read_yaml
 
 QUICK = ("--seed", 1, "--no-plots")
 SHIPPED = sorted((ROOT / "scenarios").glob("*.yaml"))

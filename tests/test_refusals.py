@@ -11,7 +11,7 @@ from sandbox import ROOT, errors_of, write
 
 import airsim
 from airsim import limits
-from airsim.scenario.yamlfile import dump_yaml, read_yaml
+from airsim.reading.yamlfile import dump_yaml, read_yaml
 
 GOOD = """\
 turns: 6

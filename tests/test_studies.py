@@ -8,7 +8,7 @@ import pytest
 from sandbox import at, blue, errors_of, order, red, site, world, write
 
 import airsim
-from airsim.study.game import equilibrium
+from airsim.study.equilibrium import equilibrium
 
 ZERO = {"mean": 0, "low": 0, "high": 0}
 

@@ -145,7 +145,7 @@ def test_another_job_never_joins_a_folder(cli, monkeypatch):
     assert "changed or damaged" in errors_of(airsim.resume, "b")[0].message
     write("b/job.json", json.dumps(job))
     next(Path("b/chunks").iterdir()).unlink()
-    monkeypatch.setattr("airsim.study.running.VERSION", "9.0")
+    monkeypatch.setattr("airsim.study.batch.running.VERSION", "9.0")
     assert "two versions" in errors_of(airsim.resume, "b")[0].message
 
 

@@ -7,9 +7,9 @@ from typing import Any
 
 from airsim import limits, spelling
 from airsim.errors import InputError, suggestion
+from airsim.reading.overrides import plain_changes
 from airsim.scenario import loading
 from airsim.scenario.model import Scenario
-from airsim.scenario.overrides import plain_changes
 from airsim.scenario.sources import Source
 
 ScenarioSource = Source | Scenario

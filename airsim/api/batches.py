@@ -8,20 +8,20 @@ from typing import Any
 
 from airsim import files, language
 from airsim.api import arguments
-from airsim.api import jobs as job_results
 from airsim.api.arguments import Overrides, Progress, ScenarioSource
-from airsim.api.jobs import Batch
 from airsim.api.runs import label_of
 from airsim.errors import InputError, Problem, WorkError
 from airsim.files import Destination
+from airsim.output import batches as job_results
+from airsim.output.batches import Batch
+from airsim.reading.overrides import plain_changes
 from airsim.report import commands
 from airsim.scenario import sources
 from airsim.scenario.model import Scenario
-from airsim.scenario.overrides import plain_changes
-from airsim.study import running, store
 from airsim.study import variants as making
-from airsim.study.job import Job, Variant, check_metric, chunk_size
-from airsim.study.workers import hire
+from airsim.study.batch import running, store
+from airsim.study.batch.spec import BatchSpec, Variant, check_metric, chunk_size
+from airsim.study.batch.workers import hire
 
 _DEFAULT_RUNS = 1000
 _DEFAULT_MAX_RUNS = 1_000_000
@@ -58,10 +58,10 @@ def batch(
     }
     if targets:
         runs = _DEFAULT_MAX_RUNS if max_runs is None else max_runs
-    job = _job(
+    spec = _spec(
         "batch", variants, _DEFAULT_RUNS if runs is None else runs, seed, None, rows, targets
     )
-    return _carry_out(job, out, jobs, scheduler, plots, lang, progress)
+    return _carry_out(spec, out, jobs, scheduler, plots, lang, progress)
 
 
 def compare(
@@ -93,8 +93,8 @@ def compare(
     names = [variant.name for variant in loaded]
     if len(set(names)) < len(names):
         raise InputError(f"two variants have the same name: {', '.join(names)}")
-    job = _job("compare", loaded, runs, seed, metric, rows, {})
-    return _carry_out(job, out, jobs, scheduler, plots, lang, progress)
+    spec = _spec("compare", loaded, runs, seed, metric, rows, {})
+    return _carry_out(spec, out, jobs, scheduler, plots, lang, progress)
 
 
 def sweep(
@@ -123,8 +123,8 @@ def sweep(
     loaded = making.make_variants(
         arguments.scenario_of(scenario, overrides), changes, Problem("", "--vary")
     )
-    job = _job("sweep", loaded, runs, seed, metric, rows, {})
-    return _carry_out(job, out, jobs, scheduler, plots, lang, progress)
+    spec = _spec("sweep", loaded, runs, seed, metric, rows, {})
+    return _carry_out(spec, out, jobs, scheduler, plots, lang, progress)
 
 
 def resume(
@@ -137,10 +137,10 @@ def resume(
     progress: Progress = None,
 ) -> Batch:
     """Finish the batch, comparison or sweep stored in a folder, or open one that is finished."""
-    job = store.load_job(Path(folder))
+    spec = store.load_spec(Path(folder))
     files.check_writable(Path(folder) / "summary.json")
     return _play(
-        job,
+        spec,
         Path(folder),
         arguments.jobs_of(jobs, scheduler),
         scheduler,
@@ -183,7 +183,7 @@ def _half_width(width: Any) -> float:
     raise InputError(f"until needs a half-width above 0, such as 0.01, not {width!r}")
 
 
-def _job(
+def _spec(
     kind: str,
     variants: list[Variant],
     runs: int,
@@ -191,8 +191,8 @@ def _job(
     metric: str | None,
     rows: str,
     until: dict[str, float],
-) -> Job:
-    return Job(
+) -> BatchSpec:
+    return BatchSpec(
         kind,
         variants,
         seed=arguments.seed_of(seed),
@@ -205,7 +205,7 @@ def _job(
 
 
 def _carry_out(
-    job: Job,
+    spec: BatchSpec,
     out: Destination | None,
     jobs: int | None,
     scheduler: str | None,
@@ -216,14 +216,14 @@ def _carry_out(
     jobs, image_format, folder = arguments.jobs_of(jobs, scheduler), arguments.plots_of(plots), None
     lang = language.choose(lang)
     if out is not None:
-        label = f"{label_of(job.variants[0].scenario)}-{job.kind}-seed-{job.seed}"
-        folder = files.claim(out, label, store.job_entry(job))
-        store.save_job(folder, job)
-    return _play(job, folder, jobs, scheduler, image_format, lang, progress)
+        label = f"{label_of(spec.variants[0].scenario)}-{spec.kind}-seed-{spec.seed}"
+        folder = files.claim(out, label, store.spec_entry(spec))
+        store.save_spec(folder, spec)
+    return _play(spec, folder, jobs, scheduler, image_format, lang, progress)
 
 
 def _play(
-    job: Job,
+    spec: BatchSpec,
     folder: Path | None,
     jobs: int | None,
     scheduler: str | None,
@@ -231,15 +231,15 @@ def _play(
     lang: str | None,
     progress: Progress,
 ) -> Batch:
-    counter = arguments.counting(progress, job.runs * len(job.variants))
+    counter = arguments.counting(progress, spec.runs * len(spec.variants))
     try:
         with language.speaking(lang):
-            chunks = store.Store() if folder is None else store.FolderStore(folder, job)
-            with hire(jobs, scheduler, job.work(), counter) as workers:
-                played = running.play(job, chunks, workers)
+            chunks = store.Store() if folder is None else store.FolderStore(folder, spec)
+            with hire(jobs, scheduler, spec.work(), counter) as workers:
+                played = running.play(spec, chunks, workers)
             return job_results.finish(played, folder, image_format)
     except (KeyboardInterrupt, OSError, WorkError) as error:
         if folder is not None:
-            going_on = commands.command(job.kind, "--resume", folder)
+            going_on = commands.command(spec.kind, "--resume", folder)
             error.add_note(f"What was done is kept. To finish: {going_on}")
         raise

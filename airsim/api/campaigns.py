@@ -12,24 +12,24 @@ import numpy as np
 from airsim import files, language
 from airsim.api import arguments
 from airsim.api.arguments import Overrides, Progress
-from airsim.api.jobs import ESTIMATE_COLUMNS, estimate_cells, estimate_entries
-from airsim.api.result import Result, publish
 from airsim.api.runs import PHASE_FILE, plain_number, write_run
 from airsim.errors import InputError
 from airsim.files import Destination
 from airsim.language import tr
+from airsim.output.batches import ESTIMATE_COLUMNS, estimate_cells, estimate_entries
+from airsim.output.result import Result, publish
 from airsim.phase.play import as_fielded
+from airsim.reading.overrides import plain_changes
+from airsim.reading.yamlfile import dump_yaml
 from airsim.report import campaigns, commands
 from airsim.report.blocks import write_csv
-from airsim.scenario.campaignfile import load_campaign, load_roster
-from airsim.scenario.overrides import plain_changes
+from airsim.scenario.formats.campaign import load_campaign, load_roster
 from airsim.scenario.sources import Source
-from airsim.scenario.yamlfile import dump_yaml
+from airsim.study.batch.chunks import Chunk, Task
+from airsim.study.batch.spec import chunk_size, spans
+from airsim.study.batch.summary import Summary
+from airsim.study.batch.workers import hire
 from airsim.study.campaigns import CampaignPlayer, PlayedPhase, Stretch
-from airsim.study.chunks import Chunk, Task
-from airsim.study.job import chunk_size, spans
-from airsim.study.summary import Summary
-from airsim.study.workers import hire
 from airsim.version import stamp
 
 

@@ -8,16 +8,17 @@ from typing import Any
 from airsim import files, language
 from airsim.api import arguments
 from airsim.api.arguments import Overrides
-from airsim.api.result import Result
 from airsim.errors import InputError, Problem, suggestion
 from airsim.language import tr
+from airsim.output.result import Result
+from airsim.reading.overrides import plain_changes
+from airsim.reading.yamlfile import read_yaml
 from airsim.report import listings
-from airsim.scenario import fightfile, sources
+from airsim.scenario import sources
+from airsim.scenario.formats import fight as fightfile
+from airsim.scenario.formats.schema import SPECS, json_schema
 from airsim.scenario.model import Scenario
-from airsim.scenario.overrides import plain_changes
-from airsim.scenario.schema import SPECS, json_schema
 from airsim.scenario.sources import Source
-from airsim.scenario.yamlfile import read_yaml
 
 SCHEMA_FILE = "airsim.schema.json"
 _COMMANDS = {

@@ -9,21 +9,21 @@ from pathlib import Path
 from airsim import files, language, spelling
 from airsim.api import arguments, runs
 from airsim.api.arguments import Overrides, ScenarioSource
-from airsim.api.result import Result
 from airsim.combat.odds import solve
 from airsim.dice.seeded import Roll
 from airsim.errors import InputError, Problem, TooBigError, suggestion
 from airsim.files import Destination
 from airsim.language import tr
-from airsim.phase.referee import Answer, Decision, Game
+from airsim.output.result import Result
+from airsim.reading.nodes import refuse
+from airsim.reading.yamlfile import dump_yaml
 from airsim.report import commands, log, words
 from airsim.report.blocks import Command, Line, Log, Report, Text
-from airsim.report.fights import brief_odds
-from airsim.scenario.dicefile import Script, load_dice
-from airsim.scenario.nodes import refuse
+from airsim.report.odds import brief_odds
+from airsim.scenario.formats.dice import Script, load_dice
 from airsim.scenario.sources import Source
-from airsim.scenario.yamlfile import dump_yaml
-from airsim.study.fights import FightOdds
+from airsim.study.odds import FightOdds
+from airsim.tabletop.sitting import Answer, Decision, Sitting
 
 # About a third of a second, which covers any three flights.
 _QUICK_BUDGET = 30_000
@@ -41,8 +41,10 @@ class Question:
 class Referee:
     """Ask `question()`, give `answer()` or `undo()`, and at any time `finish()`."""
 
-    def __init__(self, game: Game, folder: Path | None, dice_files: list[Path], lang: str) -> None:
-        self._game, self._folder, self._dice_files, self._lang = game, folder, dice_files, lang
+    def __init__(
+        self, game: Sitting, folder: Path | None, dice_files: list[Path], lang: str
+    ) -> None:
+        self._sitting, self._folder, self._dice_files, self._lang = game, folder, dice_files, lang
         self._words = words.Words(game.scenario)
         self._told = 0
         self._replay()
@@ -50,7 +52,7 @@ class Referee:
     def news(self) -> list[Line]:
         """The lines of the log since the last call."""
         with language.speaking(self._lang):
-            lines = log.narrate(self._game.scenario, self._events)
+            lines = log.narrate(self._sitting.scenario, self._events)
         told, self._told = self._told, len(lines)
         return lines[told:]
 
@@ -66,32 +68,32 @@ class Referee:
         with language.speaking(self._lang):
             if self._asked is None:
                 raise InputError(tr("The game is over."))
-            self._game.answers.append(
+            self._sitting.answers.append(
                 None if text is None else self._understand(str(text), self._asked)
             )
         self._replay()
 
     def undo(self) -> bool:
         """Take back the last answer, if there is one."""
-        if not self._game.answers:
+        if not self._sitting.answers:
             return False
-        self._game.answers.pop()
+        self._sitting.answers.pop()
         self._replay()
         return True
 
     def finish(self, *, plots: str | bool | None = "png") -> Result:
         """The run, if the game is over, and the dice file that replays it as far as it went."""
-        scenario, script = self._game.scenario, self._script.to_dict()
+        scenario, script = self._sitting.scenario, self._script.to_dict()
         with language.speaking(self._lang):
             blocks = [self._next_command(path) for path in self._dice_files[-1:]]
-            data = {"seed": self._game.seed, "finished": self._asked is None, "dice": script}
+            data = {"seed": self._sitting.seed, "finished": self._asked is None, "dice": script}
             if self._asked is not None:
                 report = Report(scenario.name, [Text(tr("The game is not finished.")), *blocks])
                 return Result(_data=data, _report=lambda: report, folder=self._folder)
             played = runs.play(
                 scenario,
-                self._game.seed,
-                self._game.run,
+                self._sitting.seed,
+                self._sitting.run,
                 self._script,
                 None,
                 self._folder,
@@ -104,7 +106,7 @@ class Referee:
             return replace(played, _data=played._data | data, _report=lambda: report)
 
     def _next_command(self, dice_file: Path) -> Command:
-        game = self._game
+        game = self._sitting
         given = [*commands.scenario_arguments(game.scenario), "--dice", dice_file]
         if self._asked is None:
             return Command(tr("To replay this game"), commands.command("run", *given))
@@ -113,7 +115,7 @@ class Referee:
         return Command(tr("To go on"), commands.command("referee", *given))
 
     def _replay(self) -> None:
-        self._events, self._asked, self._script = self._game.replay()
+        self._events, self._asked, self._script = self._sitting.replay()
         # After every answer, so that closing the window loses nothing.
         for path in self._dice_files:
             files.write_text(path, dump_yaml(self._script.to_dict()))
@@ -136,7 +138,7 @@ class Referee:
             odds = [brief_odds(one, asked.flight) for one in solved]
         except TooBigError:
             odds = [""] * len(labels)
-        side = self._game.scenario.flights[asked.flight].side
+        side = self._sitting.scenario.flights[asked.flight].side
         return Question(
             text.format(flight=name(asked.flight), side=side), asked.options, labels, odds
         )
@@ -216,7 +218,7 @@ def referee(
         raise InputError(
             Problem(f"there is no side {side!r}; {suggestion(side, loaded.sides)}", "--human")
         )
-    game = Game(loaded, seed, sides, table_dice, begun)
+    game = Sitting(loaded, seed, sides, table_dice, begun)
     with language.speaking("en"):
         advice = "use the scenario and --set that the game began with"
         refuse([Problem(f"{n.message}; {advice}", n.file, n.line, n.path) for n in game.misfits()])

@@ -12,21 +12,22 @@ from typing import Any
 from airsim import files, language, limits
 from airsim.api import arguments
 from airsim.api.arguments import Overrides, ScenarioSource
-from airsim.api.result import Result, notice_entries, write_plots
+from airsim.checking import cautions, rehearsal
 from airsim.errors import InputError, Notice, Problem
 from airsim.events import Event
 from airsim.files import Destination
 from airsim.language import tr
-from airsim.phase import cautions, metrics, rehearsal
+from airsim.output.result import Result, notice_entries, write_plots
+from airsim.phase import metrics
 from airsim.phase.play import Phase, as_fielded
-from airsim.phase.table import ScriptedTable
+from airsim.reading.yamlfile import dump_yaml
 from airsim.report import commands, log, runs
 from airsim.report.blocks import Log, Report, Text
 from airsim.scenario import loading
-from airsim.scenario.dicefile import Script, load_dice
+from airsim.scenario.formats.dice import Script, load_dice
 from airsim.scenario.model import Forces, Scenario
 from airsim.scenario.sources import Source
-from airsim.scenario.yamlfile import dump_yaml
+from airsim.tabletop.scripted import ScriptedTabletop
 from airsim.version import FORMAT, stamp
 
 PHASE_FILE = "phase.json"  # stands for summary.json in the folder of a campaign's phase
@@ -113,7 +114,7 @@ def play(
     image_format: str | None,
 ) -> Run:
     phase = Phase(scenario, seed, run)
-    table = None if script is None else ScriptedTable(script, scenario)
+    table = None if script is None else ScriptedTabletop(script, scenario)
     events = phase.keep_journal(table)
     phase.play(stop_after)
     notices = table.leftovers() if table and events[-1]["reason"] != "stopped" else []
@@ -207,7 +208,7 @@ def _run_report(
     return report
 
 
-def _state(phase: Phase, table: ScriptedTable | None) -> dict[str, Any]:
+def _state(phase: Phase, table: ScriptedTabletop | None) -> dict[str, Any]:
     state, game = phase.position(), phase.sky.scenario.game
     earlier = {} if game is None else phase.sky.scenario.tree.get("game", "table_rolls").plain()
     if rolls := earlier if table is None else table.history():

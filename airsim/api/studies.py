@@ -12,25 +12,26 @@ from typing import Any
 from airsim import files, language, limits
 from airsim.api import arguments
 from airsim.api.arguments import Overrides, Progress, ScenarioSource
-from airsim.api.jobs import ESTIMATE_COLUMNS, estimate_cells
-from airsim.api.result import Result, publish
 from airsim.api.runs import label_of
 from airsim.errors import InputError
 from airsim.files import Destination
 from airsim.language import tr
+from airsim.output.batches import ESTIMATE_COLUMNS, estimate_cells
+from airsim.output.result import Result, publish
+from airsim.reading.overrides import plain_changes
+from airsim.reading.yamlfile import dump_yaml
 from airsim.report import commands, studies
 from airsim.report.blocks import write_csv
-from airsim.scenario.overrides import plain_changes
+from airsim.scenario.formats.study import Study, load_study
 from airsim.scenario.sources import Source
-from airsim.scenario.studyfile import Study, load_study
-from airsim.scenario.yamlfile import dump_yaml
-from airsim.study import game, planning, search
+from airsim.study import equilibrium as game
 from airsim.study import interactions as grounding
-from airsim.study.job import Variant, check_metric, default_metric
+from airsim.study import planning, search
+from airsim.study.batch.spec import Variant, check_metric, default_metric
+from airsim.study.batch.workers import Workers, hire
 from airsim.study.variants import check_count, make_variants
-from airsim.study.workers import Workers, hire
 
-Options = list[tuple[str, dict[str, Any]]]
+Candidates = list[tuple[str, dict[str, Any]]]
 
 
 def interactions(
@@ -121,7 +122,7 @@ def interactions(
 class _Question:
     study: Study
     aim: planning.Aim
-    options: Mapping[str, Options]  # the aiming side's first
+    options: Mapping[str, Candidates]  # the aiming side's first
     variants: list[Variant]
     budget: int
     seed: int
@@ -198,7 +199,7 @@ def plan(
             )
 
 
-def _candidates(study: Study, options: Mapping[str, Options]) -> list[Variant]:
+def _candidates(study: Study, options: Mapping[str, Candidates]) -> list[Variant]:
     node = study.root.get("choices")
     paths = [{path for _, changes in own for path in changes} for own in options.values()]
     if len(paths) == 2 and (shared := paths[0] & paths[1]):

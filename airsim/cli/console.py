@@ -19,7 +19,7 @@ from airsim.version import stamp
 if TYPE_CHECKING:
     from rich.console import Console
 
-    from airsim.api.result import Result
+    from airsim.output.result import Result
     from airsim.report.blocks import Block, Line, Table
 
 _MOST_ERRORS_PRINTED = 50
@@ -119,7 +119,7 @@ def terminal(*, stderr: bool = False) -> "Console":
 
 def show(result: "Result", as_json: bool, lang: str | None, page: str | None = None) -> None:
     """Print a result. `page` is a file in its folder to open in a browser."""
-    from airsim.api.result import report_of
+    from airsim.output.result import report_of
 
     if page is not None and result.folder is not None:
         open_page(result.folder / page)

@@ -71,7 +71,7 @@ def _before_any_command(
 
 
 def overrides(settings: list[str] | None) -> dict[str, Any]:
-    from airsim.scenario.overrides import parse_settings
+    from airsim.reading.overrides import parse_settings
 
     return parse_settings(settings or [])
 

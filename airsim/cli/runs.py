@@ -91,7 +91,7 @@ def referee(
     as_json: options.Json = False,
 ) -> None:
     """Play at the terminal, making the choices yourself."""
-    from airsim.cli.table import play_at_table
+    from airsim.cli.referee import play_at_table
 
     game = airsim.referee(
         scenario,

@@ -11,7 +11,7 @@ from airsim.cli.options import app, destination, given, image_format, overrides
 from airsim.errors import InputError, Problem
 
 if TYPE_CHECKING:
-    from airsim.api.result import Result
+    from airsim.output.result import Result
 
 Scenarios = Annotated[
     list[str] | None, typer.Argument(help="Scenario files, shipped names, or a folder.")
@@ -116,7 +116,7 @@ def compare(
     as_json: options.Json = False,
 ) -> None:
     """Compare variants on the same dice."""
-    from airsim.scenario.overrides import parse_settings
+    from airsim.reading.overrides import parse_settings
 
     named = _pairs(variant, ":", "--variant", "NAME:PATH=VALUE")
     variants = {name: parse_settings([text], "--variant") for name, text in named.items()}
@@ -151,7 +151,7 @@ def sweep(
     as_json: options.Json = False,
 ) -> None:
     """Play a grid of variants."""
-    from airsim.scenario.overrides import parse_value, split_commas
+    from airsim.reading.overrides import parse_value, split_commas
 
     values = {
         path: [parse_value(part, "--vary") for part in split_commas(text)]

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from airsim.combat.fight import NOBODY, Fight, State
-from airsim.combat.stage import STEPS
+from airsim.combat.rulesets import STEPS
 from airsim.dice.base import Dice
 from airsim.dice.enumerated import EnumeratedDice
 

@@ -30,7 +30,7 @@ _RELOADING_ROUND: Final = 6
 
 
 @dataclass(frozen=True)
-class Options:
+class CombatRules:
     """The options under `rules:` that bear on a fight."""
 
     combat: str
@@ -54,7 +54,7 @@ class Combatant:
     """What a flight brings to a fight and never changes in it."""
 
     def __init__(
-        self, id: str, side: str, card: Card, pilots: str, doctrine: Doctrine, options: Options
+        self, id: str, side: str, card: Card, pilots: str, doctrine: Doctrine, options: CombatRules
     ) -> None:
         self.id = id
         self.side = side
@@ -187,7 +187,7 @@ class Fight:
         self,
         flights: list[Combatant],
         quarries: list[int],
-        options: Options,
+        options: CombatRules,
         witness: Witness | None = None,
         players: Players | None = None,
     ) -> None:

@@ -14,7 +14,7 @@ from scipy.sparse import csgraph, linalg
 
 from airsim.combat.chain import Beginning, Chain, Layer
 from airsim.combat.fight import Fight, State
-from airsim.combat.stage import play_stage
+from airsim.combat.rulesets import play_stage
 from airsim.dice.seeded import SeededDice
 from airsim.errors import TooBigError
 

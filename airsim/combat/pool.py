@@ -8,8 +8,8 @@ from airsim.combat.fight import (
     SLIPPED,
     WITHDREW,
     Combatant,
+    CombatRules,
     Fight,
-    Options,
     State,
     Witness,
     count_stage,
@@ -150,7 +150,7 @@ def take_fire(
     strength: int,
     broken: bool,
     volleys: list[Volley],
-    options: Options,
+    options: CombatRules,
     dice: Dice,
     witness: Witness | None,
 ) -> tuple[int, bool]:

@@ -10,7 +10,7 @@ from airsim.board import Board, Hex
 from airsim.cards import Card
 from airsim.combat.fight import PRIORITIES, STANCES
 from airsim.language import tr
-from airsim.orders.job import Job
+from airsim.orders.effect import Effect
 from airsim.orders.view import FlightView, SiteView, SkyView
 
 
@@ -98,7 +98,7 @@ class Order(fields.Spec):
     def is_prey(self, me: FlightView, enemy: FlightView, sky: SkyView) -> bool:
         return True
 
-    def job(self, me: FlightView, sky: SkyView) -> Job | None:
+    def job(self, me: FlightView, sky: SkyView) -> Effect | None:
         return None
 
     def failure(self, me: FlightView, sky: SkyView) -> str:

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 from airsim import fields
 from airsim.language import tr
 from airsim.orders.base import HexOrder
-from airsim.orders.job import Job
+from airsim.orders.effect import Effect
 from airsim.orders.view import FlightView, SkyView
 
 
@@ -16,8 +16,8 @@ class Landing(HexOrder):
 
     troops: Annotated[int, fields.whole(0, 1_000_000)] = 1
 
-    def job(self, me: FlightView, sky: SkyView) -> Job | None:
-        return Job(True, troops=self.troops * me.strength) if me.hex == self.hex else None
+    def job(self, me: FlightView, sky: SkyView) -> Effect | None:
+        return Effect(True, troops=self.troops * me.strength) if me.hex == self.hex else None
 
     def score(self, me: FlightView) -> float:
         return self.points * me.strength / me.combatant.card.size

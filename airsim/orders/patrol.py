@@ -9,10 +9,10 @@ from airsim import fields
 from airsim.board import Hex
 from airsim.language import tr
 from airsim.orders.base import Caution, HexOrder, OrdersOf
-from airsim.orders.job import Job
+from airsim.orders.effect import Effect
 from airsim.orders.view import FlightView, SkyView
 
-_COUNTED = Job(counts_turn=True)
+_COUNTED = Effect(counts_turn=True)
 
 
 class Patrol(HexOrder):
@@ -65,12 +65,12 @@ class Patrol(HexOrder):
     def is_prey(self, me: FlightView, enemy: FlightView, sky: SkyView) -> bool:
         return self._in_zone(enemy, sky)
 
-    def job(self, me: FlightView, sky: SkyView) -> Job | None:
+    def job(self, me: FlightView, sky: SkyView) -> Effect | None:
         time_up = self.until is not None and sky.turn >= self.until
         if not self._in_zone(me, sky):
-            return Job(True) if time_up else None
+            return Effect(True) if time_up else None
         if time_up or (self.turns is not None and me.progress + 1 >= self.turns):
-            return Job(True, counts_turn=True)
+            return Effect(True, counts_turn=True)
         return _COUNTED
 
     def failure(self, me: FlightView, sky: SkyView) -> str:

@@ -9,7 +9,7 @@ from airsim import fields
 from airsim.board import Hex
 from airsim.language import tr
 from airsim.orders.base import Order
-from airsim.orders.job import Job
+from airsim.orders.effect import Effect
 from airsim.orders.view import FlightView, SkyView
 
 
@@ -31,8 +31,8 @@ class Rebase(Order):
     def destination(self, sky: SkyView) -> Hex:
         return sky.sites[self.airfield].hex
 
-    def job(self, me: FlightView, sky: SkyView) -> Job | None:
-        return Job(True, new_home=self.airfield) if me.hex == self.destination(sky) else None
+    def job(self, me: FlightView, sky: SkyView) -> Effect | None:
+        return Effect(True, new_home=self.airfield) if me.hex == self.destination(sky) else None
 
     def failure(self, me: FlightView, sky: SkyView) -> str:
         return self.void(me, sky)

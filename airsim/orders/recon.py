@@ -6,7 +6,7 @@ from typing import Any
 from airsim import fields
 from airsim.language import tr
 from airsim.orders.base import HexOrder
-from airsim.orders.job import Job
+from airsim.orders.effect import Effect
 from airsim.orders.view import FlightView, SkyView
 
 
@@ -17,10 +17,10 @@ class Recon(HexOrder):
     turns: fields.Turn = 1
     radius: fields.Distance = 1
 
-    def job(self, me: FlightView, sky: SkyView) -> Job | None:
+    def job(self, me: FlightView, sky: SkyView) -> Effect | None:
         if me.hex != self.hex:
             return None
-        return Job(me.progress + 1 >= self.turns, counts_turn=True, reveals_within=self.radius)
+        return Effect(me.progress + 1 >= self.turns, counts_turn=True, reveals_within=self.radius)
 
     def turns_on_task(self) -> int:
         return self.turns

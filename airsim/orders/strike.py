@@ -8,7 +8,7 @@ from airsim.board import Board, Hex
 from airsim.cards import Card
 from airsim.language import tr
 from airsim.orders.base import Caution, Order, OrdersOf
-from airsim.orders.job import Job
+from airsim.orders.effect import Effect
 from airsim.orders.recon import Recon
 from airsim.orders.view import FlightView, SiteView, SkyView
 
@@ -34,12 +34,12 @@ class Strike(Order):
     def destination(self, sky: SkyView) -> Hex:
         return sky.sites[self.site].hex
 
-    def job(self, me: FlightView, sky: SkyView) -> Job | None:
+    def job(self, me: FlightView, sky: SkyView) -> Effect | None:
         if me.hex != self.destination(sky):
             return None
         if self.aim == "aircraft":
-            return Job(True, bombs_parked=self.site)
-        return Job(True, bombs_site=self.site)
+            return Effect(True, bombs_parked=self.site)
+        return Effect(True, bombs_site=self.site)
 
     def failure(self, me: FlightView, sky: SkyView) -> str:
         return self.void(me, sky)

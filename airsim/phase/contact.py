@@ -2,7 +2,7 @@
 
 from airsim import events
 from airsim.board import Hex
-from airsim.phase.pieces import Flight, Melee, by_rank
+from airsim.phase.pieces import Flight, OpenFight, by_rank
 from airsim.phase.sky import Sky
 
 
@@ -59,7 +59,7 @@ class Lookout:
     def _join(self, flights: list[Flight]) -> None:
         """Flights join in ripples: those next to a fight, then those next to them."""
         while flights and self.sky.fights:
-            joining: list[tuple[Flight, Melee]] = []
+            joining: list[tuple[Flight, OpenFight]] = []
             for flight in flights:
                 fight = self._oldest_fight_near(flight) if is_free(flight) else None
                 if fight is not None:
@@ -70,8 +70,8 @@ class Lookout:
                 self._seat(flight, fight)
             flights = self._free_near([flight for flight, _ in joining])
 
-    def _oldest_fight_near(self, flight: Flight) -> Melee | None:
-        oldest: Melee | None = None
+    def _oldest_fight_near(self, flight: Flight) -> OpenFight | None:
+        oldest: OpenFight | None = None
         for other in self.sky.within(flight.hex, self.range):
             fight = other.fight
             if fight is None or flight.id in fight.slipped:
@@ -103,7 +103,7 @@ class Lookout:
         self._seat(prey, fight)
         self._join(self._free_near([hunter, prey]))
 
-    def _seat(self, flight: Flight, fight: Melee) -> None:
+    def _seat(self, flight: Flight, fight: OpenFight) -> None:
         fight.seat(flight)
         if self.sky.journal is not None:
             self.sky.journal.joined(fight.number, flight)

@@ -16,15 +16,15 @@ from airsim.combat.fight import (
     remove,
     why_left,
 )
-from airsim.combat.stage import open_fight, play_stage
+from airsim.combat.rulesets import open_fight, play_stage
 from airsim.phase import missions
-from airsim.phase.pieces import Flight, Melee, Seat
+from airsim.phase.pieces import Flight, OpenFight, Seat
 from airsim.phase.sky import Sky
 
 _RECALLED: Final = "recalled"
 
 
-def play_turn(sky: Sky, melee: Melee) -> None:
+def play_turn(sky: Sky, melee: OpenFight) -> None:
     seats, fight, state = _set_up(sky, melee)
     journal = sky.journal
     played = 0
@@ -33,8 +33,8 @@ def play_turn(sky: Sky, melee: Melee) -> None:
         if journal is not None:
             journal.context = {"fight": melee.number, "stage": played}
             journal.add(events.Stage(melee.stages + played))
-        if sky.table is not None:
-            sky.table.begin_stage(sky.turn, played)
+        if sky.tabletop is not None:
+            sky.tabletop.begin_stage(sky.turn, played)
         if not melee.opened:
             melee.opened = True
             state = open_fight(fight, state, sky.dice)
@@ -52,7 +52,7 @@ def play_turn(sky: Sky, melee: Melee) -> None:
     _carry_back(sky, melee, seats, fight, state)
 
 
-def recall(sky: Sky, melee: Melee) -> None:
+def recall(sky: Sky, melee: OpenFight) -> None:
     """Take out together the flights whose endurance has just ended."""
     seats, fight, state = _set_up(sky, melee)
     leavers = [me for me, seat in enumerate(seats) if not seat.flight.in_air]
@@ -69,7 +69,7 @@ def _seat_rank(seat: Seat) -> int:
     return seat.flight.rank
 
 
-def _set_up(sky: Sky, melee: Melee) -> tuple[list[Seat], Fight, State]:
+def _set_up(sky: Sky, melee: OpenFight) -> tuple[list[Seat], Fight, State]:
     seats = sorted(melee.seats, key=_seat_rank)
     place = {seat.flight.id: me for me, seat in enumerate(seats)}
     combatants: list[Combatant] = []
@@ -84,11 +84,11 @@ def _set_up(sky: Sky, melee: Melee) -> tuple[list[Seat], Fight, State]:
             flight.strength, flight.broken, place.get(seat.target, NOBODY),
             seat.stages, flight.rounds, seat.command, seat.cornered,
         )  # fmt: skip
-    fight = Fight(combatants, quarries, sky.options, sky.journal, sky.table)
+    fight = Fight(combatants, quarries, sky.options, sky.journal, sky.tabletop)
     return seats, fight, state
 
 
-def _carry_back(sky: Sky, melee: Melee, seats: list[Seat], fight: Fight, state: State) -> None:
+def _carry_back(sky: Sky, melee: OpenFight, seats: list[Seat], fight: Fight, state: State) -> None:
     journal = sky.journal
     if journal is not None:
         journal.context = {}
@@ -114,7 +114,7 @@ def _carry_back(sky: Sky, melee: Melee, seats: list[Seat], fight: Fight, state: 
 
 
 def _leave(
-    sky: Sky, melee: Melee, flight: Flight, there: list[Flight], fate: str, why: str
+    sky: Sky, melee: OpenFight, flight: Flight, there: list[Flight], fate: str, why: str
 ) -> None:
     flight.fight = None
     if fate in (DESTROYED, WITHDREW):

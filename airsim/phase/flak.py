@@ -2,7 +2,7 @@
 
 from airsim import events
 from airsim.combat.fight import DESTROYED, why_spent
-from airsim.combat.stage import take_flak
+from airsim.combat.rulesets import take_flak
 from airsim.phase.pieces import Flight, Site
 from airsim.phase.sky import Sky
 

@@ -71,7 +71,7 @@ class Flight:
         self.avoids_flak = False
         self.broken = False
         self.rounds = 0
-        self.fight: Melee | None = None
+        self.fight: OpenFight | None = None
         self.fought_in = 0  # the last turn in which it was in a fight
         self.evades: tuple[str, ...] = ()  # those that it slipped from in that turn
 
@@ -147,7 +147,7 @@ class Seat:
         self.fate = UNRESOLVED
 
 
-class Melee:
+class OpenFight:
     """A fight on the map, between turns."""
 
     def __init__(self, number: int, hex: Hex) -> None:

@@ -5,11 +5,11 @@ from typing import Any, Final
 
 from airsim import events
 from airsim.dice.seeded import SeededDice
-from airsim.phase import metrics, missions, position, tower
+from airsim.phase import metrics, missions, saving, tower
 from airsim.phase.journal import Journal
 from airsim.phase.opening import OpeningBook
 from airsim.phase.processes import Simulation
-from airsim.phase.sky import Sky, Table
+from airsim.phase.sky import Sky, Tabletop
 from airsim.scenario.model import Forces, Scenario
 from airsim.version import FORMAT, VERSION
 
@@ -48,12 +48,12 @@ class Phase:
         for rank in absent:
             self.sky.roster[rank].present = self.sky.roster[rank].flies = False
 
-    def keep_journal(self, table: Table | None = None) -> list[events.Event]:
+    def keep_journal(self, table: Tabletop | None = None) -> list[events.Event]:
         """Record events from now on, in the list returned."""
         sky = self.sky
         journal = Journal(sky.board)
         journal.flights, journal.turn = sky.flights, sky.turn
-        sky.journal, sky.table = journal, table
+        sky.journal, sky.tabletop = journal, table
         sky.dice.watch(journal.rolled, None if table is None else table.roll)
         journal.add(events.PhaseBegun(FORMAT, VERSION))
         for path, value in self.draws.items():
@@ -90,7 +90,7 @@ class Phase:
         sky = self.sky
         turns = sky.scenario.turns
         if sky.scenario.in_mid_game:
-            position.set_up(sky)
+            saving.set_up(sky)
         last_turn = self.last_turn = turns if stop_after is None else min(stop_after, turns)
         Simulation(sky, None if self.draws else book).run(last_turn)
         stopped = sky.turn == last_turn < turns
@@ -107,7 +107,7 @@ class Phase:
         return metrics.values(self.sky)
 
     def position(self) -> dict[str, Any]:
-        return position.as_scenario(self.sky, self.last_turn + 1, self.picks)
+        return saving.as_scenario(self.sky, self.last_turn + 1, self.picks)
 
 
 def as_fielded(scenario: Scenario, forces: Forces) -> Scenario:

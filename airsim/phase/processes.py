@@ -5,9 +5,9 @@ from typing import Any, Final
 
 import simpy
 
-from airsim.phase import engagement, jobs, landing, movement, tower
+from airsim.phase import effects, engagement, movement, touchdown, tower
 from airsim.phase.opening import OpeningBook
-from airsim.phase.pieces import Flight, Melee
+from airsim.phase.pieces import Flight, OpenFight
 from airsim.phase.sky import Sky
 
 Process = Generator[simpy.Event, Any, None]
@@ -55,9 +55,9 @@ class Simulation:
                 yield self._call_for(flight)  # cleared for take-off
                 tower.take_off(sky, flight)
             yield self._call_for(flight)  # the sortie is over
-            landing.land(sky, flight)
+            touchdown.land(sky, flight)
 
-    def _engage(self, melee: Melee, turn: int) -> Process:
+    def _engage(self, melee: OpenFight, turn: int) -> Process:
         while melee.seats:
             yield self._until(turn, _COMBAT, melee.number)
             if melee.seats:  # Endurance may have ended it in between.
@@ -87,10 +87,10 @@ class Simulation:
                 self._engage_new_fights(turn)
                 yield self._until(turn, _ORDERS)
 
-            jobs.do_jobs(sky)
-            if self._call(landing.call_down(sky)):
+            effects.do_jobs(sky)
+            if self._call(touchdown.call_down(sky)):
                 yield self._until(turn, _DUSK)
-                landing.release_followers(sky)
+                touchdown.release_followers(sky)
             if not sky.airborne and not tower.anything_can_take_off(sky):
                 break
         self._over = True

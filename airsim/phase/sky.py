@@ -7,7 +7,7 @@ from airsim.board import Hazards, Hex
 from airsim.combat.fight import Players
 from airsim.dice.seeded import Roll, SeededDice
 from airsim.phase.journal import Journal
-from airsim.phase.pieces import Flight, Melee, Site
+from airsim.phase.pieces import Flight, OpenFight, Site
 from airsim.scenario.model import Scenario, Zone
 from airsim.scenario.plans import FlightPlan
 
@@ -18,7 +18,7 @@ OrderReport = tuple[str, int, int, str, str, int]  # flight, order, leg, result,
 LossReport = tuple[str, Hex, str, int]  # flight, hex, cause, aircraft
 
 
-class Table(Players, Protocol):
+class Tabletop(Players, Protocol):
     """The people round the table, or a file of what they rolled and chose."""
 
     def begin_stage(self, turn: int, stage: int) -> None: ...
@@ -32,7 +32,7 @@ class Sky:
         self.options = scenario.options
         self.dice = dice
         self.journal: Journal | None = None
-        self.table: Table | None = None
+        self.tabletop: Tabletop | None = None
         self.rehearsal = False  # nobody fires, and no bomb falls
         self.turn = scenario.first_turn
 
@@ -43,7 +43,7 @@ class Sky:
         self.airborne: list[Flight] = []  # in id order
         self.out_of_air: list[Flight] = []  # since this turn began, and not yet landed
         self.escorts: list[Flight] = []
-        self.fights: list[Melee] = []  # those still going on, oldest first
+        self.fights: list[OpenFight] = []  # those still going on, oldest first
         self.crowded = len(plans) > _CROWD
         self._by_hex: dict[Hex, list[Flight]] = {}
 
@@ -53,7 +53,7 @@ class Sky:
         self.covered: dict[Zone, int] = {}
         self.order_reports: list[OrderReport] = []
         self.loss_reports: list[LossReport] = []
-        self.every_fight: list[Melee] = []
+        self.every_fight: list[OpenFight] = []
 
     def enter_air(self, flight: Flight) -> None:
         flight.away = flight.in_air = True
@@ -125,8 +125,8 @@ class Sky:
             route += self.board.route(route[-1] if route else start, goal, hazards)
         return route
 
-    def open_fight(self, hex: Hex, number: int = 0) -> Melee:
-        fight = Melee(number or self.fights_opened + 1, hex)
+    def open_fight(self, hex: Hex, number: int = 0) -> OpenFight:
+        fight = OpenFight(number or self.fights_opened + 1, hex)
         self.fights_opened = max(self.fights_opened, fight.number)
         self.fights.append(fight)
         self.every_fight.append(fight)

@@ -9,9 +9,9 @@ from airsim.language import tr
 from airsim.report import commands, estimates, words
 from airsim.report.blocks import Block, Command, Heading, Plot, Report, Table, Text, percent, short
 from airsim.scenario.model import Scenario
+from airsim.study.batch.running import Played
+from airsim.study.batch.summary import Summary
 from airsim.study.intervals import rate_of, wilson
-from airsim.study.running import Played
-from airsim.study.summary import Summary
 
 _MOST_ORDERS_DRAWN = 48
 _TURN_COLUMNS = 8
@@ -52,30 +52,30 @@ def examples_of(scenario: Scenario, summary: Summary, seed: int) -> dict[str, di
     }
 
 
-def job_title(name: str, runs: int, seed: int) -> str:
+def batch_title(name: str, runs: int, seed: int) -> str:
     return tr("{name} (runs: {runs}, seed {seed})", name=name, runs=runs, seed=seed)
 
 
 def batch_report(played: Played) -> Report:
-    job = played.job
+    spec = played.spec
     report = Report(
-        job_title(
-            ", ".join(one.name for one in job.variants),
+        batch_title(
+            ", ".join(one.name for one in spec.variants),
             max(s.runs for s in played.summaries),
-            job.seed,
+            spec.seed,
         )
     )
-    for number, (variant, summary) in enumerate(zip(job.variants, played.summaries, strict=True)):
-        if len(job.variants) > 1:
-            report.blocks.append(Heading(job_title(variant.name, summary.runs, job.seed)))
+    for number, (variant, summary) in enumerate(zip(spec.variants, played.summaries, strict=True)):
+        if len(spec.variants) > 1:
+            report.blocks.append(Heading(batch_title(variant.name, summary.runs, spec.seed)))
         report.blocks.append(Text(winners(variant.scenario.sides, summary), "answer"))
-        if job.until:
+        if spec.until:
             met = tr("It stopped at the precision asked for.")
             unmet = tr("It reached the most runs allowed before the precision asked for.")
             report.blocks.append(
                 Text(met, "note") if played.is_precise(number) else Text(unmet, "warning")
             )
-        report.blocks += _blocks(variant.scenario, summary, job.seed)
+        report.blocks += _blocks(variant.scenario, summary, spec.seed)
     return estimates.explain_doubts(report)
 
 
@@ -162,14 +162,14 @@ def _metric_blocks(summary: Summary) -> Iterator[Block]:
 def batch_plots(played: Played) -> Iterator[Plot]:
     from airsim.report.plots import batches
 
-    job = played.job
+    spec = played.spec
     for number, (variant, summary) in enumerate(
-        zip(job.variants, played.summaries, strict=True), 1
+        zip(spec.variants, played.summaries, strict=True), 1
     ):
         scenario, naming = variant.scenario, words.Words(variant.scenario)
         title, tail = (
-            job_title(variant.name, summary.runs, job.seed),
-            f"-{number}" * (len(job.variants) > 1),
+            batch_title(variant.name, summary.runs, spec.seed),
+            f"-{number}" * (len(spec.variants) > 1),
         )
         for name, caption, draw in (
             ("scores", tr("Scores and losses"), batches.distributions),

@@ -6,12 +6,12 @@ from itertools import accumulate
 
 from airsim.language import phrase, tr
 from airsim.report import estimates
-from airsim.report.batches import job_title, winners
+from airsim.report.batches import batch_title, winners
 from airsim.report.blocks import Plot, Report, Table, Text, short
 from airsim.report.runs import run_title, verdict
+from airsim.study.batch.summary import Summary
 from airsim.study.campaigns import Stretch
 from airsim.study.intervals import Estimate
-from airsim.study.summary import Summary
 
 _COLUMNS = {
     "replacements": phrase("replacements"),
@@ -39,7 +39,7 @@ def campaign_report(stretch: Stretch, summary: Summary, seed: int, run: int) -> 
     title = (
         run_title(campaign.name, seed, run)
         if once
-        else job_title(campaign.name, summary.runs, seed)
+        else batch_title(campaign.name, summary.runs, seed)
     )
     report = Report(title, [Text(answer, "answer")])
     for side in campaign.sides:

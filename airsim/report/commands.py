@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+from airsim.reading.yamlfile import one_line
 from airsim.scenario.model import Scenario
-from airsim.scenario.yamlfile import one_line
 
 
 def quoted(argument: object) -> str:

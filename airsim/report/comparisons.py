@@ -5,13 +5,13 @@ from functools import partial
 from typing import Any
 
 from airsim.language import tr
+from airsim.reading.yamlfile import cell_text
 from airsim.report import estimates
-from airsim.report.batches import job_title
+from airsim.report.batches import batch_title
 from airsim.report.blocks import Plot, Report, Table, Text
-from airsim.scenario.yamlfile import cell_text
+from airsim.study.batch.running import Played
+from airsim.study.batch.spec import BatchSpec, default_metric
 from airsim.study.intervals import Estimate
-from airsim.study.job import Job, default_metric
-from airsim.study.running import Played
 from airsim.study.variants import short_path
 
 _MOST_DIFFERENCES_DRAWN = 30
@@ -19,10 +19,10 @@ _MOST_CELLS_LISTED = 200
 _MOST_HEAT_MAPS = 12
 
 
-def headline_metric(job: Job) -> str:
-    paths = [path for variant in job.variants for path in variant.values]
-    metric = job.metric or default_metric(job.variants[0].scenario, paths)
-    return metric if all(metric in variant.metrics for variant in job.variants) else "fights"
+def headline_metric(spec: BatchSpec) -> str:
+    paths = [path for variant in spec.variants for path in variant.values]
+    metric = spec.metric or default_metric(spec.variants[0].scenario, paths)
+    return metric if all(metric in variant.metrics for variant in spec.variants) else "fights"
 
 
 def verdict(difference: Estimate) -> str:
@@ -36,9 +36,11 @@ def verdict(difference: Estimate) -> str:
 
 
 def compare_report(played: Played) -> Report:
-    job, metric = played.job, headline_metric(played.job)
-    baseline, *others = job.variants
-    report = Report(job_title(tr("Compared with {name}", name=baseline.name), job.runs, job.seed))
+    spec, metric = played.spec, headline_metric(played.spec)
+    baseline, *others = spec.variants
+    report = Report(
+        batch_title(tr("Compared with {name}", name=baseline.name), spec.runs, spec.seed)
+    )
     tables: list[Table | Text] = []
     for variant, summary, differences in zip(
         others, played.summaries[1:], played.differences, strict=True
@@ -93,9 +95,9 @@ def compare_report(played: Played) -> Report:
 def compare_plots(played: Played) -> Iterator[Plot]:
     from airsim.report.plots.grids import intervals_plot
 
-    job = played.job
+    spec = played.spec
     for number, (variant, differences) in enumerate(
-        zip(job.variants[1:], played.differences, strict=True), 1
+        zip(spec.variants[1:], played.differences, strict=True), 1
     ):
         changed = [(name, e) for name, e in differences.estimates.items() if e.varied or e.mean]
         largest = sorted(
@@ -110,26 +112,26 @@ def compare_plots(played: Played) -> Iterator[Plot]:
         title = tr(
             "{variant} less {baseline}, with 95% intervals",
             variant=variant.name,
-            baseline=job.variants[0].name,
+            baseline=spec.variants[0].name,
         )
         if panels:
-            name = "differences" + f"-{number}" * (len(job.variants) > 2)
+            name = "differences" + f"-{number}" * (len(spec.variants) > 2)
             yield Plot(name, title, partial(intervals_plot, title, panels, against_zero=True))
 
 
-def sweep_axes(job: Job) -> dict[str, list[Any]]:
+def sweep_axes(spec: BatchSpec) -> dict[str, list[Any]]:
     return {
-        path: list({repr(one.values[path]): one.values[path] for one in job.variants}.values())
-        for path in job.variants[0].values
+        path: list({repr(one.values[path]): one.values[path] for one in spec.variants}.values())
+        for path in spec.variants[0].values
     }
 
 
 def sweep_report(played: Played) -> Report:
-    job, metric = played.job, headline_metric(played.job)
-    cells = list(zip(job.variants, played.summaries, strict=True))
+    spec, metric = played.spec, headline_metric(played.spec)
+    cells = list(zip(spec.variants, played.summaries, strict=True))
     rate = all(metric in summary.rates for summary in played.summaries)
     ranked = sorted(cells, key=lambda cell: cell[1].estimates[metric].mean)
-    report = Report(job_title(job.variants[0].scenario.name, job.runs, job.seed))
+    report = Report(batch_title(spec.variants[0].scenario.name, spec.runs, spec.seed))
     for text, (variant, summary) in (
         (tr("{metric} is highest with {cell}: {value}."), ranked[-1]),
         (tr("{metric} is lowest with {cell}: {value}."), ranked[0]),
@@ -154,7 +156,7 @@ def sweep_report(played: Played) -> Report:
                 "answer",
             )
         )
-    paths = list(job.variants[0].values)
+    paths = list(spec.variants[0].values)
     rows = [
         [
             *map(cell_text, variant.values.values()),
@@ -171,9 +173,9 @@ def sweep_report(played: Played) -> Report:
 def sweep_plots(played: Played) -> Iterator[Plot]:
     from airsim.report.plots import batches, grids
 
-    job, metric = played.job, headline_metric(played.job)
-    axes = sweep_axes(job)
-    title = job_title(f"{job.variants[0].scenario.name}: {metric}", job.runs, job.seed)
+    spec, metric = played.spec, headline_metric(played.spec)
+    axes = sweep_axes(spec)
+    title = batch_title(f"{spec.variants[0].scenario.name}: {metric}", spec.runs, spec.seed)
     found = [summary.estimates[metric] for summary in played.summaries]
     rate = all(metric in summary.rates for summary in played.summaries)
     *outer, last = axes
@@ -192,7 +194,7 @@ def sweep_plots(played: Played) -> Iterator[Plot]:
     for number, start in enumerate(range(0, len(found), size)[:_MOST_HEAT_MAPS], 1):
         means = [[e.mean for e in found[n : n + width]] for n in range(start, start + size, width)]
         fixed = [
-            f"{short_path(p, axes)}={cell_text(job.variants[start].values[p])}" for p in outer[:-1]
+            f"{short_path(p, axes)}={cell_text(spec.variants[start].values[p])}" for p in outer[:-1]
         ]
         texts = [[estimates.value(mean, rate=rate) for mean in row] for row in means]
         heading = ", ".join([metric, *fixed]) if fixed else title

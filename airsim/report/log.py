@@ -5,10 +5,10 @@ from typing import Any
 
 from airsim.events import Event
 from airsim.language import phrase, tr
+from airsim.reading.yamlfile import one_line
 from airsim.report import words
 from airsim.report.blocks import Line, short
 from airsim.scenario.model import Scenario
-from airsim.scenario.yamlfile import one_line
 
 _PASS_RESULTS = {
     "shot": phrase("a shot"),

@@ -14,10 +14,10 @@ from airsim import language
 from airsim.board import Hex
 from airsim.events import Event
 from airsim.language import phrase, tr
+from airsim.reading.yamlfile import cell_text
 from airsim.report import geometry, listings, log, palette, words
 from airsim.report.blocks import Plot, Report, Table, Text
 from airsim.scenario.model import Scenario
-from airsim.scenario.yamlfile import cell_text
 from airsim.version import stamp
 
 _WEB = Path(__file__).parent / "web"

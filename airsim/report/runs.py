@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
 
+from airsim.checking.rehearsal import Approach
 from airsim.errors import Notice
 from airsim.events import Event
 from airsim.files import slug
 from airsim.language import tr
-from airsim.phase.rehearsal import Approach
 from airsim.report import words
 from airsim.report.blocks import Block, Plot, Report, Table, Text, short
 from airsim.report.story import Story
@@ -77,7 +77,8 @@ def _flights_table(scenario: Scenario, events: list[Event], metrics: Mapping[str
 
 
 def run_plots(scenario: Scenario, events: list[Event], title: str) -> list[Plot]:
-    from airsim.report.plots import fight, timeline, tracks
+    from airsim.report.plots import timeline, tracks
+    from airsim.report.plots.fight import fight_plot
 
     story, naming = Story(events), words.Words(scenario)
     plots = [
@@ -89,14 +90,12 @@ def run_plots(scenario: Scenario, events: list[Event], title: str) -> list[Plot]
             own = [id for id, plan in scenario.flights.items() if plan.side == side]
             draw = partial(tracks.run_map, scenario, story, f"{title}: {side}", own)
             plots.append(Plot(f"map-{number}-{slug(side)}", side, draw))
-    battles = sorted(story.fights.items(), key=lambda item: -len(item[1].events))
-    for number, battle in sorted(battles[:_MOST_FIGHTS_DRAWN]):
-        caption = tr("Fight {fight} at {hex}", fight=number, hex=naming.hex(battle.opening["hex"]))
-        if any(event["type"] == "stage" for event in battle.events):
+    fights = sorted(story.fights.items(), key=lambda item: -len(item[1].events))
+    for number, fight in sorted(fights[:_MOST_FIGHTS_DRAWN]):
+        caption = tr("Fight {fight} at {hex}", fight=number, hex=naming.hex(fight.opening["hex"]))
+        if any(event["type"] == "stage" for event in fight.events):
             plots.append(
-                Plot(
-                    f"fight-{number}", caption, partial(fight.fight_plot, scenario, battle, caption)
-                )
+                Plot(f"fight-{number}", caption, partial(fight_plot, scenario, fight, caption))
             )
     return plots
 

@@ -35,7 +35,7 @@ class Sortie:
 
 
 @dataclass
-class Battle:
+class FightStory:
     opening: Event
     flights: list[str] = field(default_factory=list)
     events: list[Event] = field(default_factory=list)
@@ -45,7 +45,7 @@ class Story:
     def __init__(self, events: Iterable[Event]) -> None:
         self.events = list(events)
         self.sorties: list[Sortie] = []
-        self.fights: dict[int, Battle] = {}
+        self.fights: dict[int, FightStory] = {}
         self._flying: dict[str, Sortie] = {}
         self._duty: dict[str, str] = {}
         self._fighting: set[str] = set()
@@ -64,12 +64,12 @@ class Story:
 
     def _note_fight(self, event: Event) -> None:
         if event["type"] == "fight_opened":
-            self.fights[event["fight"]] = Battle(event)
+            self.fights[event["fight"]] = FightStory(event)
         elif "fight" in event:
-            battle = self.fights[event["fight"]]
-            battle.events.append(event)
-            if event["type"] == "fight_joined" and event["flight"] not in battle.flights:
-                battle.flights.append(event["flight"])
+            fight = self.fights[event["fight"]]
+            fight.events.append(event)
+            if event["type"] == "fight_joined" and event["flight"] not in fight.flights:
+                fight.flights.append(event["flight"])
 
     def _begin(self, event: Event) -> None:
         start = event["turn"] - 1

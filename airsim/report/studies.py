@@ -9,10 +9,10 @@ from airsim.board import Hex
 from airsim.combat.fight import FATES
 from airsim.language import tr
 from airsim.report import estimates, words
-from airsim.report.batches import job_title
+from airsim.report.batches import batch_title
 from airsim.report.blocks import Plot, Report, Table, Text, number, percent
 from airsim.scenario.model import Scenario
-from airsim.study.game import Game, Strategy
+from airsim.study.equilibrium import Equilibrium, Strategy
 from airsim.study.interactions import Interactions
 from airsim.study.intervals import Estimate
 from airsim.study.planning import Aim
@@ -66,7 +66,7 @@ def sentences(scenario: Scenario, found: Interactions, metric: str) -> list[str]
 
 def interactions_report(scenario: Scenario, found: Interactions, metric: str, seed: int) -> Report:
     naming = words.Words(scenario)
-    report = Report(job_title(f"{scenario.name}: {metric}", found.runs, seed))
+    report = Report(batch_title(f"{scenario.name}: {metric}", found.runs, seed))
     report.blocks += [Text(line, "answer") for line in sentences(scenario, found, metric)]
 
     def row(label: str, estimate: Estimate) -> list[str]:
@@ -187,7 +187,7 @@ def search_report(name: str, found: Search, aim: Aim, seed: int) -> Report:
         count=len(found.candidates),
     )
     report = Report(
-        job_title(f"{name}: {_aim_in_words(aim)}", found.runs_used, seed),
+        batch_title(f"{name}: {_aim_in_words(aim)}", found.runs_used, seed),
         [
             Text(answer, "answer"),
             Table(
@@ -231,8 +231,8 @@ def search_plots(found: Search, aim: Aim) -> Iterator[Plot]:
             yield Plot("map" + f"-{count}" * (count > 1), caption, draw)
 
 
-def game_report(name: str, game: Game, aim: Aim, seed: int) -> Report:
-    report = Report(job_title(f"{name}: {_aim_in_words(aim)}", game.runs, seed))
+def game_report(name: str, game: Equilibrium, aim: Aim, seed: int) -> Report:
+    report = Report(batch_title(f"{name}: {_aim_in_words(aim)}", game.runs, seed))
     for strategy in (game.first, game.second):
         mix = "; ".join(
             f"{plan} {percent(p)}"
@@ -280,7 +280,7 @@ def _about_strategy(strategy: Strategy) -> Iterator[Text]:
         yield Text(text if sure else f"{text} {tr('That could be luck.')}")
 
 
-def game_plots(game: Game, aim: Aim) -> Iterator[Plot]:
+def game_plots(game: Equilibrium, aim: Aim) -> Iterator[Plot]:
     from airsim.report.plots.grids import heat_map
 
     rows, columns = (

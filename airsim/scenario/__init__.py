@@ -1,1 +1,1 @@
-"""The files that users write: reading, overrides, validation."""
+"""What the files that users write mean, and what is wrong with them."""

@@ -8,9 +8,9 @@ from airsim.cards import Card
 from airsim.combat.fight import Doctrine
 from airsim.errors import Problem, suggestion
 from airsim.orders.base import DoctrineSpec
-from airsim.scenario.nodes import Node
+from airsim.reading.nodes import Node
+from airsim.reading.tidy import validate
 from airsim.scenario.spec import CardSpec, CrewSpec, given
-from airsim.scenario.tidy import validate
 
 
 class Hangar:

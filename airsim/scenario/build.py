@@ -5,15 +5,15 @@ from dataclasses import replace
 from airsim import limits
 from airsim.errors import InputError, Problem
 from airsim.fields import Entry, Surroundings
+from airsim.reading.nodes import Node, from_python, refuse
+from airsim.reading.tidy import validate
 from airsim.scenario import consistency
 from airsim.scenario.aircraft import Hangar
 from airsim.scenario.flights import FlightReader, name_copies
 from airsim.scenario.maps import main_region, read_map
 from airsim.scenario.model import Origin, Scenario, Uncertain
-from airsim.scenario.nodes import Node, from_python, refuse
 from airsim.scenario.plans import FlightPlan, SitePlan
 from airsim.scenario.spec import AirfieldSpec, GameSpec, HeadSpec, SiteSpec
-from airsim.scenario.tidy import validate
 from airsim.version import FORMAT
 
 _SECTIONS = {"airfields": "airfield", "sites": "site", "flights": "flight"}
@@ -64,7 +64,7 @@ def build(
         for plan in [None, *plans[len(flights) :]]:
             variant = flights if plan is None else flights | {plan.id: plan}
             if plan is None or plan.state is not None:
-                problems += consistency.Position(root, variant, game, sides).faults()
+                problems += consistency.MidGame(root, variant, game, sides).faults()
     refuse(problems)
     assert the_map is not None
     assert around.names is not None

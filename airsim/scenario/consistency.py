@@ -9,7 +9,7 @@ import networkx as nx
 from airsim.board import Board
 from airsim.errors import Notice, Problem, suggestion
 from airsim.language import tr
-from airsim.scenario.nodes import Node
+from airsim.reading.nodes import Node
 from airsim.scenario.plans import FlightPlan, SitePlan
 from airsim.scenario.spec import CombatRulesSpec, FlightStateSpec, GameSpec, given
 
@@ -38,7 +38,7 @@ def known_side(side: object, node: Node, sides: Sequence[str]) -> Iterator[Probl
 
 
 def unused_options(rules: CombatRulesSpec, node: Node, states: Iterable[Node]) -> Iterator[Notice]:
-    """Options, and keys of a fight in progress, that only the other rule set reads."""
+    """CombatRules, and keys of a fight in progress, that only the other rule set reads."""
     keys = _IGNORED_BY[rules.combat]
     changed = [key for key, value in rules if value != type(rules).model_fields[key].default]
     unused = [node.get(key) for key in keys if key in changed]
@@ -86,7 +86,7 @@ def order_faults(
 
 
 @dataclass(frozen=True)
-class Position:
+class MidGame:
     """A game in progress, as the file gives it."""
 
     root: Node

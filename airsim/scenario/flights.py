@@ -6,17 +6,17 @@ from functools import lru_cache
 
 from airsim import limits
 from airsim.cards import Card
-from airsim.combat.fight import Combatant, Options
+from airsim.combat.fight import Combatant, CombatRules
 from airsim.errors import InputError, Problem
 from airsim.fields import Surroundings, read_id
 from airsim.orders.base import Order
+from airsim.reading.nodes import Key, Node, refuse
+from airsim.reading.shapes import order_shape
+from airsim.reading.tidy import RANDOM, is_random, validate
 from airsim.scenario.aircraft import Hangar, doctrine_of
 from airsim.scenario.model import Draw, Uncertain
-from airsim.scenario.nodes import Key, Node, refuse
 from airsim.scenario.plans import FlightPlan, Mission
-from airsim.scenario.shapes import order_shape
 from airsim.scenario.spec import FlightSpec
-from airsim.scenario.tidy import RANDOM, is_random, validate
 
 _SORTIE_KEYS = ("avoid", "start", "arrive", "after", "repeat", "relieves", "delay")
 
@@ -71,7 +71,7 @@ class FlightReader:
     node: Node
     around: Surroundings
     hangar: Hangar
-    options: Options
+    options: CombatRules
 
     def read(self, problems: list[Problem]) -> tuple[FlightPlan | None, Uncertain | None]:
         found = self._draws(self.node.get("orders"), ("orders",), problems)

@@ -7,12 +7,12 @@ from pathlib import Path
 from typing import Any
 
 from airsim.errors import InputError
+from airsim.reading.nodes import Node, from_python
+from airsim.reading.shapes import Record
 from airsim.scenario.build import build
 from airsim.scenario.flights import check_flight_count, expand_counts
 from airsim.scenario.maps import locate_picture
 from airsim.scenario.model import Origin, Scenario
-from airsim.scenario.nodes import Node, from_python
-from airsim.scenario.shapes import Record
 from airsim.scenario.sources import Opened, Source, kind_of, open_source
 from airsim.scenario.spec import ScenarioSpec
 

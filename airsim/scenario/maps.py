@@ -10,9 +10,9 @@ from airsim.board import Board, Hex, Position
 from airsim.errors import Problem
 from airsim.fields import Surroundings
 from airsim.hexnames import HexNames
-from airsim.scenario.nodes import Node
+from airsim.reading.nodes import Node
+from airsim.reading.tidy import validate
 from airsim.scenario.spec import GridSpec, MapSpec, NumberingSpec
-from airsim.scenario.tidy import validate
 
 _FORMATS = ("PNG", "JPEG")
 

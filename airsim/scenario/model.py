@@ -8,9 +8,9 @@ from typing import Any
 
 from airsim.board import Board, Hex
 from airsim.cards import Card
-from airsim.combat.fight import Options
+from airsim.combat.fight import CombatRules
 from airsim.hexnames import HexNames
-from airsim.scenario.nodes import Node
+from airsim.reading.nodes import Node
 from airsim.scenario.plans import FlightPlan, SitePlan
 from airsim.scenario.spec import GameSpec, PictureSpec, RulesSpec
 
@@ -74,7 +74,7 @@ class Scenario:
     first_turn: int
     sides: tuple[str, ...]
     rules: RulesSpec
-    options: Options
+    options: CombatRules
     board: Board
     names: HexNames
     terrain: Mapping[str, tuple[Hex, ...]]

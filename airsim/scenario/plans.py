@@ -7,7 +7,7 @@ from airsim.board import Hex
 from airsim.cards import Card
 from airsim.combat.fight import Combatant
 from airsim.orders.base import Order
-from airsim.scenario.nodes import Node
+from airsim.reading.nodes import Node
 from airsim.scenario.spec import FlightStateSpec, RecordSpec
 
 

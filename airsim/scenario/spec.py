@@ -7,7 +7,7 @@ from pydantic import Field, model_validator
 
 from airsim import cards, limits, spelling
 from airsim.board import LAYOUTS
-from airsim.combat.fight import COMMANDS, PILOTS, Options
+from airsim.combat.fight import COMMANDS, PILOTS, CombatRules
 from airsim.fields import (
     AnOrder,
     AnyFlight,
@@ -78,8 +78,8 @@ class CombatRulesSpec(Spec):
     stages_per_turn: Annotated[int, whole(1, 12)] = 4
     first_strike: Id | None = None
 
-    def options(self) -> Options:
-        return Options(**{name: getattr(self, name) for name in CombatRulesSpec.model_fields})
+    def options(self) -> CombatRules:
+        return CombatRules(**{name: getattr(self, name) for name in CombatRulesSpec.model_fields})
 
 
 class RulesSpec(CombatRulesSpec):

@@ -9,9 +9,9 @@ import numpy as np
 from airsim.events import Event
 from airsim.phase import metrics
 from airsim.phase.play import Phase
-from airsim.scenario.campaignfile import Campaign, CampaignPhase, Roster, load_roster
+from airsim.scenario.formats.campaign import Campaign, CampaignPhase, Roster, load_roster
 from airsim.scenario.model import Forces, Scenario
-from airsim.study.chunks import Chunk, Task
+from airsim.study.batch.chunks import Chunk, Task
 
 _STANDINGS = ("replacements", "strength", "total_score")
 

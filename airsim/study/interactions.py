@@ -9,12 +9,12 @@ from airsim import spelling
 from airsim.errors import InputError, Problem, suggestion
 from airsim.scenario.model import Scenario
 from airsim.scenario.plans import FlightPlan
-from airsim.study.chunks import Rows, Tally
+from airsim.study.batch.chunks import Rows, Tally
+from airsim.study.batch.spec import Variant, chunk_size, spans
+from airsim.study.batch.summary import count_into
+from airsim.study.batch.workers import Workers
 from airsim.study.intervals import Estimate, mean_of, student
-from airsim.study.job import Variant, chunk_size, spans
-from airsim.study.summary import count_into
 from airsim.study.variants import check_count, make_variants
-from airsim.study.workers import Workers
 
 Grounded = tuple[str, ...]
 

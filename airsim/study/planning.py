@@ -8,15 +8,15 @@ from typing import Any
 import numpy as np
 
 from airsim.errors import InputError
+from airsim.reading.overrides import plain_changes
+from airsim.scenario.formats.study import Choices, Study
 from airsim.scenario.model import Scenario
-from airsim.scenario.overrides import plain_changes
-from airsim.scenario.studyfile import Choices, Study
-from airsim.study.chunks import Rows
+from airsim.study.batch.chunks import Rows
+from airsim.study.batch.spec import Variant, check_metric, chunk_size, spans
+from airsim.study.batch.summary import count_into
+from airsim.study.batch.workers import Workers
 from airsim.study.intervals import Estimate, mean_of, rate_of
-from airsim.study.job import Variant, check_metric, chunk_size, spans
-from airsim.study.summary import count_into
 from airsim.study.variants import check_count, describe, grid, listed_values
-from airsim.study.workers import Workers
 
 _BAD_FOR_OWNER = ("lost", "lost_on_ground", "destroyed", "damage")
 

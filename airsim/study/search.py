@@ -7,10 +7,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from airsim.errors import InputError
+from airsim.study.batch.spec import Variant
+from airsim.study.batch.workers import Workers
 from airsim.study.intervals import Estimate
-from airsim.study.job import Variant
 from airsim.study.planning import Aim, estimate_of, values_of
-from airsim.study.workers import Workers
 
 _FINALISTS = 4
 _SHARE_FOR_FINAL = 0.2

@@ -8,13 +8,13 @@ from typing import Any
 
 from airsim import limits
 from airsim.errors import InputError, Problem
+from airsim.reading.nodes import from_python
+from airsim.reading.overrides import natural
+from airsim.reading.tidy import whole_range
+from airsim.reading.yamlfile import cell_text
 from airsim.scenario import loading
 from airsim.scenario.model import Scenario
-from airsim.scenario.nodes import from_python
-from airsim.scenario.overrides import natural
-from airsim.scenario.tidy import whole_range
-from airsim.scenario.yamlfile import cell_text
-from airsim.study.job import Variant
+from airsim.study.batch.spec import Variant
 
 _MOST_ERRORS = 30
 

@@ -20,8 +20,8 @@ from airsim.report.plots.chart import Chart, symbol
 from airsim.report.plots.grids import colour_scale, ink_on
 from airsim.report.plots.style import legend_below, new_figure
 from airsim.scenario.model import Scenario
+from airsim.study.batch.summary import Summary
 from airsim.study.intervals import Estimate
-from airsim.study.summary import Summary
 
 Curves = Mapping[str, Sequence[Estimate]]
 _MOST_BARS = 40

@@ -14,7 +14,7 @@ from airsim.report import palette, words
 from airsim.report.blocks import clipped
 from airsim.report.plots.chart import symbol
 from airsim.report.plots.style import legend_below, new_figure
-from airsim.report.story import Battle
+from airsim.report.story import FightStory
 from airsim.scenario.model import Scenario
 
 _STAGES_IN_A_ROW = 8
@@ -36,12 +36,12 @@ class _Column:
     exits: dict[str, str] = field(default_factory=dict)
 
 
-def fight_plot(scenario: Scenario, battle: Battle, title: str) -> Figure:
-    columns = _columns(battle, scenario.options.combat)
+def fight_plot(scenario: Scenario, fight: FightStory, title: str) -> Figure:
+    columns = _columns(fight, scenario.options.combat)
     if len(columns) > _MOST_STAGES:
         title += " " + tr("(the first {count} stages)", count=_MOST_STAGES)
         del columns[_MOST_STAGES:]
-    ids = sorted(battle.flights, key=lambda id: (scenario.flights[id].side, id))
+    ids = sorted(fight.flights, key=lambda id: (scenario.flights[id].side, id))
     rows = [columns[n : n + _STAGES_IN_A_ROW] for n in range(0, len(columns), _STAGES_IN_A_ROW)]
     casts = [[id for id in ids if any(id in column.strength for column in row)] for row in rows]
     across = max(4, len(rows[0]))
@@ -65,10 +65,10 @@ def fight_plot(scenario: Scenario, battle: Battle, title: str) -> Figure:
     return figure
 
 
-def _columns(battle: Battle, combat: str) -> list[_Column]:
+def _columns(fight: FightStory, combat: str) -> list[_Column]:
     columns: list[_Column] = []
     strength: dict[str, int] = {}
-    for event in battle.events:
+    for event in fight.events:
         kind, id = event["type"], event.get("flight", "")
         if kind == "fight_joined":
             strength[id] = event["strength"]

@@ -11,7 +11,7 @@ from airsim.language import tr
 from airsim.report import palette, words
 from airsim.report.blocks import clipped
 from airsim.report.plots.style import new_figure
-from airsim.study.fights import FightOdds
+from airsim.study.odds import FightOdds
 
 _FATE_COLOURS = {
     "held": ("#0072b2", "white"),

@@ -12,8 +12,8 @@ from matplotlib.lines import Line2D
 from matplotlib.markers import MarkerStyle
 from matplotlib.path import Path
 
+from airsim.checking.rehearsal import Approach
 from airsim.language import tr
-from airsim.phase.rehearsal import Approach
 from airsim.report import palette
 from airsim.report.blocks import clipped
 from airsim.report.geometry import Point
@@ -37,9 +37,9 @@ def run_map(scenario: Scenario, story: Story, title: str, only: Sequence[str] = 
     """With `only`, just those flights' tracks are drawn."""
     tracks = _Tracks(scenario, story, title, only)
     chart = tracks.chart
-    battles = {n: b for n, b in story.fights.items() if tracks.shifts.keys() & set(b.flights)}
-    for battle in battles.values():
-        tracks.star(chart.point(battle.opening["hex"]))
+    fights = {n: b for n, b in story.fights.items() if tracks.shifts.keys() & set(b.flights)}
+    for fight in fights.values():
+        tracks.star(chart.point(fight.opening["hex"]))
     losses: Counter[tuple[str, int, int]] = Counter()
     for loss in story.of_type("loss"):
         if not only or loss["flight"] in only:
@@ -53,13 +53,13 @@ def run_map(scenario: Scenario, story: Story, title: str, only: Sequence[str] = 
     chart.sites(
         *([e["site"] for e in story.of_type(kind)] for kind in ("site_destroyed", "revealed"))
     )
-    for number, battle in battles.items():
-        text = tr("fight {fight}, turn {turn}", fight=number, turn=battle.opening["turn"])
-        chart.label(chart.point(battle.opening["hex"]), text, palette.INK, bold=True)
+    for number, fight in fights.items():
+        text = tr("fight {fight}, turn {turn}", fight=number, turn=fight.opening["turn"])
+        chart.label(chart.point(fight.opening["hex"]), text, palette.INK, bold=True)
     for key, point in crosses.items():
         name = clipped(tracks.words.name(key[0]), 16)
         chart.label(point, f"{name} −{losses[key]}", tracks.colour(key[0]))
-    if battles:
+    if fights:
         chart.key.append((symbol("*", "#f0e442", 12, markeredgecolor=palette.INK), tr("fight")))
     if losses:
         chart.key.append((symbol("X", palette.INK), tr("aircraft lost")))

@@ -1,0 +1,176 @@
+"""Warnings about plans that are valid but cannot work."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+from airsim.board import Hex
+from airsim.checking.rehearsal import Approach
+from airsim.errors import Notice
+from airsim.events import Event
+from airsim.language import tr
+from airsim.orders.base import Caution, Order, turns_to_fly
+from airsim.phase.pieces import Flight
+from airsim.phase.play import Phase
+from airsim.scenario.consistency import unused_options
+from airsim.scenario.model import Scenario
+from airsim.scenario.plans import FlightPlan, Mission
+
+_PERISHABLE = {"flight", "flights", "site", "airfield"}
+
+
+class Inspector:
+    """Reads every order, with every option of its random values, on the board before turn 1."""
+
+    def __init__(self, scenario: Scenario) -> None:
+        self._scenario = scenario
+        self._sky = Phase(scenario, seed=0, draw=False).sky
+        self._plans = [plan for id in scenario.flights for plan in scenario.possible_plans(id)]
+        self._orders: dict[str, list[Order]] = {id: [] for id in scenario.flights}
+        self._patrols: dict[tuple[str, Hex, int], str] = {}
+        self._escorted: set[str] = set()
+        for plan in self._plans:
+            for mission in [] if plan.grounded else plan.legs():
+                self._orders[plan.id].append(mission.order)
+                self._escorted.update(mission.order.terms().get("flights", ()))
+                if (zone := mission.order.zone()) and _attacks(mission, plan):
+                    self._patrols[plan.side, *zone] = plan.id
+
+    def notices(self) -> list[Notice]:
+        found = list(self._about_rules())
+        for plan in self._plans:
+            if not plan.grounded and plan.strength:
+                found += self._about_flight(plan)
+                found += _behind_endless_order(plan)
+        return list(dict.fromkeys(found))
+
+    def _about_rules(self) -> Iterator[Notice]:
+        rules, tree = self._scenario.rules, self._scenario.tree
+        states = [flight.get("state") for flight in tree.get("flights").entries().values()]
+        fights = tree.get("game", "open_fights").entries().values()
+        yield from unused_options(rules, tree.get("rules"), [*states, *fights])
+        for name, node in tree.get("aircraft").entries().items():
+            card = self._scenario.cards[name]
+            if card.gunners[-1] and not card.accuracy[-1] and rules.combat == "pool":
+                yield node.notice("blind_gunners", tr("its gunners never hit, with accuracy 0"))
+
+    def _about_flight(self, plan: FlightPlan) -> Iterator[Notice]:
+        me = Flight(plan, 0, self._sky.sites[plan.airfield])
+        aloft = plan.state is not None and plan.state.hex is not None
+        for first in plan.missions[1:] if aloft else plan.missions:
+            me.take_up(first)
+            for caution in self._about_take_off(me, first):
+                yield _notice(first, caution)
+            here, flown = me.home.hex, 0
+            for mission in first.legs():
+                me.take_up(mission)
+                order = mission.order
+                route = order.way_out(me, self._sky, here, order.via)
+                arrival = flown + turns_to_fly(len(route), me)
+                for caution in self._about_route(me, mission, [here, *route], arrival):
+                    yield _notice(mission, caution)
+                for caution in order.cautions(me, self._sky, self._orders):
+                    yield _notice(mission, caution)
+                here, flown = [here, *route][-1], arrival + order.turns_on_task() - 1
+                me.home = self._sky.sites.get(order.terms().get("airfield", ""), me.home)
+
+    def _about_take_off(self, me: Flight, mission: Mission) -> Iterator[Caution]:
+        order, scenario = mission.order, self._scenario
+        earliest = order.earliest(me, self._sky)
+        if earliest > scenario.turns:
+            message = tr("the order starts after the last turn, {turns}", turns=scenario.turns)
+            yield Caution("starts_after_end", "arrive" if order.arrive else "start", message)
+        elif order.arrive is not None and earliest < scenario.first_turn:
+            turn = order.arrive + scenario.first_turn - earliest
+            yield Caution(
+                "arrives_late", "arrive", tr("it cannot arrive before turn {turn}", turn=turn)
+            )
+        if me.strength <= me.combatant.withdraw_at:
+            message = tr("it never takes off: its strength is not above withdraw_at")
+            yield Caution("never_takes_off", "", message)
+        for either in order.waits_for():
+            if not any(
+                self._orders[id] or scenario.flights[id].record for id in either
+            ) and not any(scenario.flights[id].state for id in either):
+                message = tr("it waits for {flight}, which never flies", flight=", ".join(either))
+                yield Caution("never_takes_off", "", message)
+
+    def _about_route(
+        self, me: Flight, mission: Mission, route: list[Hex], arrival: int
+    ) -> Iterator[Caution]:
+        order, endurance = mission.order, me.endurance
+        destination = order.destination(self._sky)
+        if arrival > endurance:
+            message = tr(
+                "it arrives in turn {arrival} of the sortie, but endurance is {endurance}",
+                arrival=arrival,
+                endurance=endurance,
+            )
+            yield Caution("beyond_endurance", "", message)
+        elif arrival + order.turns_on_task() - 1 > endurance:
+            message = tr(
+                "endurance leaves only {turns} of these turns", turns=endurance - arrival + 1
+            )
+            yield Caution("turns_exceed_endurance", "turns", message)
+        if order.points and not mission.leg and destination == me.home.hex and len(route) == 1:
+            message = tr("these points are earned without leaving the airfield")
+            yield Caution("free_points", "points", message)
+        if (
+            destination is not None
+            and me.id not in self._escorted
+            and not _attacks(mission, me.plan)
+        ):
+            for (side, centre, radius), patrol in self._patrols.items():
+                if side != me.side and any(
+                    self._sky.board.distance(centre, h) <= radius for h in route
+                ):
+                    message = tr("the route crosses the zone of {patrol} unescorted", patrol=patrol)
+                    yield Caution("unescorted", "", message)
+
+
+def missed_intercepts(
+    scenario: Scenario, events: list[Event], closest: list[Approach]
+) -> Iterator[Notice]:
+    """What the rehearsal shows of interceptions that never come to a fight."""
+
+    def mission_of(flight: str, order: int, leg: int) -> Mission:
+        return list(scenario.flights[flight].missions[order].legs())[leg]
+
+    for approach in closest:
+        if not approach.contact:
+            message = tr(
+                "it never attacks {quarry}. Closest approach: {distance}, turn {turn}, from {hex}",
+                quarry=approach.quarry,
+                distance=approach.distance,
+                turn=approach.turn,
+                hex=scenario.names.label(scenario.board.at(*approach.hex)),
+            )
+            node = mission_of(approach.flight, approach.order, approach.leg).node
+            yield node.notice("intercept_misses", message)
+    for event in events:
+        if event["type"] == "order_ended" and event["result"] == "not_flown":
+            if event["reason"] == "no_enemy_in_radius":
+                message = tr("it never takes off: no enemy is within its radius when a turn begins")
+            elif event["reason"] == "quarry_not_in_air":
+                message = tr("it never takes off: its quarry is down again before it may go")
+            else:
+                continue
+            node = mission_of(event["flight"], event["order"], event["leg"]).node
+            yield node.notice("intercept_misses", message)
+
+
+def _behind_endless_order(plan: FlightPlan) -> Iterator[Notice]:
+    """An order that repeats is dropped only when it lapses, or what it names is destroyed."""
+    for before, mission in pairwise(plan.missions):
+        order = before.order
+        if order.repeat and not order.lapses() and not _PERISHABLE & order.terms().keys():
+            message = tr("it is never flown: the order before it repeats for ever")
+            yield mission.node.notice("never_takes_off", message)
+
+
+def _attacks(mission: Mission, plan: FlightPlan) -> bool:
+    return mission.combatant.stance == "attack" and mission.combatant.armed[plan.strength]
+
+
+def _notice(mission: Mission, caution: Caution) -> Notice:
+    node = mission.node.get(caution.key) if caution.key else mission.node
+    return node.notice(caution.code, caution.message)

@@ -1,0 +1,1 @@
+"""Results as programs get them, and the files that they leave."""

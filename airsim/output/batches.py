@@ -1,0 +1,227 @@
+"""The result of a batch, comparison or sweep, and the files that it leaves."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import partial
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from airsim import files
+from airsim.api.runs import write_replay
+from airsim.errors import InputError
+from airsim.language import tr
+from airsim.output.result import Result, publish
+from airsim.phase.play import Phase
+from airsim.reading.yamlfile import cell_text
+from airsim.report import batches, commands, comparisons
+from airsim.report.blocks import write_csv
+from airsim.report.runs import run_title
+from airsim.study.batch.running import Played, column_type, mixed_column, row_schema, row_tables
+from airsim.study.batch.spec import BatchSpec
+from airsim.study.intervals import Estimate
+from airsim.version import FORMAT, VERSION
+
+_VALUES_IN_A_GROUP = 1_500_000
+_REPORTS = {
+    "batch": (batches.batch_report, batches.batch_plots),
+    "compare": (comparisons.compare_report, comparisons.compare_plots),
+    "sweep": (comparisons.sweep_report, comparisons.sweep_plots),
+}
+
+
+@dataclass(kw_only=True, repr=False)
+class Batch(Result):
+    """Has `seed`, and `results` (batch, compare), `differences` (compare) or `cells` (sweep).
+
+    The conversions give one row for each run, or with `summary=True` one for each estimate.
+    """
+
+    _played: Played = field(compare=False)
+
+    @property
+    def metrics(self) -> dict[str, dict[str, Any]]:
+        """The estimates of the first scenario or cell."""
+        return estimate_entries(self._played.summaries[0].estimates)
+
+    def to_arrow(self, *, summary: bool = False) -> Any:
+        if not summary:
+            return pa.concat_tables(row_tables(self._played))
+        names, *rows = _summary_rows(self._played)
+        columns = [[row[n] for row in rows] for n in range(len(names))]
+        return pa.table(
+            [mixed_column(values, column_type(values)) for values in columns], names=names
+        )
+
+    def to_pandas(self, *, summary: bool = False) -> Any:
+        return self.to_arrow(summary=summary).to_pandas()
+
+    def to_polars(self, *, summary: bool = False) -> Any:
+        try:
+            import polars
+        except ImportError:
+            raise InputError("to_polars needs polars: pip install polars") from None
+        return polars.from_arrow(self.to_arrow(summary=summary))
+
+
+def estimate_entries(estimates: Mapping[str, Estimate]) -> dict[str, dict[str, Any]]:
+    return {name: estimate.to_dict() for name, estimate in estimates.items()}
+
+
+def finish(played: Played, folder: Path | None, image_format: str | None) -> Batch:
+    spec = played.spec
+    report, plots = _REPORTS[spec.kind]
+    result = Batch(
+        _data=_data(played), _report=partial(report, played), _played=played, folder=folder
+    )
+    if folder is not None:
+        write_csv(folder / "summary.csv", _summary_rows(played))
+        if spec.kind == "compare":
+            write_csv(folder / "differences.csv", _difference_rows(played))
+        _write_rows(played, folder)
+        rules = {variant.name: variant.scenario.rules for variant in spec.variants}
+        publish(
+            result,
+            partial(plots, played),
+            image_format,
+            rules,
+            _repeat(spec),
+            _write_typical_runs(played, folder),
+        )
+    return result
+
+
+def _data(played: Played) -> dict[str, Any]:
+    spec = played.spec
+    data: dict[str, Any] = {"seed": spec.seed}
+    own = list(zip(spec.variants, played.summaries, strict=True))
+    if spec.kind == "sweep":
+        cells = [
+            {"values": dict(v.values), "metrics": estimate_entries(s.estimates)} for v, s in own
+        ]
+        return data | {"runs": spec.runs, "cells": cells}
+    data["results"] = [
+        {"scenario": variant.name, "name": variant.scenario.name, "runs": summary.runs}
+        | ({"precise": played.is_precise(number)} if spec.until else {})
+        | {"metrics": estimate_entries(summary.estimates)}
+        | {"orders": batches.orders_of(variant.scenario, summary)}
+        | {"examples": batches.examples_of(variant.scenario, summary, spec.seed)}
+        for number, (variant, summary) in enumerate(own)
+    ]
+    if spec.kind == "compare":
+        paired = zip(spec.variants[1:], played.differences, strict=True)
+        differences = {variant.name: estimate_entries(one.estimates) for variant, one in paired}
+        data |= {"runs": spec.runs, "baseline": spec.variants[0].name, "differences": differences}
+    return data
+
+
+def estimate_cells(estimate: Estimate, runs: int, seed: int) -> list[Any]:
+    return [*estimate.to_dict().values(), runs, seed, FORMAT, VERSION]
+
+
+ESTIMATE_COLUMNS = [
+    "metric",
+    "mean",
+    "low",
+    "high",
+    "unreliable",
+    "runs",
+    "seed",
+    "format",
+    "version",
+]
+
+
+def _summary_rows(played: Played) -> Iterator[list[Any]]:
+    spec = played.spec
+    sweep = spec.kind == "sweep"
+    yield [*(spec.variants[0].values if sweep else ["scenario"]), *ESTIMATE_COLUMNS]
+    for variant, summary in zip(spec.variants, played.summaries, strict=True):
+        values = [
+            cell_text(v) if isinstance(v, list | dict) else v for v in variant.values.values()
+        ]
+        for name, estimate in summary.estimates.items():
+            yield [
+                *(values if sweep else [variant.name]),
+                name,
+                *estimate_cells(estimate, summary.runs, spec.seed),
+            ]
+
+
+def _difference_rows(played: Played) -> Iterator[list[Any]]:
+    spec = played.spec
+    yield ["variant", *ESTIMATE_COLUMNS]
+    for variant, differences in zip(spec.variants[1:], played.differences, strict=True):
+        for name, estimate in differences.estimates.items():
+            yield [variant.name, name, *estimate_cells(estimate, spec.runs, spec.seed)]
+
+
+def _write_rows(played: Played, folder: Path) -> None:
+    schema = row_schema(played.spec)
+    if played.spec.rows == "csv":
+        rows = (
+            row
+            for table in row_tables(played)
+            for row in zip(*table.to_pydict().values(), strict=True)
+        )
+        write_csv(folder / "runs.csv", chain([schema.names], rows))
+        return
+    with (
+        files.replacing(folder / "runs.parquet") as scratch,
+        pq.ParquetWriter(scratch, schema) as writer,
+    ):
+        group: list[Any] = []
+        for table in row_tables(played):
+            group.append(table)
+            if sum(map(len, group)) * len(schema) >= _VALUES_IN_A_GROUP:
+                writer.write_table(pa.concat_tables(group))
+                group.clear()
+        if group:
+            writer.write_table(pa.concat_tables(group))
+
+
+def _write_typical_runs(played: Played, folder: Path) -> dict[str, str]:
+    """Replays for the report to link to, by caption."""
+    spec, links = played.spec, {}
+    for number, (variant, summary) in enumerate(
+        zip(spec.variants, played.summaries, strict=True), 1
+    ):
+        if spec.kind != "sweep" and spec.version == VERSION:
+            run, _ = summary.examples()["typical"]
+            phase = Phase(variant.scenario, spec.seed, run)
+            events = phase.keep_journal()
+            phase.play()
+            name = "replay" + f"-{number}" * (len(spec.variants) > 1) + ".html"
+            write_replay(
+                folder / name,
+                variant.scenario,
+                events,
+                run_title(variant.scenario.name, spec.seed, run),
+            )
+            links[tr("Replay a typical run of {name}", name=variant.name)] = name
+    return links
+
+
+def _repeat(spec: BatchSpec) -> str:
+    first = spec.variants[0]
+    files_named = [one for one in spec.variants if not one.values] or [first]
+    words: list[object] = [one.scenario.origin.source or "SCENARIO.yaml" for one in files_named]
+    words += commands.settings(
+        {p: v for p, v in first.scenario.origin.overrides.items() if p not in first.values}
+    )
+    if spec.kind == "sweep":
+        for path, values in comparisons.sweep_axes(spec).items():
+            words += ["--vary", f"{path}={','.join(map(commands.value_text, values))}"]
+    else:
+        for variant in spec.variants[len(files_named) :]:
+            words += [
+                "--variant",
+                f"{variant.name}:{','.join(commands.settings(variant.values)[1::2])}",
+            ]
+    for name, half_width in spec.until.items():
+        words += ["--until", f"{name}={half_width}"]
+    words += ["--max-runs" if spec.until else "--runs", spec.runs, "--seed", spec.seed]
+    return commands.command(spec.kind, *words, *["--metric", spec.metric] * bool(spec.metric))

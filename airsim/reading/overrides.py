@@ -1,0 +1,157 @@
+"""Changes to a file by dotted path, as --set makes them."""
+
+import re
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from airsim import fields, spelling
+from airsim.errors import InputError, Problem, suggestion
+from airsim.reading.nodes import Node, from_python
+from airsim.reading.shapes import Listed, Named, Record, Shape, order_shape
+from airsim.reading.text import clean
+from airsim.reading.tidy import Tidier
+from airsim.reading.yamlfile import parse_yaml
+
+ORIGIN = "--set"
+_TEXT_KEYS = {"hex", "via", "blocked", "places", "terrain", "name", "description"}
+_FIXED_ROSTERS = {"flights": "flight", "sites": "site", "airfields": "airfield"}
+
+
+def split_commas(text: str) -> list[str]:
+    """Split on the commas that are outside brackets and quotes."""
+    parts, depth, quote = [""], 0, ""
+    for character in text:
+        if quote:
+            quote = "" if character == quote else quote
+        elif character in "\"'" and parts[-1].rstrip()[-1:] in "=[{,:":
+            quote = character
+        elif character in "[{]}":
+            depth += 1 if character in "[{" else -1
+        elif character == "," and not depth:
+            parts.append("")
+            continue
+        parts[-1] += character
+    return [part.strip() for part in parts]
+
+
+def parse_value(text: str, origin: str = ORIGIN) -> Any:
+    """A value from the command line, which is YAML."""
+    problems: list[Problem] = []
+    try:
+        value = parse_yaml(clean(text, origin), origin, problems).plain()
+    except InputError as error:
+        problems += error.errors
+    if problems:
+        raise InputError(*(Problem(f"in {text!r}: {found.message}", origin) for found in problems))
+    return value
+
+
+def parse_settings(settings: Iterable[str], origin: str = ORIGIN) -> dict[str, Any]:
+    """PATH=VALUE texts. A comma starts the next setting, or else the next item of a list."""
+    texts: dict[str, list[str]] = {}
+    for setting in settings:
+        path = None
+        for part in split_commas(setting):
+            name, equals, value = part.partition("=")
+            if equals and name and not set(name) & set("[{\"'"):
+                path = name.strip()
+                texts.pop(path, None)
+                texts[path] = [value]
+            elif path is None:
+                raise InputError(Problem(f"expected PATH=VALUE, but found {setting!r}", origin))
+            else:
+                texts[path].append(part)
+    values = {path: [parse_value(text, origin) for text in parts] for path, parts in texts.items()}
+    return {path: parts[0] if len(parts) == 1 else parts for path, parts in values.items()}
+
+
+def natural(value: Any, path: str = "") -> Any:
+    """A value as JSON should show it: numbers as numbers, but hexes and ids as text."""
+    if isinstance(value, dict):
+        return {key: natural(item, f"{path}.{key}") for key, item in value.items()}
+    if isinstance(value, list):
+        return [natural(item, path) for item in value]
+    if not isinstance(value, str) or (len(value) > 2 and set(path.split(".")) & _TEXT_KEYS):
+        return value
+    if re.fullmatch(r"-?(0|[1-9][0-9]{0,14})([.][0-9]{1,12})?", value):
+        return float(value) if "." in value else int(value)
+    return {"true": True, "false": False}.get(value, value)
+
+
+def plain_changes(changes: Mapping[str, Any] | None) -> dict[str, Any]:
+    """Overrides as JSON can store them, whatever types a program gave."""
+    if not isinstance(changes, Mapping | None):
+        raise InputError(f"expected changes as {{path: value}}, not {changes!r}")
+    return {
+        str(path): natural(from_python(v).plain(), str(path)) for path, v in (changes or {}).items()
+    }
+
+
+def apply(root: Node, shape: Record, overrides: Mapping[str, Any], problems: list[Problem]) -> None:
+    """Change a tree that has had its first tidying."""
+    for path, value in overrides.items():
+        replacement = from_python(value, ORIGIN)
+        try:
+            node, node_shape = _find(root, shape, str(path))
+        except ValueError as error:
+            problems.append(Problem(str(error), ORIGIN, None, str(path)))
+            continue
+        if node_shape is fields.ORDER and replacement.value is None:
+            problems.append(
+                Problem("an order cannot be empty; set grounded=true", ORIGIN, None, path)
+            )
+            continue
+        node.value, node.file, node.line, node.path = replacement.value, ORIGIN, None, str(path)
+        Tidier(problems, final=False).tidy(node, node_shape)
+
+
+def _find(root: Node, root_shape: Record, path: str) -> tuple[Node, Shape]:
+    """The node that a path names. Whatever the file leaves to its default is made on the way."""
+    node, parts, key = root, path.split("."), ""
+    shape: Shape = root_shape
+    while parts:
+        part = parts.pop(0)
+        if shape is fields.ORDER:
+            found = order_shape(node)
+            if found is None:
+                raise ValueError("there is no single order here to change; set the whole order")
+            shape = found
+        if isinstance(shape, Listed):
+            node, shape = _item(node, part), shape.item
+            continue
+        if isinstance(shape, Record):
+            key = shape.respell(part)
+            if key not in shape.keys:
+                raise ValueError(f"{part!r} names nothing here; {suggestion(part, shape.keys)}")
+            if spelling.keyword(part) == "order" and key == "orders":
+                parts.insert(0, "0")
+            shape = shape.keys[key]
+        elif isinstance(shape, Named):
+            assert shape.name.parse is not None
+            kind, key = _FIXED_ROSTERS.get(key), shape.name.parse(part)
+            if kind and key not in node.entries():
+                raise ValueError(f"there is no {kind} {key!r}; {suggestion(key, node.entries())}")
+            shape = shape.entry
+        else:
+            raise ValueError(f"{key!r} is a single value, with no {part!r} in it")
+        if node.value is None:
+            node.value = {}
+        if not isinstance(node.value, dict):
+            raise ValueError(f"{node.path} has no keys to change")
+        done = ".".join(path.split(".")[: len(path.split(".")) - len(parts)])
+        node = node.value.setdefault(key, Node(None, ORIGIN, None, done))
+    return node, shape
+
+
+def _item(node: Node, index: str) -> Node:
+    """An item of a list, or a new one just past its end."""
+    if node.value is None:
+        node.value = []
+    count = len(node.items())
+    if not isinstance(node.value, list) or index not in map(str, range(count + 1)):
+        raise ValueError(
+            f"{index!r} names nothing here; the list has {count} items, counted from 0"
+        )
+    if int(index) == count:
+        node.value.append(Node(None, ORIGIN))
+    return node.items()[int(index)]

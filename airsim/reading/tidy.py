@@ -1,0 +1,185 @@
+"""Respell a tree's keys and keywords, drop its empty values, and validate its parts."""
+
+import re
+from contextlib import suppress
+from typing import TypeVar
+
+from pydantic import ValidationError
+
+from airsim import fields, limits, spelling
+from airsim.errors import Problem, suggestion
+from airsim.reading.nodes import Node, dotted
+from airsim.reading.shapes import ORDER_TYPE, Listed, Named, Record, Shape, order_shape
+from airsim.reading.yamlfile import duplicate
+
+Model = TypeVar("Model", bound=fields.Spec)
+RANDOM = "random"
+_RANGE = re.compile(r"(-?[0-9]{1,9}) *(?:\.\.\.?|…) *(-?[0-9]{1,9})")
+
+
+def whole_range(value: object, most: int) -> list[int] | None:
+    """The numbers of a range such as 1..6, or None if the value is not one."""
+    match = _RANGE.fullmatch(value.strip()) if isinstance(value, str) else None
+    if match is None:
+        return None
+    numbers = range(int(match[1]), int(match[2]) + 1)
+    if not 1 <= len(numbers) <= most:
+        raise ValueError(f"a range goes upward, and has at most {most:,} values")
+    return list(numbers)
+
+
+def is_random(node: Node) -> bool:
+    return [spelling.keyword(key) for key in node.entries()] == [RANDOM]
+
+
+class Tidier:
+    """A first pass lets overrides find their keys. Only the `final` one reports unknown keys."""
+
+    def __init__(self, problems: list[Problem], *, final: bool = True) -> None:
+        self.problems = problems
+        self.final = final
+
+    def tidy(self, node: Node, shape: Shape, in_order: bool = False) -> None:
+        in_order = in_order or shape is fields.ORDER
+        if in_order and self._tidy_random(node, shape):
+            return
+        if shape is fields.ORDER:
+            self._tidy_order(node)
+        elif isinstance(shape, Record):
+            self._tidy_record(node, shape, in_order)
+        elif isinstance(shape, Named):
+            self._tidy_named(node, shape)
+        elif isinstance(shape, Listed):
+            self._tidy_list(node, shape, in_order)
+        elif shape.parse is not None and node.value is not None:
+            with suppress(ValueError):  # Validation reports it.
+                if (value := shape.parse(node.plain())) is not None:
+                    node.value = value
+
+    def _tidy_random(self, node: Node, shape: Shape) -> bool:
+        if is_random(node):
+            (options,) = node.value.values()
+        elif isinstance(shape, fields.Reads) and shape.numeric:
+            options = node
+        else:
+            return False
+        try:
+            numbers = whole_range(options.value, limits.ALTERNATIVES)
+        except ValueError as error:
+            self.problems.append(node.problem(str(error)))
+            numbers = [1]
+        if numbers is None and options is node:
+            return False
+        choices = options.items() if numbers is None else [node.holding(n) for n in numbers]
+        if not 1 <= len(choices) <= limits.ALTERNATIVES:
+            message = f"random takes a list of 1 to {limits.ALTERNATIVES} values, or a range: 1..4"
+            self.problems.append(node.problem(message))
+            node.value = None
+            return True
+        for index, choice in enumerate(choices):
+            choice.path = choice.path or dotted(node.path, f"{RANDOM}.{index}")
+            self.tidy(choice, shape, in_order=True)
+        node.value = {RANDOM: node.holding(choices)}
+        return True
+
+    def _tidy_order(self, node: Node) -> None:
+        shape = order_shape(node)
+        if shape is not None:
+            self._tidy_record(node, shape, in_order=True)
+            return
+        node.value = {spelling.keyword(k): v for k, v in node.entries().items()} or node.value
+        if not self.final:
+            return
+        kind = node.get("type")
+        kind.path = dotted(node.path, "type")
+        if is_random(kind):
+            self.problems.append(kind.problem("draw whole orders instead: order: {random: [...]}"))
+            return
+        assert ORDER_TYPE.parse is not None
+        try:
+            ORDER_TYPE.parse(kind.plain())
+        except ValueError as error:
+            self.problems.append(kind.problem(str(error)))
+
+    def _tidy_record(self, node: Node, shape: Record, in_order: bool) -> None:
+        shorthand = getattr(shape.model, "shorthand", None)
+        if shorthand and node.value is not None and not isinstance(node.value, dict):
+            node.value = {shorthand: node.holding(node.value)}
+        if node.value is None:
+            node.value = {}
+        if not isinstance(node.value, dict):
+            return
+        keys, children = shape.keys, dict[str, Node]()
+        for written, child in node.value.items():
+            if written.startswith(("x-", "$")) and not node.path:
+                continue  # A place for YAML anchors, or an editor's $schema.
+            key = shape.respell(written)
+            child.path = child.path or dotted(node.path, written)
+            if key in children:
+                self.problems.append(duplicate(written, children[key], child))
+            elif key not in keys and self.final:
+                self.problems.append(child.problem(_unknown_key(written, child, shape)))
+            elif child.value not in (None, "") or key not in keys:
+                children[key] = child
+                if key in keys:
+                    self.tidy(child, keys[key], in_order)
+        node.value = children
+
+    def _tidy_named(self, node: Node, shape: Named) -> None:
+        if not isinstance(node.value, dict):
+            return
+        assert shape.name.parse is not None
+        children: dict[str, Node] = {}
+        for written, child in node.value.items():
+            child.path = child.path or dotted(node.path, written)
+            try:
+                name = shape.name.parse(written)
+            except ValueError as error:
+                self.problems.append(child.problem(str(error)))
+                continue
+            if name in children:
+                self.problems.append(duplicate(written, children[name], child))
+            else:
+                children[name] = child
+                self.tidy(child, shape.entry)
+        node.value = children
+
+    def _tidy_list(self, node: Node, shape: Listed, in_order: bool) -> None:
+        if not isinstance(node.value, list):
+            node.value = [] if node.value is None else [node.holding(node.value)]
+        for index, item in enumerate(node.value):
+            item.path = item.path or dotted(node.path, index)
+            self.tidy(item, shape.item, in_order)
+
+
+def _unknown_key(written: str, child: Node, shape: Record) -> str:
+    if child.value is None and written.isdigit():
+        return f"unknown key {written!r}; if it follows a decimal comma, write a point instead"
+    if ":" in written:
+        return f"unknown key {written!r}; put a space after the colon"
+    known = [*shape.keys, *getattr(shape.model, "synonyms", ())]
+    return f"unknown key {written!r}; {suggestion(written, known)}"
+
+
+def validate(
+    model: type[Model],
+    node: Node,
+    problems: list[Problem],
+    around: fields.Surroundings | None = None,
+) -> Model | None:
+    """The model for a tidied node, or None with the reasons added to `problems`."""
+    try:
+        data = {} if node.value is None else node.plain()
+        return model.model_validate(data, context=around or fields.Surroundings())
+    except ValidationError as invalid:
+        for error in invalid.errors():
+            if error["type"] == "value_error":
+                message = str(error["ctx"]["error"])
+            elif error["type"] == "missing":
+                message = f"{error['loc'][-1]} is missing; add it"
+            elif error["type"] in ("model_type", "dict_type"):
+                message = "expected `key: value` entries here"
+            else:
+                message = error["msg"]
+            problems.append(node.get(*error["loc"]).problem(message))
+        return None

@@ -1,0 +1,207 @@
+"""YAML and JSON to a tree of nodes, and plain data back to readable YAML."""
+
+import io
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from ruamel.yaml import YAML, events
+from ruamel.yaml.error import MarkedYAMLError, YAMLError
+
+from airsim import limits, spelling
+from airsim.errors import InputError, Problem
+from airsim.reading.nodes import Node, refuse
+from airsim.reading.text import read_text
+
+_NULLS = ("", "~", "null", "Null", "NULL")
+_CURLY = "[“„«][^“”„«»\n]*[”“»]|[‘‚][^‘’\n]*[’‘]"
+_STRAIGHT_OR_CURLY = re.compile(
+    rf'"(?:[^"\\\n]|\\.)*"|(?<![^\s\[{{,:])({_CURLY})(?=[ ]*([,:\]}}#]|$))', re.M
+)
+_DASHED_ITEM = re.compile(f"^( *)[{spelling.DASHES}•](?= )", re.MULTILINE)
+# The C parser is some twenty times faster, but it refuses a few things that YAML 1.2 allows.
+_MOST_FOR_SLOW_PARSER = 60_000
+
+
+def read_yaml(path: Path, problems: list[Problem]) -> Node:
+    """The file's tree. Faults that leave it readable go to `problems`; the others are raised."""
+    root = parse_yaml(read_text(path), str(path), problems)
+    if not isinstance(root.value, dict):
+        found = "is empty" if root.value is None else "does not hold `key: value` lines"
+        raise InputError(Problem(f"the file {found}", str(path), root.line or 1))
+    return root
+
+
+def parse_yaml(text: str, file: str | None, problems: list[Problem]) -> Node:
+    text = "\n".join(line.rstrip() for line in text.split("\n"))
+    if text.lstrip().startswith(("{", "[")):
+        text = text.replace("\t", " ")
+    text = _DASHED_ITEM.sub(r"\1-", text)
+    if not text.isascii():
+        text = _STRAIGHT_OR_CURLY.sub(_straighten, text)
+    for pure in (False, True):
+        reader = _Reader(file)
+        try:
+            root = reader.read(YAML(typ="safe", pure=pure).parse(text))
+        except (YAMLError, ValueError, AssertionError, OverflowError) as error:
+            if isinstance(error, InputError):
+                raise
+            if pure or len(text) > _MOST_FOR_SLOW_PARSER:
+                refuse(_syntax_problems(error, text, file))
+        else:
+            break
+    problems += reader.problems
+    return root
+
+
+def _straighten(match: re.Match[str]) -> str:
+    """Curly quotes round a whole value are quotes; those inside a value are its text."""
+    before = match.string[max(0, match.start() - 80) : match.start()].rpartition("\n")[2].rstrip()
+    if not match[1] or (before and before[-1] not in "[{,:-"):
+        return match[0]
+    return "'" + match[1][1:-1].replace("'", "''") + "'"
+
+
+def _syntax_problems(error: Exception, text: str, file: str | None) -> list[Problem]:
+    tabs = [n for n, line in enumerate(text.split("\n"), 1) if re.match(r" *\t\s*[^#\s]", line)]
+    if tabs:
+        return [Problem("this line is indented with a tab; use spaces", file, n) for n in tabs[:20]]
+    if not isinstance(error, MarkedYAMLError) or error.problem_mark is None:
+        return [Problem(f"this is not valid YAML: {error}", file, 1)]
+    line = min(error.problem_mark.line + 1, text.rstrip().count("\n") + 1)
+    message = f"this is not valid YAML: {error.problem}"
+    if error.context_mark is not None and error.context_mark.line + 1 != line:
+        message += f" ({error.context}, begun on line {error.context_mark.line + 1})"
+    advice = "Check the indentation and brackets, and put quotes round text that has a colon"
+    return [Problem(f"{message}. {advice}", file, line)]
+
+
+class _Reader:
+    """Builds the tree from parser events, which keep each scalar's own text."""
+
+    def __init__(self, file: str | None) -> None:
+        self.file = file
+        self.problems: list[Problem] = []
+        self.anchors: dict[str, tuple[Node, int, int]] = {}
+        self.count = 0
+        self.deepest = 0
+
+    def read(self, stream: Iterator[Any]) -> Node:
+        root = Node(None, self.file, 1)
+        for event in stream:
+            if isinstance(event, events.DocumentStartEvent):
+                document = self._node(next(stream), stream, 0)
+                if root.value is not None and document.value is not None:
+                    raise InputError(document.problem("a second document begins here; remove ---"))
+                root = root if document.value is None else document
+        return root
+
+    def _node(self, event: Any, stream: Iterator[Any], depth: int) -> Node:
+        node = Node(None, self.file, event.start_mark.line + 1)
+        if isinstance(event, events.AliasEvent):
+            if event.anchor not in self.anchors:
+                raise InputError(node.problem(f"no anchor &{event.anchor} ends before this line"))
+            original, size, height = self.anchors[event.anchor]
+            self._count(node, size, depth + height)
+            return original.clone()
+        counted, deepest = self.count, self.deepest
+        self.deepest = 0
+        self._count(node, 1, depth)
+        if (tag := event.tag) and not re.search(":(str|int|float|bool|null|map|seq|merge)$", tag):
+            self.problems.append(node.problem(f"the tag {tag} means nothing here; remove it"))
+        if isinstance(event, events.ScalarEvent):
+            if event.style or event.value not in _NULLS:
+                node.value = event.value
+                # JSON spells a character beyond the first 65,536 as a pair of escapes.
+                if event.style == '"' and not event.value.isascii():
+                    node.value = event.value.encode("utf-16", "surrogatepass").decode(
+                        "utf-16", "replace"
+                    )
+        elif isinstance(event, events.SequenceStartEvent):
+            node.value = []
+            while not isinstance(item := next(stream), events.SequenceEndEvent):
+                node.value.append(self._node(item, stream, depth + 1))
+        else:
+            node.value = self._mapping(stream, depth + 1)
+        if event.anchor:
+            self.anchors[event.anchor] = node, self.count - counted, self.deepest - depth
+        self.deepest = max(deepest, self.deepest)
+        return node
+
+    def _mapping(self, stream: Iterator[Any], depth: int) -> dict[str, Node]:
+        own: dict[str, Node] = {}
+        merged: dict[str, Node] = {}
+        while not isinstance(event := next(stream), events.MappingEndEvent):
+            key, child = self._node(event, stream, depth), self._node(next(stream), stream, depth)
+            child.line = key.line
+            name = event.value if key.value is None and hasattr(event, "value") else key.value
+            if not isinstance(name, str):
+                self.problems.append(key.problem("a key must be plain text"))
+            elif name == "<<":
+                for source in child.value if isinstance(child.value, list) else [child]:
+                    if not isinstance(source.value, dict):
+                        self.problems.append(child.problem("<< can only merge keys and values"))
+                    merged = source.entries() | merged
+            elif name in own:
+                self.problems.append(duplicate(name, own[name], child))
+            else:
+                own[name] = child
+        return merged | own
+
+    def _count(self, node: Node, values: int, depth: int) -> None:
+        self.count += values
+        self.deepest = max(self.deepest, depth)
+        if depth > limits.NESTING:
+            raise InputError(node.problem(f"values are nested more than {limits.NESTING} deep"))
+        if self.count > limits.VALUES:
+            message = f"the file is over the limit of {limits.VALUES:,} values, aliases included"
+            raise InputError(node.problem(message))
+
+
+def duplicate(key: str, first: Node, second: Node) -> Problem:
+    where = f" (first on line {first.line})" if first.line else ""
+    message = f"duplicate key {key!r}{where}; keep one of the two"
+    return Problem(message, second.file, second.line, second.path or key)
+
+
+def dump_yaml(data: Any, comment: str = "", *, inline: bool = False) -> str:
+    """YAML as a person would lay it out: whatever fits on a short line stands on one."""
+    yaml = YAML(typ="safe", pure=True)
+    yaml.width = 100_000
+    yaml.allow_unicode = True
+    yaml.indent(mapping=2, sequence=4, offset=2)
+    representer = yaml.representer
+
+    def fits(value: object) -> bool:
+        return inline or (value is not data and len(str(value)) <= 100)
+
+    def represent_text(_: object, text: str) -> Any:
+        # Other YAML readers take 0806 for a number and `no` for false.
+        risky = re.fullmatch(r"[0-9_:.]+|y|n|yes|no|on|off", text, re.IGNORECASE) or "\n" in text
+        style = '"' if risky else None
+        return representer.represent_scalar("tag:yaml.org,2002:str", text, style=style)
+
+    representer.ignore_aliases = lambda _: True
+    representer.yaml_representers = representer.yaml_representers | {
+        str: represent_text,
+        dict: lambda _, value: representer.represent_mapping(
+            "tag:yaml.org,2002:map", list(value.items()), flow_style=fits(value)
+        ),
+        list: lambda _, value: representer.represent_sequence(
+            "tag:yaml.org,2002:seq", value, flow_style=fits(value)
+        ),
+    }
+    text = io.StringIO()
+    yaml.dump(data, text)
+    return "".join(f"# {line}\n" for line in comment.splitlines()) + text.getvalue()
+
+
+def one_line(value: Any) -> str:
+    """A value as --set takes it."""
+    return dump_yaml([value], inline=True).strip()[1:-1]
+
+
+def cell_text(value: Any) -> str:
+    """A value as a table shows it."""
+    return value if isinstance(value, str) else one_line(value)

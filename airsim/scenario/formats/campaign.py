@@ -1,0 +1,251 @@
+"""Campaign files, and the roster that a campaign carries from phase to phase."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Annotated, Any, ClassVar
+
+from pydantic import Field
+
+from airsim import fields, limits
+from airsim.errors import InputError, Problem, suggestion
+from airsim.reading.nodes import Node, refuse
+from airsim.reading.shapes import Record
+from airsim.reading.tidy import validate
+from airsim.scenario import consistency, loading
+from airsim.scenario.formats.study import Changes, scenario_at
+from airsim.scenario.model import Forces, Scenario
+from airsim.scenario.plans import FlightPlan, SitePlan
+from airsim.scenario.sources import Source, open_source
+from airsim.scenario.spec import Stamped, Strength
+from airsim.version import stamp
+
+
+class PhaseSpec(fields.Spec):
+    shorthand: ClassVar[str] = "scenario"
+
+    name: fields.Text | None = None
+    scenario: fields.Text
+    set: Changes = Field(default_factory=dict)
+    replacements: dict[fields.Id, fields.Count] = Field(default_factory=dict)
+    repairs: dict[fields.Id, fields.Count] = Field(default_factory=dict)
+
+
+class CampaignSpec(Stamped):
+    phases: tuple[PhaseSpec, ...]
+
+
+class RosterFlightSpec(fields.Spec):
+    strength: Strength | None = None
+    airfield: fields.Id | None = None
+
+
+class RosterSiteSpec(fields.Spec):
+    damage: fields.Count | None = None
+    revealed: fields.Flag | None = None
+
+
+class RosterSpec(Stamped):
+    next_phase: Annotated[int, fields.whole(1, limits.PHASES + 1)] = 1
+    score: dict[fields.Id, Annotated[float, fields.number(-1e15, 1e15)]] = Field(
+        default_factory=dict
+    )
+    lost: dict[fields.Id, fields.Count] = Field(default_factory=dict)
+    flights: dict[fields.Id, RosterFlightSpec] = Field(default_factory=dict)
+    sites: dict[fields.Id, RosterSiteSpec] = Field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class CampaignPhase:
+    name: str
+    scenario: Scenario
+    replacements: Mapping[str, int]
+    repairs: Mapping[str, int]
+
+
+@dataclass
+class Roster:
+    forces: Forces
+    score: dict[str, float]
+    lost: dict[str, int]
+    next_phase: int = 1
+
+    def to_dict(self) -> dict[str, Any]:
+        forces = self.forces
+        flights = {
+            id: {"strength": strength}
+            | ({"airfield": forces.airfield[id]} if id in forces.airfield else {})
+            for id, strength in sorted(forces.strength.items())
+        }
+        sites = {
+            id: {"damage": damage} | ({"revealed": True} if id in forces.revealed else {})
+            for id, damage in sorted(forces.damage.items())
+        }
+        state = {"next_phase": self.next_phase, "score": dict(self.score), "lost": dict(self.lost)}
+        return stamp() | state | {"flights": flights, "sites": sites}
+
+
+@dataclass
+class Campaign:
+    """A flight or site is the same one in every phase that has its id, as the first gives it."""
+
+    name: str
+    phases: Sequence[CampaignPhase]
+    flights: dict[str, FlightPlan] = field(init=False)
+    sites: dict[str, SitePlan] = field(init=False)
+    sides: list[str] = field(init=False)
+
+    def __post_init__(self) -> None:
+        scenarios = [phase.scenario for phase in reversed(self.phases)]
+        self.flights = dict(
+            sorted({id: p for s in scenarios for id, p in s.flights.items()}.items())
+        )
+        self.sites = dict(sorted({id: p for s in scenarios for id, p in s.sites.items()}.items()))
+        self.sides = sorted({side for scenario in scenarios for side in scenario.sides})
+
+    def fresh_roster(self) -> Roster:
+        forces = Forces(
+            strength={id: plan.strength for id, plan in self.flights.items()},
+            damage={id: plan.damage for id, plan in self.sites.items()},
+            revealed={id for id, plan in self.sites.items() if plan.hidden and plan.known},
+        )
+        return Roster(forces, dict.fromkeys(self.sides, 0.0), dict.fromkeys(self.sides, 0))
+
+    def to_dict(self) -> dict[str, Any]:
+        phases = [vars(phase) | {"scenario": phase.scenario.to_dict()} for phase in self.phases]
+        return {"name": self.name, "phases": phases}
+
+    @staticmethod
+    def from_dict(stored: Mapping[str, Any]) -> "Campaign":
+        phases = [
+            CampaignPhase(**phase | {"scenario": loading.restore(phase["scenario"])})
+            for phase in stored["phases"]
+        ]
+        return Campaign(stored["name"], phases)
+
+
+def load_campaign(source: Source, overrides: Mapping[str, Any] | None = None) -> Campaign:
+    """`overrides` change the scenario of every phase."""
+    opened = open_source(source, "campaign")
+    root, problems = opened.tidied(Record(CampaignSpec)), opened.problems
+    spec = validate(CampaignSpec, root, problems)
+    if spec is not None and not 1 <= len(spec.phases) <= limits.PHASES:
+        problems.append(root.get("phases").problem(f"a campaign has 1 to {limits.PHASES} phases"))
+    refuse(problems)
+    assert spec is not None
+    phases, nodes = [], root.get("phases").items()
+    for phase, node in zip(spec.phases, nodes, strict=True):
+        try:
+            changes = phase.set | dict(overrides or {})
+            scenario = scenario_at(node.get("scenario"), opened.folder, changes, node.get("set"))
+            phases.append(
+                CampaignPhase(
+                    phase.name or scenario.name, scenario, phase.replacements, phase.repairs
+                )
+            )
+        except InputError as error:
+            problems += error.errors
+    refuse(problems)
+    campaign = Campaign(spec.name or opened.name, phases)
+    for number, node in enumerate(nodes):
+        problems += _phase_faults(campaign, number, node)
+    refuse(problems)
+    return campaign
+
+
+def _phase_faults(campaign: Campaign, number: int, node: Node) -> Iterator[Problem]:
+    scenario, at = campaign.phases[number].scenario, node.get("scenario")
+    yield from _strangers(node.get("replacements"), campaign.flights, "flight")
+    yield from _strangers(node.get("repairs"), campaign.sites, "site or airfield")
+    if len(campaign.sides) > 2 and not set(scenario.sides) <= set(
+        campaign.phases[0].scenario.sides
+    ):
+        yield at.problem(
+            f"the campaign would have the sides {', '.join(campaign.sides)}; keep to two"
+        )
+    if number and scenario.in_mid_game:
+        yield at.problem("only the first phase can start in mid-game")
+    for id, plan in scenario.flights.items():
+        first = campaign.flights[id]
+        if (plan.side, plan.card.size) != (first.side, first.card.size):
+            yield at.problem(f"{id!r} has another side or size than before; give it a new id")
+    for id, site in scenario.sites.items():
+        if (site.side, site.kind) != (campaign.sites[id].side, campaign.sites[id].kind):
+            yield at.problem(f"{id!r} has another side or kind than before; give it a new id")
+
+
+def _strangers(node: Node, known: Mapping[str, object], kind: str) -> Iterator[Problem]:
+    for id, entry in node.entries().items():
+        if id not in known:
+            yield entry.problem(f"no phase has a {kind} {id!r}; {suggestion(id, known)}")
+
+
+def load_roster(source: Source, campaign: Campaign) -> Roster:
+    """Whatever the file leaves out is as it was when the campaign began."""
+    opened = open_source(source, "roster")
+    root, problems = opened.tidied(Record(RosterSpec)), opened.problems
+    spec = validate(RosterSpec, root, problems)
+    problems += _strangers(root.get("flights"), campaign.flights, "flight")
+    problems += _strangers(root.get("sites"), campaign.sites, "site or airfield")
+    for key in ("score", "lost"):
+        for side, node in root.get(key).entries().items():
+            problems += consistency.known_side(side, node, campaign.sides)
+    refuse(problems)
+    assert spec is not None
+    roster = campaign.fresh_roster()
+    roster.next_phase = spec.next_phase
+    roster.score |= spec.score
+    roster.lost |= spec.lost
+    if spec.next_phase > len(campaign.phases):
+        problems.append(
+            root.get("next_phase").problem(f"the campaign ends with phase {len(campaign.phases)}")
+        )
+    for id, flight in spec.flights.items():
+        problems += _enter_flight(roster.forces, campaign, id, flight, root.get("flights", id))
+    for id, site in spec.sites.items():
+        problems += _enter_site(roster, campaign, id, site, root.get("sites", id))
+    refuse(problems)
+    return roster
+
+
+def _enter_flight(
+    forces: Forces, campaign: Campaign, id: str, spec: RosterFlightSpec, node: Node
+) -> Iterator[Problem]:
+    plan = campaign.flights[id]
+    if spec.strength is not None:
+        forces.strength[id] = spec.strength
+        if spec.strength > plan.card.size:
+            yield node.get("strength").problem(f"this flight has at most {plan.card.size} aircraft")
+    if spec.airfield is not None:
+        forces.airfield[id] = spec.airfield
+        own = [
+            site.id
+            for site in campaign.sites.values()
+            if (site.kind, site.side) == ("airfield", plan.side)
+        ]
+        if spec.airfield not in own:
+            advice = suggestion(spec.airfield, own)
+            yield node.get("airfield").problem(
+                f"its side has no airfield {spec.airfield!r}; {advice}"
+            )
+
+
+def _enter_site(
+    roster: Roster, campaign: Campaign, id: str, spec: RosterSiteSpec, node: Node
+) -> Iterator[Problem]:
+    plans = {
+        number: phase.scenario.sites[id]
+        for number, phase in enumerate(campaign.phases, 1)
+        if id in phase.scenario.sites
+    }
+    if spec.damage is not None:
+        roster.forces.damage[id] = spec.damage
+        if spec.damage > (most := max(plan.strength for plan in plans.values())):
+            yield node.get("damage").problem(f"its strength is only {most}")
+    if spec.revealed:
+        roster.forces.revealed.add(id)
+    elif spec.revealed is not None:
+        roster.forces.revealed.discard(id)
+        coming = plans.get(roster.next_phase)
+        if coming is not None and coming.hidden and coming.known:
+            message = f"the scenario of phase {roster.next_phase} reveals it; change it there"
+            yield node.get("revealed").problem(message)

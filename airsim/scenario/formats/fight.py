@@ -1,0 +1,200 @@
+"""Fight files, for the odds of one fight."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from pydantic import Field
+
+from airsim import fields, limits
+from airsim.cards import Card
+from airsim.combat.fight import NOBODY, Combatant, CombatRules, Fight, State
+from airsim.errors import InputError, Notice
+from airsim.reading.nodes import refuse
+from airsim.reading.shapes import Record
+from airsim.reading.tidy import validate
+from airsim.scenario import consistency, loading
+from airsim.scenario.aircraft import Hangar, doctrine_of
+from airsim.scenario.build import sections_hold_entries
+from airsim.scenario.sources import Opened, Source, open_source
+from airsim.scenario.spec import (
+    CardName,
+    CardSpec,
+    CombatRulesSpec,
+    CombatStateSpec,
+    CrewSpec,
+    Stamped,
+)
+
+_VERSUS = ("vs", "vs.", "v", "против")
+
+
+class FighterSpec(CrewSpec, CombatStateSpec):
+    side: fields.Id
+    quarry: fields.EnemyFlight | None = None
+
+
+class FightHeadSpec(Stamped):
+    rules: CombatRulesSpec = CombatRulesSpec.model_construct()
+    initiative: tuple[fields.AnyFlight, ...] = ()
+    attacking: fields.Id | None = None
+
+
+class FightSpec(FightHeadSpec):
+    aircraft: dict[CardName, CardSpec] = Field(default_factory=dict)
+    flights: dict[fields.Id, FighterSpec] = Field(default_factory=dict)
+
+
+SHAPE = Record(FightSpec)
+
+
+@dataclass(frozen=True)
+class FightPlan:
+    name: str
+    fight: Fight
+    state: State
+    ranked: bool  # the file gives the initiative order
+    names: Mapping[str, str]
+    notices: tuple[Notice, ...] = ()
+    document: Any = None  # the resolved file
+
+    def with_doctrine(self, flight: str, **changes: Any) -> "FightPlan":
+        fight = self.fight
+        flights = [
+            Combatant(
+                one.id,
+                one.side,
+                one.card,
+                one.pilots,
+                replace(one.doctrine, **changes),
+                fight.options,
+            )
+            if one.id == flight
+            else one
+            for one in fight.flights
+        ]
+        state = self.state.copy()
+        state.command = tuple(
+            "" if id == flight else told for id, told in zip(fight.ids, state.command, strict=True)
+        )
+        return replace(self, fight=Fight(flights, fight.quarries, fight.options), state=state)
+
+
+@dataclass(frozen=True)
+class CardSet:
+    """The cards and rule options of a file."""
+
+    cards: Mapping[str, Card]
+    changed: Mapping[str, set[str]]
+    options: CombatRules
+
+
+def short_form(words: Sequence[str]) -> dict[str, Any] | None:
+    """The fight file that `LaGG-3 I-16 vs Bf-109F2` stands for, if there is a `vs`."""
+    splits = [n for n, word in enumerate(words) if str(word).casefold() in _VERSUS]
+    if not splits:
+        return None
+    if len(splits) > 1 or splits[0] in (0, len(words) - 1):
+        raise InputError("write aircraft on both sides of one vs: LaGG-3 I-16 vs Bf-109F2")
+    flights = {
+        f"{side}{number}": {"side": side, "aircraft": aircraft}
+        for side, names in (("a", words[: splits[0]]), ("b", words[splits[0] + 1 :]))
+        for number, aircraft in enumerate(names, 1)
+    }
+    return {"name": " ".join(map(str, words)), "flights": flights}
+
+
+def load_fight(source: Source, overrides: Mapping[str, Any] | None = None) -> FightPlan:
+    opened = open_source(source, "fight", tables=True)
+    if opened.root.child("map"):
+        raise InputError(opened.root.problem("this is a scenario; odds takes a fight file"))
+    root, problems = opened.tidied(SHAPE, overrides), opened.problems
+    problems += sections_hold_entries(root, ("aircraft", "flights"))
+    nodes = dict(sorted(root.get("flights").entries().items()))
+    if len(nodes) > limits.FIGHT_FLIGHTS:
+        message = f"this is over the limit of {limits.FIGHT_FLIGHTS} flights in a fight file"
+        raise InputError(root.get("flights").problem(message))
+    sides = consistency.two_sides([node.get("side") for node in nodes.values()], problems)
+    if len(sides) < 2:
+        problems.append(root.get("flights").problem("a fight needs flights of two sides"))
+    around = fields.Surroundings()
+    for id, node in nodes.items():
+        side = node.get("side").value
+        around.entries[id] = fields.Entry("flight", side if side in sides else None)
+    head = validate(FightHeadSpec, root, problems, around) or FightHeadSpec.model_construct()
+    problems += consistency.known_side(
+        head.rules.first_strike, root.get("rules", "first_strike"), sides
+    )
+    problems += consistency.known_side(head.attacking, root.get("attacking"), sides)
+    ids, options = list(nodes), head.rules.options()
+    if head.initiative and sorted(head.initiative) != ids:
+        problems.append(root.get("initiative").problem(f"list each flight once: {', '.join(ids)}"))
+    d10 = options.combat == "d10"
+    ranked = bool(head.initiative) and not d10
+    notices = tuple(
+        consistency.unused_options(head.rules, root.get("rules"), [root, *nodes.values()])
+    )
+    hangar = Hangar(root.get("aircraft"), problems)
+
+    state = State(
+        tuple(map(ids.index, head.initiative if ranked else ids)), attacking=head.attacking or ""
+    )
+    flights, quarries, names = [], [], {}
+    for id, node in nodes.items():
+        spec = validate(FighterSpec, node, problems, replace(around, flight=id))
+        card = None if spec is None else hangar.find(spec.aircraft, node.get("aircraft"))
+        if spec is not None and card is not None:
+            flights.append(combatant(id, spec, card, options))
+            quarries.append(ids.index(spec.quarry) if spec.quarry else NOBODY)
+            names[id] = spec.name or id
+            state.add(
+                hangar.strength_of(spec, card, node), spec.broken,
+                ids.index(spec.target) if spec.target and not d10 else NOBODY,
+                spec.stages, spec.ammunition_used if d10 else 0, spec.command or "", spec.cornered,
+            )  # fmt: skip
+    refuse(problems)
+    return FightPlan(
+        head.name or opened.name,
+        Fight(flights, quarries, options),
+        state,
+        ranked,
+        names,
+        notices,
+        root.plain(),
+    )
+
+
+def combatant(id: str, spec: FighterSpec, card: Card, options: CombatRules) -> Combatant:
+    stance = "attack" if card.role == "fighter" else "press_on"
+    doctrine = doctrine_of(stance, "quarry" if spec.quarry else "fighters", spec.doctrine)
+    return Combatant(id, spec.side, card, spec.pilots, doctrine, options)
+
+
+def duel(one: Card, other: Card, options: CombatRules) -> FightPlan:
+    """Two fresh flights with their default doctrine, on the sides `a` and `b`."""
+    state, flights = State((0, 1)), []
+    for side, card in (("a", one), ("b", other)):
+        flights.append(combatant(f"{side}1", FighterSpec.model_construct(side=side), card, options))
+        state.add(card.size, False, NOBODY, 0, 0, "", False)
+    fight = Fight(flights, [NOBODY, NOBODY], options)
+    return FightPlan(
+        f"{one.name} vs {other.name}", fight, state, False, {id: id for id in fight.ids}
+    )
+
+
+def load_cards(source: Source | None, overrides: Mapping[str, Any] | None = None) -> CardSet:
+    """From a scenario, a fight file, a CSV file of cards, or nothing but the built-in cards."""
+    if source is None or (not isinstance(source, Mapping) and str(source).lower().endswith(".csv")):
+        source = {"aircraft": source}
+    opened: Opened = open_source(source, "scenario", tables=True)
+    if any(key.casefold() in ("map", "scenario") for key in opened.root.entries()):
+        scenario = loading.load(source, overrides)
+        hangar = Hangar(scenario.tree.get("aircraft"), [])
+        return CardSet(hangar.cards, hangar.changed, scenario.options)
+    root, problems = opened.tidied(SHAPE, overrides), opened.problems
+    problems += sections_hold_entries(root, ("aircraft",))
+    hangar = Hangar(root.get("aircraft"), problems)
+    rules = validate(CombatRulesSpec, root.get("rules"), problems)
+    refuse(problems)
+    assert rules is not None
+    return CardSet(hangar.cards, hangar.changed, rules.options())

@@ -1,0 +1,141 @@
+"""Study files, which give `airsim plan` a scenario and the choices of each side."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from airsim import fields, limits, spelling
+from airsim.errors import InputError, Problem
+from airsim.reading.nodes import Node, refuse
+from airsim.reading.shapes import Record
+from airsim.reading.tidy import Tidier, validate
+from airsim.scenario import consistency, loading
+from airsim.scenario.model import Scenario
+from airsim.scenario.sources import Source, locate, open_source
+from airsim.scenario.spec import Name, Stamped
+
+Changes = dict[Name, fields.Anything]
+_GOALS = fields.keywords(
+    ("maximize", "minimize"),
+    {"max": "maximize", "maximise": "maximize", "min": "minimize", "minimise": "minimize"},
+)
+
+
+class AreaSpec(fields.Spec):
+    around: fields.AnyHex
+    radius: fields.Distance
+
+
+class ChoicesSpec(fields.Spec):
+    plans: dict[Name, Changes] = Field(default_factory=dict)
+    vary: Changes = Field(default_factory=dict)
+
+
+class StudySpec(Stamped):
+    scenario: fields.Text
+    set: Changes = Field(default_factory=dict)
+    side: fields.Id | None = None
+    metric: fields.Text | None = None
+    goal: Annotated[str, _GOALS] | None = None
+    budget: Annotated[int, fields.whole(1, limits.BUDGET)] = 40_000
+    choices: dict[fields.Id, ChoicesSpec]
+
+
+@dataclass(frozen=True)
+class Choices:
+    plans: Mapping[str, Mapping[str, Any]]
+    vary: Mapping[str, Any]  # each area has been replaced by its hexes
+    node: Node
+
+
+@dataclass(frozen=True)
+class Study:
+    name: str
+    scenario: Scenario
+    spec: StudySpec
+    choices: Mapping[str, Choices]
+    root: Node
+
+    def locate(self, problem: Problem) -> Problem:
+        """Move a fault in a changed value to the line of this file that gives the value."""
+        for side in self.root.get("choices").entries().values():
+            for changes in [side.get("vary"), *side.get("plans").entries().values()]:
+                for path, node in changes.entries().items():
+                    if problem.file == node.file and f"{problem.path}.".startswith(f"{path}."):
+                        return node.problem(problem.message)
+        return problem
+
+
+def scenario_at(node: Node, folder: Path, changes: Mapping[str, Any], written: Node) -> Scenario:
+    """The scenario that another file names. `written` is where that file holds the changes."""
+    try:
+        return loading.load(locate(node.value.replace("\\", "/"), folder=folder), changes)
+    except InputError as error:
+        raise InputError(*(_relocated(one, node, written) for one in error.errors)) from None
+
+
+def _relocated(problem: Problem, name: Node, changes: Node) -> Problem:
+    if problem.file == "--set":
+        paths = [path for path in changes.entries() if f"{problem.path}.".startswith(f"{path}.")]
+        return changes.get(paths[0]).problem(problem.message) if paths else problem
+    return problem if problem.line else name.problem(f"{problem.file}: {problem.message}")
+
+
+def load_study(source: Source, overrides: Mapping[str, Any] | None = None) -> Study:
+    """`overrides` change the study's scenario."""
+    opened = open_source(source, "study")
+    root, problems = opened.tidied(Record(StudySpec)), opened.problems
+    spec = validate(StudySpec, root, problems)
+    refuse(problems)
+    assert spec is not None
+    scenario = scenario_at(
+        root.get("scenario"), opened.folder, spec.set | dict(overrides or {}), root.get("set")
+    )
+    problems += consistency.known_side(spec.side, root.get("side"), scenario.sides)
+    if not spec.choices:
+        problems.append(root.get("choices").problem("give the choices of one side, or of both"))
+    choices = {}
+    for side, own in sorted(spec.choices.items()):
+        node = root.get("choices", side)
+        problems += consistency.known_side(side, node, scenario.sides)
+        if not own.plans and not own.vary:
+            problems.append(node.problem("give this side plans, or paths to vary, or both"))
+        for changes in [node.get("vary"), *node.get("plans").entries().values()]:
+            for path, value in changes.entries().items():
+                problems += _meddling(path, value, side, scenario)
+        vary = {
+            path: _values(entry, scenario, problems)
+            for path, entry in node.get("vary").entries().items()
+        }
+        choices[side] = Choices(own.plans, vary, node)
+    refuse(problems)
+    return Study(spec.name or opened.name, scenario, spec, choices, root)
+
+
+def _meddling(path: str, node: Node, side: str, scenario: Scenario) -> list[Problem]:
+    section, id, *_ = [*path.split("."), ""]
+    owner = scenario.flights.get(id) or scenario.sites.get(id)
+    if (
+        section in ("flights", "sites", "airfields")
+        and owner
+        and side in scenario.sides
+        and owner.side != side
+    ):
+        return [node.problem(f"{id!r} belongs to {owner.side!r}; move this to that side's choices")]
+    return []
+
+
+def _values(node: Node, scenario: Scenario, problems: list[Problem]) -> Any:
+    if "around" not in map(spelling.keyword, node.entries()):
+        return node.plain()
+    Tidier(problems).tidy(node, Record(AreaSpec))
+    area = validate(AreaSpec, node, problems, fields.Surroundings(scenario.names))
+    if area is None:
+        return []
+    board = scenario.board
+    airfield = next(site.hex for site in scenario.sites.values() if site.kind == "airfield")
+    hexes = [hex for hex in board.area(area.around, area.radius) if board.connected(airfield, hex)]
+    return [scenario.names.written(hex) for hex in sorted(hexes, key=board.positions.__getitem__)]

@@ -1,0 +1,1 @@
+"""Many runs of a seed: chunks, workers, storage and summaries."""

@@ -1,0 +1,162 @@
+"""Play a spec to its end, and give back its rows."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from airsim.errors import InputError
+from airsim.reading.yamlfile import cell_text
+from airsim.study.batch.chunks import Chunk, Task
+from airsim.study.batch.spec import BatchSpec, Variant, spans
+from airsim.study.batch.store import Store, arrow_column
+from airsim.study.batch.summary import Differences, Summary
+from airsim.study.batch.workers import Workers
+from airsim.version import VERSION, stamp
+
+_NAME_COLUMNS = {"batch": "scenario", "compare": "variant", "sweep": "cell"}
+
+
+@dataclass
+class Played:
+    spec: BatchSpec
+    store: Store
+    summaries: list[Summary]
+    differences: list[Differences] = field(default_factory=list)  # for each variant but the first
+
+    def is_precise(self, number: int) -> bool:
+        """Has this variant met every target of `until`?"""
+        summary = self.summaries[number]
+        for name, half_width in self.spec.until.items():
+            estimate = summary.estimate(name)
+            # Wilson's interval holds for a rate that has hardly varied; Student's does not.
+            if estimate.half_width > half_width or (
+                estimate.unreliable and name not in summary.rates
+            ):
+                return False
+        return bool(self.spec.until)
+
+
+def play(spec: BatchSpec, store: Store, workers: Workers) -> Played:
+    played = Played(spec, store, [Summary(one.metrics, one.rates) for one in spec.variants])
+    if spec.kind == "compare":
+        played.differences = [Differences(played.summaries[0], one) for one in played.summaries[1:]]
+    unfinished = set(range(len(spec.variants)))
+
+    def tasks() -> Iterator[Task]:
+        for start, stop in spans(0, spec.runs, spec.chunk):
+            for number in sorted(unfinished):
+                yield spec.variants[number].task(number, spec.seed, start, stop)
+
+    for task, chunk, new in workers.stream(tasks(), store.get):
+        if task.variant not in unfinished:
+            continue  # It was played ahead, beyond the point at which `until` was met.
+        if new:
+            _check_version(spec)
+            store.put(task, chunk)
+        played.summaries[task.variant].add(chunk, task.start)
+        if task.variant == 0:
+            baseline = chunk.rows
+        elif played.differences:
+            played.differences[task.variant - 1].add(baseline, chunk.rows)
+        if played.is_precise(task.variant):
+            unfinished.remove(task.variant)
+            if not unfinished:
+                break
+    return played
+
+
+def _check_version(spec: BatchSpec) -> None:
+    if spec.version != VERSION:
+        raise InputError(
+            f"this batch was begun with airsim {spec.version}, and rows of two versions are never "
+            f"mixed; finish it with that version, or start it afresh with {VERSION}"
+        )
+
+
+def row_schema(spec: BatchSpec) -> Any:
+    columns = {_NAME_COLUMNS[spec.kind]: pa.string(), "seed": pa.int64(), "run": pa.int64()}
+    options: dict[str, list[Any]] = {}
+    for variant in spec.variants:
+        for path, values in _possible_values(spec, variant).items():
+            options.setdefault(path, []).extend(values)
+    columns |= {path: column_type(values) for path, values in options.items()}
+    for variant in spec.variants:
+        for name in variant.metrics:
+            columns[name] = pa.float64() if name.endswith((".score", ".margin")) else pa.int64()
+    notes = {
+        key: str(value)
+        for key, value in (stamp() | {"version": spec.version, "seed": spec.seed}).items()
+    }
+    return pa.schema(columns.items(), notes)
+
+
+def row_tables(played: Played) -> Iterator[Any]:
+    """One row for each run, variant by variant and a chunk at a time."""
+    spec, schema = played.spec, row_schema(played.spec)
+    tasks = (
+        variant.task(number, spec.seed, start, stop)
+        for number, variant in enumerate(spec.variants)
+        for start, stop in spans(0, played.summaries[number].runs, spec.chunk)
+    )
+    for task, chunk, new in Workers().stream(tasks, played.store.get):
+        if new:
+            _check_version(spec)
+        yield _table(spec, schema, task, chunk)
+
+
+def _possible_values(spec: BatchSpec, variant: Variant) -> dict[str, list[Any]]:
+    scenario = variant.scenario
+    values = {path: [value] for path, value in variant.values.items() if spec.kind == "sweep"}
+    for uncertain in scenario.uncertain.values():
+        values |= {draw.path: [one.plain() for one in draw.options] for draw in uncertain.draws}
+    absentees = [id for id, plan in scenario.flights.items() if plan.present < 1]
+    return values | {_presence_column(spec, f"flights.{id}.present"): [True] for id in absentees}
+
+
+def _presence_column(spec: BatchSpec, path: str) -> str:
+    """A sweep over the chance of being present already has a column of this name."""
+    swept = spec.kind == "sweep" and path.endswith(".present") and path in spec.variants[0].values
+    return f"{path}.drawn" if swept else path
+
+
+def column_type(values: list[Any]) -> Any:
+    kinds = {type(value) for value in values if value is not None}
+    if kinds == {bool}:
+        return pa.bool_()
+    return pa.int64() if kinds == {int} else pa.float64() if kinds <= {int, float} else pa.string()
+
+
+def mixed_column(values: list[Any], kind: Any) -> Any:
+    """A column of the given type. In one of text, lists and numbers are written out."""
+    if kind == pa.string():
+        distinct = {repr(value): value for value in values}
+        texts = {
+            key: None if value is None else cell_text(value) for key, value in distinct.items()
+        }
+        values = [texts[repr(value)] for value in values]
+    return pa.array(values, kind)
+
+
+def _table(spec: BatchSpec, schema: Any, task: Task, chunk: Chunk) -> Any:
+    variant, count = spec.variants[task.variant], len(chunk.rows)
+    numbers: dict[str, np.ndarray[Any, Any]] = dict(zip(variant.metrics, chunk.rows.T, strict=True))
+    numbers |= {"seed": np.full(count, spec.seed), "run": np.arange(task.start, task.stop)}
+    constants = {
+        _NAME_COLUMNS[spec.kind]: variant.name,
+        **(variant.values if spec.kind == "sweep" else {}),
+    }
+    lists = {name: [value] * count for name, value in constants.items()}
+    lists |= {_presence_column(spec, path): values for path, values in chunk.draws.items()}
+    columns = []
+    for column in schema:
+        if column.name in numbers:
+            kind = np.float64 if column.type == pa.float64() else np.int64
+            columns.append(arrow_column(numbers[column.name].astype(kind)))
+        elif column.name in lists:
+            columns.append(mixed_column(lists[column.name], column.type))
+        else:
+            columns.append(pa.nulls(count, column.type))
+    return pa.table(columns, schema=schema)

@@ -1,0 +1,86 @@
+"""A job: variants of a scenario, played for the same runs of one seed."""
+
+import json
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+from airsim import files
+from airsim.errors import InputError, suggestion
+from airsim.phase import metrics
+from airsim.scenario.model import Scenario
+from airsim.study.batch.chunks import ScenarioPlayer, Task
+from airsim.version import VERSION
+
+_FLIGHTS_IN_A_CHUNK = 4000
+
+
+def chunk_size(flights: int) -> int:
+    """About a third of a second of work. It must not depend on the workers, or `until` would."""
+    return max(10, min(1000, _FLIGHTS_IN_A_CHUNK // max(1, flights) // 10 * 10))
+
+
+def spans(start: int, stop: int, size: int) -> Iterator[tuple[int, int]]:
+    return ((first, min(first + size, stop)) for first in range(start, stop, size))
+
+
+@dataclass(frozen=True)
+class Variant:
+    name: str
+    scenario: Scenario
+    values: Mapping[str, Any] = field(default_factory=dict)  # what sets it apart
+
+    @cached_property
+    def document(self) -> str:
+        return json.dumps(self.scenario.to_dict())
+
+    @cached_property
+    def metrics(self) -> list[str]:
+        return metrics.names(self.scenario)
+
+    @cached_property
+    def rates(self) -> set[str]:
+        return metrics.rates(self.scenario)
+
+    def task(
+        self, number: int, seed: int, start: int, stop: int, *, meetings: bool = False
+    ) -> Task:
+        return Task(number, self.document, seed, start, stop, ScenarioPlayer, meetings)
+
+
+@dataclass(frozen=True)
+class BatchSpec:
+    kind: str  # batch, compare or sweep
+    variants: Sequence[Variant]
+    seed: int
+    runs: int  # with `until`, the most
+    chunk: int
+    until: Mapping[str, float] = field(default_factory=dict)
+    metric: str | None = None  # the one to headline
+    rows: str = "parquet"
+    version: str = VERSION
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Of everything that decides what a chunk holds."""
+        documents = [variant.document for variant in self.variants]
+        return files.fingerprint([self.version, self.seed, self.chunk, documents])
+
+    def work(self) -> int:
+        return self.runs * sum(len(variant.scenario.flights) for variant in self.variants)
+
+
+def check_metric(name: str, variants: Iterable[Variant]) -> str:
+    for variant in variants:
+        if name not in variant.metrics:
+            advice = suggestion(name, variant.metrics)
+            raise InputError(f"{variant.name} has no metric {name!r}; {advice}")
+    return name
+
+
+def default_metric(scenario: Scenario, paths: Iterable[str] = ()) -> str:
+    """The margin of the side whose flights the paths change, or else of the first side."""
+    ids = [path.split(".")[1] for path in paths if path.lower().startswith("flights.")]
+    sides = {scenario.flights[id].side for id in ids if id in scenario.flights}
+    return f"side.{sides.pop() if len(sides) == 1 else scenario.sides[0]}.margin"

@@ -1,0 +1,194 @@
+"""Where chunks are played: in this process, in worker processes, or on a Dask cluster."""
+
+import os
+import signal
+import threading
+import time
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from airsim.errors import InputError, WorkError
+from airsim.study.batch.chunks import Chunk, Task, play_chunk
+
+_MOST_ATTEMPTS = 5
+_SECONDS_WITHOUT_WORKERS = 60
+_IDLE_SECONDS = 300
+# Below this many flights times runs, the work is done sooner than workers can start.
+_WORTH_WORKERS = 16_000
+
+
+class Workers:
+    """Plays each task when its result is asked for. Subclasses play several ahead."""
+
+    ahead = 1
+
+    def __init__(self, progress: Callable[[int], None] | None = None) -> None:
+        self._progress = progress
+
+    def stream(
+        self, tasks: Iterable[Task], stored: Callable[[Task], Chunk | None] = lambda _: None
+    ) -> Iterator[tuple[Task, Chunk, bool]]:
+        """The chunks in the order of the tasks, whoever plays them, each with whether it is new."""
+        pending: deque[tuple[Task, Any]] = deque()
+        for task in tasks:
+            pending.append((task, stored(task) or self._submit(task)))
+            if len(pending) >= self.ahead:
+                yield self._finish(*pending.popleft())
+        while pending:
+            yield self._finish(*pending.popleft())
+
+    def close(self) -> None:
+        """Stop whatever is still running."""
+
+    def _finish(self, task: Task, ticket: Any) -> tuple[Task, Chunk, bool]:
+        new = not isinstance(ticket, Chunk)
+        chunk = self._collect(task, ticket) if new else ticket
+        if self._progress is not None:
+            self._progress(task.stop - task.start)
+        return task, chunk, new
+
+    def _submit(self, task: Task) -> Any:
+        return None
+
+    def _collect(self, task: Task, ticket: Any) -> Chunk:
+        return play_chunk(task)
+
+
+class _Processes(Workers):
+    """loky, unlike the standard pool, does not run the user's script again in each worker."""
+
+    def __init__(self, count: int, progress: Callable[[int], None] | None) -> None:
+        super().__init__(progress)
+        self.ahead = 3 * count
+        self._count = count
+        self._pool: Any = None
+
+    def close(self) -> None:
+        if self._pool is not None:
+            pool, self._pool = self._pool, None
+            pool.shutdown(wait=True, kill_workers=True)
+
+    def _submit(self, task: Task) -> Any:
+        import loky
+
+        with _interrupts_held():
+            if self._pool is None:
+                self._pool = loky.ProcessPoolExecutor(
+                    self._count,
+                    context=loky.backend.get_context("loky"),
+                    timeout=_IDLE_SECONDS,
+                    initializer=_serve,
+                    initargs=(os.getpid(),),
+                    env={"OPENBLAS_NUM_THREADS": "1"},
+                )
+            try:
+                return self._pool, self._pool.submit(play_chunk, task)
+            except loky.BrokenProcessPool:
+                return self._pool, None
+
+    def _collect(self, task: Task, ticket: Any) -> Chunk:
+        import loky
+
+        for _ in range(_MOST_ATTEMPTS):
+            pool, future = ticket
+            try:
+                if future is not None:
+                    chunk: Chunk = future.result()
+                    return chunk
+            except loky.BrokenProcessPool:
+                pass  # A worker died, and took the pool's other tasks with it.
+            if pool is self._pool:
+                self.close()
+            ticket = self._submit(task)
+        raise _keeps_dying(task)
+
+
+class _Cluster(Workers):
+    def __init__(self, address: str, progress: Callable[[int], None] | None) -> None:
+        super().__init__(progress)
+        try:
+            from distributed import Client
+        except ImportError:
+            raise InputError('a cluster needs Dask: pip install ".[cluster]"') from None
+        try:
+            self._client = Client(address, timeout=15, set_as_default=False)
+        except (OSError, ValueError) as error:
+            raise WorkError(f"cannot reach the Dask scheduler at {address}: {error}") from None
+        self.ahead = 3 * max(2, len(self._client.nthreads()))
+
+    def close(self) -> None:
+        self._client.close()
+
+    def _submit(self, task: Task) -> Any:
+        return self._client.submit(play_chunk, task, pure=False)
+
+    def _collect(self, task: Task, ticket: Any) -> Chunk:
+        from distributed import CancelledError, KilledWorker
+
+        attempts, workers_seen = 1, time.monotonic()
+        while attempts <= _MOST_ATTEMPTS:
+            try:
+                chunk: Chunk = ticket.result(timeout=2)
+            except KilledWorker:
+                attempts, ticket = attempts + 1, self._submit(task)
+            except TimeoutError:
+                if self._client.status == "running" and self._client.nthreads():
+                    workers_seen = time.monotonic()
+                elif time.monotonic() - workers_seen > _SECONDS_WITHOUT_WORKERS:
+                    raise WorkError("the Dask cluster has no workers") from None
+            except (CancelledError, OSError, ImportError) as error:
+                raise WorkError(f"the Dask cluster failed: {error}") from None
+            else:
+                return chunk
+        raise _keeps_dying(task)
+
+
+@contextmanager
+def hire(
+    jobs: int | None, scheduler: str | None, work: int, progress: Callable[[int], None] | None
+) -> Iterator[Workers]:
+    """`work` is the number of flights times runs. `progress` hears of each chunk's runs."""
+    if scheduler is not None:
+        workers: Workers = _Cluster(scheduler, progress)
+    else:
+        if jobs is None and work >= _WORTH_WORKERS:
+            import loky
+
+            jobs = loky.cpu_count()
+        workers = _Processes(jobs, progress) if jobs and jobs > 1 else Workers(progress)
+    try:
+        yield workers
+    finally:
+        workers.close()
+
+
+def _keeps_dying(task: Task) -> WorkError:
+    return WorkError(f"workers died {_MOST_ATTEMPTS} times on runs {task.start} to {task.stop - 1}")
+
+
+@contextmanager
+def _interrupts_held() -> Iterator[None]:
+    """Workers inherit the mask, so a Ctrl-C while they start up prints no traceback."""
+    if not hasattr(signal, "pthread_sigmask"):
+        yield
+        return
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
+def _serve(parent: int) -> None:
+    """A worker leaves Ctrl-C to its parent, and does not outlive it."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(0.3)
+        os._exit(1)
+
+    if os.name == "posix":  # Windows keeps the dead parent's id; the idle timeout serves there.
+        threading.Thread(target=watch, daemon=True).start()

@@ -1,0 +1,1 @@
+"""People round a table: their rolls and choices, from a file or question by question."""

@@ -1,0 +1,106 @@
+"""A dice file standing in for the people round the table."""
+
+from collections import Counter
+
+from airsim.combat.fight import Fight, State
+from airsim.dice.seeded import Roll
+from airsim.errors import InputError, Notice
+from airsim.language import tr
+from airsim.scenario.formats.dice import FORTITUDE_RESULTS, Choice, Script, Stream
+from airsim.scenario.model import Scenario
+
+
+class ScriptedTabletop:
+    def __init__(self, script: Script, scenario: Scenario) -> None:
+        self._script = script
+        self._choices = [choice for choice in script.choices if choice.turn >= scenario.first_turn]
+        self._used: Counter[Stream] = Counter()
+        self._now = (0, 0)
+        earlier = {} if scenario.game is None else scenario.game.table_rolls
+        self._history = {
+            (id, kind): list(rolls)
+            for id, kinds in earlier.items()
+            for kind, rolls in kinds.items()
+        }
+        # A saved game goes on with its whole dice file, or with one of just the rolls to come.
+        if all(self._values(stream)[: len(old)] == old for stream, old in self._history.items()):
+            self._used.update({stream: len(old) for stream, old in self._history.items()})
+        self.skipped = self._used.total()
+
+    def begin_stage(self, turn: int, stage: int) -> None:
+        self._now = turn, stage
+
+    def begin_step(self, fight: Fight, state: State, step: int) -> None:
+        """A file has no need to look at the fight."""
+
+    def roll(self, roll: Roll) -> int | None:
+        stream = roll.owner, roll.kind
+        entries = self._script.rolls.get(stream, [])
+        if self._used[stream] == len(entries):
+            return None
+        value, node = entries[self._used[stream]]
+        if not roll.lowest <= value <= roll.highest:
+            raise InputError(node.problem(impossible(roll, value)))
+        self._used[stream] += 1
+        self._history.setdefault(stream, []).append(value)
+        return value
+
+    def command(self, fight: Fight, state: State, flight: int) -> str:
+        choice = self._take(fight.ids[flight], "command")
+        return state.command[flight] if choice is None else choice.value
+
+    def target(self, fight: Fight, flight: int, candidates: list[int], default: int) -> int:
+        choice = self._take(fight.ids[flight], "target")
+        if choice is None:
+            return default
+        open_to_it = [fight.ids[candidate] for candidate in candidates]
+        if choice.value not in open_to_it:
+            message = (
+                f"{choice.value!r} cannot be picked then; write one of: {', '.join(open_to_it)}"
+            )
+            raise InputError(choice.node.get("target").problem(message))
+        return fight.ids.index(choice.value)
+
+    def history(self) -> dict[str, dict[str, list[int]]]:
+        """Every roll that the game has taken from a table."""
+        rolls: dict[str, dict[str, list[int]]] = {}
+        for (id, kind), values in sorted(self._history.items()):
+            rolls.setdefault(id, {})[kind] = values
+        return rolls
+
+    def is_used_up(self) -> bool:
+        rolls = self._script.rolls
+        return not self._choices and all(self._used[key] == len(rolls[key]) for key in rolls)
+
+    def leftovers(self) -> list[Notice]:
+        notices = []
+        for stream, entries in self._script.rolls.items():
+            if left := entries[self._used[stream] :]:
+                message = tr("rolls left over: {count}", count=len(left))
+                notices.append(left[0][1].notice("rolls_left_over", message))
+        for choice in self._choices:
+            message = tr("the flight never had this choice to make")
+            notices.append(choice.node.notice("choice_left_over", message))
+        return notices
+
+    def _values(self, stream: Stream) -> list[int]:
+        return [value for value, _ in self._script.rolls.get(stream, [])]
+
+    def _take(self, flight: str, kind: str) -> Choice | None:
+        for index, choice in enumerate(self._choices):
+            if (choice.flight, choice.kind, (choice.turn, choice.stage)) == (
+                flight,
+                kind,
+                self._now,
+            ):
+                return self._choices.pop(index)
+        return None
+
+
+def impossible(roll: Roll, value: int) -> str:
+    if roll.kind == "fortitude":
+        return f"{roll.dice}d6 against fortitude {roll.need} cannot {FORTITUDE_RESULTS[value]}"
+    return (
+        f"{roll.owner}'s {roll.kind} roll has {roll.dice} dice here and gives "
+        f"{roll.lowest} to {roll.highest}, not {value}"
+    )

@@ -1,0 +1,185 @@
+"""A game in which people make the choices, and may roll the dice.
+
+The game is its seed and the answers so far. Each new answer replays it from the start up to
+the next question, which takes milliseconds and makes undoing trivial.
+"""
+
+from collections.abc import Collection
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+from airsim.combat.chain import Beginning
+from airsim.combat.fight import COMMANDS, Fight, State, why_spent, why_withdrawing
+from airsim.combat.rulesets import STEPS
+from airsim.dice.base import Dice
+from airsim.dice.seeded import Roll
+from airsim.errors import Notice
+from airsim.events import Event
+from airsim.phase.play import Phase
+from airsim.reading.nodes import Node
+from airsim.scenario.formats.dice import Choice, Script
+from airsim.scenario.model import Scenario
+from airsim.tabletop.scripted import ScriptedTabletop
+
+Answer = str | int | None  # none leaves it to doctrine or to the seeded dice
+
+
+@dataclass(frozen=True)
+class Decision:
+    flight: str
+    kind: str  # command or target
+    options: list[str]
+    default: str
+    fight: Fight  # with no witness and no players
+    state: State  # at the start of the step
+    step: int
+    earlier: dict[tuple[str, str], str]  # what has been settled in this step already
+
+    def beginning(self, option: str) -> Beginning:
+        """Plays the rest of this stage with that option taken, and all else left to doctrine."""
+        players = _Settled(self.earlier | {(self.flight, self.kind): option})
+        fight = self.fight
+        decided = Fight(fight.flights, fight.quarries, fight.options, None, players)
+        first, *rest = STEPS[fight.options.combat][self.step :]
+
+        def begin(dice: Dice) -> State:
+            state = first(decided, self.state, dice)
+            for step in rest:
+                state = step(fight, state, dice) if state.present else state
+            return state
+
+        return begin
+
+
+class _Settled:
+    def __init__(self, choices: dict[tuple[str, str], str]) -> None:
+        self._choices = choices
+
+    def begin_step(self, fight: Fight, state: State, step: int) -> None:
+        """It serves a single step."""
+
+    def command(self, fight: Fight, state: State, flight: int) -> str:
+        return self._choices.get((fight.ids[flight], "command"), state.command[flight])
+
+    def target(self, fight: Fight, flight: int, candidates: list[int], default: int) -> int:
+        chosen = self._choices.get((fight.ids[flight], "target"))
+        return next((one for one in candidates if fight.ids[one] == chosen), default)
+
+
+class _UnansweredError(Exception):
+    """Unwinds the simulation at the first question that has no answer yet."""
+
+
+@dataclass
+class Sitting:
+    scenario: Scenario
+    seed: int
+    humans: Collection[str]  # sides
+    table_dice: bool
+    begun: Script  # an earlier sitting, which is played through with no questions
+    answers: list[Answer] = field(default_factory=list)
+
+    @property
+    def run(self) -> int:
+        return self.begun.run or 0
+
+    def misfits(self) -> list[Notice]:
+        """What the earlier sitting holds that this game never comes to."""
+        table = ScriptedTabletop(self.begun, self.scenario)
+        phase = Phase(self.scenario, self.seed, self.run)
+        phase.keep_journal(table)
+        phase.play()
+        return table.leftovers()
+
+    def replay(self) -> tuple[list[Event], Decision | Roll | None, Script]:
+        """The events so far, the next question if there is one, and the game's dice file."""
+        table, phase = _Questioner(self), Phase(self.scenario, self.seed, self.run)
+        events = phase.keep_journal(table)
+        with suppress(_UnansweredError):
+            phase.play()
+        return events, table.question, table.script
+
+
+class _Questioner:
+    def __init__(self, game: Sitting) -> None:
+        self.script = Script(seed=game.seed, run=game.begun.run)
+        self.question: Decision | Roll | None = None
+        self._sitting = game
+        self._earlier = ScriptedTabletop(game.begun, game.scenario)
+        self._answers = list(reversed(game.answers))
+        self._now = (0, 0)
+        self._step: tuple[State, int] = State(()), 0
+        self._settled: dict[tuple[str, str], str] = {}
+
+    def begin_stage(self, turn: int, stage: int) -> None:
+        self._now = turn, stage
+        self._earlier.begin_stage(turn, stage)
+
+    def begin_step(self, fight: Fight, state: State, step: int) -> None:
+        self._step, self._settled = (state, step), {}
+
+    def roll(self, roll: Roll) -> int | None:
+        asked = self._sitting.table_dice and roll.kind != "pick" and roll.lowest < roll.highest
+        answer: Answer = None
+        if not self._earlier.is_used_up():
+            answer = self._earlier.roll(roll)
+        elif asked:
+            answer = self._ask(roll)
+        given = None if answer is None else int(answer)
+        entry = roll.result if given is None else given, Node(None)
+        self.script.rolls.setdefault((roll.owner, roll.kind), []).append(entry)
+        return given
+
+    def command(self, fight: Fight, state: State, flight: int) -> str:
+        me, strength = fight.flights[flight], state.strength[flight]
+        if not self._earlier.is_used_up():
+            told = self._settled[me.id, "command"] = self._earlier.command(fight, state, flight)
+            if told != state.command[flight]:
+                self._write_down(me.id, "command", told)
+            return told
+        forced = why_spent(me, strength, state.broken[flight], state.rounds[flight])
+        if me.side not in self._sitting.humans or forced not in ("", "withdraw_at"):
+            return state.command[flight]
+        # Pressing on differs from attacking only for a flight that is free to pick a target.
+        pool = fight.options.combat == "pool"
+        unbound = pool and state.target[flight] < 0 and flight not in state.target
+        stance = state.command[flight] or me.stance
+        stay = "attack" if stance == "attack" and me.armed[strength] else "press_on"
+        options = list(COMMANDS) if unbound and me.armed[strength] else [stay, "withdraw"]
+        leaving = why_withdrawing(fight, state, flight)
+        default = "withdraw" if leaving and not (leaving == "flee" and unbound) else stay
+        chosen = self._decide(fight, me.id, "command", options, default)
+        if chosen != default:
+            self._write_down(me.id, "command", chosen)
+        self._settled[me.id, "command"] = state.command[flight] if chosen == default else chosen
+        return self._settled[me.id, "command"]
+
+    def target(self, fight: Fight, flight: int, candidates: list[int], default: int) -> int:
+        id, chosen = fight.ids[flight], fight.ids[default]
+        if not self._earlier.is_used_up():
+            chosen = fight.ids[self._earlier.target(fight, flight, candidates, default)]
+        elif fight.sides[flight] in self._sitting.humans:
+            options = [fight.ids[one] for one in candidates]
+            chosen = self._decide(fight, id, "target", options, chosen)
+        # Every target is written down, since a flight may pick twice in one stage.
+        self._write_down(id, "target", chosen)
+        self._settled[id, "target"] = chosen
+        return fight.ids.index(chosen)
+
+    def _decide(
+        self, fight: Fight, flight: str, kind: str, options: list[str], default: str
+    ) -> str:
+        if len(options) == 1:
+            return default
+        bare = Fight(fight.flights, fight.quarries, fight.options)
+        decision = Decision(flight, kind, options, default, bare, *self._step, dict(self._settled))
+        return str(self._ask(decision) or default)
+
+    def _write_down(self, flight: str, kind: str, chosen: str) -> None:
+        self.script.choices.append(Choice(flight, *self._now, kind, chosen))
+
+    def _ask(self, question: Decision | Roll) -> Answer:
+        if not self._answers:
+            self.question = question
+            raise _UnansweredError
+        return self._answers.pop()
