@@ -14,13 +14,19 @@ if TYPE_CHECKING:
     from airsim.api.campaigns import campaign
     from airsim.api.library import aircraft, new, scenarios, schema
     from airsim.api.odds import matchups, odds
+    from airsim.api.orders import register_order
     from airsim.api.referee import referee
     from airsim.api.runs import check, load, replay, run
     from airsim.api.studies import interactions, plan
+    from airsim.orders.base import HexOrder, Order
+    from airsim.orders.effect import Effect
 
 __version__ = VERSION
 __all__ = [
+    "Effect",
+    "HexOrder",
     "InputError",
+    "Order",
     "WorkError",
     "aircraft",
     "batch",
@@ -34,6 +40,7 @@ __all__ = [
     "odds",
     "plan",
     "referee",
+    "register_order",
     "replay",
     "resume",
     "run",
@@ -43,20 +50,23 @@ __all__ = [
 ]
 
 _HOMES = {
-    "batches": ("batch", "compare", "resume", "sweep"),
-    "campaigns": ("campaign",),
-    "odds": ("matchups", "odds"),
-    "library": ("aircraft", "new", "scenarios", "schema"),
-    "referee": ("referee",),
-    "runs": ("check", "load", "replay", "run"),
-    "studies": ("interactions", "plan"),
+    "api.batches": ("batch", "compare", "resume", "sweep"),
+    "api.campaigns": ("campaign",),
+    "api.odds": ("matchups", "odds"),
+    "api.library": ("aircraft", "new", "scenarios", "schema"),
+    "api.orders": ("register_order",),
+    "orders.base": ("HexOrder", "Order"),
+    "orders.effect": ("Effect",),
+    "api.referee": ("referee",),
+    "api.runs": ("check", "load", "replay", "run"),
+    "api.studies": ("interactions", "plan"),
 }
 
 
 def __getattr__(name: str) -> Any:
     for module, names in _HOMES.items():
         if name in names:
-            return getattr(import_module(f"airsim.api.{module}"), name)
+            return getattr(import_module(f"airsim.{module}"), name)
     raise AttributeError(f"module 'airsim' has no attribute {name!r}")
 
 

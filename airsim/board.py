@@ -1,8 +1,8 @@
 """The hex map: a graph of open hexes, with distances and the rule for one step."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable
 from math import sqrt
-from typing import Final
+from typing import Any, Final
 
 import networkx as nx
 
@@ -14,27 +14,80 @@ Hazards = tuple[tuple[Hex, int, int], ...]  # centre, radius, and extra cost of 
 
 LAYOUTS: Final = ("flat-even", "flat-odd", "pointy-even", "pointy-odd")
 _AXIAL_OFFSETS: Final = ((1, 0), (1, -1), (0, -1), (-1, 0), (-1, 1), (0, 1))
-_MOST_REMEMBERED: Final = 400_000
+_MOST_REMEMBERED: Final = 1_000_000
 
 
-class _Ripple:
-    """Graph distances from one goal, searched only as far as they have been asked for."""
+class Memo(dict[Hex, Any]):
+    """A function of a hex as a table that fills itself, since a look-up is faster than a call."""
 
-    def __init__(self, layers: Iterator[list[Hex]]) -> None:
-        self.layers = layers
-        self.edges_from_goal: dict[Hex, int] = {}
-        self.depth = 0
+    def __init__(self, function: Callable[[Hex], Any]) -> None:
+        super().__init__()
+        self._function = function
 
-    def reach(self, hex: Hex) -> int:
-        """Search until `hex` is found, and return how many hexes that added."""
-        known = len(self.edges_from_goal)
-        while hex not in self.edges_from_goal:
-            self.edges_from_goal.update(dict.fromkeys(next(self.layers), self.depth))
-            self.depth += 1
-        return len(self.edges_from_goal) - known
+    def __missing__(self, hex: Hex) -> Any:
+        value = self[hex] = self._function(hex)
+        return value
+
+
+class Way(dict[Hex, Hex]):
+    """The next hex toward one goal, from each hex that is looked up. The goal leads to itself."""
+
+    def __init__(self, board: "Board", goal: Hex, tolls: dict[Hex, int]) -> None:
+        super().__init__({goal: goal})
+        self._board = board
+        self._goal = goal
+        self._tolls = tolls  # what a hex costs beyond 1
+        self._costs: dict[Hex, int] = {}  # to the goal, as far as they have been searched
+
+    def __missing__(self, here: Hex) -> Hex:
+        board, costs, tolls = self._board, self._costs, self._tolls
+        if here not in costs and (straight := self._clear_straight_from(here)):
+            self.update(straight)
+            board.remembered += len(straight)
+        else:
+            if here not in costs:
+                self._search(here)
+            cheapest = [
+                hex
+                for hex in board.graph.neighbors(here)
+                if costs.get(hex) == costs[here] - 1 - tolls.get(hex, 0)
+            ]
+            self[here] = board.straightest(cheapest, self._goal)
+        return self[here]
+
+    def _clear_straight_from(self, here: Hex) -> dict[Hex, Hex]:
+        """The steps that an empty map would give. If nothing is in their way, none are better."""
+        board, goal, steps = self._board, self._goal, {}
+        while here != goal:
+            step = steps[here] = board.open_step(here, goal)
+            if step in board.blocked or (step in self._tolls and step != goal):
+                return {}
+            if not (board.blocked or self._tolls):
+                break
+            here = step
+        return steps
+
+    def _search(self, start: Hex) -> None:
+        """Dijkstra's search from the goal, with edges weighted as A* would, so it stays narrow."""
+        lengths, tolls, goal = self._board.lengths, self._tolls, self._goal
+
+        def detour(entered: Hex, left: Hex, _: object) -> int:
+            return 1 + tolls.get(entered, 0) + lengths[left - start] - lengths[entered - start]
+
+        for longest in (2, 8, 32, 128, None):
+            found = nx.single_source_dijkstra_path_length(self._board.graph, goal, longest, detour)
+            if start in found:
+                break
+        direct = lengths[goal - start]
+        self._costs.update(
+            {hex: int(n) + direct - lengths[hex - start] for hex, n in found.items()}
+        )
+        self._board.remembered += len(found)
 
 
 class Board:
+    """It remembers only what follows from its arguments, so threads and runs can share one."""
+
     def __init__(
         self, columns: int, rows: int, layout: str = "flat-even", blocked: Iterable[Position] = ()
     ) -> None:
@@ -56,10 +109,11 @@ class Board:
         self._graph: nx.Graph[Hex] | None = None
         self._regions: list[set[Hex]] = []
         self._discs: dict[int, tuple[int, ...]] = {}
-        self._steps: dict[Hex, dict[Hex, Hex]] = {}
-        self._ripples: dict[Hex, _Ripple] = {}
-        self._detours: dict[tuple[Hex, Hazards], dict[Hex, Hex]] = {}
-        self._remembered = 0
+        self._neighbourhoods: dict[int, dict[Hex, tuple[Hex, ...]]] = {}
+        self._tolls: dict[Hazards, dict[Hex, int]] = {}
+        self._ways: dict[tuple[Hex, Hazards], Way] = {}
+        self._routes: dict[tuple[Hex, Hex, Hazards, tuple[Hex, ...], int], list[Hex]] = {}
+        self.remembered = 0
 
     def at(self, column: int, row: int) -> Hex:
         q, r = self._axial(column, row)
@@ -82,7 +136,16 @@ class Board:
         return self._discs[radius]
 
     def area(self, centre: Hex, radius: int) -> list[Hex]:
+        if 3 * radius * radius > len(self.positions):
+            return [hex for hex in self.positions if self.lengths[hex - centre] <= radius]
         return [centre + way for way in self.disc(radius) if centre + way in self.positions]
+
+    def neighbourhoods(self, radius: int) -> dict[Hex, tuple[Hex, ...]]:
+        """The hexes within a small radius of each hex, some of them off the map."""
+        if radius not in self._neighbourhoods:
+            disc = self.disc(radius)
+            self._neighbourhoods[radius] = Memo(lambda hex: tuple([hex + way for way in disc]))
+        return self._neighbourhoods[radius]
 
     def centre(self, hex: Hex) -> tuple[float, float]:
         """Where to draw a hex. Neighbours are 1 apart, and y grows downward."""
@@ -113,26 +176,56 @@ class Board:
     def connected(self, one: Hex, other: Hex) -> bool:
         return not self.blocked or any(one in part and other in part for part in self.regions())
 
-    def step(self, here: Hex, goal: Hex, hazards: Hazards = ()) -> Hex:
-        """The next hex on the way to another one, by the cheapest way round any hazards."""
-        if hazards:
-            return self._detour_step(here, goal, hazards)
-        try:
-            return self._steps[goal][here]
-        except KeyError:
+    def toward(self, goal: Hex, hazards: Hazards = ()) -> Way:
+        """The cheapest way to a hex, round blocked hexes and any hazards."""
+        way = self._ways.get((goal, hazards))
+        if way is None:
             self._make_room()
-            step = self._straightest(self._nearer_neighbours(here, goal), goal)
-            self._steps.setdefault(goal, {})[here] = step
-            self._remembered += 1
-            return step
+            way = self._ways[goal, hazards] = Way(self, goal, self._tolls_of(hazards))
+        return way
 
-    def route(self, here: Hex, goal: Hex, hazards: Hazards = ()) -> list[Hex]:
-        """Every step from here to the goal."""
-        hexes = []
-        while here != goal:
-            here = self.step(here, goal, hazards)
-            hexes.append(here)
-        return hexes
+    def step(self, here: Hex, goal: Hex, hazards: Hazards = ()) -> Hex:
+        return self.toward(goal, hazards)[here]
+
+    def route(
+        self,
+        here: Hex,
+        goal: Hex,
+        hazards: Hazards = (),
+        via: tuple[Hex, ...] = (),
+        within: int = 0,
+    ) -> list[Hex]:
+        """Every step from here, by way of `via`, until the goal is `within` so many hexes."""
+        key = here, goal, hazards, via, within
+        hexes = self._routes.get(key)
+        if hexes is None:
+            hexes = []
+            for stop, near in [*[(waypoint, 0) for waypoint in via], (goal, within)]:
+                way = self.toward(stop, hazards)
+                while self.lengths[here - stop] > near:
+                    here = way[here]
+                    hexes.append(here)
+            self._make_room()
+            self._routes[key] = hexes
+            self.remembered += len(hexes) + 1
+        return list(hexes)
+
+    def open_step(self, here: Hex, goal: Hex) -> Hex:
+        """The next hex toward a goal, if no hex were blocked."""
+        away = self.lengths[here - goal]
+        around = [hex for hex in self.neighbourhoods(1)[here] if hex in self.positions]
+        return self.straightest([hex for hex in around if self.lengths[hex - goal] < away], goal)
+
+    def straightest(self, hexes: list[Hex], goal: Hex) -> Hex:
+        if len(hexes) == 1:
+            return hexes[0]
+        goal_q, goal_r = self._axial(*self.positions[goal])
+        ranked = []
+        for hex in hexes:
+            q, r = self._axial(*self.positions[hex])
+            dq, dr = q - goal_q, r - goal_r
+            ranked.append((dq * dq + dq * dr + dr * dr, self.positions[hex], hex))
+        return min(ranked)[2]
 
     def _axial(self, column: int, row: int) -> tuple[int, int]:
         if self.flat:
@@ -148,49 +241,19 @@ class Board:
         # Python counts negative indexes from the end, where the mirror image lies.
         return lengths + lengths[:0:-1]
 
-    def _nearer_neighbours(self, here: Hex, goal: Hex) -> list[Hex]:
-        neighbours = self.graph.neighbors(here)
-        if not self.blocked:
-            away = self.distance(here, goal)
-            return [hex for hex in neighbours if self.distance(hex, goal) < away]
-        if goal not in self._ripples:
-            self._ripples[goal] = _Ripple(nx.bfs_layers(self.graph, goal))
-        ripple = self._ripples[goal]
-        self._remembered += ripple.reach(here)
-        edges = ripple.edges_from_goal
-        return [hex for hex in neighbours if edges.get(hex) == edges[here] - 1]
-
-    def _straightest(self, hexes: list[Hex], goal: Hex) -> Hex:
-        goal_q, goal_r = self._axial(*self.positions[goal])
-        ranked = []
-        for hex in hexes:
-            q, r = self._axial(*self.positions[hex])
-            dq, dr = q - goal_q, r - goal_r
-            ranked.append((dq * dq + dq * dr + dr * dr, self.positions[hex], hex))
-        return min(ranked)[2]
-
-    def _detour_step(self, here: Hex, goal: Hex, hazards: Hazards) -> Hex:
-        if (goal, hazards) not in self._detours:
-            self._make_room()
-            self._detours[goal, hazards] = self._detours_to(goal, hazards)
-            self._remembered += len(self.positions)
-        return self._detours[goal, hazards][here]
-
-    def _detours_to(self, goal: Hex, hazards: Hazards) -> dict[Hex, Hex]:
-        cost = dict.fromkeys(self.positions, 1)
-        for centre, radius, extra in hazards:
-            for hex in self.area(centre, radius):
-                cost[hex] += extra
-        # The search runs backward from the goal, so a flight enters the hex that an edge leaves.
-        best_steps, _ = nx.dijkstra_predecessor_and_distance(
-            self.graph, goal, weight=lambda entered, _left, _edge: cost[entered]
-        )
-        return {hex: self._straightest(steps, goal) for hex, steps in best_steps.items() if steps}
+    def _tolls_of(self, hazards: Hazards) -> dict[Hex, int]:
+        tolls = self._tolls.get(hazards)
+        if tolls is None:
+            tolls = {}
+            for centre, radius, extra in hazards:
+                for hex in self.area(centre, radius):
+                    tolls[hex] = tolls.get(hex, 0) + extra
+            self._tolls[hazards] = tolls
+            self.remembered += len(tolls)
+        return tolls
 
     def _make_room(self) -> None:
-        # A long batch on a large map would otherwise remember every pair of hexes.
-        if self._remembered > _MOST_REMEMBERED:
-            self._steps.clear()
-            self._ripples.clear()
-            self._detours.clear()
-            self._remembered = 0
+        # A long batch on a large map would otherwise remember every pair of hexes. A flight
+        # holds on to its own way, so this never makes it search twice in a turn.
+        if self.remembered > _MOST_REMEMBERED:
+            self._tolls, self._ways, self._routes, self.remembered = {}, {}, {}, 0

@@ -5,7 +5,8 @@ import itertools
 import json
 import os
 import re
-from collections.abc import Iterator
+import threading
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -43,8 +44,10 @@ def fingerprint(value: object) -> str:
     return hashlib.blake2b(json.dumps(value, sort_keys=True).encode(), digest_size=12).hexdigest()
 
 
-def claim(out: Destination, label: str, identity: object) -> Path:
+def claim(out: Destination | None, label: str, identity: object) -> Path | None:
     """A writable folder for one result. Where another result lies, it is a new one inside."""
+    if out is None:
+        return None
     mark = fingerprint(identity)
     parent = out.parent if isinstance(out, Under) else Path(out)
     numbered = (parent / (f"{label}-{n}" if n > 1 else label) for n in itertools.count(1))
@@ -55,7 +58,7 @@ def claim(out: Destination, label: str, identity: object) -> Path:
                 return folder
     except (OSError, ValueError) as error:
         reason = getattr(error, "strerror", error)
-        message = f"cannot write to this folder: {reason}. Choose another with --out"
+        message = f"cannot write to this folder: {reason}. Choose another"
         raise InputError(Problem(message, str(parent))) from None
     raise AssertionError("the numbered folders never run out")
 
@@ -114,7 +117,7 @@ def replacing(path: Path) -> Iterator[Path]:
 
 
 def _scratch(path: Path) -> Path:
-    return path.with_name(f".{path.name}.{os.getpid()}.part")
+    return path.with_name(f".{path.name}.{os.getpid()}.{threading.get_native_id()}.part")
 
 
 def write_text(path: Path, text: str, encoding: str = "utf-8") -> Path:
@@ -125,3 +128,7 @@ def write_text(path: Path, text: str, encoding: str = "utf-8") -> Path:
 
 def write_json(path: Path, value: object) -> Path:
     return write_text(path, json.dumps(value, ensure_ascii=False, indent=1, allow_nan=False) + "\n")
+
+
+def write_json_lines(path: Path, values: Iterable[object]) -> Path:
+    return write_text(path, "".join(json.dumps(one, ensure_ascii=False) + "\n" for one in values))

@@ -1,7 +1,8 @@
-"""The language of what people read. English is the source; a catalogue translates it."""
+"""The language of what people read. English is the source; a gettext catalogue translates it."""
 
+import gettext
+import io
 import os
-import tomllib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -36,17 +37,32 @@ def current() -> str:
     return _current.get()
 
 
+def unless_english() -> str | None:
+    return None if current() == "en" else current()
+
+
 @cache
-def catalogue(lang: str) -> dict[str, str]:
+def _translations(lang: str) -> gettext.NullTranslations:
     if lang == "en":
-        return {}
-    return tomllib.loads((Path(__file__).parent / "data" / f"{lang}.toml").read_text("utf-8"))
+        return gettext.NullTranslations()
+    from babel.messages import mofile, pofile
+
+    # Compiled here, in a few hundredths of a second, so that no binary copy can go stale.
+    compiled = io.BytesIO()
+    with (Path(__file__).parent / "data" / f"{lang}.po").open("rb") as source:
+        mofile.write_mo(compiled, pofile.read_po(source))
+    return gettext.GNUTranslations(io.BytesIO(compiled.getvalue()))
 
 
 def tr(text: str, /, **values: object) -> str:
     """Translate a message and fill in its {placeholders}."""
-    translated = catalogue(_current.get()).get(text, text)
+    translated = text and _translations(current()).gettext(text)  # "" would give the header
     return translated.format(**values) if values else translated
+
+
+def tr_count(one: str, several: str, count: int, /, **values: object) -> str:
+    """Translate a message whose words depend on its {count}."""
+    return _translations(current()).ngettext(one, several, count).format(count=count, **values)
 
 
 def phrase(text: str) -> str:

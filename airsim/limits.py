@@ -1,6 +1,7 @@
 """The largest input that airsim takes. Each is far above real use, and refused quickly."""
 
 FILE_BYTES = 2_000_000
+UNPACKED_BYTES = 30_000_000
 NESTING = 30
 VALUES = 100_000
 MAP_SIDE = 999

@@ -2,7 +2,10 @@
 
 import re
 import unicodedata
+from collections.abc import Collection
 from functools import lru_cache
+
+from airsim.errors import InputError, suggestion
 
 DASHES = "\u2010\u2011\u2012\u2013\u2014\u2015\u2212"
 _PLAIN_DASHES = str.maketrans(DASHES, "-" * len(DASHES))
@@ -26,3 +29,10 @@ def keyword(text: str) -> str:
 def designation(text: str) -> str:
     """An aircraft name or hex, where Cyrillic letters that look Latin count as Latin."""
     return _SEPARATORS.sub("", identifier(text).casefold()).translate(_LATIN_TWINS)
+
+
+def one_of(name: str, value: object, known: Collection[str]) -> str:
+    word = keyword(str(value))
+    if word not in known:
+        raise InputError(f"{name} cannot be {value!r}; {suggestion(str(value), known)}")
+    return word

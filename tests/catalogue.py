@@ -1,22 +1,45 @@
-"""Finds every message that the code or the shipped files offer for translation."""
+"""The messages that airsim offers for translation. Run it to bring data/ru.po up to date."""
 
-import ast
+import io
 import re
 from pathlib import Path
+
+from babel.messages import Catalog, extract, pofile
 
 import airsim
 
 PACKAGE = Path(airsim.__file__).parent
+RUSSIAN = PACKAGE / "data" / "ru.po"
+_BLANK_HEADERS = rb'(?m)^"(Project-|Report-|POT?-|Last-|Language-Team|Generated-).*\n'
+_MARKS = {"tr": (1,), "phrase": (1,), "tr_count": (1, 2)}
 
 
 def messages():
-    found = {}
-    for path in sorted(PACKAGE.rglob("*.py")):
-        for node in ast.walk(ast.parse(path.read_text("utf-8"))):
-            marked = isinstance(node, ast.Call) and getattr(node.func, "id", "") in ("tr", "phrase")
-            if marked and isinstance(node.args[0], ast.Constant):
-                found[node.args[0].value] = None
-    for path in sorted(PACKAGE.rglob("*.html")):
-        found |= dict.fromkeys(re.findall(r"""\btr\(["'](.*?)["']\)""", path.read_text("utf-8")))
+    """Each is a text, or a singular and a plural."""
+    found = {text for _, _, text, _, _ in extract.extract_from_dir(PACKAGE, keywords=_MARKS)}
+    for path in PACKAGE.rglob("*.html"):
+        found |= set(re.findall(r"""\btr\(["'](.*?)["']\)""", path.read_text("utf-8")))
     listing = airsim.scenarios(lang="en")
-    return [*found, *(entry["description"] for entry in listing.scenarios + listing.others)]
+    return found | {entry["description"] for entry in listing.scenarios + listing.others}
+
+
+def russian():
+    with RUSSIAN.open("rb") as file:
+        return pofile.read_po(file)
+
+
+def update(catalogue):
+    """New messages come with no translation, and those that are gone are dropped."""
+    wanted = Catalog()
+    for text in messages():
+        wanted.add(text)
+    catalogue.update(wanted, no_fuzzy_matching=True, update_creation_date=False)
+    for message in catalogue:
+        message.flags.clear()
+    text = io.BytesIO()
+    pofile.write_po(text, catalogue, width=0, sort_output=True, ignore_obsolete=True)
+    RUSSIAN.write_bytes(re.sub(_BLANK_HEADERS, b"", text.getvalue()))
+
+
+if __name__ == "__main__":
+    update(russian())

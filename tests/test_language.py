@@ -1,11 +1,10 @@
 from string import Formatter
 
 import pytest
-from catalogue import messages
+from catalogue import messages, russian
 from sandbox import errors_of
 
 import airsim
-from airsim.language import catalogue
 
 
 def placeholders(text):
@@ -13,9 +12,27 @@ def placeholders(text):
 
 
 def test_the_catalogue_has_every_message_no_other_and_the_same_placeholders():
-    russian = catalogue("ru")
-    assert set(russian) == set(messages())
-    assert [text for text in russian if placeholders(text) != placeholders(russian[text])] == []
+    entries = [entry for entry in russian() if entry.id]
+    assert {entry.id for entry in entries} == messages()
+    for entry in entries:
+        english, forms = (
+            (entry.id[1], entry.string) if entry.pluralizable else (entry.id, [entry.string])
+        )
+        assert all(form and placeholders(form) == placeholders(english) for form in forms), english
+
+
+@pytest.mark.parametrize(
+    ("runs", "english", "in_russian"),
+    [
+        (1, "1 run,", "1 прогон,"),
+        (3, "3 runs", "3 прогона"),
+        (11, "11 runs", "11 прогонов"),
+        (21, "21 runs", "21 прогон,"),
+    ],
+)
+def test_a_count_takes_the_plural_that_each_language_gives_it(runs, english, in_russian):
+    assert english in repr(airsim.batch("recon", runs=runs))
+    assert in_russian in repr(airsim.batch("recon", runs=runs, lang="ru"))
 
 
 def test_russian_uses_the_games_own_terms():
@@ -30,9 +47,9 @@ def test_russian_uses_the_games_own_terms():
 def test_the_language_changes_no_data_and_can_come_from_the_environment(monkeypatch):
     english = airsim.run("raid", seed=1)
     monkeypatch.setenv("AIRSIM_LANG", "ru_RU.UTF-8")
-    russian = airsim.run("raid", seed=1)
-    assert russian.to_dict() == english.to_dict()
-    assert ("Turn 1" in str(english), "Ход 1" in str(russian)) == (True, True)
+    translated = airsim.run("raid", seed=1)
+    assert translated.to_dict() == english.to_dict()
+    assert ("Turn 1" in str(english), "Ход 1" in str(translated)) == (True, True)
 
 
 @pytest.mark.parametrize("function", [airsim.run, airsim.batch])

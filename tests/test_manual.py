@@ -13,7 +13,7 @@ from sandbox import ROOT, write
 import airsim
 from airsim import events, limits
 from airsim.cli.options import app
-from airsim.report.words import REASONS
+from airsim.report.words import reasons
 
 
 def page(name):
@@ -56,7 +56,7 @@ def test_every_event_field_and_reason_is_listed():
         if hasattr(kind, "_fields"):
             fields = ", ".join(f"`{field}`" for field in kind._fields)
             assert f"| `{events.type_name(kind)}` | {fields} |" in page("events.md")
-    assert [code for code in REASONS if f"`{code}`" not in page("events.md")] == []
+    assert [code for code in reasons() if f"`{code}`" not in page("events.md")] == []
 
 
 def test_every_scenario_key_is_listed():

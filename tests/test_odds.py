@@ -100,7 +100,7 @@ def test_a_fight_that_only_sometimes_cannot_end():
 def test_a_fight_beyond_the_budget_is_sampled_and_says_so(cli):
     done = cli("odds", "I-16", "I-16", "vs", "Bf-109", "--budget", 100, "--runs", 200)
     assert "too big" in done.out
-    assert "±" in done.out
+    assert "95% intervals" in done.out
     assert cli("odds", "I-16", "I-16", "vs", "Bf-109", "--budget", 100, "--exact").status == 2
     assert airsim.odds("I-16 " * 6 + "vs" + " Bf-109" * 6, runs=50).method == "sampled"
 

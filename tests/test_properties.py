@@ -149,7 +149,7 @@ def test_every_run_can_be_told_checked_and_replayed_and_gives_its_reasons(docume
     assert "Счёт" in str(run)
     assert isinstance(airsim.check(document).warnings, list)
     reasons = {e["reason"] for e in run.events if e["type"] in ("order_ended", "waiting", "landed")}
-    assert reasons <= {None, *words.REASONS}
+    assert reasons <= {None, *words.reasons()}
     played, scenario = Played(run), airsim.load(document)
     accounted = set(played.pick("order_ended", "flight", "order"))
     assert accounted == {

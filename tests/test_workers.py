@@ -136,17 +136,13 @@ def test_chunks_that_are_damaged_or_from_another_seed_are_played_again():
     assert airsim.resume("b", plots=None).to_arrow().equals(original)
 
 
-def test_another_job_never_joins_a_folder(cli, monkeypatch):
+def test_another_batch_never_joins_a_folder(cli, monkeypatch):
     small_batch("b")
     assert small_batch("b", seed=8).folder == Path("b/hex-331-batch-seed-8")
     assert cli("batch", "raid", "--resume", "b").status == 2
     job = json.loads(Path("b/job.json").read_text("utf-8"))
     write("b/job.json", json.dumps(job | {"seed": 9}))
     assert "changed or damaged" in errors_of(airsim.resume, "b")[0].message
-    write("b/job.json", json.dumps(job))
-    next(Path("b/chunks").iterdir()).unlink()
-    monkeypatch.setattr("airsim.study.batch.running.VERSION", "9.0")
-    assert "two versions" in errors_of(airsim.resume, "b")[0].message
 
 
 @pytest.mark.parametrize("guard", ["if True:", "if __name__ == '__main__':"])

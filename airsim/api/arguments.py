@@ -2,19 +2,20 @@
 
 import operator
 import secrets
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Mapping
 from typing import Any
 
-from airsim import limits, spelling
-from airsim.errors import InputError, suggestion
-from airsim.reading.overrides import plain_changes
+from airsim import limits
+from airsim.errors import InputError
 from airsim.scenario import loading
 from airsim.scenario.model import Scenario
+from airsim.scenario.overrides import plain_changes
 from airsim.scenario.sources import Source
+from airsim.study.batch.crew import Crew
+from airsim.study.batch.crew import Progress as Progress
 
 ScenarioSource = Source | Scenario
 Overrides = Mapping[str, Any] | None
-Progress = Callable[[int, int], None] | None  # hears the runs played so far, and the total
 
 _DRAWN_SEEDS = 1_000_000_000
 
@@ -32,13 +33,6 @@ def whole(name: str, value: Any, low: int, high: int) -> int:
     raise InputError(f"{name} must be a whole number from {low} to {high:,}, not {value!r}")
 
 
-def one_of(name: str, value: object, known: Collection[str]) -> str:
-    word = spelling.keyword(str(value))
-    if word not in known:
-        raise InputError(f"{name} cannot be {value!r}; {suggestion(str(value), known)}")
-    return word
-
-
 def seed_of(seed: int | None) -> int:
     return secrets.randbelow(_DRAWN_SEEDS) if seed is None else whole("seed", seed, 0, limits.SEED)
 
@@ -51,26 +45,7 @@ def run_of(run: int) -> int:
     return whole("run", run, 0, limits.RUNS)
 
 
-def jobs_of(jobs: int | None, scheduler: str | None) -> int | None:
+def crew_of(jobs: int | None, scheduler: str | None, progress: Progress) -> Crew:
     if jobs is not None and scheduler is not None:
         raise InputError("give jobs or scheduler, not both: a cluster has its own workers")
-    return None if jobs is None else whole("jobs", jobs, 1, limits.JOBS)
-
-
-def plots_of(plots: str | bool | None) -> str | None:
-    if plots is None or isinstance(plots, bool):
-        return "png" if plots else None
-    return one_of("plots", plots, ("png", "svg"))
-
-
-def counting(progress: Progress, total: int) -> Callable[[int], None] | None:
-    if progress is None:
-        return None
-    done = 0
-
-    def advance(runs: int) -> None:
-        nonlocal done
-        done += runs
-        progress(done, total)
-
-    return advance
+    return Crew(None if jobs is None else whole("jobs", jobs, 1, limits.JOBS), scheduler, progress)

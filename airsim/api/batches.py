@@ -6,22 +6,20 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from airsim import files, language
+from airsim import language, spelling
 from airsim.api import arguments
 from airsim.api.arguments import Overrides, Progress, ScenarioSource
-from airsim.api.runs import label_of
-from airsim.errors import InputError, Problem, WorkError
+from airsim.commandline import flag
+from airsim.errors import InputError, Problem
 from airsim.files import Destination
-from airsim.output import batches as job_results
+from airsim.output import batches
 from airsim.output.batches import Batch
-from airsim.reading.overrides import plain_changes
-from airsim.report import commands
+from airsim.output.result import image_format_of
 from airsim.scenario import sources
 from airsim.scenario.model import Scenario
+from airsim.scenario.overrides import plain_changes
 from airsim.study import variants as making
-from airsim.study.batch import running, store
 from airsim.study.batch.spec import BatchSpec, Variant, check_metric, chunk_size
-from airsim.study.batch.workers import hire
 
 _DEFAULT_RUNS = 1000
 _DEFAULT_MAX_RUNS = 1_000_000
@@ -86,8 +84,8 @@ def compare(
     """
     loaded = _load_all([*_listed(scenarios), *more], overrides)
     changes = [(str(name), plain_changes(values)) for name, values in (variants or {}).items()]
-    making.check_count(len(changes), "--variant")
-    loaded += making.make_variants(loaded[0].scenario, changes, Problem("", "--variant"))
+    making.check_count(len(changes), flag("variants"))
+    loaded += making.make_variants(loaded[0].scenario, changes, Problem("", flag("variants")))
     if len(loaded) < 2:
         raise InputError("there is nothing to compare with; give a second scenario, or a variant")
     names = [variant.name for variant in loaded]
@@ -117,11 +115,12 @@ def sweep(
     if not vary or not isinstance(vary, Mapping):
         raise InputError("a sweep needs at least one path to vary, with its values")
     cells = making.grid(
-        {path: making.listed_values(path, v, "--vary") for path, v in vary.items()}, "--vary"
+        {path: making.listed_values(path, v, flag("vary")) for path, v in vary.items()},
+        flag("vary"),
     )
     changes = [(making.describe(cell), cell) for cell in cells]
     loaded = making.make_variants(
-        arguments.scenario_of(scenario, overrides), changes, Problem("", "--vary")
+        arguments.scenario_of(scenario, overrides), changes, Problem("", flag("vary"))
     )
     spec = _spec("sweep", loaded, runs, seed, metric, rows, {})
     return _carry_out(spec, out, jobs, scheduler, plots, lang, progress)
@@ -137,17 +136,9 @@ def resume(
     progress: Progress = None,
 ) -> Batch:
     """Finish the batch, comparison or sweep stored in a folder, or open one that is finished."""
-    spec = store.load_spec(Path(folder))
-    files.check_writable(Path(folder) / "summary.json")
-    return _play(
-        spec,
-        Path(folder),
-        arguments.jobs_of(jobs, scheduler),
-        scheduler,
-        arguments.plots_of(plots),
-        lang,
-        progress,
-    )
+    with language.speaking(lang):
+        crew = arguments.crew_of(jobs, scheduler, progress)
+        return batches.resume(Path(folder), crew, image_format_of(plots))
 
 
 def _listed(scenarios: Sources) -> list[ScenarioSource]:
@@ -200,7 +191,7 @@ def _spec(
         chunk=chunk_size(max(len(variant.scenario.flights) for variant in variants)),
         until=until,
         metric=None if metric is None else check_metric(metric, variants),
-        rows=arguments.one_of("rows", rows, ("parquet", "csv")),
+        rows=spelling.one_of("rows", rows, ("parquet", "csv")),
     )
 
 
@@ -213,33 +204,6 @@ def _carry_out(
     lang: str | None,
     progress: Progress,
 ) -> Batch:
-    jobs, image_format, folder = arguments.jobs_of(jobs, scheduler), arguments.plots_of(plots), None
-    lang = language.choose(lang)
-    if out is not None:
-        label = f"{label_of(spec.variants[0].scenario)}-{spec.kind}-seed-{spec.seed}"
-        folder = files.claim(out, label, store.spec_entry(spec))
-        store.save_spec(folder, spec)
-    return _play(spec, folder, jobs, scheduler, image_format, lang, progress)
-
-
-def _play(
-    spec: BatchSpec,
-    folder: Path | None,
-    jobs: int | None,
-    scheduler: str | None,
-    image_format: str | None,
-    lang: str | None,
-    progress: Progress,
-) -> Batch:
-    counter = arguments.counting(progress, spec.runs * len(spec.variants))
-    try:
-        with language.speaking(lang):
-            chunks = store.Store() if folder is None else store.FolderStore(folder, spec)
-            with hire(jobs, scheduler, spec.work(), counter) as workers:
-                played = running.play(spec, chunks, workers)
-            return job_results.finish(played, folder, image_format)
-    except (KeyboardInterrupt, OSError, WorkError) as error:
-        if folder is not None:
-            going_on = commands.command(spec.kind, "--resume", folder)
-            error.add_note(f"What was done is kept. To finish: {going_on}")
-        raise
+    with language.speaking(lang):
+        crew = arguments.crew_of(jobs, scheduler, progress)
+        return batches.play(spec, crew, out, image_format_of(plots))

@@ -7,7 +7,7 @@ from airsim.board import Hex
 from airsim.checking.rehearsal import Approach
 from airsim.errors import Notice
 from airsim.events import Event
-from airsim.language import tr
+from airsim.language import tr, tr_count
 from airsim.orders.base import Caution, Order, turns_to_fly
 from airsim.phase.pieces import Flight
 from airsim.phase.play import Phase
@@ -31,7 +31,7 @@ class Inspector:
         for plan in self._plans:
             for mission in [] if plan.grounded else plan.legs():
                 self._orders[plan.id].append(mission.order)
-                self._escorted.update(mission.order.terms().get("flights", ()))
+                self._escorted.update(mission.order.charges())
                 if (zone := mission.order.zone()) and _attacks(mission, plan):
                     self._patrols[plan.side, *zone] = plan.id
 
@@ -48,9 +48,10 @@ class Inspector:
         states = [flight.get("state") for flight in tree.get("flights").entries().values()]
         fights = tree.get("game", "open_fights").entries().values()
         yield from unused_options(rules, tree.get("rules"), [*states, *fights])
+        columns = self._scenario.options.rule_set.card_columns
         for name, node in tree.get("aircraft").entries().items():
             card = self._scenario.cards[name]
-            if card.gunners[-1] and not card.accuracy[-1] and rules.combat == "pool":
+            if card.gunners[-1] and not card.accuracy[-1] and "gunners" in columns:
                 yield node.notice("blind_gunners", tr("its gunners never hit, with accuracy 0"))
 
     def _about_flight(self, plan: FlightPlan) -> Iterator[Notice]:
@@ -71,7 +72,7 @@ class Inspector:
                 for caution in order.cautions(me, self._sky, self._orders):
                     yield _notice(mission, caution)
                 here, flown = [here, *route][-1], arrival + order.turns_on_task() - 1
-                me.home = self._sky.sites.get(order.terms().get("airfield", ""), me.home)
+                me.home = self._sky.sites.get(order.new_home(), me.home)
 
     def _about_take_off(self, me: Flight, mission: Mission) -> Iterator[Caution]:
         order, scenario = mission.order, self._scenario
@@ -107,8 +108,10 @@ class Inspector:
             )
             yield Caution("beyond_endurance", "", message)
         elif arrival + order.turns_on_task() - 1 > endurance:
-            message = tr(
-                "endurance leaves only {turns} of these turns", turns=endurance - arrival + 1
+            message = tr_count(
+                "endurance leaves only {count} turn for this",
+                "endurance leaves only {count} turns for this",
+                endurance - arrival + 1,
             )
             yield Caution("turns_exceed_endurance", "turns", message)
         if order.points and not mission.leg and destination == me.home.hex and len(route) == 1:
@@ -148,14 +151,9 @@ def missed_intercepts(
             yield node.notice("intercept_misses", message)
     for event in events:
         if event["type"] == "order_ended" and event["result"] == "not_flown":
-            if event["reason"] == "no_enemy_in_radius":
-                message = tr("it never takes off: no enemy is within its radius when a turn begins")
-            elif event["reason"] == "quarry_not_in_air":
-                message = tr("it never takes off: its quarry is down again before it may go")
-            else:
-                continue
-            node = mission_of(event["flight"], event["order"], event["leg"]).node
-            yield node.notice("intercept_misses", message)
+            mission = mission_of(event["flight"], event["order"], event["leg"])
+            if caution := mission.order.warnings.get(event["reason"]):
+                yield _notice(mission, caution._replace(message=tr(caution.message)))
 
 
 def _behind_endless_order(plan: FlightPlan) -> Iterator[Notice]:

@@ -33,8 +33,8 @@ def odds(
     budget: Annotated[
         int | None, typer.Option(help="The most steps to spend on exact odds.")
     ] = None,
-    seed: options.Seed = None,
-    plot: options.Plot = False,
+    seed: options.SeedOption = None,
+    plot: options.PlotOption = False,
     settings: options.Settings = None,
     out: options.Out = None,
     svg: options.Svg = False,
@@ -72,7 +72,7 @@ def matchups(
     table_format: Annotated[
         str, typer.Option("--format", help="table, csv, markdown or bbcode.")
     ] = "table",
-    plot: options.Plot = False,
+    plot: options.PlotOption = False,
     settings: options.Settings = None,
     out: options.Out = None,
     svg: options.Svg = False,

@@ -16,13 +16,15 @@ app = typer.Typer(
     context_settings={"help_option_names": ["--help", "-h"]},
 )
 
-Scenario = Annotated[str, typer.Argument(help="A scenario file, or the name of a shipped one.")]
+ScenarioArgument = Annotated[
+    str, typer.Argument(help="A scenario file, or the name of a shipped one.")
+]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object and nothing else.")]
 Settings = Annotated[
     list[str] | None,
     typer.Option("--set", metavar="PATH=VALUE", help="Change a value by its dotted path."),
 ]
-Seed = Annotated[int | None, typer.Option(help="The same seed gives the same result.")]
+SeedOption = Annotated[int | None, typer.Option(help="The same seed gives the same result.")]
 RunNumber = Annotated[
     int | None, typer.Option("--run", help="Play this run of the seed's batch, from 0.")
 ]
@@ -31,19 +33,21 @@ Lang = Annotated[
 ]
 Out = Annotated[str | None, typer.Option(metavar="DIR", help="Write here, not under output/.")]
 NoPlots = Annotated[bool, typer.Option("--no-plots", help="Draw nothing.")]
-Plot = Annotated[bool, typer.Option("--plot", help="Draw it too.")]
+PlotOption = Annotated[bool, typer.Option("--plot", help="Draw it too.")]
 Svg = Annotated[bool, typer.Option("--svg", help="Draw SVG, not PNG.")]
 Open = Annotated[bool, typer.Option("--open", help="Open the page in a browser.")]
 Runs = Annotated[int | None, typer.Option(help="How many runs of each variant.  [default: 1000]")]
-Metric = Annotated[
+MetricOption = Annotated[
     str | None, typer.Option(help="The metric to judge by; by default a side's margin.")
 ]
 Jobs = Annotated[int | None, typer.Option(help="Worker processes; by default one for each core.")]
 Scheduler = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Play on a Dask cluster.")]
-Rows = Annotated[
+RowsOption = Annotated[
     str | None, typer.Option(metavar="parquet|csv", help="The file with a row for each run.")
 ]
-Resume = Annotated[str | None, typer.Option(metavar="FOLDER", help="Finish the job stored there.")]
+Resume = Annotated[
+    str | None, typer.Option(metavar="FOLDER", help="Finish the batch stored there.")
+]
 
 
 def _show_version(asked: bool) -> None:
@@ -71,9 +75,9 @@ def _before_any_command(
 
 
 def overrides(settings: list[str] | None) -> dict[str, Any]:
-    from airsim.reading.overrides import parse_settings
+    from airsim.reading.settings import parse_settings
 
-    return parse_settings(settings or [])
+    return parse_settings(settings or [], "--set")
 
 
 def destination(out: str | None, wanted: bool = True) -> Destination | None:

@@ -11,7 +11,7 @@ from airsim.language import tr
 if TYPE_CHECKING:
     from rich.console import Console
 
-    from airsim.api.referee import Referee
+    from airsim.output.referee import Referee
 
 _UNDO = ("u", "undo", "о", "отмена")
 _QUIT = ("q", "quit", "в", "выход")

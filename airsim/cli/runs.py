@@ -12,8 +12,8 @@ from airsim.version import stamp
 
 @app.command()
 def run(
-    scenario: options.Scenario,
-    seed: options.Seed = None,
+    scenario: options.ScenarioArgument,
+    seed: options.SeedOption = None,
     run: options.RunNumber = None,
     dice: Annotated[
         str | None, typer.Option(metavar="FILE", help="Rolls and choices from the table.")
@@ -50,8 +50,8 @@ def run(
 
 @app.command()
 def check(
-    scenario: options.Scenario,
-    plot: options.Plot = False,
+    scenario: options.ScenarioArgument,
+    plot: options.PlotOption = False,
     settings: options.Settings = None,
     out: options.Out = None,
     svg: options.Svg = False,
@@ -71,7 +71,7 @@ def check(
 
 @app.command()
 def referee(
-    scenario: options.Scenario,
+    scenario: options.ScenarioArgument,
     human: Annotated[
         list[str] | None,
         typer.Option(metavar="SIDE", help="A side that a person plays, or none. By default both."),
@@ -83,7 +83,7 @@ def referee(
     save: Annotated[
         str | None, typer.Option(metavar="FILE", help="Save the dice file here too.")
     ] = None,
-    seed: options.Seed = None,
+    seed: options.SeedOption = None,
     settings: options.Settings = None,
     out: options.Out = None,
     no_plots: options.NoPlots = False,

@@ -74,8 +74,8 @@ def batch(
     max_runs: Annotated[
         int | None, typer.Option(help="The most runs for --until.  [default: 1000000]")
     ] = None,
-    seed: options.Seed = None,
-    rows: options.Rows = None,
+    seed: options.SeedOption = None,
+    rows: options.RowsOption = None,
     resume: options.Resume = None,
     settings: options.Settings = None,
     jobs: options.Jobs = None,
@@ -101,9 +101,9 @@ def compare(
         typer.Option(metavar="NAME:PATH=VALUE,...", help="A variant of the first scenario."),
     ] = None,
     runs: options.Runs = None,
-    metric: options.Metric = None,
-    seed: options.Seed = None,
-    rows: options.Rows = None,
+    metric: options.MetricOption = None,
+    seed: options.SeedOption = None,
+    rows: options.RowsOption = None,
     resume: options.Resume = None,
     settings: options.Settings = None,
     jobs: options.Jobs = None,
@@ -116,7 +116,7 @@ def compare(
     as_json: options.Json = False,
 ) -> None:
     """Compare variants on the same dice."""
-    from airsim.reading.overrides import parse_settings
+    from airsim.reading.settings import parse_settings
 
     named = _pairs(variant, ":", "--variant", "NAME:PATH=VALUE")
     variants = {name: parse_settings([text], "--variant") for name, text in named.items()}
@@ -136,9 +136,9 @@ def sweep(
         typer.Option(metavar="PATH=V1,V2,...", help="Values to try; 1..6 is a range."),
     ] = None,
     runs: options.Runs = None,
-    metric: options.Metric = None,
-    seed: options.Seed = None,
-    rows: options.Rows = None,
+    metric: options.MetricOption = None,
+    seed: options.SeedOption = None,
+    rows: options.RowsOption = None,
     resume: options.Resume = None,
     settings: options.Settings = None,
     jobs: options.Jobs = None,
@@ -151,7 +151,7 @@ def sweep(
     as_json: options.Json = False,
 ) -> None:
     """Play a grid of variants."""
-    from airsim.reading.overrides import parse_value, split_commas
+    from airsim.reading.settings import parse_value, split_commas
 
     values = {
         path: [parse_value(part, "--vary") for part in split_commas(text)]
@@ -163,13 +163,13 @@ def sweep(
 @app.command()
 def interactions(
     context: typer.Context,
-    scenario: options.Scenario,
-    metric: options.Metric = None,
+    scenario: options.ScenarioArgument,
+    metric: options.MetricOption = None,
     flights: Annotated[
         str | None, typer.Option(metavar="A,B,...", help="Ground only these flights.")
     ] = None,
     runs: options.Runs = None,
-    seed: options.Seed = None,
+    seed: options.SeedOption = None,
     settings: options.Settings = None,
     jobs: options.Jobs = None,
     scheduler: options.Scheduler = None,
@@ -191,8 +191,8 @@ def plan(
     budget: Annotated[
         int | None, typer.Option(help="Runs to spend in all; by default the file's.")
     ] = None,
-    metric: options.Metric = None,
-    seed: options.Seed = None,
+    metric: options.MetricOption = None,
+    seed: options.SeedOption = None,
     settings: options.Settings = None,
     jobs: options.Jobs = None,
     scheduler: options.Scheduler = None,
@@ -221,7 +221,7 @@ def campaign(
     save_roster: Annotated[
         str | None, typer.Option(metavar="FILE", help="Save the roster here.")
     ] = None,
-    seed: options.Seed = None,
+    seed: options.SeedOption = None,
     run: options.RunNumber = None,
     settings: options.Settings = None,
     jobs: options.Jobs = None,

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from functools import partial
 
 from airsim.combat.fight import NOBODY, Fight, State
-from airsim.combat.rulesets import STEPS
 from airsim.dice.base import Dice
 from airsim.dice.enumerated import EnumeratedDice
 
@@ -37,7 +36,7 @@ class Chain:
     def __init__(self, fight: Fight, begin: Beginning, stages: int | None, budget: int) -> None:
         """Explore that many stages, or all. The budget counts the steps played."""
         dice = EnumeratedDice(budget)
-        steps = STEPS[fight.options.combat]
+        steps = fight.options.rule_set.steps
         self.endings = Layer()
         self.layers = [Layer() for _ in steps]
         self.start = [

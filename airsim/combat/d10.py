@@ -1,22 +1,33 @@
 """The d10 rules: who strikes first, and the steps of one round."""
 
 from fractions import Fraction
+from typing import Final
 
+from airsim.cards import D10_COLUMNS, Card
 from airsim.combat.fight import (
     DESTROYED,
     NOBODY,
     WITHDREW,
+    Battery,
+    Combatant,
+    CombatRules,
     Fight,
+    RuleSet,
     State,
+    Witness,
+    put,
+)
+from airsim.combat.leaving import (
     count_stage,
     finish,
-    put,
     remove,
+    stay_or_withdraw,
     take_commands,
     why_withdrawing,
 )
 from airsim.combat.targets import pick_target
 from airsim.dice.base import Burst, Dice
+from airsim.language import phrase
 
 
 def hundredths(value: Fraction, survivability: Fraction) -> int:
@@ -44,11 +55,8 @@ def fire(fight: Fight, state: State, dice: Dice) -> State:
     destroyed = []
     for me in state.present:
         if me in incoming:
-            lost = dice.kills(tuple(incoming[me]), state.strength[me])
-            left = state.strength[me] - lost
-            if fight.witness is not None:
-                fight.witness.damaged(fight.ids[me], None, lost, left)
-            if lost:
+            left = _survivors(fight.ids[me], state.strength[me], incoming[me], dice, fight.witness)
+            if left != state.strength[me]:
                 after.strength = put(after.strength, me, left)
             if not left:
                 after.fate = put(after.fate, me, DESTROYED)
@@ -109,6 +117,37 @@ def next_attacker(fight: Fight, state: State, dice: Dice) -> State:
     return _contest_of_sides(fight, state, initiative, "initiative", dice)
 
 
+def _survivors(
+    flight: str, strength: int, bursts: list[Burst], dice: Dice, witness: Witness | None
+) -> int:
+    lost = dice.kills(tuple(bursts), strength)
+    if witness is not None:
+        witness.damaged(flight, None, lost, strength - lost)
+    return strength - lost
+
+
+def _take_flak(
+    flight: Combatant,
+    strength: int,
+    broken: bool,
+    battery: Battery,
+    options: CombatRules,
+    dice: Dice,
+    witness: Witness | None,
+) -> tuple[int, bool]:
+    site, firepower, _ = battery
+    chance = hundredths(Fraction(firepower, 2), flight.card.survivability)
+    return _survivors(flight.id, strength, [(site, 1, chance)], dice, witness), broken
+
+
+def _has_attack(card: Card, strength: int) -> bool:
+    return card.attack > 0
+
+
+def _at_random(fight: Fight, me: int, equals: list[int], dice: Dice) -> int:
+    return equals[dice.pick(fight.ids[me], len(equals))]
+
+
 def _armed(fight: Fight, state: State, me: int) -> bool:
     return fight.flights[me].armed[state.strength[me]]
 
@@ -134,7 +173,7 @@ def _aim(fight: Fight, state: State, dice: Dice) -> dict[int, list[Burst]]:
                 fight.witness.held_fire(flight.id, silence)
             continue
         enemies = [other for other in state.present if fight.sides[other] != flight.side]
-        enemy = pick_target(fight, state, me, enemies, aims, dice)
+        enemy = pick_target(fight, state, me, enemies, aims, dice, _at_random)
         aims = put(aims, me, enemy)
         if fight.witness is not None:
             fight.witness.targeted(flight.id, fight.ids[enemy], "chose")
@@ -163,3 +202,16 @@ def _attack(fight: Fight, state: State, side: str, why: str, values: dict[str, i
     if fight.witness is not None:
         fight.witness.attacks(side, why, values)
     return state
+
+
+RULES: Final = RuleSet(
+    opening=spot,
+    steps=(fire, withdraw, next_attacker),
+    flak=_take_flak,
+    armed=_has_attack,
+    commands=stay_or_withdraw,
+    card_columns=D10_COLUMNS,
+    keys=("first_strike", "attacking", "ammunition_used", "cornered"),
+    stage_name=phrase("round {stage}"),
+    roll_key=phrase('"shots 12 40 (<19)" are rolls of 0 to 99, which kill if below 19.'),
+)

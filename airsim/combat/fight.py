@@ -1,7 +1,7 @@
-"""Who is in a fight, the state that its steps pass along, and how flights leave it."""
+"""Who is in a fight, the state that its steps pass along, and what a rule set consists of."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Final, Protocol, TypeVar
 
 from airsim.cards import Card
@@ -33,7 +33,8 @@ _RELOADING_ROUND: Final = 6
 class CombatRules:
     """The options under `rules:` that bear on a fight."""
 
-    combat: str
+    rule_set: "RuleSet" = field(repr=False)
+    combat: str  # its name
     gunners_hit: str
     pursuit_roll: str
     pooled_hits: bool
@@ -75,8 +76,7 @@ class Combatant:
         self.firepower = card.firepower
         self.gunners = card.gunners
         self.protection = card.protection
-        pool = options.combat == "pool"
-        self.armed = tuple([dice > 0 if pool else card.attack > 0 for dice in card.firepower])
+        self.armed = tuple([options.rule_set.armed(card, left) for left in range(card.size + 1)])
 
 
 class State:
@@ -199,104 +199,46 @@ class Fight:
         self.ids: list[str] = []
         self.sides: list[str] = []
         self.timed: list[int] = []
-        self.cautious = False  # somebody's doctrine can take it out of the fight
         for me, flight in enumerate(flights):
             self.ids.append(flight.id)
             self.sides.append(flight.side)
             if flight.withdraw_after != NEVER:
                 self.timed.append(me)
-            if self.timed or flight.withdraw_at or flight.stance == "flee":
-                self.cautious = True
 
 
 Step = Callable[[Fight, State, Dice], State]
+Battery = tuple[str, int, int]  # a flak site, its firepower and its accuracy
+# From a flight's strength and whether it is broken, to the same after a battery has fired.
+FlakRule = Callable[
+    [Combatant, int, bool, Battery, CombatRules, Dice, Witness | None], tuple[int, bool]
+]
+
+
+@dataclass(frozen=True)
+class RuleSet:
+    """One way to fight. The air phase plays its steps, and the odds enumerate them."""
+
+    opening: Step  # before the first stage, and before the first after flights have joined
+    steps: tuple[Step, ...]
+    flak: FlakRule
+    armed: Callable[[Card, int], bool]  # at that strength
+    commands: Callable[[Fight, State, int], tuple[list[str], str]]  # the legal ones; the default
+    card_columns: tuple[str, ...]
+    keys: tuple[str, ...]  # which of the options and saved states that vary by rule set it reads
+    stage_name: str  # in words, with a place for {stage}
+    roll_key: str  # how to read its rolls in a log
+
+    def play_stage(self, fight: Fight, state: State, dice: Dice) -> State:
+        for step in self.steps:
+            if fight.players is not None:
+                fight.players.begin_step(fight, state, self.steps.index(step))
+            state = step(fight, state, dice)
+            if not state.present:
+                break
+        return state
 
 
 def put(values: tuple[Item, ...], index: int, value: Item) -> tuple[Item, ...]:
     changed = list(values)
     changed[index] = value
     return tuple(changed)
-
-
-def why_spent(flight: Combatant, strength: int, broken: bool, rounds: int) -> str:
-    """Why a flight cannot go on with its sortie, even with no enemy left; or nothing."""
-    if broken:
-        return "failed_fortitude"
-    if rounds >= flight.last_round:
-        return "no_ammunition"
-    return "withdraw_at" if strength <= flight.withdraw_at else ""
-
-
-def why_quitting(fight: Fight, state: State, me: int) -> str:
-    """Why a flight wants to leave and go home; or nothing."""
-    flight = fight.flights[me]
-    spent = why_spent(flight, state.strength[me], state.broken[me], state.rounds[me])
-    command = state.command[me]
-    if not command:
-        return spent or ("withdraw_after" if state.stages[me] >= flight.withdraw_after else "")
-    if spent and spent != "withdraw_at":
-        return spent
-    return "ordered" if command == "withdraw" else ""
-
-
-def why_withdrawing(fight: Fight, state: State, me: int) -> str:
-    """Why a flight tries to get away from those who hold it; or nothing."""
-    fleeing = fight.flights[me].stance == "flee" and not state.command[me]
-    return why_quitting(fight, state, me) or ("flee" if fleeing else "")
-
-
-def take_commands(fight: Fight, state: State) -> State:
-    if fight.players is None:
-        return state
-    state = state.copy()
-    for me in state.present:
-        command = fight.players.command(fight, state, me)
-        if command != state.command[me]:
-            state.command = put(state.command, me, command)
-            if fight.witness is not None:
-                fight.witness.commanded(fight.ids[me], command)
-    return state
-
-
-def count_stage(fight: Fight, state: State) -> None:
-    for me in fight.timed:
-        if me in state.present and state.stages[me] < fight.flights[me].withdraw_after:
-            state.stages = put(state.stages, me, state.stages[me] + 1)
-
-
-def why_left(fight: Fight, state: State, me: int) -> str:
-    fate = state.fate[me]
-    if fate == WITHDREW:
-        # A player may keep a flight in the fight below its withdraw_at, but not on its sortie.
-        return why_withdrawing(fight, state, me) or "withdraw_at"
-    return fate
-
-
-def remove(fight: Fight, state: State, leavers: list[int]) -> None:
-    """Take out together flights whose fates are set, and end the fight if a side is gone."""
-    _depart(fight, state, leavers)
-    target = list(state.target)
-    for me, prey in enumerate(target):
-        if me in leavers or prey in leavers:
-            target[me] = NOBODY
-    state.target = tuple(target)
-    for me in state.present:
-        if fight.sides[me] != fight.sides[state.present[0]]:
-            return
-    if state.present:
-        finish(fight, state)
-
-
-def finish(fight: Fight, state: State) -> None:
-    for me in state.present:
-        spent = why_spent(fight.flights[me], state.strength[me], state.broken[me], state.rounds[me])
-        state.fate = put(state.fate, me, WITHDREW if spent else HELD)
-    _depart(fight, state, list(state.present))
-
-
-def _depart(fight: Fight, state: State, leavers: list[int]) -> None:
-    state.present = tuple([me for me in state.present if me not in leavers])
-    state.departures = (*state.departures, tuple(leavers))
-    if fight.witness is not None:
-        for me in leavers:
-            fight.witness.left(fight.ids[me], state.fate[me], why_left(fight, state, me))

@@ -1,6 +1,5 @@
 """How a fight ends and how long it takes: solved exactly, or sampled."""
 
-import warnings
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
@@ -14,7 +13,6 @@ from scipy.sparse import csgraph, linalg
 
 from airsim.combat.chain import Beginning, Chain, Layer
 from airsim.combat.fight import Fight, State
-from airsim.combat.rulesets import play_stage
 from airsim.dice.seeded import SeededDice
 from airsim.errors import TooBigError
 
@@ -82,7 +80,7 @@ def sample(fight: Fight, begin: Beginning, stages: int | None, runs: int, seed: 
         dice = SeededDice(seed, run)
         state, count, quiet = begin(dice), 0, 0
         while state.present and count != stages and quiet < _QUIET_STAGES:
-            before, state = state, play_stage(fight, state, dice)
+            before, state = state, fight.options.rule_set.play_stage(fight, state, dice)
             count += 1
             unchanged = (state.present, state.strength, state.stages) == (
                 before.present,
@@ -199,12 +197,11 @@ def _pass_through(stage: Matrix, start: Vector, passing: NDArray[np.intp]) -> tu
         if isinstance(stage, np.ndarray):
             visits = np.linalg.solve(np.eye(len(passing)) - inner, start[passing])
         elif len(passing):
-            with warnings.catch_warnings(action="ignore"):
-                system = sparse.csc_array(sparse.eye_array(len(passing)) - inner)
-                visits = linalg.spsolve(system, start[passing], permc_spec="NATURAL")
+            system = sparse.csc_array(sparse.eye_array(len(passing)) - inner)
+            visits = linalg.splu(system, permc_spec="NATURAL").solve(start[passing])
         else:
             visits = np.zeros(0)
-    except np.linalg.LinAlgError:
+    except (np.linalg.LinAlgError, RuntimeError):  # The system is singular.
         raise TooBigError from None
     rested = start + leaving.T @ visits
     rested[passing] = 0

@@ -2,25 +2,34 @@
 
 from typing import Final
 
+from airsim.cards import COMBAT_COLUMNS, Card
 from airsim.combat.fight import (
+    COMMANDS,
     DESTROYED,
     NOBODY,
     SLIPPED,
     WITHDREW,
+    Battery,
     Combatant,
     CombatRules,
     Fight,
+    RuleSet,
     State,
     Witness,
-    count_stage,
     put,
+)
+from airsim.combat.leaving import (
+    attacks,
+    count_stage,
     remove,
+    stay_or_withdraw,
     take_commands,
     why_quitting,
     why_withdrawing,
 )
 from airsim.combat.targets import pick_target
 from airsim.dice.base import SUCCESS_FACES, Dice, Volley
+from airsim.language import phrase
 
 SHOT: Final = 1
 LEVEL: Final = 0
@@ -29,7 +38,7 @@ SHAKEN_OFF: Final = -1
 Passes = tuple[tuple[int, int], ...]
 Pursuer = tuple[int, int]  # flight and speed
 # The fight; the flight that runs, with its speed, maneuver and own target; its pursuers.
-Pursuit = tuple[Fight, int, int, int, int, tuple[Pursuer, ...]]
+Chase = tuple[Fight, int, int, int, int, tuple[Pursuer, ...]]
 
 
 def roll_initiative(fight: Fight, state: State, dice: Dice) -> State:
@@ -57,15 +66,13 @@ def choose(fight: Fight, state: State, dice: Dice) -> State:
     state = state.copy()
     while waiting and state.present:
         me = dice.foremost(waiting)
-        flight = fight.flights[me]
         quitting = why_quitting(fight, state, me)
-        attacks = (state.command[me] or flight.stance) == "attack"
-        if quitting or not (attacks and flight.armed[state.strength[me]]):
+        if quitting or not attacks(fight, state, me):
             state.fate = put(state.fate, me, WITHDREW if quitting else SLIPPED)
             remove(fight, state, [me])
         else:
-            enemies = [other for other in state.present if fight.sides[other] != flight.side]
-            enemy = pick_target(fight, state, me, enemies, state.target, dice)
+            enemies = [other for other in state.present if fight.sides[other] != fight.sides[me]]
+            enemy = _pick(fight, state, me, enemies, dice)
             _aim(fight, state, me, enemy, "chose")
         waiting = [other for other in waiting if other != me and other != state.target[me]]
     return state
@@ -73,9 +80,7 @@ def choose(fight: Fight, state: State, dice: Dice) -> State:
 
 def withdraw_and_pass(fight: Fight, state: State, dice: Dice) -> State:
     """Steps 2 and 3, which are one here because a pursuit and its pass share a roll."""
-    withdrawing: list[int] = []
-    if fight.cautious or True in state.broken or "withdraw" in state.command:
-        withdrawing = [me for me in state.present if why_withdrawing(fight, state, me)]
+    withdrawing = [me for me in state.present if why_withdrawing(fight, state, me)]
     after = state.copy()
     passes: list[tuple[int, int]] = []
     if withdrawing:
@@ -138,7 +143,7 @@ def change_places(fight: Fight, state: State, dice: Dice) -> State:
     # Nobody is shaken off by two flights, so the order of these picks changes none of them.
     for me in after.present if shook_off else ():
         if me in shook_off and after.target[me] == NOBODY:
-            enemy = pick_target(fight, after, me, shook_off[me], after.target, dice)
+            enemy = _pick(fight, after, me, shook_off[me], dice)
             _aim(fight, after, me, enemy, "turned_on")
     if fight.timed:
         count_stage(fight, after)
@@ -171,6 +176,41 @@ def take_fire(
     return strength, broken
 
 
+def _take_flak(
+    flight: Combatant,
+    strength: int,
+    broken: bool,
+    battery: Battery,
+    options: CombatRules,
+    dice: Dice,
+    witness: Witness | None,
+) -> tuple[int, bool]:
+    site, firepower, accuracy = battery
+    volleys = [(site, "flak", firepower, accuracy)]
+    return take_fire(flight, strength, broken, volleys, options, dice, witness)
+
+
+def _is_armed(card: Card, strength: int) -> bool:
+    return card.firepower[strength] > 0
+
+
+def _commands(fight: Fight, state: State, me: int) -> tuple[list[str], str]:
+    legal, default = stay_or_withdraw(fight, state, me)
+    if len(legal) == 1 or state.target[me] != NOBODY or me in state.target:
+        return legal, default
+    # Only a flight that is free to pick a target can choose between attacking and slipping away.
+    default = "withdraw" if why_quitting(fight, state, me) else legal[0]
+    return list(COMMANDS) if fight.flights[me].armed[state.strength[me]] else legal, default
+
+
+def _pick(fight: Fight, state: State, me: int, candidates: list[int], dice: Dice) -> int:
+    return pick_target(fight, state, me, candidates, state.target, dice, _by_initiative)
+
+
+def _by_initiative(fight: Fight, me: int, equals: list[int], dice: Dice) -> int:
+    return dice.foremost(equals)
+
+
 def _aim(fight: Fight, state: State, me: int, enemy: int, why: str) -> None:
     state.target = put(state.target, me, enemy)
     if fight.witness is not None:
@@ -188,7 +228,7 @@ def _find_pursuers(
         if prey == NOBODY:
             on_its_tail = [me for me in withdrawing if state.target[me] == other]
             if on_its_tail:
-                prey = pick_target(fight, state, other, on_its_tail, state.target, dice)
+                prey = _pick(fight, state, other, on_its_tail, dice)
         if prey in pursuers:
             pursuers[prey].append(other)
     return pursuers
@@ -215,7 +255,7 @@ def _withdraw(fight: Fight, state: State, me: int, pursuers: list[int], dice: Di
     return passes
 
 
-def _pursue(dice: Dice, pursuit: Pursuit) -> Passes | None:
+def _pursue(dice: Dice, pursuit: Chase) -> Passes | None:
     """The passes of the pursuers that catch the flight, or None if it escapes."""
     fight, me, speed, maneuver, own_target, pursuers = pursuit
     ids, witness = fight.ids, fight.witness
@@ -261,3 +301,16 @@ def _volleys(fight: Fight, state: State) -> dict[int, list[Volley]]:
             faces = min(accuracy, 1) if fight.options.gunners_hit == "exactly" else accuracy
             incoming.setdefault(me, []).append((target.id, "gunners", gunners, faces))
     return incoming
+
+
+RULES: Final = RuleSet(
+    opening=roll_initiative,
+    steps=(choose, withdraw_and_pass, damage, change_places),
+    flak=_take_flak,
+    armed=_is_armed,
+    commands=_commands,
+    card_columns=COMBAT_COLUMNS,
+    keys=("gunners_hit", "pursuit_roll", "pooled_hits", "fortitude_dice", "initiative", "target"),
+    stage_name=phrase("stage {stage}"),
+    roll_key=phrase('"speed 3/5" is 3 successes from 5 dice.'),
+)

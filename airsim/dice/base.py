@@ -7,29 +7,37 @@ SUCCESS_FACES: Final = 3
 
 Volley = tuple[str, str, int, int]  # owner, kind of roll, dice, faces that hit
 Burst = tuple[str, int, int]  # owner, shots, hundredths that kill
-Answer = TypeVar("Answer", bound=Hashable)
+Settled = TypeVar("Settled", bound=Hashable)
 
 
 def sign(difference: int) -> int:
     return 1 if difference > 0 else -1 if difference < 0 else 0
 
 
+def is_kill(roll: int, hundredths: int) -> bool:
+    return roll < hundredths
+
+
+def passes_fortitude(total: int, fortitude: int) -> bool:
+    return total <= fortitude
+
+
 class Dice:
     """Subclasses answer the single rolls. The compound questions are built from those."""
 
     def pool(self, owner: str, kind: str, dice: int, faces: int = SUCCESS_FACES) -> int:
-        """Roll that many d6, and count those that show one of `faces` good faces."""
+        """DiceRoll that many d6, and count those that show one of `faces` good faces."""
         raise NotImplementedError
 
     def fortitude(self, owner: str, dice: int, value: int) -> bool:
-        """Is the sum of that many d6 at most `value`?"""
+        """Does the sum of that many d6 pass?"""
         raise NotImplementedError
 
     def d10(self, owner: str) -> int:
         raise NotImplementedError
 
     def shot(self, owner: str, hundredths: int) -> bool:
-        """Is a number from 0 to 99 below `hundredths`?"""
+        """Does a number from 0 to 99 kill?"""
         raise NotImplementedError
 
     def pick(self, owner: str, options: int) -> int:
@@ -84,6 +92,6 @@ class Dice:
                     kills += 1
         return min(kills, most)
 
-    def settle(self, rule: Callable[["Dice", Any], Answer], situation: Hashable) -> Answer:
+    def settle(self, rule: Callable[["Dice", Any], Settled], situation: Hashable) -> Settled:
         """Play a self-contained piece of the rules. The enumerator works it out only once."""
         return rule(self, situation)

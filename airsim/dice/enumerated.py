@@ -6,11 +6,20 @@ from itertools import combinations
 from math import prod
 from typing import Any, Final, TypeVar
 
-from airsim.dice.base import SUCCESS_FACES, Answer, Burst, Dice, Volley, sign
+from airsim.dice.base import (
+    SUCCESS_FACES,
+    Burst,
+    Dice,
+    Settled,
+    Volley,
+    is_kill,
+    passes_fortitude,
+    sign,
+)
 from airsim.dice.tables import convolve, pool_ways, sum_ways
 from airsim.errors import TooBigError
 
-Result = TypeVar("Result")
+Found = TypeVar("Found")
 Ranking = tuple[int, ...]
 
 # A set of rankings is a bit mask over `EnumeratedDice.rankings`.
@@ -38,7 +47,7 @@ class EnumeratedDice(Dice):
         self._chance = 1.0
         self._possible = ANY_RANKING
 
-    def outcomes(self, rule: Callable[[], Result]) -> list[tuple[Result, float, int]]:
+    def outcomes(self, rule: Callable[[], Found]) -> list[tuple[Found, float, int]]:
         """Each result of the rule, its probability, and the rankings under which it arises."""
         outer = self._questions, self._answers, self._depth, self._chance, self._possible
         questions: list[Branches] = []
@@ -104,13 +113,13 @@ class EnumeratedDice(Dice):
             self._known[question] = [(flight, 1.0, mask) for flight, mask in leads.items()]
         return int(self._ask(self._known[question]))
 
-    def settle(self, rule: Callable[[Dice, Any], Answer], situation: Hashable) -> Answer:
+    def settle(self, rule: Callable[[Dice, Any], Settled], situation: Hashable) -> Settled:
         branches = self._known.get((rule, situation))
         if branches is None:
             results = self.outcomes(lambda: rule(self, situation))
             branches = _branches([(result, chance) for result, chance, _ in results])
             self._known[rule, situation] = branches
-        answer: Answer = self._ask(branches)
+        answer: Settled = self._ask(branches)
         return answer
 
     def _ask(self, branches: Branches) -> Any:
@@ -140,7 +149,9 @@ def _pool(dice: int, faces: int) -> Branches:
 
 @lru_cache(4096)
 def _fortitude(dice: int, value: int) -> Branches:
-    return _branches([(total <= value, ways) for total, ways in enumerate(sum_ways(dice))])
+    return _branches(
+        [(passes_fortitude(total, value), ways) for total, ways in enumerate(sum_ways(dice))]
+    )
 
 
 @lru_cache(4096)
@@ -174,7 +185,8 @@ def _contest(advantage: int) -> Branches:
 def _kills(bursts: tuple[Burst, ...], most: int) -> Branches:
     totals: tuple[int, ...] = (1,)
     for _, shots, hundredths in bursts:
-        totals = convolve(totals, pool_ways(shots, hundredths, 100))
+        killing = sum([is_kill(roll, hundredths) for roll in range(100)])
+        totals = convolve(totals, pool_ways(shots, killing, 100))
     return _branches([(min(kills, most), ways) for kills, ways in enumerate(totals)])
 
 

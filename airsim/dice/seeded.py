@@ -3,18 +3,20 @@
 from bisect import bisect_right
 from collections.abc import Callable, Mapping
 from hashlib import blake2b
+from struct import Struct
 from typing import Final, NamedTuple
 
-from airsim.dice.base import SUCCESS_FACES, Dice
+from airsim.dice.base import SUCCESS_FACES, Dice, is_kill, passes_fortitude
 from airsim.dice.tables import pool_ways, sum_ways, thresholds
 
 _NUMBERS: Final = 2**32
 _BLOCK: Final = 16  # numbers of four bytes in one hash
+_CUT: Final = Struct(f"<{_BLOCK}I")
 _pool_thresholds: Final[dict[int, tuple[int, ...]]] = {}
 _sum_thresholds: Final = [thresholds(sum_ways(dice), _NUMBERS) for dice in range(4)]
 
 
-class Roll(NamedTuple):
+class DiceRoll(NamedTuple):
     """One roll. A fortitude test's `result` is 1 for a pass and 0 for a failure."""
 
     owner: str
@@ -28,23 +30,6 @@ class Roll(NamedTuple):
     from_table: bool = False
 
 
-class _Stream:
-    """Numbers cut from the hashes of an address and a counter, each hash from its end."""
-
-    def __init__(self, address: str, taken: int) -> None:
-        self.taken = taken
-        self._address = address
-        self._hash = b""
-
-    def next(self) -> int:
-        place = self.taken % _BLOCK
-        if not (place and self._hash):
-            self._hash = blake2b(f"{self._address}{self.taken // _BLOCK}".encode()).digest()
-        self.taken += 1
-        data, at = self._hash, 4 * (_BLOCK - 1 - place)
-        return data[at] + 256 * (data[at + 1] + 256 * (data[at + 2] + 256 * data[at + 3]))
-
-
 class SeededDice(Dice):
     """Each owner has a stream for each kind of roll, and a roll takes one number from it.
 
@@ -54,27 +39,28 @@ class SeededDice(Dice):
 
     def __init__(self, seed: int, run: int = 0, phase: int = 0) -> None:
         self._prefix = f"{seed}:{run}:{phase}:"
-        self._streams: dict[tuple[str, str], _Stream] = {}
-        self._table: Callable[[Roll], int | None] | None = None
-        self._listener: Callable[[Roll], None] | None = None
+        self._unused: dict[tuple[str, str], list[int]] = {}  # of each stream's latest hash
+        self._hashes: dict[tuple[str, str], int] = {}
+        self._table: Callable[[DiceRoll], int | None] | None = None
+        self._listener: Callable[[DiceRoll], None] | None = None
         self._watched = False
 
     def watch(
-        self, listener: Callable[[Roll], None] | None, table: Callable[[Roll], int | None] | None
+        self,
+        listener: Callable[[DiceRoll], None] | None,
+        table: Callable[[DiceRoll], int | None] | None,
     ) -> None:
         self._listener, self._table, self._watched = listener, table, True
 
-    def untouched(self) -> bool:
-        return not self._streams
-
     def taken(self) -> dict[tuple[str, str], int]:
         """How far each stream has been read."""
-        return {key: stream.taken for key, stream in self._streams.items()}
+        return {key: _BLOCK * count - len(self._unused[key]) for key, count in self._hashes.items()}
 
     def skip(self, taken: Mapping[tuple[str, str], int]) -> None:
         """Go on from where other dice stopped."""
         for (owner, kind), count in taken.items():
-            self._open(owner, kind, count)
+            self._hashes[owner, kind] = count // _BLOCK
+            del self._next_hash(owner, kind)[_BLOCK - count % _BLOCK :]
 
     def below(self, owner: str, kind: str, bound: int) -> int:
         """A whole number from 0 up to `bound`, which no table replaces."""
@@ -87,26 +73,25 @@ class SeededDice(Dice):
         if table is None:
             table = thresholds(pool_ways(dice, faces), _NUMBERS)
             _pool_thresholds[dice * 7 + faces] = table
-        stream = self._streams.get((owner, kind)) or self._open(owner, kind, 0)
-        hits = bisect_right(table, stream.next())
+        hits = bisect_right(table, self._number(owner, kind))
         if self._watched:
             lowest, highest = dice if faces == 6 else 0, dice if faces else 0
-            return self._report(Roll(owner, kind, dice, faces, lowest, highest, hits))
+            return self._report(DiceRoll(owner, kind, dice, faces, lowest, highest, hits))
         return hits
 
     def fortitude(self, owner: str, dice: int, value: int) -> bool:
         total = bisect_right(_sum_thresholds[dice], self._number(owner, "fortitude"))
         if self._watched:
-            worst, best, result = int(6 * dice <= value), int(dice <= value), int(total <= value)
-            roll = Roll(owner, "fortitude", dice, value, worst, best, result, total)
+            worst, best, result = [int(passes_fortitude(n, value)) for n in (6 * dice, dice, total)]
+            roll = DiceRoll(owner, "fortitude", dice, value, worst, best, result, total)
             return self._report(roll) == 1
-        return total <= value
+        return passes_fortitude(total, value)
 
     def d10(self, owner: str) -> int:
         return self._die(owner, "contest", 1, 10, None)
 
     def shot(self, owner: str, hundredths: int) -> bool:
-        return self._die(owner, "shot", 0, 99, hundredths) < hundredths
+        return is_kill(self._die(owner, "shot", 0, 99, hundredths), hundredths)
 
     def pick(self, owner: str, options: int) -> int:
         return self._die(owner, "pick", 1, options, None) - 1
@@ -114,18 +99,24 @@ class SeededDice(Dice):
     def _die(self, owner: str, kind: str, lowest: int, highest: int, need: int | None) -> int:
         face = lowest + self.below(owner, kind, highest - lowest + 1)
         if self._watched:
-            return self._report(Roll(owner, kind, 1, need, lowest, highest, face))
+            return self._report(DiceRoll(owner, kind, 1, need, lowest, highest, face))
         return face
 
     def _number(self, owner: str, kind: str) -> int:
-        return (self._streams.get((owner, kind)) or self._open(owner, kind, 0)).next()
+        return (self._unused.get((owner, kind)) or self._next_hash(owner, kind)).pop()
 
-    def _open(self, owner: str, kind: str, taken: int) -> _Stream:
-        stream = _Stream(f"{self._prefix}{owner}:{kind}:", taken)
-        self._streams[owner, kind] = stream
-        return stream
+    def _next_hash(self, owner: str, kind: str) -> list[int]:
+        """A stream's numbers are cut from the hashes of its address and a counter."""
+        stream = owner, kind
+        count = self._hashes.get(stream, 0)
+        self._hashes[stream] = count + 1
+        numbers = list(
+            _CUT.unpack(blake2b(f"{self._prefix}{owner}:{kind}:{count}".encode()).digest())
+        )
+        self._unused[stream] = numbers
+        return numbers
 
-    def _report(self, roll: Roll) -> int:
+    def _report(self, roll: DiceRoll) -> int:
         given = None if self._table is None else self._table(roll)
         if given is not None:
             roll = roll._replace(result=given, total=None, from_table=True)

@@ -1,5 +1,6 @@
 """The orders. A new one is a file in this package and a line in `ORDERS`."""
 
+from airsim import registry
 from airsim.orders.base import Order
 from airsim.orders.escort import Escort
 from airsim.orders.intercept import Intercept
@@ -9,6 +10,7 @@ from airsim.orders.rebase import Rebase
 from airsim.orders.recon import Recon
 from airsim.orders.strike import Strike
 
-ORDERS: dict[str, type[Order]] = {
-    order.keyword: order for order in (Recon, Patrol, Intercept, Landing, Escort, Strike, Rebase)
-}
+ORDERS: dict[str, type[Order]] = registry.table(
+    "order",
+    {kind.keyword: kind for kind in (Recon, Patrol, Intercept, Landing, Escort, Strike, Rebase)},
+)

@@ -9,7 +9,7 @@ from airsim import fields, limits
 from airsim.board import Board, Hex
 from airsim.cards import Card
 from airsim.combat.fight import PRIORITIES, STANCES
-from airsim.language import tr
+from airsim.events import Place
 from airsim.orders.effect import Effect
 from airsim.orders.view import FlightView, SiteView, SkyView
 
@@ -27,6 +27,12 @@ class After(fields.Spec):
     flight: fields.AnyFlight
     when: Annotated[str, fields.keywords(("completed", "ended", "failed"))] = "completed"
 
+    def is_met(self, completed: int, failed: int) -> bool:
+        """From how many of that flight's orders have ended in each way."""
+        return bool(completed and self.when != "failed") or bool(
+            failed and self.when != "completed"
+        )
+
 
 class Caution(NamedTuple):
     """A warning about one of an order's keys."""
@@ -37,7 +43,7 @@ class Caution(NamedTuple):
 
 
 class Order(fields.Spec):
-    """An order with no job. It is also what a flight has once its orders are used up."""
+    """The base of all orders, and what a flight has once its orders are used up."""
 
     keyword: ClassVar[str] = "none"
     russian: ClassVar[tuple[str, ...]] = ()
@@ -49,6 +55,16 @@ class Order(fields.Spec):
     chases: ClassVar[bool] = False  # it may leave its destination to go after an enemy
     works_in_fights: ClassVar[bool] = False
     stays_when_completed: ClassVar[bool] = False
+    has_quarry: ClassVar[bool] = False
+    on_task_from_take_off: ClassVar[bool] = False
+    # These keys are about the whole sortie, so only the first order of a chain may have them.
+    sortie_keys: ClassVar[tuple[str, ...]] = ("avoid", "start", "arrive", "after", "repeat")
+    tag: ClassVar[str] = ""  # a few letters for its counter; by default from the keyword
+    reasons: ClassVar[Mapping[str, str]] = {}  # its own reason codes, in words
+    passing: ClassVar[tuple[str, ...]] = ()  # the reasons to hold that time alone removes
+    warnings: ClassVar[
+        Mapping[str, Caution]
+    ] = {}  # if a rehearsal ends with it held for that reason
 
     start: fields.Turn = 1
     arrive: fields.Turn | None = None
@@ -59,6 +75,13 @@ class Order(fields.Spec):
     points: fields.Points = 0
     doctrine: DoctrineSpec = DoctrineSpec.model_construct()
     then: fields.AnOrder = None
+
+    def __init_subclass__(cls, **options: Any) -> None:
+        """Release 0.1 called `effect` `job`, so a subclass can define or call either."""
+        super().__init_subclass__(**options)
+        for name, twin in (("job", "effect"), ("effect", "job")):
+            if name in vars(cls):
+                setattr(cls, twin, vars(cls)[name])
 
     @model_validator(mode="after")
     def _one_way_of_timing(self) -> Self:
@@ -98,8 +121,11 @@ class Order(fields.Spec):
     def is_prey(self, me: FlightView, enemy: FlightView, sky: SkyView) -> bool:
         return True
 
-    def job(self, me: FlightView, sky: SkyView) -> Effect | None:
+    def effect(self, me: FlightView, sky: SkyView) -> Effect | None:
+        """What the flight does in part 4 of this turn."""
         return None
+
+    job = effect
 
     def failure(self, me: FlightView, sky: SkyView) -> str:
         """Why the order can no longer be carried out; or nothing."""
@@ -125,6 +151,18 @@ class Order(fields.Spec):
         """The centre and radius of the zone that it covers."""
         return None
 
+    def reveals(self, hex: Hex, board: Board) -> bool:
+        """Will it reveal a hidden site on this hex?"""
+        return False
+
+    def charges(self) -> tuple[str, ...]:
+        """The flights that it protects."""
+        return ()
+
+    def new_home(self) -> str:
+        """The airfield at which it leaves the flight, if that is another."""
+        return ""
+
     def turns_on_task(self) -> int:
         return 1
 
@@ -145,26 +183,26 @@ class Order(fields.Spec):
         """What the order is about, for logs and pictures. Only `hex` may hold a hex."""
         return {}
 
-    @staticmethod
-    def describe(terms: Mapping[str, Any]) -> str:
+    @classmethod
+    def describe(cls, terms: Mapping[str, Any]) -> str:
         """The order in words, from its terms with hexes and ids already spelled out."""
-        return tr("no order")
+        return " ".join(map(str, [cls.keyword, *terms.values()]))
+
+    @staticmethod
+    def drawn_zone(terms: Mapping[str, Any]) -> tuple[Place, int] | None:
+        """The centre and radius to draw on a map, from the terms in an event."""
+        return None
 
     def way_out(self, me: FlightView, sky: SkyView, start: Hex, via: Sequence[Hex]) -> list[Hex]:
-        """The steps from `start` by way of `via` to where the job begins."""
+        """The steps from `start` by way of `via` to where its task begins."""
         destination = self.destination(sky)
-        route = sky.route(me.side, start, via, bool(self.avoid))
         if destination is None:
-            return route
-        here, (_, radius) = route[-1] if route else start, self.zone() or (destination, 0)
-        for hex in sky.route(me.side, here, [destination], bool(self.avoid)):
-            if sky.board.distance(here, destination) <= radius:
-                break
-            route.append(here := hex)
-        return route
+            return sky.route(me.side, start, via, bool(self.avoid))
+        _, radius = self.zone() or (destination, 0)
+        return sky.route(me.side, start, (*via, destination), bool(self.avoid), radius)
 
     def turns_out(self, me: FlightView, sky: SkyView) -> int:
-        """In which turn from now, counting this one as 1, the flight can begin its job."""
+        """In which turn from now, counting this one as 1, the flight can begin its task."""
         start, via = (me.hex, me.waypoints) if me.in_air else (me.home.hex, self.via)
         return turns_to_fly(len(self.way_out(me, sky, start, via)), me)
 
@@ -187,3 +225,6 @@ class HexOrder(Order):
 
     def destination(self, sky: SkyView) -> Hex:
         return self.hex
+
+    def terms(self) -> dict[str, Any]:
+        return {"hex": self.hex}

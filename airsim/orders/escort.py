@@ -5,7 +5,7 @@ from typing import Any, ClassVar
 
 from airsim import fields
 from airsim.board import Hex
-from airsim.language import tr
+from airsim.language import phrase, tr
 from airsim.orders.base import Caution, Order, OrdersOf
 from airsim.orders.view import FlightView, SkyView
 
@@ -15,11 +15,19 @@ _CLOSE_ENOUGH = 2
 class Escort(Order):
     keyword = "escort"
     russian = ("сопровождение", "эскорт")
+    tag = phrase("ESC")
     synonyms: ClassVar[Mapping[str, str]] = {"flights": "flight"}
     stance = "attack"
     wave = 2
     follows = True
     stays_when_completed = True
+    on_task_from_take_off = True
+    reasons: ClassVar[Mapping[str, str]] = {
+        "charge_destroyed": phrase("its charge was destroyed"),
+        "charge_left_air": phrase("its charge left the air"),
+        "charge_never_took_off": phrase("its charge never took off"),
+        "charge_not_in_air": phrase("its charge is not in the air"),
+    }
 
     flight: fields.OwnFlights
 
@@ -43,6 +51,9 @@ class Escort(Order):
 
     def completed_with(self, me: FlightView, friend: FlightView, sky: SkyView) -> bool:
         return friend.id in self.flight and sky.board.distance(me.hex, friend.hex) <= _CLOSE_ENOUGH
+
+    def charges(self) -> tuple[str, ...]:
+        return self.flight
 
     def waits_for(self) -> list[tuple[str, ...]]:
         return [*super().waits_for(), self.flight]

@@ -1,14 +1,14 @@
 """Intercept: hunt down one enemy flight, named beforehand or spotted near a hex."""
 
 from collections.abc import Mapping
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, ClassVar, Self
 
 from pydantic import model_validator
 
 from airsim import fields, limits
 from airsim.board import Hex
-from airsim.language import tr
-from airsim.orders.base import Order
+from airsim.language import phrase, tr
+from airsim.orders.base import Caution, Order
 from airsim.orders.view import FlightView, SkyView
 
 
@@ -17,10 +17,33 @@ class Intercept(Order):
 
     keyword = "intercept"
     russian = ("перехват",)
+    tag = phrase("INT")
     stance = "attack"
     targets = "quarry"
     wave = 1
     follows = True
+    has_quarry = True
+    sortie_keys = (*Order.sortie_keys, "delay")
+    reasons: ClassVar[Mapping[str, str]] = {
+        "delay": phrase("its delay is not over"),
+        "no_enemy_in_radius": phrase("no enemy within its radius"),
+        "quarry_destroyed": phrase("quarry already destroyed"),
+        "quarry_left_air": phrase("quarry left the air"),
+        "quarry_never_took_off": phrase("quarry never took off"),
+        "quarry_not_in_air": phrase("quarry is not in the air"),
+    }
+    warnings: ClassVar[Mapping[str, Caution]] = {
+        "no_enemy_in_radius": Caution(
+            "intercept_misses",
+            "",
+            phrase("it never takes off: no enemy is within its radius when a turn begins"),
+        ),
+        "quarry_not_in_air": Caution(
+            "intercept_misses",
+            "",
+            phrase("it never takes off: its quarry is down again before it may go"),
+        ),
+    }
 
     flight: fields.EnemyFlight | None = None
     delay: Annotated[int, fields.whole(0, limits.TURNS)] = 0

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Annotated, Any
 
 from airsim import fields
-from airsim.language import tr
+from airsim.language import phrase, tr
 from airsim.orders.base import HexOrder
 from airsim.orders.effect import Effect
 from airsim.orders.view import FlightView, SkyView
@@ -13,17 +13,15 @@ from airsim.orders.view import FlightView, SkyView
 class Landing(HexOrder):
     keyword = "landing"
     russian = ("высадка десанта", "высадка", "десант")
+    tag = phrase("LND")
 
     troops: Annotated[int, fields.whole(0, 1_000_000)] = 1
 
-    def job(self, me: FlightView, sky: SkyView) -> Effect | None:
+    def effect(self, me: FlightView, sky: SkyView) -> Effect | None:
         return Effect(True, troops=self.troops * me.strength) if me.hex == self.hex else None
 
     def score(self, me: FlightView) -> float:
         return self.points * me.strength / me.combatant.card.size
-
-    def terms(self) -> dict[str, Any]:
-        return {"hex": self.hex}
 
     @staticmethod
     def describe(terms: Mapping[str, Any]) -> str:

@@ -1,13 +1,14 @@
 """Patrol: cover a zone, and attack the enemies that enter it."""
 
 from collections.abc import Iterator, Mapping
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 from pydantic import model_validator
 
 from airsim import fields
 from airsim.board import Hex
-from airsim.language import tr
+from airsim.events import Place
+from airsim.language import phrase, tr
 from airsim.orders.base import Caution, HexOrder, OrdersOf
 from airsim.orders.effect import Effect
 from airsim.orders.view import FlightView, SkyView
@@ -18,9 +19,17 @@ _COUNTED = Effect(counts_turn=True)
 class Patrol(HexOrder):
     keyword = "patrol"
     russian = ("патрулирование", "патруль")
+    tag = phrase("PAT")
     stance = "attack"
     chases = True
     works_in_fights = True
+    sortie_keys = (*HexOrder.sortie_keys, "relieves")
+    passing = ("relief_not_due",)
+    reasons: ClassVar[Mapping[str, str]] = {
+        "nobody_to_relieve": phrase("no patrol to relieve"),
+        "relief_not_due": phrase("relief is not yet due"),
+        "too_late": phrase("its last turn has passed"),
+    }
 
     radius: fields.Distance = 2
     turns: fields.Turn | None = None
@@ -65,7 +74,7 @@ class Patrol(HexOrder):
     def is_prey(self, me: FlightView, enemy: FlightView, sky: SkyView) -> bool:
         return self._in_zone(enemy, sky)
 
-    def job(self, me: FlightView, sky: SkyView) -> Effect | None:
+    def effect(self, me: FlightView, sky: SkyView) -> Effect | None:
         time_up = self.until is not None and sky.turn >= self.until
         if not self._in_zone(me, sky):
             return Effect(True) if time_up else None
@@ -104,6 +113,10 @@ class Patrol(HexOrder):
     @staticmethod
     def describe(terms: Mapping[str, Any]) -> str:
         return tr("patrol within {radius} of {hex}", **terms)
+
+    @staticmethod
+    def drawn_zone(terms: Mapping[str, Any]) -> tuple[Place, int]:
+        return terms["hex"], terms["radius"]
 
     def last_turn(self, me: FlightView, sky: SkyView) -> int:
         """The last turn that it will count, if nothing disturbs it."""

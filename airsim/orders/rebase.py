@@ -7,7 +7,7 @@ from pydantic import model_validator
 
 from airsim import fields
 from airsim.board import Hex
-from airsim.language import tr
+from airsim.language import phrase, tr
 from airsim.orders.base import Order
 from airsim.orders.effect import Effect
 from airsim.orders.view import FlightView, SkyView
@@ -16,6 +16,7 @@ from airsim.orders.view import FlightView, SkyView
 class Rebase(Order):
     keyword = "rebase"
     russian = ("перебазирование",)
+    tag = phrase("REB")
 
     airfield: Annotated[str, fields.reference(("airfield",), "own")]
 
@@ -31,11 +32,14 @@ class Rebase(Order):
     def destination(self, sky: SkyView) -> Hex:
         return sky.sites[self.airfield].hex
 
-    def job(self, me: FlightView, sky: SkyView) -> Effect | None:
+    def effect(self, me: FlightView, sky: SkyView) -> Effect | None:
         return Effect(True, new_home=self.airfield) if me.hex == self.destination(sky) else None
 
     def failure(self, me: FlightView, sky: SkyView) -> str:
         return self.void(me, sky)
+
+    def new_home(self) -> str:
+        return self.airfield
 
     def terms(self) -> dict[str, Any]:
         return {"airfield": self.airfield}

@@ -4,7 +4,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from airsim import fields
-from airsim.language import tr
+from airsim.board import Board, Hex
+from airsim.language import phrase, tr
 from airsim.orders.base import HexOrder
 from airsim.orders.effect import Effect
 from airsim.orders.view import FlightView, SkyView
@@ -13,14 +14,18 @@ from airsim.orders.view import FlightView, SkyView
 class Recon(HexOrder):
     keyword = "recon"
     russian = ("разведка",)
+    tag = phrase("REC")
 
     turns: fields.Turn = 1
     radius: fields.Distance = 1
 
-    def job(self, me: FlightView, sky: SkyView) -> Effect | None:
+    def effect(self, me: FlightView, sky: SkyView) -> Effect | None:
         if me.hex != self.hex:
             return None
         return Effect(me.progress + 1 >= self.turns, counts_turn=True, reveals_within=self.radius)
+
+    def reveals(self, hex: Hex, board: Board) -> bool:
+        return board.distance(self.hex, hex) <= self.radius
 
     def turns_on_task(self) -> int:
         return self.turns

@@ -1,15 +1,14 @@
 """Strike: bomb an enemy site or airfield, or the aircraft parked on one."""
 
 from collections.abc import Iterator, Mapping
-from typing import Annotated, Any
+from typing import Annotated, Any, ClassVar
 
 from airsim import fields
 from airsim.board import Board, Hex
 from airsim.cards import Card
-from airsim.language import tr
+from airsim.language import phrase, tr
 from airsim.orders.base import Caution, Order, OrdersOf
 from airsim.orders.effect import Effect
-from airsim.orders.recon import Recon
 from airsim.orders.view import FlightView, SiteView, SkyView
 
 _AIMS = fields.keywords(
@@ -20,6 +19,10 @@ _AIMS = fields.keywords(
 class Strike(Order):
     keyword = "strike"
     russian = ("удар", "бомбардировка", "штурмовка")
+    tag = phrase("STR")
+    reasons: ClassVar[Mapping[str, str]] = {
+        "site_hidden": phrase("site not revealed"),
+    }
 
     site: Annotated[str, fields.reference(("site", "airfield"), "enemy")]
     aim: Annotated[str, _AIMS] = "site"
@@ -34,7 +37,7 @@ class Strike(Order):
     def destination(self, sky: SkyView) -> Hex:
         return sky.sites[self.site].hex
 
-    def job(self, me: FlightView, sky: SkyView) -> Effect | None:
+    def effect(self, me: FlightView, sky: SkyView) -> Effect | None:
         if me.hex != self.destination(sky):
             return None
         if self.aim == "aircraft":
@@ -57,7 +60,7 @@ class Strike(Order):
     def cautions(self, me: FlightView, sky: SkyView, orders: OrdersOf) -> Iterator[Caution]:
         site = sky.sites[self.site]
         if not site.known and not any(
-            isinstance(order, Recon) and sky.board.distance(order.hex, site.hex) <= order.radius
+            order.reveals(site.hex, sky.board)
             for id, planned in orders.items()
             if sky.flights[id].side == me.side and sky.flights[id].flies
             for order in planned

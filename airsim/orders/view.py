@@ -1,13 +1,10 @@
 """What an order may see of the air phase. It changes none of it."""
 
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Protocol
+from typing import Protocol
 
 from airsim.board import Board, Hex
 from airsim.combat.fight import Combatant
-
-if TYPE_CHECKING:
-    from airsim.orders.base import Order
 
 
 class SiteView(Protocol):
@@ -33,7 +30,7 @@ class FlightView(Protocol):
     @property
     def combatant(self) -> Combatant: ...
     @property
-    def order(self) -> "Order": ...
+    def order(self) -> object: ...
     @property
     def home(self) -> SiteView: ...
     @property
@@ -77,4 +74,6 @@ class SkyView(Protocol):
     @property
     def sites(self) -> Mapping[str, SiteView]: ...
     def nearest_enemy(self, side: str, centre: Hex, radius: int, to: Hex) -> FlightView | None: ...
-    def route(self, side: str, start: Hex, goals: Sequence[Hex], avoid: bool) -> list[Hex]: ...
+    def route(
+        self, side: str, start: Hex, goals: Sequence[Hex], avoid: bool, within: int = 0
+    ) -> list[Hex]: ...

@@ -1,7 +1,7 @@
 """The result of a batch, comparison or sweep, and the files that it leaves."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import chain
 from pathlib import Path
@@ -11,19 +11,25 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from airsim import files
-from airsim.api.runs import write_replay
-from airsim.errors import InputError
+from airsim.commandline import command, settings, value_text
+from airsim.errors import InputError, Notice, WorkError
+from airsim.files import Destination
 from airsim.language import tr
+from airsim.output.estimates import ESTIMATE_COLUMNS, estimate_cells, estimate_entries
 from airsim.output.result import Result, publish
+from airsim.output.runs import label_of, write_replay
 from airsim.phase.play import Phase
 from airsim.reading.yamlfile import cell_text
-from airsim.report import batches, commands, comparisons
+from airsim.report import batches, comparisons
 from airsim.report.blocks import write_csv
 from airsim.report.runs import run_title
+from airsim.scenario.model import NO_FILE
+from airsim.study.batch import running, store
+from airsim.study.batch.crew import Crew
 from airsim.study.batch.running import Played, column_type, mixed_column, row_schema, row_tables
-from airsim.study.batch.spec import BatchSpec
-from airsim.study.intervals import Estimate
-from airsim.version import FORMAT, VERSION
+from airsim.study.batch.spec import BatchSpec, Variant
+from airsim.study.batch.workers import hire
+from airsim.version import VERSION
 
 _VALUES_IN_A_GROUP = 1_500_000
 _REPORTS = {
@@ -67,15 +73,65 @@ class Batch(Result):
         return polars.from_arrow(self.to_arrow(summary=summary))
 
 
-def estimate_entries(estimates: Mapping[str, Estimate]) -> dict[str, dict[str, Any]]:
-    return {name: estimate.to_dict() for name, estimate in estimates.items()}
+def play(spec: BatchSpec, crew: Crew, out: Destination | None, image_format: str | None) -> Batch:
+    label = f"{label_of(spec.variants[0].scenario)}-{spec.kind}-seed-{spec.seed}"
+    folder = None if out is None else files.claim(out, label, store.spec_entry(spec))
+    if folder is not None:
+        store.save_spec(folder, spec)
+    return _carry_out(spec, crew, folder, image_format)
 
 
-def finish(played: Played, folder: Path | None, image_format: str | None) -> Batch:
+def resume(folder: Path, crew: Crew, image_format: str | None) -> Batch:
+    spec = store.load_spec(folder)
+    files.check_writable(folder / "summary.json")
+    if spec.version == VERSION:
+        return _carry_out(spec, crew, folder, image_format)
+    if played := running.read_finished(spec, store.FolderStore(folder, spec)):
+        return _finish(played, folder, image_format)
+    message = tr(
+        "This batch was begun with airsim {old}. Its stored runs were played again with {new}, "
+        "so that rows of two versions are not mixed.",
+        old=spec.version,
+        new=VERSION,
+    )
+    spec = replace(spec, version=VERSION)  # No stored chunk has this batch's new fingerprint.
+    store.save_spec(folder, spec)
+    return _carry_out(spec, crew, folder, image_format, [Notice(message, code="played_again")])
+
+
+def _carry_out(
+    spec: BatchSpec,
+    crew: Crew,
+    folder: Path | None,
+    image_format: str | None,
+    notices: Sequence[Notice] = (),
+) -> Batch:
+    flights = max(len(variant.scenario.flights) for variant in spec.variants)
+    try:
+        chunks = store.Store() if folder is None else store.FolderStore(folder, spec)
+        with hire(crew, spec.runs * len(spec.variants), flights) as workers:
+            played = running.play(spec, chunks, workers)
+        return _finish(played, folder, image_format, notices)
+    except (KeyboardInterrupt, OSError, WorkError) as error:
+        if folder is not None:
+            error.add_note(f"What was done is kept. To finish: {command(spec.kind, resume=folder)}")
+        raise
+
+
+def _finish(
+    played: Played, folder: Path | None, image_format: str | None, notices: Sequence[Notice] = ()
+) -> Batch:
     spec = played.spec
     report, plots = _REPORTS[spec.kind]
     result = Batch(
-        _data=_data(played), _report=partial(report, played), _played=played, folder=folder
+        _data=_data(played),
+        _report=partial(report, played),
+        _notices=[
+            *notices,
+            *(one for variant in spec.variants for one in variant.scenario.notices),
+        ],
+        _played=played,
+        folder=folder,
     )
     if folder is not None:
         write_csv(folder / "summary.csv", _summary_rows(played))
@@ -88,7 +144,7 @@ def finish(played: Played, folder: Path | None, image_format: str | None) -> Bat
             partial(plots, played),
             image_format,
             rules,
-            _repeat(spec),
+            partial(_repeat, spec),
             _write_typical_runs(played, folder),
         )
     return result
@@ -116,23 +172,6 @@ def _data(played: Played) -> dict[str, Any]:
         differences = {variant.name: estimate_entries(one.estimates) for variant, one in paired}
         data |= {"runs": spec.runs, "baseline": spec.variants[0].name, "differences": differences}
     return data
-
-
-def estimate_cells(estimate: Estimate, runs: int, seed: int) -> list[Any]:
-    return [*estimate.to_dict().values(), runs, seed, FORMAT, VERSION]
-
-
-ESTIMATE_COLUMNS = [
-    "metric",
-    "mean",
-    "low",
-    "high",
-    "unreliable",
-    "runs",
-    "seed",
-    "format",
-    "version",
-]
 
 
 def _summary_rows(played: Played) -> Iterator[list[Any]]:
@@ -199,29 +238,35 @@ def _write_typical_runs(played: Played, folder: Path) -> dict[str, str]:
                 folder / name,
                 variant.scenario,
                 events,
-                run_title(variant.scenario.name, spec.seed, run),
+                run_title(_full_name(variant), spec.seed, run),
             )
             links[tr("Replay a typical run of {name}", name=variant.name)] = name
     return links
 
 
-def _repeat(spec: BatchSpec) -> str:
+def _full_name(variant: Variant) -> str:
+    name = variant.scenario.name
+    return f"{name}: {variant.name}" if variant.values else name
+
+
+def _repeat(spec: BatchSpec, **more: Any) -> str:
     first = spec.variants[0]
-    files_named = [one for one in spec.variants if not one.values] or [first]
-    words: list[object] = [one.scenario.origin.source or "SCENARIO.yaml" for one in files_named]
-    words += commands.settings(
-        {p: v for p, v in first.scenario.origin.overrides.items() if p not in first.values}
+    named = [one for one in spec.variants if not one.values] or [first]
+    changes = {p: v for p, v in first.scenario.origin.overrides.items() if p not in first.values}
+    axes = comparisons.sweep_axes(spec)
+    return command(
+        spec.kind,
+        *(one.scenario.origin.source or NO_FILE for one in named),
+        overrides=changes,
+        vary=[f"{path}={','.join(map(value_text, values))}" for path, values in axes.items()],
+        variants=[
+            f"{one.name}:{','.join(settings(one.values))}"
+            for one in spec.variants[len(named) :]
+            if not axes
+        ],
+        until=spec.until,
+        **{"max_runs" if spec.until else "runs": spec.runs},
+        seed=spec.seed,
+        metric=spec.metric,
+        **more,
     )
-    if spec.kind == "sweep":
-        for path, values in comparisons.sweep_axes(spec).items():
-            words += ["--vary", f"{path}={','.join(map(commands.value_text, values))}"]
-    else:
-        for variant in spec.variants[len(files_named) :]:
-            words += [
-                "--variant",
-                f"{variant.name}:{','.join(commands.settings(variant.values)[1::2])}",
-            ]
-    for name, half_width in spec.until.items():
-        words += ["--until", f"{name}={half_width}"]
-    words += ["--max-runs" if spec.until else "--runs", spec.runs, "--seed", spec.seed]
-    return commands.command(spec.kind, *words, *["--metric", spec.metric] * bool(spec.metric))

@@ -1,9 +1,14 @@
 """Contact: who joins a fight, and who opens one."""
 
+from typing import Final
+
 from airsim import events
 from airsim.board import Hex
 from airsim.phase.pieces import Flight, OpenFight, by_rank
-from airsim.phase.sky import Sky
+from airsim.phase.sky import Index, Sky
+
+# Up to this range, it is quicker to look at the hexes round a flight than at the other flights.
+_SHORT_RANGE: Final = 3
 
 
 def is_free(flight: Flight) -> bool:
@@ -18,18 +23,28 @@ class Lookout:
         self.sky = sky
         self.range: int = sky.scenario.rules.contact_range
         self._rehearsed: set[tuple[int, int]] = set()
+        self._fighting: Index = {}  # Flights in a fight stay where they are.
+        for fight in sky.fights:
+            for seat in fight.seats:
+                self._fighting.setdefault(seat.flight.hex, []).append(seat.flight)
+        self._near = sky.board.neighbourhoods(self.range) if self.range <= _SHORT_RANGE else None
 
     def check(self, moved: list[Flight]) -> None:
         """Only a flight that has just moved can have made a new contact."""
+        sky, near, fighting = self.sky, self._near, self._fighting
         stirred: list[Flight] = []
         for flight in moved:
+            enemies = sky.hostile[flight.side]
+            if near is not None:
+                hexes = near[flight.hex]
+                if enemies.keys().isdisjoint(hexes) and fighting.keys().isdisjoint(hexes):
+                    continue
             if is_free(flight):
-                for other in self.sky.within(flight.hex, self.range):
+                for other in sky.within(enemies, flight.hex, self.range):
                     if other.fight is None:
-                        if other.side != flight.side:
-                            stirred += (flight, other)
-                    elif flight.id not in other.fight.slipped:
-                        stirred.append(flight)
+                        stirred += (flight, other)
+                if self._oldest_fight_near(flight) is not None:
+                    stirred.append(flight)
         if stirred:
             self.resolve(sorted(set(stirred), key=by_rank))
 
@@ -39,7 +54,7 @@ class Lookout:
             self._join(flights)
         for hunter in flights:
             if is_free(hunter) and hunter.hunts():
-                near = self.sky.within(hunter.hex, self.range)
+                near = self.sky.within(self.sky.hostile[hunter.side], hunter.hex, self.range)
                 prey = self.sky.nearest(
                     [one for one in near if self.wants(hunter, one)], hunter.hex
                 )
@@ -72,7 +87,7 @@ class Lookout:
 
     def _oldest_fight_near(self, flight: Flight) -> OpenFight | None:
         oldest: OpenFight | None = None
-        for other in self.sky.within(flight.hex, self.range):
+        for other in self.sky.within(self._fighting, flight.hex, self.range):
             fight = other.fight
             if fight is None or flight.id in fight.slipped:
                 continue
@@ -82,8 +97,9 @@ class Lookout:
 
     def _free_near(self, flights: list[Flight]) -> list[Flight]:
         near: set[Flight] = set()
-        for flight in flights:
-            near.update(self.sky.within(flight.hex, self.range))
+        for hex in {flight.hex for flight in flights}:
+            for index in self.sky.own.values():
+                near.update(self.sky.within(index, hex, self.range))
         return sorted([flight for flight in near if flight.fight is None], key=by_rank)
 
     def _open(self, hunter: Flight, prey: Flight) -> None:
@@ -105,6 +121,7 @@ class Lookout:
 
     def _seat(self, flight: Flight, fight: OpenFight) -> None:
         fight.seat(flight)
+        self._fighting.setdefault(flight.hex, []).append(flight)
         if self.sky.journal is not None:
             self.sky.journal.joined(fight.number, flight)
 
@@ -159,6 +176,7 @@ class RouteLookout(Lookout):
             journal.flush(flight)
             journal.add(events.PulledBack(flight.id, journal.place(hex)))
         self._place(flight, hex, self._trails[hex][flight.rank])
+        self.sky.steer(flight)
         super().check([flight])
 
     def _place(self, flight: Flight, hex: Hex, waypoints: tuple[Hex, ...]) -> None:

@@ -1,58 +1,54 @@
-"""Part 4 of a turn: flights do their jobs, and see whether their orders are over."""
+"""Part 4 of a turn: orders have their effects on the ground."""
 
 from airsim import events
 from airsim.orders.effect import Effect
 from airsim.phase import missions
+from airsim.phase.clock import NEXT_ORDERS
 from airsim.phase.pieces import Flight, Site
 from airsim.phase.sky import Sky
 from airsim.scenario.model import Zone
 
 
-def do_jobs(sky: Sky) -> None:
-    # Jobs are simultaneous: all are decided on the sky as it stands before any is done.
-    verdicts: list[tuple[Flight, str]] = []
-    jobs: list[tuple[Flight, Effect]] = []
+def carry_out_orders(sky: Sky) -> None:
+    # Effects are simultaneous: all are decided on the sky as it stands before any is had.
+    effects: list[tuple[Flight, Effect]] = []
     for flight in sky.airborne:
         if flight.homebound:
             continue
         order = flight.order
-        failure = order.failure(flight, sky)
-        verdicts.append((flight, failure))
-        if failure or flight.result or flight.waypoints:
+        flight.failure = order.failure(flight, sky)
+        if flight.failure or flight.result or flight.waypoints:
             continue
         if flight.fought_in != sky.turn or order.works_in_fights:
-            job = order.job(flight, sky)
-            if job is not None:
-                jobs.append((flight, job))
-    for flight, job in jobs if sky.scenario.hidden_sites else ():
-        if job.reveals_within is not None:
-            _reveal(sky, flight, job.reveals_within)
+            effect = order.effect(flight, sky)
+            if effect is not None:
+                effects.append((flight, effect))
+    for flight, effect in effects if sky.scenario.hidden_sites else ():
+        if effect.reveals_within is not None:
+            _reveal(sky, flight, effect.reveals_within)
     covered: list[Zone] = []
-    for flight, job in jobs:
-        _work(sky, flight, job, covered)
-    for flight, failure in verdicts:
-        if failure or flight.result:
-            missions.check_over(sky, flight, failure)
-    for flight in sky.roster:
-        if not flight.home.strength and flight.away and flight.strength:
-            _divert(sky, flight)
+    for flight, effect in effects:
+        _work(sky, flight, effect, covered)
+    for flight in sky.airborne:
+        if not flight.homebound:
+            missions.review(sky, flight, NEXT_ORDERS)
 
 
-def _work(sky: Sky, flight: Flight, job: Effect, covered: list[Zone]) -> None:
+def _work(sky: Sky, flight: Flight, effect: Effect, covered: list[Zone]) -> None:
     journal = sky.journal
-    if job.counts_turn:
+    if effect.counts_turn:
         _count_turn(sky, flight, covered)
-    if job.troops:
-        flight.delivered += job.troops
+    if effect.troops:
+        flight.delivered += effect.troops
         if journal is not None:
-            journal.add(events.Delivered(flight.id, journal.place(flight.hex), job.troops))
-    if job.bombs_site and not sky.rehearsal:
-        _bomb_site(sky, flight, sky.sites[job.bombs_site])
-    if job.bombs_parked and not sky.rehearsal:
-        _bomb_parked(sky, flight, sky.sites[job.bombs_parked])
-    if job.new_home:
-        _rehome(sky, flight, sky.sites[job.new_home], "rebase")
-    if job.completes:
+            journal.add(events.Delivered(flight.id, journal.place(flight.hex), effect.troops))
+    if effect.bombs_site and not sky.rehearsal:
+        _bomb_site(sky, flight, sky.sites[effect.bombs_site])
+    if effect.bombs_parked and not sky.rehearsal:
+        _bomb_parked(sky, flight, sky.sites[effect.bombs_parked])
+    if effect.new_home:
+        _rehome(sky, flight, sky.sites[effect.new_home], flight.order.keyword)
+    if effect.completes:
         missions.complete(sky, flight)
 
 
@@ -112,14 +108,17 @@ def _bomb_parked(sky: Sky, flight: Flight, field: Site) -> None:
             parked.append(victim)
 
 
-def _divert(sky: Sky, flight: Flight) -> None:
-    fields = [
-        (sky.board.distance(site.hex, flight.home.hex), site.id)
-        for site in sky.sites.values()
-        if site.kind == "airfield" and site.strength and site.plan.side == flight.side
-    ]
-    if fields:
-        _rehome(sky, flight, sky.sites[min(fields)[1]], "destroyed")
+def divert(sky: Sky) -> None:
+    """A flight that is away from a destroyed airfield adopts the working one nearest to that."""
+    for flight in sky.roster:
+        if not flight.home.strength and flight.away and flight.strength:
+            fields = [
+                (sky.board.distance(site.hex, flight.home.hex), site.id)
+                for site in sky.sites.values()
+                if site.kind == "airfield" and site.strength and site.plan.side == flight.side
+            ]
+            if fields:
+                _rehome(sky, flight, sky.sites[min(fields)[1]], "destroyed")
 
 
 def _rehome(sky: Sky, flight: Flight, field: Site, reason: str) -> None:

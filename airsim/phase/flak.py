@@ -1,8 +1,8 @@
 """Flak, which fires in the course of the movement."""
 
 from airsim import events
-from airsim.combat.fight import DESTROYED, why_spent
-from airsim.combat.rulesets import take_flak
+from airsim.combat.fight import DESTROYED
+from airsim.combat.leaving import why_spent
 from airsim.phase.pieces import Flight, Site
 from airsim.phase.sky import Sky
 
@@ -12,6 +12,7 @@ class Barrage:
 
     def __init__(self, sky: Sky) -> None:
         self._sky = sky
+        self.covering = sky.scenario.flak_covering
         self._fired: set[tuple[str, int]] = set()
 
     def fire(self, flights: list[Flight]) -> None:
@@ -19,7 +20,7 @@ class Barrage:
         sky = self._sky
         shots = []
         for flight in flights:
-            for id in sky.scenario.flak_covering(flight.hex):
+            for id in self.covering[flight.hex]:
                 site = sky.sites[id]
                 if site.strength and site.plan.side != flight.side:
                     shots.append((id, flight.rank))
@@ -34,10 +35,16 @@ class Barrage:
         if journal is not None:
             journal.flush(flight)
             journal.add(events.Flak(site.id, flight.id, journal.place(flight.hex)))
-        strength, flight.broken = take_flak(
-            flight.combatant, flight.strength, flight.broken,
-            site.id, site.plan.firepower, site.plan.accuracy, sky.options, sky.dice, journal,
-        )  # fmt: skip
+        battery = site.id, site.plan.firepower, site.plan.accuracy
+        strength, flight.broken = sky.options.rule_set.flak(
+            flight.combatant,
+            flight.strength,
+            flight.broken,
+            battery,
+            sky.options,
+            sky.dice,
+            journal,
+        )
         if strength < flight.strength:
             sky.lose(flight, flight.strength - strength, "flak")
         if not strength:

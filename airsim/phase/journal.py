@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 from airsim import events
 from airsim.board import Board, Hex
 from airsim.combat.pool import LEVEL, SHAKEN_OFF, SHOT
-from airsim.dice.seeded import Roll
+from airsim.dice.base import is_kill
+from airsim.dice.seeded import DiceRoll
 from airsim.phase.pieces import Flight
 from airsim.scenario.plans import Mission
 
@@ -23,6 +24,7 @@ class Journal:
         self.context: dict[str, Any] = {}
         self._board = board
         self._hits = 0
+        self._held: dict[str, str] = {}
         self._trails: dict[str, tuple[list[Hex], list[float]]] = {}
 
     def add(self, event: NamedTuple) -> None:
@@ -40,6 +42,12 @@ class Journal:
         if "hex" in terms:
             terms["hex"] = self.place(terms["hex"])
         return flight.id, mission.number, mission.leg, mission.order.keyword, terms
+
+    def held(self, flight: Flight, reason: str) -> None:
+        """Only a new reason is an event."""
+        if reason not in ("", "turnaround", self._held.get(flight.id)):
+            self.add(events.Waiting(flight.id, reason))
+        self._held[flight.id] = reason
 
     def took_off(self, flight: Flight, *, resumed: bool = False) -> None:
         place, last_turn = self.place(flight.hex), flight.last_turn_aloft(flight.took_off)
@@ -75,10 +83,10 @@ class Journal:
         points = lost * flight.plan.card.points
         self.add(events.Loss(flight.id, self.place(flight.hex), cause, lost, left, points))
 
-    def rolled(self, roll: Roll) -> None:
+    def rolled(self, roll: DiceRoll) -> None:
         if roll.kind in ("fire", "gunners", "flak"):
             self._hits += roll.result
-        elif roll.kind == "shot" and roll.result < (roll.need or 0):
+        elif roll.kind == "shot" and is_kill(roll.result, roll.need or 0):
             self._hits += 1
         self.add(events.Roll(**{name: getattr(roll, name) for name in events.Roll._fields}))
 

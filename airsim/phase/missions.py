@@ -1,9 +1,13 @@
 """The life of an order: begun, completed or failed, over, and used up."""
 
+from typing import Final
+
 from airsim import events
 from airsim.phase.pieces import COMPLETED, FAILED, NOT_FLOWN, UNFINISHED, Flight
 from airsim.phase.sky import Sky
 from airsim.scenario.plans import Mission
+
+ORDER_OVER: Final = "order_over"
 
 
 def brief(sky: Sky, flight: Flight) -> None:
@@ -18,7 +22,7 @@ def begin(sky: Sky, flight: Flight) -> None:
     flight.waypoints = order.via
     flight.pass_waypoints()
     flight.progress = 0
-    flight.result = ""
+    flight.result = flight.failure = ""
     if order.zone() is not None:
         flight.patrols += 1
     if order.stays_when_completed and flight not in sky.escorts:
@@ -31,6 +35,7 @@ def complete(sky: Sky, flight: Flight) -> None:
     points = flight.order.score(flight)
     flight.result = COMPLETED
     flight.completed += 1
+    sky.clock.announce(flight)
     sky.score[flight.side] += points
     _report(sky, flight, flight.mission, COMPLETED, "", points)
     if sky.escorts:
@@ -47,15 +52,24 @@ def fail(sky: Sky, flight: Flight, reason: str) -> None:
     if not flight.result:
         flight.result = FAILED
         flight.failed += 1
+        sky.clock.announce(flight)
         _report(sky, flight, flight.mission, FAILED, reason, 0)
 
 
-def check_over(sky: Sky, flight: Flight, failure: str) -> None:
-    """If the order is over, the flight goes on to the next in its chain, or else home."""
-    if failure:
-        fail(sky, flight, failure)
-    elif not flight.result or flight.order.stays_when_completed:
-        return
+def is_over(flight: Flight) -> bool:
+    return bool(flight.failure or (flight.result and not flight.order.stays_when_completed))
+
+
+def review(sky: Sky, flight: Flight, part: int) -> None:
+    """If the order is over, the flight's process hears of it in that part of the turn."""
+    if is_over(flight):
+        sky.clock.wake(flight, part, flight.rank, ORDER_OVER)
+
+
+def move_on(sky: Sky, flight: Flight) -> None:
+    """From an order that is over to the next in its chain that can be flown, or else home."""
+    if flight.failure:
+        fail(sky, flight, flight.failure)
     while flight.mission.then is not None and not flight.quarry_got_away:
         flight.take_up(flight.mission.then)
         brief(sky, flight)
@@ -84,6 +98,7 @@ def end_sortie(sky: Sky, flight: Flight) -> None:
 
 def drop(sky: Sky, flight: Flight, reason: str) -> None:
     flight.failed += 1
+    sky.clock.announce(flight)
     _report_legs(sky, flight, flight.mission, reason)
     flight.move_to_order(flight.mission.number + 1)
 

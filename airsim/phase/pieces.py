@@ -11,6 +11,7 @@ COMPLETED: Final = "completed"
 FAILED: Final = "failed"
 NOT_FLOWN: Final = "not_flown"
 UNFINISHED: Final = "unfinished"
+_NOWHERE: Final[dict[Hex, Hex]] = {}
 
 
 class Site:
@@ -28,12 +29,12 @@ class Site:
 class Flight:
     # Without slots, CPython reads the attributes of so large an object slowly.
     __slots__ = (
-        "avoids_flak", "away", "broken", "chasing", "combatant", "completed", "cruise",
-        "delivered", "endurance", "evades", "failed", "fight", "flies", "fought_in", "goal",
-        "hazards", "held_by", "hex", "home", "homebound", "id", "in_air", "left_because",
+        "avoids_flak", "awaits", "away", "broken", "chasing", "combatant", "completed", "cruise",
+        "delivered", "endurance", "evades", "failed", "failure", "fight", "flies", "fought_in",
+        "goal", "hazards", "held_by", "hex", "home", "homebound", "id", "in_air", "left_because",
         "lost", "lost_on_ground", "mission", "order", "patrols", "plan", "present",
         "progress", "quarry", "quarry_got_away", "rank", "ready", "relieved", "result",
-        "rounds", "side", "sorties", "strength", "took_off", "waypoints",
+        "rounds", "side", "sorties", "strength", "took_off", "way", "waypoints",
     )  # fmt: skip
 
     def __init__(self, plan: FlightPlan, rank: int, home: Site) -> None:
@@ -49,6 +50,7 @@ class Flight:
         self.present = True
         self.flies = not plan.grounded
         self.ready = 0
+        self.awaits = ""  # what its process waits for before it asks for clearance
         self.held_by = ""  # why it last stayed on the ground
 
         # The order that it is flying, or else its next one
@@ -59,6 +61,7 @@ class Flight:
         self.waypoints: tuple[Hex, ...] = ()
         self.progress = 0
         self.result = ""
+        self.failure = ""  # why it has just turned out that the order cannot go on
         self.quarry: Flight | None = None
         self.quarry_got_away = False
 
@@ -79,6 +82,7 @@ class Flight:
         self.goal = home.hex
         self.chasing = False
         self.hazards: Hazards = ()
+        self.way: dict[Hex, Hex] = _NOWHERE
 
         # The game so far
         self.lost = 0
@@ -101,6 +105,10 @@ class Flight:
 
     def has_order(self) -> bool:
         return self.mission.number >= 0
+
+    def stands_by(self) -> bool:
+        """Is it on the ground, with an order that it may yet fly?"""
+        return not self.away and self.mission.number >= 0 and self.flies and self.strength > 0
 
     def hunts(self) -> bool:
         """Is it armed, minded to attack, and past its waypoints?"""

@@ -1,19 +1,34 @@
 """Play one air phase, from the draws before it to the reckoning after it."""
 
-from dataclasses import replace
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from typing import Any, Final
 
 from airsim import events
 from airsim.dice.seeded import SeededDice
 from airsim.phase import metrics, missions, saving, tower
 from airsim.phase.journal import Journal
-from airsim.phase.opening import OpeningBook
-from airsim.phase.processes import Simulation
-from airsim.phase.sky import Sky, Tabletop
+from airsim.phase.pieces import OpenFight
+from airsim.phase.score import tidy_sum
+from airsim.phase.sky import LossReport, OrderReport, Sky, Tabletop
+from airsim.phase.turns import play_turns
 from airsim.scenario.model import Forces, Scenario
 from airsim.version import FORMAT, VERSION
 
 _PRESENCE_STEPS: Final = 1_000_000
+
+
+@dataclass
+class Outcome:
+    """What a study may know of a finished phase."""
+
+    metrics: list[float]  # in the order of `metrics.columns`
+    score: dict[str, float]
+    lost: dict[str, int]  # by side
+    draws: dict[str, Any]
+    orders: tuple[OrderReport, ...]
+    losses: list[LossReport]
+    fights: list[OpenFight]
 
 
 class Phase:
@@ -26,6 +41,7 @@ class Phase:
         self.picks: dict[str, tuple[int, ...]] = {}
         self.draws: dict[str, Any] = {}
         self.last_turn = scenario.turns
+        self._running_score: dict[str, float] = {}
         plans = list(scenario.flights.values())
         absent: list[int] = []
         if draw and scenario.has_draws:
@@ -86,28 +102,38 @@ class Phase:
             if site.known and site.plan.hidden:
                 forces.revealed.add(id)
 
-    def play(self, stop_after: int | None = None, book: OpeningBook | None = None) -> None:
+    def play(self, stop_after: int | None = None) -> None:
         sky = self.sky
         turns = sky.scenario.turns
         if sky.scenario.in_mid_game:
             saving.set_up(sky)
         last_turn = self.last_turn = turns if stop_after is None else min(stop_after, turns)
-        Simulation(sky, None if self.draws else book).run(last_turn)
+        play_turns(sky, last_turn)
         stopped = sky.turn == last_turn < turns
         if not stopped:
             for flight in sky.roster:
                 if flight.has_order():
                     held_by = "" if flight.away else tower.why_never_launched(sky, flight)
                     missions.report_leftovers(sky, flight, held_by)
+        self._running_score = sky.score  # A saved game goes on adding to the unrounded sums.
+        sky.score = {side: tidy_sum(points) for side, points in sky.score.items()}
         if sky.journal is not None:
             reason = "stopped" if stopped else "last_turn" if sky.turn >= turns else "nothing_left"
-            sky.journal.add(events.PhaseEnded(reason, sky.final_score()))
+            sky.journal.add(events.PhaseEnded(reason, dict(sky.score)))
 
-    def metrics(self) -> list[float]:
-        return metrics.values(self.sky)
+    def outcome(self, read: Callable[[Sky], list[float]] | None = None) -> Outcome:
+        """`read` is a `metrics.reader()`, for a caller that plays many phases."""
+        sky = self.sky
+        lost = dict.fromkeys(sky.score, 0)
+        for flight in sky.roster:
+            lost[flight.side] += flight.lost
+        return Outcome(
+            (read or metrics.reader())(sky), sky.score, lost, self.draws,
+            tuple(sky.order_reports), sky.loss_reports, sky.every_fight,
+        )  # fmt: skip
 
     def position(self) -> dict[str, Any]:
-        return saving.as_scenario(self.sky, self.last_turn + 1, self.picks)
+        return saving.as_scenario(self.sky, self.last_turn + 1, self.picks, self._running_score)
 
 
 def as_fielded(scenario: Scenario, forces: Forces) -> Scenario:

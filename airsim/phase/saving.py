@@ -45,7 +45,7 @@ def _put_aloft(sky: Sky, flight: Flight, state: FlightStateSpec) -> None:
     flight.avoids_flak = bool(flight.order.avoid)
     flight.broken, flight.rounds = (
         state.broken,
-        state.ammunition_used if sky.options.combat == "d10" else 0,
+        state.ammunition_used if "ammunition_used" in sky.options.rule_set.keys else 0,
     )
     flight.fought_in, flight.evades = sky.turn - 1, state.evades
     flight.take_up(list(flight.mission.legs())[state.leg])
@@ -74,35 +74,37 @@ def _resume_order(sky: Sky, flight: Flight, state: FlightStateSpec) -> None:
     elif state.homebound:
         missions.fail(sky, flight, "ordered")
         missions.go_home(sky, flight)
-    else:
-        missions.check_over(sky, flight, "")
+    elif missions.is_over(flight):
+        missions.move_on(sky, flight)
 
 
 def _resume_fight(
     sky: Sky, number: int, saved: OpenFightSpec, members: list[tuple[Flight, FlightStateSpec]]
 ) -> None:
-    melee = sky.open_fight(members[0][0].hex if saved.hex is None else saved.hex, number)
+    fight = sky.open_fight(members[0][0].hex if saved.hex is None else saved.hex, number)
     if saved.initiative:
         members = sorted(members, key=lambda member: saved.initiative.index(member[0].id))
     if sky.journal is not None:
-        sky.journal.add(events.FightOpened(number, sky.journal.place(melee.hex), None, None))
+        sky.journal.add(events.FightOpened(number, sky.journal.place(fight.hex), None, None))
     for flight, state in members:
-        seat = melee.seat(flight)
+        seat = fight.seat(flight)
         seat.target, seat.stages = state.target or "", state.stages
         seat.command, seat.cornered = state.command or "", state.cornered
         if sky.journal is not None:
             sky.journal.joined(number, flight)
     if sky.journal is not None:
-        for seat in melee.seats:
+        for seat in fight.seats:
             if seat.target:
                 sky.journal.targeted(seat.flight.id, seat.target, "resumed")
                 sky.journal.events[-1]["fight"] = number
-    melee.opened = bool(saved.initiative) and sky.options.combat == "pool"
-    melee.attacking, melee.stages = saved.attacking or "", saved.stages
-    melee.slipped = list(saved.slipped)
+    fight.opened = bool(saved.initiative) and "initiative" in sky.options.rule_set.keys
+    fight.attacking, fight.stages = saved.attacking or "", saved.stages
+    fight.slipped = list(saved.slipped)
 
 
-def as_scenario(sky: Sky, next_turn: int, picks: dict[str, tuple[int, ...]]) -> dict[str, Any]:
+def as_scenario(
+    sky: Sky, next_turn: int, picks: dict[str, tuple[int, ...]], score: dict[str, float]
+) -> dict[str, Any]:
     """The position as a scenario that goes on from `next_turn`, with this run's draws fixed."""
     scenario, written = sky.scenario, sky.scenario.names.written
     document = scenario.to_dict()
@@ -122,10 +124,10 @@ def as_scenario(sky: Sky, next_turn: int, picks: dict[str, tuple[int, ...]]) -> 
     for (id, kind), count in sorted(sky.dice.taken().items()):
         rolled.setdefault(id, {})[kind] = count
     game = _filled(
-        score=dict(sky.score),
+        score=dict(score),
         fights=sky.fights_opened,
         stages=sky.stages,
-        open_fights={melee.number: _fight_entry(sky, melee) for melee in sky.fights},
+        open_fights={fight.number: _fight_entry(sky, fight) for fight in sky.fights},
         covered=[
             {"side": side, "hex": written(hex), "turns": sky.covered.get((side, hex), 0)}
             for side, hex in scenario.zones
@@ -179,14 +181,14 @@ def _state_entry(sky: Sky, flight: Flight) -> dict[str, Any]:
     return state
 
 
-def _fight_entry(sky: Sky, melee: OpenFight) -> dict[str, Any]:
-    ranked = melee.opened and sky.options.combat == "pool"
+def _fight_entry(sky: Sky, fight: OpenFight) -> dict[str, Any]:
+    ranked = fight.opened and "initiative" in sky.options.rule_set.keys
     return _filled(
-        hex=sky.scenario.names.written(melee.hex),
-        stages=melee.stages,
-        initiative=[seat.flight.id for seat in melee.seats] if ranked else [],
-        attacking=melee.attacking,
-        slipped=list(melee.slipped),
+        hex=sky.scenario.names.written(fight.hex),
+        stages=fight.stages,
+        initiative=[seat.flight.id for seat in fight.seats] if ranked else [],
+        attacking=fight.attacking,
+        slipped=list(fight.slipped),
     )
 
 

@@ -1,19 +1,20 @@
 """The state of one air phase, and the questions that are asked of it."""
 
 from collections.abc import Sequence
-from typing import Final, Protocol
+from itertools import permutations
+from typing import Protocol
 
+from airsim import events
 from airsim.board import Hazards, Hex
 from airsim.combat.fight import Players
-from airsim.dice.seeded import Roll, SeededDice
+from airsim.dice.seeded import DiceRoll, SeededDice
+from airsim.phase.clock import LANDING, Clock
 from airsim.phase.journal import Journal
 from airsim.phase.pieces import Flight, OpenFight, Site
 from airsim.scenario.model import Scenario, Zone
 from airsim.scenario.plans import FlightPlan
 
-# With more flights than this, it pays to keep them indexed by hex.
-_CROWD: Final = 16
-
+Index = dict[Hex, list[Flight]]
 OrderReport = tuple[str, int, int, str, str, int]  # flight, order, leg, result, reason, turn
 LossReport = tuple[str, Hex, str, int]  # flight, hex, cause, aircraft
 
@@ -22,7 +23,7 @@ class Tabletop(Players, Protocol):
     """The people round the table, or a file of what they rolled and chose."""
 
     def begin_stage(self, turn: int, stage: int) -> None: ...
-    def roll(self, roll: Roll) -> int | None: ...
+    def roll(self, roll: DiceRoll) -> int | None: ...
 
 
 class Sky:
@@ -35,17 +36,22 @@ class Sky:
         self.tabletop: Tabletop | None = None
         self.rehearsal = False  # nobody fires, and no bomb falls
         self.turn = scenario.first_turn
+        self.clock = Clock(self.turn)
 
         self.sites = {id: Site(plan) for id, plan in scenario.sites.items()}
         self.flak = [site for site in self.sites.values() if site.kind == "flak"]
         self.roster = [Flight(plan, n, self.sites[plan.airfield]) for n, plan in enumerate(plans)]
         self.flights = {flight.id: flight for flight in self.roster}
         self.airborne: list[Flight] = []  # in id order
-        self.out_of_air: list[Flight] = []  # since this turn began, and not yet landed
+        self.asking: list[Flight] = []  # for clearance
+        self.last_exit = 0  # the last turn in which anybody left the air
         self.escorts: list[Flight] = []
         self.fights: list[OpenFight] = []  # those still going on, oldest first
-        self.crowded = len(plans) > _CROWD
-        self._by_hex: dict[Hex, list[Flight]] = {}
+        # For each side, where its own flights are in the air, and where its enemies are.
+        self.own: dict[str, Index] = {side: {} for side in scenario.sides}
+        self.hostile: dict[str, Index] = {side: {} for side in scenario.sides}
+        for side, enemy in permutations(scenario.sides, 2):
+            self.hostile[side] = self.own[enemy]
 
         self.score: dict[str, float] = dict.fromkeys(scenario.sides, 0.0)
         self.fights_opened = 0
@@ -61,46 +67,50 @@ class Sky:
         while place and self.airborne[place - 1].rank > flight.rank:
             place -= 1
         self.airborne.insert(place, flight)
-        if self.crowded:
-            self._by_hex.setdefault(flight.hex, []).append(flight)
+        self.own[flight.side].setdefault(flight.hex, []).append(flight)
 
     def leave_air(self, flight: Flight, reason: str) -> None:
         """From now on nobody else sees it, though it lands only at the end of the turn."""
         flight.in_air = False
         flight.left_because = reason
         self.airborne.remove(flight)
-        self.out_of_air.append(flight)
-        if self.crowded:
-            self._unlist(flight)
+        index = self.own[flight.side]
+        index[flight.hex].remove(flight)
+        if not index[flight.hex]:
+            del index[flight.hex]
+        self.last_exit = self.turn
+        self.clock.wake(flight, LANDING, flight.rank, "down")
 
     def put(self, flight: Flight, hex: Hex) -> None:
-        if self.crowded:
-            self._unlist(flight)
-            self._by_hex.setdefault(hex, []).append(flight)
+        index = self.own[flight.side]
+        group = index.pop(flight.hex)
+        if len(group) > 1:
+            group.remove(flight)
+            index[flight.hex], group = group, [flight]
+        if hex in index:
+            index[hex] += group
+        else:
+            index[hex] = group
         flight.hex = hex
 
-    def _unlist(self, flight: Flight) -> None:
-        there = self._by_hex[flight.hex]
-        if len(there) == 1:
-            del self._by_hex[flight.hex]
-        else:
-            there.remove(flight)
-
-    def within(self, centre: Hex, radius: int) -> list[Flight]:
-        """The flights in the air within a radius, in no particular order."""
-        if self.crowded and 3 * radius * (radius + 1) < len(self.airborne):
-            found: list[Flight] = []
-            by_hex = self._by_hex
+    def within(self, index: Index, centre: Hex, radius: int) -> list[Flight]:
+        """Those of one side's flights that are within a radius, in no particular order."""
+        found: list[Flight] = []
+        if 3 * radius * (radius + 1) < len(index):
             for offset in self.board.disc(radius):
-                if centre + offset in by_hex:
-                    found += by_hex[centre + offset]
-            return found
-        lengths = self.board.lengths
-        return [flight for flight in self.airborne if lengths[flight.hex - centre] <= radius]
+                if centre + offset in index:
+                    found += index[centre + offset]
+        else:
+            lengths = self.board.lengths
+            for hex, group in index.items():
+                if lengths[hex - centre] <= radius:
+                    found += group
+        return found
 
     def nearest_enemy(self, side: str, centre: Hex, radius: int, to: Hex) -> Flight | None:
         """Of the enemies within `radius` of `centre`, the nearest to `to`, then the first by id."""
-        return self.nearest([one for one in self.within(centre, radius) if one.side != side], to)
+        enemies = self.within(self.hostile[side], centre, radius)
+        return self.nearest(enemies, to) if enemies else None
 
     def nearest(self, flights: list[Flight], to: Hex) -> Flight | None:
         if len(flights) < 2:
@@ -118,12 +128,17 @@ class Sky:
             ]
         )
 
-    def route(self, side: str, start: Hex, goals: Sequence[Hex], avoid: bool) -> list[Hex]:
+    def steer(self, flight: Flight) -> None:
+        goal = flight.waypoints[0] if flight.waypoints else flight.goal
+        flight.way = self.board.toward(goal, flight.hazards)
+
+    def route(
+        self, side: str, start: Hex, goals: Sequence[Hex], avoid: bool, within: int = 0
+    ) -> list[Hex]:
         hazards = self.known_flak(side) if avoid else ()
-        route: list[Hex] = []
-        for goal in goals:
-            route += self.board.route(route[-1] if route else start, goal, hazards)
-        return route
+        return (
+            self.board.route(start, goals[-1], hazards, tuple(goals[:-1]), within) if goals else []
+        )
 
     def open_fight(self, hex: Hex, number: int = 0) -> OpenFight:
         fight = OpenFight(number or self.fights_opened + 1, hex)
@@ -131,6 +146,11 @@ class Sky:
         self.fights.append(fight)
         self.every_fight.append(fight)
         return fight
+
+    def close_fight(self, fight: OpenFight) -> None:
+        self.fights.remove(fight)
+        if self.journal is not None:
+            self.journal.add(events.FightEnded(fight.number, fight.stages))
 
     def score_against(self, side: str, points: float) -> None:
         for other in self.score:
@@ -142,11 +162,3 @@ class Sky:
         flight.lost += aircraft
         self.score_against(flight.side, aircraft * flight.plan.card.points)
         self.loss_reports.append((flight.id, flight.hex, cause, aircraft))
-
-    def final_score(self) -> dict[str, float]:
-        return {side: tidy_sum(points) for side, points in self.score.items()}
-
-
-def tidy_sum(points: float) -> float:
-    """Shares of a landing's points can be thirds, and scores that are equal must compare so."""
-    return points if points % 1 == 0 else round(points, 9)

@@ -1,34 +1,16 @@
 """Part 5 of a turn: sorties end."""
 
 from airsim import events
-from airsim.phase import engagement, missions
-from airsim.phase.pieces import Flight, by_rank
+from airsim.phase import missions
+from airsim.phase.clock import DUSK
+from airsim.phase.pieces import Flight
 from airsim.phase.sky import Sky
 
 
-def call_down(sky: Sky) -> list[Flight]:
-    """The flights whose sorties end with this turn, in id order."""
-    spent: list[Flight] = []
-    returning: list[Flight] = []
-    for flight in sky.airborne:
-        if sky.turn >= flight.last_turn_aloft(flight.took_off):
-            spent.append(flight)
-        elif flight.homebound or flight.quarry_got_away:
-            returning.append(flight)
-    if spent:
-        for flight in spent:
-            if not flight.result and flight.order.completed_by_endurance(flight):
-                missions.complete(sky, flight)
-        for flight in spent:
-            sky.leave_air(flight, _why_down(flight) or "endurance")
-        for melee in list(sky.fights):
-            engagement.recall(sky, melee)
-    for flight in returning:
-        if flight.in_air and (reason := _why_down(flight)):
+def bring_home(sky: Sky) -> None:
+    for flight in list(sky.airborne):
+        if (flight.homebound or flight.quarry_got_away) and (reason := why_down(flight)):
             sky.leave_air(flight, reason)
-    ended, sky.out_of_air = sky.out_of_air, []
-    ended.sort(key=by_rank)
-    return ended
 
 
 def land(sky: Sky, flight: Flight) -> None:
@@ -47,13 +29,15 @@ def land(sky: Sky, flight: Flight) -> None:
 
 
 def release_followers(sky: Sky) -> None:
-    """An escort or intercept whose flight has just left the air is over at once."""
+    """An order that follows a flight which has just left the air is over at once."""
     for flight in sky.airborne:
         if flight.order.follows and not flight.homebound:
-            missions.check_over(sky, flight, flight.order.failure(flight, sky))
+            flight.failure = flight.order.failure(flight, sky)
+            missions.review(sky, flight, DUSK)
 
 
-def _why_down(flight: Flight) -> str:
+def why_down(flight: Flight) -> str:
+    """Why its sortie ends with this turn, endurance apart; or nothing."""
     if flight.fight is not None:
         return ""
     if flight.quarry_got_away:

@@ -1,68 +1,65 @@
-"""Part 1 of a turn: take-off."""
+"""Part 1 of a turn: the tower clears for take-off the flights that ask."""
 
 from typing import Final
 
-from airsim import events
 from airsim.phase import missions
-from airsim.phase.pieces import Flight
+from airsim.phase.clock import DAWN, TAKE_OFF, WAVES
+from airsim.phase.pieces import Flight, by_rank
 from airsim.phase.sky import Sky
 
-WAVES: Final = 3
-_PASSING: Final = ("", "start", "turnaround", "relief_not_due")
+CLEARED: Final = "cleared"
+_DROPPED: Final = "dropped"
 
 
-def waves(sky: Sky) -> dict[int, list[Flight]]:
-    """The flights on the ground that have an order left, once void orders are dropped."""
-    waiting: dict[int, list[Flight]] = {}
+def drop_void_orders(sky: Sky) -> None:
     for flight in sky.roster:
-        if flight.away or flight.mission.number < 0 or not flight.flies or not flight.strength:
-            continue
-        while flight.has_order():
-            reason = flight.order.void(flight, sky)
-            if not reason:
-                waiting.setdefault(flight.order.wave, []).append(flight)
-                break
+        while flight.stands_by() and (reason := flight.order.void(flight, sky)):
             missions.drop(sky, flight, reason)
-    return waiting
+            if flight in sky.asking:
+                sky.asking.remove(flight)
+            sky.clock.wake(flight, DAWN, flight.rank, _DROPPED)
 
 
-def clear(sky: Sky, wave: list[Flight], take_offs: dict[str, int]) -> list[Flight]:
-    """Those of a wave that may go. All are judged before any moves, so none sees another."""
-    cleared = []
-    for flight in wave:
-        field = flight.home
-        reason = why_held(sky, flight)
-        if not reason and take_offs.get(field.id, 0) == field.plan.capacity:
-            reason = "capacity"
-        if not reason:
-            take_offs[field.id] = take_offs.get(field.id, 0) + 1
-            missions.brief(sky, flight)
-            cleared.append(flight)
-        elif sky.journal is not None and reason not in (flight.held_by, "turnaround"):
-            sky.journal.add(events.Waiting(flight.id, reason))
-        flight.held_by = reason
-    return cleared
+def ask_for_clearance(sky: Sky, flight: Flight) -> None:
+    flight.awaits = ""
+    sky.asking.append(flight)
+
+
+def waves(sky: Sky) -> list[int]:
+    """Those that have anybody to clear, or to tell of."""
+    if sky.journal is not None:
+        return list(range(WAVES))
+    return sorted({flight.order.wave for flight in sky.asking}) if sky.asking else []
+
+
+def clear(sky: Sky, wave: int, take_offs: dict[str, int]) -> None:
+    """All of a wave are judged before any moves, so none sees another."""
+    for flight in sorted(sky.asking, key=by_rank):
+        if flight.order.wave == wave:
+            field = flight.home
+            flight.held_by = why_held(sky, flight)
+            if not flight.held_by and take_offs.get(field.id, 0) == field.plan.capacity:
+                flight.held_by = "capacity"
+            if not flight.held_by:
+                take_offs[field.id] = take_offs.get(field.id, 0) + 1
+                missions.brief(sky, flight)
+                sky.asking.remove(flight)
+                sky.clock.wake(flight, TAKE_OFF + wave, flight.rank, CLEARED)
+    if sky.journal is not None:
+        for flight in sky.roster:
+            if flight.stands_by() and flight.order.wave == wave:
+                sky.journal.held(flight, why_held(sky, flight) if flight.awaits else flight.held_by)
 
 
 def why_held(sky: Sky, flight: Flight) -> str:
     """Why a flight cannot take off now, the most lasting reason first; or nothing."""
     order = flight.order
-    reason = flight.why_grounded()
-    if reason:
+    if reason := flight.why_grounded() or (flight.awaits == "after" and "after"):
         return reason
-    after = order.after
-    if after is not None:
-        other = sky.flights[after.flight]
-        completed = other.completed if after.when != "failed" else 0
-        failed = other.failed if after.when != "completed" else 0
-        if not completed + failed:
-            return "after"
-    reason = order.holds(flight, sky)
-    if reason:
+    if reason := order.holds(flight, sky):
         return reason
-    if sky.turn < order.earliest(flight, sky):
-        return "start"
-    return "turnaround" if sky.turn < flight.ready else ""
+    too_soon = order.arrive is not None and sky.turn < order.earliest(flight, sky)
+    return "start" if too_soon else flight.awaits
 
 
 def take_off(sky: Sky, flight: Flight) -> None:
@@ -79,26 +76,26 @@ def take_off(sky: Sky, flight: Flight) -> None:
 
 def anything_can_take_off(sky: Sky) -> bool:
     """Asked when the sky is empty, and only the passing of time can change anything."""
-    last_turn = sky.scenario.turns
     for flight in sky.roster:
-        if not flight.has_order() or not flight.flies or not flight.strength:
+        if not flight.stands_by():
             continue
         order = flight.order
         if order.lapses() or order.void(flight, sky):
             return True
-        in_time = max(flight.ready, order.earliest(flight, sky)) <= last_turn
-        if in_time and flight.home.plan.capacity != 0 and why_held(sky, flight) in _PASSING:
+        possible = flight.home.plan.capacity != 0 and not _too_late(sky, flight)
+        if possible and why_held(sky, flight) in ("", "start", "turnaround", *order.passing):
             return True
     return False
 
 
 def why_never_launched(sky: Sky, flight: Flight) -> str:
-    reason = why_held(sky, flight)
-    if flight.why_grounded():
-        return reason
     # An enemy that came and went while the flight was held up is not the reason.
+    lasting = flight.why_grounded() or _too_late(sky, flight)
+    return lasting or why_held(sky, flight) or flight.held_by or "phase_ended"
+
+
+def _too_late(sky: Sky, flight: Flight) -> str:
+    """Which of its waits outlasts the phase; or nothing."""
     if flight.order.earliest(flight, sky) > sky.scenario.turns:
         return "start"
-    if flight.ready > sky.scenario.turns:
-        return "turnaround"
-    return reason or flight.held_by or "phase_ended"
+    return "turnaround" if flight.ready > sky.scenario.turns else ""

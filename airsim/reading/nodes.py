@@ -93,7 +93,15 @@ def from_python(value: object, file: str | None = None, depth: int = 0) -> Node:
 
 
 def refuse(problems: Iterable[Problem]) -> None:
-    """Raise all the problems found, if there are any, in the order of the file."""
-    ordered = sorted(problems, key=lambda problem: (problem.file or "", problem.line or 0))
+    """Raise all the problems found, if there are any, in the order of the file.
+
+    A `Notice` among them refuses nothing; `notices_in` picks those out.
+    """
+    faults = [problem for problem in problems if not isinstance(problem, Notice)]
+    ordered = sorted(faults, key=lambda problem: (problem.file or "", problem.line or 0))
     if ordered:
         raise InputError(*ordered)
+
+
+def notices_in(problems: Iterable[Problem]) -> tuple[Notice, ...]:
+    return tuple(dict.fromkeys(one for one in problems if isinstance(one, Notice)))

@@ -1,31 +1,34 @@
 """What a file may hold at each place, read off the pydantic models."""
 
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from types import NoneType, UnionType
-from typing import Annotated, Any, Union, get_args, get_origin
+from typing import Annotated, Any, Literal, Union, get_args, get_origin
 
-from airsim import fields, spelling
-from airsim.orders import ORDERS
+from airsim import registry, spelling
+from airsim.reading import values
 from airsim.reading.nodes import Node
+from airsim.reading.values import Reads, Spec, Tagged
 
-ORDER_TYPE = fields.keywords(
-    ORDERS,
-    {spelling.keyword(word): name for name, order in ORDERS.items() for word in order.russian},
-)
+_PLAIN_TYPES: dict[type, Any] = {
+    bool: values.Flag,
+    int: Annotated[int, values.whole(-(10**9), 10**9)],
+    float: Annotated[float, values.number(-(10**9), 10**9)],
+    str: values.Text,
+}
 
 
 @dataclass(frozen=True)
 class Record:
-    """Fixed keys."""
+    """Fixed keys. One of a family also has the key `type`."""
 
-    model: type[fields.Spec]
-    is_order: bool = False
+    model: type[Spec]
+    family: str = ""
 
     @property
     def keys(self) -> dict[str, "Shape"]:
         own = _keys_of(self.model)
-        return {"type": ORDER_TYPE, **own} if self.is_order else own
+        return {"type": type_of(self.family), **own} if self.family else own
 
     def respell(self, written: str) -> str:
         key = spelling.keyword(written)
@@ -36,7 +39,7 @@ class Record:
 class Named:
     """Entries under names that the user chooses."""
 
-    name: fields.Reads
+    name: Reads
     entry: "Shape"
 
 
@@ -45,39 +48,62 @@ class Listed:
     item: "Shape"
 
 
-Shape = Record | Named | Listed | fields.Reads
+Shape = Record | Named | Listed | Reads
 
 
 def shape_of(annotation: Any) -> Shape:
     origin, arguments = get_origin(annotation), get_args(annotation)
     if origin is Annotated:
-        return next(item for item in arguments[1:] if isinstance(item, fields.Reads))
+        return _declared(arguments[1:]) or shape_of(arguments[0])
     if origin in (Union, UnionType):
         return shape_of(next(option for option in arguments if option is not NoneType))
+    if origin is Literal:
+        return values.keywords(arguments)
     if origin is dict:
         name = shape_of(arguments[0])
-        assert isinstance(name, fields.Reads)
+        assert isinstance(name, Reads)
         return Named(name, shape_of(arguments[1]))
-    if origin is tuple:
+    if origin in (tuple, list):
         return Listed(shape_of(arguments[0]))
-    return Record(annotation)
+    if annotation in _PLAIN_TYPES:
+        return shape_of(_PLAIN_TYPES[annotation])
+    if isinstance(annotation, type) and issubclass(annotation, Spec):
+        return Record(annotation)
+    raise TypeError(f"a file cannot hold a {annotation}")
+
+
+def _declared(metadata: Any) -> Reads | None:
+    return next((item for item in metadata if isinstance(item, Reads)), None)
 
 
 @cache
-def _keys_of(model: type[fields.Spec]) -> dict[str, Shape]:
+def _keys_of(model: type[Spec]) -> dict[str, Shape]:
     return {
-        field.alias or name: field.metadata[0] if field.metadata else shape_of(field.annotation)
+        field.alias or name: _declared(field.metadata) or shape_of(field.annotation)
         for name, field in model.model_fields.items()
     }
 
 
-def order_shape(node: Node) -> Record | None:
-    """The keys of the order at this node, if it has a type that is known."""
-    assert ORDER_TYPE.parse is not None
+def type_of(family: str) -> Reads:
+    """Reads the `type` of a record, among those of its family that are registered by now."""
+    return _type_among(tuple(registry.TABLES[family].items()))
+
+
+@lru_cache(16)
+def _type_among(models: tuple[tuple[str, Any], ...]) -> Reads:
+    # A subclass inherits Russian names, which must go on meaning the model that first had them.
+    russian = {spelling.keyword(w): name for name, model in models[::-1] for w in model.russian}
+    return values.keywords([name for name, _ in models], russian)
+
+
+def record_at(node: Node, shape: Tagged) -> Record | None:
+    """The keys of the tagged record at this node, if it has a type that is known."""
+    parse = type_of(shape.family).parse
+    assert parse is not None
     for key, child in node.entries().items():
         if spelling.keyword(key) == "type":
             try:
-                return Record(ORDERS[ORDER_TYPE.parse(child.value)], is_order=True)
+                return Record(registry.TABLES[shape.family][parse(child.value)], shape.family)
             except ValueError:
                 return None
     return None

@@ -1,19 +1,14 @@
 """From a file's bytes to its text, whatever saved it."""
 
-import codecs
 import re
 from pathlib import Path
+
+import charset_normalizer
 
 from airsim import limits
 from airsim.errors import InputError, Problem
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-)
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1251", "cp1252"]
 _ODD_SPACES = re.compile("[\u00a0\u2000-\u200a\u202f\u205f\u3000]")
 _INVISIBLE = re.compile("[\u200b\u200e\u200f\u2060\ufeff\u00ad]")
 _CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ufffe\uffff]")
@@ -31,7 +26,17 @@ def read_text(path: Path, most_bytes: int = limits.FILE_BYTES) -> str:
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"{\\rtf")):
         message = "this is an office document or an archive; save it as plain text, or as CSV"
         raise InputError(Problem(message, str(path)))
-    return clean(_decode(data, path), str(path))
+    # It reads the whole file, since one name may be all that is not ASCII. Its guess at the
+    # language is turned off, because that takes short Russian names for Western ones.
+    text = charset_normalizer.from_bytes(
+        data, steps=1, chunk_size=len(data), cp_isolation=_ENCODINGS, language_threshold=1.0
+    ).best()
+    if text is None:
+        message = (
+            "the file is not UTF-8, UTF-16, Windows-1251 or Windows-1252 text; save it as UTF-8"
+        )
+        raise InputError(Problem(message, str(path)))
+    return clean(str(text), str(path))
 
 
 def clean(text: str, file: str | None) -> str:
@@ -50,21 +55,3 @@ def _is_folder(path: Path) -> bool:
         return path.is_dir()
     except OSError:
         return False
-
-
-def _decode(data: bytes, path: Path) -> str:
-    encodings = [encoding for mark, encoding in _MARKS if data.startswith(mark)][:1]
-    if not encodings and data.count(0) > len(data) / 8:
-        encodings = ["utf-16-le" if data[1::2].count(0) > data[::2].count(0) else "utf-16-be"]
-    for encoding in encodings or ["utf-8", "cp1251"]:
-        try:
-            text = data.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-        # Windows-1252 decodes as Windows-1251 too, with each accent as a lone Cyrillic letter.
-        accents = re.search("[a-z][а-я]|[а-я][a-z]", text) and not re.search("[А-я]{2}", text)
-        if encoding == "cp1251" and accents:
-            return data.decode("cp1252", errors="replace")
-        return text
-    message = "the file is not UTF-8, UTF-16 or Windows-1251 text; save it as UTF-8"
-    raise InputError(Problem(message, str(path)))

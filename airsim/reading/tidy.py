@@ -1,19 +1,23 @@
 """Respell a tree's keys and keywords, drop its empty values, and validate its parts."""
 
 import re
+import threading
 from contextlib import suppress
 from typing import TypeVar
 
 from pydantic import ValidationError
 
-from airsim import fields, limits, spelling
+from airsim import limits, spelling
 from airsim.errors import Problem, suggestion
 from airsim.reading.nodes import Node, dotted
-from airsim.reading.shapes import ORDER_TYPE, Listed, Named, Record, Shape, order_shape
+from airsim.reading.shapes import Listed, Named, Record, Shape, record_at, type_of
+from airsim.reading.values import Reads, Spec, Tagged
 from airsim.reading.yamlfile import duplicate
 
-Model = TypeVar("Model", bound=fields.Spec)
+Model = TypeVar("Model", bound=Spec)
 RANDOM = "random"
+# pydantic builds a model when it is first used, and that is not safe in two threads at once.
+_BUILDING = threading.Lock()
 _RANGE = re.compile(r"(-?[0-9]{1,9}) *(?:\.\.\.?|…) *(-?[0-9]{1,9})")
 
 
@@ -39,18 +43,18 @@ class Tidier:
         self.problems = problems
         self.final = final
 
-    def tidy(self, node: Node, shape: Shape, in_order: bool = False) -> None:
-        in_order = in_order or shape is fields.ORDER
-        if in_order and self._tidy_random(node, shape):
+    def tidy(self, node: Node, shape: Shape, drawable: bool = False) -> None:
+        drawable = drawable or isinstance(shape, Tagged)
+        if drawable and self._tidy_random(node, shape):
             return
-        if shape is fields.ORDER:
-            self._tidy_order(node)
+        if isinstance(shape, Tagged):
+            self._tidy_tagged(node, shape)
         elif isinstance(shape, Record):
-            self._tidy_record(node, shape, in_order)
+            self._tidy_record(node, shape, drawable)
         elif isinstance(shape, Named):
             self._tidy_named(node, shape)
         elif isinstance(shape, Listed):
-            self._tidy_list(node, shape, in_order)
+            self._tidy_list(node, shape, drawable)
         elif shape.parse is not None and node.value is not None:
             with suppress(ValueError):  # Validation reports it.
                 if (value := shape.parse(node.plain())) is not None:
@@ -59,7 +63,7 @@ class Tidier:
     def _tidy_random(self, node: Node, shape: Shape) -> bool:
         if is_random(node):
             (options,) = node.value.values()
-        elif isinstance(shape, fields.Reads) and shape.numeric:
+        elif isinstance(shape, Reads) and shape.numeric:
             options = node
         else:
             return False
@@ -78,14 +82,13 @@ class Tidier:
             return True
         for index, choice in enumerate(choices):
             choice.path = choice.path or dotted(node.path, f"{RANDOM}.{index}")
-            self.tidy(choice, shape, in_order=True)
+            self.tidy(choice, shape, drawable=True)
         node.value = {RANDOM: node.holding(choices)}
         return True
 
-    def _tidy_order(self, node: Node) -> None:
-        shape = order_shape(node)
-        if shape is not None:
-            self._tidy_record(node, shape, in_order=True)
+    def _tidy_tagged(self, node: Node, shape: Tagged) -> None:
+        if (record := record_at(node, shape)) is not None:
+            self._tidy_record(node, record, drawable=True)
             return
         node.value = {spelling.keyword(k): v for k, v in node.entries().items()} or node.value
         if not self.final:
@@ -93,15 +96,17 @@ class Tidier:
         kind = node.get("type")
         kind.path = dotted(node.path, "type")
         if is_random(kind):
-            self.problems.append(kind.problem("draw whole orders instead: order: {random: [...]}"))
+            message = f"draw whole {shape.family}s instead: {shape.family}: {{random: [...]}}"
+            self.problems.append(kind.problem(message))
             return
-        assert ORDER_TYPE.parse is not None
+        parse = type_of(shape.family).parse
+        assert parse is not None
         try:
-            ORDER_TYPE.parse(kind.plain())
+            parse(kind.plain())
         except ValueError as error:
             self.problems.append(kind.problem(str(error)))
 
-    def _tidy_record(self, node: Node, shape: Record, in_order: bool) -> None:
+    def _tidy_record(self, node: Node, shape: Record, drawable: bool) -> None:
         shorthand = getattr(shape.model, "shorthand", None)
         if shorthand and node.value is not None and not isinstance(node.value, dict):
             node.value = {shorthand: node.holding(node.value)}
@@ -122,7 +127,7 @@ class Tidier:
             elif child.value not in (None, "") or key not in keys:
                 children[key] = child
                 if key in keys:
-                    self.tidy(child, keys[key], in_order)
+                    self.tidy(child, keys[key], drawable)
         node.value = children
 
     def _tidy_named(self, node: Node, shape: Named) -> None:
@@ -144,12 +149,12 @@ class Tidier:
                 self.tidy(child, shape.entry)
         node.value = children
 
-    def _tidy_list(self, node: Node, shape: Listed, in_order: bool) -> None:
+    def _tidy_list(self, node: Node, shape: Listed, drawable: bool) -> None:
         if not isinstance(node.value, list):
             node.value = [] if node.value is None else [node.holding(node.value)]
         for index, item in enumerate(node.value):
             item.path = item.path or dotted(node.path, index)
-            self.tidy(item, shape.item, in_order)
+            self.tidy(item, shape.item, drawable)
 
 
 def _unknown_key(written: str, child: Node, shape: Record) -> str:
@@ -165,12 +170,15 @@ def validate(
     model: type[Model],
     node: Node,
     problems: list[Problem],
-    around: fields.Surroundings | None = None,
+    around: object = None,
 ) -> Model | None:
     """The model for a tidied node, or None with the reasons added to `problems`."""
     try:
         data = {} if node.value is None else node.plain()
-        return model.model_validate(data, context=around or fields.Surroundings())
+        if not model.__pydantic_complete__:
+            with _BUILDING:
+                model.model_rebuild()
+        return model.model_validate(data, context=around)
     except ValidationError as invalid:
         for error in invalid.errors():
             if error["type"] == "value_error":

@@ -198,7 +198,7 @@ def dump_yaml(data: Any, comment: str = "", *, inline: bool = False) -> str:
 
 
 def one_line(value: Any) -> str:
-    """A value as --set takes it."""
+    """A value as it would be typed on one line."""
     return dump_yaml([value], inline=True).strip()[1:-1]
 
 

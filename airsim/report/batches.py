@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
-from airsim.language import tr
-from airsim.report import commands, estimates, words
+from airsim.language import tr, tr_count
+from airsim.report import estimates, words
 from airsim.report.blocks import Block, Command, Heading, Plot, Report, Table, Text, percent, short
 from airsim.scenario.model import Scenario
 from airsim.study.batch.running import Played
@@ -47,13 +47,19 @@ def examples_of(scenario: Scenario, summary: Summary, seed: int) -> dict[str, di
     """Best and worst are as the first side in alphabetical order sees them."""
     return {
         label: {"run": run, "side": scenario.sides[0], "margin": margin}
-        | {"command": commands.replay_command(scenario, seed, run)}
+        | {"command": scenario.origin.command("run", seed=seed, run=run)}
         for label, (run, margin) in summary.examples().items()
     }
 
 
 def batch_title(name: str, runs: int, seed: int) -> str:
-    return tr("{name} (runs: {runs}, seed {seed})", name=name, runs=runs, seed=seed)
+    return tr_count(
+        "{name} ({count} run, seed {seed})",
+        "{name} ({count} runs, seed {seed})",
+        runs,
+        name=name,
+        seed=seed,
+    )
 
 
 def batch_report(played: Played) -> Report:

@@ -9,6 +9,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from airsim import files
+from airsim.errors import Notice
+from airsim.language import tr
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -154,3 +156,7 @@ def bbcode(table: Table) -> str:
 
     rows = [line(table.headings, "th"), *(line(row, "td") for row in table.rows)]
     return "\n".join(["[table]", *rows, "[/table]"]) + "\n"
+
+
+def warnings(notices: Iterable[Notice]) -> list[Block]:
+    return [Text(tr("Warning: {text}", text=notice), "warning") for notice in notices]

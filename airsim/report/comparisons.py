@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
-from airsim.language import tr
+from airsim.language import tr, tr_count
 from airsim.reading.yamlfile import cell_text
 from airsim.report import estimates
 from airsim.report.batches import batch_title
@@ -22,7 +22,7 @@ _MOST_HEAT_MAPS = 12
 def headline_metric(spec: BatchSpec) -> str:
     paths = [path for variant in spec.variants for path in variant.values]
     metric = spec.metric or default_metric(spec.variants[0].scenario, paths)
-    return metric if all(metric in variant.metrics for variant in spec.variants) else "fights"
+    return metric if all(metric in variant.columns for variant in spec.variants) else "fights"
 
 
 def verdict(difference: Estimate) -> str:
@@ -77,9 +77,16 @@ def compare_report(played: Played) -> Report:
         tables.append(Table(variant.name, headings, rows, 2))
         same = len(differences.estimates) - len(changed)
         tables.append(
-            Text(tr("Metrics that were the same in every run: {count}.", count=same), "note")
+            Text(
+                tr_count(
+                    "{count} metric was the same in every run.",
+                    "{count} metrics were the same in every run.",
+                    same,
+                ),
+                "note",
+            )
         )
-        if unshared := sorted(set(baseline.metrics) ^ set(variant.metrics)):
+        if unshared := sorted(set(baseline.columns) ^ set(variant.columns)):
             tables.append(
                 Text(
                     tr(

@@ -33,6 +33,10 @@ def in_words(estimate: Estimate, *, rate: bool = False, signed: bool = False) ->
     return "{} ({})".format(*cells(estimate, rate=rate, signed=signed))
 
 
+def with_interval(estimate: Estimate, *, rate: bool = False) -> str:
+    return f"{value(estimate.mean, rate=rate)} ({interval(estimate, rate=rate)})"
+
+
 def headings() -> list[str]:
     return [tr("mean"), tr("95% interval")]
 

@@ -65,9 +65,8 @@ def cell(value: object) -> str:
     return tr(_ROLES[value]) if isinstance(value, str) else short(float(str(value)))
 
 
-def card_lines(card: Card, combat: str) -> list[tuple[str, str]]:
+def card_lines(card: Card, columns: Iterable[str]) -> list[tuple[str, str]]:
     """The values that matter under one rule set, each with its heading."""
-    columns = cards.COMBAT_COLUMNS if combat == "pool" else cards.D10_COLUMNS
     values = card_values(card)
     return [(tr(_HEADINGS[key]), cell(values[key])) for key in ("cruise", "endurance", *columns)]
 

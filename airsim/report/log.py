@@ -55,10 +55,7 @@ def narrate(scenario: Scenario, events: Iterable[Event]) -> list[Line]:
 
 def key(scenario: Scenario, events: Iterable[Event]) -> str:
     """How to read the rolls."""
-    if scenario.options.combat == "pool":
-        text = tr('"speed 3/5" is 3 successes from 5 dice.')
-    else:
-        text = tr('"shots 12 40 (<19)" are rolls of 0 to 99, which kill if below 19.')
+    text = tr(scenario.options.rule_set.roll_key)
     if any(event.get("from_table") for event in events):
         text += " " + tr("Rolls marked * came from the table.")
     return text
@@ -182,9 +179,10 @@ class _Narrator:
         return tr("{flight} joins fight {fight} from {hex}", **values)
 
     def _on_stage(self, _: Event, values: dict[str, Any]) -> str:
-        if self._scenario.options.combat == "d10":
-            return tr("Fight {fight}, round {turn}.{stage}", **values)
-        return tr("Fight {fight}, stage {turn}.{stage}", **values)
+        stage = tr(
+            self._scenario.options.rule_set.stage_name, stage="{turn}.{stage}".format(**values)
+        )
+        return tr("Fight {fight}", **values) + f", {stage}"
 
     def _on_initiative(self, event: Event, _: dict[str, Any]) -> str:
         rolls = sorted(self._take_rolls(), key=lambda roll: event["flights"].index(roll["owner"]))
@@ -299,7 +297,7 @@ class _Narrator:
         return tr("{site} is destroyed", **values) + _points(event)
 
     def _on_new_home(self, event: Event, values: dict[str, Any]) -> str:
-        if event["reason"] == "rebase":
+        if event["reason"] != "destroyed":
             return tr("{flight} is now based at {airfield}", **values)
         return tr("{flight} diverts to {airfield}, as its airfield is destroyed", **values)
 

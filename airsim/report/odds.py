@@ -5,10 +5,9 @@ from functools import partial
 
 from airsim.cards import Card
 from airsim.combat.fight import FATES
-from airsim.language import phrase, tr
-from airsim.report import words
+from airsim.language import phrase, tr, tr_count
+from airsim.report import estimates, words
 from airsim.report.blocks import Plot, Report, Table, Text, number, percent
-from airsim.report.runs import warnings
 from airsim.scenario.formats.fight import FightPlan
 from airsim.study.intervals import Estimate
 from airsim.study.odds import Advice, FightOdds, Measure, Method
@@ -31,15 +30,11 @@ _TURNS_LISTED = 5
 
 def _chance(odds: FightOdds, chance: float) -> str:
     estimate = odds.rate(chance)
-    return percent(chance) + (
-        "" if estimate is None else f" ±{number(100 * estimate.half_width, 1)}"
-    )
+    return percent(chance) if estimate is None else estimates.with_interval(estimate, rate=True)
 
 
 def _mean(value: float | None, estimate: Estimate | None) -> str:
-    if estimate is None or estimate.low is None:
-        return number(value)
-    return f"{number(value)} ±{number(estimate.half_width)}"
+    return number(value) if estimate is None else estimates.with_interval(estimate)
 
 
 def odds_report(
@@ -66,7 +61,7 @@ def odds_report(
         + [""] * (most - len(odds.losses[id]))
         for id, label in labels.items()
     ]
-    report = Report(title, warnings(plan.notices))
+    report = Report(title)
     report.blocks += [
         Table(
             tr("Fates"),
@@ -83,9 +78,10 @@ def odds_report(
     if not sampled:
         note = tr("These odds are exact.")
     else:
-        note = tr(
-            "Sampled from {runs} fights with seed {seed}; ± is a 95% interval.",
-            runs=min(sampled),
+        note = tr_count(
+            "Sampled from {count} fight with seed {seed}; brackets hold 95% intervals.",
+            "Sampled from {count} fights with seed {seed}; brackets hold 95% intervals.",
+            min(sampled),
             seed=method.seed,
         )
         if method.exact is None:

@@ -14,6 +14,7 @@ from airsim import language
 from airsim.board import Hex
 from airsim.events import Event
 from airsim.language import phrase, tr
+from airsim.orders import ORDERS
 from airsim.reading.yamlfile import cell_text
 from airsim.report import geometry, listings, log, palette, words
 from airsim.report.blocks import Plot, Report, Table, Text
@@ -24,20 +25,9 @@ _WEB = Path(__file__).parent / "web"
 _SCRIPTS = ("dom.js", "game.js", "board.js", "counters.js", "panels.js", "player.js")
 _MEDIA_TYPES = {"png": "image/png", "svg": "image/svg+xml", "jpeg": "image/jpeg"}
 _MOST_RULE_SETS = 8
-_ORDER_TAGS = {
-    "recon": phrase("REC"),
-    "patrol": phrase("PAT"),
-    "intercept": phrase("INT"),
-    "landing": phrase("LND"),
-    "escort": phrase("ESC"),
-    "strike": phrase("STR"),
-    "rebase": phrase("REB"),
-}
 _LABELS = {
     "turn": phrase("Turn {turn}"),
     "fight": phrase("Fight {fight}"),
-    "stage": phrase("stage {stage}"),
-    "round": phrase("round {stage}"),
     "noFight": phrase("No fight is going on."),
     "pickFlight": phrase("Click a counter or a name to see a flight."),
     "hits": phrase("hits {hits}, protection {protection}"),
@@ -125,14 +115,14 @@ def _rules_table(rules: Mapping[str, Iterable[tuple[str, Any]]]) -> Table:
 
 
 def replay_page(scenario: Scenario, events: list[Event], title: str) -> str:
-    naming = words.Words(scenario)
+    naming, rule_set = words.Words(scenario), scenario.options.rule_set
     orders = {
         index: _order_entry(scenario, naming, event)
         for index, event in enumerate(events)
         if event["type"] == "order_begun"
     }
     data = {
-        "combat": scenario.options.combat,
+        "keepsTargets": "target" in rule_set.keys,
         "sides": list(zip(scenario.sides, palette.SIDES, strict=False)),
         "board": _board_entry(scenario),
         "sites": _site_entries(scenario),
@@ -143,6 +133,7 @@ def replay_page(scenario: Scenario, events: list[Event], title: str) -> str:
         "lines": [vars(line) for line in log.narrate(scenario, events)],
         "text": {
             **{key: tr(text) for key, text in _LABELS.items()},
+            "stage": tr(rule_set.stage_name),
             "rolls": {kind: tr(text) for kind, text in words.ROLLS.items()},
             "fates": {fate: tr(text) for fate, text in words.FATES.items()},
         },
@@ -164,10 +155,10 @@ def _order_entry(scenario: Scenario, naming: words.Words, event: Event) -> dict[
     kind, terms = event["order_type"], event["terms"]
     entry: dict[str, Any] = {
         "text": naming.order(kind, terms),
-        "tag": tr(_ORDER_TAGS.get(kind, kind[:4].upper())),
+        "tag": tr(ORDERS[kind].tag or kind[:4].upper()),
     }
-    if kind == "patrol":
-        entry["zone"] = _zone_sides(scenario, scenario.board.at(*terms["hex"]), terms["radius"])
+    if zone := ORDERS[kind].drawn_zone(terms):
+        entry["zone"] = _zone_sides(scenario, scenario.board.at(*zone[0]), zone[1])
     return entry
 
 
@@ -220,7 +211,7 @@ def _flight_entries(scenario: Scenario, naming: words.Words) -> list[dict[str, A
         {"id": id, "name": naming.name(id), "side": plan.side, "aircraft": naming.aircraft(id)}
         | {"strength": plan.strength, "size": plan.card.size}
         | {"hex": scenario.board.positions[scenario.sites[plan.airfield].hex]}
-        | {"card": listings.card_lines(plan.card, scenario.options.combat)}
+        | {"card": listings.card_lines(plan.card, scenario.options.rule_set.card_columns)}
         | {"planned": "; ".join(naming.planned(id, leg.number, leg.leg) for leg in plan.legs())}
         for id, plan in scenario.flights.items()
     ]

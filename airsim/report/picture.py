@@ -2,7 +2,7 @@
 
 from PIL import Image, ImageOps
 
-from airsim.scenario.spec import PictureSpec
+from airsim.scenario.mapspec import PictureSpec
 
 _LONGEST_SIDE = 2400
 

@@ -1,16 +1,18 @@
 """The reports of one run, and of the rehearsal of a plan."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 
 from airsim.checking.rehearsal import Approach
 from airsim.errors import Notice
 from airsim.events import Event
 from airsim.files import slug
-from airsim.language import tr
-from airsim.report import words
-from airsim.report.blocks import Block, Plot, Report, Table, Text, short
+from airsim.language import tr, tr_count
+from airsim.phase.metrics import METRICS, columns
+from airsim.phase.score import winner
+from airsim.report import log, words
+from airsim.report.blocks import Log, Plot, Report, Table, Text, short
 from airsim.report.story import Story
 from airsim.scenario.model import Scenario
 
@@ -24,33 +26,46 @@ def run_title(name: str, seed: int, run: int) -> str:
     return tr("{name}, seed {seed}", name=name, seed=seed)
 
 
-def warnings(notices: Iterable[Notice]) -> list[Block]:
-    return [Text(tr("Warning: {text}", text=notice), "warning") for notice in notices]
-
-
 def run_report(
-    scenario: Scenario, events: list[Event], metrics: Mapping[str, float], title: str
+    scenario: Scenario,
+    events: list[Event],
+    metrics: Mapping[str, float],
+    title: str,
+    skipped: int,
 ) -> Report:
-    report = Report(title, [_flights_table(scenario, events, metrics)])
-    if scenario.zones:
-        covered = ", ".join(
-            f"{label} ({side}) {short(metrics[f'zone.{side}.{label}.covered'])}"
-            for side, label in ((side, scenario.names.label(hex)) for side, hex in scenario.zones)
+    key = log.key(scenario, events)
+    if skipped:
+        key += " " + tr_count(
+            "The saved game had already used {count} roll of the dice file.",
+            "The saved game had already used {count} rolls of the dice file.",
+            skipped,
         )
-        report.blocks.append(Text(tr("Turns of patrol cover: {zones}", zones=covered)))
+    report = Report(title, [Text(key, "note"), Log(log.narrate(scenario, events))])
+    report.blocks.append(_flights_table(scenario, events, metrics))
+    report.blocks += map(Text, closing_lines(scenario, metrics))
     report.blocks.append(
         Text(verdict(events[-1]["score"], final=events[-1]["reason"] != "stopped"), "answer")
     )
     return report
 
 
+def closing_lines(scenario: Scenario, values: Mapping[str, float]) -> list[str]:
+    """A line for each metric that has a caption."""
+    told: dict[str, list[str]] = {}
+    for column in columns(scenario):
+        if caption := METRICS[column.key].caption:
+            first, _, second = column.subject.partition(".")
+            subject = f"{second} ({first})" if second else first
+            told.setdefault(caption, []).append(f"{subject} {short(values[column.name])}".lstrip())
+    return [f"{tr(caption)}: {', '.join(parts)}" for caption, parts in told.items()]
+
+
 def verdict(score: Mapping[str, float], *, final: bool) -> str:
     text = tr("Score: {score}.", score=", ".join(f"{side} {short(n)}" for side, n in score.items()))
     if not final or len(score) < 2:
         return text
-    if len(set(score.values())) == 1:
-        return f"{text} {tr('A draw.')}"
-    return f"{text} {tr('The winner is {side}.', side=max(score, key=score.__getitem__))}"
+    side = winner(score)
+    return f"{text} " + (tr("A draw.") if side is None else tr("The winner is {side}.", side=side))
 
 
 def _flights_table(scenario: Scenario, events: list[Event], metrics: Mapping[str, float]) -> Table:
@@ -126,9 +141,16 @@ def check_report(scenario: Scenario, events: list[Event], notices: Sequence[Noti
         ))  # fmt: skip
     if not story.of_type("contact"):
         lines.append(tr("No flight comes to attack another."))
-    report.blocks += [*map(Text, lines), *warnings(notices)]
+    report.blocks += map(Text, lines)
     report.blocks.append(
-        Text(tr("The scenario is valid. Warnings: {count}.", count=len(notices)), "answer")
+        Text(
+            tr_count(
+                "The scenario is valid, with {count} warning.",
+                "The scenario is valid, with {count} warnings.",
+                len(notices),
+            ),
+            "answer",
+        )
     )
     return report
 

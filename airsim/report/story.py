@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from airsim.events import Event, Place
+from airsim.orders import ORDERS
 
 # However late in a turn a flight arrives or is attacked, that much of the turn is left to show it.
 _LEAST_SHOWN = 0.25
@@ -89,9 +90,8 @@ class Story:
         elif kind == "order_begun":
             time = start + 1 if sortie.orders else start
             sortie.orders.append(event)
-            self._take_up(
-                sortie, time, "on_task" if event["order_type"] == "escort" else "outbound"
-            )
+            at_once = ORDERS[event["order_type"]].on_task_from_take_off
+            self._take_up(sortie, time, "on_task" if at_once else "outbound")
         elif kind in ("on_task", "delivered", "bombed") and self._duty[id] != "on_task":
             self._take_up(sortie, min(max(sortie.track[-1][0], start), latest), "on_task")
         elif kind == "homebound":

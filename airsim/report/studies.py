@@ -7,11 +7,12 @@ from typing import Any
 
 from airsim.board import Hex
 from airsim.combat.fight import FATES
-from airsim.language import tr
+from airsim.language import tr, tr_count
 from airsim.report import estimates, words
 from airsim.report.batches import batch_title
 from airsim.report.blocks import Plot, Report, Table, Text, number, percent
 from airsim.scenario.model import Scenario
+from airsim.study.batch.spec import is_rate
 from airsim.study.equilibrium import Equilibrium, Strategy
 from airsim.study.interactions import Interactions
 from airsim.study.intervals import Estimate
@@ -160,10 +161,16 @@ def _aim_in_words(aim: Aim) -> str:
     return tr("the lowest {metric} for {side}", metric=aim.metric, side=aim.side)
 
 
+def _finalists_title(runs: int) -> str:
+    return tr_count(
+        "The finalists on {count} fresh run", "The finalists on {count} fresh runs", runs
+    )
+
+
 def search_report(name: str, found: Search, aim: Aim, seed: int) -> Report:
     best, baseline = found.finalists[0], found.baseline
     assert best.gain is not None
-    rate = aim.metric in best.variant.rates
+    rate = is_rate(aim.metric, [best.variant])
     answer = tr(
         "The best plan is {plan}: {value}, which is {gain} against the scenario as written.",
         plan=best.variant.name,
@@ -182,16 +189,17 @@ def search_report(name: str, found: Search, aim: Aim, seed: int) -> Report:
         [trial.variant.name, str(trial.runs), *estimates.cells(trial.estimate, rate=rate)]
         for trial in found.candidates[:_MOST_LISTED]
     ]
-    note = tr(
-        "Candidates: {count}. These figures flatter the leaders, who were picked by them.",
-        count=len(found.candidates),
+    note = tr_count(
+        "There was {count} candidate.",
+        "There were {count} candidates. These figures flatter the leaders, whom they picked.",
+        len(found.candidates),
     )
     report = Report(
         batch_title(f"{name}: {_aim_in_words(aim)}", found.runs_used, seed),
         [
             Text(answer, "answer"),
             Table(
-                tr("The finalists on fresh dice (runs: {runs})", runs=best.runs),
+                _finalists_title(best.runs),
                 [tr("plan"), *estimates.headings(), tr("gain"), tr("95% interval")],
                 rows,
             ),
@@ -211,7 +219,7 @@ def search_plots(found: Search, aim: Aim) -> Iterator[Plot]:
 
     entries = [(trial.variant.name, trial.estimate) for trial in found.finalists]
     panels = [(aim.metric, [*entries, (tr("as written"), found.baseline.estimate)])]
-    title = tr("The finalists on fresh dice (runs: {runs})", runs=found.baseline.runs)
+    title = _finalists_title(found.baseline.runs)
     yield Plot(
         "candidates", title, partial(grids.intervals_plot, title, panels, against_zero=False)
     )

@@ -15,12 +15,7 @@ REASONS = {
     "after": phrase("waiting for the flight named in after"),
     "airfield_destroyed": phrase("airfield destroyed"),
     "capacity": phrase("no take-off left at the airfield"),
-    "charge_destroyed": phrase("its charge was destroyed"),
-    "charge_left_air": phrase("its charge left the air"),
-    "charge_never_took_off": phrase("its charge never took off"),
-    "charge_not_in_air": phrase("its charge is not in the air"),
     "cornered": phrase("has just failed to withdraw"),
-    "delay": phrase("its delay is not over"),
     "destroyed": phrase("destroyed"),
     "earlier_order": phrase("an earlier order was still standing"),
     "endurance": phrase("endurance"),
@@ -29,25 +24,16 @@ REASONS = {
     "flee": phrase("its stance is flee"),
     "grounded": phrase("grounded"),
     "no_ammunition": phrase("out of ammunition"),
-    "no_enemy_in_radius": phrase("no enemy within its radius"),
     "no_guns": phrase("no guns for this round"),
-    "nobody_to_relieve": phrase("no patrol to relieve"),
     "ordered": phrase("ordered to withdraw"),
     "phase_ended": phrase("the phase ended"),
-    "quarry_destroyed": phrase("quarry already destroyed"),
     "quarry_got_away": phrase("quarry got away"),
-    "quarry_left_air": phrase("quarry left the air"),
-    "quarry_never_took_off": phrase("quarry never took off"),
-    "quarry_not_in_air": phrase("quarry is not in the air"),
     "quarry_slipped": phrase("quarry slipped away"),
-    "relief_not_due": phrase("relief is not yet due"),
     "reloading": phrase("reloading"),
     "returned": phrase("order over"),
     "site_destroyed": phrase("site already destroyed"),
-    "site_hidden": phrase("site not revealed"),
     "sortie_ended": phrase("the sortie ended first"),
     "start": phrase("its start has not come"),
-    "too_late": phrase("its last turn has passed"),
     "turnaround": phrase("turning around"),
     "withdraw_after": phrase("stayed as long as withdraw_after allows"),
     "withdraw_at": phrase("down to its withdraw_at"),
@@ -86,8 +72,12 @@ COMMANDS = {
 }
 
 
+def reasons() -> dict[str, str]:
+    return {code: text for kind in ORDERS.values() for code, text in kind.reasons.items()} | REASONS
+
+
 def reason(code: str) -> str:
-    return tr(REASONS.get(code, code))
+    return tr(REASONS.get(code) or reasons().get(code, code))
 
 
 def outcome(result: str, why: str | None) -> str:

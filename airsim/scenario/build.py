@@ -5,7 +5,7 @@ from dataclasses import replace
 from airsim import limits
 from airsim.errors import InputError, Problem
 from airsim.fields import Entry, Surroundings
-from airsim.reading.nodes import Node, from_python, refuse
+from airsim.reading.nodes import Node, from_python, notices_in, refuse
 from airsim.reading.tidy import validate
 from airsim.scenario import consistency
 from airsim.scenario.aircraft import Hangar
@@ -97,6 +97,7 @@ def build(
         game=game,
         tree=root,
         origin=origin,
+        notices=notices_in(problems),
     )
 
 

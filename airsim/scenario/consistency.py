@@ -7,16 +7,13 @@ from dataclasses import dataclass
 import networkx as nx
 
 from airsim.board import Board
+from airsim.combat.rulesets import RULE_SETS
 from airsim.errors import Notice, Problem, suggestion
 from airsim.language import tr
 from airsim.reading.nodes import Node
 from airsim.scenario.plans import FlightPlan, SitePlan
 from airsim.scenario.spec import CombatRulesSpec, FlightStateSpec, GameSpec, given
 
-_IGNORED_BY = {
-    "pool": ("first_strike", "attacking", "ammunition_used", "cornered"),
-    "d10": ("gunners_hit", "pursuit_roll", "pooled_hits", "fortitude_dice", "initiative", "target"),
-}
 _ON_THE_GROUND = {"ready"}
 _IN_A_FIGHT = ("target", "stages", "command", "cornered", "quarry_got_away")
 
@@ -38,8 +35,9 @@ def known_side(side: object, node: Node, sides: Sequence[str]) -> Iterator[Probl
 
 
 def unused_options(rules: CombatRulesSpec, node: Node, states: Iterable[Node]) -> Iterator[Notice]:
-    """CombatRules, and keys of a fight in progress, that only the other rule set reads."""
-    keys = _IGNORED_BY[rules.combat]
+    """Options, and keys of a fight in progress, that only other rule sets read."""
+    own = RULE_SETS[rules.combat].keys
+    keys = [key for other in RULE_SETS.values() for key in other.keys if key not in own]
     changed = [key for key, value in rules if value != type(rules).model_fields[key].default]
     unused = [node.get(key) for key in keys if key in changed]
     unused += [state.get(key) for state in states for key in keys if state.get(key).value]
@@ -141,8 +139,8 @@ class MidGame:
         order = legs[state.leg].order
         if state.waypoints_passed > len(order.via):
             yield "waypoints_passed", f"the order has only {len(order.via)} waypoints"
-        if state.quarry is not None and order.keyword != "intercept":
-            yield "quarry", "only a flight on an intercept order has a quarry; remove this"
+        if state.quarry is not None and not order.has_quarry:
+            yield "quarry", "this flight's order has no quarry; remove this"
 
     def _game_faults(
         self, game: GameSpec, members: Mapping[int, list[FlightPlan]]

@@ -8,17 +8,16 @@ from airsim import limits
 from airsim.cards import Card
 from airsim.combat.fight import Combatant, CombatRules
 from airsim.errors import InputError, Problem
-from airsim.fields import Surroundings, read_id
+from airsim.fields import ORDER, Surroundings, takes_groups
 from airsim.orders.base import Order
 from airsim.reading.nodes import Key, Node, refuse
-from airsim.reading.shapes import order_shape
+from airsim.reading.shapes import record_at
 from airsim.reading.tidy import RANDOM, is_random, validate
+from airsim.reading.values import read_id
 from airsim.scenario.aircraft import Hangar, doctrine_of
 from airsim.scenario.model import Draw, Uncertain
 from airsim.scenario.plans import FlightPlan, Mission
 from airsim.scenario.spec import FlightSpec
-
-_SORTIE_KEYS = ("avoid", "start", "arrive", "after", "repeat", "relieves", "delay")
 
 
 def check_flight_count(flights: Node, count: int) -> None:
@@ -50,7 +49,7 @@ def expand_counts(flights: Node, problems: list[Problem]) -> dict[str, list[str]
 
 
 def name_copies(node: Node, groups: dict[str, list[str]], listing: bool = False) -> None:
-    """Where an escort names a group, name its flights, since the stored scenario has no groups."""
+    """Where an order names a group, name its flights, since the stored scenario has no groups."""
     if not groups:
         return
     if is_random(node):
@@ -61,9 +60,10 @@ def name_copies(node: Node, groups: dict[str, list[str]], listing: bool = False)
         if any(id in groups for id in ids):
             node.value = [node.holding(member) for id in ids for member in groups.get(id, [id])]
     else:
-        escort = node.get("type").value == "escort"
+        shape = record_at(node, ORDER)
+        keys = {} if shape is None else shape.keys
         for key, child in node.children():
-            name_copies(child, groups, escort and key == "flight")
+            name_copies(child, groups, takes_groups(keys.get(str(key))))
 
 
 @dataclass(frozen=True)
@@ -145,15 +145,17 @@ class FlightReader:
             legs: list[tuple[Order, Node]] = []
             node: Node | None = first
             while node is not None:
-                shape = order_shape(node)
+                shape = record_at(node, ORDER)
                 order = shape and validate(shape.model, node, problems, self.around)
                 if isinstance(order, Order):
                     legs.append((order, node))
                 else:
                     sound = False
-                if node is not first:
+                if node is not first and shape is not None:
                     message = "this is about the whole sortie; move it to the sortie's first order"
-                    stray = [key for key in _SORTIE_KEYS if key in node.entries()]
+                    stray = [
+                        k for k in getattr(shape.model, "sortie_keys", ()) if k in node.entries()
+                    ]
                     problems += [node.get(key).problem(message) for key in stray]
                 node = node.child("then")
             chains.append(legs)

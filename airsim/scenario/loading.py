@@ -1,18 +1,21 @@
 """Loading a scenario, and making variants of one."""
 
+import copyreg
 import os
 import re
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from airsim.errors import InputError
-from airsim.reading.nodes import Node, from_python
+from airsim.reading.nodes import Node, from_python, notices_in
 from airsim.reading.shapes import Record
 from airsim.scenario.build import build
 from airsim.scenario.flights import check_flight_count, expand_counts
 from airsim.scenario.maps import locate_picture
 from airsim.scenario.model import Origin, Scenario
+from airsim.scenario.overrides import ORIGIN
 from airsim.scenario.sources import Opened, Source, kind_of, open_source
 from airsim.scenario.spec import ScenarioSpec
 
@@ -34,7 +37,9 @@ def load(
         opened.root = _without_lost_picture(stored)  # a run's summary.json
     written = opened.root.clone()
     name = None if isinstance(source, Mapping) else os.fspath(source)
-    return _finish(opened, changes, Origin(name, changes, written, opened.folder))
+    return _finish(
+        opened, changes, Origin(name, changes, written, opened.folder, notices_in(opened.problems))
+    )
 
 
 def restore(document: Mapping[str, Any], origin: Origin | None = None) -> Scenario:
@@ -43,16 +48,19 @@ def restore(document: Mapping[str, Any], origin: Origin | None = None) -> Scenar
     return _finish(opened, {}, origin or Origin())
 
 
+copyreg.pickle(Scenario, lambda scenario: (restore, (scenario.to_dict(), scenario.origin)))
+
+
 def _variant(scenario: Scenario, changes: dict[str, Any]) -> Scenario:
     origin = scenario.origin
     kept = {path: value for path, value in origin.overrides.items() if path not in changes}
-    new_origin = Origin(origin.source, kept | changes, origin.written, origin.folder)
+    new_origin = replace(origin, overrides=kept | changes)
     if origin.written is None:
         return _finish(
             Opened(scenario.tree.clone(), scenario.name, Path(), []), changes, new_origin
         )
     # From the file as written, where a flight with a count is still one entry.
-    opened = Opened(origin.written.clone(), scenario.name, origin.folder, [])
+    opened = Opened(origin.written.clone(), scenario.name, origin.folder, [*origin.notices])
     return _finish(opened, kept | changes, new_origin)
 
 
@@ -67,7 +75,7 @@ def _finish(opened: Opened, changes: Mapping[str, Any], origin: Origin) -> Scena
     if copies:
         root = opened.tidied(SHAPE, copies)
     picture = root.get("map", "picture", "file")
-    locate_picture(picture, Path() if picture.file == "--set" else opened.folder, opened.problems)
+    locate_picture(picture, Path() if picture.file == ORIGIN else opened.folder, opened.problems)
     return build(root, opened.name, origin, groups, opened.problems)
 
 

@@ -12,7 +12,7 @@ from airsim.fields import Surroundings
 from airsim.hexnames import HexNames
 from airsim.reading.nodes import Node
 from airsim.reading.tidy import validate
-from airsim.scenario.spec import GridSpec, MapSpec, NumberingSpec
+from airsim.scenario.mapspec import GridSpec, MapSpec, NumberingSpec
 
 _FORMATS = ("PNG", "JPEG")
 

@@ -2,19 +2,23 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from functools import cache, cached_property
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from airsim.board import Board, Hex
+from airsim.board import Board, Hex, Memo
 from airsim.cards import Card
 from airsim.combat.fight import CombatRules
+from airsim.commandline import command
+from airsim.errors import Notice
 from airsim.hexnames import HexNames
 from airsim.reading.nodes import Node
+from airsim.scenario.mapspec import PictureSpec
 from airsim.scenario.plans import FlightPlan, SitePlan
-from airsim.scenario.spec import GameSpec, PictureSpec, RulesSpec
+from airsim.scenario.spec import GameSpec, RulesSpec
 
 Zone = tuple[str, Hex]  # side, and the centre of its patrols
+NO_FILE = "SCENARIO.yaml"
 
 
 @dataclass(frozen=True)
@@ -62,6 +66,12 @@ class Origin:
     overrides: Mapping[str, Any] = field(default_factory=dict)
     written: Node | None = None
     folder: Path = field(default_factory=Path)
+    notices: tuple[Notice, ...] = ()  # from making `written` out of its files
+
+    def command(self, name: str, **arguments: Any) -> str:
+        """A scenario that a program built has no file, so a name stands in."""
+        changes = self.overrides if self.source else None
+        return command(name, self.source or NO_FILE, overrides=changes, **arguments)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -88,6 +98,7 @@ class Scenario:
     game: GameSpec | None
     tree: Node
     origin: Origin
+    notices: tuple[Notice, ...]  # from reading it
 
     def to_dict(self) -> dict[str, Any]:
         """The resolved scenario, as plain data that `airsim.load` takes."""
@@ -103,15 +114,24 @@ class Scenario:
         return bool(self.game) or any(plan.state or plan.record for plan in self.flights.values())
 
     @cached_property
+    def has_penalties(self) -> bool:
+        """Can a score fall below 0?"""
+        plans = [plan for id in self.flights for plan in self.possible_plans(id)]
+        points = [site.points for site in self.sites.values()]
+        points += [plan.card.points for plan in plans]
+        points += [mission.order.points for plan in plans for mission in plan.legs()]
+        return min([*points, *(self.game.score.values() if self.game else ())]) < 0
+
+    @cached_property
     def hidden_sites(self) -> list[str]:
         return [id for id, site in self.sites.items() if not site.known]
 
     @cached_property
-    def flak_covering(self) -> Callable[[Hex], list[str]]:
+    def flak_covering(self) -> dict[Hex, list[str]]:
         """The flak sites that have a hex in range."""
         guns = [site for site in self.sites.values() if site.kind == "flak"]
         distance = self.board.distance
-        return cache(lambda hex: [gun.id for gun in guns if distance(gun.hex, hex) <= gun.range])
+        return Memo(lambda hex: [gun.id for gun in guns if distance(gun.hex, hex) <= gun.range])
 
     def possible_plans(self, flight: str) -> tuple[FlightPlan, ...]:
         uncertain = self.uncertain.get(flight)
@@ -119,8 +139,3 @@ class Scenario:
 
     def __repr__(self) -> str:
         return f"<Scenario {self.name!r}: {len(self.flights)} flights, {self.turns} turns>"
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        from airsim.scenario.loading import restore  # It imports this module.
-
-        return restore, (self.to_dict(), self.origin)

@@ -11,7 +11,7 @@ from airsim.errors import InputError, Problem, suggestion
 from airsim.orders import ORDERS
 from airsim.orders.base import DoctrineSpec
 from airsim.reading.nodes import Node, dotted
-from airsim.reading.overrides import parse_value
+from airsim.reading.settings import parse_value
 from airsim.reading.shapes import Record
 from airsim.reading.text import read_text
 from airsim.reading.yamlfile import duplicate
@@ -132,7 +132,7 @@ def _cell(text: str, key: str, node: Node, problems: list[Problem]) -> object:
     text = re.sub(r"^'|^=\"(.*)\"$", lambda guard: guard[1] or "", text)
     if text.startswith(("[", "{")) and key != "name":
         try:
-            return _placed(parse_value(text), node).value
+            return _placed(parse_value(text, node.file or ""), node).value
         except InputError as error:
             problems += [node.problem(problem.message) for problem in error.errors]
     elif key in _LISTS and len(parts := re.split(" *[,;] *", text)) > 1:

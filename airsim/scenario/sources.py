@@ -8,11 +8,11 @@ from pathlib import Path
 from typing import Any
 
 from airsim.errors import InputError, Problem, suggestion
-from airsim.reading import overrides
 from airsim.reading.nodes import Node, from_python
 from airsim.reading.shapes import Record
 from airsim.reading.tidy import Tidier
 from airsim.reading.yamlfile import read_yaml
+from airsim.scenario import overrides
 from airsim.scenario.sheets import include_tables
 
 Source = str | os.PathLike[str] | Mapping[str, Any]

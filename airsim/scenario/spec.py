@@ -6,8 +6,8 @@ from typing import Annotated, Any, ClassVar, Self
 from pydantic import Field, model_validator
 
 from airsim import cards, limits, spelling
-from airsim.board import LAYOUTS
 from airsim.combat.fight import COMMANDS, PILOTS, CombatRules
+from airsim.combat.rulesets import RULE_SETS
 from airsim.fields import (
     AnOrder,
     AnyFlight,
@@ -20,19 +20,19 @@ from airsim.fields import (
     Id,
     OpenHex,
     Points,
-    Reads,
+    Share,
     Spec,
     Text,
     Turn,
     keywords,
     number,
-    read_id,
     reference,
-    scalar,
     slashed,
     whole,
 )
 from airsim.orders.base import DoctrineSpec
+from airsim.reading.values import Reads, read_id, scalar
+from airsim.scenario.mapspec import MapSpec
 from airsim.version import FORMAT
 
 
@@ -52,25 +52,19 @@ def _read_card_name(value: object) -> str:
     return cards.built_in_spellings().get(spelling.designation(name), name)
 
 
-def _read_place_name(value: object) -> str:
-    return spelling.identifier(scalar(value, "a name"))
-
-
 Format = Annotated[int, Reads(_read_format, {"enum": [FORMAT]})]
 CardName = Annotated[
     str, Reads(_read_card_name, {"type": "string", "examples": list(cards.built_in())})
 ]
-Name = Annotated[str, Reads(_read_place_name, {"type": "string"})]
 Pool = Annotated[tuple[int, ...], slashed(0, limits.POOL)]
 Pilots = Annotated[str, keywords(PILOTS, {"новички": "novice", "асы": "ace", "ас": "ace"})]
 Strength = Annotated[int, whole(0, limits.FLIGHT_SIZE)]
 SiteStrength = Annotated[int, whole(1, 10_000)]
 D10Value = Annotated[float, number(0, 1000)]
-Share = Annotated[float, number(0, 1)]
 
 
 class CombatRulesSpec(Spec):
-    combat: Annotated[str, keywords(("pool", "d10"))] = "pool"
+    combat: Annotated[str, keywords(RULE_SETS)] = "pool"
     gunners_hit: Annotated[str, keywords(("at_most", "exactly"))] = "at_most"
     pursuit_roll: Annotated[str, keywords(("reuse", "fresh"))] = "reuse"
     pooled_hits: Flag = True
@@ -79,56 +73,13 @@ class CombatRulesSpec(Spec):
     first_strike: Id | None = None
 
     def options(self) -> CombatRules:
-        return CombatRules(**{name: getattr(self, name) for name in CombatRulesSpec.model_fields})
+        options = {name: getattr(self, name) for name in CombatRulesSpec.model_fields}
+        return CombatRules(RULE_SETS[self.combat], **options)
 
 
 class RulesSpec(CombatRulesSpec):
     contact_range: Annotated[int, whole(1, limits.MAP_SIDE)] = 1
     contact: Annotated[str, keywords(("range", "routes"))] = "range"
-
-
-class GridSpec(Spec):
-    columns: Annotated[int, whole(1, limits.MAP_SIDE)]
-    rows: Annotated[int, whole(1, limits.MAP_SIDE)]
-    layout: Annotated[str, keywords(LAYOUTS)] = "flat-even"
-
-    @model_validator(mode="after")
-    def _not_too_large(self) -> Self:
-        if self.columns * self.rows > limits.MAP_HEXES:
-            raise ValueError(f"the map is over the limit of {limits.MAP_HEXES:,} hexes")
-        return self
-
-
-class NumberingSpec(Spec):
-    corner: AnyHex | None = Field(None, alias="from")
-    to: AnyHex | None = None
-    first: Annotated[int, whole(0, 999_999)] = 1
-    by: Annotated[str, keywords(("rows", "columns"))] = "rows"
-
-
-class PictureSpec(Spec):
-    shorthand: ClassVar[str] = "file"
-
-    file: Text
-    opacity: Share = 0.8
-    left: Share = 0
-    top: Share = 0
-    right: Share = 1
-    bottom: Share = 1
-
-    @model_validator(mode="after")
-    def _has_an_area(self) -> Self:
-        if self.left >= self.right or self.top >= self.bottom:
-            raise ValueError("left must be less than right, and top less than bottom")
-        return self
-
-
-class MapSpec(GridSpec):
-    numbering: tuple[NumberingSpec, ...] = ()
-    places: dict[Name, AnyHex] = Field(default_factory=dict)
-    blocked: tuple[AnyHex, ...] = ()
-    terrain: dict[Name, tuple[AnyHex, ...]] = Field(default_factory=dict)
-    picture: PictureSpec | None = None
 
 
 class D10Spec(Spec):

@@ -1,19 +1,31 @@
 """Playing the phases of a campaign one after another, over one roster."""
 
 import copy
-from dataclasses import dataclass
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from airsim.events import Event
-from airsim.phase import metrics
+from airsim.phase import metrics, score
+from airsim.phase.metrics import COUNT, NUMBER, RATE, Column
 from airsim.phase.play import Phase
 from airsim.scenario.formats.campaign import Campaign, CampaignPhase, Roster, load_roster
 from airsim.scenario.model import Forces, Scenario
 from airsim.study.batch.chunks import Chunk, Task
+from airsim.study.batch.crew import Crew
+from airsim.study.batch.spec import chunk_size, spans
+from airsim.study.batch.summary import Summary
+from airsim.study.batch.workers import hire
 
-_STANDINGS = ("replacements", "strength", "total_score")
+# A side's standing after each phase, and after the last: each with its kind and which way is good.
+_STANDINGS = {"replacements": (COUNT, 1), "strength": (COUNT, 1), "total_score": (NUMBER, 1)}
+_TOTALS = {
+    "score": (NUMBER, 1), "margin": (NUMBER, 1), "win": (RATE, 1),
+    "lost": (COUNT, -1), "strength": (COUNT, 1),
+}  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -36,23 +48,19 @@ class Stretch:
     def phases(self) -> list[tuple[int, CampaignPhase]]:
         return list(enumerate(self.campaign.phases, 1))[self.start.next_phase - 1 : self.last]
 
-    def metric_names(self) -> list[str]:
-        sides, names = self.campaign.sides, []
+    def columns(self) -> list[Column]:
+        found: list[Column] = []
         for number, phase in self.phases():
-            own = metrics.names(phase.scenario) + [
-                f"side.{s}.{m}" for s in sides for m in _STANDINGS
-            ]
-            names += [f"phase.{number}.{name}" for name in own]
-        totals = ("score", "margin", "win", "lost", "strength")
-        return [*names, "draw", *(f"side.{side}.{total}" for side in sides for total in totals)]
+            own = metrics.columns(phase.scenario) + self._for_each_side(_STANDINGS)
+            found += [replace(one, name=f"phase.{number}.{one.name}", key="") for one in own]
+        return [*found, Column("draw", RATE), *self._for_each_side(_TOTALS)]
 
-    def rates(self) -> set[str]:
-        rates = {
-            f"phase.{n}.{name}"
-            for n, phase in self.phases()
-            for name in metrics.rates(phase.scenario)
-        }
-        return rates | {"draw"} | {f"side.{side}.win" for side in self.campaign.sides}
+    def _for_each_side(self, table: Mapping[str, tuple[str, int]]) -> list[Column]:
+        return [
+            Column(f"side.{side}.{name}", kind, side, good, *metrics.RANGES[kind], f"side.{name}")
+            for side in self.campaign.sides
+            for name, (kind, good) in table.items()
+        ]
 
     def strength(self, roster: Roster, side: str) -> int:
         flights = self.campaign.flights
@@ -71,22 +79,25 @@ class Stretch:
             begun = None if record is None else (copy.deepcopy(roster.forces), phase.keep_journal())
             phase.play()
             phase.leave(roster.forces)
-            row += (own := phase.metrics())
+            outcome = phase.outcome()
+            row += outcome.metrics
             if record is not None and begun is not None:
-                named = dict(zip(metrics.names(plan.scenario), own, strict=True))
+                named = metrics.named(metrics.columns(plan.scenario), outcome.metrics)
                 record.append(PlayedPhase(number, plan.scenario, *begun, named))
-            for side, points in phase.sky.final_score().items():
+            for side, points in outcome.score.items():
                 roster.score[side] = round(roster.score[side] + points, 9)
-            for flight in phase.sky.roster:
-                roster.lost[flight.side] += flight.lost
+                roster.lost[side] += outcome.lost[side]
             for side in sides:
                 row += arrived[side], self.strength(roster, side), roster.score[side]
             roster.next_phase = number + 1
-        margins = metrics.margins(roster.score)
-        row.append(not any(margins.values()))
+        row.append(score.is_draw(roster.score))
         for side in sides:
-            row += roster.score[side], margins[side], margins[side] > 0, roster.lost[side]
-            row.append(self.strength(roster, side))
+            row += roster.score[side], score.margin(roster.score, side)
+            row += (
+                score.winner(roster.score) == side,
+                roster.lost[side],
+                self.strength(roster, side),
+            )
         return row, roster
 
     def _reinforce(self, roster: Roster, phase: CampaignPhase) -> dict[str, int]:
@@ -119,3 +130,14 @@ class CampaignPlayer:
     def play(self, task: Task) -> Chunk:
         rows = [self._stretch.play(task.seed, run)[0] for run in range(task.start, task.stop)]
         return Chunk(np.array(rows, np.float64))
+
+
+def play_many(stretch: Stretch, summary: Summary, seed: int, runs: int, crew: Crew) -> None:
+    flights = sum(len(phase.scenario.flights) for _, phase in stretch.phases())
+    text = json.dumps(stretch.to_dict())
+    tasks = (
+        Task(0, text, seed, *span, CampaignPlayer) for span in spans(0, runs, chunk_size(flights))
+    )
+    with hire(crew, runs, flights) as workers:
+        for task, chunk, _ in workers.stream(tasks):
+            summary.add(chunk, task.start)

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.optimize import linprog
 
 from airsim.study.batch.chunks import Rows
-from airsim.study.batch.spec import Variant
+from airsim.study.batch.spec import Variant, is_rate
 from airsim.study.batch.workers import Workers
 from airsim.study.intervals import Estimate
 from airsim.study.planning import Aim, estimate_of, values_of
@@ -61,7 +61,7 @@ def solve(
     (side, rows), (enemy, columns) = plans.items()
     values = values_of(dict(enumerate(cells)), aim.metric, seed, range(runs), workers)
     table = np.array(list(values.values())).reshape(len(rows), len(columns), runs)
-    rate = all(aim.metric in cell.rates for cell in cells)
+    rate = is_rate(aim.metric, cells)
     first = _strategy(side, rows, table, aim.sign, rate)
     second = _strategy(enemy, columns, table.transpose(1, 0, 2), -aim.sign, rate)
     value = estimate_of(np.einsum("r,c,rcn->n", first.mix, second.mix, table))

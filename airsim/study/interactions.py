@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import combinations
 
 from airsim import spelling
+from airsim.commandline import flag
 from airsim.errors import InputError, Problem, suggestion
 from airsim.scenario.model import Scenario
 from airsim.scenario.plans import FlightPlan
@@ -74,7 +75,7 @@ def choose_flights(scenario: Scenario, named: Sequence[str] | None) -> list[str]
     problems = [
         Problem(
             f"{id!r} is no flight with orders that is on the ground; {suggestion(id, able)}",
-            "--flights",
+            flag("flights"),
         )
         for id in ids
         if id not in able
@@ -83,7 +84,7 @@ def choose_flights(scenario: Scenario, named: Sequence[str] | None) -> list[str]
         raise InputError(
             *problems or [Problem("there is no flight to ground: none waits to fly an order")]
         )
-    check_count(len(ids) * (len(ids) + 1) // 2, "--flights")
+    check_count(len(ids) * (len(ids) + 1) // 2, flag("flights"))
     return ids
 
 
@@ -94,7 +95,7 @@ def groundings(scenario: Scenario, ids: Sequence[str]) -> dict[Grounded, Variant
         for group in groups
     ]
     return dict(
-        zip(groups, make_variants(scenario, changes, Problem("", "--flights")), strict=True)
+        zip(groups, make_variants(scenario, changes, Problem("", flag("flights"))), strict=True)
     )
 
 
@@ -102,7 +103,7 @@ def measure(
     variants: dict[Grounded, Variant], metric: str, runs: int, seed: int, workers: Workers
 ) -> Interactions:
     groups, whole = list(variants), variants[()]
-    column = whole.metrics.index(metric)
+    column = list(whole.columns).index(metric)
     tasks = (
         variant.task(number, seed, start, stop, meetings=not number)
         for start, stop in spans(0, runs, chunk_size(len(whole.scenario.flights)))

@@ -9,7 +9,6 @@ from typing import Any
 from airsim.combat import odds
 from airsim.combat.chain import Beginning
 from airsim.combat.fight import DESTROYED, FATES, HELD, NOBODY, SLIPPED, UNRESOLVED, Fight, State
-from airsim.combat.rulesets import open_fight
 from airsim.errors import InputError, TooBigError
 from airsim.language import phrase
 from airsim.scenario.formats.fight import FightPlan
@@ -153,8 +152,8 @@ class FightOdds:
 
 
 def odds_of(plan: FightPlan, method: Method) -> FightOdds:
-    fight, state = plan.fight, plan.state
-    begin: Beginning = (lambda _: state) if plan.ranked else partial(open_fight, fight, state)
+    fight, state, opening = plan.fight, plan.state, plan.fight.options.rule_set.opening
+    begin: Beginning = (lambda _: state) if plan.ranked else partial(opening, fight, state)
     if method.exact is not False:
         crowd = len(fight.flights) > 4 and not method.exact
         budget = method.budget or (_BUDGET_FOR_CROWDS if crowd else BUDGET)
@@ -164,7 +163,7 @@ def odds_of(plan: FightPlan, method: Method) -> FightOdds:
             if method.exact:
                 raise InputError(
                     f"this fight is too big to solve exactly within {budget:,} steps (and pool "
-                    "rules allow six flights at most); raise --budget, or leave out --exact"
+                    "rules allow six flights at most); raise the budget, or let it be sampled"
                 ) from None
     return FightOdds(
         fight, state, odds.sample(fight, begin, method.stages, method.runs, method.seed)

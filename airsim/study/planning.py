@@ -1,24 +1,25 @@
 """From a study to candidate plans, and their values run by run."""
 
+import math
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import product
 from typing import Any
 
 import numpy as np
 
 from airsim.errors import InputError
-from airsim.reading.overrides import plain_changes
 from airsim.scenario.formats.study import Choices, Study
-from airsim.scenario.model import Scenario
+from airsim.scenario.overrides import plain_changes
 from airsim.study.batch.chunks import Rows
 from airsim.study.batch.spec import Variant, check_metric, chunk_size, spans
 from airsim.study.batch.summary import count_into
 from airsim.study.batch.workers import Workers
 from airsim.study.intervals import Estimate, mean_of, rate_of
-from airsim.study.variants import check_count, describe, grid, listed_values
+from airsim.study.variants import check_count, describe, grid, listed_values, make_variants
 
-_BAD_FOR_OWNER = ("lost", "lost_on_ground", "destroyed", "damage")
+Candidates = list[tuple[str, dict[str, Any]]]
 
 
 @dataclass(frozen=True)
@@ -28,36 +29,38 @@ class Aim:
     sign: int  # 1 if the side wants more of it, and -1 if less
 
 
+@dataclass(frozen=True)
+class Inquiry:
+    study: Study
+    aim: Aim
+    options: Mapping[str, Candidates]  # the aiming side's first
+    variants: list[Variant]  # each of one side's options with each of the other's
+    budget: int
+    seed: int
+
+
 def aim_of(study: Study, metric: str | None) -> Aim:
     scenario, spec = study.scenario, study.spec
     name = metric or spec.metric
-    owner = None if name is None else _owner(name, scenario)
+    whole = Variant(scenario.name, scenario)
+    owner = whole.columns[name].owner if name in whole.columns else None
     only = next(iter(study.choices)) if len(study.choices) == 1 else None
     if only and spec.side not in (None, only):
         raise InputError(study.root.get("side").problem(f"only {only!r} has choices; remove this"))
     side = spec.side or only or owner or scenario.sides[0]
     name = name or f"side.{side}.margin"
     try:
-        check_metric(name, [Variant(scenario.name, scenario)])
+        check_metric(name, [whole])
     except InputError as error:
         raise (
             error if metric else InputError(study.root.get("metric").problem(str(error)))
         ) from None
     if spec.goal is not None and (metric is None or metric == spec.metric):
         return Aim(side, name, 1 if spec.goal == "maximize" else -1)
-    good_for_owner = not name.endswith(_BAD_FOR_OWNER)
-    return Aim(side, name, 1 if good_for_owner == (owner in (None, side)) else -1)
+    return Aim(side, name, whole.columns[name].good * (1 if owner in (None, side) else -1))
 
 
-def _owner(metric: str, scenario: Scenario) -> str | None:
-    kind, id, *_ = [*metric.split("."), ""]
-    if kind in ("side", "zone"):
-        return id if id in scenario.sides else None
-    piece = scenario.flights.get(id) or scenario.sites.get(id)
-    return None if piece is None else piece.side
-
-
-def options_of(choices: Choices) -> list[tuple[str, dict[str, Any]]]:
+def options_of(choices: Choices) -> Candidates:
     """Every named plan with every combination of the varied values."""
     file = choices.node.file
     try:
@@ -78,6 +81,33 @@ def options_of(choices: Choices) -> list[tuple[str, dict[str, Any]]]:
     ]
 
 
+def pose(study: Study, aim: Aim, budget: int, seed: int) -> Inquiry:
+    sides = sorted(study.choices, key=lambda side: side != aim.side)
+    options = {side: options_of(study.choices[side]) for side in sides}
+    variants = _candidates(study, options)
+    check_metric(aim.metric, variants)
+    return Inquiry(study, aim, options, variants, budget, seed)
+
+
+def _candidates(study: Study, options: Mapping[str, Candidates]) -> list[Variant]:
+    node = study.root.get("choices")
+    paths = [{path for _, changes in own for path in changes} for own in options.values()]
+    if len(paths) == 2 and (shared := paths[0] & paths[1]):
+        raise InputError(node.problem(f"both sides choose {min(shared)}; leave it to one"))
+    check_count(math.prod(map(len, options.values())), node.file)
+    combined = [
+        (
+            " / ".join(name for name, _ in picks),
+            {path: v for _, own in picks for path, v in own.items()},
+        )
+        for picks in product(*options.values())
+    ]
+    try:
+        return make_variants(study.scenario, combined, node.problem(""))
+    except InputError as error:
+        raise InputError(*map(study.locate, error.errors)) from None
+
+
 def values_of(
     variants: Mapping[int, Variant], metric: str, seed: int, runs: range, workers: Workers
 ) -> dict[int, Rows]:
@@ -90,7 +120,7 @@ def values_of(
     )
     parts: dict[int, list[Rows]] = {number: [] for number in variants}
     for task, chunk, _ in workers.stream(tasks):
-        column = variants[task.variant].metrics.index(metric)
+        column = list(variants[task.variant].columns).index(metric)
         parts[task.variant].append(chunk.rows[:, column].copy())
     return {number: np.concatenate(own) for number, own in parts.items()}
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from airsim.errors import InputError
-from airsim.study.batch.spec import Variant
+from airsim.study.batch.spec import Variant, is_rate
 from airsim.study.batch.workers import Workers
 from airsim.study.intervals import Estimate
 from airsim.study.planning import Aim, estimate_of, values_of
@@ -56,7 +56,7 @@ def search(
     workers: Workers,
 ) -> Search:
     rounds, final_runs = schedule(len(candidates), budget)
-    rate = all(aim.metric in variant.rates for variant in (baseline, *candidates))
+    rate = is_rate(aim.metric, (baseline, *candidates))
     values = {number: np.zeros(0) for number in range(len(candidates))}
     standing, played = list(values), 0
     for field, runs in rounds:

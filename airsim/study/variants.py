@@ -9,11 +9,11 @@ from typing import Any
 from airsim import limits
 from airsim.errors import InputError, Problem
 from airsim.reading.nodes import from_python
-from airsim.reading.overrides import natural
 from airsim.reading.tidy import whole_range
 from airsim.reading.yamlfile import cell_text
 from airsim.scenario import loading
 from airsim.scenario.model import Scenario
+from airsim.scenario.overrides import ORIGIN, natural
 from airsim.study.batch.spec import Variant
 
 _MOST_ERRORS = 30
@@ -77,7 +77,7 @@ def make_variants(
             variants.append(Variant(name, loading.load(base, values), values))
         except InputError as error:
             for problem in error.errors:
-                if problem.file == "--set":
+                if problem.file == ORIGIN:
                     problem = Problem(problem.message, origin.file, origin.line, problem.path)
                 elif not any(known.path == problem.path for known in problems):
                     problem = Problem(

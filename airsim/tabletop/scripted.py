@@ -3,9 +3,9 @@
 from collections import Counter
 
 from airsim.combat.fight import Fight, State
-from airsim.dice.seeded import Roll
+from airsim.dice.seeded import DiceRoll
 from airsim.errors import InputError, Notice
-from airsim.language import tr
+from airsim.language import tr, tr_count
 from airsim.scenario.formats.dice import FORTITUDE_RESULTS, Choice, Script, Stream
 from airsim.scenario.model import Scenario
 
@@ -33,7 +33,7 @@ class ScriptedTabletop:
     def begin_step(self, fight: Fight, state: State, step: int) -> None:
         """A file has no need to look at the fight."""
 
-    def roll(self, roll: Roll) -> int | None:
+    def roll(self, roll: DiceRoll) -> int | None:
         stream = roll.owner, roll.kind
         entries = self._script.rolls.get(stream, [])
         if self._used[stream] == len(entries):
@@ -76,7 +76,9 @@ class ScriptedTabletop:
         notices = []
         for stream, entries in self._script.rolls.items():
             if left := entries[self._used[stream] :]:
-                message = tr("rolls left over: {count}", count=len(left))
+                message = tr_count(
+                    "{count} roll is left over", "{count} rolls are left over", len(left)
+                )
                 notices.append(left[0][1].notice("rolls_left_over", message))
         for choice in self._choices:
             message = tr("the flight never had this choice to make")
@@ -97,7 +99,7 @@ class ScriptedTabletop:
         return None
 
 
-def impossible(roll: Roll, value: int) -> str:
+def impossible(roll: DiceRoll, value: int) -> str:
     if roll.kind == "fortitude":
         return f"{roll.dice}d6 against fortitude {roll.need} cannot {FORTITUDE_RESULTS[value]}"
     return (

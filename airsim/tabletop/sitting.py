@@ -9,10 +9,9 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 
 from airsim.combat.chain import Beginning
-from airsim.combat.fight import COMMANDS, Fight, State, why_spent, why_withdrawing
-from airsim.combat.rulesets import STEPS
+from airsim.combat.fight import Fight, State
 from airsim.dice.base import Dice
-from airsim.dice.seeded import Roll
+from airsim.dice.seeded import DiceRoll
 from airsim.errors import Notice
 from airsim.events import Event
 from airsim.phase.play import Phase
@@ -37,10 +36,10 @@ class Decision:
 
     def beginning(self, option: str) -> Beginning:
         """Plays the rest of this stage with that option taken, and all else left to doctrine."""
-        players = _Settled(self.earlier | {(self.flight, self.kind): option})
+        players = _Decided(self.earlier | {(self.flight, self.kind): option})
         fight = self.fight
         decided = Fight(fight.flights, fight.quarries, fight.options, None, players)
-        first, *rest = STEPS[fight.options.combat][self.step :]
+        first, *rest = fight.options.rule_set.steps[self.step :]
 
         def begin(dice: Dice) -> State:
             state = first(decided, self.state, dice)
@@ -51,7 +50,7 @@ class Decision:
         return begin
 
 
-class _Settled:
+class _Decided:
     def __init__(self, choices: dict[tuple[str, str], str]) -> None:
         self._choices = choices
 
@@ -91,7 +90,7 @@ class Sitting:
         phase.play()
         return table.leftovers()
 
-    def replay(self) -> tuple[list[Event], Decision | Roll | None, Script]:
+    def replay(self) -> tuple[list[Event], Decision | DiceRoll | None, Script]:
         """The events so far, the next question if there is one, and the game's dice file."""
         table, phase = _Questioner(self), Phase(self.scenario, self.seed, self.run)
         events = phase.keep_journal(table)
@@ -101,12 +100,12 @@ class Sitting:
 
 
 class _Questioner:
-    def __init__(self, game: Sitting) -> None:
-        self.script = Script(seed=game.seed, run=game.begun.run)
-        self.question: Decision | Roll | None = None
-        self._sitting = game
-        self._earlier = ScriptedTabletop(game.begun, game.scenario)
-        self._answers = list(reversed(game.answers))
+    def __init__(self, sitting: Sitting) -> None:
+        self.script = Script(seed=sitting.seed, run=sitting.begun.run)
+        self.question: Decision | DiceRoll | None = None
+        self._sitting = sitting
+        self._earlier = ScriptedTabletop(sitting.begun, sitting.scenario)
+        self._answers = list(reversed(sitting.answers))
         self._now = (0, 0)
         self._step: tuple[State, int] = State(()), 0
         self._settled: dict[tuple[str, str], str] = {}
@@ -118,7 +117,7 @@ class _Questioner:
     def begin_step(self, fight: Fight, state: State, step: int) -> None:
         self._step, self._settled = (state, step), {}
 
-    def roll(self, roll: Roll) -> int | None:
+    def roll(self, roll: DiceRoll) -> int | None:
         asked = self._sitting.table_dice and roll.kind != "pick" and roll.lowest < roll.highest
         answer: Answer = None
         if not self._earlier.is_used_up():
@@ -131,23 +130,15 @@ class _Questioner:
         return given
 
     def command(self, fight: Fight, state: State, flight: int) -> str:
-        me, strength = fight.flights[flight], state.strength[flight]
+        me = fight.flights[flight]
         if not self._earlier.is_used_up():
             told = self._settled[me.id, "command"] = self._earlier.command(fight, state, flight)
             if told != state.command[flight]:
                 self._write_down(me.id, "command", told)
             return told
-        forced = why_spent(me, strength, state.broken[flight], state.rounds[flight])
-        if me.side not in self._sitting.humans or forced not in ("", "withdraw_at"):
+        if me.side not in self._sitting.humans:
             return state.command[flight]
-        # Pressing on differs from attacking only for a flight that is free to pick a target.
-        pool = fight.options.combat == "pool"
-        unbound = pool and state.target[flight] < 0 and flight not in state.target
-        stance = state.command[flight] or me.stance
-        stay = "attack" if stance == "attack" and me.armed[strength] else "press_on"
-        options = list(COMMANDS) if unbound and me.armed[strength] else [stay, "withdraw"]
-        leaving = why_withdrawing(fight, state, flight)
-        default = "withdraw" if leaving and not (leaving == "flee" and unbound) else stay
+        options, default = fight.options.rule_set.commands(fight, state, flight)
         chosen = self._decide(fight, me.id, "command", options, default)
         if chosen != default:
             self._write_down(me.id, "command", chosen)
@@ -178,7 +169,7 @@ class _Questioner:
     def _write_down(self, flight: str, kind: str, chosen: str) -> None:
         self.script.choices.append(Choice(flight, *self._now, kind, chosen))
 
-    def _ask(self, question: Decision | Roll) -> Answer:
+    def _ask(self, question: Decision | DiceRoll) -> Answer:
         if not self._answers:
             self.question = question
             raise _UnansweredError

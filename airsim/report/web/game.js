@@ -52,7 +52,7 @@ const EFFECTS = {
     for (const [id, fighter] of fight.fighters) {
       const { target, rounds } = fighter;
       if (fighter.fate) fight.fighters.delete(id);
-      else Object.assign(fighter, newFighter(fighter.flight), { rounds }, data.combat === "pool" && { target });
+      else Object.assign(fighter, newFighter(fighter.flight), { rounds }, data.keepsTargets && { target });
     }
   },
   roll(event, flight, game, fight) {

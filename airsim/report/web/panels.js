@@ -43,7 +43,7 @@ function showFight(game, selected) {
   }
   const heading = [
     `${say("fight", { fight: fight.number })} (${hexAt(fight.hex).label})`,
-    fight.stage && say(data.combat === "pool" ? "stage" : "round", fight),
+    fight.stage && say("stage", fight),
     fight.attacking && say("attacks", { side: fight.attacking }),
   ];
   byId("fight").replaceChildren(

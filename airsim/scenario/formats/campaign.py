@@ -7,7 +7,7 @@ from typing import Annotated, Any, ClassVar
 from pydantic import Field
 
 from airsim import fields, limits
-from airsim.errors import InputError, Problem, suggestion
+from airsim.errors import InputError, Notice, Problem, suggestion
 from airsim.reading.nodes import Node, refuse
 from airsim.reading.shapes import Record
 from airsim.reading.tidy import validate
@@ -93,6 +93,7 @@ class Campaign:
     flights: dict[str, FlightPlan] = field(init=False)
     sites: dict[str, SitePlan] = field(init=False)
     sides: list[str] = field(init=False)
+    notices: list[Notice] = field(init=False)
 
     def __post_init__(self) -> None:
         scenarios = [phase.scenario for phase in reversed(self.phases)]
@@ -101,6 +102,7 @@ class Campaign:
         )
         self.sites = dict(sorted({id: p for s in scenarios for id, p in s.sites.items()}.items()))
         self.sides = sorted({side for scenario in scenarios for side in scenario.sides})
+        self.notices = [notice for phase in self.phases for notice in phase.scenario.notices]
 
     def fresh_roster(self) -> Roster:
         forces = Forces(

@@ -11,6 +11,7 @@ from airsim.errors import Problem, suggestion
 from airsim.reading.nodes import Node, refuse
 from airsim.reading.shapes import Record
 from airsim.reading.tidy import validate
+from airsim.reading.values import Reads, scalar
 from airsim.scenario.model import Scenario
 from airsim.scenario.sources import Source, open_source
 from airsim.scenario.spec import Stamped
@@ -23,13 +24,13 @@ Verdict = Annotated[str, fields.keywords(FORTITUDE_RESULTS, {"passed": "pass", "
 
 
 def _read_seed(value: object) -> int:
-    text = fields.scalar(value, "a seed")
+    text = scalar(value, "a seed")
     if not (text.isascii() and text.isdigit() and len(text) < 20 and int(text) <= limits.SEED):
         raise ValueError(f"a seed is a whole number from 0 to {limits.SEED}")
     return int(text)
 
 
-Seed = Annotated[int, fields.Reads(_read_seed, {"type": "integer"})]
+Seed = Annotated[int, Reads(_read_seed, {"type": "integer"})]
 
 
 class RollsSpec(fields.Spec):

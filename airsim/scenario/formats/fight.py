@@ -10,7 +10,7 @@ from airsim import fields, limits
 from airsim.cards import Card
 from airsim.combat.fight import NOBODY, Combatant, CombatRules, Fight, State
 from airsim.errors import InputError, Notice
-from airsim.reading.nodes import refuse
+from airsim.reading.nodes import notices_in, refuse
 from airsim.reading.shapes import Record
 from airsim.reading.tidy import validate
 from airsim.scenario import consistency, loading
@@ -87,6 +87,7 @@ class CardSet:
     cards: Mapping[str, Card]
     changed: Mapping[str, set[str]]
     options: CombatRules
+    notices: tuple[Notice, ...]
 
 
 def short_form(words: Sequence[str]) -> dict[str, Any] | None:
@@ -129,8 +130,8 @@ def load_fight(source: Source, overrides: Mapping[str, Any] | None = None) -> Fi
     ids, options = list(nodes), head.rules.options()
     if head.initiative and sorted(head.initiative) != ids:
         problems.append(root.get("initiative").problem(f"list each flight once: {', '.join(ids)}"))
-    d10 = options.combat == "d10"
-    ranked = bool(head.initiative) and not d10
+    reads = options.rule_set.keys
+    ranked = bool(head.initiative) and "initiative" in reads
     notices = tuple(
         consistency.unused_options(head.rules, root.get("rules"), [root, *nodes.values()])
     )
@@ -149,8 +150,9 @@ def load_fight(source: Source, overrides: Mapping[str, Any] | None = None) -> Fi
             names[id] = spec.name or id
             state.add(
                 hangar.strength_of(spec, card, node), spec.broken,
-                ids.index(spec.target) if spec.target and not d10 else NOBODY,
-                spec.stages, spec.ammunition_used if d10 else 0, spec.command or "", spec.cornered,
+                ids.index(spec.target) if spec.target and "target" in reads else NOBODY,
+                spec.stages, spec.ammunition_used if "ammunition_used" in reads else 0,
+                spec.command or "", spec.cornered,
             )  # fmt: skip
     refuse(problems)
     return FightPlan(
@@ -159,7 +161,7 @@ def load_fight(source: Source, overrides: Mapping[str, Any] | None = None) -> Fi
         state,
         ranked,
         names,
-        notices,
+        notices_in([*problems, *notices]),
         root.plain(),
     )
 
@@ -190,11 +192,11 @@ def load_cards(source: Source | None, overrides: Mapping[str, Any] | None = None
     if any(key.casefold() in ("map", "scenario") for key in opened.root.entries()):
         scenario = loading.load(source, overrides)
         hangar = Hangar(scenario.tree.get("aircraft"), [])
-        return CardSet(hangar.cards, hangar.changed, scenario.options)
+        return CardSet(hangar.cards, hangar.changed, scenario.options, scenario.notices)
     root, problems = opened.tidied(SHAPE, overrides), opened.problems
     problems += sections_hold_entries(root, ("aircraft",))
     hangar = Hangar(root.get("aircraft"), problems)
     rules = validate(CombatRulesSpec, root.get("rules"), problems)
     refuse(problems)
     assert rules is not None
-    return CardSet(hangar.cards, hangar.changed, rules.options())
+    return CardSet(hangar.cards, hangar.changed, rules.options(), notices_in(problems))

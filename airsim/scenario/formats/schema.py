@@ -5,6 +5,7 @@ from typing import Any
 from airsim import fields
 from airsim.orders import ORDERS
 from airsim.reading.shapes import Listed, Named, Record, Shape
+from airsim.reading.values import Reads, Tagged
 from airsim.scenario.formats.campaign import CampaignSpec, RosterSpec
 from airsim.scenario.formats.dice import DiceSpec
 from airsim.scenario.formats.fight import FightSpec
@@ -45,7 +46,7 @@ def _definitions() -> Schema:
     by_type = [
         {
             "if": {"properties": {"type": {"enum": [name, *order.russian]}}, "required": ["type"]},
-            "then": _schema(Record(order, is_order=True), in_order=True),
+            "then": _schema(Record(order, "order"), in_order=True),
         }
         for name, order in ORDERS.items()
     ]
@@ -74,10 +75,11 @@ def _schema(shape: Shape, *, in_order: bool = False) -> Schema:
     if isinstance(shape, Listed):
         item = _schema(shape.item, in_order=in_order)
         return {"anyOf": [{"type": "array", "items": item}, item]}
-    if isinstance(shape, fields.Reads):
-        if not in_order or shape is fields.ORDER:
-            return dict(shape.schema)
-        return {"anyOf": [dict(shape.schema), _RANDOM, *[_RANGE] * shape.numeric]}
+    if isinstance(shape, Reads):
+        own = {key: list(part) if key == "enum" else part for key, part in shape.schema.items()}
+        if not in_order or isinstance(shape, Tagged):
+            return own
+        return {"anyOf": [own, _RANDOM, *[_RANGE] * shape.numeric]}
     properties = {key: _schema(inner, in_order=in_order) for key, inner in shape.keys.items()}
     synonyms = getattr(shape.model, "synonyms", {})
     required = []
@@ -96,4 +98,4 @@ def _schema(shape: Shape, *, in_order: bool = False) -> Schema:
     shorthand = getattr(shape.model, "shorthand", None)
     if shorthand is not None:
         return {"anyOf": [record, properties[shorthand]]}
-    return {"anyOf": [record, _RANDOM]} if in_order and not shape.is_order else record
+    return {"anyOf": [record, _RANDOM]} if in_order and not shape.family else record

@@ -9,13 +9,15 @@ from pydantic import Field
 
 from airsim import fields, limits, spelling
 from airsim.errors import InputError, Problem
+from airsim.fields import Name
 from airsim.reading.nodes import Node, refuse
 from airsim.reading.shapes import Record
 from airsim.reading.tidy import Tidier, validate
 from airsim.scenario import consistency, loading
 from airsim.scenario.model import Scenario
+from airsim.scenario.overrides import ORIGIN
 from airsim.scenario.sources import Source, locate, open_source
-from airsim.scenario.spec import Name, Stamped
+from airsim.scenario.spec import Stamped
 
 Changes = dict[Name, fields.Anything]
 _GOALS = fields.keywords(
@@ -78,7 +80,7 @@ def scenario_at(node: Node, folder: Path, changes: Mapping[str, Any], written: N
 
 
 def _relocated(problem: Problem, name: Node, changes: Node) -> Problem:
-    if problem.file == "--set":
+    if problem.file == ORIGIN:
         paths = [path for path in changes.entries() if f"{problem.path}.".startswith(f"{path}.")]
         return changes.get(paths[0]).problem(problem.message) if paths else problem
     return problem if problem.line else name.problem(f"{problem.file}: {problem.message}")

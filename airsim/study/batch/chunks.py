@@ -1,6 +1,5 @@
 """A chunk of runs: the unit of work that goes to a worker and comes back as rows and tallies."""
 
-import gc
 import json
 import threading
 from collections import Counter
@@ -13,8 +12,9 @@ from typing import Any, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
+from airsim import registry
 from airsim.errors import WorkError
-from airsim.phase.opening import OpeningBook
+from airsim.phase import metrics
 from airsim.phase.pieces import COMPLETED, FAILED, NOT_FLOWN, UNFINISHED, OpenFight
 from airsim.phase.play import Phase
 from airsim.phase.sky import LossReport, OrderReport
@@ -26,10 +26,8 @@ Rows = NDArray[np.float64]
 
 # Of the sorties that fly one order in a run, the most telling stands for them all.
 _TELLING = {COMPLETED: 3, FAILED: 2, UNFINISHED: 1, NOT_FLOWN: 0}
-# A board remembers routes as it goes, and Dask runs tasks in threads.
+# Dask runs tasks in threads, and two programs may have sent different additions.
 _ONE_AT_A_TIME = threading.Lock()
-# Collected any sooner, a large run's pieces look long-lived, and set off sweeps of the whole heap.
-_OBJECTS_BETWEEN_COLLECTIONS = 20_000
 
 
 @dataclass
@@ -78,32 +76,33 @@ class Task:
     player: Callable[[dict[str, Any]], Player]
     meetings: bool = False
     version: str = VERSION
+    additions: bytes = field(default_factory=registry.additions)
 
 
 def play_chunk(task: Task) -> Chunk:
+    return _player(task.player, task.document, task.additions).play(task)
+
+
+def play_elsewhere(task: Task) -> Chunk:
+    """Play in a worker, which has imported airsim for itself."""
     if task.version != VERSION:
-        raise WorkError(f"a worker has airsim {VERSION}, but this job needs {task.version}")
+        raise WorkError(f"a worker has airsim {VERSION}, but this batch needs {task.version}")
     with _ONE_AT_A_TIME:
-        thresholds = gc.get_threshold()
-        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS, *thresholds[1:])
-        try:
-            return _player(task.player, task.document).play(task)
-        finally:
-            gc.set_threshold(*thresholds)
+        registry.adopt(task.additions)
+        return play_chunk(task)
 
 
 @lru_cache(64)
-def _player(kind: Callable[[dict[str, Any]], Player], document: str) -> Player:
+def _player(kind: Callable[[dict[str, Any]], Player], document: str, _additions: bytes) -> Player:
     return kind(json.loads(document))
 
 
 class ScenarioPlayer:
     def __init__(self, document: dict[str, Any]) -> None:
         self._scenario = loading.restore(document)
-        self._book = OpeningBook()
 
     def play(self, task: Task) -> Chunk:
-        scenario, tallies = self._scenario, Tallies()
+        scenario, tallies, read = self._scenario, Tallies(), metrics.reader()
         rows: list[float] = []
         draws = []
         stories: list[tuple[OrderReport, ...]] = []
@@ -111,12 +110,13 @@ class ScenarioPlayer:
         fights: list[int] = []
         for run in range(task.start, task.stop):
             phase = Phase(scenario, task.seed, run)
-            phase.play(book=self._book)
-            rows += phase.metrics()
-            draws.append(phase.draws)
-            stories.append(tuple(phase.sky.order_reports))
-            losses += phase.sky.loss_reports
-            for fight in phase.sky.every_fight:
+            phase.play()
+            outcome = phase.outcome(read)
+            rows += outcome.metrics
+            draws.append(outcome.draws)
+            stories.append(outcome.orders)
+            losses += outcome.losses
+            for fight in outcome.fights:
                 fights.append(fight.hex)
                 if task.meetings:
                     _count_meetings(fight, tallies.meetings)

@@ -1,4 +1,4 @@
-"""Play a spec to its end, and give back its rows."""
+"""Play a batch to its end, and give back its rows."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from airsim.errors import InputError
+from airsim.errors import WorkError
+from airsim.phase.metrics import NUMBER
 from airsim.reading.yamlfile import cell_text
 from airsim.study.batch.chunks import Chunk, Task
 from airsim.study.batch.spec import BatchSpec, Variant, spans
@@ -40,7 +41,7 @@ class Played:
 
 
 def play(spec: BatchSpec, store: Store, workers: Workers) -> Played:
-    played = Played(spec, store, [Summary(one.metrics, one.rates) for one in spec.variants])
+    played = Played(spec, store, [Summary(one.columns.values()) for one in spec.variants])
     if spec.kind == "compare":
         played.differences = [Differences(played.summaries[0], one) for one in played.summaries[1:]]
     unfinished = set(range(len(spec.variants)))
@@ -54,7 +55,6 @@ def play(spec: BatchSpec, store: Store, workers: Workers) -> Played:
         if task.variant not in unfinished:
             continue  # It was played ahead, beyond the point at which `until` was met.
         if new:
-            _check_version(spec)
             store.put(task, chunk)
         played.summaries[task.variant].add(chunk, task.start)
         if task.variant == 0:
@@ -68,12 +68,23 @@ def play(spec: BatchSpec, store: Store, workers: Workers) -> Played:
     return played
 
 
-def _check_version(spec: BatchSpec) -> None:
-    if spec.version != VERSION:
-        raise InputError(
-            f"this batch was begun with airsim {spec.version}, and rows of two versions are never "
-            f"mixed; finish it with that version, or start it afresh with {VERSION}"
-        )
+class _MissingChunkError(Exception):
+    pass
+
+
+class _Archivist(Workers):
+    """Plays nothing."""
+
+    def _collect(self, task: Task, ticket: Any) -> Chunk:
+        raise _MissingChunkError
+
+
+def read_finished(spec: BatchSpec, store: Store) -> Played | None:
+    """The batch from its stored chunks alone, if it has them all."""
+    try:
+        return play(spec, store, _Archivist())
+    except _MissingChunkError:
+        return None
 
 
 def row_schema(spec: BatchSpec) -> Any:
@@ -84,8 +95,8 @@ def row_schema(spec: BatchSpec) -> Any:
             options.setdefault(path, []).extend(values)
     columns |= {path: column_type(values) for path, values in options.items()}
     for variant in spec.variants:
-        for name in variant.metrics:
-            columns[name] = pa.float64() if name.endswith((".score", ".margin")) else pa.int64()
+        for name, column in variant.columns.items():
+            columns[name] = pa.float64() if column.kind == NUMBER else pa.int64()
     notes = {
         key: str(value)
         for key, value in (stamp() | {"version": spec.version, "seed": spec.seed}).items()
@@ -102,8 +113,8 @@ def row_tables(played: Played) -> Iterator[Any]:
         for start, stop in spans(0, played.summaries[number].runs, spec.chunk)
     )
     for task, chunk, new in Workers().stream(tasks, played.store.get):
-        if new:
-            _check_version(spec)
+        if new and spec.version != VERSION:
+            raise WorkError("some stored runs of this batch have gone; resume it again")
         yield _table(spec, schema, task, chunk)
 
 
@@ -142,7 +153,7 @@ def mixed_column(values: list[Any], kind: Any) -> Any:
 
 def _table(spec: BatchSpec, schema: Any, task: Task, chunk: Chunk) -> Any:
     variant, count = spec.variants[task.variant], len(chunk.rows)
-    numbers: dict[str, np.ndarray[Any, Any]] = dict(zip(variant.metrics, chunk.rows.T, strict=True))
+    numbers: dict[str, np.ndarray[Any, Any]] = dict(zip(variant.columns, chunk.rows.T, strict=True))
     numbers |= {"seed": np.full(count, spec.seed), "run": np.arange(task.start, task.stop)}
     constants = {
         _NAME_COLUMNS[spec.kind]: variant.name,

@@ -1,4 +1,4 @@
-"""A job: variants of a scenario, played for the same runs of one seed."""
+"""A batch: variants of a scenario, played for the same runs of one seed."""
 
 import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -36,12 +36,8 @@ class Variant:
         return json.dumps(self.scenario.to_dict())
 
     @cached_property
-    def metrics(self) -> list[str]:
-        return metrics.names(self.scenario)
-
-    @cached_property
-    def rates(self) -> set[str]:
-        return metrics.rates(self.scenario)
+    def columns(self) -> dict[str, metrics.Column]:
+        return {column.name: column for column in metrics.columns(self.scenario)}
 
     def task(
         self, number: int, seed: int, start: int, stop: int, *, meetings: bool = False
@@ -67,16 +63,17 @@ class BatchSpec:
         documents = [variant.document for variant in self.variants]
         return files.fingerprint([self.version, self.seed, self.chunk, documents])
 
-    def work(self) -> int:
-        return self.runs * sum(len(variant.scenario.flights) for variant in self.variants)
-
 
 def check_metric(name: str, variants: Iterable[Variant]) -> str:
     for variant in variants:
-        if name not in variant.metrics:
-            advice = suggestion(name, variant.metrics)
+        if name not in variant.columns:
+            advice = suggestion(name, variant.columns)
             raise InputError(f"{variant.name} has no metric {name!r}; {advice}")
     return name
+
+
+def is_rate(name: str, variants: Iterable[Variant]) -> bool:
+    return all(variant.columns[name].kind == metrics.RATE for variant in variants)
 
 
 def default_metric(scenario: Scenario, paths: Iterable[str] = ()) -> str:

@@ -1,4 +1,4 @@
-"""Where a spec's chunks are kept, so that it can be finished after any interruption."""
+"""Where a batch's chunks are kept, so that it can be finished after any interruption."""
 
 import json
 from pathlib import Path
@@ -43,12 +43,14 @@ class FolderStore(Store):
         self._folder.mkdir(exist_ok=True)
 
     def get(self, task: Task) -> Chunk | None:
-        """A chunk that is missing, damaged or from another spec is simply played again."""
+        """A chunk that is missing, damaged or from another batch is simply played again."""
         try:
             with pq.ParquetFile(self._path(task), page_checksum_verification=True) as file:
                 table = file.read(use_threads=False)
             notes = table.schema.metadata
-            if notes[b"chunk"].decode() != self._identity(task):
+            if notes[b"chunk"].decode() != self._identity(
+                task
+            ) or table.column_names != self._names(task):
                 return None
             rows = np.column_stack([column.to_numpy() for column in table.columns])
             return Chunk(rows, json.loads(notes[b"draws"]), Tallies.from_json(notes[b"tallies"]))
@@ -62,9 +64,12 @@ class FolderStore(Store):
             "tallies": chunk.tallies.to_json(),
         }
         columns = [arrow_column(column) for column in chunk.rows.T]
-        table = pa.table(columns, names=self._spec.variants[task.variant].metrics, metadata=notes)
+        table = pa.table(columns, names=self._names(task), metadata=notes)
         with files.replacing(self._path(task)) as scratch:
             pq.write_table(table, scratch, write_page_checksum=True)
+
+    def _names(self, task: Task) -> list[str]:
+        return list(self._spec.variants[task.variant].columns)
 
     def _identity(self, task: Task) -> str:
         return f"{self._spec.fingerprint} {task.variant} {task.start} {task.stop}"

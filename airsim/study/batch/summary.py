@@ -1,11 +1,12 @@
 """What is kept of the runs as they come in. None of it grows with their number."""
 
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Iterable
 from functools import cached_property
 
 import numpy as np
 
+from airsim.phase.metrics import RATE, Column
 from airsim.study.batch.chunks import Chunk, Rows, Tallies
 from airsim.study.intervals import Estimate, mean_of, paired_rates, rate_of
 
@@ -19,20 +20,15 @@ def count_into(histogram: Counter[float], values: Rows) -> None:
 class Summary:
     """A histogram of each metric, from which its estimate follows exactly."""
 
-    def __init__(self, names: Sequence[str], rates: Collection[str]) -> None:
-        self.histograms: dict[str, Counter[float]] = {name: Counter() for name in names}
-        self.rates = rates
+    def __init__(self, columns: Iterable[Column]) -> None:
+        self.columns = {column.name: column for column in columns}
+        self.histograms: dict[str, Counter[float]] = {name: Counter() for name in self.columns}
+        self.rates = {name for name, column in self.columns.items() if column.kind == RATE}
         self.runs = 0
         self.tallies = Tallies()
-        margins = [
-            n
-            for n, name in enumerate(names)
-            if name.startswith("side.") and name.endswith(".margin")
-        ]
-        losses = [
-            n for n, name in enumerate(names) if name.startswith("side.") and name.endswith(".lost")
-        ]
-        self._telling = margins[:1] + losses
+        keys = [column.key for column in self.columns.values()]
+        losses = [n for n, key in enumerate(keys) if key == "side.lost"]
+        self._telling = [keys.index("side.margin"), *losses]
         # For each margin and pair of losses: the first run that gave them, and how many did.
         self._kinds: dict[tuple[float, ...], tuple[int, int]] = {}
 

@@ -10,7 +10,8 @@ from contextlib import contextmanager
 from typing import Any
 
 from airsim.errors import InputError, WorkError
-from airsim.study.batch.chunks import Chunk, Task, play_chunk
+from airsim.study.batch.chunks import Chunk, Task, play_chunk, play_elsewhere
+from airsim.study.batch.crew import Crew
 
 _MOST_ATTEMPTS = 5
 _SECONDS_WITHOUT_WORKERS = 60
@@ -84,7 +85,7 @@ class _Processes(Workers):
                     env={"OPENBLAS_NUM_THREADS": "1"},
                 )
             try:
-                return self._pool, self._pool.submit(play_chunk, task)
+                return self._pool, self._pool.submit(play_elsewhere, task)
             except loky.BrokenProcessPool:
                 return self._pool, None
 
@@ -122,7 +123,7 @@ class _Cluster(Workers):
         self._client.close()
 
     def _submit(self, task: Task) -> Any:
-        return self._client.submit(play_chunk, task, pure=False)
+        return self._client.submit(play_elsewhere, task, pure=False)
 
     def _collect(self, task: Task, ticket: Any) -> Chunk:
         from distributed import CancelledError, KilledWorker
@@ -146,14 +147,13 @@ class _Cluster(Workers):
 
 
 @contextmanager
-def hire(
-    jobs: int | None, scheduler: str | None, work: int, progress: Callable[[int], None] | None
-) -> Iterator[Workers]:
-    """`work` is the number of flights times runs. `progress` hears of each chunk's runs."""
-    if scheduler is not None:
-        workers: Workers = _Cluster(scheduler, progress)
+def hire(crew: Crew, runs: int, flights: int) -> Iterator[Workers]:
+    """Workers for that many runs in all, of scenarios with about that many flights."""
+    jobs, progress = crew.jobs, crew.counter(runs)
+    if crew.scheduler is not None:
+        workers: Workers = _Cluster(crew.scheduler, progress)
     else:
-        if jobs is None and work >= _WORTH_WORKERS:
+        if jobs is None and runs * flights >= _WORTH_WORKERS:
             import loky
 
             jobs = loky.cpu_count()

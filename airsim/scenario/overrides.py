@@ -1,68 +1,20 @@
-"""Changes to a file by dotted path, as --set makes them."""
+"""Changes to a file by dotted path."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from typing import Any
 
-from airsim import fields, spelling
+from airsim import spelling
+from airsim.commandline import flag
 from airsim.errors import InputError, Problem, suggestion
 from airsim.reading.nodes import Node, from_python
-from airsim.reading.shapes import Listed, Named, Record, Shape, order_shape
-from airsim.reading.text import clean
+from airsim.reading.shapes import Listed, Named, Record, Shape, record_at
 from airsim.reading.tidy import Tidier
-from airsim.reading.yamlfile import parse_yaml
+from airsim.reading.values import Tagged
 
-ORIGIN = "--set"
+ORIGIN = flag("overrides")
 _TEXT_KEYS = {"hex", "via", "blocked", "places", "terrain", "name", "description"}
 _FIXED_ROSTERS = {"flights": "flight", "sites": "site", "airfields": "airfield"}
-
-
-def split_commas(text: str) -> list[str]:
-    """Split on the commas that are outside brackets and quotes."""
-    parts, depth, quote = [""], 0, ""
-    for character in text:
-        if quote:
-            quote = "" if character == quote else quote
-        elif character in "\"'" and parts[-1].rstrip()[-1:] in "=[{,:":
-            quote = character
-        elif character in "[{]}":
-            depth += 1 if character in "[{" else -1
-        elif character == "," and not depth:
-            parts.append("")
-            continue
-        parts[-1] += character
-    return [part.strip() for part in parts]
-
-
-def parse_value(text: str, origin: str = ORIGIN) -> Any:
-    """A value from the command line, which is YAML."""
-    problems: list[Problem] = []
-    try:
-        value = parse_yaml(clean(text, origin), origin, problems).plain()
-    except InputError as error:
-        problems += error.errors
-    if problems:
-        raise InputError(*(Problem(f"in {text!r}: {found.message}", origin) for found in problems))
-    return value
-
-
-def parse_settings(settings: Iterable[str], origin: str = ORIGIN) -> dict[str, Any]:
-    """PATH=VALUE texts. A comma starts the next setting, or else the next item of a list."""
-    texts: dict[str, list[str]] = {}
-    for setting in settings:
-        path = None
-        for part in split_commas(setting):
-            name, equals, value = part.partition("=")
-            if equals and name and not set(name) & set("[{\"'"):
-                path = name.strip()
-                texts.pop(path, None)
-                texts[path] = [value]
-            elif path is None:
-                raise InputError(Problem(f"expected PATH=VALUE, but found {setting!r}", origin))
-            else:
-                texts[path].append(part)
-    values = {path: [parse_value(text, origin) for text in parts] for path, parts in texts.items()}
-    return {path: parts[0] if len(parts) == 1 else parts for path, parts in values.items()}
 
 
 def natural(value: Any, path: str = "") -> Any:
@@ -96,7 +48,7 @@ def apply(root: Node, shape: Record, overrides: Mapping[str, Any], problems: lis
         except ValueError as error:
             problems.append(Problem(str(error), ORIGIN, None, str(path)))
             continue
-        if node_shape is fields.ORDER and replacement.value is None:
+        if isinstance(node_shape, Tagged) and replacement.value is None:
             problems.append(
                 Problem("an order cannot be empty; set grounded=true", ORIGIN, None, path)
             )
@@ -111,8 +63,8 @@ def _find(root: Node, root_shape: Record, path: str) -> tuple[Node, Shape]:
     shape: Shape = root_shape
     while parts:
         part = parts.pop(0)
-        if shape is fields.ORDER:
-            found = order_shape(node)
+        if isinstance(shape, Tagged):
+            found = record_at(node, shape)
             if found is None:
                 raise ValueError("there is no single order here to change; set the whole order")
             shape = found

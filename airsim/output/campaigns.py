@@ -1,0 +1,143 @@
+"""The result of a campaign, and the files that it leaves."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from airsim import files
+from airsim.commandline import command
+from airsim.files import Destination
+from airsim.language import tr
+from airsim.output.estimates import ESTIMATE_COLUMNS, estimate_cells, estimate_entries
+from airsim.output.result import Result, publish
+from airsim.output.runs import PHASE_FILE, write_run
+from airsim.phase import metrics
+from airsim.phase.play import as_fielded
+from airsim.reading.yamlfile import dump_yaml
+from airsim.report import campaigns
+from airsim.report.blocks import write_csv
+from airsim.scenario.sources import Source
+from airsim.study.batch.chunks import Chunk
+from airsim.study.batch.crew import Crew
+from airsim.study.batch.summary import Summary
+from airsim.study.campaigns import PlayedPhase, Stretch, play_many
+from airsim.version import stamp
+
+
+@dataclass(frozen=True)
+class Call:
+    """What was asked for."""
+
+    campaign: Source
+    overrides: Mapping[str, Any]
+    seed: int
+    run: int
+    runs: int | None
+    roster: Source | None
+    stop_after: int | None
+
+    @property
+    def file(self) -> str:
+        return "CAMPAIGN.yaml" if isinstance(self.campaign, Mapping) else os.fspath(self.campaign)
+
+    def command(self, roster: object, **more: Any) -> str:
+        return command(
+            "campaign",
+            self.file,
+            roster=roster,
+            overrides=self.overrides,
+            **more,
+            seed=self.seed,
+            run=self.run or None,
+        )
+
+
+def play(
+    stretch: Stretch,
+    call: Call,
+    crew: Crew,
+    saved: Path | None,
+    out: Destination | None,
+    image_format: str | None,
+) -> Result:
+    seed, run, runs = call.seed, call.run, call.runs
+    if saved is not None:
+        files.check_writable(saved, call.file)
+    label = f"{files.slug(stretch.campaign.name)}-campaign-seed-{seed}"
+    folder = files.claim(out, label, [stretch.to_dict(), seed, runs, run])
+    summary, played = Summary(stretch.columns()), list[PlayedPhase]()
+    if runs is None:
+        data = _play_once(stretch, summary, seed, run, played)
+        for path in filter(None, [saved, folder and folder / "roster.yaml"]):
+            going_on = call.command(roster=path.name)
+            comment = tr("Correct this roster as you like, then go on: {command}", command=going_on)
+            files.write_text(path, dump_yaml(data["roster"], comment))
+    else:
+        play_many(stretch, summary, seed, runs, crew)
+        data = {"seed": seed, "runs": runs, "metrics": estimate_entries(summary.estimates)}
+    report = campaigns.campaign_report(stretch, summary, seed, run)
+    result = Result(
+        _data=data, _report=lambda: report, _notices=stretch.campaign.notices, folder=folder
+    )
+    if folder is not None:
+        rows = [
+            [name, *estimate_cells(e, summary.runs, seed)] for name, e in summary.estimates.items()
+        ]
+        write_csv(folder / "summary.csv", [ESTIMATE_COLUMNS, *rows])
+        files.write_json(folder / "campaign.json", stamp() | stretch.to_dict())
+        roster = call.roster if isinstance(call.roster, str | Path) else None
+        publish(
+            result,
+            partial(campaigns.campaign_plots, stretch, summary, report.title),
+            image_format,
+            {phase.name: phase.scenario.rules for _, phase in stretch.phases()},
+            partial(call.command, roster=roster, stop_after=call.stop_after, runs=runs),
+            _write_phases(folder, stretch, played, image_format),
+        )
+    return result
+
+
+def _play_once(
+    stretch: Stretch, summary: Summary, seed: int, run: int, played: list[PlayedPhase]
+) -> dict[str, Any]:
+    row, roster = stretch.play(seed, run, played)
+    summary.add(Chunk(np.array([row], np.float64)), run)
+    phases = [
+        {"phase": one.number, "name": stretch.campaign.phases[one.number - 1].name}
+        | {
+            "metrics": one.metrics,
+            "events": one.events,
+        }
+        for one in played
+    ]
+    values = metrics.named(stretch.columns(), row)
+    return {
+        "seed": seed,
+        "run": run,
+        "metrics": values,
+        "roster": roster.to_dict(),
+        "phases": phases,
+    }
+
+
+def _write_phases(
+    folder: Path, stretch: Stretch, played: list[PlayedPhase], image_format: str | None
+) -> dict[str, str]:
+    links = {}
+    for one in played:
+        name, own = stretch.campaign.phases[one.number - 1].name, folder / f"phase-{one.number}"
+        own.mkdir(exist_ok=True)
+        start = {"scenario": one.scenario.to_dict(), "forces": one.forces.to_dict()}
+        files.write_json(own / PHASE_FILE, stamp() | {"name": name, "start": start})
+        write_run(
+            own, as_fielded(one.scenario, one.forces), one.events, one.metrics, name, image_format
+        )
+        links[tr("Replay phase {number}: {name}", number=one.number, name=name)] = (
+            f"{own.name}/replay.html"
+        )
+    return links

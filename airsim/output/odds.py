@@ -1,0 +1,113 @@
+"""The results of `odds` and `matchups`, and the files that they leave."""
+
+from dataclasses import dataclass, field
+
+from airsim import files
+from airsim.files import Destination
+from airsim.output.result import Result, report_of, write_plots
+from airsim.report import blocks
+from airsim.report import odds as reports
+from airsim.scenario.formats.fight import CardSet, FightPlan, duel
+from airsim.study.odds import MEASURES, Method, odds_of
+from airsim.study.odds import advise as advice_for
+
+
+def fight_odds(
+    plan: FightPlan,
+    how: Method,
+    flight: str | None,
+    out: Destination | None,
+    image_format: str | None,
+) -> Result:
+    """`flight` is the one to advise."""
+    identity = ["odds", plan.document, how.stages, flight, how.exact is False and how.seed]
+    folder = files.claim(out, f"odds-{files.slug(plan.name)}", identity)
+    found = odds_of(plan, how)
+    advice = [] if flight is None else list(advice_for(plan, flight, how))
+    data = found.to_dict()
+    if any(one.runs for one in (found, *(choice.odds for choice in advice))):
+        data["seed"] = how.seed
+    if flight is not None:
+        data["advice"] = [
+            {
+                "flight": flight,
+                "choice": one.choice,
+                "value": one.value,
+                "doctrine": one.doctrine,
+            }
+            | one.odds.to_dict()
+            for one in advice
+        ]
+    result = Result(
+        _data=data,
+        _report=lambda: reports.odds_report(plan, found, how, flight, advice),
+        _notices=plan.notices,
+        folder=folder,
+    )
+    if folder is not None:
+        files.write_json(folder / "summary.json", result.to_dict() | {"fight": plan.document})
+        if image_format is not None:
+            write_plots(
+                folder, [reports.odds_plot(plan, found, report_of(result).title)], image_format
+            )
+    return result
+
+
+@dataclass(kw_only=True, repr=False)
+class Matchups(Result):
+    """Has `measure`, `aircraft`, and `table[row][column]`."""
+
+    _table: blocks.Table = field(compare=False)
+
+    def to_csv(self) -> str:
+        return blocks.csv_text(self._rows())
+
+    def to_markdown(self) -> str:
+        return blocks.markdown(self._table)
+
+    def to_bbcode(self) -> str:
+        return blocks.bbcode(self._table)
+
+    def _rows(self) -> list[list[object]]:
+        names = self._table.headings
+        rows = zip(names[1:], self._data["table"].values(), strict=True)
+        return [list(names), *([name, *row.values()] for name, row in rows)]
+
+
+def all_matchups(
+    found: CardSet, name: str, out: Destination | None, image_format: str | None
+) -> Matchups:
+    """`name` is the measure's."""
+    options = found.options
+    identity = ["matchups", name, repr(found.cards), repr(options)]
+    folder = files.claim(out, f"matchups-{options.combat}-{name}", identity)
+    values = [
+        [
+            MEASURES[name].read(odds_of(duel(row, column, options), Method()))
+            for column in found.cards.values()
+        ]
+        for row in found.cards.values()
+    ]
+    table = reports.matchups_table(found.cards, values, MEASURES[name])
+    report = reports.matchups_report(table, options.combat)
+    nested = {
+        row: dict(zip(found.cards, own, strict=True))
+        for row, own in zip(found.cards, values, strict=True)
+    }
+    data = {
+        "measure": name,
+        "combat": options.combat,
+        "aircraft": list(found.cards),
+        "table": nested,
+    }
+    result = Matchups(
+        _data=data, _report=lambda: report, _notices=found.notices, _table=table, folder=folder
+    )
+    if folder is not None:
+        files.write_json(folder / "summary.json", result.to_dict())
+        blocks.write_csv(folder / "matchups.csv", result._rows())
+        files.write_text(folder / "matchups.md", result.to_markdown())
+        files.write_text(folder / "matchups-bbcode.txt", result.to_bbcode())
+        if image_format is not None:
+            write_plots(folder, [reports.matchups_plot(table, values, report.title)], image_format)
+    return result

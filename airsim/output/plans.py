@@ -1,0 +1,171 @@
+"""The result of `plan`, and the files that it leaves."""
+
+from collections.abc import Callable
+from functools import partial
+from itertools import product
+from pathlib import Path
+from typing import Any
+
+from airsim import files
+from airsim.errors import InputError
+from airsim.files import Destination
+from airsim.language import tr
+from airsim.output.estimates import ESTIMATE_COLUMNS, estimate_cells
+from airsim.output.result import Result, publish
+from airsim.reading.yamlfile import dump_yaml
+from airsim.report import studies
+from airsim.report.blocks import write_csv
+from airsim.study import equilibrium, planning, search
+from airsim.study.batch.crew import Crew
+from airsim.study.batch.spec import Variant
+from airsim.study.batch.workers import Workers, hire
+
+
+def answer(
+    question: planning.Inquiry,
+    crew: Crew,
+    out: Destination | None,
+    image_format: str | None,
+    repeat: Callable[..., str],
+) -> Result:
+    study, variants, budget, seed = (
+        question.study,
+        question.variants,
+        question.budget,
+        question.seed,
+    )
+    one_side = len(question.options) == 1
+    if one_side:
+        search.schedule(len(variants), budget)
+    elif budget < (least := 2 * len(variants)):
+        raise InputError(f"these pairs of plans need a budget of at least {least:,} runs")
+    identity = ["plan", [one.document for one in variants], vars(question.aim), budget, seed]
+    folder = files.claim(out, f"{files.slug(study.name)}-plan-seed-{seed}", identity)
+    with hire(crew, budget, len(study.scenario.flights)) as workers:
+        return (_best_plan if one_side else _equilibrium)(
+            question, workers, folder, image_format, repeat
+        )
+
+
+def _head(question: planning.Inquiry, mode: str) -> dict[str, Any]:
+    aim = question.aim
+    goal = "maximize" if aim.sign > 0 else "minimize"
+    return {
+        "seed": question.seed,
+        "mode": mode,
+        "side": aim.side,
+        "metric": aim.metric,
+        "goal": goal,
+        "budget": question.budget,
+    }
+
+
+def _best_plan(
+    question: planning.Inquiry,
+    workers: Workers,
+    folder: Path | None,
+    image_format: str | None,
+    repeat: Callable[..., str],
+) -> Result:
+    study, aim, seed = question.study, question.aim, question.seed
+    baseline = Variant(study.scenario.name, study.scenario)
+    found = search.search(baseline, question.variants, aim, question.budget, seed, workers)
+
+    def entry(trial: search.Trial) -> dict[str, Any]:
+        head = {
+            "name": trial.variant.name,
+            "values": dict(trial.variant.values),
+            "runs": trial.runs,
+        }
+        return (
+            head | trial.estimate.to_dict() | ({"gain": trial.gain.to_dict()} if trial.gain else {})
+        )
+
+    best = found.finalists[0]
+    data = _head(question, "search") | {
+        "runs": found.runs_used,
+        "best": entry(best) | {"scenario": best.variant.scenario.to_dict()},
+        "baseline": entry(found.baseline),
+        "finalists": list(map(entry, found.finalists)),
+        "candidates": list(map(entry, found.candidates)),
+    }
+    result = Result(
+        _data=data,
+        _report=partial(studies.search_report, study.name, found, aim, seed),
+        _notices=study.scenario.notices,
+        folder=folder,
+    )
+    if folder is not None:
+        comment = tr("The best plan found: {plan}", plan=best.variant.name)
+        files.write_text(
+            folder / "best-plan.yaml", dump_yaml(best.variant.scenario.to_dict(), comment)
+        )
+        rows = [
+            [one.variant.name, aim.metric, *estimate_cells(one.estimate, one.runs, seed)]
+            for one in found.candidates
+        ]
+        write_csv(folder / "summary.csv", [["plan", *ESTIMATE_COLUMNS], *rows])
+        rules = {study.name: best.variant.scenario.rules}
+        publish(
+            result,
+            partial(studies.search_plots, found, aim),
+            image_format,
+            rules,
+            repeat,
+        )
+    return result
+
+
+def _equilibrium(
+    question: planning.Inquiry,
+    workers: Workers,
+    folder: Path | None,
+    image_format: str | None,
+    repeat: Callable[..., str],
+) -> Result:
+    study, aim, seed = question.study, question.aim, question.seed
+    plans = {side: [name for name, _ in own] for side, own in question.options.items()}
+    found = equilibrium.solve(
+        question.variants, plans, aim, question.budget // len(question.variants), seed, workers
+    )
+    sides = {
+        one.side: {
+            "plans": list(one.plans),
+            "mix": dict(zip(one.plans, one.mix, strict=True)),
+            "safest": one.plans[one.safest],
+            "worst_case": one.worst_case.to_dict(),
+            "dominated": [
+                {"plan": one.plans[plan], "by": one.plans[rival], "sure": sure}
+                for plan, (rival, sure) in one.dominated.items()
+            ],
+        }
+        for one in (found.first, found.second)
+    }
+    payoffs = [[estimate.to_dict() for estimate in row] for row in found.payoffs]
+    data = _head(question, "game") | {
+        "runs": found.runs,
+        "sides": sides,
+        "payoffs": payoffs,
+        "value": found.value.to_dict(),
+    }
+    result = Result(
+        _data=data,
+        _report=partial(studies.game_report, study.name, found, aim, seed),
+        _notices=study.scenario.notices,
+        folder=folder,
+    )
+    if folder is not None:
+        cells = zip(
+            product(*plans.values()), (e for row in found.payoffs for e in row), strict=True
+        )
+        rows = [[*pair, aim.metric, *estimate_cells(e, found.runs, seed)] for pair, e in cells]
+        write_csv(folder / "summary.csv", [[*plans, *ESTIMATE_COLUMNS], *rows])
+        rules = {variant.name: variant.scenario.rules for variant in question.variants}
+        publish(
+            result,
+            partial(studies.game_plots, found, aim),
+            image_format,
+            rules,
+            repeat,
+        )
+    return result

@@ -1,0 +1,49 @@
+"""The sequence of a turn: what is settled for everybody at once, between the processes' parts."""
+
+from airsim.phase import effects, movement, touchdown, tower
+from airsim.phase.clock import COMBAT, DAWN, DUSK, LANDING, NEXT_ORDERS, RECALL, TAKE_OFF
+from airsim.phase.processes import fight_process, flight_process
+from airsim.phase.sky import Sky
+
+
+def play_turns(sky: Sky, last_turn: int) -> None:
+    clock, newest_fight = sky.clock, 0
+    for flight in sky.roster:
+        if flight.flies:
+            clock.start(flight_process(sky, flight))
+    clock.play(sky.turn, DAWN)  # A saved game may have no turn left to do this.
+    for turn in range(sky.turn, last_turn + 1):
+        sky.turn = turn
+        if sky.journal is not None:
+            sky.journal.turn = turn
+
+        _take_off(sky)
+        movement.move(sky)
+        for fight in sky.fights:
+            if fight.number > newest_fight:
+                newest_fight = fight.number
+                clock.start(fight_process(sky, fight))
+        clock.play(turn, COMBAT)
+
+        effects.carry_out_orders(sky)
+        clock.play(turn, NEXT_ORDERS)
+        effects.divert(sky)
+
+        clock.play(turn, RECALL)
+        touchdown.bring_home(sky)
+        if sky.last_exit == turn:
+            clock.play(turn, LANDING)
+            touchdown.release_followers(sky)
+            clock.play(turn, DUSK)
+        if not sky.airborne and not tower.anything_can_take_off(sky):
+            return
+
+
+def _take_off(sky: Sky) -> None:
+    sky.clock.play(sky.turn, DAWN)
+    tower.drop_void_orders(sky)
+    sky.clock.play(sky.turn, DAWN)
+    take_offs: dict[str, int] = {}
+    for wave in tower.waves(sky):
+        tower.clear(sky, wave, take_offs)
+        sky.clock.play(sky.turn, TAKE_OFF + wave)

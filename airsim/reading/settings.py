@@ -1,0 +1,56 @@
+"""Values and PATH=VALUE settings that are typed on one line."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from airsim.errors import InputError, Problem
+from airsim.reading.text import clean
+from airsim.reading.yamlfile import parse_yaml
+
+
+def split_commas(text: str) -> list[str]:
+    """Split on the commas that are outside brackets and quotes."""
+    parts, depth, quote = [""], 0, ""
+    for character in text:
+        if quote:
+            quote = "" if character == quote else quote
+        elif character in "\"'" and parts[-1].rstrip()[-1:] in "=[{,:":
+            quote = character
+        elif character in "[{]}":
+            depth += 1 if character in "[{" else -1
+        elif character == "," and not depth:
+            parts.append("")
+            continue
+        parts[-1] += character
+    return [part.strip() for part in parts]
+
+
+def parse_value(text: str, origin: str) -> Any:
+    """A value that is typed on one line, as YAML."""
+    problems: list[Problem] = []
+    try:
+        value = parse_yaml(clean(text, origin), origin, problems).plain()
+    except InputError as error:
+        problems += error.errors
+    if problems:
+        raise InputError(*(Problem(f"in {text!r}: {found.message}", origin) for found in problems))
+    return value
+
+
+def parse_settings(settings: Iterable[str], origin: str) -> dict[str, Any]:
+    """PATH=VALUE texts. A comma starts the next setting, or else the next item of a list."""
+    texts: dict[str, list[str]] = {}
+    for setting in settings:
+        path = None
+        for part in split_commas(setting):
+            name, equals, value = part.partition("=")
+            if equals and name and not set(name) & set("[{\"'"):
+                path = name.strip()
+                texts.pop(path, None)
+                texts[path] = [value]
+            elif path is None:
+                raise InputError(Problem(f"expected PATH=VALUE, but found {setting!r}", origin))
+            else:
+                texts[path].append(part)
+    values = {path: [parse_value(text, origin) for text in parts] for path, parts in texts.items()}
+    return {path: parts[0] if len(parts) == 1 else parts for path, parts in values.items()}

@@ -1,0 +1,136 @@
+"""The plain kinds of value that files hold, as pydantic field types with plain messages.
+
+Values arrive as the text that the user typed, since YAML would turn 0331 into a number and
+`no` into false.
+"""
+
+import re
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass
+from typing import Annotated, Any
+
+from pydantic import BaseModel, ConfigDict
+from pydantic_core import core_schema
+
+from airsim import spelling
+from airsim.errors import suggestion
+
+WORD = {"type": ["string", "integer"]}
+_YES = {"true", "yes", "on", "y", "1", "да", "истина"}
+_NO = {"false", "no", "off", "n", "0", "нет", "ложь"}
+
+
+class Spec(BaseModel):
+    """A part of a file. Its keys have been checked and respelled before it is validated."""
+
+    model_config = ConfigDict(frozen=True, extra="ignore", defer_build=True)
+
+
+@dataclass(frozen=True, eq=False)
+class Reads:
+    """Field metadata: how a value is read, and how an editor should check it."""
+
+    parse: Callable[[Any], Any] | None
+    schema: Mapping[str, Any]
+    look_up: Callable[[Any, Any], Any] | None = None  # given what the value may refer to
+    numeric: bool = False
+
+    def __get_pydantic_core_schema__(self, *_: object) -> core_schema.CoreSchema:
+        def read(value: object, info: core_schema.ValidationInfo[Any]) -> object:
+            if self.look_up is not None:
+                return self.look_up(value, info.context)
+            return value if self.parse is None else self.parse(value)
+
+        return core_schema.with_info_plain_validator_function(read)
+
+
+@dataclass(frozen=True, eq=False)
+class Tagged(Reads):
+    """A record whose `type` says which model of a registered family it follows.
+
+    It is validated apart from what holds it, and any of its values may be drawn at random.
+    """
+
+    family: str = ""
+
+
+def scalar(value: object, expected: str) -> str:
+    if not isinstance(value, str | int | float):
+        found = "a list" if isinstance(value, list) else "keys" if value else "nothing"
+        raise ValueError(f"expected {expected}, but found {found}")
+    return str(value).strip()
+
+
+def shown(text: str) -> str:
+    return repr(text if len(text) <= 60 else text[:57] + "...")
+
+
+def _read_number(value: object, low: float, high: float, expected: str) -> float:
+    text = scalar(value, expected)
+    if re.fullmatch(r"[1-9][0-9]{0,2},000", text):
+        raise ValueError(f"the comma in {text!r} could be decimal or not; write {expected}")
+    digits = spelling.identifier(text).replace(",", ".")
+    is_number = re.fullmatch(r"[-+]?([0-9]{1,18}([.][0-9]*)?|[.][0-9]+)([eE][-+]?\d\d?)?", digits)
+    if not is_number or not low <= float(digits) <= high:
+        raise ValueError(f"expected {expected}, but found {shown(text)}")
+    return int(float(digits)) if float(digits).is_integer() else float(digits)
+
+
+def read_whole(value: object, low: int, high: int) -> int:
+    expected = f"a whole number from {low} to {high}"
+    found = _read_number(value, low, high, expected)
+    if not isinstance(found, int):
+        raise ValueError(f"expected {expected}, but found {found}")
+    return found
+
+
+def whole(low: int, high: int, *, or_none: bool = False) -> Reads:
+    def parse(value: object) -> int | None:
+        if or_none and str(value).casefold() in ("none", "unlimited"):
+            return None
+        return read_whole(value, low, high)
+
+    return Reads(parse, {"type": "integer", "minimum": low, "maximum": high}, numeric=True)
+
+
+def number(low: float, high: float) -> Reads:
+    expected = f"a number from {low} to {high}"
+    schema = {"type": "number", "minimum": low, "maximum": high}
+    return Reads(lambda value: _read_number(value, low, high, expected), schema, numeric=True)
+
+
+def keywords(words: Collection[str], synonyms: Mapping[str, str] | None = None) -> Reads:
+    """`words` may be a table that grows later."""
+
+    def parse(value: object) -> str:
+        if isinstance(value, str) and value in words:
+            return value
+        text = scalar(value, "one of " + ", ".join(words))
+        meanings = {spelling.keyword(word): word for word in words} | dict(synonyms or {})
+        if spelling.keyword(text) not in meanings:
+            raise ValueError(f"{shown(text)} is not known here; {suggestion(text, words)}")
+        return meanings[spelling.keyword(text)]
+
+    return Reads(parse, {"enum": words})
+
+
+def read_flag(value: object) -> bool:
+    text = scalar(value, "true or false")
+    if text.casefold() not in _YES | _NO:
+        raise ValueError(f"expected true or false, but found {shown(text)}")
+    return text.casefold() in _YES
+
+
+def read_id(value: object) -> str:
+    text = spelling.identifier(scalar(value, "an id"))
+    if not 1 <= len(text) <= 100 or not text.isprintable() or re.search("[.,=:]", text):
+        raise ValueError(
+            f"{shown(text)} cannot be an id: use 1 to 100 characters, and none of . , = :"
+        )
+    return text
+
+
+Flag = Annotated[bool, Reads(read_flag, {"type": "boolean"})]
+Text = Annotated[str, Reads(lambda value: scalar(value, "text, in quotes if it has , or :"), WORD)]
+Id = Annotated[str, Reads(read_id, WORD)]
+Anything = Annotated[Any, Reads(None, {})]

@@ -1,0 +1,102 @@
+"""What the referee asks of the players, and how it takes their answers."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+
+from airsim import spelling
+from airsim.combat.odds import solve
+from airsim.dice.base import passes_fortitude
+from airsim.dice.seeded import DiceRoll
+from airsim.errors import InputError, TooBigError
+from airsim.language import tr
+from airsim.report import words
+from airsim.report.odds import brief_odds
+from airsim.study.odds import FightOdds
+from airsim.tabletop.sitting import Answer, Decision
+
+# About a third of a second, which covers any three flights.
+_QUICK_BUDGET = 30_000
+_VERDICTS = {"pass": 1, "p": 1, "пройден": 1, "да": 1, "fail": 0, "f": 0, "провален": 0, "нет": 0}
+
+
+@dataclass(frozen=True)
+class Question:
+    text: str
+    options: Sequence[str] = ()  # none for a roll
+    labels: Sequence[str] = ()
+    odds: Sequence[str] = ()  # empty where they would take too long
+
+
+def about_decision(naming: words.Words, asked: Decision) -> Question:
+    name = naming.name
+    if asked.kind == "target":
+        text, labels = (
+            tr("{flight} ({side}): which target?"),
+            [name(id) for id in asked.options],
+        )
+    else:
+        text, labels = (
+            tr("{flight} ({side}): what does it do?"),
+            [tr(words.COMMANDS[one]) for one in asked.options],
+        )
+    labels[asked.options.index(asked.default)] += " " + tr("(default)")
+    try:
+        solved = map(partial(_odds, asked), asked.options)
+        odds = [brief_odds(one, asked.flight) for one in solved]
+    except TooBigError:
+        odds = [""] * len(labels)
+    side = asked.fight.sides[asked.fight.ids.index(asked.flight)]
+    return Question(text.format(flight=name(asked.flight), side=side), asked.options, labels, odds)
+
+
+def _odds(asked: Decision, option: str) -> FightOdds:
+    return FightOdds(
+        asked.fight,
+        asked.state,
+        solve(asked.fight, asked.beginning(option), None, _QUICK_BUDGET),
+    )
+
+
+def about_roll(naming: words.Words, roll: DiceRoll) -> Question:
+    values = roll._asdict() | {
+        "owner": naming.name(roll.owner),
+        "kind": tr(words.ROLLS.get(roll.kind, roll.kind)),
+    }
+    if roll.kind == "fortitude":
+        return Question(
+            tr(
+                "{owner} tests fortitude {need} with {dice}d6: the sum, or pass or fail?",
+                **values,
+            )
+        )
+    if roll.kind in ("contest", "shot"):
+        return Question(
+            tr("{owner}, {kind}: what was rolled, from {lowest} to {highest}?", **values)
+        )
+    return Question(tr("{owner} rolls {kind} with {dice}d6: how many successes?", **values))
+
+
+def understand(naming: words.Words, text: str, asked: Decision | DiceRoll) -> Answer:
+    number = int(text) if text.isascii() and text.isdigit() and len(text) < 9 else None
+    if isinstance(asked, Decision):
+        if number is not None and 1 <= number <= len(asked.options):
+            return asked.options[number - 1]
+        for option in asked.options:
+            label = naming.name(option) if asked.kind == "target" else tr(words.COMMANDS[option])
+            if spelling.keyword(text) in (spelling.keyword(option), spelling.keyword(label)):
+                return option
+        low, high = 1, len(asked.options)
+    else:
+        low, high = asked.lowest, asked.highest
+        if asked.kind == "fortitude":
+            low, high = asked.dice, 6 * asked.dice
+            if text.casefold() in _VERDICTS:
+                return _VERDICTS[text.casefold()]
+        if number is not None and low <= number <= high:
+            return (
+                int(passes_fortitude(number, asked.need or 0))
+                if asked.kind == "fortitude"
+                else number
+            )
+    raise InputError(tr("Type a number from {low} to {high}.", low=low, high=high))
