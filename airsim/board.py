@@ -109,10 +109,10 @@ class Board:
         self._graph: nx.Graph[Hex] | None = None
         self._regions: list[set[Hex]] = []
         self._discs: dict[int, tuple[int, ...]] = {}
-        self._neighbourhoods: dict[int, dict[Hex, tuple[Hex, ...]]] = {}
         self._tolls: dict[Hazards, dict[Hex, int]] = {}
         self._ways: dict[tuple[Hex, Hazards], Way] = {}
         self._routes: dict[tuple[Hex, Hex, Hazards, tuple[Hex, ...], int], list[Hex]] = {}
+        self.direct_ways: dict[Hex, Way] = Memo(self.toward)  # with no hazards, by goal
         self.remembered = 0
 
     def at(self, column: int, row: int) -> Hex:
@@ -139,13 +139,6 @@ class Board:
         if 3 * radius * radius > len(self.positions):
             return [hex for hex in self.positions if self.lengths[hex - centre] <= radius]
         return [centre + way for way in self.disc(radius) if centre + way in self.positions]
-
-    def neighbourhoods(self, radius: int) -> dict[Hex, tuple[Hex, ...]]:
-        """The hexes within a small radius of each hex, some of them off the map."""
-        if radius not in self._neighbourhoods:
-            disc = self.disc(radius)
-            self._neighbourhoods[radius] = Memo(lambda hex: tuple([hex + way for way in disc]))
-        return self._neighbourhoods[radius]
 
     def centre(self, hex: Hex) -> tuple[float, float]:
         """Where to draw a hex. Neighbours are 1 apart, and y grows downward."""
@@ -213,7 +206,7 @@ class Board:
     def open_step(self, here: Hex, goal: Hex) -> Hex:
         """The next hex toward a goal, if no hex were blocked."""
         away = self.lengths[here - goal]
-        around = [hex for hex in self.neighbourhoods(1)[here] if hex in self.positions]
+        around = self.area(here, 1)
         return self.straightest([hex for hex in around if self.lengths[hex - goal] < away], goal)
 
     def straightest(self, hexes: list[Hex], goal: Hex) -> Hex:
@@ -257,3 +250,4 @@ class Board:
         # holds on to its own way, so this never makes it search twice in a turn.
         if self.remembered > _MOST_REMEMBERED:
             self._tolls, self._ways, self._routes, self.remembered = {}, {}, {}, 0
+            self.direct_ways = Memo(self.toward)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from airsim.combat.fight import NOBODY, Fight, State
+from airsim.combat.fight import NOBODY, Fight, State, played
 from airsim.dice.base import Dice
 from airsim.dice.enumerated import EnumeratedDice
 
@@ -51,7 +51,7 @@ class Chain:
                 layer, following = self.layers[number], self.layers[(number + 1) % len(steps)]
                 for source in range(layer.explored, len(layer.states)):
                     for state, chance, rankings in dice.outcomes(
-                        partial(step, fight, layer.states[source], dice)
+                        partial(played, step, fight, layer.states[source], dice)
                     ):
                         layer.sources.append(source)
                         layer.destinations.append(self._destination(state, following))

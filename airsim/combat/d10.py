@@ -37,50 +37,48 @@ def hundredths(value: Fraction, survivability: Fraction) -> int:
     return min(100, -(-above // below))
 
 
-def spot(fight: Fight, state: State, dice: Dice) -> State:
+def spot(fight: Fight, state: State, dice: Dice) -> None:
     """Decide who attacks in the first round. Flights that join later change nothing."""
     if state.attacking:
-        return state
+        return
     if fight.options.first_strike is not None:
-        return _attack(fight, state, fight.options.first_strike, "first_strike", {})
+        _attack(fight, state, fight.options.first_strike, "first_strike", {})
+        return
     spotting = [flight.card.spotting for flight in fight.flights]
-    return _contest_of_sides(fight, state, spotting, "spotting", dice)
+    _contest_of_sides(fight, state, spotting, "spotting", dice)
 
 
-def fire(fight: Fight, state: State, dice: Dice) -> State:
+def fire(fight: Fight, state: State, dice: Dice) -> None:
     """Steps 1 and 2. Aircraft shot down in this round still fire."""
     incoming = _aim(fight, state, dice)
-    after = state.copy()
     rounds = list(state.rounds)
     destroyed = []
     for me in state.present:
         if me in incoming:
             left = _survivors(fight.ids[me], state.strength[me], incoming[me], dice, fight.witness)
             if left != state.strength[me]:
-                after.strength = put(after.strength, me, left)
+                state.strength = put(state.strength, me, left)
             if not left:
-                after.fate = put(after.fate, me, DESTROYED)
+                state.fate = put(state.fate, me, DESTROYED)
                 destroyed.append(me)
         rounds[me] = min(rounds[me] + 1, fight.flights[me].last_round)
-    after.rounds = tuple(rounds)
-    after.attacking, after.cornered = "", ()
-    count_stage(fight, after)
+    state.rounds = tuple(rounds)
+    state.attacking, state.cornered = "", ()
+    count_stage(fight, state)
     if fight.witness is not None:
         fight.witness.spent(
             {fight.ids[me]: fight.flights[me].last_round - rounds[me] for me in state.present}
         )
     if destroyed:
-        remove(fight, after, destroyed)
-    return after
+        remove(fight, state, destroyed)
 
 
-def withdraw(fight: Fight, state: State, dice: Dice) -> State:
+def withdraw(fight: Fight, state: State, dice: Dice) -> None:
     """Step 3."""
-    state = take_commands(fight, state)
+    take_commands(fight, state)
     trying = [me for me in state.present if why_withdrawing(fight, state, me)]
     if not trying:
-        return state
-    after = state.copy()
+        return
     initiative = [flight.card.initiative for flight in fight.flights]
     staying = [me for me in state.present if me not in trying and _armed(fight, state, me)]
     escaped = []
@@ -95,26 +93,25 @@ def withdraw(fight: Fight, state: State, dice: Dice) -> State:
                 values = {mine: initiative[me], theirs: initiative[guard]}
                 fight.witness.tried_to_withdraw(mine, values, escapes)
         if escapes:
-            after.fate = put(after.fate, me, WITHDREW)
+            state.fate = put(state.fate, me, WITHDREW)
             escaped.append(me)
-    after.cornered = tuple([me for me in trying if me not in escaped])
+    state.cornered = tuple([me for me in trying if me not in escaped])
     if escaped:
-        remove(fight, after, escaped)
-    return after
+        remove(fight, state, escaped)
 
 
-def next_attacker(fight: Fight, state: State, dice: Dice) -> State:
+def next_attacker(fight: Fight, state: State, dice: Dice) -> None:
     """Step 4."""
     if not [me for me in state.present if _armed(fight, state, me)]:
-        state = state.copy()
         finish(fight, state)
-        return state
+        return
     cornered_sides = {fight.sides[me] for me in state.cornered}
     if len(cornered_sides) == 1:
         others = [side for side in fight.sides if side not in cornered_sides]
-        return _attack(fight, state, others[0], "cornered", {})
+        _attack(fight, state, others[0], "cornered", {})
+        return
     initiative = [flight.card.initiative for flight in fight.flights]
-    return _contest_of_sides(fight, state, initiative, "initiative", dice)
+    _contest_of_sides(fight, state, initiative, "initiative", dice)
 
 
 def _survivors(
@@ -182,7 +179,7 @@ def _aim(fight: Fight, state: State, dice: Dice) -> dict[int, list[Burst]]:
     return incoming
 
 
-def _contest_of_sides(fight: Fight, state: State, values: list[int], why: str, dice: Dice) -> State:
+def _contest_of_sides(fight: Fight, state: State, values: list[int], why: str, dice: Dice) -> None:
     best: dict[str, int] = {}
     for me in state.present:
         side = fight.sides[me]
@@ -192,16 +189,14 @@ def _contest_of_sides(fight: Fight, state: State, values: list[int], why: str, d
     ids = fight.ids
     winner = one if dice.contest(ids[one], values[one], ids[other], values[other]) else other
     rivals = {ids[one]: values[one], ids[other]: values[other]}
-    return _attack(fight, state, fight.sides[winner], why, rivals)
+    _attack(fight, state, fight.sides[winner], why, rivals)
 
 
-def _attack(fight: Fight, state: State, side: str, why: str, values: dict[str, int]) -> State:
-    state = state.copy()
+def _attack(fight: Fight, state: State, side: str, why: str, values: dict[str, int]) -> None:
     state.attacking = side
     state.cornered = tuple([me for me in state.cornered if fight.sides[me] == side])
     if fight.witness is not None:
         fight.witness.attacks(side, why, values)
-    return state
 
 
 RULES: Final = RuleSet(

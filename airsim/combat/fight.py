@@ -63,6 +63,8 @@ class Combatant:
         self.pilots = pilots
         self.doctrine = doctrine
         self.stance = doctrine.stance
+        self.attacks = doctrine.stance == "attack"
+        self.flees = doctrine.stance == "flee"
         self.targets = doctrine.targets
         self.withdraw_at = doctrine.withdraw_at
         self.withdraw_after = NEVER if doctrine.withdraw_after is None else doctrine.withdraw_after
@@ -82,7 +84,7 @@ class Combatant:
 class State:
     """A fight between two steps. Flights are numbered by their place in `Fight.flights`.
 
-    A step never changes the state that it is given: it changes a copy.
+    A step changes the state that it is given, so whoever needs the old one takes a copy.
     """
 
     def __init__(
@@ -206,7 +208,7 @@ class Fight:
                 self.timed.append(me)
 
 
-Step = Callable[[Fight, State, Dice], State]
+Step = Callable[[Fight, State, Dice], None]
 Battery = tuple[str, int, int]  # a flak site, its firepower and its accuracy
 # From a flight's strength and whether it is broken, to the same after a battery has fired.
 FlakRule = Callable[
@@ -228,14 +230,20 @@ class RuleSet:
     stage_name: str  # in words, with a place for {stage}
     roll_key: str  # how to read its rolls in a log
 
-    def play_stage(self, fight: Fight, state: State, dice: Dice) -> State:
+    def play_stage(self, fight: Fight, state: State, dice: Dice) -> None:
         for step in self.steps:
             if fight.players is not None:
                 fight.players.begin_step(fight, state, self.steps.index(step))
-            state = step(fight, state, dice)
+            step(fight, state, dice)
             if not state.present:
-                break
-        return state
+                return
+
+
+def played(step: Step, fight: Fight, state: State, dice: Dice) -> State:
+    """The state after a step, leaving the one before it as it is."""
+    after = state.copy()
+    step(fight, after, dice)
+    return after
 
 
 def put(values: tuple[Item, ...], index: int, value: Item) -> tuple[Item, ...]:

@@ -30,8 +30,9 @@ def why_quitting(fight: Fight, state: State, me: int) -> str:
 
 def why_withdrawing(fight: Fight, state: State, me: int) -> str:
     """Why a flight tries to get away from those who hold it; or nothing."""
-    fleeing = fight.flights[me].stance == "flee" and not state.command[me]
-    return why_quitting(fight, state, me) or ("flee" if fleeing else "")
+    if fight.flights[me].flees and not state.command[me]:
+        return why_quitting(fight, state, me) or "flee"
+    return why_quitting(fight, state, me)
 
 
 def stay_or_withdraw(fight: Fight, state: State, me: int) -> tuple[list[str], str]:
@@ -48,17 +49,15 @@ def attacks(fight: Fight, state: State, me: int) -> bool:
     return (state.command[me] or flight.stance) == "attack" and flight.armed[state.strength[me]]
 
 
-def take_commands(fight: Fight, state: State) -> State:
+def take_commands(fight: Fight, state: State) -> None:
     if fight.players is None:
-        return state
-    state = state.copy()
+        return
     for me in state.present:
         command = fight.players.command(fight, state, me)
         if command != state.command[me]:
             state.command = put(state.command, me, command)
             if fight.witness is not None:
                 fight.witness.commanded(fight.ids[me], command)
-    return state
 
 
 def count_stage(fight: Fight, state: State) -> None:

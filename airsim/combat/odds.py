@@ -80,13 +80,10 @@ def sample(fight: Fight, begin: Beginning, stages: int | None, runs: int, seed: 
         dice = SeededDice(seed, run)
         state, count, quiet = begin(dice), 0, 0
         while state.present and count != stages and quiet < _QUIET_STAGES:
-            before, state = state, fight.options.rule_set.play_stage(fight, state, dice)
+            before = state.present, state.strength, state.stages
+            fight.options.rule_set.play_stage(fight, state, dice)
             count += 1
-            unchanged = (state.present, state.strength, state.stages) == (
-                before.present,
-                before.strength,
-                before.stages,
-            )
+            unchanged = before == (state.present, state.strength, state.stages)
             quiet = quiet + 1 if unchanged and stages is None else 0
         outcomes[State(tuple(sorted(state.present)), state.strength, fate=state.fate)] += 1
         played[count] += 1

@@ -41,29 +41,26 @@ Pursuer = tuple[int, int]  # flight and speed
 Chase = tuple[Fight, int, int, int, int, tuple[Pursuer, ...]]
 
 
-def roll_initiative(fight: Fight, state: State, dice: Dice) -> State:
+def roll_initiative(fight: Fight, state: State, dice: Dice) -> None:
     pools = [
         flight.speed[state.strength[me]] + flight.maneuver[state.strength[me]]
         for me, flight in enumerate(fight.flights)
     ]
-    state = state.copy()
     state.present = tuple(dice.rank(sorted(state.present), fight.ids, pools))
     if fight.witness is not None:
         fight.witness.ranked([fight.ids[me] for me in state.present])
-    return state
 
 
-def choose(fight: Fight, state: State, dice: Dice) -> State:
+def choose(fight: Fight, state: State, dice: Dice) -> None:
     """Step 1. Each flight that is unbound when its place comes up leaves or picks a target."""
     if fight.players is not None:
-        state = take_commands(fight, state)
+        take_commands(fight, state)
     waiting: list[int] = []
     for me in state.present:
         if state.target[me] == NOBODY and me not in state.target:
             waiting.append(me)
     if not waiting:
-        return state
-    state = state.copy()
+        return
     while waiting and state.present:
         me = dice.foremost(waiting)
         quitting = why_quitting(fight, state, me)
@@ -75,20 +72,19 @@ def choose(fight: Fight, state: State, dice: Dice) -> State:
             enemy = _pick(fight, state, me, enemies, dice)
             _aim(fight, state, me, enemy, "chose")
         waiting = [other for other in waiting if other != me and other != state.target[me]]
-    return state
 
 
-def withdraw_and_pass(fight: Fight, state: State, dice: Dice) -> State:
+def withdraw_and_pass(fight: Fight, state: State, dice: Dice) -> None:
     """Steps 2 and 3, which are one here because a pursuit and its pass share a roll."""
     withdrawing = [me for me in state.present if why_withdrawing(fight, state, me)]
-    after = state.copy()
+    targets = state.target  # as they were before any pursuit
     passes: list[tuple[int, int]] = []
     if withdrawing:
         for me, pursuers in _find_pursuers(fight, state, withdrawing, dice).items():
-            passes += _withdraw(fight, after, me, pursuers, dice)
+            passes += _withdraw(fight, state, me, pursuers, dice)
     flights, strength = fight.flights, state.strength
     for me in state.present:
-        enemy = state.target[me]
+        enemy = targets[me]
         if enemy != NOBODY and me not in withdrawing and enemy not in withdrawing:
             attacker, target = flights[me], flights[enemy]
             result = dice.make_pass(
@@ -100,16 +96,14 @@ def withdraw_and_pass(fight: Fight, state: State, dice: Dice) -> State:
             if fight.witness is not None:
                 fight.witness.passed(attacker.id, target.id, result, None)
             passes.append((me, result))
-    after.passes = tuple(passes)
-    return after
+    state.passes = tuple(passes)
 
 
-def damage(fight: Fight, state: State, dice: Dice) -> State:
-    """Step 4. All fire is simultaneous, so every pool is read from the state before it."""
+def damage(fight: Fight, state: State, dice: Dice) -> None:
+    """Step 4. All fire is simultaneous, so every pool is read before any is rolled."""
     incoming = _volleys(fight, state)
     if not incoming:
-        return state
-    after = state.copy()
+        return
     for me in state.present:
         if me in incoming:
             strength, broken = take_fire(
@@ -117,37 +111,34 @@ def damage(fight: Fight, state: State, dice: Dice) -> State:
                 fight.options, dice, fight.witness,
             )  # fmt: skip
             if strength != state.strength[me]:
-                after.strength = put(after.strength, me, strength)
-                after.broken = put(after.broken, me, broken)
+                state.strength = put(state.strength, me, strength)
+                state.broken = put(state.broken, me, broken)
                 if not strength:
-                    after.fate = put(after.fate, me, DESTROYED)
-    after.passes = tuple([made for made in state.passes if made[1] == SHAKEN_OFF])
-    return after
+                    state.fate = put(state.fate, me, DESTROYED)
+    state.passes = tuple([made for made in state.passes if made[1] == SHAKEN_OFF])
 
 
-def change_places(fight: Fight, state: State, dice: Dice) -> State:
+def change_places(fight: Fight, state: State, dice: Dice) -> None:
     """Step 5. Flights leave, and those that shook an attacker off get on its tail."""
-    after = state.copy()
-    after.passes = ()
+    passes, state.passes = state.passes, ()
     gone: list[int] = []
     for me in state.present:
         if state.fate[me]:
             gone.append(me)
     if gone:
-        remove(fight, after, gone)
+        remove(fight, state, gone)
     shook_off: dict[int, list[int]] = {}
-    for me, result in state.passes:
-        if result == SHAKEN_OFF and after.target[me] != NOBODY:
-            shook_off.setdefault(after.target[me], []).append(me)
-            _aim(fight, after, me, NOBODY, "shaken_off")
+    for me, result in passes:
+        if result == SHAKEN_OFF and state.target[me] != NOBODY:
+            shook_off.setdefault(state.target[me], []).append(me)
+            _aim(fight, state, me, NOBODY, "shaken_off")
     # Nobody is shaken off by two flights, so the order of these picks changes none of them.
-    for me in after.present if shook_off else ():
-        if me in shook_off and after.target[me] == NOBODY:
-            enemy = _pick(fight, after, me, shook_off[me], dice)
-            _aim(fight, after, me, enemy, "turned_on")
+    for me in state.present if shook_off else ():
+        if me in shook_off and state.target[me] == NOBODY:
+            enemy = _pick(fight, state, me, shook_off[me], dice)
+            _aim(fight, state, me, enemy, "turned_on")
     if fight.timed:
-        count_stage(fight, after)
-    return after
+        count_stage(fight, state)
 
 
 def take_fire(

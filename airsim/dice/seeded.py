@@ -73,7 +73,8 @@ class SeededDice(Dice):
         if table is None:
             table = thresholds(pool_ways(dice, faces), _NUMBERS)
             _pool_thresholds[dice * 7 + faces] = table
-        hits = bisect_right(table, self._number(owner, kind))
+        numbers = self._unused.get((owner, kind)) or self._next_hash(owner, kind)
+        hits = bisect_right(table, numbers.pop())
         if self._watched:
             lowest, highest = dice if faces == 6 else 0, dice if faces else 0
             return self._report(DiceRoll(owner, kind, dice, faces, lowest, highest, hits))

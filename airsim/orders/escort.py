@@ -32,15 +32,23 @@ class Escort(Order):
     flight: fields.OwnFlights
 
     def void(self, me: FlightView, sky: SkyView) -> str:
-        return "" if any(sky.flights[id].strength for id in self.flight) else "charge_destroyed"
+        for id in self.flight:
+            if sky.flights[id].strength:
+                return ""
+        return "charge_destroyed"
 
     def holds(self, me: FlightView, sky: SkyView) -> str:
         if self._charge(sky) is not None:
             return ""
-        flew = any(sky.flights[id].sorties for id in self.flight)
-        return "charge_not_in_air" if flew else "charge_never_took_off"
+        for id in self.flight:
+            if sky.flights[id].sorties:
+                return "charge_not_in_air"
+        return "charge_never_took_off"
 
     def goal(self, me: FlightView, sky: SkyView) -> Hex:
+        first = sky.flights[self.flight[0]]
+        if first.in_air and not first.homebound:  # This is asked at every step.
+            return first.hex
         return (self._charge(sky) or me).hex
 
     def is_prey(self, me: FlightView, enemy: FlightView, sky: SkyView) -> bool:

@@ -22,7 +22,7 @@ RECALL: Final = BREAK_OFF + 1
 LANDING: Final = RECALL + 1
 DUSK: Final = LANDING + 1
 _PARTS: Final = DUSK + 1
-_PLACES: Final = 10_000_000
+_PLACES: Final = 2_000_000  # above any flight's rank or fight's number
 
 # SimPy binds a shortcut for each kind of event to every new Environment, which is a twentieth of
 # a small phase. It leaves out a subclass, made here at run time since mypyc cannot compile one.
@@ -35,6 +35,7 @@ class Clock:
         self._turn = turn
         self._listening: dict[object, simpy.Event] = {}
         self._news: dict[object, simpy.Event] = {}
+        self._now: float = 0
         self._next_due = 0.0  # never later than SimPy's next event
 
     def start(self, process: Process) -> None:
@@ -48,6 +49,7 @@ class Clock:
         if self._next_due < end:
             env = self._env
             while (due := env.peek()) < end:
+                self._now = due
                 env.step()
             self._next_due = due
 
@@ -55,7 +57,7 @@ class Clock:
         time = (turn * _PARTS + part) * _PLACES + place
         if time < self._next_due:
             self._next_due = time
-        return simpy.Timeout(self._env, time - self._env.now, message)
+        return simpy.Timeout(self._env, time - self._now, message)
 
     def listen(self, actor: object, otherwise: simpy.Event | None = None) -> simpy.Event:
         """What a process yields to wait for an event, unless it is woken with a message first."""

@@ -1,14 +1,9 @@
 """Contact: who joins a fight, and who opens one."""
 
-from typing import Final
-
 from airsim import events
 from airsim.board import Hex
 from airsim.phase.pieces import Flight, OpenFight, by_rank
-from airsim.phase.sky import Index, Sky
-
-# Up to this range, it is quicker to look at the hexes round a flight than at the other flights.
-_SHORT_RANGE: Final = 3
+from airsim.phase.sky import Sky
 
 
 def is_free(flight: Flight) -> bool:
@@ -23,41 +18,54 @@ class Lookout:
         self.sky = sky
         self.range: int = sky.scenario.rules.contact_range
         self._rehearsed: set[tuple[int, int]] = set()
-        self._fighting: Index = {}  # Flights in a fight stay where they are.
-        for fight in sky.fights:
-            for seat in fight.seats:
-                self._fighting.setdefault(seat.flight.hex, []).append(seat.flight)
-        self._near = sky.board.neighbourhoods(self.range) if self.range <= _SHORT_RANGE else None
+        self._lengths = sky.board.lengths
+        self._watched: dict[tuple[str, bool], list[Flight]] = {}
+        self.sees_all_steps = sky.crowded  # or only those that end near a flight that is watched
+        self.seated: list[Flight] = []  # since the movement last looked
+
+    def watched_by(self, flight: Flight) -> list[Flight]:
+        """Those that it must come near before anything can happen. Fights add to the list."""
+        if self.sees_all_steps:
+            return [flight]  # It is always near itself.
+        key = side, attacks = flight.side, flight.combatant.attacks
+        if key not in self._watched:
+            self._watched[key] = [
+                other
+                for other in self.sky.airborne
+                if other.fight is not None
+                or (other.side != side and (attacks or other.combatant.attacks))
+            ]
+        return self._watched[key]
 
     def check(self, moved: list[Flight]) -> None:
         """Only a flight that has just moved can have made a new contact."""
-        sky, near, fighting = self.sky, self._near, self._fighting
-        stirred: list[Flight] = []
+        lengths, reach, everybody = self._lengths, self.range, self.sees_all_steps
+        joining: list[Flight] = []
+        hunters: list[Flight] = []
         for flight in moved:
-            enemies = sky.hostile[flight.side]
-            if near is not None:
-                hexes = near[flight.hex]
-                if enemies.keys().isdisjoint(hexes) and fighting.keys().isdisjoint(hexes):
-                    continue
-            if is_free(flight):
-                for other in sky.within(enemies, flight.hex, self.range):
+            hex = flight.hex
+            for other in self.sky.perhaps_within(hex, reach) if everybody else flight.watches:
+                if lengths[other.hex - hex] <= reach and other.in_air and is_free(flight):
                     if other.fight is None:
-                        stirred += (flight, other)
-                if self._oldest_fight_near(flight) is not None:
-                    stirred.append(flight)
-        if stirred:
-            self.resolve(sorted(set(stirred), key=by_rank))
+                        if other.side != flight.side:
+                            hunters += (flight, other)
+                    elif flight.id not in other.fight.slipped:
+                        joining.append(flight)
+        if joining:
+            self._join(sorted(set(joining), key=by_rank))
+        if hunters:
+            self.attack(sorted(set(hunters), key=by_rank))
 
-    def resolve(self, flights: list[Flight]) -> None:
-        """Let these flights, in id order, join fights and then open them."""
-        if self.sky.fights:
-            self._join(flights)
+    def attack(self, flights: list[Flight]) -> None:
+        """Let these flights, in id order, open fights."""
         for hunter in flights:
             if is_free(hunter) and hunter.hunts():
-                near = self.sky.within(self.sky.hostile[hunter.side], hunter.hex, self.range)
-                prey = self.sky.nearest(
-                    [one for one in near if self.wants(hunter, one)], hunter.hex
-                )
+                prey: Flight | None = None
+                for other in self.sky.perhaps_within(hunter.hex, self.range):
+                    if self._lengths[other.hex - hunter.hex] <= self.range and self.wants(
+                        hunter, other
+                    ):
+                        prey = other if prey is None else self.sky.nearer(prey, other, hunter.hex)
                 if prey is not None:
                     self._open(hunter, prey)
 
@@ -87,20 +95,22 @@ class Lookout:
 
     def _oldest_fight_near(self, flight: Flight) -> OpenFight | None:
         oldest: OpenFight | None = None
-        for other in self.sky.within(self._fighting, flight.hex, self.range):
+        for other in self.sky.perhaps_within(flight.hex, self.range):
             fight = other.fight
-            if fight is None or flight.id in fight.slipped:
+            if fight is None or self._lengths[other.hex - flight.hex] > self.range:
                 continue
-            if oldest is None or fight.number < oldest.number:
+            if flight.id not in fight.slipped and (oldest is None or fight.number < oldest.number):
                 oldest = fight
         return oldest
 
     def _free_near(self, flights: list[Flight]) -> list[Flight]:
-        near: set[Flight] = set()
+        near: list[Flight] = []
+        lengths, reach = self._lengths, self.range
         for hex in {flight.hex for flight in flights}:
-            for index in self.sky.own.values():
-                near.update(self.sky.within(index, hex, self.range))
-        return sorted([flight for flight in near if flight.fight is None], key=by_rank)
+            for other in self.sky.perhaps_within(hex, reach):
+                if lengths[other.hex - hex] <= reach and other.fight is None:
+                    near.append(other)
+        return sorted(set(near), key=by_rank) if near else near
 
     def _open(self, hunter: Flight, prey: Flight) -> None:
         sky, journal = self.sky, self.sky.journal
@@ -121,7 +131,10 @@ class Lookout:
 
     def _seat(self, flight: Flight, fight: OpenFight) -> None:
         fight.seat(flight)
-        self._fighting.setdefault(flight.hex, []).append(flight)
+        self.seated.append(flight)
+        for watched in self._watched.values():
+            if flight not in watched:
+                watched.append(flight)
         if self.sky.journal is not None:
             self.sky.journal.joined(fight.number, flight)
 
@@ -134,6 +147,7 @@ class RouteLookout(Lookout):
 
     def __init__(self, sky: Sky) -> None:
         super().__init__(sky)
+        self.sees_all_steps = True  # Any step can cross a trail.
         # For each hex, who has passed it, and the waypoints that they then had before them.
         self._trails: dict[Hex, dict[int, tuple[Hex, ...]]] = {}
 
@@ -156,7 +170,7 @@ class RouteLookout(Lookout):
         self._place(other, flight.hex, self._trails[flight.hex][other.rank])
         meet = self.wants(flight, other) or self.wants(other, flight)
         if meet and self.sky.rehearsal:
-            self.resolve(sorted([flight, other], key=by_rank))
+            self.attack(sorted([flight, other], key=by_rank))
         self._place(other, hex, waypoints)
         if meet and not self.sky.rehearsal:
             self._pull_back(other, flight.hex)

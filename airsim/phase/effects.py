@@ -30,7 +30,7 @@ def carry_out_orders(sky: Sky) -> None:
     for flight, effect in effects:
         _work(sky, flight, effect, covered)
     for flight in sky.airborne:
-        if not flight.homebound:
+        if (flight.failure or flight.result) and not flight.homebound:
             missions.review(sky, flight, NEXT_ORDERS)
 
 

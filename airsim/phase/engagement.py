@@ -61,8 +61,8 @@ class Engagement:
             sky.tabletop.begin_stage(sky.turn, self.stages)
         if not on_map.opened:
             on_map.opened = True
-            self._state = rule_set.opening(self._fight, self._state, sky.dice)
-        self._state = rule_set.play_stage(self._fight, self._state, sky.dice)
+            rule_set.opening(self._fight, self._state, sky.dice)
+        rule_set.play_stage(self._fight, self._state, sky.dice)
 
     def recall(self) -> None:
         """Take out together the flights whose endurance has just ended."""

@@ -15,20 +15,21 @@ class Barrage:
         self.covering = sky.scenario.flak_covering
         self._fired: set[tuple[str, int]] = set()
 
-    def fire(self, flights: list[Flight]) -> None:
-        """Fire at those of these free flights that are in range."""
+    def fire(self, flights: list[Flight]) -> list[Flight]:
+        """Fire at those of these free flights that are in range. Returns those that are down."""
         sky = self._sky
         shots = []
         for flight in flights:
-            for id in self.covering[flight.hex]:
-                site = sky.sites[id]
-                if site.strength and site.plan.side != flight.side:
+            for id in self.covering[flight.side][flight.hex]:
+                if sky.sites[id].strength and (id, flight.rank) not in self._fired:
                     shots.append((id, flight.rank))
-        for shot in sorted(shots):
-            flight = sky.roster[shot[1]]
-            if flight.in_air and shot not in self._fired:
-                self._fired.add(shot)
-                self._fire_at(sky.sites[shot[0]], flight)
+        if not shots:
+            return []
+        for id, rank in sorted(shots):
+            if sky.roster[rank].in_air:
+                self._fired.add((id, rank))
+                self._fire_at(sky.sites[id], sky.roster[rank])
+        return [flight for flight in flights if not flight.in_air]
 
     def _fire_at(self, site: Site, flight: Flight) -> None:
         sky, journal = self._sky, self._sky.journal

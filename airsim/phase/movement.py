@@ -3,7 +3,6 @@
 from fractions import Fraction
 from functools import lru_cache
 
-from airsim.board import Hex
 from airsim.phase.contact import Lookout, RouteLookout
 from airsim.phase.flak import Barrage
 from airsim.phase.pieces import Flight
@@ -14,7 +13,7 @@ def move(sky: Sky) -> None:
     free = [flight for flight in sky.airborne if flight.fight is None]
     if not free:
         return
-    opposed = bool(sky.hostile[free[0].side])
+    opposed = len({flight.side for flight in sky.airborne}) > 1
     movers = [flight for flight in free if _set_course(sky, flight, opposed)]
     barrage = Barrage(sky) if sky.flak and not sky.rehearsal else None
     lookout: Lookout | None = None
@@ -47,15 +46,6 @@ def _set_course(sky: Sky, flight: Flight, opposed: bool) -> bool:
     return True
 
 
-def _chase(sky: Sky, flight: Flight) -> Hex:
-    goal = flight.order.goal(flight, sky)
-    if goal == flight.hex:
-        return goal
-    if goal == flight.goal and goal == flight.order.destination(sky):
-        return flight.way[flight.hex]
-    return sky.board.toward(goal)[flight.hex]  # After another flight it takes the shortest way.
-
-
 def _pass_waypoints(sky: Sky, flight: Flight) -> None:
     if flight.waypoints[0] == flight.hex:
         flight.pass_waypoints()
@@ -79,51 +69,89 @@ def _move_alone(sky: Sky, flight: Flight) -> None:
 
 def _move_together(
     sky: Sky,
-    moved: list[Flight],
+    free: list[Flight],
     movers: list[Flight],
     barrage: Barrage | None,
     lookout: Lookout | None,
 ) -> None:
-    """The turn opens with an instant at which everybody counts as having `moved`."""
-    journal, by_cruise = sky.journal, dict[int, list[Flight]]()
+    """This is the hottest loop, so it calls on flak and contact only where they may be found."""
+    journal, reach = sky.journal, sky.scenario.rules.contact_range
+    lengths, direct = sky.board.lengths, sky.board.direct_ways
+    plain, by_cruise = journal is None and not sky.crowded, dict[int, list[Flight]]()
     for flight in movers:
         by_cruise.setdefault(flight.cruise, []).append(flight)
-    for instant, cruises in _timetable(tuple(sorted(by_cruise))):
-        if cruises:
-            # All that step at one instant look at the sky as it was before it.
-            steps: list[tuple[Flight, Hex]] = []
-            for cruise in cruises:
-                for flight in by_cruise[cruise]:
-                    if flight.fight is None and flight.in_air:
-                        if flight.chasing and not flight.waypoints:
-                            hex = _chase(sky, flight)
-                        else:
-                            hex = flight.way[flight.hex]
-                        if hex != flight.hex:
-                            steps.append((flight, hex))
-            if not steps:
+    for flight in free:
+        flight.watches = [] if lookout is None else lookout.watched_by(flight)
+    timetable = _timetable(tuple(sorted(by_cruise)))
+    _settle(sky, 0.0, free, barrage, free, lookout, by_cruise)
+    under_fire: list[Flight] = []
+    watchful: list[Flight] = []
+    for instant, cruise, others in timetable:
+        stepping = by_cruise[cruise]
+        if others:
+            for cruise in others:
+                stepping = stepping + by_cruise[cruise]
+        elif not stepping:
+            continue
+        # All that step at one instant look at the sky as it was before it.
+        for flight in stepping:
+            if flight.chasing and not flight.waypoints:
+                goal = flight.order.goal(flight, sky)
+                if flight.hazards and goal == flight.order.destination(sky):
+                    sky.steer(flight)
+                else:  # After another flight it takes the shortest way.
+                    flight.way = direct[goal]
+        for flight in stepping:
+            hex = flight.way[flight.hex]
+            if hex == flight.hex:
+                if not flight.chasing:
+                    _stop(flight, by_cruise)
                 continue
-            moved = []
-            for flight, hex in steps:
+            if plain:
+                flight.hex = hex
+            else:
                 if journal is not None:
                     journal.stepped(flight, hex, instant)
                 sky.put(flight, hex)
-                moved.append(flight)
-                if flight.waypoints:
-                    _pass_waypoints(sky, flight)
-        if journal is not None:
-            journal.context = {"at": round(instant, 6)}
-        if barrage is not None:
-            barrage.fire(moved)
-        if lookout is not None:
-            lookout.check(moved)
+            if flight.waypoints:
+                _pass_waypoints(sky, flight)
+            if barrage is not None and barrage.covering[flight.side][hex]:
+                under_fire.append(flight)
+            for other in flight.watches:
+                if lengths[other.hex - hex] <= reach:
+                    watchful.append(flight)
+                    break
+        if under_fire or watchful:
+            _settle(sky, instant, under_fire, barrage, watchful, lookout, by_cruise)
+            under_fire, watchful = [], []
+
+
+def _settle(
+    sky: Sky, instant: float, under_fire: list[Flight], barrage: Barrage | None,
+    watchful: list[Flight], lookout: Lookout | None, by_cruise: dict[int, list[Flight]],
+) -> None:  # fmt: skip
+    """Flak, and then contact. Whoever they catch moves no further in this turn."""
+    if sky.journal is not None:
+        sky.journal.context = {"at": round(instant, 6)}
+    if under_fire and barrage is not None:
+        for flight in barrage.fire(under_fire):
+            _stop(flight, by_cruise)
+    if watchful and lookout is not None:
+        lookout.check(watchful)
+        while lookout.seated:
+            _stop(lookout.seated.pop(), by_cruise)
+
+
+def _stop(flight: Flight, by_cruise: dict[int, list[Flight]]) -> None:
+    if flight.cruise in by_cruise:
+        by_cruise[flight.cruise] = [one for one in by_cruise[flight.cruise] if one is not flight]
 
 
 @lru_cache(1024)
-def _timetable(cruises: tuple[int, ...]) -> list[tuple[float, list[int]]]:
+def _timetable(cruises: tuple[int, ...]) -> list[tuple[float, int, list[int]]]:
     """The instants of a turn in exact order, each with the cruise speeds that step then."""
-    stepping: dict[Fraction, list[int]] = {Fraction(0): []}
+    stepping: dict[Fraction, list[int]] = {}
     for cruise in cruises:
         for step in range(1, cruise + 1):
             stepping.setdefault(Fraction(step, cruise), []).append(cruise)
-    return [(float(instant), stepping[instant]) for instant in sorted(stepping)]
+    return [(float(instant), first, rest) for instant, (first, *rest) in sorted(stepping.items())]

@@ -32,9 +32,9 @@ class Flight:
         "avoids_flak", "awaits", "away", "broken", "chasing", "combatant", "completed", "cruise",
         "delivered", "endurance", "evades", "failed", "failure", "fight", "flies", "fought_in",
         "goal", "hazards", "held_by", "hex", "home", "homebound", "id", "in_air", "left_because",
-        "lost", "lost_on_ground", "mission", "order", "patrols", "plan", "present",
-        "progress", "quarry", "quarry_got_away", "rank", "ready", "relieved", "result",
-        "rounds", "side", "sorties", "strength", "took_off", "way", "waypoints",
+        "lost", "lost_on_ground", "mission", "order", "patrols", "plan", "present", "progress",
+        "quarry", "quarry_got_away", "rank", "ready", "relieved", "result", "rounds", "side",
+        "sorties", "strength", "took_off", "watches", "way", "waypoints",
     )  # fmt: skip
 
     def __init__(self, plan: FlightPlan, rank: int, home: Site) -> None:
@@ -83,6 +83,7 @@ class Flight:
         self.chasing = False
         self.hazards: Hazards = ()
         self.way: dict[Hex, Hex] = _NOWHERE
+        self.watches: list[Flight] = []  # those whose nearness can matter
 
         # The game so far
         self.lost = 0
@@ -114,10 +115,9 @@ class Flight:
         """Is it armed, minded to attack, and past its waypoints?"""
         combatant = self.combatant
         return (
-            combatant.stance == "attack"
+            combatant.attacks
             and combatant.armed[self.strength]
-            and not self.waypoints
-            and not self.homebound
+            and not (self.waypoints or self.homebound)
         )
 
     def last_turn_aloft(self, took_off: int) -> int:

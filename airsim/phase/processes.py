@@ -29,8 +29,7 @@ def _wait_for_clearance(sky: Sky, flight: Flight) -> Process:
             flight.awaits = flight.held_by = "after"
             if word := (yield clock.listen(flight, clock.news_of(leader))):
                 return word
-    # The start of an order with `arrive` moves with its route, so the tower judges that one.
-    start = order.earliest(flight, sky) if order.arrive is None else 0
+    start = 0 if tower.judges_start(sky, order) else order.earliest(flight, sky)
     for wait, turn in (("start", start), ("turnaround", flight.ready)):
         if sky.turn < turn:
             flight.awaits = wait

@@ -1,20 +1,21 @@
 """The state of one air phase, and the questions that are asked of it."""
 
 from collections.abc import Sequence
-from itertools import permutations
-from typing import Protocol
+from typing import Final, Protocol
 
 from airsim import events
 from airsim.board import Hazards, Hex
 from airsim.combat.fight import Players
 from airsim.dice.seeded import DiceRoll, SeededDice
-from airsim.phase.clock import LANDING, Clock
+from airsim.phase.clock import LANDING, WAVES, Clock
 from airsim.phase.journal import Journal
 from airsim.phase.pieces import Flight, OpenFight, Site
 from airsim.scenario.model import Scenario, Zone
 from airsim.scenario.plans import FlightPlan
 
-Index = dict[Hex, list[Flight]]
+# With more flights than this, it pays to keep them indexed by hex.
+_CROWD: Final = 32
+
 OrderReport = tuple[str, int, int, str, str, int]  # flight, order, leg, result, reason, turn
 LossReport = tuple[str, Hex, str, int]  # flight, hex, cause, aircraft
 
@@ -43,15 +44,12 @@ class Sky:
         self.roster = [Flight(plan, n, self.sites[plan.airfield]) for n, plan in enumerate(plans)]
         self.flights = {flight.id: flight for flight in self.roster}
         self.airborne: list[Flight] = []  # in id order
-        self.asking: list[Flight] = []  # for clearance
+        self.asking: list[list[Flight]] = [[] for _ in range(WAVES)]  # for clearance, by wave
         self.last_exit = 0  # the last turn in which anybody left the air
         self.escorts: list[Flight] = []
         self.fights: list[OpenFight] = []  # those still going on, oldest first
-        # For each side, where its own flights are in the air, and where its enemies are.
-        self.own: dict[str, Index] = {side: {} for side in scenario.sides}
-        self.hostile: dict[str, Index] = {side: {} for side in scenario.sides}
-        for side, enemy in permutations(scenario.sides, 2):
-            self.hostile[side] = self.own[enemy]
+        self.crowded = len(plans) > _CROWD
+        self._by_hex: dict[Hex, list[Flight]] = {}
 
         self.score: dict[str, float] = dict.fromkeys(scenario.sides, 0.0)
         self.fights_opened = 0
@@ -67,56 +65,54 @@ class Sky:
         while place and self.airborne[place - 1].rank > flight.rank:
             place -= 1
         self.airborne.insert(place, flight)
-        self.own[flight.side].setdefault(flight.hex, []).append(flight)
+        if self.crowded:
+            self._by_hex.setdefault(flight.hex, []).append(flight)
 
     def leave_air(self, flight: Flight, reason: str) -> None:
         """From now on nobody else sees it, though it lands only at the end of the turn."""
         flight.in_air = False
         flight.left_because = reason
         self.airborne.remove(flight)
-        index = self.own[flight.side]
-        index[flight.hex].remove(flight)
-        if not index[flight.hex]:
-            del index[flight.hex]
+        if self.crowded:
+            self._unlist(flight)
         self.last_exit = self.turn
         self.clock.wake(flight, LANDING, flight.rank, "down")
 
     def put(self, flight: Flight, hex: Hex) -> None:
-        index = self.own[flight.side]
-        group = index.pop(flight.hex)
-        if len(group) > 1:
-            group.remove(flight)
-            index[flight.hex], group = group, [flight]
-        if hex in index:
-            index[hex] += group
-        else:
-            index[hex] = group
+        if self.crowded:
+            self._unlist(flight)
+            self._by_hex.setdefault(hex, []).append(flight)
         flight.hex = hex
 
-    def within(self, index: Index, centre: Hex, radius: int) -> list[Flight]:
-        """Those of one side's flights that are within a radius, in no particular order."""
-        found: list[Flight] = []
-        if 3 * radius * (radius + 1) < len(index):
-            for offset in self.board.disc(radius):
-                if centre + offset in index:
-                    found += index[centre + offset]
+    def _unlist(self, flight: Flight) -> None:
+        there = self._by_hex[flight.hex]
+        if len(there) == 1:
+            del self._by_hex[flight.hex]
         else:
-            lengths = self.board.lengths
-            for hex, group in index.items():
-                if lengths[hex - centre] <= radius:
-                    found += group
+            there.remove(flight)
+
+    def perhaps_within(self, centre: Hex, radius: int) -> list[Flight]:
+        """In no particular order, the flights in the air within a radius, and perhaps others."""
+        if not self.crowded or 3 * radius * (radius + 1) >= len(self.airborne):
+            return self.airborne
+        found: list[Flight] = []
+        by_hex = self._by_hex
+        for offset in self.board.disc(radius):
+            if centre + offset in by_hex:
+                found += by_hex[centre + offset]
         return found
 
     def nearest_enemy(self, side: str, centre: Hex, radius: int, to: Hex) -> Flight | None:
         """Of the enemies within `radius` of `centre`, the nearest to `to`, then the first by id."""
-        enemies = self.within(self.hostile[side], centre, radius)
-        return self.nearest(enemies, to) if enemies else None
+        lengths, nearest = self.board.lengths, None
+        for other in self.perhaps_within(centre, radius):
+            if other.side != side and lengths[other.hex - centre] <= radius:
+                nearest = other if nearest is None else self.nearer(nearest, other, to)
+        return nearest
 
-    def nearest(self, flights: list[Flight], to: Hex) -> Flight | None:
-        if len(flights) < 2:
-            return flights[0] if flights else None
-        lengths = self.board.lengths
-        return self.roster[min([(lengths[one.hex - to], one.rank) for one in flights])[1]]
+    def nearer(self, one: Flight, other: Flight, to: Hex) -> Flight:
+        lead = self.board.lengths[other.hex - to] - self.board.lengths[one.hex - to]
+        return one if lead > 0 or (lead == 0 and one.rank < other.rank) else other
 
     def known_flak(self, side: str) -> Hazards:
         """What a side's flights steer round: each hex under fire costs a hex more for each die."""

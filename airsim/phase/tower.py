@@ -1,9 +1,11 @@
 """Part 1 of a turn: the tower clears for take-off the flights that ask."""
 
+from bisect import insort
 from typing import Final
 
+from airsim.orders.base import Order
 from airsim.phase import missions
-from airsim.phase.clock import DAWN, TAKE_OFF, WAVES
+from airsim.phase.clock import DAWN, TAKE_OFF
 from airsim.phase.pieces import Flight, by_rank
 from airsim.phase.sky import Sky
 
@@ -11,44 +13,47 @@ CLEARED: Final = "cleared"
 _DROPPED: Final = "dropped"
 
 
-def drop_void_orders(sky: Sky) -> None:
+def drop_void_orders(sky: Sky) -> bool:
+    """Returns whether there were any."""
+    dropped = False
     for flight in sky.roster:
-        while flight.stands_by() and (reason := flight.order.void(flight, sky)):
-            missions.drop(sky, flight, reason)
-            if flight in sky.asking:
-                sky.asking.remove(flight)
+        while not flight.away and flight.stands_by() and (why := flight.order.void(flight, sky)):
+            if flight in sky.asking[flight.order.wave]:
+                sky.asking[flight.order.wave].remove(flight)
+            missions.drop(sky, flight, why)
             sky.clock.wake(flight, DAWN, flight.rank, _DROPPED)
+            dropped = True
+    return dropped
 
 
 def ask_for_clearance(sky: Sky, flight: Flight) -> None:
     flight.awaits = ""
-    sky.asking.append(flight)
-
-
-def waves(sky: Sky) -> list[int]:
-    """Those that have anybody to clear, or to tell of."""
-    if sky.journal is not None:
-        return list(range(WAVES))
-    return sorted({flight.order.wave for flight in sky.asking}) if sky.asking else []
+    insort(sky.asking[flight.order.wave], flight, key=by_rank)
 
 
 def clear(sky: Sky, wave: int, take_offs: dict[str, int]) -> None:
     """All of a wave are judged before any moves, so none sees another."""
-    for flight in sorted(sky.asking, key=by_rank):
-        if flight.order.wave == wave:
-            field = flight.home
-            flight.held_by = why_held(sky, flight)
-            if not flight.held_by and take_offs.get(field.id, 0) == field.plan.capacity:
-                flight.held_by = "capacity"
-            if not flight.held_by:
-                take_offs[field.id] = take_offs.get(field.id, 0) + 1
-                missions.brief(sky, flight)
-                sky.asking.remove(flight)
-                sky.clock.wake(flight, TAKE_OFF + wave, flight.rank, CLEARED)
+    asking, sky.asking[wave] = sky.asking[wave], []
+    for flight in asking:
+        field = flight.home
+        flight.held_by = why_held(sky, flight)
+        if not flight.held_by and take_offs.get(field.id, 0) == field.plan.capacity:
+            flight.held_by = "capacity"
+        if flight.held_by:
+            sky.asking[wave].append(flight)
+        else:
+            take_offs[field.id] = take_offs.get(field.id, 0) + 1
+            missions.brief(sky, flight)
+            sky.clock.wake(flight, TAKE_OFF + wave, flight.rank, CLEARED)
     if sky.journal is not None:
         for flight in sky.roster:
             if flight.stands_by() and flight.order.wave == wave:
                 sky.journal.held(flight, why_held(sky, flight) if flight.awaits else flight.held_by)
+
+
+def judges_start(sky: Sky, order: Order) -> bool:
+    """A flight cannot wait for a start that moves with its route as flak comes and goes."""
+    return order.arrive is not None and bool(order.avoid)
 
 
 def why_held(sky: Sky, flight: Flight) -> str:
@@ -58,7 +63,7 @@ def why_held(sky: Sky, flight: Flight) -> str:
         return reason
     if reason := order.holds(flight, sky):
         return reason
-    too_soon = order.arrive is not None and sky.turn < order.earliest(flight, sky)
+    too_soon = judges_start(sky, order) and sky.turn < order.earliest(flight, sky)
     return "start" if too_soon else flight.awaits
 
 

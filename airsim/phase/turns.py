@@ -23,7 +23,8 @@ def play_turns(sky: Sky, last_turn: int) -> None:
             if fight.number > newest_fight:
                 newest_fight = fight.number
                 clock.start(fight_process(sky, fight))
-        clock.play(turn, COMBAT)
+        if sky.fights:
+            clock.play(turn, COMBAT)
 
         effects.carry_out_orders(sky)
         clock.play(turn, NEXT_ORDERS)
@@ -41,9 +42,10 @@ def play_turns(sky: Sky, last_turn: int) -> None:
 
 def _take_off(sky: Sky) -> None:
     sky.clock.play(sky.turn, DAWN)
-    tower.drop_void_orders(sky)
-    sky.clock.play(sky.turn, DAWN)
+    if tower.drop_void_orders(sky):
+        sky.clock.play(sky.turn, DAWN)
     take_offs: dict[str, int] = {}
-    for wave in tower.waves(sky):
-        tower.clear(sky, wave, take_offs)
-        sky.clock.play(sky.turn, TAKE_OFF + wave)
+    for wave, asking in enumerate(sky.asking):
+        if asking or sky.journal is not None:
+            tower.clear(sky, wave, take_offs)
+            sky.clock.play(sky.turn, TAKE_OFF + wave)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
@@ -127,11 +127,15 @@ class Scenario:
         return [id for id, site in self.sites.items() if not site.known]
 
     @cached_property
-    def flak_covering(self) -> dict[Hex, list[str]]:
-        """The flak sites that have a hex in range."""
+    def flak_covering(self) -> dict[str, dict[Hex, list[str]]]:
+        """For each side and hex, the enemy flak sites that have it in range."""
         guns = [site for site in self.sites.values() if site.kind == "flak"]
-        distance = self.board.distance
-        return Memo(lambda hex: [gun.id for gun in guns if distance(gun.hex, hex) <= gun.range])
+
+        def covering(side: str, hex: Hex) -> list[str]:
+            near = (gun for gun in guns if self.board.distance(gun.hex, hex) <= gun.range)
+            return [gun.id for gun in near if gun.side != side]
+
+        return {side: Memo(partial(covering, side)) for side in self.sides}
 
     def possible_plans(self, flight: str) -> tuple[FlightPlan, ...]:
         uncertain = self.uncertain.get(flight)

@@ -8,7 +8,17 @@ from typing import Any
 
 from airsim.combat import odds
 from airsim.combat.chain import Beginning
-from airsim.combat.fight import DESTROYED, FATES, HELD, NOBODY, SLIPPED, UNRESOLVED, Fight, State
+from airsim.combat.fight import (
+    DESTROYED,
+    FATES,
+    HELD,
+    NOBODY,
+    SLIPPED,
+    UNRESOLVED,
+    Fight,
+    State,
+    played,
+)
 from airsim.errors import InputError, TooBigError
 from airsim.language import phrase
 from airsim.scenario.formats.fight import FightPlan
@@ -153,7 +163,9 @@ class FightOdds:
 
 def odds_of(plan: FightPlan, method: Method) -> FightOdds:
     fight, state, opening = plan.fight, plan.state, plan.fight.options.rule_set.opening
-    begin: Beginning = (lambda _: state) if plan.ranked else partial(opening, fight, state)
+    begin: Beginning = (
+        (lambda _: state.copy()) if plan.ranked else partial(played, opening, fight, state)
+    )
     if method.exact is not False:
         crowd = len(fight.flights) > 4 and not method.exact
         budget = method.budget or (_BUDGET_FOR_CROWDS if crowd else BUDGET)

@@ -9,7 +9,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 
 from airsim.combat.chain import Beginning
-from airsim.combat.fight import Fight, State
+from airsim.combat.fight import Fight, State, played
 from airsim.dice.base import Dice
 from airsim.dice.seeded import DiceRoll
 from airsim.errors import Notice
@@ -42,9 +42,10 @@ class Decision:
         first, *rest = fight.options.rule_set.steps[self.step :]
 
         def begin(dice: Dice) -> State:
-            state = first(decided, self.state, dice)
+            state = played(first, decided, self.state, dice)
             for step in rest:
-                state = step(fight, state, dice) if state.present else state
+                if state.present:
+                    step(fight, state, dice)
             return state
 
         return begin
@@ -115,7 +116,7 @@ class _Questioner:
         self._earlier.begin_stage(turn, stage)
 
     def begin_step(self, fight: Fight, state: State, step: int) -> None:
-        self._step, self._settled = (state, step), {}
+        self._step, self._settled = (state.copy(), step), {}
 
     def roll(self, roll: DiceRoll) -> int | None:
         asked = self._sitting.table_dice and roll.kind != "pick" and roll.lowest < roll.highest
