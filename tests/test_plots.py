@@ -1,21 +1,45 @@
 """Plots are drawn, hold what happened, and keep users' text as text."""
 
+import io
 import json
+import os
 import re
-from itertools import combinations
+import struct
+import subprocess
+import sys
+import warnings
+import zlib
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from itertools import combinations, product
 from pathlib import Path
 from xml.etree import ElementTree
 
+import matplotlib as mpl
+import matplotlib.style
+import numpy as np
 import pytest
 from generated import make
+from hypothesis import given
+from hypothesis import strategies as st
 from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
 from matplotlib.text import Text
 from PIL import Image
+from PIL.PngImagePlugin import putchunk
 from sandbox import errors_of, write
 
 import airsim
-from airsim.report import runs
+from airsim.board import LAYOUTS, Board
+from airsim.report import geometry, runs
+from airsim.report.picture import board_picture
+from airsim.report.plots import batches, grids
+from airsim.report.plots.labels import shortened
+from airsim.report.plots.marks import Marks
+from airsim.report.plots.style import render
 from airsim.report.story import Story
+from airsim.scenario.spec import PictureSpec
+from airsim.study.intervals import Estimate
 
 HOSTILE = "_$\\frac{Звено$ <b>"
 
@@ -26,9 +50,29 @@ def texts(path):
     return re.findall("<!-- (.*?) -->", Path(path).read_text("utf-8"))
 
 
+def plots_of(source):
+    scenario = airsim.load(source)
+    plots = runs.run_plots(scenario, airsim.run(scenario, seed=1).events, "title")
+    return {plot.name: plot for plot in plots}
+
+
+def written_on(figure):
+    return {text.get_text() for text in figure.findobj(Text)}
+
+
+def melee(count, **flight):
+    """`count` flights of each side, which all meet."""
+    flight |= {"aircraft": "I-16", "count": count, "order": {"type": "patrol", "hex": "E3"}}
+    return {
+        "map": {"columns": 9, "rows": 5},
+        "airfields": {"a": {"side": "red", "hex": "A3"}, "b": {"side": "blue", "hex": "I3"}},
+        "flights": {"r": flight | {"airfield": "a"}, "u": flight | {"airfield": "b"}},
+    }
+
+
 def test_a_run_draws_its_map_timeline_and_fights():
     airsim.run("hex-331", dice="hex-331", out="o", plots="svg")
-    assert {"331", "bf109", " lagg3: LaGG-3, soviet", "3–6"} <= set(texts("o/map.svg"))
+    assert {"bf109", " lagg3: LaGG-3, soviet", "3–6"} <= set(texts("o/map.svg"))
     assert {"li2 (Li-2)", "zone 0907"} <= set(texts("o/timeline.svg"))
     assert {"1.1", "2.1", "hits: 4", "broken", "withdrew"} <= set(texts("o/fight-1.svg"))
 
@@ -126,3 +170,180 @@ def test_each_study_draws_its_plots(cli, command, plots):
     )
     assert cli(*command.split(), "--out", "o").status == 0
     assert sorted(path.stem for path in Path("o").glob("*.png")) == plots.split()
+
+
+def test_a_png_is_sound_and_nothing_touches_its_edge():
+    for plot in plots_of("hex-331").values():
+        image = render(plot, "png")
+        Image.open(io.BytesIO(image)).verify()
+        picture = Image.open(io.BytesIO(image))
+        assert round(picture.info["dpi"][0]) == 130
+        left, top, right, bottom = picture.point(lambda level: 255 - level).getbbox()
+        assert 10 < min(left, top, picture.width - right, picture.height - bottom) < 40
+
+
+def test_a_number_made_of_markers_looks_like_text():
+    def ink(write_on):
+        canvas = FigureCanvasAgg(Figure(figsize=(3, 1)))
+        marks = Marks(canvas.figure.add_axes((0, 0, 1, 1), frameon=False))
+        write_on(marks)
+        marks.draw()
+        canvas.draw()
+        dark = Image.fromarray(np.asarray(canvas.buffer_rgba())[..., 0] < 128)
+        return np.asarray(dark.crop(dark.getbbox()).convert("L").resize((16, 4)), float)
+
+    markers = ink(lambda marks: marks.number((0.5, 0.5), "A107", "black", 50))
+    text = ink(lambda marks: marks.axes.text(0.5, 0.5, "A107", size=50, ha="center", va="center"))
+    assert abs(markers - text).mean() < 12
+
+
+def test_threads_draw_what_one_thread_draws():
+    plots = [*plots_of("hex-331").values()]
+    alone = [render(plot, "png") for plot in plots]
+    settings, filters = mpl.rcParams.copy(), list(warnings.filters)
+    with ThreadPoolExecutor(4) as pool:
+        assert list(pool.map(render, plots * 2, ["png"] * 2 * len(plots))) == alone * 2
+    assert (mpl.rcParams.copy(), warnings.filters) == (settings, filters)
+
+
+@pytest.mark.parametrize("image_format", ["png", "svg"])
+def test_the_users_style_neither_shows_nor_changes(image_format):
+    plot = plots_of("hex-331")["timeline"]
+    plain = render(plot, image_format)
+    own = {"savefig.transparent": True, "figure.autolayout": True, "font.weight": "bold"}
+    with matplotlib.style.context(["dark_background", own]):
+        settings = mpl.rcParams.copy()
+        assert render(plot, image_format) == plain
+        assert mpl.rcParams.copy() == settings
+
+
+@pytest.mark.parametrize("backend", ["module://matplotlib_inline.backend_inline", "absent", "pdf"])
+def test_the_users_backend_and_matplotlibrc_neither_show_nor_change(backend):
+    write("matplotlibrc", "figure.facecolor: black\nfont.family: serif\n")
+    script = (
+        "import airsim, os; airsim.run('recon', seed=1, out='o'); import matplotlib as mpl;"
+        "print(os.environ['MPLBACKEND'], mpl.rcParams['figure.facecolor'], mpl.get_backend())"
+    )
+    printed = subprocess.check_output(
+        [sys.executable, "-c", script], env=os.environ | {"MPLBACKEND": backend}, text=True
+    ).split()
+    assert printed[:2] == [backend, "black"]
+    assert (printed[2] == "pdf") == (backend == "pdf")
+    airsim.run("recon", seed=1, out="plain")
+    assert Path("o/map.png").read_bytes() == Path("plain/map.png").read_bytes()
+
+
+@pytest.mark.parametrize(
+    ("labels", "short"),
+    [
+        (["Guards", "Night  Bomber\nRegiment"], ["Guards", "Night Bomber Re…"]),
+        (["Night Bomber Wing 1", "Night Bomber Wing 2"], ["Night Bomber W…1", "Night Bomber W…2"]),
+        (["The long road north", "The long road north"], ["The long road n…"] * 2),
+        (
+            ["hex=A1, start=1, radius=2", "hex=A1, start=1, radius=3"],
+            ["hex=A1,…radius=2", "hex=A1,…radius=3"],
+        ),
+    ],
+)
+def test_a_shortened_label_keeps_what_tells_it_apart(labels, short):
+    assert shortened(labels, 16) == short
+
+
+@given(
+    st.lists(st.lists(st.sampled_from(["Regiment", "a", "b=1", "…", "x" * 20])).map(" ".join)),
+    st.integers(2, 40),
+)
+def test_labels_that_differ_still_differ_when_shortened(labels, most):
+    short = shortened(labels, most)
+    assert len(set(short)) == len(set(labels)) == len(set(zip(labels, short, strict=True)))
+
+
+def test_long_names_are_told_apart_on_every_plot_of_a_run():
+    document = melee(2)
+    for id, side in (("r", "Red"), ("u", "Blue")):
+        document["flights"][id]["name"] = f"Fighter Regiment of the Southern Front, {side}"
+    for plot in plots_of(document).values():
+        names = " | ".join(written_on(plot.draw()))
+        assert all(re.search(f"Fight[^|]*…{side}[^|]*{n}", names) for side in "RB" for n in "12")
+
+
+def test_long_names_are_told_apart_on_the_plots_of_studies():
+    names = ["flights.a-very-long-name.order.radius=1, " * 2 + f"start={n}" for n in (7, 8)]
+    mean = Estimate(1, 0, 2, 10)
+    for figure in (
+        grids.intervals_plot("", [("", [(name, mean) for name in names])], against_zero=False),
+        grids.heat_map("", [[1], [2]], [[""], [""]], ("", names), ("", ["x"])),
+        batches.curve_panels("", ("", names), {"": {"": [mean, mean]}}),
+        batches.curve_panels("", ("", [1]), {"": {name: [mean] for name in names}}),
+        batches.completion(airsim.load(melee(1) | {"turns": 1}), {name: [1] for name in names}, ""),
+    ):
+        assert {"…start=7", "…start=8"} <= {text.strip()[-8:] for text in written_on(figure)}
+
+
+@pytest.mark.parametrize(
+    ("file", "mode", "colour", "options", "seen"),
+    [
+        ("png", "I;16", 0x4000, {}, (64, 64, 64)),
+        ("png", "I;16", 0x4000, {"transparency": 0x4000}, (255, 255, 255)),
+        ("png", "I;16", 0x4000, {"transparency": 64}, (64, 64, 64)),
+        ("png", "1", 0, {}, (0, 0, 0)),
+        ("png", "LA", (0, 128), {}, (127, 127, 127)),
+        ("png", "P", (200, 0, 0), {}, (200, 0, 0)),
+        ("png", "P", (200, 0, 0), {"transparency": 0}, (255, 255, 255)),
+        ("jpg", "L", 64, {}, (64, 64, 64)),
+        ("jpg", "CMYK", (0, 255, 255, 0), {}, (255, 0, 0)),
+    ],
+)
+def test_a_picture_of_any_mode_keeps_its_colours(file, mode, colour, options, seen):
+    Image.new(mode, (8, 8), colour).save(f"board.{file}", **options)
+    assert board_picture(PictureSpec(file=f"board.{file}")).getpixel((4, 4)) == seen
+
+
+@pytest.mark.parametrize(("colour_type", "channels"), [(4, 1), (6, 3)])
+def test_a_picture_with_16_bits_of_alpha_keeps_its_colours(colour_type, channels):
+    """Pillow cannot write one."""
+    with Path("board.png").open("wb") as file:
+        file.write(b"\x89PNG\r\n\x1a\n")
+        putchunk(file, b"IHDR", struct.pack(">IIBB3x", 1, 1, 16, colour_type))
+        putchunk(file, b"IDAT", zlib.compress(b"\0" + b"\x40\0" * channels + b"\x80\0"))
+        putchunk(file, b"IEND")
+    assert board_picture(PictureSpec(file="board.png")).getpixel((0, 0)) == (159, 159, 159)
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_an_outline_has_the_sides_that_only_one_hex_has(layout):
+    def middle(start, end):
+        return round((start[0] + end[0]) * 20), round((start[1] + end[1]) * 20)
+
+    for size, radius in product([(1, 1), (1, 4), (4, 1), (2, 2), (5, 6)], [0, 1, 3, 200]):
+        board = Board(*size, layout)
+        for centre in board.positions:
+            area = board.area(centre, radius)
+            shapes = [geometry.corners(board, hex) for hex in area]
+            sides = Counter(middle(shape[n - 1], shape[n]) for shape in shapes for n in range(6))
+            outline = [middle(*side) for side in geometry.outline(board, area)]
+            assert sorted(outline) == sorted(side for side in sides if sides[side] == 1)
+
+
+def test_a_wide_zone_takes_no_more_shapes_than_a_narrow_one():
+    def shapes(reach):
+        document = melee(1) | {"map": {"columns": 40, "rows": 40}}
+        document["sites"] = {"guns": {"kind": "flak", "side": "red", "hex": "T20", "range": reach}}
+        document["flights"]["r"]["order"] = {"type": "patrol", "hex": "E3", "radius": reach}
+        layers = plots_of(document)["map"].draw().axes[0].collections
+        return [len(layer.get_paths()) for layer in layers if layer.get_zorder() == 2]
+
+    assert shapes(200) == shapes(1) == [1, 1, 1]
+
+
+def test_a_fight_too_large_to_read_is_drawn_in_part_and_says_so():
+    plots = plots_of(melee(40))
+    figure = plots["fight-1"].draw()
+    assert "(flights: 24 of 80)" in figure.get_suptitle()
+    assert {text[0] for text in written_on(figure) if text.endswith("\nI-16")} == {"r", "u"}
+    assert any(re.fullmatch(r"red −\d+", text) for text in written_on(plots["map"].draw()))
+
+
+def test_a_timeline_too_long_to_read_is_drawn_in_part_and_says_so(monkeypatch):
+    monkeypatch.setattr("airsim.report.plots.timeline._MOST_FLIGHTS", 4)
+    assert plots_of(melee(4))["timeline"].draw().get_suptitle() == "title (flights: 4 of 8)"

@@ -7,12 +7,18 @@ from airsim.board import Board, Hex
 
 Point = tuple[float, float]
 _RADIUS = 1 / math.sqrt(3)
+_SIXTH = math.tau / 6
+
+
+def hexagon(board: Board) -> list[Point]:
+    """The corners of any hex, from its centre."""
+    angles = (_first_corner(board) + corner * _SIXTH for corner in range(6))
+    return [(_RADIUS * math.cos(angle), _RADIUS * math.sin(angle)) for angle in angles]
 
 
 def corners(board: Board, hex: Hex) -> list[Point]:
     x, y = board.centre(hex)
-    angles = (math.radians(60 * corner + (0 if board.flat else 30)) for corner in range(6))
-    return [(x + _RADIUS * math.cos(angle), y + _RADIUS * math.sin(angle)) for angle in angles]
+    return [(x + dx, y + dy) for dx, dy in hexagon(board)]
 
 
 def extent(board: Board) -> tuple[float, float, float, float]:
@@ -27,12 +33,30 @@ def extent(board: Board) -> tuple[float, float, float, float]:
 
 
 def outline(board: Board, hexes: Iterable[Hex]) -> list[tuple[Point, Point]]:
-    """The sides that only one of these hexes has."""
-    sides: dict[tuple[int, int], tuple[Point, Point]] = {}
-    for hex in hexes:
-        points = corners(board, hex)
-        for start, end in zip(points, [*points[1:], points[0]], strict=True):
-            middle = round((start[0] + end[0]) * 20), round((start[1] + end[1]) * 20)
-            if sides.pop(middle, None) is None:
-                sides[middle] = start, end
-    return list(sides.values())
+    """The sides round an area that is in one piece and has no holes, each joined to the next."""
+    area = set(hexes)
+
+    def across(hex: Hex, side: int) -> Hex | None:
+        """The hex of the area beyond the side that begins at the corner of the same number."""
+        x, y = board.centre(hex)
+        for other in board.area(hex, 1):
+            if other != hex and other in area:
+                far_x, far_y = board.centre(other)
+                if (math.atan2(far_y - y, far_x - x) - _first_corner(board)) // _SIXTH % 6 == side:
+                    return other
+        return None
+
+    hex, side = max(area, key=board.centre), 5  # Nothing lies further to the right.
+    start = hex, side
+    points: list[Point] = []
+    while not points or (hex, side) != start:
+        if (beyond := across(hex, side)) is None:
+            points.append(corners(board, hex)[side])
+            side = (side + 1) % 6
+        else:
+            hex, side = beyond, (side + 4) % 6
+    return list(zip(points, [*points[1:], points[0]], strict=True))
+
+
+def _first_corner(board: Board) -> float:
+    return 0 if board.flat else _SIXTH / 2

@@ -18,6 +18,7 @@ from airsim.report import palette
 from airsim.report.blocks import clipped, number
 from airsim.report.plots.chart import Chart, symbol
 from airsim.report.plots.grids import colour_scale, ink_on
+from airsim.report.plots.labels import short_names, shortened
 from airsim.report.plots.style import legend_below, new_figure
 from airsim.scenario.model import Scenario
 from airsim.study.batch.summary import Summary
@@ -31,6 +32,7 @@ _MARKERS = "osD^vPX*"
 def distributions(scenario: Scenario, summary: Summary, title: str) -> Figure:
     figure = new_figure(title, 10, 0.6 + 2.4 * len(scenario.sides))
     grid = figure.subplots(len(scenario.sides), 2, squeeze=False, sharex="col", sharey="col")
+    sides = short_names(scenario.sides, 20)
     for row, side, colour in zip(grid, scenario.sides, palette.SIDES, strict=False):
         for axes, metric, name in zip(
             row, ("score", "lost"), (tr("score"), tr("aircraft lost")), strict=True
@@ -44,7 +46,7 @@ def distributions(scenario: Scenario, summary: Summary, title: str) -> Figure:
             axes.bar(list(shares), list(shares.values()), 0.85 * width, color=colour)
             mean = summary.estimates[f"side.{side}.{metric}"].mean
             axes.axvline(mean, color=palette.INK, linewidth=1, linestyle="--")
-            axes.set_title(f"{clipped(side, 20)}: {name} ({tr('mean')} {number(mean)})")
+            axes.set_title(f"{sides[side]}: {name} ({tr('mean')} {number(mean)})")
             axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
             axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
             axes.tick_params(labelbottom=True)
@@ -66,15 +68,10 @@ def hot_spots(scenario: Scenario, summary: Summary, title: str) -> Figure:
         point = x + (0.19 if scenario.sides.index(side) else -0.19), y + 0.1
         size = max(2.5, 30 * chart.scale * math.sqrt(count / max(losses.values())))
         chart.reserve(point, size, size)
-        chart.axes.plot(
-            *point,
-            "o",
-            color=chart.colour(side),
-            markersize=size,
-            markeredgecolor="white",
-            markeredgewidth=0.6,
+        chart.marks.marker(
+            point, "o", chart.colour(side), size, markeredgecolor="white", markeredgewidth=0.6,
             zorder=7,
-        )
+        )  # fmt: skip
     chart.sites()
     for (side, *place), count in Counter(losses).most_common(4):
         chart.label(chart.point(place), number(count / summary.runs), chart.colour(side), bold=True)
@@ -83,9 +80,9 @@ def hot_spots(scenario: Scenario, summary: Summary, title: str) -> Figure:
         [
             (
                 symbol("o", chart.colour(side), 9),
-                tr("{side}: aircraft lost a run", side=clipped(side, 20)),
+                tr("{side}: aircraft lost a run", side=name),
             )
-            for side in scenario.sides
+            for side, name in short_names(scenario.sides, 20).items()
         ]
     )
 
@@ -151,9 +148,11 @@ def completion(scenario: Scenario, curves: Mapping[str, Sequence[float]], title:
     figure = new_figure(title, max(7, 2.9 * across), 0.8 + 1.9 * down)
     panels = figure.subplots(down, across, squeeze=False, sharey=True).ravel()
     turns = range(scenario.first_turn, scenario.turns + 1)
-    for axes, (label, chances) in zip(panels, curves.items(), strict=False):
+    flights = shortened((label.partition("\n")[0] for label in curves), 36)
+    orders = shortened((label.partition("\n")[2] for label in curves), 36)
+    for axes, flight, order, chances in zip(panels, flights, orders, curves.values(), strict=False):
         axes.bar(turns, chances, color=palette.ACTIVITIES["on_task"])
-        axes.set_title("\n".join(clipped(line, 36) for line in label.split("\n")), fontsize=8.5)
+        axes.set_title(f"{flight}\n{order}", fontsize=8.5)
         axes.set(ylim=(0, 1), yticks=[0, 0.5, 1])
         axes.yaxis.set_major_formatter(PercentFormatter(1))
         axes.xaxis.set_major_locator(MaxNLocator(6, integer=True, min_n_ticks=1))
@@ -173,12 +172,14 @@ def curve_panels(
     figure = new_figure(title, max(8, 5.2 * across), 1.1 + 3.1 * down)
     grid = figure.subplots(down, across, squeeze=False).ravel()
     key: dict[str, Artist] = {}
-    for axes, (name, curves) in zip(grid, panels.items(), strict=False):
+    for axes, name, curves in zip(grid, shortened(panels, 60), panels.values(), strict=False):
         key |= _draw_curves(axes, axis[1], curves)
-        axes.set(title=clipped(name, 60), xlabel=clipped(axis[0], 60))
+        axes.set(title=name, xlabel=clipped(axis[0], 60))
     for axes in grid[len(panels) :]:
         axes.set_visible(False)
-    legend_below(figure, [(line, clipped(name, 40)) for name, line in key.items() if name])
+    legend_below(
+        figure, [(key[name], short) for name, short in short_names(key, 40).items() if name]
+    )
     return figure
 
 
@@ -198,7 +199,7 @@ def _draw_curves(axes: Axes, values: Sequence[float | str], curves: Curves) -> d
         )
     if xs is not numbers:
         every = 1 + len(xs) // 25
-        labels = [clipped(str(value), 22) for value in values[::every]]
+        labels = shortened(map(str, values[::every]), 22)
         slanted = sum(map(len, labels)) > 50
         axes.set_xticks(
             xs[::every], labels, rotation=30 * slanted, ha="right" if slanted else "center"

@@ -1,12 +1,14 @@
 """The board as a base for map plots: hexes, terrain, sites, zones, and labels that keep apart."""
 
 import math
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from itertools import product
 from typing import Any
 
 import numpy as np
 from matplotlib.artist import Artist
-from matplotlib.collections import LineCollection, PolyCollection
+from matplotlib.collections import PolyCollection
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
@@ -15,9 +17,10 @@ from airsim.board import Hex
 from airsim.events import Place
 from airsim.language import phrase, tr
 from airsim.report import palette
-from airsim.report.blocks import clipped
-from airsim.report.geometry import Point, corners, extent, outline
+from airsim.report.geometry import Point, extent, hexagon, outline
 from airsim.report.picture import board_picture
+from airsim.report.plots.labels import short_names, wrapped
+from airsim.report.plots.marks import Marks, text_width
 from airsim.scenario.model import Scenario
 
 Box = tuple[float, float, float, float]
@@ -46,9 +49,11 @@ class Chart:
         self.axes = self.figure.add_axes((0, 0, 1, 1))
         self.axes.set(xlim=(left - 0.3, right + 0.3), ylim=(bottom + 0.3, top - 0.3))
         self.axes.set_axis_off()
-        self.axes.set_title(clipped(title, 110), fontsize=12, fontweight="bold")
+        # Without a y, matplotlib measures both hidden axes to find one.
+        self.axes.set_title(wrapped(title, 110), y=1, fontsize=12, fontweight="bold")
+        self.marks = Marks(self.axes)
         self.key: list[tuple[Artist, str]] = []
-        self._taken: list[Box] = []
+        self._taken: dict[tuple[int, int], list[Box]] = defaultdict(list)  # by squares
         self._draw_board(terrain)
 
     def colour(self, side: str) -> str:
@@ -57,23 +62,18 @@ class Chart:
     def point(self, place: Place) -> Point:
         return self.board.centre(self.board.at(*place))
 
-    def fill(self, hexes: Iterable[Hex], **style: Any) -> PolyCollection:
-        shapes = PolyCollection([corners(self.board, hex) for hex in hexes], **style)
-        self.axes.add_collection(shapes, autolim=False)
-        return shapes
+    def fill(self, hexes: Iterable[Hex], **style: Any) -> None:
+        centres = np.reshape([self.board.centre(hex) for hex in hexes], (-1, 1, 2))
+        self.polygons(centres + hexagon(self.board), **style)
+
+    def polygons(self, shapes: Any, **style: Any) -> None:
+        self.axes.add_collection(PolyCollection(shapes, in_layout=False, **style), autolim=False)
 
     def zone(self, centre: Hex, radius: int, colour: str, linestyle: str) -> None:
-        area = self.board.area(centre, radius)
-        self.fill(area, facecolors=colour, alpha=0.06, linewidths=0, zorder=2)
-        edge = LineCollection(
-            outline(self.board, area),
-            colors=colour,
-            linewidths=0.9,
-            alpha=0.6,
-            linestyles=linestyle,
-            zorder=2,
-        )
-        self.axes.add_collection(edge, autolim=False)
+        self._area(
+            self.board.area(centre, radius), facecolors=[(colour, 0.06)],
+            edgecolors=[(colour, 0.6)], linewidths=0.9, linestyles=linestyle, zorder=2,
+        )  # fmt: skip
 
     def patrol_zones(self, zones: Iterable[tuple[str, Hex, int]]) -> None:
         distinct = sorted(set(zones))
@@ -87,6 +87,7 @@ class Chart:
     def sites(self, destroyed: Iterable[str] = (), revealed: Iterable[str] = ()) -> None:
         wrecks, sites = set(destroyed), self.scenario.sites.values()
         hidden = set(self.scenario.hidden_sites) - set(revealed)
+        names = short_names(self.scenario.sites, 22, lambda id: self.scenario.sites[id].name)
         for site in sites:
             self.reserve(self.board.centre(site.hex), 14, 14)
         for site in sites:
@@ -94,14 +95,14 @@ class Chart:
             if site.kind == "flak":
                 self.zone(site.hex, site.range, colour, "dotted")
             face = "white" if site.id in wrecks else colour
-            self.axes.plot(
-                *point, marker=SITE_MARKERS[site.kind], markersize=10, markerfacecolor=face,
+            self.marks.marker(
+                point, SITE_MARKERS[site.kind], face, 10,
                 markeredgecolor=colour if site.id in wrecks else "white", zorder=6,
             )  # fmt: skip
             note = (
                 tr("destroyed") if site.id in wrecks else tr("hidden") if site.id in hidden else ""
             )
-            text = clipped(site.name, 22) + (f" ({note})" if note else "")
+            text = names[site.id] + (f" ({note})" if note else "")
             self.label(point, text, colour, bold=True)
         for kind, marker in SITE_MARKERS.items():
             if any(site.kind == kind for site in sites):
@@ -112,31 +113,40 @@ class Chart:
 
     def places(self) -> None:
         names = self.scenario.names
-        for hex in sorted(set(names.places.values())):
-            if names.label(hex) != names.number(hex):
-                self.label(
-                    self.board.centre(hex), clipped(names.label(hex), 22), palette.INK, italic=True
-                )
+        named = {hex for hex in names.places.values() if names.label(hex) != names.number(hex)}
+        for hex, name in short_names(sorted(named), 22, names.label).items():
+            self.label(self.board.centre(hex), name, palette.INK, italic=True)
 
     def is_free(self, point: Point, width: float, height: float) -> bool:
         """Is there room for something this many points wide and high?"""
-        x0, y0, x1, y1 = self._box(point, width, height)
+        box = x0, y0, x1, y1 = self._box(point, width, height)
         left, top, right, bottom = self.bounds
         inside = left - 0.3 <= x0 and x1 <= right + 0.3 and top - 0.3 <= y0 and y1 <= bottom + 0.3
         return inside and not any(
             x0 < far_x and near_x < x1 and y0 < far_y and near_y < y1
-            for near_x, near_y, far_x, far_y in self._taken
+            for square in _squares(box)
+            for near_x, near_y, far_x, far_y in self._taken[square]
         )
 
     def reserve(self, point: Point, width: float, height: float) -> None:
-        self._taken.append(self._box(point, width, height))
+        box = self._box(point, width, height)
+        for square in _squares(box):
+            self._taken[square].append(box)
 
     def label(
-        self, point: Point, text: str, colour: str, *, bold: bool = False, italic: bool = False
+        self,
+        point: Point,
+        text: str,
+        colour: str,
+        *,
+        bold: bool = False,
+        italic: bool = False,
+        optional: bool = False,
     ) -> None:
-        """Write beside a point, in the nearest place that is free."""
+        """Write beside a point, in the nearest free place. An `optional` label needs one."""
         lines = text.split("\n")
-        width, height = 5.6 * max(map(len, lines)) + 2, 10.5 * len(lines)
+        width = max(text_width(line, 8, bold=bold) for line in lines) + 4
+        height = 10.5 * len(lines)
         unit = 72 * self.scale
         spots = [
             (
@@ -149,7 +159,10 @@ class Chart:
             for gap in (8, 14, 24, 36, 50, 70)
             for dx, dy in _DIRECTIONS
         ]
-        gap, spot = next((one for one in spots if self.is_free(one[1], width, height)), spots[0])
+        free = next((one for one in spots if self.is_free(one[1], width, height)), None)
+        if optional and not free:
+            return
+        gap, spot = free or spots[0]
         self.reserve(spot, width, height)
         leader = {"arrowstyle": "-", "color": colour, "linewidth": 0.6, "shrinkA": 0, "shrinkB": 5}
         self.axes.annotate(
@@ -160,6 +173,7 @@ class Chart:
 
     def finish(self, entries: Sequence[tuple[Artist, str]] = ()) -> Figure:
         """Add the legend: `entries` first, and below them the key to the symbols."""
+        self.marks.draw()
         below = 0.0
         for group in (entries, self.key):
             if group:
@@ -174,6 +188,10 @@ class Chart:
                 below += 0.12 + 0.175 * math.ceil(len(group) / columns)
         return self.figure
 
+    def _area(self, hexes: Iterable[Hex], **style: Any) -> None:
+        """One polygon, however many hexes it covers."""
+        self.polygons([[start for start, _ in outline(self.board, hexes)]], **style)
+
     def _box(self, point: Point, width: float, height: float) -> Box:
         dx, dy = width / 144 / self.scale, height / 144 / self.scale
         return point[0] - dx, point[1] - dy, point[0] + dx, point[1] + dy
@@ -187,14 +205,15 @@ class Chart:
                 np.asarray(board_picture(picture)), extent=(left, right, bottom, top),
                 alpha=picture.opacity, aspect="auto", zorder=0,
             )  # fmt: skip
-        paper = palette.PAPER if picture is None else "none"
-        self.fill(board.positions, facecolors=paper, linewidths=0, zorder=0)
+        else:
+            self._area(board.positions, facecolors=palette.PAPER, zorder=0)
+        terrain_names = short_names(scenario.terrain, 28)
         for name, hexes in scenario.terrain.items() if terrain else ():
             colour = palette.terrain_colour(name)
             self.fill(
                 hexes, facecolors=colour, linewidths=0, zorder=0.5, alpha=0.5 if picture else 1
             )
-            self.key.append((Patch(facecolor=colour), clipped(name)))
+            self.key.append((Patch(facecolor=colour), terrain_names[name]))
         if board.blocked:
             self.fill(board.blocked, facecolors=palette.BLOCKED, linewidths=0, zorder=0.6)
             self.key.append((Patch(facecolor=palette.BLOCKED), tr("blocked")))
@@ -205,13 +224,18 @@ class Chart:
         every = max(
             math.ceil(0.3 / self.scale), math.ceil((len(board.positions) / _MOST_NUMBERED) ** 0.5)
         )
+        size = min(6.5, max(5, 11 * self.scale))
         for hex, (column, row) in board.positions.items():
             if (column - 1) % every == 0 and (row - 1) % every == 0:
                 x, y = board.centre(hex)
-                self.axes.text(
-                    x, y - 0.36, scenario.names.number(hex), ha="center", va="center", zorder=1,
-                    fontsize=min(6.5, max(5, 11 * self.scale)), color="#8a909a",
-                ).set_in_layout(False)  # fmt: skip
+                number = scenario.names.number(hex)
+                self.marks.number((x, y - 0.36), number, "#8a909a", size, zorder=1)
+
+
+def _squares(box: Box) -> Iterable[tuple[int, int]]:
+    """Those that it touches, of a grid of squares one hex wide."""
+    left, top, right, bottom = map(math.floor, box)
+    return product(range(left, right + 1), range(top, bottom + 1))
 
 
 def symbol(marker: str, colour: str, size: float = 7, **style: Any) -> Line2D:

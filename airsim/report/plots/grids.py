@@ -10,6 +10,7 @@ from matplotlib.figure import Figure
 
 from airsim.report import palette
 from airsim.report.blocks import clipped
+from airsim.report.plots.labels import shortened
 from airsim.report.plots.style import new_figure
 from airsim.study.intervals import Estimate
 
@@ -42,7 +43,7 @@ def heat_map(
     """`rows` and `columns` are each an axis title and its labels."""
     height, width = len(rows[1]), len(columns[1])
     cell = min(max(0.72, 4 / max(height, width)), 1.3, 20 / max(height, width))
-    margin = 0.075 * max(len(clipped(label, 40)) for label in rows[1])
+    margin = 0.075 * max(map(len, shortened(rows[1], 40)))
     slanted = 0.085 * max(map(len, columns[1])) > cell
     figure = new_figure(
         title, max(6.5, 1 + margin + cell * width), 1.3 + slanted * 0.8 + 0.7 * cell * height
@@ -69,9 +70,7 @@ def heat_map(
         figure.colorbar(mesh, shrink=0.6)
     for axis, (name, labels) in ((axes.yaxis, rows), (axes.xaxis, columns)):
         every = 1 + len(labels) // 60
-        axis.set_ticks(
-            np.arange(len(labels))[::every] + 0.5, [clipped(text, 40) for text in labels[::every]]
-        )
+        axis.set_ticks(np.arange(len(labels))[::every] + 0.5, shortened(labels[::every], 40))
         axis.set_label_text(clipped(name, 70), color=palette.MUTED)
     if slanted:
         for label in axes.get_xticklabels():
@@ -101,7 +100,7 @@ def draw_intervals(
         )
     if against_zero:
         axes.axvline(0, color=palette.INK, linewidth=0.8)
-    axes.set_yticks(range(len(entries)), [clipped(label, 60) for label, _ in entries])
+    axes.set_yticks(range(len(entries)), shortened((label for label, _ in entries), 60))
     axes.set_ylim(max(1, len(entries)) - 0.5, -0.5)
     axes.tick_params(axis="y", length=0)
     axes.spines["left"].set_visible(False)

@@ -9,7 +9,7 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from airsim.language import tr
 from airsim.report import palette, words
-from airsim.report.blocks import clipped
+from airsim.report.plots.labels import shortened
 from airsim.report.plots.style import new_figure
 from airsim.study.odds import FightOdds
 
@@ -48,7 +48,7 @@ def _fates(axes: Axes, odds: FightOdds, labels: Mapping[str, str]) -> None:
                     start + chance / 2, y, f"{chance:.0%}", color=ink, ha="center", va="center"
                 )
             start += chance
-    axes.set_yticks(range(len(labels)), [clipped(label, 36) for label in labels.values()])
+    axes.set_yticks(range(len(labels)), shortened(labels.values(), 36))
     axes.set(xlim=(0, 1), xticks=[], ylim=(len(labels) - 0.5, -0.5))
     axes.tick_params(length=0)
     axes.spines[:].set_visible(False)
@@ -72,7 +72,7 @@ def _losses(axes: Axes, odds: FightOdds) -> None:
         )
         for n, losses in enumerate(odds.side_losses.values())
     ]
-    axes.legend(bars, [" " + clipped(side, 20) for side in odds.side_losses])
+    axes.legend(bars, [" " + side for side in shortened(odds.side_losses, 20)])
     axes.set_title(tr("Aircraft lost by each side"))
     axes.margins(y=0.25)
 

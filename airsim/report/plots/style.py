@@ -2,6 +2,7 @@
 
 import gc
 import io
+import threading
 import warnings
 from collections.abc import Sequence
 from functools import cache
@@ -10,17 +11,26 @@ from typing import Any
 import matplotlib as mpl
 from matplotlib import font_manager
 from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
+from matplotlib.transforms import ScaledTranslation
+from PIL import Image
 
 from airsim.report import palette
-from airsim.report.blocks import Plot, clipped
+from airsim.report.blocks import Plot
+from airsim.report.plots.labels import wrapped
+from airsim.report.plots.png import png
 
+_DPI = 130
 _MOST_PIXELS = 9000
+_MARGIN_INCHES = 0.15
 _FALLBACK_FONTS = ("Segoe UI Symbol", "Microsoft YaHei", "PingFang SC", "Noto Sans CJK SC")
 _SETTINGS: Any = {
     "font.size": 9,
     "text.parse_math": False,  # A $ in a user's name stays a $.
     "text.usetex": False,
+    "text.hinting": "no_hinting",  # It takes most of a letter's time, and at this size adds little.
     "text.color": palette.INK,
     "axes.edgecolor": palette.MUTED,
     "axes.spines.top": False,
@@ -34,38 +44,63 @@ _SETTINGS: Any = {
     "legend.frameon": False,
     "svg.hashsalt": "airsim",
 }
+# Matplotlib's settings and fonts, and Python's warning filters, are shared by all threads.
+_DRAWING = threading.Lock()
 
 
 @cache
-def _fonts() -> list[str]:
+def _all_settings() -> Any:
+    """Every setting is given, so that none is left to the user's style or matplotlibrc."""
     installed = set(font_manager.get_font_names())
-    return ["DejaVu Sans", *(name for name in _FALLBACK_FONTS if name in installed)]
+    fonts = ["DejaVu Sans", *(name for name in _FALLBACK_FONTS if name in installed)]
+    defaults = {key: value for key, value in mpl.rcParamsDefault.items() if key != "backend"}
+    return defaults | _SETTINGS | {"font.family": fonts}
 
 
 def render(plot: Plot, image_format: str) -> bytes:
-    with mpl.rc_context(_SETTINGS | {"font.family": _fonts()}), warnings.catch_warnings():
+    with _DRAWING, warnings.catch_warnings(), mpl.rc_context(_all_settings()):
         # A character that no font has is drawn as a box, which says so better than a warning.
         warnings.filterwarnings("ignore", "Glyph .* missing")
-        figure, image = plot.draw(), io.BytesIO()
-        figure.savefig(
-            image,
-            format=image_format,
-            dpi=min(130, _MOST_PIXELS / max(figure.get_size_inches())),
-            bbox_inches="tight",
-            pad_inches=0.15,
-            metadata={"Date": None} if image_format == "svg" else None,
-        )
+        image = _saved(plot.draw(), image_format)
     # A figure holds itself, and megabytes of pixels, in cycles that no count of objects notices.
-    del figure
     gc.collect(1)
-    return image.getvalue()
+    return image
+
+
+def _saved(figure: Figure, image_format: str) -> bytes:
+    """Left to lay out and crop a figure by itself, `savefig` would draw it twice."""
+    figure.set_dpi(min(_DPI, _MOST_PIXELS / max(figure.get_size_inches())))
+    canvas = FigureCanvasAgg(figure)
+    if layout := figure.get_layout_engine():
+        layout.execute(figure)
+        figure.set_layout_engine(None)
+    frame = figure.get_tightbbox().padded(_MARGIN_INCHES)
+    file = io.BytesIO()
+    if image_format == "svg":
+        figure.savefig(
+            file, format="svg", dpi=figure.dpi, bbox_inches=frame, metadata={"Date": None}
+        )
+        return file.getvalue()
+    figure.savefig(file, format="rgba", dpi=figure.dpi, bbox_inches=frame)
+    size = int(canvas.renderer.width), int(canvas.renderer.height)
+    return png(Image.frombuffer("RGBA", size, file.getvalue()), figure.dpi)
 
 
 def new_figure(title: str, width: float, height: float) -> Figure:
     figure = Figure(figsize=(width, height), layout="constrained")
-    title = clipped(title, int(width * 11))
+    title = wrapped(title, int(width * 11))
     figure.suptitle(title, x=0.01, ha="left", fontsize=12, fontweight="bold")
     return figure
+
+
+def label_lanes(axes: Axes, labels: Sequence[str], colours: Sequence[str], size: float = 9) -> None:
+    """Plain text, which is several times quicker than a tick with a label."""
+    axes.yaxis.set_visible(False)
+    beside = axes.get_yaxis_transform() + ScaledTranslation(-0.05, 0, axes.figure.dpi_scale_trans)
+    for lane, (label, colour) in enumerate(zip(labels, colours, strict=True)):
+        axes.text(
+            0, lane, label, color=colour, size=size, ha="right", va="center", transform=beside
+        )
 
 
 def legend_below(figure: Figure, entries: Sequence[tuple[Artist, str]], columns: int = 0) -> None:

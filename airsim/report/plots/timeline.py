@@ -1,17 +1,22 @@
 """The timeline of a run: a lane for each flight, and one for each patrol zone."""
 
+import math
 from collections import Counter
+from collections.abc import Iterable
+from typing import Any
 
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
+from matplotlib.collections import PolyCollection
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
 from airsim.language import phrase, tr
 from airsim.report import palette
-from airsim.report.blocks import clipped
 from airsim.report.plots.chart import symbol
-from airsim.report.plots.style import legend_below, new_figure
+from airsim.report.plots.labels import short_names, shortened, with_flights_shown
+from airsim.report.plots.marks import Marks
+from airsim.report.plots.style import label_lanes, legend_below, new_figure
 from airsim.report.story import Sortie, Story
 from airsim.report.words import Words
 from airsim.scenario.model import Scenario
@@ -24,11 +29,15 @@ _ACTIVITIES = {
     "homebound": phrase("homebound"),
 }
 _LANE = 0.62
+_MOST_FLIGHTS = 400
+_Span = tuple[int, float, float]  # a lane, a start and an end
 
 
 def timeline(scenario: Scenario, story: Story, title: str) -> Figure:
     words = Words(scenario)
     ids = sorted(scenario.flights, key=lambda id: (scenario.flights[id].side, id))
+    ids = ids[:: max(1, math.ceil(len(ids) / _MOST_FLIGHTS))]
+    title = with_flights_shown(title, len(ids), len(scenario.flights))
     lanes = {id: lane for lane, id in enumerate(ids)}
     start = min(scenario.first_turn, story.last_turn) - 1
     end = min(
@@ -39,31 +48,26 @@ def timeline(scenario: Scenario, story: Story, title: str) -> Figure:
     figure = new_figure(title, min(22, max(9, 3 + 0.55 * (end - start))), 1.9 + 0.32 * count)
     axes = figure.add_subplot()
 
-    last_losses = {e["flight"]: e for e in story.of_type("loss") if not e["strength"]}
-    for id, lane in lanes.items():
-        gone = last_losses.get(id)
-        until = story.last_turn if gone is None else gone["turn"] - 1 + gone.get("at", 1)
-        if scenario.flights[id].strength:
-            _bar(axes, lane, start, until, palette.ACTIVITIES["ground"])
-    for sortie in story.sorties:
-        _draw_sortie(axes, lanes[sortie.flight], sortie)
-    _draw_marks(axes, lanes, story)
+    sorties = [sortie for sortie in story.sorties if sortie.flight in lanes]
+    _draw_activities(axes, lanes, scenario, story, sorties, start)
     _draw_zones(axes, len(ids), scenario, story, start)
+    marks = Marks(axes)
+    for sortie in sorties:
+        _mark_endurance(marks, lanes[sortie.flight], sortie)
+    _mark_events(marks, lanes, story)
+    marks.draw()
 
-    labels = [f"{clipped(words.name(id), 24)} ({clipped(words.aircraft(id), 14)})" for id in ids]
-    labels += [
-        tr("zone {hex}", hex=clipped(scenario.names.label(hex))) for _, hex in scenario.zones
-    ]
+    names, aircraft = short_names(ids, 32, words.name), short_names(ids, 14, words.aircraft)
+    zones = shortened((scenario.names.label(hex) for _, hex in scenario.zones), 28)
+    labels = [f"{names[id]} ({aircraft[id]})" for id in ids]
+    labels += [tr("zone {hex}", hex=zone) for zone in zones]
     sides = [scenario.flights[id].side for id in ids] + [side for side, _ in scenario.zones]
-    axes.set_yticks(range(count), labels)
-    for label, side in zip(axes.get_yticklabels(), sides, strict=True):
-        label.set_color(palette.SIDES[scenario.sides.index(side)])
+    label_lanes(axes, labels, [palette.SIDES[scenario.sides.index(side)] for side in sides])
     turns = range(start + 1, end + 1, max(1, (end - start) // 30))
     axes.set_xticks([turn - 0.5 for turn in turns], map(str, turns))
-    axes.set_xticks([turn - 1 for turn in turns], minor=True)
+    axes.vlines([turn - 1 for turn in turns], -1, count + 1, palette.FAINT, linewidth=0.6, zorder=0)
     axes.set(xlim=(start, end + 0.1), ylim=(max(count, 1) - 0.4, -0.6), xlabel=tr("turn"))
-    axes.tick_params(length=0, which="both", labeltop=count > 15)
-    axes.grid(axis="x", which="minor")
+    axes.tick_params(length=0, labeltop=count > 15)
     axes.spines[:].set_visible(False)
 
     key: list[tuple[Artist, str]] = [
@@ -82,42 +86,63 @@ def timeline(scenario: Scenario, story: Story, title: str) -> Figure:
     return figure
 
 
-def _bar(axes: Axes, lane: int, start: float, end: float, colour: str) -> None:
-    if end > start:
-        axes.barh(lane, end - start, _LANE, start, color=colour, linewidth=0)
+def _bars(axes: Axes, spans: Iterable[_Span], height: float, **style: Any) -> None:
+    half = height / 2
+    boxes = [
+        [(start, lane - half), (end, lane - half), (end, lane + half), (start, lane + half)]
+        for lane, start, end in spans
+        if end > start
+    ]
+    axes.add_collection(PolyCollection(boxes, linewidths=0, **style), autolim=False)
 
 
-def _draw_sortie(axes: Axes, lane: int, sortie: Sortie) -> None:
-    ends = [time for time, _ in sortie.activities[1:]] + [sortie.end]
-    for (start, activity), end in zip(sortie.activities, ends, strict=True):
-        _bar(axes, lane, start, min(end, sortie.end), palette.ACTIVITIES[activity])
+def _draw_activities(
+    axes: Axes,
+    lanes: dict[str, int],
+    scenario: Scenario,
+    story: Story,
+    sorties: list[Sortie],
+    first: int,
+) -> None:
+    spans: dict[str, list[_Span]] = {activity: [] for activity in _ACTIVITIES}
+    last_losses = {e["flight"]: e for e in story.of_type("loss") if not e["strength"]}
+    for id, lane in lanes.items():
+        gone = last_losses.get(id)
+        until = story.last_turn if gone is None else gone["turn"] - 1 + gone.get("at", 1)
+        if scenario.flights[id].strength:
+            spans["ground"].append((lane, first, until))
+    for sortie in sorties:
+        ends = [time for time, _ in sortie.activities[1:]] + [sortie.end]
+        for (start, activity), end in zip(sortie.activities, ends, strict=True):
+            spans[activity].append((lanes[sortie.flight], start, min(end, sortie.end)))
+    for activity, own in spans.items():
+        _bars(axes, own, _LANE, facecolors=palette.ACTIVITIES[activity])
+
+
+def _mark_endurance(marks: Marks, lane: int, sortie: Sortie) -> None:
     limit = sortie.take_off["last_turn"]
-    axes.plot([sortie.end, limit], [lane + 0.41] * 2, ":", color=palette.MUTED, linewidth=1)
+    spare = [(sortie.end, lane + 0.41), (limit, lane + 0.41)]
+    marks.line(spare, palette.MUTED, linestyle=":", linewidth=1)
     # Where it landed early the limit is only a tick, so as not to cut into a later sortie.
     top = lane - 0.41 if limit <= sortie.end else lane + 0.18
-    axes.plot(
-        [limit] * 2, [top, lane + 0.45], color=palette.INK, linewidth=2, solid_capstyle="butt"
+    marks.line(
+        [(limit, top), (limit, lane + 0.45)], palette.INK, linewidth=2, solid_capstyle="butt"
     )
 
 
-def _draw_marks(axes: Axes, lanes: dict[str, int], story: Story) -> None:
+def _mark_events(marks: Marks, lanes: dict[str, int], story: Story) -> None:
     losses: Counter[tuple[str, float]] = Counter()
     for loss in story.of_type("loss"):
-        losses[loss["flight"], loss["turn"] - 1 + max(loss.get("at", 1), 0.25)] += loss["lost"]
+        if loss["flight"] in lanes:
+            losses[loss["flight"], loss["turn"] - 1 + max(loss.get("at", 1), 0.25)] += loss["lost"]
     for (id, time), lost in losses.items():
-        times = [time - 0.12 - 0.6 * n / max(3, lost - 1) for n in range(lost)]
-        axes.plot(
-            times,
-            [lanes[id] + 0.04] * lost,
-            "X",
-            color=palette.INK,
-            markersize=8,
-            markeredgecolor="white",
-        )
+        for n in range(lost):
+            point = time - 0.12 - 0.6 * n / max(3, lost - 1), lanes[id] + 0.04
+            marks.marker(point, "X", palette.INK, 8, markeredgecolor="white")
     for event in story.of_type("order_ended"):
-        if event["result"] == "completed":
+        if event["result"] == "completed" and event["flight"] in lanes:
             point = event["turn"] - 0.12, lanes[event["flight"]] - _LANE / 2
-            axes.plot(*point, "D", color="white", markersize=5.5, markeredgecolor=palette.INK)
+            marks.marker(point, "D", "white", 5.5, markeredgecolor=palette.INK)
 
 
 def _draw_zones(axes: Axes, first_lane: int, scenario: Scenario, story: Story, start: int) -> None:
@@ -127,10 +152,13 @@ def _draw_zones(axes: Axes, first_lane: int, scenario: Scenario, story: Story, s
         if event["covers"]
     }
     end = story.last_turn if story.events[-1]["reason"] == "stopped" else scenario.turns
-    for lane, zone in enumerate(scenario.zones, first_lane):
-        axes.barh(
-            lane, end - start, _LANE * 0.6, start, color="white", edgecolor="#b5b9c0",
-            hatch="////", linewidth=0,
-        )  # fmt: skip
-        turns = [turn - 1 for turn in range(start + 1, end + 1) if (*zone, turn) in covered]
-        axes.barh([lane] * len(turns), 1, _LANE * 0.6, turns, color=palette.ACTIVITIES["on_task"])
+    zones = dict(enumerate(scenario.zones, first_lane))
+    whole = [(lane, start, end) for lane in zones]
+    _bars(axes, whole, _LANE * 0.6, facecolors="white", edgecolors="#b5b9c0", hatch="////")
+    cover = [
+        (lane, turn - 1, turn)
+        for lane, zone in zones.items()
+        for turn in range(start + 1, end + 1)
+        if (*zone, turn) in covered
+    ]
+    _bars(axes, cover, _LANE * 0.6, facecolors=palette.ACTIVITIES["on_task"])

@@ -1,5 +1,6 @@
 """The map of a run or of a plan: each flight's track, with fights and losses."""
 
+import cmath
 import math
 from collections import Counter
 from collections.abc import Sequence
@@ -9,21 +10,20 @@ from typing import Any
 from matplotlib.artist import Artist
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
-from matplotlib.markers import MarkerStyle
-from matplotlib.path import Path
 
 from airsim.checking.rehearsal import Approach
 from airsim.language import tr
 from airsim.report import palette
-from airsim.report.blocks import clipped
 from airsim.report.geometry import Point
 from airsim.report.plots.chart import Chart, symbol
+from airsim.report.plots.labels import short_names
+from airsim.report.plots.marks import text_width
 from airsim.report.story import Sortie, Story
 from airsim.report.words import Words
 from airsim.scenario.model import Scenario
 
 _DASHES: list[Any] = ["-", (0, (5, 1.5)), (0, (1.2, 1.2)), (0, (6, 1.5, 1.2, 1.5)), (0, (2.6, 2.6))]
-_DART = Path([(1, 0), (-0.8, 0.6), (-0.4, 0), (-0.8, -0.6), (1, 0)], closed=True)
+_DART = (1, -0.8 + 0.6j, -0.4, -0.8 - 0.6j)  # complex, so that a product turns it
 _GOLDEN_ANGLE = math.pi * (3 - math.sqrt(5))
 _NUDGES = [
     (reach * math.sin(eighth * math.pi / 4), reach * math.cos(eighth * math.pi / 4))
@@ -31,6 +31,8 @@ _NUDGES = [
     for eighth in range(8 if reach else 1)
 ]
 _MOST_IN_LEGEND = 80
+_MOST_NAMED_IN_A_HEX = 10
+_BADGE_TYPE = 7
 
 
 def run_map(scenario: Scenario, story: Story, title: str, only: Sequence[str] = ()) -> Figure:
@@ -44,21 +46,17 @@ def run_map(scenario: Scenario, story: Story, title: str, only: Sequence[str] = 
     for loss in story.of_type("loss"):
         if not only or loss["flight"] in only:
             losses[loss["flight"], *loss["hex"]] += loss["lost"]
-    crosses = {key: tracks.point(key[0], list(key[1:])) for key in losses}
-    for point in crosses.values():
+    for flight, *place in losses:
+        point = tracks.point(flight, place)
         chart.reserve(point, 8, 8)
-        chart.axes.plot(
-            *point, "X", color=palette.INK, markersize=8, markeredgecolor="white", zorder=9
-        )
+        chart.marks.marker(point, "X", palette.INK, 8, markeredgecolor="white", zorder=9)
     chart.sites(
         *([e["site"] for e in story.of_type(kind)] for kind in ("site_destroyed", "revealed"))
     )
     for number, fight in fights.items():
         text = tr("fight {fight}, turn {turn}", fight=number, turn=fight.opening["turn"])
         chart.label(chart.point(fight.opening["hex"]), text, palette.INK, bold=True)
-    for key, point in crosses.items():
-        name = clipped(tracks.words.name(key[0]), 16)
-        chart.label(point, f"{name} −{losses[key]}", tracks.colour(key[0]))
+    tracks.label_losses(losses)
     if fights:
         chart.key.append((symbol("*", "#f0e442", 12, markeredgecolor=palette.INK), tr("fight")))
     if losses:
@@ -68,15 +66,15 @@ def run_map(scenario: Scenario, story: Story, title: str, only: Sequence[str] = 
 
 def plan_map(scenario: Scenario, story: Story, closest: Sequence[Approach], title: str) -> Figure:
     tracks = _Tracks(scenario, story, title, ())
-    chart, name = tracks.chart, tracks.words.name
+    chart, tags = tracks.chart, tracks.tags
     firsts = {event["flight"]: event for event in reversed(story.of_type("contact"))}
     for contact in firsts.values():
         tracks.star(chart.point(contact["hex"]))
     chart.sites()
     for contact in reversed(firsts.values()):
-        pair = f"{clipped(name(contact['flight']), 14)} → {clipped(name(contact['prey']), 14)}"
+        pair = f"{tags[contact['flight']]} → {tags[contact['prey']]}"
         text = pair + "\n" + tr("turn {turn}", turn=contact["turn"])
-        chart.label(chart.point(contact["hex"]), text, palette.INK, bold=True)
+        chart.label(chart.point(contact["hex"]), text, palette.INK, bold=True, optional=True)
     for miss in closest:
         if not miss.contact:
             ends = tracks.point(miss.flight, miss.hex), tracks.point(miss.quarry, miss.quarry_hex)
@@ -84,7 +82,7 @@ def plan_map(scenario: Scenario, story: Story, closest: Sequence[Approach], titl
             chart.axes.annotate("", *ends, arrowprops=arrow, zorder=9)
             text = tr(
                 "{flight} misses by {distance} in turn {turn}",
-                flight=clipped(name(miss.flight), 16),
+                flight=tags[miss.flight],
                 distance=miss.distance,
                 turn=miss.turn,
             )
@@ -100,11 +98,24 @@ def _between(one: Point, other: Point) -> Point:
     return (one[0] + other[0]) / 2, (one[1] + other[1]) / 2
 
 
+def _dart(start: Point, end: Point, size: float) -> list[Point]:
+    """An arrowhead halfway along a step."""
+    heading = cmath.rect(size, cmath.phase(complex(*end) - complex(*start)))
+    x, y = _between(start, end)
+    return [(x + (corner * heading).real, y + (corner * heading).imag) for corner in _DART]
+
+
+def _badge_width(text: str) -> float:
+    return text_width(text, _BADGE_TYPE, bold=True) + 4.6
+
+
 class _Tracks:
     """Each flight has a colour, a dash, and its own spot in every hex that it crosses."""
 
     def __init__(self, scenario: Scenario, story: Story, title: str, only: Sequence[str]) -> None:
         self.scenario, self.words = scenario, Words(scenario)
+        self.tags = short_names(scenario.flights, 16, self.words.name)
+        self.sides = short_names(scenario.sides, 14)
         self.sorties = [one for one in story.sorties if not only or one.flight in only]
         flown = sorted({sortie.flight for sortie in self.sorties})
         self.chart = Chart(scenario, title, 0.56 if len(flown) <= 12 else 0.8)
@@ -139,20 +150,27 @@ class _Tracks:
 
     def star(self, point: Point) -> None:
         self.chart.reserve(point, 16, 16)
-        self.chart.axes.plot(
-            *point,
-            "*",
-            color="#f0e442",
-            markersize=19,
-            markeredgecolor=palette.INK,
-            markeredgewidth=0.7,
-            zorder=7,
+        self.chart.marks.marker(
+            point, "*", "#f0e442", 19, markeredgecolor=palette.INK, markeredgewidth=0.7, zorder=7
         )
+
+    def label_losses(self, losses: Counter[tuple[str, int, int]]) -> None:
+        """By flight, column and row. A hex with too many flights to name gets each side's sum."""
+        crowds = Counter(key[1:] for key in losses)
+        sums: Counter[tuple[str, int, int]] = Counter()
+        for (flight, column, row), lost in losses.items():
+            if crowds[column, row] > _MOST_NAMED_IN_A_HEX:
+                sums[self.scenario.flights[flight].side, column, row] += lost
+            else:
+                point, text = self.point(flight, [column, row]), f"{self.tags[flight]} −{lost}"
+                self.chart.label(point, text, self.colour(flight))
+        for (side, *place), lost in sums.items():
+            text = f"{self.sides[side]} −{lost}"
+            self.chart.label(self.chart.point(place), text, self.chart.colour(side), bold=True)
 
     def finish(self) -> Figure:
         self.chart.places()
-        for sortie in self.sorties:
-            self._draw(sortie)
+        self._draw_tracks()
         tagged: set[str] = set()
         for sortie in self.sorties:
             if sortie.flight not in tagged and self._tag(sortie):
@@ -167,34 +185,26 @@ class _Tracks:
     def _dash(self, flight: str) -> Any:
         return _DASHES[self._seniority[flight] % len(_DASHES)]
 
-    def _draw(self, sortie: Sortie) -> None:
-        id, axes = sortie.flight, self.chart.axes
-        points = [self.point(id, place) for _, place in sortie.track]
-        axes.plot(
-            *zip(*points, strict=True),
-            color=self.colour(id),
-            linestyle=self._dash(id),
-            linewidth=self.width,
-            solid_joinstyle="round",
-            zorder=4,
-        )
-        for start, end in list(pairwise(points))[min(1, len(points) - 2) :: 4]:
-            heading = math.degrees(math.atan2(start[1] - end[1], end[0] - start[0]))
-            axes.plot(
-                *_between(start, end),
-                marker=MarkerStyle(_DART).rotated(deg=heading),
-                markersize=6.5 * self.width,
-                color=self.colour(id),
-                markeredgewidth=0,
-                zorder=5,
+    def _draw_tracks(self) -> None:
+        size = 3.25 * self.width / 72 / self.chart.scale
+        darts, colours = [], []
+        for sortie in self.sorties:
+            id, colour = sortie.flight, self.colour(sortie.flight)
+            points = [self.point(id, place) for _, place in sortie.track]
+            self.chart.marks.line(
+                points, colour, linestyle=self._dash(id), linewidth=self.width, zorder=4
             )
+            for start, end in list(pairwise(points))[min(1, len(points) - 2) :: 4]:
+                darts.append(_dart(start, end, size))
+                colours.append(colour)
+        self.chart.polygons(darts, facecolors=colours, linewidths=0, zorder=5)
 
     def _tag(self, sortie: Sortie) -> bool:
         """Write the flight's name on its track, where there is room."""
-        text = clipped(self.words.name(sortie.flight), 14)
+        text = self.tags[sortie.flight]
         points = [self.point(sortie.flight, place) for _, place in sortie.track]
         middles = [_between(*pair) for pair in pairwise(points)]
-        width = 5 * len(text) + 6
+        width = _badge_width(text)
         for point in [*middles[2::4], *middles[4::4], *middles]:
             if self.chart.is_free(point, width, 12):
                 self.chart.reserve(point, width, 12)
@@ -207,13 +217,11 @@ class _Tracks:
         for turns, place in sortie.turn_ends():
             text = str(turns[0]) if len(turns) == 1 else f"{turns[0]}–{turns[-1]}"
             x, y = self.point(sortie.flight, place)
-            width = 4.5 * len(text) + 5
+            width = _badge_width(text)
             for point in [(x + dx, y + dy) for dx, dy in _NUDGES]:
                 if self.chart.is_free(point, width, 10):
                     self.chart.reserve(point, width, 10)
-                    self.chart.axes.plot(
-                        [x, point[0]], [y, point[1]], color=colour, linewidth=0.6, zorder=4
-                    )
+                    self.chart.marks.line([(x, y), point], colour, linewidth=0.6, zorder=4)
                     self._badge(point, text, colour, "white", "round,pad=0.2,rounding_size=0.6")
                     break
 
@@ -223,22 +231,24 @@ class _Tracks:
             *point,
             text,
             color=ink,
-            fontsize=7,
+            fontsize=_BADGE_TYPE,
             fontweight="bold",
             ha="center",
             va="center",
             zorder=8,
+            in_layout=False,
             bbox={"boxstyle": shape, "facecolor": face, "edgecolor": edge, "linewidth": 0.8},
         )
 
     def _legend(self) -> list[tuple[Artist, str]]:
         flights = self.scenario.flights
         ids = sorted(self.shifts, key=lambda id: (flights[id].side, id))
+        names = short_names(flights, 32, self.words.name)
+        aircraft = short_names(flights, 14, self.words.aircraft)
         return [
             (
                 Line2D([], [], color=self.colour(id), linestyle=self._dash(id), linewidth=1.8),
-                f"{clipped(self.words.name(id), 20)}: {clipped(self.words.aircraft(id), 14)}, "
-                f"{clipped(flights[id].side, 14)}",
+                f"{names[id]}: {aircraft[id]}, {self.sides[flights[id].side]}",
             )
             for id in (ids if len(ids) <= _MOST_IN_LEGEND else [])
         ]
