@@ -197,6 +197,14 @@ def test_a_number_made_of_markers_looks_like_text():
     assert abs(markers - text).mean() < 12
 
 
+def test_the_number_of_a_dark_hex_is_light():
+    scenario = airsim.load(melee(1))
+    dark, pale = scenario.board.at(4, 2), scenario.board.at(6, 2)
+    figure = batches.choice_map(scenario, {dark: 9, pale: 0}, dark, "", "")
+    white = [line for line in figure.axes[0].lines if line.get_color() == "white"]
+    assert {line.get_xdata()[0] for line in white} == {scenario.board.centre(dark)[0]}
+
+
 def test_threads_draw_what_one_thread_draws():
     plots = [*plots_of("hex-331").values()]
     alone = [render(plot, "png") for plot in plots]

@@ -126,12 +126,9 @@ def _shade(
     *,
     from_zero: bool = False,
 ) -> None:
-    chart.fill(
-        values,
-        facecolors=[colours(scale(value)) for value in values.values()],
-        linewidths=0,
-        zorder=0.8,
-    )
+    shades = {hex: colours(scale(value)) for hex, value in values.items()}
+    chart.fill(shades, facecolors=list(shades.values()), linewidths=0, zorder=0.8)
+    chart.number_inks = {hex: ink_on(shade) for hex, shade in shades.items()}
     width = 0.16 / chart.figure.get_figwidth()
     bar = chart.figure.colorbar(
         ScalarMappable(scale, colours), cax=chart.figure.add_axes((1.005, 0.25, width, 0.5))

@@ -53,6 +53,7 @@ class Chart:
         self.axes.set_title(wrapped(title, 110), y=1, fontsize=12, fontweight="bold")
         self.marks = Marks(self.axes)
         self.key: list[tuple[Artist, str]] = []
+        self.number_inks: dict[Hex, str] = {}  # for shaded hexes, on which grey would be lost
         self._taken: dict[tuple[int, int], list[Box]] = defaultdict(list)  # by squares
         self._draw_board(terrain)
 
@@ -173,6 +174,7 @@ class Chart:
 
     def finish(self, entries: Sequence[tuple[Artist, str]] = ()) -> Figure:
         """Add the legend: `entries` first, and below them the key to the symbols."""
+        self._number_hexes()
         self.marks.draw()
         below = 0.0
         for group in (entries, self.key):
@@ -220,6 +222,9 @@ class Chart:
         self.fill(
             board.positions, facecolors="none", edgecolors="#c9ccd2", linewidths=0.5, zorder=1
         )
+
+    def _number_hexes(self) -> None:
+        board = self.board
         # On a large map only every few hexes are numbered, so that the numbers can be read.
         every = max(
             math.ceil(0.3 / self.scale), math.ceil((len(board.positions) / _MOST_NUMBERED) ** 0.5)
@@ -228,8 +233,8 @@ class Chart:
         for hex, (column, row) in board.positions.items():
             if (column - 1) % every == 0 and (row - 1) % every == 0:
                 x, y = board.centre(hex)
-                number = scenario.names.number(hex)
-                self.marks.number((x, y - 0.36), number, "#8a909a", size, zorder=1)
+                number, ink = self.scenario.names.number(hex), self.number_inks.get(hex, "#8a909a")
+                self.marks.number((x, y - 0.36), number, ink, size, zorder=1)
 
 
 def _squares(box: Box) -> Iterable[tuple[int, int]]:

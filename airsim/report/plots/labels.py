@@ -56,6 +56,6 @@ def _cut(texts: Iterable[str], most: int) -> dict[str, str]:
         word = re.search(r"(?<=\W)[\w=]*$", shared[-(most // 2) :])
         parting = len(shared) - (len(word[0]) if word else 0)
         ends = _cut([text[parting:] for text in group], most - most // 4 - 1)
-        head = shared[: min(parting, most - 1 - max(map(len, ends.values())))]
+        head = shared[: min(parting, most - 1 - max(map(len, ends.values())))].rstrip()
         short |= {text: f"{head}…{ends[text[parting:]]}" for text in group}
     return short
