@@ -25,7 +25,7 @@ from hypothesis import strategies as st
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.text import Text
-from PIL import Image
+from PIL import Image, ImageOps
 from PIL.PngImagePlugin import putchunk
 from sandbox import errors_of, write
 
@@ -178,7 +178,7 @@ def test_a_png_is_sound_and_nothing_touches_its_edge():
         Image.open(io.BytesIO(image)).verify()
         picture = Image.open(io.BytesIO(image))
         assert round(picture.info["dpi"][0]) == 130
-        left, top, right, bottom = picture.point(lambda level: 255 - level).getbbox()
+        left, top, right, bottom = ImageOps.invert(picture.convert("L")).getbbox()
         assert 10 < min(left, top, picture.width - right, picture.height - bottom) < 40
 
 

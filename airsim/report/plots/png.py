@@ -1,27 +1,29 @@
 """Pixels as a PNG file.
 
-Pillow tries several filters on every row. Plots are mostly flat colour, which packs both smaller
-and three times sooner with none.
+Pillow tries several filters on every row. Plots are mostly flat colour, which packs as small,
+and several times sooner, with none.
 """
 
 import struct
 import zlib
 
-from PIL import Image
+import numpy as np
+from numpy.typing import NDArray
 
 _SIGNATURE = b"\x89PNG\r\n\x1a\n"
-_BITS, _TRUE_COLOUR, _NO_FILTER, _PER_METRE = 8, 2, b"\0", 1
+_BITS, _RGBA, _NO_FILTER, _PER_METRE = 8, 6, b"\0", 1
 _METRES_IN_AN_INCH = 0.0254
 
 
-def png(picture: Image.Image, dpi: float) -> bytes:
-    pixels, stride = picture.tobytes("raw", "RGB"), 3 * picture.width
-    rows = b"".join(_NO_FILTER + pixels[n : n + stride] for n in range(0, len(pixels), stride))
+def png(pixels: NDArray[np.uint8], dpi: float) -> bytes:
+    height, width, _ = pixels.shape
+    packer = zlib.compressobj(level=3)
+    rows = b"".join(packer.compress(_NO_FILTER + row.tobytes()) for row in pixels)
     density = round(dpi / _METRES_IN_AN_INCH)
     chunks = {
-        b"IHDR": struct.pack(">IIBB3x", *picture.size, _BITS, _TRUE_COLOUR),
+        b"IHDR": struct.pack(">IIBB3x", width, height, _BITS, _RGBA),
         b"pHYs": struct.pack(">IIB", density, density, _PER_METRE),
-        b"IDAT": zlib.compress(rows, level=3),
+        b"IDAT": rows + packer.flush(),
         b"IEND": b"",
     }
     return _SIGNATURE + b"".join(

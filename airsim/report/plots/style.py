@@ -2,20 +2,21 @@
 
 import gc
 import io
+import os
 import threading
 import warnings
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 import matplotlib as mpl
+import numpy as np
 from matplotlib import font_manager
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.transforms import ScaledTranslation
-from PIL import Image
 
 from airsim.report import palette
 from airsim.report.blocks import Plot
@@ -75,15 +76,12 @@ def _saved(figure: Figure, image_format: str) -> bytes:
         layout.execute(figure)
         figure.set_layout_engine(None)
     frame = figure.get_tightbbox().padded(_MARGIN_INCHES)
-    file = io.BytesIO()
+    save = partial(figure.savefig, dpi=figure.dpi, bbox_inches=frame)
     if image_format == "svg":
-        figure.savefig(
-            file, format="svg", dpi=figure.dpi, bbox_inches=frame, metadata={"Date": None}
-        )
+        save(file := io.BytesIO(), format="svg", metadata={"Date": None})
         return file.getvalue()
-    figure.savefig(file, format="rgba", dpi=figure.dpi, bbox_inches=frame)
-    size = int(canvas.renderer.width), int(canvas.renderer.height)
-    return png(Image.frombuffer("RGBA", size, file.getvalue()), figure.dpi)
+    save(os.devnull, format="rgba")  # The pixels stay on the canvas.
+    return png(np.asarray(canvas.renderer.buffer_rgba()), figure.dpi)
 
 
 def new_figure(title: str, width: float, height: float) -> Figure:
