@@ -190,6 +190,10 @@ def test_any_run_replays_to_its_own_score_even_from_a_saved_game(visit, seed):
     ):
         run = airsim.run(scenario, seed=1, out=folder, plots=None)
         page = visit(f"{folder}/replay.html")
+        if folder == "b":
+            aloft = {id for id, one in scenario["flights"].items() if "hex" in one.get("state", {})}
+            shown = page.locator('.counter[data-status="air"]').all()
+            assert {one.get_attribute("data-flight") for one in shown} == aloft
         page.evaluate("""() => { const bar = document.getElementById("scrubber");
             for (let step = 0; step < bar.max; step += 3) {
                 bar.value = step; bar.dispatchEvent(new Event("input")); } }""")
@@ -212,6 +216,10 @@ def test_a_report_leads_with_the_answer_links_its_typical_run_and_keeps_names_as
         == [True] * 3
     )
     assert page.evaluate("() => document.documentElement.scrollWidth") <= 375
+    assert page.evaluate("() => Math.max(...[...document.images].map((one) => one.width))") < 375
+    page.get_by_label("Enlarge").first.check()
+    assert page.evaluate("() => document.images[0].width") > 600
+    assert page.evaluate("() => document.documentElement.scrollWidth") <= 375
     for text in (HOSTILE, "pursuit_roll", "--runs 50 --seed 1"):
         expect(page.locator("main")).to_contain_text(text)
     page.click("nav a")
@@ -220,6 +228,178 @@ def test_a_report_leads_with_the_answer_links_its_typical_run_and_keeps_names_as
         f"{HOSTILE}, seed 1" + f", run {typical}" * bool(typical)
     )
     expect(page.locator("#log")).to_contain_text(f"{HOSTILE} (4 x Li-2) takes off from {HOSTILE}")
+
+
+def first_event(run, kind, **fields):
+    wanted = (fields | {"type": kind}).items()
+    return next(index for index, event in enumerate(run.events) if wanted <= event.items())
+
+
+def go_to(page, event, flight=""):
+    page.evaluate(
+        """(fragment) => new Promise((done) => {
+            addEventListener("hashchange", () => done(), {once: true});
+            location.hash = fragment; })""",
+        f"event={event}&flight={flight}",
+    )
+
+
+def facts(page):
+    return {
+        fact.get_attribute("data-fact"): fact.text_content()
+        for fact in page.locator("#card dd").all()
+    }
+
+
+def crowd(count):
+    """Two groups of patrols that meet in one fight."""
+    patrols = {"count": count, "aircraft": "I-16", "order": {"type": "patrol", "hex": "F4"}}
+    return {
+        "turns": 1,
+        "rules": {"stages_per_turn": 1},
+        "map": {"columns": 12, "rows": 8},
+        "airfields": {"east": {"side": "a", "hex": "H4"}, "west": {"side": "b", "hex": "D4"}},
+        "flights": {
+            "red": patrols | {"name": "123rd Fighter Regiment", "airfield": "east"},
+            "blue": patrols | {"name": "123rd Fighter Squadron", "airfield": "west"},
+        },
+    }
+
+
+def test_a_saved_game_opens_on_its_position_with_its_attacker_and_ammunition(visit):
+    saved = {
+        "rules.combat": "d10",
+        "flights.bf109.state.ammunition_used": 2,
+        "game.open_fights": {"1": {"attacking": "soviet"}},
+    }
+    airsim.run("turn-five", seed=1, overrides=saved, out="o", plots=None)
+    page = visit("o/replay.html")
+    for _ in range(2):
+        states = [counter(page, id).get_attribute("data-status") for id in ("il2", "lagg3", "la5")]
+        assert states == ["air", "air", "ground"]
+        assert counter(page, "il2").get_attribute("data-hex") == "360"
+        assert page.text_content("#fight h2") == "Fight 1 (147), soviet attacks"
+        assert fight_panel(page) == {"bf109": "→ lagg3; Rounds left: 3", "lagg3": "Rounds left: 5"}
+        assert page.text_content('[data-site="depot"]') == "depot (3/4)"
+        page.keyboard.press("End")
+        page.keyboard.press("Home")
+
+
+def test_a_saved_game_keeps_its_broken_flights_and_failed_orders(visit):
+    saved = {
+        "flights.lagg3.state.broken": True,
+        "flights.il2.state.result": "failed",
+        "flights.il2.state.homebound": True,
+    }
+    airsim.run("turn-five", seed=1, overrides=saved, out="o", plots=None)
+    page = visit("o/replay.html", "#flight=il2")
+    assert fight_panel(page)["lagg3"] == "broken"
+    assert (facts(page)["order"], facts(page)["outcomes"]) == ("homebound", "strike depot: failed")
+
+
+def test_flak_bombs_and_damage_are_drawn_and_a_failed_order_is_not_current(visit):
+    run = airsim.run("raid", seed=1, out="o", plots=None)
+    page = visit("o/replay.html")
+    field = page.locator('[data-site="forward"]')
+    go_to(page, first_event(run, "flak"))
+    assert page.get_attribute("#blow g", "class") == "flak"
+    bombing = first_event(run, "bombed", site="forward")
+    go_to(page, bombing)
+    assert page.get_attribute("#blow g", "class") == "bombs"
+    assert field.text_content() == f"forward ({run.events[bombing]['strength']}/6)"
+    assert field.locator(".damage").count() == 1
+    go_to(page, first_event(run, "order_begun", flight="shield"), "shield")
+    assert (field.text_content(), page.locator("#blow g").count()) == ("forward", 0)
+    assert facts(page)["order"] == "escort sb2"
+    for event in (first_event(run, "order_ended", flight="shield"), len(run.events)):
+        go_to(page, event, "shield")
+        assert "escort" not in facts(page).get("order", "")
+        assert facts(page)["outcomes"].startswith("escort sb2: failed")
+
+
+def test_a_d10_loss_reads_as_a_loss(visit):
+    run = airsim.run("hex-331", seed=1, overrides={"rules.combat": "d10"}, out="o", plots=None)
+    loss = first_event(run, "loss", lost=1)
+    page = visit("o/replay.html", f"#event={loss}")
+    assert "aircraft lost: 1" in fight_panel(page)[run.events[loss]["flight"]]
+
+
+@pytest.mark.parametrize("width", [1280, 390])
+def test_in_a_crowd_names_differ_and_the_events_flight_and_a_tapped_card_are_in_view(visit, width):
+    run = airsim.run(crowd(13), seed=1, out="o", plots=None)
+    page = visit("o/replay.html", width=width)
+    names = page.locator(".counter .name").all_text_contents()
+    assert len(set(names)) == 26
+    assert all(name.startswith("123") and len(name) <= 14 for name in names)
+    targeting = [index for index, event in enumerate(run.events) if event["type"] == "pass"]
+    for index in (targeting[-1], targeting[0]):
+        go_to(page, index)
+        row = page.locator(f'.fighter[data-flight="{run.events[index]["flight"]}"]')
+        expect(row).to_be_in_viewport(ratio=0.95)
+    counter(page, "red-13").dispatch_event("click")
+    expect(page.locator("#card")).to_be_in_viewport(ratio=0.99)
+    expect(page.locator("#card")).to_contain_text("123rd Fighter Regiment 13")
+    page.get_by_text("All flights (26)").click()
+    assert page.locator("#roster button:visible").count() == 26
+    assert page.eval_on_selector("#roster", "list => list.scrollHeight - list.clientHeight") == 0
+    assert page.evaluate("() => document.documentElement.scrollWidth") <= width
+
+
+def test_the_address_follows_playback_and_fast_scrubbing(visit, example):
+    page = visit(example)
+    in_step = """() => location.hash ===
+        `#event=${document.querySelector("#log [aria-current]").dataset.event}`"""
+    page.select_option("#speed", "8")
+    page.click("#play")
+    expect(page.locator("#log .take_off, #log .order_begun").first).not_to_have_attribute(
+        "aria-current", "step"
+    )
+    assert page.evaluate(in_step)
+    last = page.evaluate("""() => { const bar = document.getElementById("scrubber");
+        for (let step = 0; step <= 250; step++) {
+            bar.value = step < 250 ? step % 2 : 9; bar.dispatchEvent(new Event("input")); }
+        return document.querySelector("#log [aria-current]").dataset.event; }""")
+    expect(page).to_have_url(f"{Path(example).resolve().as_uri()}#event={last}")
+
+
+def test_a_resize_keeps_a_chosen_zoom_and_refits_the_whole_map(visit, example):
+    page = visit(example)
+
+    def map_width_at(width):
+        page.set_viewport_size({"width": width, "height": 800})
+        return page.evaluate("""() => new Promise((done) => requestAnimationFrame(() =>
+            requestAnimationFrame(() => done(
+                document.getElementById("hexes").getBoundingClientRect().width))))""")
+
+    assert map_width_at(390) < 390
+    page.keyboard.press("+")
+    zoomed = map_width_at(390)
+    assert map_width_at(1280) == pytest.approx(zoomed, abs=1)
+
+
+def test_on_a_phone_wide_tables_keep_their_row_names(visit):
+    long_name = "Транспортнаяэскадрильяособогоназначения 123-го истребительного полка"
+    changes = {"flights.li2.name": long_name}
+    options = {"runs": 4, "seed": 1, "jobs": 1, "plots": None, "lang": "ru"}
+    airsim.batch("hex-331", overrides=changes, out="batch", **options)
+    late = {long_name: {"flights.i16.order.start": 2}}
+    airsim.compare("hex-331", variants=late, out="compare", **options)
+    airsim.interactions("hex-331", overrides=changes, out="interactions", **options)
+    airsim.campaign("three-days", out="campaign", **options)
+    vary = {"flights.bf109.order.delay": [0, 1], "flights.i16.order.start": [1, 2]}
+    airsim.sweep("hex-331", vary=vary, out="sweep", **options)
+    for folder in ("batch", "compare", "interactions", "campaign", "sweep"):
+        page = visit(f"{folder}/report.html", width=390)
+        assert page.evaluate("() => document.documentElement.scrollWidth") <= 390
+        rows = page.evaluate("""() => [...document.querySelectorAll(
+            "td:first-child, .stacked td:not(.number)")].map((one) => {
+            one.closest(".scroll").scrollLeft = 9999;
+            const [name, last] = [one, one.parentNode.lastElementChild].map(
+                (cell) => cell.getBoundingClientRect());
+            return [name.left, name.right, last.left, last.right]; })""")
+        assert rows
+        for name_left, name_right, last_left, last_right in rows:
+            assert 0 <= name_left < name_right <= last_left + 1 < last_right <= 390, folder
 
 
 def test_replay_rebuilds_the_same_page_and_refuses_a_broken_record(example):

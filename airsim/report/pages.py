@@ -2,6 +2,7 @@
 
 import base64
 import io
+import os
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
@@ -17,27 +18,31 @@ from airsim.language import phrase, tr
 from airsim.orders import ORDERS
 from airsim.reading.yamlfile import cell_text
 from airsim.report import geometry, listings, log, palette, words
-from airsim.report.blocks import Plot, Report, Table, Text
+from airsim.report.blocks import Line, Plot, Report, Table, Text, clipped
 from airsim.scenario.model import Scenario
+from airsim.scenario.plans import FlightPlan
 from airsim.version import stamp
 
 _WEB = Path(__file__).parent / "web"
-_SCRIPTS = ("dom.js", "game.js", "board.js", "counters.js", "panels.js", "player.js")
+_SCRIPTS = ("dom", "address", "game", "board", "sites", "counters", "panels", "player")
 _MEDIA_TYPES = {"png": "image/png", "svg": "image/svg+xml", "jpeg": "image/jpeg"}
 _MOST_RULE_SETS = 8
+_LETTERS_ON_A_COUNTER = 14
+_LETTERS_BY_A_SITE = 18
+_MOST_PARTS_OF_A_NAME = 3
 _LABELS = {
     "turn": phrase("Turn {turn}"),
     "fight": phrase("Fight {fight}"),
     "noFight": phrase("No fight is going on."),
-    "pickFlight": phrase("Click a counter or a name to see a flight."),
     "hits": phrase("hits {hits}, protection {protection}"),
-    "kills": phrase("shot down: {hits}"),
+    "lost": phrase("aircraft lost: {lost}"),
     "passed": phrase("passes"),
     "failed": phrase("fails"),
     "broken": phrase("broken"),
     "rounds": phrase("Rounds left: {rounds}"),
     "attacks": phrase("{side} attacks"),
     "order": phrase("order"),
+    "outcomes": phrase("outcomes"),
     "strength": phrase("strength"),
     "endurance": phrase("turns of endurance left"),
     "track": phrase("track"),
@@ -116,21 +121,23 @@ def _rules_table(rules: Mapping[str, Iterable[tuple[str, Any]]]) -> Table:
 
 def replay_page(scenario: Scenario, events: list[Event], title: str) -> str:
     naming, rule_set = words.Words(scenario), scenario.options.rule_set
-    orders = {
-        index: _order_entry(scenario, naming, event)
-        for index, event in enumerate(events)
-        if event["type"] == "order_begun"
-    }
+    lines, opening = log.narrate(scenario, events), 0
+    if scenario.in_mid_game or scenario.first_turn > 1:
+        opening = _end_of_setting_up(events)
+        lines.append(Line(opening, 1, "position", tr("The game goes on from this position")))
+        lines.sort(key=lambda line: line.event)
     data = {
         "keepsTargets": "target" in rule_set.keys,
         "sides": list(zip(scenario.sides, palette.SIDES, strict=False)),
         "board": _board_entry(scenario),
-        "sites": _site_entries(scenario),
+        "sites": _site_entries(scenario, naming),
         "flights": _flight_entries(scenario, naming),
         "score": {} if scenario.game is None else scenario.game.score,
         "events": events,
-        "orders": orders,
-        "lines": [vars(line) for line in log.narrate(scenario, events)],
+        "opening": opening,
+        "attacking": _attacking_sides(scenario),
+        "orders": _order_entries(scenario, naming, events),
+        "lines": [vars(line) for line in lines],
         "text": {
             **{key: tr(text) for key, text in _LABELS.items()},
             "stage": tr(rule_set.stage_name),
@@ -139,11 +146,53 @@ def replay_page(scenario: Scenario, events: list[Event], title: str) -> str:
         },
     }
     # The scripts are modules so that they can be linted; joined, they need no imports.
-    script = "\n".join((_WEB / name).read_text("utf-8") for name in _SCRIPTS)
+    script = "\n".join((_WEB / f"{name}.js").read_text("utf-8") for name in _SCRIPTS)
     script = re.sub(r"^import .*\n|^export ", "", script, flags=re.MULTILINE)
     return _page(
         "replay.html", title=title, key=log.key(scenario, events), data=data, script=script
     )
+
+
+def _end_of_setting_up(events: list[Event]) -> int:
+    """The last of the events that only put a game in progress on the board."""
+    aloft = set()
+    for index, event in enumerate(events):
+        kind = event["type"]
+        if kind == "take_off" and event["resumed"]:
+            aloft.add(event["flight"])
+        elif kind in ("order_begun", "order_ended", "homebound", "fight_joined", "target"):
+            if event["flight"] not in aloft or "at" in event:
+                return index - 1
+        elif kind == "fight_opened":
+            if event["flight"] is not None:
+                return index - 1
+        elif kind not in ("phase_begun", "drawn"):
+            return max(0, index - 1)
+    return 0
+
+
+def _attacking_sides(scenario: Scenario) -> dict[str, str | None]:
+    """By the number of each fight that the scenario begins with."""
+    if scenario.game is None or "attacking" not in scenario.options.rule_set.keys:
+        return {}
+    return {number: fight.attacking for number, fight in scenario.game.open_fights.items()}
+
+
+def _short_names(names: Iterable[str], most: int) -> dict[str, str]:
+    """Each name in about so many letters, keeping the parts that tell it from the others."""
+    cuts = {name: clipped(name, most) for name in names}
+    part_starts: dict[str, set[int]] = {name: set() for name in cuts}
+    for _ in range(_MOST_PARTS_OF_A_NAME):
+        alike: dict[str, list[str]] = {}
+        for name, cut in cuts.items():
+            alike.setdefault(cut, []).append(name)
+        for group in (group for group in alike.values() if len(group) > 1):
+            shared = os.path.commonprefix(group)  # noqa: RUF071 - these are not paths
+            for name in group:
+                part_starts[name].add(max(shared.rfind(" ") + 1, len(shared) - 3))
+                tail = "".join(f"…{name[at : at + 4].strip()}" for at in sorted(part_starts[name]))
+                cuts[name] = name[: max(1, most - len(tail))].rstrip() + tail
+    return cuts
 
 
 def _zone_sides(scenario: Scenario, centre: Hex, radius: int) -> list[list[float]]:
@@ -151,12 +200,40 @@ def _zone_sides(scenario: Scenario, centre: Hex, radius: int) -> list[list[float
     return [[round(number, 3) for point in side for number in point] for side in sides]
 
 
-def _order_entry(scenario: Scenario, naming: words.Words, event: Event) -> dict[str, Any]:
-    kind, terms = event["order_type"], event["terms"]
-    entry: dict[str, Any] = {
-        "text": naming.order(kind, terms),
-        "tag": tr(ORDERS[kind].tag or kind[:4].upper()),
+def _order_entries(
+    scenario: Scenario, naming: words.Words, events: list[Event]
+) -> dict[int, dict[str, Any]]:
+    """By the index of each event that begins or ends an order."""
+    # No event tells of an order that was already settled when the game was saved.
+    settled = {
+        id: plan.state.result
+        for id, plan in scenario.flights.items()
+        if plan.state and plan.state.hex is not None and plan.state.result
     }
+    entries = {}
+    for index, event in enumerate(events):
+        if event["type"] == "order_begun":
+            entry = _order_entry(scenario, event)
+            result = settled.pop(event["flight"], None)
+        elif event["type"] == "order_ended":
+            entry, result = {}, event["result"]
+        else:
+            continue
+        entry["key"] = _order_key(event["order"], event["leg"])
+        entry["text"] = naming.order(event["order_type"], event["terms"])
+        if result:
+            entry |= {"result": result, "outcome": words.outcome(result, event.get("reason"))}
+        entries[index] = entry
+    return entries
+
+
+def _order_key(number: int, leg: int) -> str:
+    return f"{number}.{leg}"
+
+
+def _order_entry(scenario: Scenario, event: Event) -> dict[str, Any]:
+    kind, terms = event["order_type"], event["terms"]
+    entry: dict[str, Any] = {"tag": tr(ORDERS[kind].tag or kind[:4].upper())}
     if zone := ORDERS[kind].drawn_zone(terms):
         entry["zone"] = _zone_sides(scenario, scenario.board.at(*zone[0]), zone[1])
     return entry
@@ -197,9 +274,11 @@ def _board_entry(scenario: Scenario) -> dict[str, Any]:
     return entry
 
 
-def _site_entries(scenario: Scenario) -> list[dict[str, Any]]:
+def _site_entries(scenario: Scenario, naming: words.Words) -> list[dict[str, Any]]:
+    short_names = _short_names(map(naming.name, scenario.sites), _LETTERS_BY_A_SITE)
     return [
-        {key: getattr(site, key) for key in ("id", "name", "side", "kind", "known")}
+        {key: getattr(site, key) for key in ("id", "side", "kind", "known")}
+        | {"shortName": short_names[naming.name(site.id)], "size": site.strength}
         | {"hex": scenario.board.positions[site.hex], "strength": site.strength - site.damage}
         | {"zone": _zone_sides(scenario, site.hex, site.range) if site.kind == "flak" else None}
         for site in scenario.sites.values()
@@ -207,11 +286,34 @@ def _site_entries(scenario: Scenario) -> list[dict[str, Any]]:
 
 
 def _flight_entries(scenario: Scenario, naming: words.Words) -> list[dict[str, Any]]:
+    short_names = _short_names(map(naming.name, scenario.flights), _LETTERS_ON_A_COUNTER)
     return [
         {"id": id, "name": naming.name(id), "side": plan.side, "aircraft": naming.aircraft(id)}
         | {"strength": plan.strength, "size": plan.card.size}
         | {"hex": scenario.board.positions[scenario.sites[plan.airfield].hex]}
         | {"card": listings.card_lines(plan.card, scenario.options.rule_set.card_columns)}
-        | {"planned": "; ".join(naming.planned(id, leg.number, leg.leg) for leg in plan.legs())}
+        | {"shortName": short_names[naming.name(id)], "saved": _saved_entry(scenario, plan)}
+        | {"planned": _planned_entries(naming, plan)}
         for id, plan in scenario.flights.items()
     ]
+
+
+def _planned_entries(naming: words.Words, plan: FlightPlan) -> list[dict[str, Any]]:
+    flown = 0 if plan.state is None else plan.state.leg
+    return [
+        {"key": _order_key(leg.number, leg.leg), "repeats": mission.order.repeat}
+        | {"text": naming.planned(plan.id, leg.number, leg.leg)}
+        for mission in plan.missions
+        for leg in mission.legs()
+        if mission.order.repeat or (leg.number, leg.leg) >= (0, flown)
+    ]
+
+
+def _saved_entry(scenario: Scenario, plan: FlightPlan) -> dict[str, Any]:
+    """What a flight that begins in the air brings with it, and no event tells."""
+    if (state := plan.state) is None:
+        return {}
+    entry: dict[str, Any] = {"broken": state.broken, "homebound": state.homebound}
+    if "ammunition_used" in scenario.options.rule_set.keys:
+        entry["rounds"] = max(0, plan.idle.combatant.last_round - state.ammunition_used)
+    return entry

@@ -6,6 +6,7 @@ export const UNITS = 100;
 const MOST_NUMBERED = 6000;
 const LEAST_PIXELS_FOR_NUMBERS = 28;
 const MOST_PIXELS = 220;
+export const MOST_PIXELS_IN_A_TAP = 5;
 
 function hexShape([x, y]) {
   const corners = [0, 1, 2, 3, 4, 5].map((corner) => {
@@ -60,16 +61,37 @@ export class Board {
     byId("zoom-in").addEventListener("click", () => this.zoom(1.4));
     byId("zoom-out").addEventListener("click", () => this.zoom(1 / 1.4));
     byId("zoom-fit").addEventListener("click", () => this.fit());
-    new ResizeObserver(() => this.fit()).observe(byId("stage"));
+    new ResizeObserver(() => this.resize()).observe(byId("stage"));
+  }
+
+  // Returns the pixels to a hex at which the whole map shows.
+  measure() {
+    const [left, top, right, bottom] = data.board.extent;
+    ({ width: this.width, height: this.height } = byId("stage").getBoundingClientRect());
+    const pixels = Math.min(this.width / (right - left + 1), this.height / (bottom - top + 1), MOST_PIXELS);
+    this.leastPixels = pixels / 2;
+    return pixels;
   }
 
   fit() {
     const [left, top, right, bottom] = data.board.extent;
-    ({ width: this.width, height: this.height } = byId("stage").getBoundingClientRect());
-    this.pixels = Math.min(this.width / (right - left + 1), this.height / (bottom - top + 1), MOST_PIXELS);
-    this.leastPixels = this.pixels / 2;
+    this.pixels = this.measure();
     this.x = (this.width - (left + right) * this.pixels) / 2;
     this.y = (this.height - (top + bottom) * this.pixels) / 2;
+    this.fitted = true;
+    this.apply();
+  }
+
+  // A view that the reader has chosen keeps its zoom and its centre.
+  resize() {
+    if (this.fitted) {
+      this.fit();
+      return;
+    }
+    const { width, height } = this;
+    this.measure();
+    this.x += (this.width - width) / 2;
+    this.y += (this.height - height) / 2;
     this.apply();
   }
 
@@ -78,6 +100,7 @@ export class Board {
     this.x = about.x - ((about.x - this.x) * pixels) / this.pixels;
     this.y = about.y - ((about.y - this.y) * pixels) / this.pixels;
     this.pixels = pixels;
+    this.fitted = false;
     this.apply();
   }
 
@@ -95,6 +118,7 @@ export class Board {
     } else {
       this.x += now.x - before.x;
       this.y += now.y - before.y;
+      this.fitted &&= this.dragged <= MOST_PIXELS_IN_A_TAP;
       this.apply();
     }
   }

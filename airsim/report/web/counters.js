@@ -1,11 +1,12 @@
 // What stands on the map. Counters keep a readable size at any zoom, and make way for each other.
-import { UNITS } from "./board.js";
+import { MOST_PIXELS_IN_A_TAP, UNITS } from "./board.js";
 import { byId, clip, data, hexAt, pips, say, sideColours, svg } from "./dom.js";
+import { currentOrder } from "./game.js";
+import { STAR, Sites, overlap } from "./sites.js";
 
-const [WIDTH, HEIGHT] = [64, 30];
+const LONGEST_NAME = Math.max(0, ...data.flights.map((flight) => [...flight.shortName].length));
+const [WIDTH, HEIGHT] = [Math.max(64, Math.min(100, 8 + 6.5 * LONGEST_NAME)), 38];
 const MOST_FLIGHTS_TO_SHOW_PARKED = 16;
-const SITE_SHAPES = { airfield: "M-7-7H7V7H-7z", flak: "M0-9L9 7H-9z", target: "M0-9L9 0L0 9L-9 0z" };
-const STAR = "M0-30L7-12L26-15L14 0L26 15L7 12L0 30L-7 12L-26 15L-14 0L-26-15L-7-12z";
 
 // Places to try round a flight's own, the nearest first, in half counters.
 const NUDGES = [];
@@ -27,23 +28,35 @@ function write(node, text) {
   if (node.textContent !== text) node.textContent = text;
 }
 
+// Wide letters are squeezed, so that no line runs off its counter.
+function squeeze(texts) {
+  const tooWide = texts.filter((text) => text.getComputedTextLength() > WIDTH - 6);
+  for (const text of tooWide) {
+    text.setAttribute("textLength", WIDTH - 6);
+    text.setAttribute("lengthAdjust", "spacingAndGlyphs");
+  }
+}
+
 export class Counters {
   constructor(board, onSelect) {
     this.board = board;
+    this.sites = new Sites(board);
     this.counters = new Map();
     for (const flight of data.flights) {
-      const status = svg("text", { y: 11 });
+      const status = svg("text", { y: 15 });
       const node = svg(
-        "g", { class: "counter", "data-flight": flight.id },
+        "g", { class: "counter", "data-flight": flight.id, style: `--side: ${sideColours.get(flight.side)}` },
         svg("title", {}, flight.name),
-        svg("rect", { x: -WIDTH / 2, y: -HEIGHT / 2, width: WIDTH, height: HEIGHT, rx: 4, fill: sideColours.get(flight.side) }),
-        svg("text", { y: -2.5 }, clip(flight.aircraft, 9)),
+        svg("rect", { x: -WIDTH / 2, y: -HEIGHT / 2, width: WIDTH, height: HEIGHT, rx: 4 }),
+        svg("text", { class: "name", y: -7.5 }, flight.shortName),
+        svg("text", { y: 4 }, clip(flight.aircraft, 12)),
         status,
       );
-      node.addEventListener("click", () => board.dragged > 5 || onSelect(flight.id));
+      node.addEventListener("click", () => board.dragged > MOST_PIXELS_IN_A_TAP || onSelect(flight.id));
       byId("counters").append(node);
       this.counters.set(flight.id, { node, status, nudge: NUDGES[0] });
     }
+    squeeze([...byId("counters").querySelectorAll("text")]);
   }
 
   // What changes only with an event.
@@ -60,15 +73,14 @@ export class Counters {
         (parked && (data.flights.length <= MOST_FLIGHTS_TO_SHOW_PARKED || flight.id === selected));
       node.style.display = visible ? "" : "none";
       if (visible) this.shown.push(flight);
-      const tag = parked ? "" : flight.homebound ? say("homeTag") : (flight.order?.tag ?? "");
+      const order = currentOrder(flight);
+      const tag = flight.homebound ? say("homeTag") : (order?.tag ?? "");
       write(status, `${pips(flight)} ${tag}`.trim());
       Object.assign(node.dataset, { status: flight.status, strength: flight.strength, hex: hexAt(flight.hex).label });
       node.classList.toggle("grounded", parked);
       node.classList.toggle("selected", flight.id === selected);
       node.classList.toggle("acting", flight.id === game.event.flight);
-      if (flight.status === "air" && !flight.homebound && flight.order?.zone) {
-        zones.push(zonePath(flight.order.zone, { stroke: sideColours.get(flight.side) }));
-      }
+      if (order?.zone) zones.push(zonePath(order.zone, { stroke: sideColours.get(flight.side) }));
     }
     this.shown.sort((one, other) => (one.status === "ground") - (other.status === "ground"));
     const drawn = zones.map((zone) => zone.outerHTML).join();
@@ -83,14 +95,11 @@ export class Counters {
 
   // What changes with the clock and the view too.
   place(game, clock) {
-    const crowding = Math.sqrt((this.board.width * this.board.height) / (this.shown.length * 5 * WIDTH * HEIGHT));
-    const wanted = Math.min(1.25, crowding, Math.max(0.8, this.board.pixels / 56));
-    const scale = Math.max(0.55, Math.round(wanted * 20) / 20);
+    const crowding = Math.sqrt((this.board.width * this.board.height) / (this.shown.length * 4.5 * WIDTH * HEIGHT));
+    const wanted = Math.min(1.25, crowding, Math.max(0.9, this.board.pixels / 56));
+    const scale = Math.max(0.5, Math.round(wanted * 20) / 20);
     const [width, height] = [(WIDTH + 8) * scale, (HEIGHT + 8) * scale];
-    const sites = [...game.sites.values()].map((site) => [site.known, site.strength]);
-    const view = [this.board.x, this.board.y, this.board.pixels, sites].join();
-    if (view !== this.view) [this.view, this.siteSpots] = [view, this.placeSites(game)];
-    const taken = [...this.siteSpots];
+    const taken = [...this.sites.place(game)];
     const spots = new Map();
     const leaders = [];
     for (const flight of this.shown) {
@@ -101,9 +110,7 @@ export class Counters {
         y >= margin * height && y <= this.board.height - margin * height;
       const free = (nudge) => {
         const spot = spotFor(nudge);
-        return (inView(spot, 0.45) || !inView(home, 0)) && !taken.some((other) =>
-          Math.abs(other.x - spot.x) < (other.width + width) / 2 - 0.5 &&
-          Math.abs(other.y - spot.y) < (other.height + height) / 2 - 0.5);
+        return (inView(spot, 0.45) || !inView(home, 0)) && !taken.some((other) => overlap(spot, other));
       };
       // Keeping its last place while it moves stops a counter from flickering.
       const moving = home.x !== counter.x || home.y !== counter.y;
@@ -117,26 +124,7 @@ export class Counters {
     }
     byId("leaders").replaceChildren(...leaders);
     this.placeFights(game, spots);
-  }
-
-  placeSites(game) {
-    const taken = [];
-    byId("sites").replaceChildren(...[...game.sites.values()].map((site) => {
-      const { x, y } = this.board.onScreen(hexAt(site.hex));
-      const note = site.strength ? (site.known ? "" : say("hidden")) : say("destroyed");
-      const label = clip(site.name, 18) + (note && ` (${note})`);
-      const half = label.length * 3.2;
-      const inside = x > 0 && x < this.board.width;
-      const shift = inside ? Math.min(Math.max(x, half), this.board.width - half) - x : 0;
-      const crowded = taken.some((other) => Math.abs(other.x - x) < half + other.width / 2 && Math.abs(other.y - y - 6) < 24);
-      taken.push({ x, y: y + (crowded ? -6 : 6), width: Math.max(18, 2 * half), height: 32 });
-      return svg(
-        "g", { transform: `translate(${x} ${y})`, fill: sideColours.get(site.side), class: site.strength ? "" : "wrecked" },
-        svg("path", { d: SITE_SHAPES[site.kind] }),
-        svg("text", { x: shift, y: crowded ? -12 : 20 }, label),
-      );
-    }));
-    return taken;
+    this.sites.drawBlow(game, spots);
   }
 
   placeFights(game, spots) {

@@ -15,8 +15,22 @@ for (const event of data.events) {
 }
 
 function newFighter(flight) {
-  return { flight, target: null, rolls: [], damage: null, fortitude: null, rounds: null, fate: null };
+  return { flight, target: null, rolls: [], damage: null, fortitude: null, fate: null };
 }
+
+// The order that a flight is flying now. One that is completed can go on, as an escort's does.
+export function currentOrder({ status, homebound, order, outcomes }) {
+  if (status !== "air" || homebound || !order) return null;
+  return outcomes.get(order.key)?.result === "failed" ? null : order;
+}
+
+// The orders that a flight on the ground has yet to fly.
+export function waitingOrders({ planned, outcomes }) {
+  return planned.filter(({ key, repeats }) => !outcomes.has(key) || (repeats && outcomes.get(key).result !== "not_flown"));
+}
+
+// Flak or bombs stay on the map through these, which tell what they did.
+const AFTERMATH = new Set(["roll", "damage", "loss", "fortitude", "turned_back", "site_destroyed"]);
 
 const EFFECTS = {
   drawn(event, flight) {
@@ -25,11 +39,14 @@ const EFFECTS = {
   take_off(event, flight) {
     Object.assign(flight, {
       status: "air", hex: event.hex, strength: event.strength, lastTurn: event.last_turn,
-      track: [event.hex], homebound: false, broken: false, order: null,
+      track: [event.hex], homebound: false, broken: false, rounds: null, order: null,
+      ...(event.resumed && flight.saved),
     });
   },
   order_begun(event, flight, game) {
     flight.order = data.orders[game.index];
+    flight.outcomes.delete(flight.order.key);
+    if (flight.order.result) flight.outcomes.set(flight.order.key, flight.order);
   },
   move(event, flight) {
     flight.track.push(...event.path.slice(1));
@@ -40,7 +57,8 @@ const EFFECTS = {
     Object.assign(flight, { hex: event.hex, pulledBackIn: event.turn });
   },
   fight_opened(event, flight, game) {
-    const fight = { number: event.fight, hex: event.hex, fighters: new Map(), over: false };
+    const attacking = event.flight === null ? data.attacking[event.fight] : null;
+    const fight = { number: event.fight, hex: event.hex, fighters: new Map(), over: false, attacking, attacksNext: attacking };
     game.fights.set(event.fight, fight);
   },
   fight_joined(event, flight, game, fight) {
@@ -50,9 +68,9 @@ const EFFECTS = {
   stage(event, flight, game, fight) {
     Object.assign(fight, { stage: `${event.turn}.${event.stage}`, attacking: fight.attacksNext });
     for (const [id, fighter] of fight.fighters) {
-      const { target, rounds } = fighter;
+      const { target } = fighter;
       if (fighter.fate) fight.fighters.delete(id);
-      else Object.assign(fighter, newFighter(fighter.flight), { rounds }, data.keepsTargets && { target });
+      else Object.assign(fighter, newFighter(fighter.flight), data.keepsTargets && { target });
     }
   },
   roll(event, flight, game, fight) {
@@ -75,8 +93,8 @@ const EFFECTS = {
     flight.broken = !event.passed;
     if (fight) fight.fighters.get(flight.id).fortitude = event.passed;
   },
-  ammunition(event, flight, game, fight) {
-    for (const [id, left] of Object.entries(event.rounds_left)) fight.fighters.get(id).rounds = left;
+  ammunition(event, flight, game) {
+    for (const [id, left] of Object.entries(event.rounds_left)) game.flights.get(id).rounds = left;
   },
   loss(event, flight, game) {
     flight.strength = event.strength;
@@ -87,7 +105,7 @@ const EFFECTS = {
     Object.assign(fight.fighters.get(flight.id), { fate: event.fate, target: null });
     for (const other of fight.fighters.values()) if (other.target === flight.id) other.target = null;
     flight.fight = null;
-    flight.homebound ||= event.fate === "withdrew";
+    flight.homebound ||= event.fate === "withdrew" || event.fate === "recalled";
   },
   fight_ended(event, flight, game, fight) {
     fight.over = true;
@@ -101,17 +119,23 @@ const EFFECTS = {
   revealed(event, flight, game) {
     game.sites.get(event.site).known = true;
   },
+  flak(event, flight, game) {
+    game.blow = { kind: "flak", site: event.site, flight: flight.id };
+  },
   bombed(event, flight, game) {
+    game.blow = { kind: "bombs", site: event.site, flight: flight.id };
     game.sites.get(event.site).strength = event.strength;
   },
   site_destroyed(event, flight, game) {
     game.scoreAgainst(game.sites.get(event.site).side, event.points);
   },
   order_ended(event, flight, game) {
+    const order = data.orders[game.index];
+    flight.outcomes.set(order.key, order);
     game.score.set(flight.side, game.score.get(flight.side) + event.points);
   },
   landed(event, flight) {
-    Object.assign(flight, { status: "ground", hex: event.hex, homebound: false, broken: false });
+    Object.assign(flight, { status: "ground", hex: event.hex, homebound: false, broken: false, rounds: null });
   },
 };
 
@@ -121,12 +145,15 @@ export class Game {
   }
 
   reset() {
-    const start = (flight) => ({ ...flight, status: flight.strength ? "ground" : "destroyed", track: [] });
+    const start = (flight) => ({
+      ...flight, status: flight.strength ? "ground" : "destroyed", track: [], rounds: null, outcomes: new Map(),
+    });
     const earlier = new Map(Object.entries(data.score));
     this.index = -1;
     this.flights = new Map(data.flights.map((flight) => [flight.id, start(flight)]));
     this.sites = new Map(data.sites.map((site) => [site.id, { ...site }]));
     this.fights = new Map();
+    this.blow = null;
     this.score = new Map(data.sides.map(([side]) => [side, earlier.get(side) ?? 0]));
   }
 
@@ -134,6 +161,7 @@ export class Game {
     if (index < this.index) this.reset();
     while (this.index < index) {
       const event = data.events[++this.index];
+      if (!AFTERMATH.has(event.type)) this.blow = null;
       EFFECTS[event.type]?.(event, this.flights.get(event.flight), this, this.fights.get(event.fight));
     }
   }

@@ -1,9 +1,18 @@
 // The panels beside the map: score, fight, flight and log.
 import { byId, clip, data, hexAt, html, pips, say, sideColours } from "./dom.js";
+import { currentOrder, waitingOrders } from "./game.js";
 
 const coloured = (side) => ({ style: `color: ${sideColours.get(side)}` });
 const chip = (text, kind = "") => html("span", { class: `chip ${kind}` }, text);
+const MOST_FLIGHTS_LISTED_AT_FIRST = 24;
 const SINGLE_DICE = new Set(["contest", "shot", "pick"]);
+
+// Scrolls only the panel: scrollIntoView would also scroll the page, away from the map on a phone.
+function bringIntoPanel(panel, row, headroom) {
+  const top = row.offsetTop - headroom;
+  const least = row.offsetTop + row.offsetHeight - panel.clientHeight;
+  if (panel.scrollTop > top || panel.scrollTop < least) panel.scrollTop = top;
+}
 
 function rollChip(roll, fighter) {
   const name = data.text.rolls[roll.kind];
@@ -19,9 +28,9 @@ function rollChip(roll, fighter) {
 function fighterRow(fighter, game) {
   const { flight, damage } = fighter;
   const state = fighter.fate ? data.text.fates[fighter.fate] : flight.broken ? say("broken") : "";
-  const hits = damage && say(damage.protection === null ? "kills" : "hits", damage);
+  const hits = damage && say(damage.protection === null ? "lost" : "hits", damage);
   return html(
-    "div", { class: `fighter ${fighter.fate ? "gone" : ""}`, "data-flight": flight.id },
+    "div", { class: `fighter ${fighter.fate ? "gone" : ""}`, "data-flight": flight.id, "aria-current": flight.id === game.event.flight },
     html(
       "div", { class: "who" },
       html("strong", coloured(flight.side), `${flight.name} ${pips(flight)}`),
@@ -30,13 +39,13 @@ function fighterRow(fighter, game) {
     ),
     ...fighter.rolls.map((roll) => rollChip(roll, fighter)),
     hits && chip(hits, damage.lost ? "bad" : ""),
-    fighter.rounds === null ? null : chip(say("rounds", fighter)),
+    flight.rounds === null ? null : chip(say("rounds", flight)),
   );
 }
 
 function showFight(game, selected) {
-  const fight = game.fights.get(game.event.fight) ?? game.flights.get(selected)?.fight ??
-    [...game.fights.values()].findLast((one) => !one.over);
+  const fight = game.fights.get(game.event.fight) ?? game.flights.get(game.event.flight)?.fight ??
+    game.flights.get(selected)?.fight ?? [...game.fights.values()].findLast((one) => !one.over);
   if (!fight) {
     byId("fight").replaceChildren(html("p", { class: "note" }, say("noFight")));
     return;
@@ -46,10 +55,16 @@ function showFight(game, selected) {
     fight.stage && say("stage", fight),
     fight.attacking && say("attacks", { side: fight.attacking }),
   ];
-  byId("fight").replaceChildren(
-    html("h2", {}, heading.filter(Boolean).join(", ")),
-    ...[...fight.fighters.values()].map((fighter) => fighterRow(fighter, game)),
-  );
+  const title = html("h2", {}, heading.filter(Boolean).join(", "));
+  const rows = new Map([...fight.fighters].map(([id, fighter]) => [id, fighterRow(fighter, game)]));
+  byId("fight").replaceChildren(title, ...rows.values());
+  const subject = rows.get(game.event.flight) ?? rows.get(selected);
+  if (subject) bringIntoPanel(byId("fight"), subject, title.offsetHeight);
+}
+
+function orderNow(flight) {
+  if (flight.status === "ground") return waitingOrders(flight).map((order) => order.text).join("; ");
+  return flight.status === "air" && flight.homebound ? say("homebound") : currentOrder(flight)?.text;
 }
 
 function showFlight(game, selected) {
@@ -59,20 +74,22 @@ function showFlight(game, selected) {
     if (button.getAttribute("aria-pressed") !== pressed) button.setAttribute("aria-pressed", pressed);
   }
   if (!flight) {
-    byId("card").replaceChildren(html("p", { class: "note" }, say("pickFlight")));
+    byId("card").replaceChildren();
     return;
   }
   const aloft = flight.status === "air";
-  const order = aloft ? [flight.order?.text, flight.homebound && say("homebound")] : [flight.planned];
+  const state = aloft ? flight.broken && say("broken") : say(flight.status);
   const facts = [
-    ["strength", `${flight.strength}/${flight.size}${aloft ? "" : `, ${say(flight.status)}`}`],
-    ["order", order.filter(Boolean).join(", ")],
+    ["strength", [`${flight.strength}/${flight.size}`, state].filter(Boolean).join(", ")],
+    ["order", orderNow(flight)],
+    ["outcomes", [...flight.outcomes.values()].map((order) => `${order.text}: ${order.outcome}`).join("; ")],
     ["endurance", aloft ? String(flight.lastTurn - game.event.turn + 1) : ""],
     ["track", flight.track.map((hex) => hexAt(hex).label).join(" ")],
   ].filter(([, value]) => value);
   byId("card").replaceChildren(
     html("h2", coloured(flight.side), `${flight.name}: ${flight.aircraft}, ${flight.side}`),
     ...flight.card.map(([name, value]) => chip(`${name} ${value}`)),
+    aloft && flight.rounds !== null ? chip(say("rounds", flight)) : "",
     html("dl", {}, ...facts.flatMap(([key, value]) => [html("dt", {}, say(key)), html("dd", { "data-fact": key }, value)])),
   );
 }
@@ -81,11 +98,12 @@ export class Panels {
   constructor(onSelect, onJump) {
     for (const [side] of data.sides) {
       for (const flight of data.flights.filter((one) => one.side === side)) {
-        const button = html("button", { type: "button", "data-flight": flight.id, ...coloured(side) }, clip(flight.name, 24));
+        const button = html("button", { type: "button", title: flight.name, "data-flight": flight.id, ...coloured(side) }, flight.shortName);
         button.addEventListener("click", () => onSelect(flight.id));
         byId("roster").append(button);
       }
     }
+    byId("flights").open = data.flights.length <= MOST_FLIGHTS_LISTED_AT_FIRST;
     this.lines = new Map();
     for (const line of data.lines) {
       const item = html("li", { class: `depth-${line.depth} ${line.kind}`, "data-event": line.event }, line.text);
@@ -108,10 +126,7 @@ export class Panels {
       this.current?.removeAttribute("aria-current");
       line.setAttribute("aria-current", "step");
       this.current = line;
-      // scrollIntoView would also scroll the page, away from the map on a phone.
-      const log = byId("log");
-      const top = line.offsetTop - log.scrollTop;
-      if (top < 0 || top > log.clientHeight - 50) log.scrollTop = line.offsetTop - log.clientHeight / 3;
+      bringIntoPanel(byId("log"), line, Math.min(byId("log").clientHeight / 3, 80));
     }
   }
 }

@@ -1,4 +1,5 @@
 // Playing, stepping and scrubbing. A step is an event that has a line in the log.
+import { readAddress, writeAddress } from "./address.js";
 import { Board } from "./board.js";
 import { Counters } from "./counters.js";
 import { byId, data, html } from "./dom.js";
@@ -9,7 +10,8 @@ const MILLISECONDS_A_TURN = 2400;
 const MILLISECONDS_A_STEP = 900 / Math.max(1, Math.sqrt(data.flights.length / 4));
 const ICONS = { play: "M4 2v12l10-6z", pause: "M3 2h4v12H3zM9 2h4v12H9z" };
 
-const steps = [...new Set(data.lines.filter((line) => line.kind !== "turn").map((line) => line.event))];
+const stepLines = data.lines.filter((line) => line.kind !== "turn" && line.event >= data.opening);
+const steps = [...new Set(stepLines.map((line) => line.event))];
 const stepAt = (event) => {
   const step = steps.findIndex((index) => index >= event);
   return step < 0 ? steps.length - 1 : step;
@@ -27,6 +29,7 @@ function show() {
   counters.place(game, clock);
   panels.update(game, selected);
   byId("scrubber").value = step;
+  writeAddress({ event: steps[step], ...(selected !== null && { flight: selected }) });
 }
 
 function goTo(wanted) {
@@ -35,17 +38,8 @@ function goTo(wanted) {
   waited = 0;
 }
 
-function writeFragment() {
-  const fragment = new URLSearchParams({ event: steps[step], ...(selected !== null && { flight: selected }) });
-  try {
-    history.replaceState(null, "", `#${fragment}`);
-  } catch {
-    // Safari limits how often this may be done, and the next change will catch up.
-  }
-}
-
 function readFragment() {
-  const fragment = new URLSearchParams(location.hash.slice(1));
+  const fragment = readAddress();
   selected = game.flights.has(fragment.get("flight")) ? fragment.get("flight") : null;
   jump(stepAt(Number(fragment.get("event")) || 0));
 }
@@ -56,14 +50,13 @@ function jump(wanted, glide = false) {
   goTo(wanted);
   if (!glide || game.event.turn !== turn) clock = clocks[game.index];
   show();
-  writeFragment();
   animate();
 }
 
 function select(flight) {
   selected = selected === flight ? null : flight;
   show();
-  writeFragment();
+  if (selected !== null) byId("card").scrollIntoView({ block: "nearest" });
 }
 
 function setPlaying(on) {
@@ -75,7 +68,6 @@ function setPlaying(on) {
 function togglePlaying() {
   if (!playing && step === steps.length - 1) jump(0);
   setPlaying(!playing);
-  writeFragment();
   animate();
 }
 
@@ -110,7 +102,6 @@ function frame(now) {
   }
   if (step === before) counters.place(game, clock);
   else show();
-  if (step !== before && (!playing || turnStarts.some((start) => before < start && start <= step))) writeFragment();
   lastFrame = playing || clock < clocks[game.index] ? now : null;
   if (lastFrame !== null) requestAnimationFrame(frame);
 }
@@ -119,7 +110,7 @@ function drawMarks() {
   const share = (index) => (100 * index) / Math.max(1, steps.length - 1);
   let labelled = -Infinity;
   for (const start of turnStarts) {
-    const label = share(start) - labelled > 4 ? String(data.events[steps[start]].turn) : "";
+    const label = share(start) - labelled > 6 ? String(data.events[steps[start]].turn) : "";
     if (label) labelled = share(start);
     byId("marks").append(html("span", { class: "turn-mark", style: `left: ${share(start)}%` }, label));
   }
@@ -159,6 +150,7 @@ byId("scrubber").max = steps.length - 1;
 byId("scrubber").addEventListener("input", ({ target }) => jump(Number(target.value)));
 document.addEventListener("keydown", (event) => {
   if (!KEYS[event.key] || event.ctrlKey || event.altKey || event.metaKey || event.target.id === "speed") return;
+  if (event.key === " " && event.target.localName === "summary") return;
   event.preventDefault();
   KEYS[event.key]();
 });
