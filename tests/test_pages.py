@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 from generated import make
+from onpage import counter, facts, fight_panel, go_to
 from playwright.sync_api import Error, expect, sync_playwright
 from sandbox import errors_of, write
 
@@ -71,17 +72,6 @@ def visit(browser):
 def example():
     airsim.run("hex-331", dice="hex-331", seed=1, out="o", plots=None)
     return "o/replay.html"
-
-
-def counter(page, flight):
-    return page.locator(f'.counter[data-flight="{flight}"]')
-
-
-def fight_panel(page):
-    """Each flight's target and chips."""
-    return page.evaluate("""() => Object.fromEntries([...document.querySelectorAll(".fighter")].map(
-        (row) => [row.dataset.flight, [...row.querySelectorAll(".target, .chip, .fate")]
-            .map((node) => node.textContent.replace("*", "")).filter(Boolean).join("; ")]))""")
 
 
 def test_stepping_through_the_worked_example_shows_each_stages_rolls(visit, example):
@@ -235,22 +225,6 @@ def first_event(run, kind, **fields):
     return next(index for index, event in enumerate(run.events) if wanted <= event.items())
 
 
-def go_to(page, event, flight=""):
-    page.evaluate(
-        """(fragment) => new Promise((done) => {
-            addEventListener("hashchange", () => done(), {once: true});
-            location.hash = fragment; })""",
-        f"event={event}&flight={flight}",
-    )
-
-
-def facts(page):
-    return {
-        fact.get_attribute("data-fact"): fact.text_content()
-        for fact in page.locator("#card dd").all()
-    }
-
-
 def crowd(count):
     """Two groups of patrols that meet in one fight."""
     patrols = {"count": count, "aircraft": "I-16", "order": {"type": "patrol", "hex": "F4"}}
@@ -347,14 +321,14 @@ def test_in_a_crowd_names_differ_and_the_events_flight_and_a_tapped_card_are_in_
 
 def test_the_address_follows_playback_and_fast_scrubbing(visit, example):
     page = visit(example)
-    in_step = """() => location.hash ===
-        `#event=${document.querySelector("#log [aria-current]").dataset.event}`"""
     page.select_option("#speed", "8")
-    page.click("#play")
-    expect(page.locator("#log .take_off, #log .order_begun").first).not_to_have_attribute(
-        "aria-current", "step"
-    )
-    assert page.evaluate(in_step)
+    shown, fragment = page.evaluate("""() => new Promise((done) => {
+        const look = () => document.getElementById("scrubber").value === "0"
+            ? requestAnimationFrame(look)
+            : done([document.querySelector("#log [aria-current]").dataset.event, location.hash]);
+        document.getElementById("play").click();
+        look(); })""")
+    assert fragment == f"#event={shown}"
     last = page.evaluate("""() => { const bar = document.getElementById("scrubber");
         for (let step = 0; step <= 250; step++) {
             bar.value = step < 250 ? step % 2 : 9; bar.dispatchEvent(new Event("input")); }
