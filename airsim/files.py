@@ -1,4 +1,4 @@
-"""Output folders and files: safe names, no overwriting of other results, no half-written files."""
+"""Writing files: safe names, nothing of the user's overwritten, and nothing half-written."""
 
 import hashlib
 import itertools
@@ -6,21 +6,23 @@ import json
 import os
 import re
 import threading
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from airsim.errors import InputError, Problem
 
+# A result's folder holds this file: the result's fingerprint, then one for each file written.
 _STAMP = ".airsim"
-# Names that a folder which airsim did not make may not already hold.
-_RESULT_NAMES = re.compile(
+# Every name that a result can write in its folder. A test keeps the list complete.
+RESULT_NAMES = re.compile(
     r"(summary|report|replay|events|log|map|timeline|plan|odds|matchups|job|runs|chunks|orders"
-    r"|scores|completion|differences|sweep|interactions|candidates|payoffs|campaign|fight-\d+)"
-    r"(-.*)?([.](json|jsonl|csv|html|txt|png|svg|parquet|md))?|(best-plan|roster)[.]yaml",
+    r"|scores|completion|differences|sweep|interactions|candidates|payoffs|campaign|(fight|phase)-\d+)"
+    r"(-.*)?([.](json|jsonl|csv|html|txt|png|svg|parquet|md))?|(best-plan|roster|game[.]dice)[.]yaml",
     re.IGNORECASE,
 )
+_CHECKS_ITSELF = "chunks"
 _WINDOWS_DEVICES = re.compile(r"con|prn|aux|nul|com\d|lpt\d", re.IGNORECASE)
 
 
@@ -44,12 +46,17 @@ def fingerprint(value: object) -> str:
     return hashlib.blake2b(json.dumps(value, sort_keys=True).encode(), digest_size=12).hexdigest()
 
 
+def at_home(path: str | os.PathLike[str]) -> Path:
+    """With a leading ~ as a shell would read it."""
+    return Path(os.path.expanduser(path))
+
+
 def claim(out: Destination | None, label: str, identity: object) -> Path | None:
     """A writable folder for one result. Where another result lies, it is a new one inside."""
     if out is None:
         return None
     mark = fingerprint(identity)
-    parent = out.parent if isinstance(out, Under) else Path(out)
+    parent = out.parent if isinstance(out, Under) else at_home(out)
     numbered = (parent / (f"{label}-{n}" if n > 1 else label) for n in itertools.count(1))
     try:
         for folder in numbered if isinstance(out, Under) else itertools.chain([parent], numbered):
@@ -64,29 +71,72 @@ def claim(out: Destination | None, label: str, identity: object) -> Path | None:
 
 
 def _take(folder: Path, mark: str) -> bool:
+    """Only if all that a result could overwrite there is as this same result left it."""
     stamp = folder / _STAMP
-    if stamp.exists():
-        if stamp.read_bytes() != mark.encode():
-            return False
-        write_text(stamp, mark)  # Shows that the folder can still be written.
-        return True
-    if any(_RESULT_NAMES.fullmatch(path.name) for path in folder.iterdir()):
+    owner, *written = stamp.read_text("ascii", "replace").split("\n") if stamp.exists() else [None]
+    if owner is not None and owner != mark:
+        return False
+    # Release 0.1 listed no files, so there the stamp must speak for them all.
+    if (written or owner is None) and any(_entry(path) not in written for path in _at_risk(folder)):
         return False
     try:
-        with stamp.open("x") as file:
-            file.write(mark)
+        with stamp.open("a" if owner else "x") as file:  # Shows that it can still be written, too.
+            file.write("" if owner else mark + "\n")
     except FileExistsError:  # Another airsim got there first.
         return False
     return True
 
 
-def check_writable(path: Path, *inputs: str | os.PathLike[str] | None) -> None:
-    """Refuse, before any work is done, a file that cannot be written or that is an input."""
+def _at_risk(folder: Path) -> Iterator[Path]:
+    stamped = (folder / _STAMP).exists()
+    for path in folder.iterdir():
+        if RESULT_NAMES.fullmatch(path.name) and not (stamped and path.name == _CHECKS_ITSELF):
+            if not (stamped and path.is_dir()):
+                yield path
+            elif not (path / _STAMP).exists():  # or else it is another result's own folder
+                yield from (inner for inner in path.iterdir() if not inner.name.startswith("."))
+
+
+def _entry(path: Path) -> str:
+    if not path.is_file():
+        return "?"
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha1").hexdigest()
+
+
+def _record(path: Path, content: Path) -> None:
+    for stamp in (path.parent / _STAMP, path.parent.parent / _STAMP):
+        if path.parent.name != _CHECKS_ITSELF and stamp.is_file():
+            with stamp.open("r+") as file:
+                written, entry = file.read().split("\n")[1:], _entry(content)
+                if written and entry not in written:
+                    file.write(entry + "\n")
+            return
+
+
+def guard(path: Path, is_earlier: Callable[[Path], bool], *inputs: object) -> None:
+    """Refuse, before any work is done, to write a file that the user has named.
+
+    One that exists may be replaced only if it `is_earlier`: a save of the same thing.
+    """
     try:
         if path.is_dir():
             raise InputError(Problem("this is a folder; name a file", str(path)))
-        if path.exists() and any(os.path.exists(i) and path.samefile(i) for i in inputs if i):
+        named = [
+            one for one in inputs if isinstance(one, str | os.PathLike) and os.path.exists(one)
+        ]
+        if path.exists() and any(map(path.samefile, named)):
             raise InputError(Problem("this would overwrite the input; name a new file", str(path)))
+        if path.exists() and not is_earlier(path):
+            message = "this file already exists, and is no earlier save of this; name a new file"
+            raise InputError(Problem(message, str(path)))
+    except OSError as error:
+        raise InputError(Problem(f"cannot write this file: {error.strerror}", str(path))) from None
+    check_writable(path)
+
+
+def check_writable(path: Path) -> None:
+    try:
         path.parent.mkdir(parents=True, exist_ok=True)
         _scratch(path).touch()
         _scratch(path).unlink()
@@ -102,6 +152,7 @@ def replacing(path: Path) -> Iterator[Path]:
         yield scratch
         with scratch.open("rb+") as file:
             os.fsync(file.fileno())
+        _record(path, scratch)
         scratch.replace(path)
     except OSError as error:
         if error.filename is not None and os.fspath(error.filename) != str(scratch):

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from airsim import language, spelling
+from airsim import files, language, spelling
 from airsim.api import arguments
 from airsim.api.arguments import Overrides, Progress, ScenarioSource
 from airsim.commandline import flag
@@ -138,7 +138,7 @@ def resume(
     """Finish the batch, comparison or sweep stored in a folder, or open one that is finished."""
     with language.speaking(lang):
         crew = arguments.crew_of(jobs, scheduler, progress)
-        return batches.resume(Path(folder), crew, image_format_of(plots))
+        return batches.resume(files.at_home(folder), crew, image_format_of(plots))
 
 
 def _listed(scenarios: Sources) -> list[ScenarioSource]:

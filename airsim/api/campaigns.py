@@ -1,14 +1,13 @@
 """Campaigns of several phases."""
 
 import os
-from pathlib import Path
 
 from airsim import language
 from airsim.api import arguments
 from airsim.api.arguments import Overrides, Progress
 from airsim.errors import InputError
 from airsim.files import Destination
-from airsim.output import campaigns
+from airsim.output import campaigns, saves
 from airsim.output.result import Result, image_format_of
 from airsim.scenario.formats.campaign import load_campaign, load_roster
 from airsim.scenario.overrides import plain_changes
@@ -49,5 +48,5 @@ def campaign(
         runs, run = None if runs is None else arguments.runs_of(runs), arguments.run_of(run or 0)
         stretch, seed = Stretch(loaded, start, last), arguments.seed_of(seed)
         call = campaigns.Call(campaign, changes, seed, run, runs, roster, stop_after)
-        saved = None if save_roster is None else Path(save_roster)
+        saved = None if save_roster is None else saves.of_roster(save_roster, loaded, campaign)
         return campaigns.play(stretch, call, crew, saved, out, image_format)

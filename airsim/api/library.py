@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 from typing import Any
 
-from airsim import language, spelling
+from airsim import files, language, spelling
 from airsim.api.arguments import Overrides
 from airsim.output import library
 from airsim.output.result import Result
@@ -32,7 +32,7 @@ def scenarios(*, lang: str | None = None) -> Result:
 
 def new(name: str = "hex-331", *, out: str | os.PathLike[str]) -> Path:
     """Copy a shipped file to `out`: a .yaml file, or else a folder. It never overwrites."""
-    return library.copy_shipped(name, Path(out))
+    return library.copy_shipped(name, files.at_home(out))
 
 
 def schema(kind: str = "scenario") -> dict[str, Any]:

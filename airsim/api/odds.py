@@ -28,7 +28,7 @@ def odds(
     stages: int | None = None,
     advise: str | None = None,
     method: str | None = None,
-    runs: int = 20_000,
+    runs: int | None = None,
     seed: int | None = None,
     budget: int | None = None,
     overrides: Overrides = None,
@@ -47,7 +47,7 @@ def odds(
             if method is None
             else spelling.one_of("method", method, ("exact", "sampled")) == "exact",
             stages=None if stages is None else arguments.whole("stages", stages, 0, limits.STAGES),
-            runs=arguments.runs_of(runs),
+            runs=None if runs is None else arguments.runs_of(runs),
             seed=arguments.seed_of(seed),
             budget=None if budget is None else arguments.whole("budget", budget, 1, limits.RUNS),
         )

@@ -2,9 +2,8 @@
 
 import os
 from collections.abc import Sequence
-from pathlib import Path
 
-from airsim import language, spelling
+from airsim import files, language, spelling
 from airsim.api import arguments
 from airsim.api.arguments import Overrides, ScenarioSource
 from airsim.commandline import flag
@@ -48,4 +47,4 @@ def referee(
         refuse(
             [Problem(f"{n.message}; {advice}", n.file, n.line, n.path) for n in sitting.misfits()]
         )
-    return open_sitting(sitting, None if save is None else Path(save), dice, out, lang)
+    return open_sitting(sitting, None if save is None else files.at_home(save), dice, out, lang)

@@ -7,7 +7,7 @@ from airsim import files, language, limits
 from airsim.api import arguments
 from airsim.api.arguments import Overrides, ScenarioSource
 from airsim.files import Destination
-from airsim.output import checks, runs
+from airsim.output import checks, runs, saves
 from airsim.output.result import Result, image_format_of
 from airsim.output.runs import Run
 from airsim.scenario.formats.dice import load_dice
@@ -46,15 +46,10 @@ def run(
         if stop_after is not None:
             stop_after = arguments.whole("stop_after", stop_after, loaded.first_turn, limits.TURNS)
         setup = runs.Setup(loaded, seed, run, script, stop_after)
-        if save_state is not None:
-            files.check_writable(
-                Path(save_state),
-                loaded.origin.source,
-                dice if isinstance(dice, str | Path) else None,
-            )
+        save = None if save_state is None else saves.of_game(save_state, loaded, dice)
         result = runs.play(setup, setup.claim(out), image_format)
-        if save_state is not None:
-            runs.save_state(result, Path(save_state))
+        if save is not None:
+            runs.save_state(result, save)
         return result
 
 
@@ -75,4 +70,4 @@ def check(
 def replay(folder: str | os.PathLike[str], *, lang: str | None = None) -> Path:
     """Rebuild replay.html from what is stored in the folder of a run, or of a campaign's phase."""
     with language.speaking(lang):
-        return runs.rebuild_replay(Path(folder))
+        return runs.rebuild_replay(files.at_home(folder))

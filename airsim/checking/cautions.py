@@ -4,14 +4,12 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from airsim.board import Hex
-from airsim.checking.rehearsal import Approach
 from airsim.errors import Notice
-from airsim.events import Event
 from airsim.language import tr, tr_count
 from airsim.orders.base import Caution, Order, turns_to_fly
 from airsim.phase.pieces import Flight
 from airsim.phase.play import Phase
-from airsim.scenario.consistency import unused_options
+from airsim.scenario.consistency import circles, unused_options
 from airsim.scenario.model import Scenario
 from airsim.scenario.plans import FlightPlan, Mission
 
@@ -36,7 +34,13 @@ class Inspector:
                     self._patrols[plan.side, *zone] = plan.id
 
     def notices(self) -> list[Notice]:
-        found = list(self._about_rules())
+        found, scenario = list(self._about_rules()), self._scenario
+        for node, circle in circles({id: scenario.possible_plans(id) for id in scenario.flights}):
+            message = tr(
+                "these flights may wait for one another, so that none takes off: {circle}",
+                circle=circle,
+            )
+            found.append(node.notice("never_takes_off", message))
         for plan in self._plans:
             if not plan.grounded and plan.strength:
                 found += self._about_flight(plan)
@@ -60,7 +64,7 @@ class Inspector:
         for first in plan.missions[1:] if aloft else plan.missions:
             me.take_up(first)
             for caution in self._about_take_off(me, first):
-                yield _notice(first, caution)
+                yield notice_of(first, caution)
             here, flown = me.home.hex, 0
             for mission in first.legs():
                 me.take_up(mission)
@@ -68,9 +72,9 @@ class Inspector:
                 route = order.way_out(me, self._sky, here, order.via)
                 arrival = flown + turns_to_fly(len(route), me)
                 for caution in self._about_route(me, mission, [here, *route], arrival):
-                    yield _notice(mission, caution)
+                    yield notice_of(mission, caution)
                 for caution in order.cautions(me, self._sky, self._orders):
-                    yield _notice(mission, caution)
+                    yield notice_of(mission, caution)
                 here, flown = [here, *route][-1], arrival + order.turns_on_task() - 1
                 me.home = self._sky.sites.get(order.new_home(), me.home)
 
@@ -85,6 +89,11 @@ class Inspector:
             yield Caution(
                 "arrives_late", "arrive", tr("it cannot arrive before turn {turn}", turn=turn)
             )
+        if not me.home.strength:
+            message = tr(
+                "it never takes off: its airfield, {airfield}, is destroyed", airfield=me.home.id
+            )
+            yield Caution("never_takes_off", "", message)
         if me.strength <= me.combatant.withdraw_at:
             message = tr("it never takes off: its strength is not above withdraw_at")
             yield Caution("never_takes_off", "", message)
@@ -130,32 +139,6 @@ class Inspector:
                     yield Caution("unescorted", "", message)
 
 
-def missed_intercepts(
-    scenario: Scenario, events: list[Event], closest: list[Approach]
-) -> Iterator[Notice]:
-    """What the rehearsal shows of interceptions that never come to a fight."""
-
-    def mission_of(flight: str, order: int, leg: int) -> Mission:
-        return list(scenario.flights[flight].missions[order].legs())[leg]
-
-    for approach in closest:
-        if not approach.contact:
-            message = tr(
-                "it never attacks {quarry}. Closest approach: {distance}, turn {turn}, from {hex}",
-                quarry=approach.quarry,
-                distance=approach.distance,
-                turn=approach.turn,
-                hex=scenario.names.label(scenario.board.at(*approach.hex)),
-            )
-            node = mission_of(approach.flight, approach.order, approach.leg).node
-            yield node.notice("intercept_misses", message)
-    for event in events:
-        if event["type"] == "order_ended" and event["result"] == "not_flown":
-            mission = mission_of(event["flight"], event["order"], event["leg"])
-            if caution := mission.order.warnings.get(event["reason"]):
-                yield _notice(mission, caution._replace(message=tr(caution.message)))
-
-
 def _behind_endless_order(plan: FlightPlan) -> Iterator[Notice]:
     """An order that repeats is dropped only when it lapses, or what it names is destroyed."""
     for before, mission in pairwise(plan.missions):
@@ -169,6 +152,6 @@ def _attacks(mission: Mission, plan: FlightPlan) -> bool:
     return mission.combatant.stance == "attack" and mission.combatant.armed[plan.strength]
 
 
-def _notice(mission: Mission, caution: Caution) -> Notice:
+def notice_of(mission: Mission, caution: Caution) -> Notice:
     node = mission.node.get(caution.key) if caution.key else mission.node
     return node.notice(caution.code, caution.message)

@@ -29,7 +29,9 @@ def odds(
     sampled: Annotated[
         bool, typer.Option("--sampled", help="Sample, however small the fight.")
     ] = False,
-    runs: Annotated[int | None, typer.Option(help="Fights to sample.  [default: 20000]")] = None,
+    runs: Annotated[
+        int | None, typer.Option(help="Fights to sample.  [default: up to 20000]")
+    ] = None,
     budget: Annotated[
         int | None, typer.Option(help="The most steps to spend on exact odds.")
     ] = None,

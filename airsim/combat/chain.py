@@ -10,6 +10,11 @@ from airsim.dice.enumerated import EnumeratedDice
 Beginning = Callable[[Dice], State]  # plays up to the start of a stage
 
 
+def step_cost(fight: Fight) -> int:
+    """A step's time grows with the square of the flights, and a budget is meant to bound time."""
+    return max(1, len(fight.flights) ** 2 // 20)
+
+
 class Layer:
     """The distinct states that one step can meet, and where each of them can lead.
 
@@ -34,8 +39,8 @@ class Layer:
 
 class Chain:
     def __init__(self, fight: Fight, begin: Beginning, stages: int | None, budget: int) -> None:
-        """Explore that many stages, or all. The budget counts the steps played."""
-        dice = EnumeratedDice(budget)
+        """Explore that many stages, or all. The budget counts the steps played, by their cost."""
+        dice = EnumeratedDice(budget // step_cost(fight))
         steps = fight.options.rule_set.steps
         self.endings = Layer()
         self.layers = [Layer() for _ in steps]

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 from scipy.sparse import csgraph, linalg
 
-from airsim.combat.chain import Beginning, Chain, Layer
+from airsim.combat.chain import Beginning, Chain, Layer, step_cost
 from airsim.combat.fight import Fight, State
 from airsim.dice.seeded import SeededDice
 from airsim.errors import TooBigError
@@ -71,7 +71,10 @@ def solve(fight: Fight, begin: Beginning, stages: int | None, budget: int) -> En
     return Endings(chances, listed, None if never_ends else float(mean))
 
 
-def sample(fight: Fight, begin: Beginning, stages: int | None, runs: int, seed: int) -> Endings:
+def sample(
+    fight: Fight, begin: Beginning, stages: int | None, runs: int, seed: int, budget: float
+) -> Endings:
+    """It stops short of `runs` once it has spent the budget."""
     outcomes: Counter[State] = Counter()
     played: Counter[int] = Counter()
     ended: Counter[int] = Counter()
@@ -89,7 +92,8 @@ def sample(fight: Fight, begin: Beginning, stages: int | None, runs: int, seed: 
         played[count] += 1
         ended[count] += not state.present
         stalemates += quiet == _QUIET_STAGES
-        if stalemates == _MOST_STALEMATES:
+        budget -= 2 * count * step_cost(fight)
+        if stalemates == _MOST_STALEMATES or budget < 0:
             break
     total = outcomes.total()
     longest = min(max((count for count, n in ended.items() if n), default=0), _LONGEST_LISTED)

@@ -13,6 +13,8 @@ from airsim.events import Place
 from airsim.orders.effect import Effect
 from airsim.orders.view import FlightView, SiteView, SkyView
 
+NO_ALERT = "no_enemy_in_radius"  # why an order with an `alert_zone` holds
+
 
 class DoctrineSpec(fields.Spec):
     stance: Annotated[str, fields.keywords(STANCES)] | None = None
@@ -87,6 +89,8 @@ class Order(fields.Spec):
     def _one_way_of_timing(self) -> Self:
         if self.arrive is not None and "start" in self.model_fields_set:
             raise ValueError("give either start or arrive, not both")
+        if len(self.via) > limits.WAYPOINTS:
+            raise ValueError(f"via is over the limit of {limits.WAYPOINTS:,} waypoints")
         if self.arrive is not None and self.follows:
             raise ValueError(f"{self.keyword} has no fixed goal to arrive at; use start")
         return self
@@ -104,6 +108,10 @@ class Order(fields.Spec):
     def holds(self, me: FlightView, sky: SkyView) -> str:
         """Why its own condition keeps the flight on the ground this turn; or nothing."""
         return ""
+
+    def alert_zone(self) -> tuple[Hex, int] | None:
+        """The centre and radius within which an enemy makes it take off."""
+        return None
 
     def pick_quarry(self, me: FlightView, sky: SkyView) -> FlightView | None:
         return None

@@ -8,7 +8,7 @@ from pydantic import model_validator
 from airsim import fields, limits
 from airsim.board import Hex
 from airsim.language import phrase, tr
-from airsim.orders.base import Caution, Order
+from airsim.orders.base import NO_ALERT, Caution, Order
 from airsim.orders.view import FlightView, SkyView
 
 
@@ -26,14 +26,14 @@ class Intercept(Order):
     sortie_keys = (*Order.sortie_keys, "delay")
     reasons: ClassVar[Mapping[str, str]] = {
         "delay": phrase("its delay is not over"),
-        "no_enemy_in_radius": phrase("no enemy within its radius"),
+        NO_ALERT: phrase("no enemy within its radius"),
         "quarry_destroyed": phrase("quarry already destroyed"),
         "quarry_left_air": phrase("quarry left the air"),
         "quarry_never_took_off": phrase("quarry never took off"),
         "quarry_not_in_air": phrase("quarry is not in the air"),
     }
     warnings: ClassVar[Mapping[str, Caution]] = {
-        "no_enemy_in_radius": Caution(
+        NO_ALERT: Caution(
             "intercept_misses",
             "",
             phrase("it never takes off: no enemy is within its radius when a turn begins"),
@@ -65,11 +65,14 @@ class Intercept(Order):
     def holds(self, me: FlightView, sky: SkyView) -> str:
         quarry = self.pick_quarry(me, sky)
         if self.flight is None:
-            return "no_enemy_in_radius" if quarry is None else ""
+            return NO_ALERT if quarry is None else ""
         if quarry is None:
             flew = sky.flights[self.flight].sorties
             return "quarry_not_in_air" if flew else "quarry_never_took_off"
         return "delay" if sky.turn < quarry.took_off + self.delay else ""
+
+    def alert_zone(self) -> tuple[Hex, int] | None:
+        return None if self.hex is None else (self.hex, self.radius)
 
     def pick_quarry(self, me: FlightView, sky: SkyView) -> FlightView | None:
         if self.hex is not None:

@@ -16,6 +16,7 @@ from airsim.language import tr
 from airsim.output.estimates import ESTIMATE_COLUMNS, estimate_cells, estimate_entries
 from airsim.output.result import Result, publish
 from airsim.output.runs import PHASE_FILE, write_run
+from airsim.output.saves import Save
 from airsim.phase import metrics
 from airsim.phase.play import as_fielded
 from airsim.reading.yamlfile import dump_yaml
@@ -61,22 +62,22 @@ def play(
     stretch: Stretch,
     call: Call,
     crew: Crew,
-    saved: Path | None,
+    saved: Save | None,
     out: Destination | None,
     image_format: str | None,
 ) -> Result:
     seed, run, runs = call.seed, call.run, call.runs
-    if saved is not None:
-        files.check_writable(saved, call.file)
     label = f"{files.slug(stretch.campaign.name)}-campaign-seed-{seed}"
     folder = files.claim(out, label, [stretch.to_dict(), seed, runs, run])
     summary, played = Summary(stretch.columns()), list[PlayedPhase]()
     if runs is None:
         data = _play_once(stretch, summary, seed, run, played)
-        for path in filter(None, [saved, folder and folder / "roster.yaml"]):
-            going_on = call.command(roster=path.name)
-            comment = tr("Correct this roster as you like, then go on: {command}", command=going_on)
-            files.write_text(path, dump_yaml(data["roster"], comment))
+        if folder is not None:
+            files.write_text(
+                folder / "roster.yaml", dump_yaml(data["roster"], _advice(call, "roster.yaml"))
+            )
+        if saved is not None:
+            saved.write(data["roster"], _advice(call, saved.path.name))
     else:
         play_many(stretch, summary, seed, runs, crew)
         data = {"seed": seed, "runs": runs, "metrics": estimate_entries(summary.estimates)}
@@ -100,6 +101,11 @@ def play(
             _write_phases(folder, stretch, played, image_format),
         )
     return result
+
+
+def _advice(call: Call, roster: str) -> str:
+    going_on = call.command(roster=roster)
+    return tr("Correct this roster as you like, then go on: {command}", command=going_on)
 
 
 def _play_once(

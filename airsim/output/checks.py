@@ -2,6 +2,7 @@
 
 from airsim import files
 from airsim.checking import cautions, rehearsal
+from airsim.checking.lessons import lessons
 from airsim.files import Destination
 from airsim.output.result import Result, write_plots
 from airsim.output.runs import label_of
@@ -16,7 +17,7 @@ def check(scenario: Scenario, out: Destination | None, image_format: str | None)
     notices = [
         *scenario.notices,
         *cautions.Inspector(scenario).notices(),
-        *cautions.missed_intercepts(scenario, events, closest),
+        *lessons(scenario, events, closest),
     ]
     notices = list(dict.fromkeys(notices))
     report = runs.check_report(scenario, events, notices)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from airsim import files
 from airsim.commandline import flag
-from airsim.errors import InputError, Problem, suggestion
+from airsim.errors import InputError, suggestion
 from airsim.language import tr
 from airsim.output.result import Result
 from airsim.reading.yamlfile import read_yaml
@@ -66,11 +66,7 @@ def copy_shipped(name: str, out: Path) -> Path:
     source, target = shipped[name], out
     if target.suffix.lower() not in sources.SUFFIXES:
         target /= source.name
-    if target.exists():
-        raise InputError(
-            Problem("this file already exists; give the copy another name", str(target))
-        )
-    files.check_writable(target)
+    files.guard(target, lambda _: False)
     # The first line of each shipped scenario sends an editor to the schema beside it.
     if sources.kind_of(source) == "scenario" and not (target.parent / SCHEMA_FILE).exists():
         files.write_text(

@@ -20,8 +20,6 @@ def fight_odds(
     image_format: str | None,
 ) -> Result:
     """`flight` is the one to advise."""
-    identity = ["odds", plan.document, how.stages, flight, how.exact is False and how.seed]
-    folder = files.claim(out, f"odds-{files.slug(plan.name)}", identity)
     found = odds_of(plan, how)
     advice = [] if flight is None else list(advice_for(plan, flight, how))
     data = found.to_dict()
@@ -38,6 +36,8 @@ def fight_odds(
             | one.odds.to_dict()
             for one in advice
         ]
+    # Whether the seed and the runs matter is known only now, so the odds themselves tell it apart.
+    folder = files.claim(out, f"odds-{files.slug(plan.name)}", ["odds", plan.document, data])
     result = Result(
         _data=data,
         _report=lambda: reports.odds_report(plan, found, how, flight, advice),

@@ -6,8 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from airsim import files, language
-from airsim.commandline import flag
-from airsim.errors import InputError, Problem
+from airsim.errors import InputError
 from airsim.files import Destination
 from airsim.language import tr
 from airsim.output import runs
@@ -106,8 +105,8 @@ def open_sitting(
 ) -> Referee:
     scenario = sitting.scenario
     if save is not None:
-        files.check_writable(save, scenario.origin.source)
-        _check_unused(save, dice)
+        # A game is saved before its first question, so only the one that goes on can be replaced.
+        files.guard(save, partial(_is_file_of, dice), scenario.origin.source)
     # Two games of one seed differ by their choices, so each has a folder to itself.
     label = f"{runs.label_of(scenario)}-game-seed-{sitting.seed}"
     folder = files.claim(out, label, os.urandom(8).hex())
@@ -116,11 +115,5 @@ def open_sitting(
     )
 
 
-def _check_unused(save: Path, dice: Source | None) -> None:
-    """A game is saved before its first question, which would wipe out an earlier one."""
-    going_on = isinstance(dice, str | os.PathLike) and os.path.exists(dice)
-    if save.exists() and not (going_on and save.samefile(str(dice))):
-        message = (
-            f"this file exists; give it to {flag('dice')} too to go on with it, or name a new file"
-        )
-        raise InputError(Problem(message, str(save)))
+def _is_file_of(dice: Source | None, save: Path) -> bool:
+    return isinstance(dice, str | os.PathLike) and os.path.exists(dice) and save.samefile(dice)

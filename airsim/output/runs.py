@@ -16,9 +16,9 @@ from airsim.events import Event
 from airsim.files import Destination
 from airsim.language import tr
 from airsim.output.result import Result, write_plots
+from airsim.output.saves import Save
 from airsim.phase import metrics
 from airsim.phase.play import Phase, as_fielded
-from airsim.reading.yamlfile import dump_yaml
 from airsim.report import log, runs
 from airsim.scenario import loading
 from airsim.scenario.formats.dice import Script
@@ -92,10 +92,10 @@ def play(setup: Setup, folder: Path | None, image_format: str | None) -> Run:
     return result
 
 
-def save_state(result: Run, path: Path) -> None:
-    going_on = command("run", path.name, seed=result.seed, run=result.run or None)
+def save_state(result: Run, save: Save) -> None:
+    going_on = command("run", save.path.name, seed=result.seed, run=result.run or None)
     comment = tr("A saved game. To go on with the same dice: {command}", command=going_on)
-    files.write_text(path, dump_yaml(result.state, comment))
+    save.write(result.state, comment)
 
 
 def stored_run(source: object) -> Mapping[str, Any] | None:

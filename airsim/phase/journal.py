@@ -41,7 +41,13 @@ class Journal:
         terms = mission.order.terms()
         if "hex" in terms:
             terms["hex"] = self.place(terms["hex"])
-        return flight.id, mission.number, mission.leg, mission.order.keyword, terms
+        return (
+            flight.id,
+            flight.orders_used + mission.number,
+            mission.leg,
+            mission.order.keyword,
+            terms,
+        )
 
     def held(self, flight: Flight, reason: str) -> None:
         """Only a new reason is an event."""

@@ -109,18 +109,11 @@ def report_leftovers(sky: Sky, flight: Flight, held_by: str) -> None:
         if not flight.result:
             _report(sky, flight, flight.mission, UNFINISHED, "phase_ended", 0)
         _report_legs(sky, flight, flight.mission.then, "phase_ended")
-    elif not _has_flown(sky, flight):
+    elif not flight.repeats:
         _report_legs(sky, flight, flight.mission, held_by)
     reason = (not flight.away and flight.why_grounded()) or "earlier_order"
     for mission in flight.plan.missions[flight.mission.number + 1 :]:
         _report_legs(sky, flight, mission, reason)
-
-
-def _has_flown(sky: Sky, flight: Flight) -> bool:
-    number = flight.mission.number
-    return flight.order.repeat and any(
-        report[0] == flight.id and report[1] == number for report in sky.order_reports
-    )
 
 
 def _report_legs(sky: Sky, flight: Flight, mission: Mission | None, reason: str) -> None:

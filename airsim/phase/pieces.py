@@ -32,9 +32,9 @@ class Flight:
         "avoids_flak", "awaits", "away", "broken", "chasing", "combatant", "completed", "cruise",
         "delivered", "endurance", "evades", "failed", "failure", "fight", "flies", "fought_in",
         "goal", "hazards", "held_by", "hex", "home", "homebound", "id", "in_air", "left_because",
-        "lost", "lost_on_ground", "mission", "order", "patrols", "plan", "present", "progress",
-        "quarry", "quarry_got_away", "rank", "ready", "relieved", "result", "rounds", "side",
-        "sorties", "strength", "took_off", "watches", "way", "waypoints",
+        "lost", "lost_on_ground", "mission", "order", "orders_used", "patrols", "plan", "present",
+        "progress", "quarry", "quarry_got_away", "rank", "ready", "relieved", "repeats", "result",
+        "rounds", "side", "sorties", "strength", "took_off", "watches", "way", "waypoints",
     )  # fmt: skip
 
     def __init__(self, plan: FlightPlan, rank: int, home: Site) -> None:
@@ -94,6 +94,8 @@ class Flight:
         self.delivered = 0
         self.patrols = 0
         self.relieved = 0
+        self.orders_used = 0  # before this scenario's list of them begins
+        self.repeats = 0  # sorties that it has ended on the repeating order that it now has
 
     def take_up(self, mission: Mission) -> None:
         self.mission = mission
@@ -102,6 +104,7 @@ class Flight:
 
     def move_to_order(self, number: int) -> None:
         missions = self.plan.missions
+        self.repeats = self.repeats + 1 if number == self.mission.number else 0
         self.take_up(missions[number] if 0 <= number < len(missions) else self.plan.idle)
 
     def has_order(self) -> bool:

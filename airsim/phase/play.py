@@ -109,8 +109,10 @@ class Phase:
             saving.set_up(sky)
         last_turn = self.last_turn = turns if stop_after is None else min(stop_after, turns)
         play_turns(sky, last_turn)
-        stopped = sky.turn == last_turn < turns
-        if not stopped:
+        stopped = last_turn < turns and not sky.over
+        game = sky.scenario.game
+        told_before = game is not None and game.over and sky.over and not sky.order_reports
+        if not stopped and not told_before:
             for flight in sky.roster:
                 if flight.has_order():
                     held_by = "" if flight.away else tower.why_never_launched(sky, flight)

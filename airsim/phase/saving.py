@@ -124,6 +124,7 @@ def as_scenario(
     for (id, kind), count in sorted(sky.dice.taken().items()):
         rolled.setdefault(id, {})[kind] = count
     game = _filled(
+        over=sky.over,
         score=dict(score),
         fights=sky.fights_opened,
         stages=sky.stages,
@@ -150,7 +151,9 @@ def _flight_entry(sky: Sky, flight: Flight, entry: dict[str, Any]) -> dict[str, 
         state = _state_entry(sky, flight)
     else:
         state = _filled(ready=flight.ready if flight.ready > sky.turn + 1 else 0)
-    record = _filled(**{name: getattr(flight, name) for name in RecordSpec.model_fields})
+    counts = {name: getattr(flight, name) for name in RecordSpec.model_fields}
+    counts["orders_used"] += flight.mission.number if orders else len(flight.plan.missions)
+    record = _filled(**counts)
     return entry | _filled(state=state, record=record)
 
 

@@ -37,6 +37,7 @@ class Sky:
         self.tabletop: Tabletop | None = None
         self.rehearsal = False  # nobody fires, and no bomb falls
         self.turn = scenario.first_turn
+        self.over = False  # nothing is in the air, and nothing can take off
         self.clock = Clock(self.turn)
 
         self.sites = {id: Site(plan) for id, plan in scenario.sites.items()}

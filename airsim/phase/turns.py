@@ -37,6 +37,7 @@ def play_turns(sky: Sky, last_turn: int) -> None:
             touchdown.release_followers(sky)
             clock.play(turn, DUSK)
         if not sky.airborne and not tower.anything_can_take_off(sky):
+            sky.over = True
             return
 
 

@@ -53,7 +53,7 @@ def campaign_report(stretch: Stretch, summary: Summary, seed: int, run: int) -> 
         heading = tr(
             "{side}, starting with strength {strength}",
             side=side,
-            strength=stretch.strength(stretch.start, side),
+            strength=stretch.first_strength(side),
         )
         report.blocks.append(Table(heading, [tr("phase"), *map(tr, _COLUMNS.values())], rows))
     rows = [
@@ -76,7 +76,7 @@ def campaign_plots(stretch: Stretch, summary: Summary, title: str) -> Iterator[P
     sides, start = stretch.campaign.sides, stretch.start
     panels = {
         tr("strength"): {
-            side: curve(side, "strength", stretch.strength(start, side)) for side in sides
+            side: curve(side, "strength", stretch.first_strength(side)) for side in sides
         },
         tr("total score"): {side: curve(side, "total_score", start.score[side]) for side in sides},
     }

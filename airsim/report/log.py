@@ -5,7 +5,7 @@ from typing import Any
 
 from airsim.events import Event
 from airsim.language import phrase, tr
-from airsim.reading.yamlfile import one_line
+from airsim.reading.yamlfile import cell_text
 from airsim.report import words
 from airsim.report.blocks import Line, short
 from airsim.scenario.model import Scenario
@@ -125,8 +125,20 @@ class _Narrator:
     def _on_roll(self, event: Event, _: dict[str, Any]) -> None:
         self._rolls.append(event)
 
-    def _on_drawn(self, event: Event, _: dict[str, Any]) -> str:
-        return tr("Drawn: {path} = {value}", path=event["path"], value=one_line(event["value"]))
+    def _on_drawn(self, event: Event, values: dict[str, Any]) -> str:
+        _, _, *keys = event["path"].split(".")
+        if keys == ["present"]:
+            there = tr("is present") if event["value"] else tr("is absent")
+            return tr("Drawn: {flight} {presence}", presence=there, **values)
+        value = event["value"]
+        if keys[-1] == "hex" and isinstance(value, list):
+            value = self._words.hex(value)
+        what = tr("order {number}", number=int(keys[1]) + 1) + "".join(
+            f", {key}" for key in keys[2:]
+        )
+        return tr(
+            "Drawn for {flight}, {what}: {drawn}", what=what, drawn=cell_text(value), **values
+        )
 
     def _on_take_off(self, event: Event, values: dict[str, Any]) -> str | None:
         values["aircraft"] = self._words.aircraft(event["flight"])
@@ -235,9 +247,9 @@ class _Narrator:
                 f"{self._name(id)} {' '.join(map(_shown, shots))} (<{shots[0]['need']})"
                 for id, shots in bursts.items()
             )
-            return tr("Shots at {flight}: {shots}. Kills: {hits}", **values)
+            return tr("Shots at {flight}: {shots}. Shots that kill: {hits}", **values)
         values["volleys"] = ", ".join(
-            f"{self._name(roll['owner'])} {tr(words.ROLLS[roll['kind']])} {_shown(roll)}"
+            f"{self._name(roll['owner'])} {words.roll(roll['kind'])} {_shown(roll)}"
             for roll in rolls
         )
         if len(rolls) > 1 and not self._scenario.options.pooled_hits:

@@ -61,7 +61,7 @@ def _odds(asked: Decision, option: str) -> FightOdds:
 def about_roll(naming: words.Words, roll: DiceRoll) -> Question:
     values = roll._asdict() | {
         "owner": naming.name(roll.owner),
-        "kind": tr(words.ROLLS.get(roll.kind, roll.kind)),
+        "kind": words.roll(roll.kind),
     }
     if roll.kind == "fortitude":
         return Question(

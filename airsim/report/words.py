@@ -80,6 +80,10 @@ def reason(code: str) -> str:
     return tr(REASONS.get(code) or reasons().get(code, code))
 
 
+def roll(kind: str) -> str:
+    return tr(ROLLS.get(kind, kind))
+
+
 def outcome(result: str, why: str | None) -> str:
     return f"{tr(RESULTS[result])}: {reason(why)}" if why else tr(RESULTS[result])
 

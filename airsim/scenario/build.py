@@ -55,7 +55,10 @@ def build(
     plans = [*flights.values(), *(plan for draws in uncertain.values() for plan in draws.samples)]
     game = validate(GameSpec, root.get("game"), problems, around) if root.child("game") else None
 
-    problems += consistency.circles(flights)
+    # A saved game has fixed its draws, and they may have fallen so. `check` warns of that.
+    for node, circle in () if game else consistency.circles({id: [p] for id, p in flights.items()}):
+        message = f"these flights wait for one another in a circle, so none takes off: {circle}"
+        problems.append(node.problem(f"{message}. Let one of them go first"))
     every_site_read = all(id in sites for id, at in around.entries.items() if at.kind != "flight")
     if around.names is not None and every_site_read:
         for plan in plans:

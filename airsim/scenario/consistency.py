@@ -45,12 +45,17 @@ def unused_options(rules: CombatRulesSpec, node: Node, states: Iterable[Node]) -
     return (one.notice("unused_option", message) for one in unused)
 
 
-def circles(flights: Mapping[str, FlightPlan]) -> Iterator[Problem]:
-    """Flights whose first orders wait for one another, so that none can ever take off."""
+def circles(options: Mapping[str, Sequence[FlightPlan]]) -> Iterator[tuple[Node, str]]:
+    """Flights whose first orders wait for one another, with any of these plans for each."""
     stuck = {
-        id: plan.missions[0].order.waits_for()
-        for id, plan in flights.items()
-        if plan.missions and plan.record is None and (plan.state is None or plan.state.hex is None)
+        id: [
+            either
+            for plan in plans
+            for first in plan.missions[:1]
+            for either in first.order.waits_for()
+        ]
+        for id, plans in options.items()
+        if plans[0].record is None and (plans[0].state is None or plans[0].state.hex is None)
     }
     while freed := [
         id for id, needs in stuck.items() if all(set(either) - stuck.keys() for either in needs)
@@ -65,14 +70,8 @@ def circles(flights: Mapping[str, FlightPlan]) -> Iterator[Problem]:
     for knot in nx.strongly_connected_components(waits):
         if len(knot) > 1:
             circle = [id for id, _ in nx.find_cycle(waits.subgraph(knot), min(knot))]
-            yield (
-                flights[circle[0]]
-                .missions[0]
-                .node.problem(
-                    f"these flights wait for one another in a circle, so none takes off: "
-                    f"{' -> '.join([*circle, circle[0]])}. Let one of them go first"
-                )
-            )
+            node = options[circle[0]][0].missions[0].node
+            yield node, " -> ".join([*circle, circle[0]])
 
 
 def order_faults(

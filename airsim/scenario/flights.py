@@ -175,14 +175,17 @@ class FlightReader:
 
 def drawn(flight: Node, draws: tuple[Draw, ...], picks: tuple[int, ...]) -> Node:
     """The flight's entry with each random value replaced by the option picked."""
-    flight = flight.clone() if draws else flight
-    for draw, pick in zip(draws, picks, strict=True):
-        parent = flight.get(*draw.keys[:-1])
-        if draw.options[pick].value is None and isinstance(parent.value, dict):
-            del parent.value[draw.keys[-1]]
-        else:
-            parent.value[draw.keys[-1]] = draw.options[pick].clone()
-    return flight
+    picked = {draw.keys: draw.options[pick] for draw, pick in zip(draws, picks, strict=True)}
+
+    def copy(node: Node, keys: tuple[Key, ...]) -> Node:
+        if keys in picked or not node.children():
+            return picked.get(keys, node).clone()
+        children = {key: copy(child, (*keys, key)) for key, child in node.children()}
+        if isinstance(node.value, list):
+            return node.holding(list(children.values()))
+        return node.holding({key: one for key, one in children.items() if one.value is not None})
+
+    return copy(flight, ()) if draws else flight
 
 
 def _with(picks: tuple[int, ...], place: int, pick: int) -> tuple[int, ...]:

@@ -66,5 +66,10 @@ class FlightPlan:
     record: RecordSpec | None
     node: Node
 
+    def mission_of(self, order: int, leg: int) -> Mission:
+        """By the numbers in an event, which go on from those of the game that was saved."""
+        first = 0 if self.record is None else self.record.orders_used
+        return list(self.missions[order - first].legs())[leg]
+
     def legs(self) -> list[Mission]:
         return [leg for mission in self.missions for leg in mission.legs()]

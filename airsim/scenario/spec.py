@@ -176,6 +176,8 @@ class RecordSpec(Spec):
     delivered: Count = 0
     patrols: Count = 0
     relieved: Count = 0
+    orders_used: Count = 0
+    repeats: Count = 0
 
 
 class CrewSpec(Spec):
@@ -222,6 +224,7 @@ def _read_fight_number(value: object) -> str:
 
 class GameSpec(Spec):
     score: dict[Id, Annotated[float, number(-1e15, 1e15)]] = Field(default_factory=dict)
+    over: Flag = False
     fights: Count = 0
     stages: Count = 0
     open_fights: dict[

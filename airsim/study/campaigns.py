@@ -62,9 +62,15 @@ class Stretch:
             for name, (kind, good) in table.items()
         ]
 
-    def strength(self, roster: Roster, side: str) -> int:
-        flights = self.campaign.flights
-        return sum(n for id, n in roster.forces.strength.items() if flights[id].side == side)
+    def strength(self, roster: Roster, side: str, number: int) -> int:
+        """Of the flights that have come into the campaign by that phase."""
+        ids = {id for phase in self.campaign.phases[:number] for id in phase.scenario.flights}
+        return sum(
+            roster.forces.strength[id] for id in ids if self.campaign.flights[id].side == side
+        )
+
+    def first_strength(self, side: str) -> int:
+        return self.strength(self.start, side, self.start.next_phase)
 
     def play(
         self, seed: int, run: int, record: list[PlayedPhase] | None = None
@@ -88,7 +94,7 @@ class Stretch:
                 roster.score[side] = round(roster.score[side] + points, 9)
                 roster.lost[side] += outcome.lost[side]
             for side in sides:
-                row += arrived[side], self.strength(roster, side), roster.score[side]
+                row += arrived[side], self.strength(roster, side, number), roster.score[side]
             roster.next_phase = number + 1
         row.append(score.is_draw(roster.score))
         for side in sides:
@@ -96,7 +102,7 @@ class Stretch:
             row += (
                 score.winner(roster.score) == side,
                 roster.lost[side],
-                self.strength(roster, side),
+                self.strength(roster, side, self.last),
             )
         return row, roster
 
@@ -110,6 +116,7 @@ class Stretch:
             arrived[plan.side] += taken
         for id, repaired in phase.repairs.items():
             forces.damage[id] = max(0, forces.damage[id] - repaired)
+        forces.revealed.difference_update(phase.hidden_again)
         return arrived
 
     def to_dict(self) -> dict[str, Any]:

@@ -1,5 +1,6 @@
 """The odds of a fight in a player's terms, the choices open to a flight, and every matchup."""
 
+import math
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
@@ -25,6 +26,7 @@ from airsim.scenario.formats.fight import FightPlan
 from airsim.study.intervals import Estimate, mean_of, rate_of
 
 BUDGET = 3_000_000
+_RUNS = 20_000
 # Beyond four flights few fights fit the budget, so less is spent on finding out.
 _BUDGET_FOR_CROWDS = 150_000
 
@@ -33,7 +35,7 @@ _BUDGET_FOR_CROWDS = 150_000
 class Method:
     exact: bool | None = None  # none: exact if it fits the budget
     stages: int | None = None
-    runs: int = 20_000
+    runs: int | None = None  # none: _RUNS, or as many as fit the budget
     seed: int = 0
     budget: int | None = None
 
@@ -177,9 +179,9 @@ def odds_of(plan: FightPlan, method: Method) -> FightOdds:
                     f"this fight is too big to solve exactly within {budget:,} steps (and pool "
                     "rules allow six flights at most); raise the budget, or let it be sampled"
                 ) from None
-    return FightOdds(
-        fight, state, odds.sample(fight, begin, method.stages, method.runs, method.seed)
-    )
+    allowed = max(method.budget or 0, BUDGET) if method.runs is None else math.inf
+    sampled = odds.sample(fight, begin, method.stages, method.runs or _RUNS, method.seed, allowed)
+    return FightOdds(fight, state, sampled)
 
 
 @dataclass(frozen=True)

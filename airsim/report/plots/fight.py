@@ -49,7 +49,7 @@ class _Column:
 
 
 def fight_plot(scenario: Scenario, fight: FightStory, title: str) -> Figure:
-    columns = _columns(fight, scenario.options.combat)
+    columns = _columns(fight, "target" in scenario.options.rule_set.keys)
     ids = sorted(_foremost(fight, columns), key=lambda id: (scenario.flights[id].side, id))
     title = with_flights_shown(title, len(ids), len(set(fight.flights)))
     rows = _rows([column.among(ids) for column in columns[:_MOST_STAGES]])
@@ -83,7 +83,8 @@ def fight_plot(scenario: Scenario, fight: FightStory, title: str) -> Figure:
     return figure
 
 
-def _columns(fight: FightStory, combat: str) -> list[_Column]:
+def _columns(fight: FightStory, keeps_targets: bool) -> list[_Column]:
+    """Under rules that keep no targets, to pick one is to fire at it."""
     columns: list[_Column] = []
     strength: dict[str, int] = {}
     for event in fight.events:
@@ -96,7 +97,7 @@ def _columns(fight: FightStory, combat: str) -> list[_Column]:
             columns[-1].arrows |= dict.fromkeys(event["pursuers"], (id, "level"))
         elif kind == "pass":
             columns[-1].arrows[id] = event["target"], event["result"]
-        elif kind == "target" and combat == "d10" and columns:
+        elif kind == "target" and not keeps_targets and columns:
             columns[-1].arrows[id] = event["target"], "shot"
         elif kind == "damage":
             columns[-1].damage[id] = event

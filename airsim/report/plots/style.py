@@ -17,11 +17,11 @@ from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.transforms import ScaledTranslation
+from PIL import Image
 
 from airsim.report import palette
 from airsim.report.blocks import Plot
 from airsim.report.plots.labels import wrapped
-from airsim.report.plots.png import png
 
 _DPI = 130
 _MOST_PIXELS = 9000
@@ -77,11 +77,14 @@ def _saved(figure: Figure, image_format: str) -> bytes:
         figure.set_layout_engine(None)
     frame = figure.get_tightbbox().padded(_MARGIN_INCHES)
     save = partial(figure.savefig, dpi=figure.dpi, bbox_inches=frame)
+    file = io.BytesIO()
     if image_format == "svg":
-        save(file := io.BytesIO(), format="svg", metadata={"Date": None})
-        return file.getvalue()
-    save(os.devnull, format="rgba")  # The pixels stay on the canvas.
-    return png(np.asarray(canvas.renderer.buffer_rgba()), figure.dpi)
+        save(file, format="svg", metadata={"Date": None})
+    else:
+        save(os.devnull, format="rgba")  # The pixels stay on the canvas.
+        pixels = Image.fromarray(np.asarray(canvas.renderer.buffer_rgba())).convert("RGB")
+        pixels.save(file, "PNG", compress_level=1, dpi=(figure.dpi, figure.dpi))
+    return file.getvalue()
 
 
 def new_figure(title: str, width: float, height: float) -> Figure:

@@ -13,6 +13,7 @@ from matplotlib.lines import Line2D
 
 from airsim.checking.rehearsal import Approach
 from airsim.language import tr
+from airsim.orders import ORDERS
 from airsim.report import palette
 from airsim.report.geometry import Point
 from airsim.report.plots.chart import Chart, symbol
@@ -130,14 +131,10 @@ class _Tracks:
             own = [id for id, plan in scenario.flights.items() if plan.side == side]
             self._seniority |= {id: n for n, id in enumerate(own)}
         self.chart.patrol_zones(
-            (
-                scenario.flights[order["flight"]].side,
-                scenario.board.at(*terms["hex"]),
-                terms["radius"],
-            )
+            (scenario.flights[order["flight"]].side, scenario.board.at(*zone[0]), zone[1])
             for sortie in self.sorties
             for order in sortie.orders
-            if order["order_type"] == "patrol" and (terms := order["terms"])
+            if (zone := ORDERS[order["order_type"]].drawn_zone(order["terms"]))
         )
 
     def colour(self, flight: str) -> str:

@@ -8,12 +8,14 @@ from pydantic import Field
 
 from airsim import fields, limits
 from airsim.errors import InputError, Notice, Problem, suggestion
+from airsim.language import tr
 from airsim.reading.nodes import Node, refuse
 from airsim.reading.shapes import Record
 from airsim.reading.tidy import validate
 from airsim.scenario import consistency, loading
 from airsim.scenario.formats.study import Changes, scenario_at
 from airsim.scenario.model import Forces, Scenario
+from airsim.scenario.overrides import ORIGIN
 from airsim.scenario.plans import FlightPlan, SitePlan
 from airsim.scenario.sources import Source, open_source
 from airsim.scenario.spec import Stamped, Strength
@@ -60,6 +62,7 @@ class CampaignPhase:
     scenario: Scenario
     replacements: Mapping[str, int]
     repairs: Mapping[str, int]
+    hidden_again: Sequence[str] = ()
 
 
 @dataclass
@@ -134,14 +137,18 @@ def load_campaign(source: Source, overrides: Mapping[str, Any] | None = None) ->
         problems.append(root.get("phases").problem(f"a campaign has 1 to {limits.PHASES} phases"))
     refuse(problems)
     assert spec is not None
-    phases, nodes = [], root.get("phases").items()
+    phases, nodes = list[CampaignPhase](), root.get("phases").items()
     for phase, node in zip(spec.phases, nodes, strict=True):
         try:
             changes = phase.set | dict(overrides or {})
             scenario = scenario_at(node.get("scenario"), opened.folder, changes, node.get("set"))
             phases.append(
                 CampaignPhase(
-                    phase.name or scenario.name, scenario, phase.replacements, phase.repairs
+                    phase.name or scenario.name,
+                    scenario,
+                    phase.replacements,
+                    phase.repairs,
+                    _hidden_again(scenario, phases),
                 )
             )
         except InputError as error:
@@ -150,8 +157,63 @@ def load_campaign(source: Source, overrides: Mapping[str, Any] | None = None) ->
     campaign = Campaign(spec.name or opened.name, phases)
     for number, node in enumerate(nodes):
         problems += _phase_faults(campaign, number, node)
+        campaign.notices += _overruled(campaign, number, node)
     refuse(problems)
     return campaign
+
+
+def _hidden_again(scenario: Scenario, earlier: Sequence[CampaignPhase]) -> list[str]:
+    """Sites that a phase says are not revealed, unless it only repeats an earlier phase's file."""
+
+    def entry(one: Scenario, id: str) -> Node:
+        return one.tree.get("airfields" if one.sites[id].kind == "airfield" else "sites", id)
+
+    found = []
+    for id in scenario.sites:
+        said = entry(scenario, id).get("revealed")
+        before = [
+            entry(one.scenario, id).get("revealed") for one in earlier if id in one.scenario.sites
+        ]
+        if (
+            said.value is False
+            and before
+            and (said.file == ORIGIN or before[-1].value is not False)
+        ):
+            found.append(id)
+    return found
+
+
+def _overruled(campaign: Campaign, number: int, node: Node) -> Iterator[Notice]:
+    """After a piece's first phase, its strength or damage comes from the roster."""
+    scenario = campaign.phases[number].scenario
+
+    def where(*keys: str) -> Node:
+        given = scenario.tree.get(*keys)
+        if given.file != ORIGIN:
+            return given
+        paths = [
+            path for path in node.get("set").entries() if f"{given.path}.".startswith(f"{path}.")
+        ]
+        return node.get("set", *paths[:1]) if paths else given
+
+    for id, plan in scenario.flights.items():
+        given = where("flights", id, "strength")
+        if plan.strength != campaign.flights[id].strength and plan.node.child("strength"):
+            message = tr(
+                "this is ignored, since the roster carries {id}'s strength over. Use replacements, "
+                "or stop before this phase and correct the roster",
+                id=id,
+            )
+            yield given.notice("set_by_roster", message)
+    for id, site in scenario.sites.items():
+        keys = "airfields" if site.kind == "airfield" else "sites", id, "damage"
+        if site.damage != campaign.sites[id].damage and scenario.tree.get(*keys).value is not None:
+            message = tr(
+                "this is ignored, since the roster carries {id}'s damage over. Use repairs, "
+                "or stop before this phase and correct the roster",
+                id=id,
+            )
+            yield where(*keys).notice("set_by_roster", message)
 
 
 def _phase_faults(campaign: Campaign, number: int, node: Node) -> Iterator[Problem]:

@@ -1,5 +1,6 @@
 """Fight files, for the odds of one fight."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -100,9 +101,15 @@ def short_form(words: Sequence[str]) -> dict[str, Any] | None:
     flights = {
         f"{side}{number}": {"side": side, "aircraft": aircraft}
         for side, names in (("a", words[: splits[0]]), ("b", words[splits[0] + 1 :]))
-        for number, aircraft in enumerate(names, 1)
+        for number, aircraft in enumerate([one for word in names for one in _copies(word)], 1)
     }
     return {"name": " ".join(map(str, words)), "flights": flights}
+
+
+def _copies(word: object) -> list[object]:
+    """`2xI-16` stands for two flights."""
+    times = re.fullmatch(r"([1-9][0-9]{0,2}) ?[xXхХ×*] ?(.+)", str(word))
+    return [word] if times is None else [times[2]] * int(times[1])
 
 
 def load_fight(source: Source, overrides: Mapping[str, Any] | None = None) -> FightPlan:
