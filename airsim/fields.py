@@ -76,6 +76,16 @@ def _read_hex(value: object, around: Surroundings) -> Hex:
     return 0 if around.names is None else around.names.parse(value)
 
 
+def _read_corner(value: object, around: Surroundings) -> Hex:
+    """The corners of a block say where its names go, so they cannot use those names."""
+    return 0 if around.names is None else HexNames(around.names.board).parse(value)
+
+
+def names_hex(shape: Reads) -> bool:
+    """May a value of this shape be any of the map's names for a hex?"""
+    return shape.parse is _tidy_hex and shape.look_up is not _read_corner
+
+
 def check_reachable(hex: Hex, around: Surroundings) -> Hex:
     if around.names and around.reachable is not None and hex not in around.reachable:
         label = around.names.label(hex)
@@ -119,13 +129,15 @@ def _read_friends(value: object, around: Surroundings) -> tuple[str, ...]:
 
 
 _PAIR = {"type": "array", "items": {"type": "integer"}, "minItems": 2, "maxItems": 2}
-_HEX = {"anyOf": [WORD, _PAIR]}
+_HEX = {"anyOf": [{"type": ["string", "number"]}, _PAIR]}  # An editor takes 12.07 for a number.
 
 Turn = Annotated[int, whole(1, limits.TURNS)]
 Count = Annotated[int, whole(0, 1_000_000_000)]
 Distance = Annotated[int, whole(0, limits.MAP_SIDE)]
 Points = Annotated[float, number(-limits.POINTS, limits.POINTS)]
 AnyHex = Annotated[Hex, Reads(_tidy_hex, _HEX, _read_hex)]
+Corner = Annotated[Hex, Reads(_tidy_hex, _HEX, _read_corner)]
+HexOrName = Annotated[Any, Reads(_tidy_hex, _HEX, lambda value, _: value)]  # for its reader to tell
 OpenHex = Annotated[
     Hex,
     Reads(_tidy_hex, _HEX, lambda value, around: check_reachable(_read_hex(value, around), around)),

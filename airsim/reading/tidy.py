@@ -1,7 +1,7 @@
 """Respell a tree's keys and keywords, drop its empty values, and validate its parts."""
 
-import re
 import threading
+from collections.abc import Iterator
 from contextlib import suppress
 from typing import TypeVar
 
@@ -10,6 +10,7 @@ from pydantic import ValidationError
 from airsim import limits, spelling
 from airsim.errors import Problem, suggestion
 from airsim.reading.nodes import Node, dotted
+from airsim.reading.ranges import range_values
 from airsim.reading.shapes import Listed, Named, Record, Shape, record_at, type_of
 from airsim.reading.values import Reads, Spec, Tagged
 from airsim.reading.yamlfile import duplicate
@@ -18,22 +19,29 @@ Model = TypeVar("Model", bound=Spec)
 RANDOM = "random"
 # pydantic builds a model when it is first used, and that is not safe in two threads at once.
 _BUILDING = threading.Lock()
-_RANGE = re.compile(r"(-?[0-9]{1,9}) *(?:\.\.\.?|…) *(-?[0-9]{1,9})")
-
-
-def whole_range(value: object, most: int) -> list[int] | None:
-    """The numbers of a range such as 1..6, or None if the value is not one."""
-    match = _RANGE.fullmatch(value.strip()) if isinstance(value, str) else None
-    if match is None:
-        return None
-    numbers = range(int(match[1]), int(match[2]) + 1)
-    if not 1 <= len(numbers) <= most:
-        raise ValueError(f"a range goes upward, and has at most {most:,} values")
-    return list(numbers)
 
 
 def is_random(node: Node) -> bool:
     return [spelling.keyword(key) for key in node.entries()] == [RANDOM]
+
+
+def leaves(node: Node, shape: Shape) -> Iterator[tuple[Node, Reads]]:
+    """Each single value in a tidied tree, with how it is read."""
+    if not isinstance(shape, Named) and is_random(node):
+        for option in node.get(RANDOM).items():
+            yield from leaves(option, shape)
+    elif isinstance(shape, Tagged):
+        if (record := record_at(node, shape)) is not None:
+            yield from leaves(node, record)
+    elif isinstance(shape, Reads):
+        yield node, shape
+    elif isinstance(shape, Record):
+        keys = shape.keys
+        for key in filter(keys.__contains__, node.entries()):
+            yield from leaves(node.value[key], keys[key])
+    else:
+        for _, child in node.children():
+            yield from leaves(child, shape.entry if isinstance(shape, Named) else shape.item)
 
 
 class Tidier:
@@ -68,7 +76,7 @@ class Tidier:
         else:
             return False
         try:
-            numbers = whole_range(options.value, limits.ALTERNATIVES)
+            numbers = range_values(options.value, limits.ALTERNATIVES)
         except ValueError as error:
             self.problems.append(node.problem(str(error)))
             numbers = [1]

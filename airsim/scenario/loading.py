@@ -13,9 +13,9 @@ from airsim.reading.nodes import Node, from_python, notices_in
 from airsim.reading.shapes import Record
 from airsim.scenario.build import build
 from airsim.scenario.flights import check_flight_count, expand_counts
-from airsim.scenario.maps import locate_picture
+from airsim.scenario.mapfiles import include_tiled, locate_picture, without_lost_picture
+from airsim.scenario.maps import settle_hexes
 from airsim.scenario.model import Origin, Scenario
-from airsim.scenario.overrides import ORIGIN
 from airsim.scenario.sources import Opened, Source, kind_of, open_source
 from airsim.scenario.spec import ScenarioSpec
 
@@ -34,7 +34,8 @@ def load(
         raise InputError(opened.root.problem(f"this is a {kind} file, and not a scenario"))
     stored = opened.root.get("scenario")
     if isinstance(stored.value, dict) and opened.root.child("version"):
-        opened.root = _without_lost_picture(stored)  # a run's summary.json
+        opened.root = without_lost_picture(stored)  # a run's summary.json
+    include_tiled(opened.root, opened.folder, [])  # Its faults count unless it is overridden.
     written = opened.root.clone()
     name = None if isinstance(source, Mapping) else os.fspath(source)
     return _finish(
@@ -44,7 +45,7 @@ def load(
 
 def restore(document: Mapping[str, Any], origin: Origin | None = None) -> Scenario:
     """A scenario from its resolved form, as results store it and workers receive it."""
-    opened = Opened(_without_lost_picture(from_python(document)), "scenario", Path(), [])
+    opened = Opened(without_lost_picture(from_python(document)), "scenario", Path(), [])
     return _finish(opened, {}, origin or Origin())
 
 
@@ -74,20 +75,14 @@ def _finish(opened: Opened, changes: Mapping[str, Any], origin: Origin) -> Scena
     groups = expand_counts(root.get("flights"), opened.problems)
     if copies:
         root = opened.tidied(SHAPE, copies)
-    picture = root.get("map", "picture", "file")
-    locate_picture(picture, Path() if picture.file == ORIGIN else opened.folder, opened.problems)
-    return build(root, opened.name, origin, groups, opened.problems)
+    include_tiled(root, opened.folder, opened.problems)
+    locate_picture(root.get("map", "picture", "file"), opened.folder, opened.problems)
+    scenario = build(root, opened.name, origin, groups, opened.problems)
+    doubts = settle_hexes(root, SHAPE, scenario.names)
+    return replace(scenario, notices=notices_in([*scenario.notices, *doubts]))
 
 
 def _names_copy(path: str, root: Node) -> bool:
     match = re.match(r"(?i:flights)[.]([^.]+-[0-9]+)([.]|$)", str(path))
     sections = [node for key, node in root.entries().items() if key.casefold() == "flights"]
     return bool(match and sections and match[1] not in sections[0].entries())
-
-
-def _without_lost_picture(root: Node) -> Node:
-    """A stored result still opens on a machine that lacks the picture of its board."""
-    file = root.get("map", "picture", "file").value
-    if isinstance(file, str) and not os.path.isfile(file):
-        del root.value["map"].value["picture"]
-    return root

@@ -1,20 +1,22 @@
 """The `map` section."""
 
-import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import lru_cache
-from pathlib import Path
+from math import prod
 
-from airsim import limits
+from airsim import limits, spelling
 from airsim.board import Board, Hex, Position
-from airsim.errors import Problem
-from airsim.fields import Surroundings
+from airsim.errors import Problem, suggestion
+from airsim.fields import Surroundings, names_hex
 from airsim.hexnames import HexNames
 from airsim.reading.nodes import Node
-from airsim.reading.tidy import validate
-from airsim.scenario.mapspec import GridSpec, MapSpec, NumberingSpec
+from airsim.reading.shapes import Record
+from airsim.reading.tidy import leaves, validate
+from airsim.scenario.mapspec import GridSpec, MapSpec, TiledMap
+from airsim.scenario.printed import BlockSpec, LabelsSpec, NumberingSpec
 
-_FORMATS = ("PNG", "JPEG")
+_SHEETS = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm")
+_MOST_PRINTED = 4 * limits.MAP_HEXES
 
 
 # The variants of a study share one board, and with it every route found so far.
@@ -28,27 +30,70 @@ def read_map(node: Node, around: Surroundings, problems: list[Problem]) -> MapSp
     if not node.value:
         problems.append(node.problem("the map is missing; add map: {columns: 16, rows: 11}"))
         return None
+    tiled = node.get("from").value
+    if isinstance(tiled, TiledMap):
+        # The tree is what results store, so it takes all that the file gave, and not its name.
+        source = node.value.pop("from")
+        given = {"columns": tiled.columns, "rows": tiled.rows, "layout": tiled.layout}
+        node.value = {key: source.holding(value) for key, value in given.items()} | node.value
+    elif tiled is not None:
+        if not isinstance(tiled, str):  # Otherwise the file has been tried, and its fault reported.
+            problems.append(node.get("from").problem("expected the name of a Tiled map's file"))
+        return None
     grid = validate(GridSpec, node, problems)
     if grid is None:
         return None
     names = HexNames(_board(grid.columns, grid.rows, grid.layout, frozenset()))
     around.names = names
-    blocks = [
-        validate(NumberingSpec, block, problems, around) for block in node.get("numbering").items()
-    ]
-    for block, block_node in zip(blocks, node.get("numbering").items(), strict=True):
-        if block is not None:
-            _attempt(block_node, problems, _number, block, names)
+    if not _print_blocks(node, around, problems):
+        around.names = None  # Every hex in the file would be reported too.
+        return None
     # No place may be defined by another, or the order of the entries would matter.
     places = node.get("places").entries()
     hexes = {name: _hex_at(place, names, problems) for name, place in places.items()}
     for name, hex in hexes.items():
         stand_in = names.board.at(1, 1)  # keeps one faulty place from being reported at each use
         _attempt(places[name], problems, names.add_place, name, stand_in if hex is None else hex)
-    blocked = {_hex_at(item, names, []) for item in node.get("blocked").items()}
-    positions = frozenset(names.board.positions[hex] for hex in blocked if hex is not None)
+    if isinstance(tiled, TiledMap):
+        _add_terrain(node, tiled, names)
+    positions = frozenset(names.board.positions[hex] for hex in _blocked(node, names, problems))
     names.board = _board(grid.columns, grid.rows, grid.layout, positions)
     return validate(MapSpec, node, problems, around)
+
+
+def name_sites(root: Node, names: HexNames) -> None:
+    """Let the id of an airfield or a site stand for its hex, also in another one's `hex`."""
+    standing_on: dict[str, list[str]] = {}
+    found: list[tuple[str, Hex]] = []
+    for id, site in (root.get("sites").entries() | root.get("airfields").entries()).items():
+        if (hex := _hex_at(site.get("hex"), names, [])) is not None:
+            found.append((id, hex))
+        else:
+            standing_on.setdefault(spelling.identifier(str(site.get("hex").value)), []).append(id)
+    while found:
+        id, hex = found.pop()
+        names.sites[id] = hex
+        found += [(other, hex) for other in standing_on.pop(id, [])]
+
+
+def settle_hexes(root: Node, shape: Record, names: HexNames) -> Iterator[Problem]:
+    """Warn of each hex that could be meant another way, and write ids out as their hexes.
+
+    A stored order then keeps its hex when the site moves, or is left out of what a side knows.
+    """
+    warned = set[tuple[str, bool]]()
+    for key, section in root.entries().items():
+        for node, kind in leaves(section, shape.keys[key]):
+            if not names_hex(kind) or not isinstance(node.value, str):
+                continue
+            text = spelling.identifier(node.value)
+            from_sheet = (node.file or "").lower().endswith(_SHEETS)
+            if key != "map" and names.is_site(text):
+                node.value = names.number(names.sites[text])
+            elif (text, from_sheet) not in warned:
+                warned.add((text, from_sheet))
+                for code, message in names.doubts(text, from_sheet=from_sheet):
+                    yield node.notice(code, message)
 
 
 def main_region(airfields: Node, names: HexNames) -> set[Hex] | None:
@@ -63,25 +108,67 @@ def main_region(airfields: Node, names: HexNames) -> set[Hex] | None:
     )
 
 
-def locate_picture(node: Node, folder: Path, problems: list[Problem]) -> None:
-    """Make the picture's path absolute, so that it holds wherever the scenario is stored."""
-    if not isinstance(node.value, str):
-        return
-    from PIL import Image  # Few scenarios have a picture, and the import takes time.
+def _print_blocks(node: Node, around: Surroundings, problems: list[Problem]) -> bool:
+    """Give the hexes their printed names. Returns whether the labels, if any, are sound."""
+    assert around.names is not None
+    models: dict[str, type[BlockSpec]] = {"labels": LabelsSpec, "numbering": NumberingSpec}
+    printed = 0
+    for key, model in models.items():
+        known = len(problems)
+        for item in node.get(key).items():
+            if (block := validate(model, item, problems, around)) is None:
+                continue
+            printed += prod(map(len, block.spans(around.names.board)))
+            if printed > _MOST_PRINTED:
+                message = f"the blocks are over the limit of {_MOST_PRINTED:,} printed names"
+                problems.append(item.problem(message))
+                return False
+            _attempt(item, problems, block.print_on, around.names)
+        if key == "labels" and len(problems) > known:
+            return False
+    return True
 
-    try:
-        path = (folder / node.value.replace("\\", "/")).resolve()
-        with (
-            warnings.catch_warnings(action="ignore"),
-            Image.open(path, formats=_FORMATS) as picture,
-        ):
-            if picture.width * picture.height > limits.PICTURE_PIXELS:
-                raise ValueError(f"it is over the limit of {limits.PICTURE_PIXELS:,} pixels")
-            picture.verify()
-        node.value = str(path)
-    except (OSError, ValueError, SyntaxError, Image.DecompressionBombError) as error:
-        reason = getattr(error, "strerror", None) or error
-        problems.append(node.problem(f"cannot read {node.value!r} as a PNG or JPEG: {reason}"))
+
+def _add_terrain(node: Node, tiled: TiledMap, names: HexNames) -> None:
+    """The scenario's own terrain wins, both for the names and for the hexes that it lists."""
+    own, board = node.get("terrain"), names.board
+    if not isinstance(own.value, dict | None):
+        return
+    listed = {_hex_at(item, names, []) for kind in own.entries().values() for item in kind.items()}
+    replaced = set(map(spelling.keyword, own.entries()))
+    imported = {}
+    for name, positions in tiled.terrain.items():
+        hexes = [board.at(c, r) for c, r in positions if c <= board.columns and r <= board.rows]
+        if spelling.keyword(name) not in replaced:
+            kept = [names.number(hex) for hex in hexes if hex not in listed]
+            imported[name] = own.holding([own.holding(number) for number in kept])
+    node.value["terrain"] = own.holding(imported | own.entries())
+
+
+def _blocked(node: Node, names: HexNames, problems: list[Problem]) -> set[Hex]:
+    """`blocked` takes hexes, and any terrain whose name is not also that of a hex."""
+    terrain = node.get("terrain").entries()
+    known = set(map(spelling.keyword, terrain))
+    hexes, kinds = set[Hex | None](), set[str]()
+    for item in node.get("blocked").items():
+        faults: list[Problem] = []
+        hexes.add(_hex_at(item, names, faults))
+        if faults and (kind := spelling.keyword(str(item.value))) in known:
+            kinds.add(kind)
+        elif faults and terrain and str(item.value).replace(" ", "").isalpha():
+            advice = suggestion(item.value, [*terrain, *names.places])
+            problems.append(item.problem(f"{item.value!r} is no hex and no terrain; {advice}"))
+        else:
+            problems += faults
+    for item in node.get("blocked_terrain").items():
+        kinds.add(kind := spelling.keyword(str(item.value)))
+        if isinstance(item.value, str) and kind not in known:
+            advice = suggestion(item.value, terrain)
+            problems.append(item.problem(f"there is no terrain {item.value!r}; {advice}"))
+    for name, listed in terrain.items():
+        if spelling.keyword(name) in kinds:
+            hexes |= {_hex_at(item, names, []) for item in listed.items()}
+    return {hex for hex in hexes if hex is not None}
 
 
 def _hex_at(node: Node, names: HexNames, problems: list[Problem]) -> Hex | None:
@@ -99,20 +186,3 @@ def _attempt(
         action(*args)
     except ValueError as error:
         problems.append(node.problem(str(error)))
-
-
-def _number(block: NumberingSpec, names: HexNames) -> None:
-    """Number a block in running order, from one corner to the opposite one."""
-    board = names.board
-    start = (1, 1) if block.corner is None else board.positions[block.corner]
-    end = (board.columns, board.rows) if block.to is None else board.positions[block.to]
-    columns, rows = (
-        range(first, last + 1) if first <= last else range(first, last - 1, -1)
-        for first, last in zip(start, end, strict=True)
-    )
-    if block.by == "rows":
-        positions = [(column, row) for row in rows for column in columns]
-    else:
-        positions = [(column, row) for column in columns for row in rows]
-    for number, position in enumerate(positions, block.first):
-        names.add_number(number, board.at(*position))

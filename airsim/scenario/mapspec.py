@@ -1,31 +1,40 @@
 """The keys of a scenario's `map`."""
 
+from dataclasses import dataclass
 from typing import Annotated, ClassVar, Self
 
 from pydantic import Field, model_validator
 
 from airsim import limits
-from airsim.board import LAYOUTS
-from airsim.fields import AnyHex, Name, Share, Spec, Text, keywords, whole
+from airsim.board import LAYOUTS, Position
+from airsim.fields import AnyHex, HexOrName, Name, Share, Spec, Text, keywords, whole
+from airsim.reading.values import Reads
+from airsim.scenario.printed import LabelsSpec, NumberingSpec
+
+Length = Annotated[int, whole(1, limits.MAP_SIDE)]
+Layout = Annotated[str, keywords(LAYOUTS)]
+
+
+@dataclass(frozen=True)
+class TiledMap:
+    """What `from` holds once its file has been read."""
+
+    columns: int
+    rows: int
+    layout: str
+    terrain: dict[str, list[Position]]
 
 
 class GridSpec(Spec):
-    columns: Annotated[int, whole(1, limits.MAP_SIDE)]
-    rows: Annotated[int, whole(1, limits.MAP_SIDE)]
-    layout: Annotated[str, keywords(LAYOUTS)] = "flat-even"
+    columns: Length
+    rows: Length
+    layout: Layout = "flat-even"
 
     @model_validator(mode="after")
     def _not_too_large(self) -> Self:
         if self.columns * self.rows > limits.MAP_HEXES:
             raise ValueError(f"the map is over the limit of {limits.MAP_HEXES:,} hexes")
         return self
-
-
-class NumberingSpec(Spec):
-    corner: AnyHex | None = Field(None, alias="from")
-    to: AnyHex | None = None
-    first: Annotated[int, whole(0, 999_999)] = 1
-    by: Annotated[str, keywords(("rows", "columns"))] = "rows"
 
 
 class PictureSpec(Spec):
@@ -45,9 +54,17 @@ class PictureSpec(Spec):
         return self
 
 
-class MapSpec(GridSpec):
+class MapSpec(Spec):
+    """The grid is optional here, since a Tiled map may give it. `GridSpec` checks the outcome."""
+
+    source: Annotated[str, Reads(None, {"type": "string"})] | None = Field(None, alias="from")
+    columns: Length | None = None
+    rows: Length | None = None
+    layout: Layout = "flat-even"
+    labels: tuple[LabelsSpec, ...] = ()
     numbering: tuple[NumberingSpec, ...] = ()
     places: dict[Name, AnyHex] = Field(default_factory=dict)
-    blocked: tuple[AnyHex, ...] = ()
+    blocked: tuple[HexOrName, ...] = ()
+    blocked_terrain: tuple[Name, ...] = ()
     terrain: dict[Name, tuple[AnyHex, ...]] = Field(default_factory=dict)
     picture: PictureSpec | None = None

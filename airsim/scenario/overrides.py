@@ -14,6 +14,8 @@ from airsim.reading.values import Tagged
 
 ORIGIN = flag("overrides")
 _TEXT_KEYS = {"hex", "via", "blocked", "places", "terrain", "name", "description"}
+# These hold hexes too, and a label such as 12.10 is not the number 12.1.
+_LABEL_KEYS = {"route", "around", "from", "to"}
 _FIXED_ROSTERS = {"flights": "flight", "sites": "site", "airfields": "airfield"}
 
 
@@ -23,7 +25,10 @@ def natural(value: Any, path: str = "") -> Any:
         return {key: natural(item, f"{path}.{key}") for key, item in value.items()}
     if isinstance(value, list):
         return [natural(item, path) for item in value]
-    if not isinstance(value, str) or (len(value) > 2 and set(path.split(".")) & _TEXT_KEYS):
+    if not isinstance(value, str):
+        return value
+    keys = set(map(spelling.keyword, path.split(".")))
+    if (len(value) > 2 and keys & _TEXT_KEYS) or ("." in value and keys & _LABEL_KEYS):
         return value
     if re.fullmatch(r"-?(0|[1-9][0-9]{0,14})([.][0-9]{1,12})?", value):
         return float(value) if "." in value else int(value)
@@ -69,6 +74,9 @@ def _find(root: Node, root_shape: Record, path: str) -> tuple[Node, Shape]:
                 raise ValueError("there is no single order here to change; set the whole order")
             shape = found
         if isinstance(shape, Listed):
+            if isinstance(shape.item, Record) and not part.isdigit() and len(node.items()) < 2:
+                parts.insert(0, part)  # A single block is written without a list, and named so.
+                part = "0"
             node, shape = _item(node, part), shape.item
             continue
         if isinstance(shape, Record):

@@ -9,7 +9,7 @@ from typing import Any
 from airsim import limits
 from airsim.errors import InputError, Problem
 from airsim.reading.nodes import from_python
-from airsim.reading.tidy import whole_range
+from airsim.reading.ranges import range_values
 from airsim.reading.yamlfile import cell_text
 from airsim.scenario import loading
 from airsim.scenario.model import Scenario
@@ -29,9 +29,8 @@ def listed_values(path: str, values: Any, origin: str) -> list[Any]:
     found: list[Any] = []
     try:
         for item in items:
-            found += whole_range(item, limits.VARIANTS) or [
-                natural(from_python(item).plain(), path)
-            ]
+            spelled = range_values(item, limits.VARIANTS) or [from_python(item).plain()]
+            found += [natural(value, path) for value in spelled]
             check_count(len(found), origin)
     except InputError:
         raise

@@ -1,0 +1,83 @@
+"""The files that `map` names: a Tiled map, and a picture of the board."""
+
+import warnings
+from functools import lru_cache
+from pathlib import Path
+
+from airsim import limits, spelling
+from airsim.errors import InputError, Problem
+from airsim.reading.nodes import Node
+from airsim.scenario.overrides import ORIGIN
+
+_FORMATS = ("PNG", "JPEG")
+
+
+def include_tiled(root: Node, folder: Path, problems: list[Problem]) -> None:
+    """Put the map in place of its file's name, so that no variant needs the file again."""
+    node = root
+    for wanted in ("map", "from"):  # The keys may not have been tidied yet.
+        entries = {spelling.keyword(key): child for key, child in node.entries().items()}
+        node = entries.get(wanted, Node(None))
+    if isinstance(node.value, str) and node.value:
+        from airsim.scenario.tiled import read_tiled  # It needs NumPy, which is slow to import.
+
+        try:
+            node.value = read_tiled(_path(node, folder))
+        except InputError as error:
+            problems += [one if one.line else node.problem(str(one)) for one in error.errors]
+
+
+def locate_picture(node: Node, folder: Path, problems: list[Problem]) -> None:
+    """Make the picture's path absolute, so that it holds wherever the scenario is stored."""
+    if not isinstance(node.value, str):
+        return
+    if fault := _picture_fault(path := _path(node, folder)):
+        problems.append(node.problem(f"cannot read {node.value!r} as a PNG or JPEG: {fault}"))
+    else:
+        node.value = str(path.resolve())
+
+
+def without_lost_picture(root: Node) -> Node:
+    """A stored result still opens on a machine that lacks the picture of its board."""
+    file = root.get("map", "picture", "file").value
+    if isinstance(file, str) and _picture_fault(Path(file)):
+        del root.value["map"].value["picture"]
+    return root
+
+
+def _path(node: Node, folder: Path) -> Path:
+    """A path in a file starts from that file's folder, and one in an override from here."""
+    return (Path() if node.file == ORIGIN else folder) / str(node.value).strip().replace("\\", "/")
+
+
+def _picture_fault(path: Path) -> str:
+    try:
+        status = path.stat()
+    except (OSError, ValueError) as error:
+        return _reason(error)
+    return _decoding_fault(path.resolve(), (status.st_mtime_ns, status.st_size))
+
+
+@lru_cache(8)
+def _decoding_fault(path: Path, _edition: object) -> str:
+    from PIL import Image  # Few scenarios have a picture, and the import takes time.
+
+    try:
+        with (
+            warnings.catch_warnings(action="ignore"),
+            Image.open(path, formats=_FORMATS) as picture,
+        ):
+            if picture.width * picture.height > limits.PICTURE_PIXELS:
+                return f"it is over the limit of {limits.PICTURE_PIXELS:,} pixels"
+            if picture.format == "PNG":
+                picture.verify()
+            else:  # A JPEG has no checksums, so only decoding it shows a cut. A small copy will do.
+                picture.draft(None, (1, 1))
+                picture.load()
+    except (OSError, ValueError, SyntaxError, Image.DecompressionBombError) as error:
+        return _reason(error)
+    return ""
+
+
+def _reason(error: Exception) -> str:
+    return str(getattr(error, "strerror", None) or error)
