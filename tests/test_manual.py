@@ -72,7 +72,7 @@ def test_every_scenario_key_is_listed():
         ):
             yield from keys(inner)
 
-    text = page("scenarios.md")
+    text = page("scenarios.md") + page("maps.md")
     assert {
         key for key in keys(airsim.schema()) if not re.search(rf"[`{{ .]{key}[`,:}}]", text)
     } == set()

@@ -10,7 +10,7 @@ from airsim.reading.tidy import validate
 from airsim.scenario import consistency
 from airsim.scenario.aircraft import Hangar
 from airsim.scenario.flights import FlightReader, name_copies
-from airsim.scenario.maps import main_region, read_map
+from airsim.scenario.maps import main_region, name_sites, read_map
 from airsim.scenario.model import Origin, Scenario, Uncertain
 from airsim.scenario.plans import FlightPlan, SitePlan
 from airsim.scenario.spec import AirfieldSpec, GameSpec, HeadSpec, SiteSpec
@@ -39,6 +39,7 @@ def build(
     problems += consistency.known_side(head.rules.first_strike, first_strike, sides)
     the_map = read_map(root.get("map"), around, problems)
     if around.names is not None:
+        name_sites(root, around.names)
         around.reachable = main_region(root.get("airfields"), around.names)
     hangar = Hangar(root.get("aircraft"), problems)
     sites = _read_sites(root, around, problems)

@@ -23,7 +23,7 @@ SPECS: dict[str, type[fields.Spec]] = {
     "roster": RosterSpec,
 }
 _RANDOM = {"$ref": "#/definitions/random"}
-_RANGE = {"type": "string", "pattern": r"^-?[0-9]+ *\.\. *-?[0-9]+$"}
+_RANGE = {"type": "string", "pattern": r"[0-9] *\.\..*[0-9]$"}
 _TABLE = {"type": "string", "description": "The name of a CSV file that holds these entries."}
 
 
