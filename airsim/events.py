@@ -27,6 +27,21 @@ class Drawn(NamedTuple):
     value: Any
 
 
+class Weather(NamedTuple):
+    """Entry `number` of the weather was `drawn` or `missed` by its chance, `begins` or `ends`."""
+
+    number: int
+    kind: str
+    state: str
+
+
+class Modified(NamedTuple):
+    """For each value of a flight that is changed from now on, the modifiers that change it."""
+
+    flight: str
+    values: dict[str, list[str]]
+
+
 class TakeOff(NamedTuple):
     """A sortie began. With `resumed`, the flight was in the air when the scenario began."""
 
@@ -254,7 +269,7 @@ class OnTask(NamedTuple):
 
 
 class Revealed(NamedTuple):
-    """A recon revealed a hidden site."""
+    """A recon revealed a hidden site, or under `flak_reveals` drew its fire."""
 
     flight: str
     site: str
@@ -322,6 +337,22 @@ class Landed(NamedTuple):
     hex: Place
     reason: str
     ready: int
+
+
+class SiteMoved(NamedTuple):
+    """A column went through these hexes, from where it was."""
+
+    site: str
+    path: list[Place]
+    arrived: bool
+
+
+class Scored(NamedTuple):
+    """A side earned points for an objective."""
+
+    objective: str
+    side: str
+    points: float
 
 
 class PhaseEnded(NamedTuple):

@@ -9,6 +9,7 @@ from airsim import limits, spelling
 from airsim.board import Hex
 from airsim.errors import suggestion
 from airsim.hexnames import HexNames
+from airsim.reading.shapes import type_of
 from airsim.reading.values import WORD, Reads, Tagged, read_id, read_whole, scalar, shown
 from airsim.reading.values import Anything as Anything
 from airsim.reading.values import Flag as Flag
@@ -164,3 +165,12 @@ def _read_place_name(value: object) -> str:
 
 Name = Annotated[str, Reads(_read_place_name, {"type": "string"})]
 Share = Annotated[float, number(0, 1)]
+
+
+def _read_order_type(value: object) -> object:
+    parse = type_of(ORDER.family).parse
+    assert parse is not None
+    return parse(value)
+
+
+OrderType = Reads(_read_order_type, {"type": "string"})

@@ -6,7 +6,7 @@ from itertools import pairwise
 from airsim.board import Hex
 from airsim.errors import Notice
 from airsim.language import tr, tr_count
-from airsim.orders.base import Caution, Order, turns_to_fly
+from airsim.orders.base import Caution, Order
 from airsim.phase.pieces import Flight
 from airsim.phase.play import Phase
 from airsim.scenario.consistency import circles, unused_options
@@ -47,6 +47,21 @@ class Inspector:
                 found += _behind_endless_order(plan)
         return list(dict.fromkeys(found))
 
+    def unserved(self) -> list[str]:
+        """The objectives on a hex that no order of their side can score."""
+        scenario = self._scenario
+        return [
+            id
+            for id, objective in scenario.objectives.items()
+            if objective.hex is not None
+            and not any(
+                order.serves(objective.type, objective.hex, scenario.board)
+                for flight, orders in self._orders.items()
+                if scenario.flights[flight].side == objective.side
+                for order in orders
+            )
+        ]
+
     def _about_rules(self) -> Iterator[Notice]:
         rules, tree = self._scenario.rules, self._scenario.tree
         states = [flight.get("state") for flight in tree.get("flights").entries().values()]
@@ -66,11 +81,12 @@ class Inspector:
             for caution in self._about_take_off(me, first):
                 yield notice_of(first, caution)
             here, flown = me.home.hex, 0
+            start = max(self._scenario.first_turn, first.order.earliest(me, self._sky))
             for mission in first.legs():
                 me.take_up(mission)
                 order = mission.order
                 route = order.way_out(me, self._sky, here, order.via)
-                arrival = flown + turns_to_fly(len(route), me)
+                arrival = flown + self._sky.turns_to_fly(me, here, route, start + flown)
                 for caution in self._about_route(me, mission, [here, *route], arrival):
                     yield notice_of(mission, caution)
                 for caution in order.cautions(me, self._sky, self._orders):
@@ -85,7 +101,7 @@ class Inspector:
             message = tr("the order starts after the last turn, {turns}", turns=scenario.turns)
             yield Caution("starts_after_end", "arrive" if order.arrive else "start", message)
         elif order.arrive is not None and earliest < scenario.first_turn:
-            turn = order.arrive + scenario.first_turn - earliest
+            turn = scenario.first_turn + order.turns_out(me, self._sky) - 1
             yield Caution(
                 "arrives_late", "arrive", tr("it cannot arrive before turn {turn}", turn=turn)
             )

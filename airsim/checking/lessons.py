@@ -44,6 +44,7 @@ def _misses(scenario: Scenario, closest: list[Approach]) -> Iterator[Notice]:
 def _led_into_flak(scenario: Scenario, events: list[Event]) -> Iterator[Notice]:
     """A flight that follows another takes the shortest way, whatever it was told to avoid."""
     following: dict[str, Mission] = {}
+    places, flak = {id: site.hex for id, site in scenario.sites.items()}, scenario.flak_covering
     for event in events:
         id = event.get("flight", "")
         if event["type"] == "order_begun":
@@ -55,8 +56,13 @@ def _led_into_flak(scenario: Scenario, events: list[Event]) -> Iterator[Notice]:
                 following[id] = mission
         elif event["type"] in ("homebound", "landed"):
             following.pop(id, None)
+        elif event["type"] == "site_moved":
+            places[event["site"]] = scenario.board.at(*event["path"][-1])
+            flak = scenario.flak_covering_from(
+                (scenario.sites[site], at) for site, at in places.items()
+            )
         elif event["type"] == "move" and id in following:
-            covering = scenario.flak_covering[scenario.flights[id].side]
+            covering = flak[scenario.flights[id].side]
             guns = [
                 scenario.sites[gun]
                 for hex in event["path"][1:]
@@ -102,3 +108,17 @@ def _overflown(scenario: Scenario, events: list[Event]) -> Iterator[Notice]:
                         turn=event["turn"],
                     )
                     yield notice_of(alerts.pop(watcher), Caution("alert_overflown", "", message))
+
+
+def unmet_objectives(
+    scenario: Scenario, events: list[Event], unserved: list[str]
+) -> Iterator[Notice]:
+    scored = {event["objective"] for event in events if event["type"] == "scored"}
+    scored |= set(scenario.game.objectives if scenario.game else ())
+    for id in [id for id in scenario.objectives if id not in scored]:
+        node = scenario.tree.get("objectives", id)
+        if id in unserved:
+            yield node.notice("objective_unserved", tr("no order serves this objective"))
+        elif not scenario.uncertain:  # The rehearsal tries only the first option of each draw.
+            message = tr("it is not met in this phase, even if nobody fires")
+            yield node.notice("objective_unserved", message)

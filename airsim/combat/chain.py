@@ -74,7 +74,7 @@ def _essentials(state: State) -> State:
     """Of a flight that has left, only its fate and strength still matter."""
     if not state.present:
         return State((), state.strength, fate=state.fate)
-    kept = State(state.present, attacking=state.attacking)
+    kept = State(state.present, attacking=state.attacking, elapsed=state.elapsed)
     for me, strength in enumerate(state.strength):
         if me in state.present:
             kept.add(

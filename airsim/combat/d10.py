@@ -75,6 +75,7 @@ def fire(fight: Fight, state: State, dice: Dice) -> None:
 
 def withdraw(fight: Fight, state: State, dice: Dice) -> None:
     """Step 3."""
+    fight = fight.at(state, counted=1)
     take_commands(fight, state)
     trying = [me for me in state.present if why_withdrawing(fight, state, me)]
     if not trying:

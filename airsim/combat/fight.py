@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from typing import Final, Protocol, TypeVar
 
 from airsim.cards import Card
-from airsim.dice.base import Dice
+from airsim.dice.base import SUCCESS_FACES, Dice
+from airsim.modifiers import ALWAYS, Modifier, changed_card, credits, faces, total
 
 Item = TypeVar("Item")
 
@@ -41,6 +42,7 @@ class CombatRules:
     fortitude_dice: int
     stages_per_turn: int
     first_strike: str | None
+    overkill: int | None
 
 
 @dataclass(frozen=True)
@@ -52,11 +54,16 @@ class Doctrine:
 
 
 class Combatant:
-    """What a flight brings to a fight and never changes in it."""
+    """What a flight brings to a fight. No step changes it; modifiers make another one."""
 
     def __init__(
-        self, id: str, side: str, card: Card, pilots: str, doctrine: Doctrine, options: CombatRules
-    ) -> None:
+        self, id: str, side: str, card: Card, pilots: str, doctrine: Doctrine, options: CombatRules,
+        modifiers: tuple[Modifier, ...] = (),
+    ) -> None:  # fmt: skip
+        self.credits = credits(card, modifiers, SUCCESS_FACES) if modifiers else {}
+        card = changed_card(card, modifiers) if modifiers else card
+        self._options = options
+        self._variants: dict[tuple[Modifier, ...], Combatant] = {}
         self.id = id
         self.side = side
         self.card = card
@@ -79,6 +86,26 @@ class Combatant:
         self.gunners = card.gunners
         self.protection = card.protection
         self.armed = tuple([options.rule_set.armed(card, left) for left in range(card.size + 1)])
+        self.speed_faces = faces(modifiers, "speed", SUCCESS_FACES)
+        self.maneuver_faces = faces(modifiers, "maneuver", SUCCESS_FACES)
+        self.fire_faces = faces(modifiers, "fire", SUCCESS_FACES)
+        self.bomb_faces = faces(modifiers, "bombs", SUCCESS_FACES)
+        self.extra_flak: int = total(modifiers, "flak")
+
+    def traits(self, order: str) -> dict[str, str]:
+        """What a modifier's conditions can ask of it."""
+        own = {"side": self.side, "flight": self.id, "pilots": self.pilots, "order": order}
+        return own | {"aircraft": self.card.name, "role": self.card.role}
+
+    def under(self, modifiers: tuple[Modifier, ...]) -> "Combatant":
+        """Only for a combatant that has no modifiers yet."""
+        if not modifiers:
+            return self
+        if modifiers not in self._variants:
+            self._variants[modifiers] = Combatant(
+                self.id, self.side, self.card, self.pilots, self.doctrine, self._options, modifiers
+            )
+        return self._variants[modifiers]
 
 
 class State:
@@ -101,12 +128,13 @@ class State:
         cornered: tuple[int, ...] = (),
         passes: tuple[tuple[int, int], ...] = (),
         departures: tuple[tuple[int, ...], ...] = (),
+        elapsed: int = 0,
     ) -> None:
         self.present = present  # in initiative order under pool rules; empty once it is over
         self.strength = strength
         self.broken = broken
         self.target = target
-        self.stages = stages  # spent in this fight, counted only as far as withdraw_after
+        self.stages = stages  # spent in this fight, counted only as far as that matters
         self.rounds = rounds  # of ammunition used on this sortie
         self.command = command  # a player's order, which overrides doctrine
         self.fate = fate
@@ -114,6 +142,7 @@ class State:
         self.cornered = cornered  # d10: those that have just failed to withdraw
         self.passes = passes  # pool: attacker and result, for the passes of this stage
         self.departures = departures  # those that left together, step by step
+        self.elapsed = elapsed  # stages since the setting's turn began, likewise
 
     def add(
         self,
@@ -140,13 +169,14 @@ class State:
         return State(
             self.present, self.strength, self.broken, self.target, self.stages, self.rounds,
             self.command, self.fate, self.attacking, self.cornered, self.passes, self.departures,
+            self.elapsed,
         )  # fmt: skip
 
     def key(self) -> tuple[object, ...]:
         """Everything that bears on what happens next, which `departures` does not."""
         return (
             self.present, self.strength, self.broken, self.target, self.stages, self.rounds,
-            self.command, self.fate, self.attacking, self.cornered, self.passes,
+            self.command, self.fate, self.attacking, self.cornered, self.passes, self.elapsed,
         )  # fmt: skip
 
     def __eq__(self, other: object) -> bool:
@@ -159,6 +189,7 @@ class State:
 class Witness(Protocol):
     """Hears what each step decides. The rolls behind it come from the dice's listener."""
 
+    def modified(self, flight: Combatant) -> None: ...
     def ranked(self, flights: list[str]) -> None: ...
     def commanded(self, flight: str, command: str) -> None: ...
     def targeted(self, flight: str, target: str | None, why: str) -> None: ...
@@ -182,8 +213,24 @@ class Players(Protocol):
     def target(self, fight: "Fight", flight: int, candidates: list[int], default: int) -> int: ...
 
 
+class Setting:
+    """The modifiers that may hold for each flight of a fight, as its stages and turns go by."""
+
+    def __init__(
+        self, flights: list[Combatant], modifiers: list[tuple[Modifier, ...]], turn: int
+    ) -> None:
+        self.flights = flights  # as they are with none
+        self.modifiers = modifiers
+        self.turn = turn
+        changes = [turn]
+        for own in modifiers:
+            for one in own:
+                changes += [one.first_turn, turn if one.last_turn == ALWAYS else one.last_turn + 1]
+        self.changing_turns = max(changes) - turn
+
+
 class Fight:
-    """The fixed setting of a fight, with its flights in id order."""
+    """What stays fixed through a step of a fight, with its flights in id order."""
 
     def __init__(
         self,
@@ -192,20 +239,59 @@ class Fight:
         options: CombatRules,
         witness: Witness | None = None,
         players: Players | None = None,
+        setting: Setting | None = None,
     ) -> None:
         self.flights = flights
         self.quarries = quarries
         self.options = options
         self.witness = witness
         self.players = players
+        self.setting = setting
         self.ids: list[str] = []
         self.sides: list[str] = []
-        self.timed: list[int] = []
+        self.timed: list[tuple[int, int]] = []  # a flight, and how far its stages must be counted
+        self._variants: dict[tuple[tuple[Modifier, ...], ...], Fight] = {}
         for me, flight in enumerate(flights):
             self.ids.append(flight.id)
             self.sides.append(flight.side)
-            if flight.withdraw_after != NEVER:
-                self.timed.append(me)
+            most = 0 if flight.withdraw_after == NEVER else flight.withdraw_after
+            if setting is not None:
+                most = max(
+                    [
+                        most,
+                        *[
+                            one.first_stages + 1
+                            for one in setting.modifiers[me]
+                            if one.first_stages
+                        ],
+                    ]
+                )
+            if most:
+                self.timed.append((me, most))
+
+    def at(self, state: State, counted: int = 0) -> "Fight":
+        """With the modifiers that hold now. `counted` is 1 once this stage has been counted."""
+        setting = self.setting
+        if setting is None:
+            return self
+        turn = setting.turn + max(0, state.elapsed - counted) // self.options.stages_per_turn
+        holding = tuple([
+            tuple([one for one in own if one.lasts(turn, state.stages[me] - counted)])
+            for me, own in enumerate(setting.modifiers)
+        ])  # fmt: skip
+        if holding not in self._variants:
+            flights = [flight.under(holding[me]) for me, flight in enumerate(setting.flights)]
+            self._variants[holding] = Fight(
+                flights, self.quarries, self.options, self.witness, self.players, setting
+            )
+        now = self._variants[holding]
+        if self.witness is not None:
+            for me in state.present:
+                self.witness.modified(now.flights[me])
+        return now
+
+    def unwatched(self, players: Players | None = None) -> "Fight":
+        return Fight(self.flights, self.quarries, self.options, None, players, self.setting)
 
 
 Step = Callable[[Fight, State, Dice], None]
@@ -234,7 +320,7 @@ class RuleSet:
         for step in self.steps:
             if fight.players is not None:
                 fight.players.begin_step(fight, state, self.steps.index(step))
-            step(fight, state, dice)
+            step(fight if fight.setting is None else fight.at(state), state, dice)
             if not state.present:
                 return
 
@@ -242,7 +328,7 @@ class RuleSet:
 def played(step: Step, fight: Fight, state: State, dice: Dice) -> State:
     """The state after a step, leaving the one before it as it is."""
     after = state.copy()
-    step(fight, after, dice)
+    step(fight.at(after), after, dice)
     return after
 
 

@@ -61,9 +61,12 @@ def take_commands(fight: Fight, state: State) -> None:
 
 
 def count_stage(fight: Fight, state: State) -> None:
-    for me in fight.timed:
-        if me in state.present and state.stages[me] < fight.flights[me].withdraw_after:
+    for me, most in fight.timed:
+        if me in state.present and state.stages[me] < most:
             state.stages = put(state.stages, me, state.stages[me] + 1)
+    if fight.setting is not None and fight.setting.changing_turns:
+        most = fight.setting.changing_turns * fight.options.stages_per_turn + 1
+        state.elapsed = min(most, state.elapsed + 1)
 
 
 def why_left(fight: Fight, state: State, me: int) -> str:

@@ -83,10 +83,10 @@ def sample(
         dice = SeededDice(seed, run)
         state, count, quiet = begin(dice), 0, 0
         while state.present and count != stages and quiet < _QUIET_STAGES:
-            before = state.present, state.strength, state.stages
+            before = state.present, state.strength, state.stages, state.elapsed
             fight.options.rule_set.play_stage(fight, state, dice)
             count += 1
-            unchanged = before == (state.present, state.strength, state.stages)
+            unchanged = before == (state.present, state.strength, state.stages, state.elapsed)
             quiet = quiet + 1 if unchanged and stages is None else 0
         outcomes[State(tuple(sorted(state.present)), state.strength, fate=state.fate)] += 1
         played[count] += 1

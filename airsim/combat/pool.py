@@ -28,7 +28,7 @@ from airsim.combat.leaving import (
     why_withdrawing,
 )
 from airsim.combat.targets import pick_target
-from airsim.dice.base import SUCCESS_FACES, Dice, Volley
+from airsim.dice.base import Dice, Volley
 from airsim.language import phrase
 
 SHOT: Final = 1
@@ -92,6 +92,8 @@ def withdraw_and_pass(fight: Fight, state: State, dice: Dice) -> None:
                 attacker.speed[strength[me]],
                 target.id,
                 target.maneuver[strength[enemy]],
+                attacker.speed_faces,
+                target.maneuver_faces,
             )
             if fight.witness is not None:
                 fight.witness.passed(attacker.id, target.id, result, None)
@@ -137,7 +139,7 @@ def change_places(fight: Fight, state: State, dice: Dice) -> None:
         if me in shook_off and state.target[me] == NOBODY:
             enemy = _pick(fight, state, me, shook_off[me], dice)
             _aim(fight, state, me, enemy, "turned_on")
-    if fight.timed:
+    if fight.timed or fight.setting is not None:
         count_stage(fight, state)
 
 
@@ -152,15 +154,17 @@ def take_fire(
 ) -> tuple[int, bool]:
     """A flight's strength after these volleys, and whether it is then broken."""
     protection = flight.protection[strength]
+    overkill = options.overkill or 0
     if options.pooled_hits:
-        hit = dice.exceed(tuple(volleys), protection)
+        lost = dice.exceed(tuple(volleys), protection, overkill)
     else:
-        hit = True in [dice.exceed((volley,), protection) for volley in volleys]
-    if hit:
-        strength -= 1
+        lost = max([dice.exceed((volley,), protection, overkill) for volley in volleys])
+    if lost:
+        lost = min(lost, strength)
+        strength -= lost
     if witness is not None:
-        witness.damaged(flight.id, protection, int(hit), strength)
-    if hit and strength and not broken:
+        witness.damaged(flight.id, protection, lost, strength)
+    if lost and strength and not broken:
         broken = not dice.fortitude(flight.id, options.fortitude_dice, flight.fortitude)
         if witness is not None:
             witness.tested(flight.id, not broken)
@@ -250,11 +254,12 @@ def _pursue(dice: Dice, pursuit: Chase) -> Passes | None:
     """The passes of the pursuers that catch the flight, or None if it escapes."""
     fight, me, speed, maneuver, own_target, pursuers = pursuit
     ids, witness = fight.ids, fight.witness
-    run = dice.pool(ids[me], "speed", speed)
+    flights = fight.flights
+    run = dice.pool(ids[me], "speed", speed, flights[me].speed_faces)
     escaped = True
     catchers = []
     for pursuer, pursuer_speed in pursuers:
-        chase = dice.pool(ids[pursuer], "speed", pursuer_speed)
+        chase = dice.pool(ids[pursuer], "speed", pursuer_speed, flights[pursuer].speed_faces)
         lead = run - chase + (1 if pursuer == own_target else 0)
         if lead <= 0:
             escaped = False
@@ -266,13 +271,15 @@ def _pursue(dice: Dice, pursuit: Chase) -> Passes | None:
         witness.pursued(ids[me], chasing, [ids[caught[0]] for caught in catchers], escaped, bonus)
     if escaped:
         return None
-    fresh = fight.options.pursuit_roll == "fresh"
+    fresh, faces = fight.options.pursuit_roll == "fresh", flights[me].maneuver_faces
     passes = []
     for pursuer, pursuer_speed, chase in catchers:
         if fresh:
-            result = dice.make_pass(ids[pursuer], pursuer_speed, ids[me], maneuver)
+            result = dice.make_pass(
+                ids[pursuer], pursuer_speed, ids[me], maneuver, flights[pursuer].speed_faces, faces
+            )
         else:
-            result = dice.against(chase, ids[me], "maneuver", maneuver)
+            result = dice.against(chase, ids[me], "maneuver", maneuver, faces)
         if witness is not None:
             witness.passed(ids[pursuer], ids[me], result, None if fresh else chase)
         passes.append((pursuer, result))
@@ -286,7 +293,9 @@ def _volleys(fight: Fight, state: State) -> dict[int, list[Volley]]:
         enemy = state.target[me]
         attacker, target = fight.flights[me], fight.flights[enemy]
         if result == SHOT and (firepower := attacker.firepower[state.strength[me]]):
-            incoming.setdefault(enemy, []).append((attacker.id, "fire", firepower, SUCCESS_FACES))
+            incoming.setdefault(enemy, []).append(
+                (attacker.id, "fire", firepower, attacker.fire_faces)
+            )
         if gunners := target.gunners[state.strength[enemy]]:
             accuracy = target.card.accuracy[state.strength[enemy]]
             faces = min(accuracy, 1) if fight.options.gunners_hit == "exactly" else accuracy
@@ -301,7 +310,15 @@ RULES: Final = RuleSet(
     armed=_is_armed,
     commands=_commands,
     card_columns=COMBAT_COLUMNS,
-    keys=("gunners_hit", "pursuit_roll", "pooled_hits", "fortitude_dice", "initiative", "target"),
+    keys=(
+        "gunners_hit",
+        "pursuit_roll",
+        "pooled_hits",
+        "fortitude_dice",
+        "overkill",
+        "initiative",
+        "target",
+    ),
     stage_name=phrase("stage {stage}"),
     roll_key=phrase('"speed 3/5" is 3 successes from 5 dice.'),
 )

@@ -14,6 +14,12 @@ def sign(difference: int) -> int:
     return 1 if difference > 0 else -1 if difference < 0 else 0
 
 
+def aircraft_lost(hits: int, protection: int, overkill: int) -> int:
+    if hits <= protection:
+        return 0
+    return 2 if overkill and hits >= protection + overkill else 1
+
+
 def is_kill(roll: int, hundredths: int) -> bool:
     return roll < hundredths
 
@@ -44,19 +50,26 @@ class Dice:
         """One of several equal options, counted from 0."""
         raise NotImplementedError
 
-    def against(self, successes: int, owner: str, kind: str, dice: int) -> int:
+    def against(
+        self, successes: int, owner: str, kind: str, dice: int, faces: int = SUCCESS_FACES
+    ) -> int:
         """1 if `successes` beat this pool, 0 if they equal it, and -1 if the pool wins."""
-        return sign(successes - self.pool(owner, kind, dice))
+        return sign(successes - self.pool(owner, kind, dice, faces))
 
-    def make_pass(self, attacker: str, speed: int, target: str, maneuver: int) -> int:
+    def make_pass(
+        self, attacker: str, speed: int, target: str, maneuver: int,
+        speed_faces: int = SUCCESS_FACES, maneuver_faces: int = SUCCESS_FACES,
+    ) -> int:  # fmt: skip
         """Speed against maneuver, answered as `against` is."""
-        return sign(self.pool(attacker, "speed", speed) - self.pool(target, "maneuver", maneuver))
+        successes = self.pool(attacker, "speed", speed, speed_faces)
+        return sign(successes - self.pool(target, "maneuver", maneuver, maneuver_faces))
 
-    def exceed(self, volleys: tuple[Volley, ...], protection: int) -> bool:
+    def exceed(self, volleys: tuple[Volley, ...], protection: int, overkill: int = 0) -> int:
+        """How many aircraft the volleys' hits cost."""
         hits = 0
         for owner, kind, dice, faces in volleys:
             hits += self.pool(owner, kind, dice, faces)
-        return hits > protection
+        return aircraft_lost(hits, protection, overkill)
 
     def rank(self, flights: list[int], owners: list[str], pools: list[int]) -> list[int]:
         """Order flights by successes. Those that tie roll again for their places in the tie."""

@@ -12,6 +12,7 @@ from airsim.dice.base import (
     Dice,
     Settled,
     Volley,
+    aircraft_lost,
     is_kill,
     passes_fortitude,
     sign,
@@ -80,14 +81,19 @@ class EnumeratedDice(Dice):
     def pick(self, owner: str, options: int) -> int:
         return int(self._ask(_branches([(option, 1) for option in range(options)])))
 
-    def against(self, successes: int, owner: str, kind: str, dice: int) -> int:
-        return int(self._ask(_against(successes, dice)))
+    def against(
+        self, successes: int, owner: str, kind: str, dice: int, faces: int = SUCCESS_FACES
+    ) -> int:
+        return int(self._ask(_against(successes, dice, faces)))
 
-    def make_pass(self, attacker: str, speed: int, target: str, maneuver: int) -> int:
-        return int(self._ask(_pass(speed, maneuver)))
+    def make_pass(
+        self, attacker: str, speed: int, target: str, maneuver: int,
+        speed_faces: int = SUCCESS_FACES, maneuver_faces: int = SUCCESS_FACES,
+    ) -> int:  # fmt: skip
+        return int(self._ask(_pass(speed, maneuver, speed_faces, maneuver_faces)))
 
-    def exceed(self, volleys: tuple[Volley, ...], protection: int) -> bool:
-        return bool(self._ask(_exceed(volleys, protection)))
+    def exceed(self, volleys: tuple[Volley, ...], protection: int, overkill: int = 0) -> int:
+        return int(self._ask(_exceed(volleys, protection, overkill)))
 
     def contest(self, one: str, value: int, other: str, other_value: int) -> bool:
         return bool(self._ask(_contest(value - other_value)))
@@ -155,23 +161,25 @@ def _fortitude(dice: int, value: int) -> Branches:
 
 
 @lru_cache(4096)
-def _against(successes: int, dice: int) -> Branches:
-    rolls = enumerate(pool_ways(dice, SUCCESS_FACES))
+def _against(successes: int, dice: int, faces: int) -> Branches:
+    rolls = enumerate(pool_ways(dice, faces))
     return _branches([(sign(successes - hits), ways) for hits, ways in rolls])
 
 
 @lru_cache(4096)
-def _pass(speed: int, maneuver: int) -> Branches:
-    leads = convolve(pool_ways(speed, SUCCESS_FACES), pool_ways(maneuver, SUCCESS_FACES)[::-1])
+def _pass(speed: int, maneuver: int, speed_faces: int, maneuver_faces: int) -> Branches:
+    leads = convolve(pool_ways(speed, speed_faces), pool_ways(maneuver, maneuver_faces)[::-1])
     return _branches([(sign(lead - maneuver), ways) for lead, ways in enumerate(leads)])
 
 
 @lru_cache(4096)
-def _exceed(volleys: tuple[Volley, ...], protection: int) -> Branches:
+def _exceed(volleys: tuple[Volley, ...], protection: int, overkill: int) -> Branches:
     totals: tuple[int, ...] = (1,)
     for _, _, dice, faces in volleys:
         totals = convolve(totals, pool_ways(dice, faces))
-    return _branches([(hits > protection, ways) for hits, ways in enumerate(totals)])
+    return _branches(
+        [(aircraft_lost(hits, protection, overkill), ways) for hits, ways in enumerate(totals)]
+    )
 
 
 @lru_cache(4096)

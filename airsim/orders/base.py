@@ -163,6 +163,10 @@ class Order(fields.Spec):
         """Will it reveal a hidden site on this hex?"""
         return False
 
+    def serves(self, objective: str, hex: Hex, board: Board) -> bool:
+        """Can it score an objective of that type on that hex?"""
+        return False
+
     def charges(self) -> tuple[str, ...]:
         """The flights that it protects."""
         return ()
@@ -209,21 +213,23 @@ class Order(fields.Spec):
         _, radius = self.zone() or (destination, 0)
         return sky.route(me.side, start, (*via, destination), bool(self.avoid), radius)
 
-    def turns_out(self, me: FlightView, sky: SkyView) -> int:
-        """In which turn from now, counting this one as 1, the flight can begin its task."""
+    def turns_out(self, me: FlightView, sky: SkyView, turn: int | None = None) -> int:
+        """In which turn the flight can begin its task, counting `turn`, or this one, as 1."""
         start, via = (me.hex, me.waypoints) if me.in_air else (me.home.hex, self.via)
-        return turns_to_fly(len(self.way_out(me, sky, start, via)), me)
+        return sky.turns_to_fly(me, start, self.way_out(me, sky, start, via), turn or sky.turn)
 
     def earliest(self, me: FlightView, sky: SkyView) -> int:
         """The turn before which the flight does not take off."""
-        return self.start if self.arrive is None else self.arrive - self.turns_out(me, sky) + 1
+        if self.arrive is None:
+            return self.start
+        # The last turn that is in time. Its cruise, and so its time in the air, can vary by turn.
+        route, turn = self.way_out(me, sky, me.home.hex, self.via), self.arrive
+        while turn + sky.turns_to_fly(me, me.home.hex, route, max(1, turn)) - 1 > self.arrive:
+            turn -= 1
+        return turn
 
 
 OrdersOf = Mapping[str, Sequence[Order]]  # every order that each flight may fly
-
-
-def turns_to_fly(steps: int, flight: FlightView) -> int:
-    return max(1, -(-steps // flight.combatant.card.cruise))
 
 
 class HexOrder(Order):

@@ -67,9 +67,9 @@ class Escort(Order):
         return [*super().waits_for(), self.flight]
 
     def cautions(self, me: FlightView, sky: SkyView, orders: OrdersOf) -> Iterator[Caution]:
-        mine = me.combatant.card.cruise
+        mine = sky.cruise(me, me.home.hex, self.start)
         for id in self.flight:
-            if mine < (theirs := sky.flights[id].combatant.card.cruise):
+            if mine < (theirs := sky.cruise(sky.flights[id], me.home.hex, self.start)):
                 message = tr(
                     "the escort cruises at {mine} and will fall behind {flight}, at {theirs}",
                     mine=mine, flight=id, theirs=theirs,

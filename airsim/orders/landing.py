@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Annotated, Any
 
 from airsim import fields
+from airsim.board import Board, Hex
 from airsim.language import phrase, tr
 from airsim.orders.base import HexOrder
 from airsim.orders.effect import Effect
@@ -19,6 +20,9 @@ class Landing(HexOrder):
 
     def effect(self, me: FlightView, sky: SkyView) -> Effect | None:
         return Effect(True, troops=self.troops * me.strength) if me.hex == self.hex else None
+
+    def serves(self, objective: str, hex: Hex, board: Board) -> bool:
+        return objective == "landing" and hex == self.hex and self.troops > 0
 
     def score(self, me: FlightView) -> float:
         return self.points * me.strength / me.combatant.card.size

@@ -6,7 +6,7 @@ from typing import Any, ClassVar, Self
 from pydantic import model_validator
 
 from airsim import fields
-from airsim.board import Hex
+from airsim.board import Board, Hex
 from airsim.events import Place
 from airsim.language import phrase, tr
 from airsim.orders.base import Caution, HexOrder, OrdersOf
@@ -93,6 +93,9 @@ class Patrol(HexOrder):
     def zone(self) -> tuple[Hex, int]:
         return self.hex, self.radius
 
+    def serves(self, objective: str, hex: Hex, board: Board) -> bool:
+        return objective == "cover" and board.distance(hex, self.hex) <= self.radius
+
     def turns_on_task(self) -> int:
         return self.turns or 1
 
@@ -126,7 +129,7 @@ class Patrol(HexOrder):
             ends.append(self.until)
         if self.turns is not None:
             counted = me.progress if me.in_air else 0
-            ends.append(begins + self.turns_out(me, sky) - 1 + self.turns - counted - 1)
+            ends.append(begins + self.turns_out(me, sky, begins) - 1 + self.turns - counted - 1)
         return min(ends)
 
     def _in_zone(self, flight: FlightView, sky: SkyView) -> bool:

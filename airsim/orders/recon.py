@@ -27,6 +27,9 @@ class Recon(HexOrder):
     def reveals(self, hex: Hex, board: Board) -> bool:
         return board.distance(self.hex, hex) <= self.radius
 
+    def serves(self, objective: str, hex: Hex, board: Board) -> bool:
+        return objective == "recon" and hex == self.hex
+
     def turns_on_task(self) -> int:
         return self.turns
 

@@ -59,11 +59,15 @@ class Strike(Order):
 
     def cautions(self, me: FlightView, sky: SkyView, orders: OrdersOf) -> Iterator[Caution]:
         site = sky.sites[self.site]
-        if not site.known and not any(
-            order.reveals(site.hex, sky.board)
-            for id, planned in orders.items()
-            if sky.flights[id].side == me.side and sky.flights[id].flies
-            for order in planned
+        if (
+            not site.known
+            and not sky.may_show_itself(site.id)
+            and not any(
+                order.reveals(site.hex, sky.board)
+                for id, planned in orders.items()
+                if sky.flights[id].side == me.side and sky.flights[id].flies
+                for order in planned
+            )
         ):
             message = tr("{site} is hidden, and no recon order can reveal it", site=self.site)
             yield Caution("hidden_site", "site", message)

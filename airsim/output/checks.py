@@ -2,7 +2,7 @@
 
 from airsim import files
 from airsim.checking import cautions, rehearsal
-from airsim.checking.lessons import lessons
+from airsim.checking.lessons import lessons, unmet_objectives
 from airsim.files import Destination
 from airsim.output.result import Result, write_plots
 from airsim.output.runs import label_of
@@ -14,9 +14,11 @@ def check(scenario: Scenario, out: Destination | None, image_format: str | None)
     folder = files.claim(out, f"{label_of(scenario)}-plan", ["plan", scenario.to_dict()])
     events = rehearsal.rehearse(scenario)
     closest = rehearsal.approaches(events, scenario.board)
+    inspector = cautions.Inspector(scenario)
     notices = [
         *scenario.notices,
-        *cautions.Inspector(scenario).notices(),
+        *inspector.notices(),
+        *unmet_objectives(scenario, events, inspector.unserved()),
         *lessons(scenario, events, closest),
     ]
     notices = list(dict.fromkeys(notices))

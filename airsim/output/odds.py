@@ -79,11 +79,9 @@ def all_matchups(
 ) -> Matchups:
     """`name` is the measure's."""
     options = found.options
-    identity = ["matchups", name, repr(found.cards), repr(options)]
-    folder = files.claim(out, f"matchups-{options.combat}-{name}", identity)
     values = [
         [
-            MEASURES[name].read(odds_of(duel(row, column, options), Method()))
+            MEASURES[name].read(odds_of(duel(row, column, options, found.arena), Method()))
             for column in found.cards.values()
         ]
         for row in found.cards.values()
@@ -100,6 +98,7 @@ def all_matchups(
         "aircraft": list(found.cards),
         "table": nested,
     }
+    folder = files.claim(out, f"matchups-{options.combat}-{name}", ["matchups", data])
     result = Matchups(
         _data=data, _report=lambda: report, _notices=found.notices, _table=table, folder=folder
     )

@@ -20,7 +20,9 @@ class Lookout:
         self._rehearsed: set[tuple[int, int]] = set()
         self._lengths = sky.board.lengths
         self._watched: dict[tuple[str, bool], list[Flight]] = {}
-        self.sees_all_steps = sky.crowded  # or only those that end near a flight that is watched
+        self._by_hex = sky.scenario.rules.join == "near"
+        # or only those that end near a flight that is watched
+        self.sees_all_steps = sky.crowded or self._by_hex
         self.seated: list[Flight] = []  # since the movement last looked
 
     def watched_by(self, flight: Flight) -> list[Flight]:
@@ -51,8 +53,8 @@ class Lookout:
                             hunters += (flight, other)
                     elif flight.id not in other.fight.slipped:
                         joining.append(flight)
-        if joining:
-            self._join(sorted(set(joining), key=by_rank))
+        if joining or self._by_hex:
+            self._join(sorted(set(moved if self._by_hex else joining), key=by_rank))
         if hunters:
             self.attack(sorted(set(hunters), key=by_rank))
 
@@ -94,6 +96,14 @@ class Lookout:
             flights = self._free_near([flight for flight, _ in joining])
 
     def _oldest_fight_near(self, flight: Flight) -> OpenFight | None:
+        if self._by_hex:
+            for one in self.sky.fights:
+                if (
+                    self._lengths[one.hex - flight.hex] <= self.range
+                    and flight.id not in one.slipped
+                ):
+                    return one
+            return None
         oldest: OpenFight | None = None
         for other in self.sky.perhaps_within(flight.hex, self.range):
             fight = other.fight
@@ -120,6 +130,7 @@ class Lookout:
                 journal.add(events.Contact(hunter.id, prey.id, journal.place(prey.hex)))
             return
         fight = sky.open_fight(prey.hex)
+        fight.opener = hunter.id
         if journal is not None:
             journal.flush(hunter, prey)
             journal.add(

@@ -2,7 +2,7 @@
 
 from airsim import events
 from airsim.orders.effect import Effect
-from airsim.phase import missions
+from airsim.phase import ground, missions
 from airsim.phase.clock import NEXT_ORDERS
 from airsim.phase.pieces import Flight, Site
 from airsim.phase.sky import Sky
@@ -29,6 +29,8 @@ def carry_out_orders(sky: Sky) -> None:
     covered: list[Zone] = []
     for flight, effect in effects:
         _work(sky, flight, effect, covered)
+    if sky.scenario.objectives:
+        ground.score_effects(sky, effects)
     for flight in sky.airborne:
         if (flight.failure or flight.result) and not flight.homebound:
             missions.review(sky, flight, NEXT_ORDERS)
@@ -69,13 +71,12 @@ def _reveal(sky: Sky, flight: Flight, radius: int) -> None:
         site = sky.sites[id]
         enemy = site.plan.side != flight.side
         if enemy and not site.known and sky.board.distance(site.hex, flight.hex) <= radius:
-            site.known = True
-            if sky.journal is not None:
-                sky.journal.add(events.Revealed(flight.id, site.id))
+            sky.reveal(site, flight)
 
 
 def _drop_bombs(sky: Sky, flight: Flight) -> int:
-    return sky.dice.pool(flight.id, "bombs", flight.plan.card.bombs * flight.strength)
+    bomber = sky.as_it_is(flight)
+    return sky.dice.pool(flight.id, "bombs", bomber.card.bombs * flight.strength, bomber.bomb_faces)
 
 
 def _bomb_site(sky: Sky, flight: Flight, site: Site) -> None:
@@ -98,7 +99,7 @@ def _bomb_parked(sky: Sky, flight: Flight, field: Site) -> None:
     parked = [one for one in sky.roster if one.home is field and one.present and not one.away]
     while parked:
         victim = parked.pop(0)
-        needed = victim.combatant.protection[victim.strength] + 1
+        needed = sky.as_it_is(victim).protection[victim.strength] + 1
         if victim.strength and needed <= hits:
             hits -= needed
             victim.lost_on_ground += 1

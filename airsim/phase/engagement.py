@@ -11,10 +11,12 @@ from airsim.combat.fight import (
     WITHDREW,
     Combatant,
     Fight,
+    Setting,
     State,
     put,
 )
 from airsim.combat.leaving import remove, why_left
+from airsim.modifiers import Modifier
 from airsim.phase import missions
 from airsim.phase.pieces import Flight, OpenFight, Seat
 from airsim.phase.sky import Sky
@@ -46,7 +48,17 @@ class Engagement:
                 seat.stages, flight.rounds, seat.command, seat.cornered,
             )  # fmt: skip
         self._state = state
-        self._fight = Fight(combatants, quarries, sky.options, sky.journal, sky.tabletop)
+        setting: Setting | None = None
+        if sky.modifiers:
+            setting = Setting(
+                combatants, [self._modifiers_of(seat.flight) for seat in seats], sky.turn
+            )
+        self._fight = Fight(combatants, quarries, sky.options, sky.journal, sky.tabletop, setting)
+
+    def _modifiers_of(self, flight: Flight) -> tuple[Modifier, ...]:
+        opened = flight.id == self._on_map.opener
+        own = self._sky.within_reach(flight, flight.hex)
+        return tuple([one for one in own if one.opened is None or one.opened == opened])
 
     def goes_on(self) -> bool:
         return bool(self._state.present)
@@ -61,7 +73,7 @@ class Engagement:
             sky.tabletop.begin_stage(sky.turn, self.stages)
         if not on_map.opened:
             on_map.opened = True
-            rule_set.opening(self._fight, self._state, sky.dice)
+            rule_set.opening(self._fight.at(self._state), self._state, sky.dice)
         rule_set.play_stage(self._fight, self._state, sky.dice)
 
     def recall(self) -> None:

@@ -12,7 +12,7 @@ class Barrage:
 
     def __init__(self, sky: Sky) -> None:
         self._sky = sky
-        self.covering = sky.scenario.flak_covering
+        self.covering = sky.flak_covering
         self._fired: set[tuple[str, int]] = set()
 
     def fire(self, flights: list[Flight]) -> list[Flight]:
@@ -36,9 +36,12 @@ class Barrage:
         if journal is not None:
             journal.flush(flight)
             journal.add(events.Flak(site.id, flight.id, journal.place(flight.hex)))
-        battery = site.id, site.plan.firepower, site.plan.accuracy
+        if sky.scenario.rules.flak_reveals and not site.known:
+            sky.reveal(site, flight)
+        target = sky.as_it_is(flight)
+        battery = site.id, max(0, site.plan.firepower + target.extra_flak), site.plan.accuracy
         strength, flight.broken = sky.options.rule_set.flak(
-            flight.combatant,
+            target,
             flight.strength,
             flight.broken,
             battery,

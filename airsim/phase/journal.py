@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from airsim import events
 from airsim.board import Board, Hex
+from airsim.combat.fight import Combatant
 from airsim.combat.pool import LEVEL, SHAKEN_OFF, SHOT
 from airsim.dice.base import is_kill
 from airsim.dice.seeded import DiceRoll
@@ -25,6 +26,7 @@ class Journal:
         self._board = board
         self._hits = 0
         self._held: dict[str, str] = {}
+        self._credits: dict[str, dict[str, list[str]]] = {}
         self._trails: dict[str, tuple[list[Hex], list[float]]] = {}
 
     def add(self, event: NamedTuple) -> None:
@@ -56,6 +58,7 @@ class Journal:
         self._held[flight.id] = reason
 
     def took_off(self, flight: Flight, *, resumed: bool = False) -> None:
+        self._held.pop(flight.id, None)
         place, last_turn = self.place(flight.hex), flight.last_turn_aloft(flight.took_off)
         self.add(
             events.TakeOff(flight.id, flight.home.id, place, flight.strength, last_turn, resumed)
@@ -95,6 +98,13 @@ class Journal:
         elif roll.kind == "shot" and is_kill(roll.result, roll.need or 0):
             self._hits += 1
         self.add(events.Roll(**{name: getattr(roll, name) for name in events.Roll._fields}))
+
+    def modified(self, flight: Combatant) -> None:
+        if flight.credits != self._credits.get(flight.id, {}):
+            self._credits[flight.id] = flight.credits
+            self.add(
+                events.Modified(flight.id, {key: [*names] for key, names in flight.credits.items()})
+            )
 
     def ranked(self, flights: list[str]) -> None:
         self.add(events.Initiative(flights))

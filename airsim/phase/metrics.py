@@ -71,6 +71,10 @@ _SCOPES: Final = {
         lambda sky: sky.sites.values(),
     ),
     "zone": Scope(_zones, lambda sky: sky.scenario.zones),
+    "objective": Scope(
+        lambda plan: [(id, one.side, id) for id, one in plan.objectives.items()],
+        lambda sky: sky.scenario.objectives,
+    ),
 }
 
 
@@ -142,6 +146,12 @@ def _scores(scenario: Scenario, side: str) -> tuple[float, float]:
     return -inf if scenario.has_penalties else 0, inf
 
 
+def _objective_points(scenario: Scenario, id: str) -> tuple[float, float]:
+    objective = scenario.objectives[id]
+    most = objective.points * (scenario.turns if objective.type == "cover" else 1)
+    return min(0, most), max(0, most)
+
+
 def _at_most_once(counter: str, legs: bool) -> Callable[[Scenario, str], bool]:
     def is_rate(scenario: Scenario, id: str) -> bool:
         return not getattr(scenario.flights[id].record, counter, 0) and all(
@@ -199,6 +209,14 @@ _BUILT_IN: Final = [
         _covered,
         caption=phrase("Turns of patrol cover"),
         bounds=lambda scenario, _: (0, scenario.turns),
+    ),
+    Metric(
+        "objective",
+        "points",
+        lambda sky, id: score.tidy_sum(sky.earned.get(id, 0.0)),
+        NUMBER,
+        caption=phrase("Points for objectives"),
+        bounds=_objective_points,
     ),
 ]
 METRICS: Final[dict[str, Metric]] = registry.table(

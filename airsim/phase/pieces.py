@@ -24,6 +24,11 @@ class Site:
         self.hex = plan.hex
         self.strength = plan.strength - plan.damage
         self.known = plan.known
+        self.waypoints = plan.route[plan.waypoints_passed :]
+        self.has_moved = False
+
+    def waypoints_passed(self) -> int:
+        return len(self.plan.route) - len(self.waypoints)
 
 
 class Flight:
@@ -107,6 +112,9 @@ class Flight:
         self.repeats = self.repeats + 1 if number == self.mission.number else 0
         self.take_up(missions[number] if 0 <= number < len(missions) else self.plan.idle)
 
+    def order_type(self) -> str:
+        return self.order.keyword
+
     def has_order(self) -> bool:
         return self.mission.number >= 0
 
@@ -167,6 +175,7 @@ class OpenFight:
         self.seats: list[Seat] = []  # in initiative order once it is open
         self.opened = False
         self.attacking = ""
+        self.opener = ""
         self.stages = 0
         self.slipped: list[str] = []
         self.everybody: list[Seat] = []

@@ -6,7 +6,7 @@ from typing import Any, Final
 
 from airsim import events
 from airsim.dice.seeded import SeededDice
-from airsim.phase import metrics, missions, saving, tower
+from airsim.phase import ground, metrics, missions, saving, tower
 from airsim.phase.journal import Journal
 from airsim.phase.pieces import OpenFight
 from airsim.phase.score import tidy_sum
@@ -15,7 +15,7 @@ from airsim.phase.turns import play_turns
 from airsim.scenario.model import Forces, Scenario
 from airsim.version import FORMAT, VERSION
 
-_PRESENCE_STEPS: Final = 1_000_000
+_CHANCE_STEPS: Final = 1_000_000
 
 
 @dataclass
@@ -55,14 +55,26 @@ class Phase:
                     for place, drawn in enumerate(uncertain.draws):
                         self.draws[drawn.path] = drawn.options[picks[place]].plain()
                 if plan.present < 1:
-                    lot = lots.below(plan.id, "present", _PRESENCE_STEPS)
-                    present = lot < plan.present * _PRESENCE_STEPS
+                    present = _comes_up(lots, plan.id, "present", plan.present)
                     self.draws[f"flights.{plan.id}.present"] = present
                     if not present:
                         absent.append(rank)
         self.sky = Sky(scenario, plans, SeededDice(seed, run, number))
         for rank in absent:
             self.sky.roster[rank].present = self.sky.roster[rank].flies = False
+        if scenario.doubtful_weather:
+            self._draw_weather(SeededDice(seed, run, number) if draw else None)
+
+    def _draw_weather(self, lots: SeededDice | None) -> None:
+        """With no lots to draw, all weather comes that can."""
+        sky, rules = self.sky, self.sky.scenario.house_rules
+        for number, path in sky.scenario.doubtful_weather.items():
+            chance = rules.weather[number].chance
+            if lots is not None:
+                self.draws[path] = _comes_up(lots, f"weather.{number}", "chance", chance)
+            if not self.draws.get(path, chance):
+                sky.missed_weather.append(number)
+        sky.modifiers = rules.in_force(sky.missed_weather)
 
     def keep_journal(self, table: Tabletop | None = None) -> list[events.Event]:
         """Record events from now on, in the list returned."""
@@ -73,7 +85,13 @@ class Phase:
         sky.dice.watch(journal.rolled, None if table is None else table.roll)
         journal.add(events.PhaseBegun(FORMAT, VERSION))
         for path, value in self.draws.items():
-            journal.add(events.Drawn(path.split(".")[1], path, value))
+            if path.startswith("flights."):
+                journal.add(events.Drawn(path.split(".")[1], path, value))
+        for number in sky.scenario.doubtful_weather:
+            state = "missed" if number in sky.missed_weather else "drawn"
+            journal.add(
+                events.Weather(number, sky.scenario.house_rules.weather[number].kind, state)
+            )
         return journal.events
 
     def field(self, forces: Forces) -> None:
@@ -88,6 +106,10 @@ class Phase:
             if id in forces.damage:
                 site.strength = max(0, site.plan.strength - forces.damage[id])
             site.known = site.known or id in forces.revealed
+            if id in forces.marches:
+                column, row, passed = forces.marches[id]
+                self.sky.move_site(site, self.sky.board.at(column, row))
+                site.waypoints = site.plan.route[passed:]
 
     def leave(self, forces: Forces) -> None:
         """Enter what this phase has left."""
@@ -101,6 +123,11 @@ class Phase:
             forces.damage[id] = site.plan.strength - site.strength
             if site.known and site.plan.hidden:
                 forces.revealed.add(id)
+            if site.has_moved:
+                forces.revealed.discard(id)
+            if site.plan.route:
+                column, row = self.sky.board.positions[site.hex]
+                forces.marches[id] = column, row, site.waypoints_passed()
 
     def play(self, stop_after: int | None = None) -> None:
         sky = self.sky
@@ -112,6 +139,8 @@ class Phase:
         stopped = last_turn < turns and not sky.over
         game = sky.scenario.game
         told_before = game is not None and game.over and sky.over and not sky.order_reports
+        if not stopped:
+            ground.score_survivors(sky)
         if not stopped and not told_before:
             for flight in sky.roster:
                 if flight.has_order():
@@ -138,6 +167,10 @@ class Phase:
         return saving.as_scenario(self.sky, self.last_turn + 1, self.picks, self._running_score)
 
 
+def _comes_up(lots: SeededDice, owner: str, kind: str, chance: float) -> bool:
+    return lots.below(owner, kind, _CHANCE_STEPS) < chance * _CHANCE_STEPS
+
+
 def as_fielded(scenario: Scenario, forces: Forces) -> Scenario:
     """For logs and pictures: a scenario with the strengths and damage of a campaign's phase."""
     phase = Phase(scenario, 0, draw=False)
@@ -147,7 +180,13 @@ def as_fielded(scenario: Scenario, forces: Forces) -> Scenario:
         for one in phase.sky.roster
     }
     sites = {
-        id: replace(site.plan, damage=site.plan.strength - site.strength, known=site.known)
+        id: replace(
+            site.plan,
+            damage=site.plan.strength - site.strength,
+            known=site.known,
+            hex=site.hex,
+            waypoints_passed=site.waypoints_passed(),
+        )
         for id, site in phase.sky.sites.items()
     }
     return replace(scenario, flights=flights, sites=sites)

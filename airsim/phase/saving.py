@@ -16,6 +16,8 @@ def set_up(sky: Sky) -> None:
     sky.score.update({side: float(points) for side, points in game.score.items()})
     sky.fights_opened, sky.stages = game.fights, game.stages
     sky.covered = {(zone.side, zone.hex): zone.turns for zone in game.covered}
+    sky.progress = {id: one.progress for id, one in game.objectives.items()}
+    sky.earned = {id: float(one.points) for id, one in game.objectives.items()}
     sky.dice.skip(
         {(id, kind): count for id, kinds in game.rolled.items() for kind, count in kinds.items()}
     )
@@ -99,7 +101,7 @@ def _resume_fight(
                 sky.journal.events[-1]["fight"] = number
     fight.opened = bool(saved.initiative) and "initiative" in sky.options.rule_set.keys
     fight.attacking, fight.stages = saved.attacking or "", saved.stages
-    fight.slipped = list(saved.slipped)
+    fight.slipped, fight.opener = list(saved.slipped), saved.opener or ""
 
 
 def as_scenario(
@@ -115,6 +117,10 @@ def as_scenario(
         entry = document["airfields" if site.kind == "airfield" else "sites"][id]
         damage = site.plan.strength - site.strength
         entry |= _filled(damage=damage, revealed=site.known and site.plan.hidden)
+        if site.plan.route:
+            entry |= {"hex": written(site.hex), "waypoints_passed": site.waypoints_passed()}
+    for number in scenario.doubtful_weather:
+        document["weather"][number]["chance"] = int(number not in sky.missed_weather)
     for flight in sky.roster:
         uncertain = scenario.uncertain.get(flight.id)
         draws = () if uncertain is None else uncertain.draws
@@ -133,6 +139,10 @@ def as_scenario(
             {"side": side, "hex": written(hex), "turns": sky.covered.get((side, hex), 0)}
             for side, hex in scenario.zones
         ],
+        objectives={
+            id: {"progress": progress, "points": sky.earned.get(id, 0)}
+            for id, progress in sorted(sky.progress.items())
+        },
         rolled=rolled,
     )
     return head | {"first_turn": next_turn} | document | {"game": game}
@@ -191,6 +201,7 @@ def _fight_entry(sky: Sky, fight: OpenFight) -> dict[str, Any]:
         stages=fight.stages,
         initiative=[seat.flight.id for seat in fight.seats] if ranked else [],
         attacking=fight.attacking,
+        opener=fight.opener,
         slipped=list(fight.slipped),
     )
 

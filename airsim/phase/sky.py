@@ -5,8 +5,10 @@ from typing import Final, Protocol
 
 from airsim import events
 from airsim.board import Hazards, Hex
-from airsim.combat.fight import Players
+from airsim.combat.fight import Combatant, Players
 from airsim.dice.seeded import DiceRoll, SeededDice
+from airsim.modifiers import Modifier
+from airsim.orders.view import FlightView
 from airsim.phase.clock import LANDING, WAVES, Clock
 from airsim.phase.journal import Journal
 from airsim.phase.pieces import Flight, OpenFight, Site
@@ -42,10 +44,14 @@ class Sky:
 
         self.sites = {id: Site(plan) for id, plan in scenario.sites.items()}
         self.flak = [site for site in self.sites.values() if site.kind == "flak"]
+        self.flak_covering = scenario.flak_covering
+        self.modifiers = scenario.house_rules.modifiers
+        self.missed_weather: list[int] = []
         self.roster = [Flight(plan, n, self.sites[plan.airfield]) for n, plan in enumerate(plans)]
         self.flights = {flight.id: flight for flight in self.roster}
         self.airborne: list[Flight] = []  # in id order
         self.asking: list[list[Flight]] = [[] for _ in range(WAVES)]  # for clearance, by wave
+        self.take_offs: dict[str, int] = {}  # in this turn, by airfield
         self.last_exit = 0  # the last turn in which anybody left the air
         self.escorts: list[Flight] = []
         self.fights: list[OpenFight] = []  # those still going on, oldest first
@@ -56,6 +62,8 @@ class Sky:
         self.fights_opened = 0
         self.stages = 0
         self.covered: dict[Zone, int] = {}
+        self.progress: dict[str, int] = {}  # toward each objective
+        self.earned: dict[str, float] = {}  # for each objective
         self.order_reports: list[OrderReport] = []
         self.loss_reports: list[LossReport] = []
         self.every_fight: list[OpenFight] = []
@@ -114,6 +122,68 @@ class Sky:
     def nearer(self, one: Flight, other: Flight, to: Hex) -> Flight:
         lead = self.board.lengths[other.hex - to] - self.board.lengths[one.hex - to]
         return one if lead > 0 or (lead == 0 and one.rank < other.rank) else other
+
+    def within_reach(self, flight: FlightView, hex: Hex) -> tuple[Modifier, ...]:
+        """The modifiers that suit a flight and a hex, whatever the turn or the fight."""
+        traits, terrain = (
+            flight.combatant.traits(flight.order_type()),
+            self.scenario.ground.get(hex, ()),
+        )
+        return tuple(
+            [one for one in self.modifiers if one.reaches(hex, terrain) and one.suits(traits)]
+        )
+
+    def holding(self, flight: FlightView, hex: Hex, turn: int) -> tuple[Modifier, ...]:
+        """The modifiers that hold for a flight outside a fight."""
+        return tuple(
+            [
+                one
+                for one in self.within_reach(flight, hex)
+                if not one.needs_fight and one.lasts(turn, 0)
+            ]
+        )
+
+    def as_it_is(self, flight: Flight) -> Combatant:
+        """A flight outside a fight, for a rule that is about to read its values."""
+        if not self.modifiers:
+            return flight.combatant
+        now = flight.combatant.under(self.holding(flight, flight.hex, self.turn))
+        if self.journal is not None:
+            self.journal.modified(now)
+        return now
+
+    def cruise(self, flight: FlightView, hex: Hex, turn: int) -> int:
+        """How far it would fly in a turn that it began on that hex."""
+        return flight.combatant.under(
+            self.holding(flight, hex, turn) if self.modifiers else ()
+        ).card.cruise
+
+    def turns_to_fly(self, flight: FlightView, start: Hex, route: Sequence[Hex], turn: int) -> int:
+        """At least 1, setting out in that turn."""
+        if not self.modifiers:
+            return max(1, -(-len(route) // flight.combatant.card.cruise))
+        flown, turns = self.cruise(flight, start, turn), 1
+        while flown < len(route):
+            flown += self.cruise(flight, route[flown - 1], turn + turns)
+            turns += 1
+        return turns
+
+    def move_site(self, site: Site, hex: Hex) -> None:
+        site.hex = hex
+        if site.kind == "flak":
+            self.flak_covering = self.scenario.flak_covering_from(
+                [(one.plan, one.hex) for one in self.flak]
+            )
+
+    def may_show_itself(self, site: str) -> bool:
+        """Can a hidden site come to be known though no recon reaches the hex where it begins?"""
+        plan = self.sites[site].plan
+        return bool(plan.route) or (plan.kind == "flak" and self.scenario.rules.flak_reveals)
+
+    def reveal(self, site: Site, flight: Flight) -> None:
+        site.known = True
+        if self.journal is not None:
+            self.journal.add(events.Revealed(flight.id, site.id))
 
     def known_flak(self, side: str) -> Hazards:
         """What a side's flights steer round: each hex under fire costs a hex more for each die."""

@@ -3,13 +3,14 @@
 from bisect import insort
 from typing import Final
 
-from airsim.orders.base import Order
+from airsim.orders.base import NO_ALERT, Order
 from airsim.phase import missions
-from airsim.phase.clock import DAWN, TAKE_OFF
+from airsim.phase.clock import DAWN, MOVEMENT, TAKE_OFF
 from airsim.phase.pieces import Flight, by_rank
 from airsim.phase.sky import Sky
 
 CLEARED: Final = "cleared"
+_NO_FLYING: Final = "no_flying"
 _DROPPED: Final = "dropped"
 
 
@@ -31,29 +32,50 @@ def ask_for_clearance(sky: Sky, flight: Flight) -> None:
     insort(sky.asking[flight.order.wave], flight, key=by_rank)
 
 
-def clear(sky: Sky, wave: int, take_offs: dict[str, int]) -> None:
+def clear(sky: Sky, wave: int) -> None:
     """All of a wave are judged before any moves, so none sees another."""
-    asking, sky.asking[wave] = sky.asking[wave], []
-    for flight in asking:
-        field = flight.home
-        flight.held_by = why_held(sky, flight)
-        if not flight.held_by and take_offs.get(field.id, 0) == field.plan.capacity:
-            flight.held_by = "capacity"
-        if flight.held_by:
-            sky.asking[wave].append(flight)
-        else:
-            take_offs[field.id] = take_offs.get(field.id, 0) + 1
-            missions.brief(sky, flight)
-            sky.clock.wake(flight, TAKE_OFF + wave, flight.rank, CLEARED)
+    for flight in list(sky.asking[wave]):
+        _judge(sky, flight, TAKE_OFF + wave, flight.rank)
     if sky.journal is not None:
         for flight in sky.roster:
             if flight.stands_by() and flight.order.wave == wave:
                 sky.journal.held(flight, why_held(sky, flight) if flight.awaits else flight.held_by)
 
 
+def on_alert(sky: Sky) -> list[Flight]:
+    """Under `scramble: instant`, those that only wait for an enemy to come near."""
+    if sky.scenario.rules.scramble != "instant":
+        return []
+    return [flight for wave in sky.asking for flight in wave if flight.held_by == NO_ALERT]
+
+
+def scramble(sky: Sky, flight: Flight) -> bool:
+    """Judge a flight on alert in the course of the movement. Returns whether it has taken off."""
+    if flight.order.holds(flight, sky) or not _judge(sky, flight, MOVEMENT, 0):
+        return False
+    if sky.journal is not None and flight.quarry is not None:
+        sky.journal.flush(flight.quarry)
+    sky.clock.play(sky.turn, MOVEMENT)
+    return True
+
+
+def _judge(sky: Sky, flight: Flight, part: int, place: int) -> bool:
+    field = flight.home
+    flight.held_by = why_held(sky, flight)
+    if not flight.held_by and sky.take_offs.get(field.id, 0) == field.plan.capacity:
+        flight.held_by = "capacity"
+    if flight.held_by:
+        return False
+    sky.take_offs[field.id] = sky.take_offs.get(field.id, 0) + 1
+    missions.brief(sky, flight)
+    sky.asking[flight.order.wave].remove(flight)
+    sky.clock.wake(flight, part, place, CLEARED)
+    return True
+
+
 def judges_start(sky: Sky, order: Order) -> bool:
-    """A flight cannot wait for a start that moves with its route as flak comes and goes."""
-    return order.arrive is not None and bool(order.avoid)
+    """A flight cannot wait for a start that moves with its route, round flak or to a column."""
+    return order.arrive is not None and bool(order.avoid or sky.scenario.columns)
 
 
 def why_held(sky: Sky, flight: Flight) -> str:
@@ -63,8 +85,15 @@ def why_held(sky: Sky, flight: Flight) -> str:
         return reason
     if reason := order.holds(flight, sky):
         return reason
-    too_soon = judges_start(sky, order) and sky.turn < order.earliest(flight, sky)
-    return "start" if too_soon else flight.awaits
+    if judges_start(sky, order) and sky.turn < order.earliest(flight, sky):
+        return "start"
+    if flight.awaits or not sky.modifiers:
+        return flight.awaits
+    return (
+        _NO_FLYING
+        if any([one.grounds for one in sky.holding(flight, flight.hex, sky.turn)])
+        else ""
+    )
 
 
 def take_off(sky: Sky, flight: Flight) -> None:
@@ -88,7 +117,13 @@ def anything_can_take_off(sky: Sky) -> bool:
         if order.lapses() or order.void(flight, sky):
             return True
         possible = flight.home.plan.capacity != 0 and not _too_late(sky, flight)
-        if possible and why_held(sky, flight) in ("", "start", "turnaround", *order.passing):
+        if possible and why_held(sky, flight) in (
+            "",
+            "start",
+            "turnaround",
+            _NO_FLYING,
+            *order.passing,
+        ):
             return True
     return False
 

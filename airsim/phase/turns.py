@@ -1,7 +1,9 @@
 """The sequence of a turn: what is settled for everybody at once, between the processes' parts."""
 
-from airsim.phase import effects, movement, touchdown, tower
+from airsim import events
+from airsim.phase import effects, ground, movement, touchdown, tower
 from airsim.phase.clock import COMBAT, DAWN, DUSK, LANDING, NEXT_ORDERS, RECALL, TAKE_OFF
+from airsim.phase.journal import Journal
 from airsim.phase.processes import fight_process, flight_process
 from airsim.phase.sky import Sky
 
@@ -16,6 +18,7 @@ def play_turns(sky: Sky, last_turn: int) -> None:
         sky.turn = turn
         if sky.journal is not None:
             sky.journal.turn = turn
+            _tell_weather(sky, sky.journal)
 
         _take_off(sky)
         movement.move(sky)
@@ -36,7 +39,8 @@ def play_turns(sky: Sky, last_turn: int) -> None:
             clock.play(turn, LANDING)
             touchdown.release_followers(sky)
             clock.play(turn, DUSK)
-        if not sky.airborne and not tower.anything_can_take_off(sky):
+        marching = bool(sky.scenario.columns) and ground.march(sky)
+        if not (sky.airborne or marching) and not tower.anything_can_take_off(sky):
             sky.over = True
             return
 
@@ -45,8 +49,18 @@ def _take_off(sky: Sky) -> None:
     sky.clock.play(sky.turn, DAWN)
     if tower.drop_void_orders(sky):
         sky.clock.play(sky.turn, DAWN)
-    take_offs: dict[str, int] = {}
+    sky.take_offs.clear()
     for wave, asking in enumerate(sky.asking):
         if asking or sky.journal is not None:
-            tower.clear(sky, wave, take_offs)
+            tower.clear(sky, wave)
             sky.clock.play(sky.turn, TAKE_OFF + wave)
+
+
+def _tell_weather(sky: Sky, journal: Journal) -> None:
+    first = sky.scenario.first_turn
+    for number, spell in enumerate(sky.scenario.house_rules.weather):
+        if number not in sky.missed_weather:
+            if sky.turn == max(first, spell.first_turn) <= spell.last_turn:
+                journal.add(events.Weather(number, spell.kind, "begins"))
+            elif sky.turn == spell.last_turn + 1 > first:
+                journal.add(events.Weather(number, spell.kind, "ends"))

@@ -34,6 +34,22 @@ _ATTACKS = {
     "spotting": phrase("Spotting: {contest}. {side} attacks"),
     "initiative": phrase("Initiative: {contest}. {side} attacks next"),
 }
+_WEATHER = {
+    "drawn": phrase("Drawn: there will be {weather}"),
+    "missed": phrase("Drawn: there will be no {weather}"),
+    "begins": phrase("Weather sets in: {weather}"),
+    "ends": phrase("Weather clears: {weather}"),
+}
+# The values of its owner on which each kind of roll depends.
+_ROLLED_ON = {
+    "initiative": ("speed", "maneuver"),
+    "speed": ("speed", "speed_faces"),
+    "maneuver": ("maneuver", "maneuver_faces"),
+    "fire": ("firepower", "fire_faces"),
+    "gunners": ("gunners", "accuracy"),
+    "bombs": ("bombs", "bombs_faces"),
+    "fortitude": ("fortitude",),
+}
 _ENDINGS = {
     "last_turn": phrase("The phase ends with its last turn"),
     "nothing_left": phrase("The phase ends: nothing is in the air, and nothing can take off"),
@@ -72,7 +88,7 @@ def _shown(roll: Event) -> str:
     """A roll's result: successes over dice, or the face of a single die."""
     single = roll["kind"] in ("contest", "shot", "pick")
     text = str(roll["result"]) if single else f"{roll['result']}/{roll['dice']}"
-    return text + ("*" if roll["from_table"] else "")
+    return text + ("*" if roll["from_table"] else "") + str(roll.get("note", ""))
 
 
 class _Narrator:
@@ -85,6 +101,8 @@ class _Narrator:
         self._rolls: list[Event] = []
         self._take_off: Event | None = None
         self._openers: list[str] = []
+        self._changed: dict[str, dict[str, list[str]]] = {}
+        self._attacking = ""
 
     def tell(self, event: Event) -> str | None:
         values: dict[str, Any] = dict(event)
@@ -112,10 +130,10 @@ class _Narrator:
             results.setdefault(roll["owner"], []).append(show(roll))
         return ", ".join(f"{self._name(id)} {joiner.join(own)}" for id, own in results.items())
 
-    def _contest(self, values: dict[str, int]) -> str:
+    def _contest(self, values: dict[str, int], of: str) -> str:
         def total(roll: Event) -> str:
             value = values[roll["owner"]]
-            return f"{value}+{_shown(roll)}={value + roll['result']}"
+            return f"{value}+{_shown(roll)}={value + roll['result']}{self._note(roll['owner'], of)}"
 
         return self._by_owner(self._take_rolls(), total, f" {tr('then')} ")
 
@@ -123,7 +141,33 @@ class _Narrator:
         """The title says all there is to say."""
 
     def _on_roll(self, event: Event, _: dict[str, Any]) -> None:
-        self._rolls.append(event)
+        self._rolls.append(
+            event | {"note": self._note(event["owner"], *_ROLLED_ON.get(event["kind"], ()))}
+        )
+
+    def _note(self, flight: str, *values: str) -> str:
+        """The modifiers that are changing any of these values of a flight."""
+        changed = self._changed.get(flight, {})
+        names = dict.fromkeys(name for value in values for name in changed.get(value, ()))
+        return f" [{', '.join(map(words.modifier, names))}]" if names else ""
+
+    def _on_modified(self, event: Event, _: dict[str, Any]) -> None:
+        self._changed[event["flight"]] = event["values"]
+
+    def _on_weather(self, event: Event, _: dict[str, Any]) -> str:
+        return tr(_WEATHER[event["state"]], weather=self._words.weather(event["number"]))
+
+    def _on_site_moved(self, event: Event, values: dict[str, Any]) -> str:
+        values["path"] = " ".join(map(self._words.hex, event["path"]))
+        if event["arrived"]:
+            return tr("{site} moves {path}, and has arrived", **values)
+        return tr("{site} moves {path}", **values)
+
+    def _on_scored(self, event: Event, _: dict[str, Any]) -> str:
+        objective = self._words.objective(event["objective"])
+        return tr(
+            "{side} scores for {objective}", side=event["side"], objective=objective
+        ) + _points(event)
 
     def _on_drawn(self, event: Event, values: dict[str, Any]) -> str:
         _, _, *keys = event["path"].split(".")
@@ -167,7 +211,7 @@ class _Narrator:
         return tr(
             "{flight} flies {path}",
             **values | {"path": " ".join(map(self._words.hex, event["path"]))},
-        )
+        ) + self._note(event["flight"], "cruise")
 
     def _on_pulled_back(self, _: Event, values: dict[str, Any]) -> str:
         return tr("{flight} goes back to {hex}, where its route was crossed", **values)
@@ -231,30 +275,43 @@ class _Narrator:
     def _on_pass(self, event: Event, values: dict[str, Any]) -> str:
         rolls = {roll["kind"]: _shown(roll) for roll in self._take_rolls()}
         values["speed"] = rolls.get("speed") or tr("{roll} (the same roll)", roll=event["reused"])
-        values["maneuver"] = rolls.get("maneuver", "0/0")
+        values["maneuver"] = rolls.get("maneuver") or "0/0" + self._note(
+            event["target"], "maneuver"
+        )
         values["result"] = tr(_PASS_RESULTS[event["result"]])
         return tr(
             "{flight} on {target}: speed {speed} against maneuver {maneuver}: {result}", **values
         )
 
     def _on_damage(self, event: Event, values: dict[str, Any]) -> str:
-        rolls = self._take_rolls()
+        rolls, id = self._take_rolls(), event["flight"]
+        flak = "" if "fight" in event else self._note(id, "flak")
         if event["protection"] is None:
+            values["flight"] += self._note(id, "survivability") + flak
             bursts: dict[str, list[Event]] = {}
             for roll in rolls:
                 bursts.setdefault(roll["owner"], []).append(roll)
             values["shots"] = ", ".join(
                 f"{self._name(id)} {' '.join(map(_shown, shots))} (<{shots[0]['need']})"
+                + self._note(id, self._gun_of(id))
                 for id, shots in bursts.items()
             )
             return tr("Shots at {flight}: {shots}. Shots that kill: {hits}", **values)
-        values["volleys"] = ", ".join(
-            f"{self._name(roll['owner'])} {words.roll(roll['kind'])} {_shown(roll)}"
-            for roll in rolls
+        values["volleys"] = (
+            ", ".join(
+                f"{self._name(roll['owner'])} {words.roll(roll['kind'])} {_shown(roll)}"
+                for roll in rolls
+            )
+            + flak
         )
+        values["protection"] = f"{event['protection']}{self._note(id, 'protection')}"
         if len(rolls) > 1 and not self._scenario.options.pooled_hits:
             return tr("Hits on {flight}: {volleys}, each against protection {protection}", **values)
         return tr("Hits on {flight}: {volleys}: {hits} against protection {protection}", **values)
+
+    def _gun_of(self, id: str) -> str:
+        flight = self._scenario.flights.get(id)
+        return "attack" if flight and flight.side == self._attacking else "defense"
 
     def _on_loss(self, _: Event, values: dict[str, Any]) -> str:
         return tr("{flight} loses {lost}, and has {strength} left", **values)
@@ -262,7 +319,7 @@ class _Narrator:
     def _on_fortitude(self, event: Event, values: dict[str, Any]) -> str:
         (roll,) = self._take_rolls()
         total = "*" if roll["from_table"] else f" = {roll['total']}"
-        values |= {"roll": f"{roll['dice']}d6{total}", "value": roll["need"]}
+        values |= {"roll": f"{roll['dice']}d6{total}", "value": f"{roll['need']}{roll['note']}"}
         if event["passed"]:
             return tr("{flight} passes fortitude: {roll} against {value}", **values)
         return tr("{flight} fails fortitude: {roll} against {value}", **values)
@@ -275,13 +332,16 @@ class _Narrator:
         return tr("Rounds left: {rounds}", rounds=left)
 
     def _on_withdrawal(self, event: Event, values: dict[str, Any]) -> str:
-        values["contest"] = self._contest(event["values"])
+        values["contest"] = self._contest(event["values"], "initiative")
         values["result"] = tr("it escapes") if event["escaped"] else tr("it fails")
         return tr("{flight} tries to withdraw: {contest}: {result}", **values)
 
     def _on_attacker(self, event: Event, _: dict[str, Any]) -> str:
+        self._attacking = event["side"]
         return tr(
-            _ATTACKS[event["reason"]], side=event["side"], contest=self._contest(event["values"])
+            _ATTACKS[event["reason"]],
+            side=event["side"],
+            contest=self._contest(event["values"], event["reason"]),
         )
 
     def _on_fight_left(self, event: Event, values: dict[str, Any]) -> str:
@@ -300,7 +360,8 @@ class _Narrator:
         return tr("{flight} lands troops at {hex}: {troops}", **values)
 
     def _on_bombed(self, event: Event, values: dict[str, Any]) -> str:
-        values["roll"] = _shown(*self._take_rolls())
+        rolled = "".join(map(_shown, self._take_rolls()))  # A modifier can leave it no dice.
+        values["roll"] = rolled or "0/0" + self._note(event["flight"], "bombs")
         if event["aim"] == "aircraft":
             return tr("{flight} bombs the aircraft at {site}: hits {roll}", **values)
         return tr("{flight} bombs {site}: hits {roll}, strength left {strength}", **values)

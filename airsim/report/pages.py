@@ -301,7 +301,7 @@ def _flight_entries(scenario: Scenario, naming: words.Words) -> list[dict[str, A
 def _planned_entries(naming: words.Words, plan: FlightPlan) -> list[dict[str, Any]]:
     flown = 0 if plan.state is None else plan.state.leg
     return [
-        {"key": _order_key(leg.number, leg.leg), "repeats": mission.order.repeat}
+        {"key": _order_key(plan.first_order + leg.number, leg.leg), "repeats": mission.order.repeat}
         | {"text": naming.planned(plan.id, leg.number, leg.leg)}
         for mission in plan.missions
         for leg in mission.legs()

@@ -6,7 +6,7 @@ from functools import partial
 
 from airsim import spelling
 from airsim.combat.odds import solve
-from airsim.dice.base import passes_fortitude
+from airsim.dice.base import SUCCESS_FACES, passes_fortitude
 from airsim.dice.seeded import DiceRoll
 from airsim.errors import InputError, TooBigError
 from airsim.language import tr
@@ -74,7 +74,10 @@ def about_roll(naming: words.Words, roll: DiceRoll) -> Question:
         return Question(
             tr("{owner}, {kind}: what was rolled, from {lowest} to {highest}?", **values)
         )
-    return Question(tr("{owner} rolls {kind} with {dice}d6: how many successes?", **values))
+    text = tr("{owner} rolls {kind} with {dice}d6: how many successes?", **values)
+    if roll.need != SUCCESS_FACES:
+        text += " " + tr("(a die succeeds on {need} or less)", need=roll.need)
+    return Question(text)
 
 
 def understand(naming: words.Words, text: str, asked: Decision | DiceRoll) -> Answer:

@@ -133,6 +133,8 @@ def check_report(scenario: Scenario, events: list[Event], notices: Sequence[Noti
         lines.append(
             tr("Every flight is taken as present, and each random value as its first option.")
         )
+    if scenario.doubtful_weather:
+        lines.append(tr("Weather that has a chance is taken to come."))
     for contact in story.of_type("contact")[:1]:
         names = {key: naming.name(contact[key]) for key in ("flight", "prey")}
         lines.append(tr(

@@ -73,7 +73,7 @@ class Story:
                 fight.flights.append(event["flight"])
 
     def _begin(self, event: Event) -> None:
-        start = event["turn"] - 1
+        start = event["turn"] - 1 + min(event.get("at", 0), 1 - _LEAST_SHOWN)
         sortie = Sortie(event["flight"], event, [(start, event["hex"])], [(start, "outbound")])
         self.sorties.append(sortie)
         self._flying[sortie.flight] = sortie
@@ -88,7 +88,7 @@ class Story:
             while sortie.track[-1][1] != event["hex"]:
                 sortie.track.pop()
         elif kind == "order_begun":
-            time = start + 1 if sortie.orders else start
+            time = start + 1 if sortie.orders else sortie.track[0][0]
             sortie.orders.append(event)
             at_once = ORDERS[event["order_type"]].on_task_from_take_off
             self._take_up(sortie, time, "on_task" if at_once else "outbound")

@@ -24,6 +24,7 @@ REASONS = {
     "flee": phrase("its stance is flee"),
     "grounded": phrase("grounded"),
     "no_ammunition": phrase("out of ammunition"),
+    "no_flying": phrase("the weather or a house rule forbids take-off"),
     "no_guns": phrase("no guns for this round"),
     "ordered": phrase("ordered to withdraw"),
     "phase_ended": phrase("the phase ended"),
@@ -70,6 +71,25 @@ COMMANDS = {
     "press_on": phrase("press on"),
     "withdraw": phrase("withdraw"),
 }
+_WEATHER = {
+    "cloud": phrase("cloud"),
+    "rain": phrase("rain"),
+    "storm": phrase("storm"),
+    "fog": phrase("fog"),
+    "night": phrase("night"),
+}
+_OBJECTIVES = {
+    "recon": phrase("recon over {hex}"),
+    "landing": phrase("landing at {hex}"),
+    "cover": phrase("cover of {hex}"),
+    "arrive": phrase("arrival of {site}"),
+    "survive": phrase("survival of {site}"),
+}
+
+
+def modifier(name: str) -> str:
+    """A modifier or a kind of weather. Only the built-in kinds have translations."""
+    return tr(_WEATHER[name]) if name in _WEATHER else " ".join(name.split())
 
 
 def reasons() -> dict[str, str]:
@@ -110,6 +130,24 @@ class Words:
 
     def hex(self, place: Place) -> str:
         return self._scenario.names.label(self._scenario.board.at(*place))
+
+    def weather(self, number: int) -> str:
+        """A spell's kind and turns."""
+        spell, turns = self._scenario.house_rules.weather[number], self._scenario.turns
+        first, last = spell.first_turn, min(spell.last_turn, max(turns, spell.first_turn))
+        when = (
+            tr("turn {turn}", turn=first)
+            if first == last
+            else tr("turns {first}–{last}", first=first, last=last)
+        )
+        return f"{modifier(spell.kind)} ({when})"
+
+    def objective(self, id: str) -> str:
+        """Its name, and what it asks."""
+        spec = self._scenario.objectives[id]
+        hex = "" if spec.hex is None else self._scenario.names.label(spec.hex)
+        task = tr(_OBJECTIVES[spec.type], hex=hex, site=spec.site and self.name(spec.site))
+        return f"{' '.join((spec.name or id).split())} ({task})"
 
     def order(self, order_type: str, terms: Mapping[str, Any]) -> str:
         spelled = dict(terms)

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from airsim import limits
+from airsim.board import Hex
 from airsim.errors import InputError, Problem
 from airsim.fields import Entry, Surroundings
 from airsim.reading.nodes import Node, from_python, notices_in, refuse
@@ -10,8 +11,11 @@ from airsim.reading.tidy import validate
 from airsim.scenario import consistency
 from airsim.scenario.aircraft import Hangar
 from airsim.scenario.flights import FlightReader, name_copies
+from airsim.scenario.houserules import name_copies_in_conditions, read_house_rules
+from airsim.scenario.idle import idle_modifiers
 from airsim.scenario.maps import main_region, name_sites, read_map
 from airsim.scenario.model import Origin, Scenario, Uncertain
+from airsim.scenario.objectives import read_objectives
 from airsim.scenario.plans import FlightPlan, SitePlan
 from airsim.scenario.spec import AirfieldSpec, GameSpec, HeadSpec, SiteSpec
 from airsim.version import FORMAT
@@ -27,7 +31,7 @@ def build(
     groups: dict[str, list[str]],
     problems: list[Problem],
 ) -> Scenario:
-    problems += sections_hold_entries(root, ("aircraft", *_SECTIONS))
+    problems += sections_hold_entries(root, ("aircraft", "objectives", *_SECTIONS))
     if not root.get("airfields").value:
         problems.append(root.get("airfields").problem("a scenario needs at least one airfield"))
     around = Surroundings(groups=groups)
@@ -69,6 +73,9 @@ def build(
             variant = flights if plan is None else flights | {plan.id: plan}
             if plan is None or plan.state is not None:
                 problems += consistency.MidGame(root, variant, game, sides).faults()
+    objectives = read_objectives(root.get("objectives"), around, problems)
+    problems += consistency.objective_faults(root, objectives, sites, sides)
+    house_rules = read_house_rules(root, around, problems)
     refuse(problems)
     assert the_map is not None
     assert around.names is not None
@@ -77,9 +84,25 @@ def build(
     zones |= {
         (plan.side, zone[0]) for plan in plans for leg in plan.legs() if (zone := leg.order.zone())
     }
+    ground: dict[Hex | None, set[str]] = {}
+    for kind, hexes in the_map.terrain.items() if house_rules.modifiers else ():
+        for hex in hexes:
+            ground.setdefault(hex, set()).add(kind.casefold())
+    if house_rules.modifiers:
+        cast = [
+            (leg.combatant, leg.order.keyword)
+            for plan in plans
+            for leg in plan.legs() or [plan.idle]
+        ]
+        turns = range(head.first_turn, head.turns + 1)
+        # What is left of a saved game may have no use for a modifier that its start had.
+        problems += (
+            () if game else idle_modifiers(house_rules, cast, ground, turns, options, on_map=True)
+        )
     name = head.name or default_name
     _spell_out(root, head, name)
     name_copies(root.get("flights"), groups)
+    name_copies_in_conditions(root, groups)
     return Scenario(
         name=name,
         description=head.description or "",
@@ -98,6 +121,9 @@ def build(
         groups=groups,
         uncertain=uncertain,
         zones=tuple(sorted(zones)),
+        house_rules=house_rules,
+        ground=ground,
+        objectives=objectives,
         game=game,
         tree=root,
         origin=origin,
@@ -148,6 +174,13 @@ def _read_sites(root: Node, around: Surroundings, problems: list[Problem]) -> di
             spec = validate(model, node, problems, around)
             if isinstance(spec, AirfieldSpec | SiteSpec):
                 sites[id] = site = _site_plan(id, spec)
+                if (
+                    site.route
+                    and around.names
+                    and not around.names.board.connected(site.hex, site.route[0])
+                ):
+                    message = "a column cannot leave this hex, which is blocked or cut off"
+                    problems.append(node.get("hex").problem(message))
                 if site.damage > site.strength:
                     message = f"damage cannot be more than the strength, {site.strength}"
                     problems.append(node.get("damage").problem(message))
@@ -170,6 +203,13 @@ def _site_plan(id: str, spec: AirfieldSpec | SiteSpec) -> SitePlan:
     )
     if isinstance(spec, AirfieldSpec):
         return replace(plan, turnaround=spec.turnaround, capacity=spec.capacity)
+    plan = replace(
+        plan,
+        route=spec.route,
+        speed=spec.speed,
+        start=spec.start,
+        waypoints_passed=spec.waypoints_passed,
+    )
     if kind == "flak":
         return replace(plan, range=spec.range, firepower=spec.firepower, accuracy=spec.accuracy)
     return plan

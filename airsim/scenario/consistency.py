@@ -11,6 +11,7 @@ from airsim.combat.rulesets import RULE_SETS
 from airsim.errors import Notice, Problem, suggestion
 from airsim.language import tr
 from airsim.reading.nodes import Node
+from airsim.scenario.objectives import ObjectiveSpec
 from airsim.scenario.plans import FlightPlan, SitePlan
 from airsim.scenario.spec import CombatRulesSpec, FlightStateSpec, GameSpec, given
 
@@ -80,6 +81,24 @@ def order_faults(
     for mission in plan.legs():
         for key, message in mission.order.faults(plan.card, sites[plan.airfield], sites, board):
             yield mission.node.get(key).problem(message)
+
+
+def objective_faults(
+    root: Node,
+    objectives: Mapping[str, ObjectiveSpec],
+    sites: Mapping[str, SitePlan],
+    sides: Sequence[str],
+) -> Iterator[Problem]:
+    for id, objective in objectives.items():
+        node, site = root.get("objectives", id), sites.get(objective.site or "")
+        yield from known_side(objective.side, node.get("side"), sides)
+        if objective.type == "arrive" and site is not None and not site.route:
+            yield node.get("site").problem(
+                f"{site.id!r} has no route to reach the end of; give it one"
+            )
+    for id, node in root.get("game", "objectives").entries().items():
+        if not root.get("objectives").child(id):
+            yield node.problem(f"there is no objective {id!r}; {suggestion(id, objectives)}")
 
 
 @dataclass(frozen=True)

@@ -13,6 +13,7 @@ from airsim.reading.nodes import Node, from_python, notices_in
 from airsim.reading.shapes import Record
 from airsim.scenario.build import build
 from airsim.scenario.flights import check_flight_count, expand_counts
+from airsim.scenario.houserules import reach_kinds
 from airsim.scenario.mapfiles import include_tiled, locate_picture, without_lost_picture
 from airsim.scenario.maps import settle_hexes
 from airsim.scenario.model import Origin, Scenario
@@ -69,6 +70,7 @@ def _finish(opened: Opened, changes: Mapping[str, Any], origin: Origin) -> Scena
     for key, section in opened.root.entries().items():
         if key.casefold() == "flights":
             check_flight_count(section, len(section.entries()))
+    reach_kinds(opened.root, changes)
     # A path may name a flight that has a count, or one of its copies, which come to be later.
     copies = {path: value for path, value in changes.items() if _names_copy(path, opened.root)}
     root = opened.tidied(SHAPE, {path: changes[path] for path in changes if path not in copies})

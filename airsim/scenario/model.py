@@ -1,6 +1,6 @@
 """A scenario that has been read and found sound."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 from pathlib import Path
@@ -13,7 +13,9 @@ from airsim.commandline import command
 from airsim.errors import Notice
 from airsim.hexnames import HexNames
 from airsim.reading.nodes import Node
+from airsim.scenario.houserules import HouseRules
 from airsim.scenario.mapspec import PictureSpec
+from airsim.scenario.objectives import ObjectiveSpec
 from airsim.scenario.plans import FlightPlan, SitePlan
 from airsim.scenario.spec import GameSpec, RulesSpec
 
@@ -47,6 +49,8 @@ class Forces:
     airfield: dict[str, str] = field(default_factory=dict)  # only where it has changed
     damage: dict[str, int] = field(default_factory=dict)
     revealed: set[str] = field(default_factory=set)
+    # For each column that has moved: its column and row, and the waypoints behind it.
+    marches: dict[str, tuple[int, int, int]] = field(default_factory=dict)
 
     def to_dict(self) -> dict[str, Any]:
         return vars(self) | {"revealed": sorted(self.revealed)}
@@ -54,7 +58,11 @@ class Forces:
     @staticmethod
     def from_dict(stored: Mapping[str, Any]) -> "Forces":
         return Forces(
-            stored["strength"], stored["airfield"], stored["damage"], {*stored["revealed"]}
+            stored["strength"],
+            stored["airfield"],
+            stored["damage"],
+            {*stored["revealed"]},
+            stored.get("marches", {}),
         )
 
 
@@ -95,6 +103,9 @@ class Scenario:
     groups: Mapping[str, list[str]]  # the copies of each flight that had a count
     uncertain: Mapping[str, Uncertain]
     zones: tuple[Zone, ...]
+    house_rules: HouseRules
+    ground: Mapping[Hex | None, Collection[str]]  # each hex's terrain, if any modifier may ask
+    objectives: Mapping[str, ObjectiveSpec]
     game: GameSpec | None
     tree: Node
     origin: Origin
@@ -107,7 +118,18 @@ class Scenario:
 
     @cached_property
     def has_draws(self) -> bool:
-        return bool(self.uncertain) or any(plan.present < 1 for plan in self.flights.values())
+        absentees = any(plan.present < 1 for plan in self.flights.values())
+        return bool(self.uncertain or absentees or self.doubtful_weather)
+
+    @cached_property
+    def doubtful_weather(self) -> dict[int, str]:
+        """The spells that have a chance, each with the name of its draw."""
+        spells = enumerate(self.house_rules.weather)
+        return {n: f"weather.{n}.present" for n, spell in spells if spell.chance < 1}
+
+    @cached_property
+    def columns(self) -> list[str]:
+        return [id for id, site in self.sites.items() if site.route]
 
     @cached_property
     def in_mid_game(self) -> bool:
@@ -118,6 +140,7 @@ class Scenario:
         """Can a score fall below 0?"""
         plans = [plan for id in self.flights for plan in self.possible_plans(id)]
         points = [site.points for site in self.sites.values()]
+        points += [objective.points for objective in self.objectives.values()]
         points += [plan.card.points for plan in plans]
         points += [mission.order.points for plan in plans for mission in plan.legs()]
         return min([*points, *(self.game.score.values() if self.game else ())]) < 0
@@ -128,11 +151,17 @@ class Scenario:
 
     @cached_property
     def flak_covering(self) -> dict[str, dict[Hex, list[str]]]:
+        """While every gun is where the scenario puts it."""
+        return self.flak_covering_from((site, site.hex) for site in self.sites.values())
+
+    def flak_covering_from(
+        self, sites: Iterable[tuple[SitePlan, Hex]]
+    ) -> dict[str, dict[Hex, list[str]]]:
         """For each side and hex, the enemy flak sites that have it in range."""
-        guns = [site for site in self.sites.values() if site.kind == "flak"]
+        guns = [(site, hex) for site, hex in sites if site.kind == "flak"]
 
         def covering(side: str, hex: Hex) -> list[str]:
-            near = (gun for gun in guns if self.board.distance(gun.hex, hex) <= gun.range)
+            near = (gun for gun, at in guns if self.board.distance(at, hex) <= gun.range)
             return [gun.id for gun in near if gun.side != side]
 
         return {side: Memo(partial(covering, side)) for side in self.sides}

@@ -15,7 +15,7 @@ from airsim.reading.values import Tagged
 ORIGIN = flag("overrides")
 _TEXT_KEYS = {"hex", "via", "blocked", "places", "terrain", "name", "description"}
 # These hold hexes too, and a label such as 12.10 is not the number 12.1.
-_LABEL_KEYS = {"route", "around", "from", "to"}
+_LABEL_KEYS = {"route", "area", "hexes", "around", "from", "to"}
 _FIXED_ROSTERS = {"flights": "flight", "sites": "site", "airfields": "airfield"}
 
 
@@ -104,10 +104,13 @@ def _find(root: Node, root_shape: Record, path: str) -> tuple[Node, Shape]:
 
 
 def _item(node: Node, index: str) -> Node:
-    """An item of a list, or a new one just past its end."""
+    """An item of a list by its place or its name, or a new one just past the end."""
     if node.value is None:
         node.value = []
     count = len(node.items())
+    for item in node.items() if not index.isdigit() else ():
+        if index in (item.get("name").value, item.get("kind").value):
+            return item
     if not isinstance(node.value, list) or index not in map(str, range(count + 1)):
         raise ValueError(
             f"{index!r} names nothing here; the list has {count} items, counted from 0"

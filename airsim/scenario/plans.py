@@ -30,6 +30,10 @@ class SitePlan:
     accuracy: int = 0
     turnaround: int = 0
     capacity: int | None = None
+    route: tuple[Hex, ...] = ()
+    speed: int = 1
+    start: int = 1
+    waypoints_passed: int = 0
 
 
 @dataclass(frozen=True)
@@ -66,10 +70,13 @@ class FlightPlan:
     record: RecordSpec | None
     node: Node
 
+    @property
+    def first_order(self) -> int:
+        """The number that events give it, going on from those of the game that was saved."""
+        return 0 if self.record is None else self.record.orders_used
+
     def mission_of(self, order: int, leg: int) -> Mission:
-        """By the numbers in an event, which go on from those of the game that was saved."""
-        first = 0 if self.record is None else self.record.orders_used
-        return list(self.missions[order - first].legs())[leg]
+        return list(self.missions[order - self.first_order].legs())[leg]
 
     def legs(self) -> list[Mission]:
         return [leg for mission in self.missions for leg in mission.legs()]

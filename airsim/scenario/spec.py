@@ -1,12 +1,12 @@
 """The keys of a scenario file, with their defaults."""
 
 from collections.abc import Mapping
-from typing import Annotated, Any, ClassVar, Self
+from typing import Annotated, ClassVar, Self
 
 from pydantic import Field, model_validator
 
-from airsim import cards, limits, spelling
-from airsim.combat.fight import COMMANDS, PILOTS, CombatRules
+from airsim import cards, limits
+from airsim.combat.fight import COMMANDS, CombatRules
 from airsim.combat.rulesets import RULE_SETS
 from airsim.fields import (
     AnOrder,
@@ -32,7 +32,12 @@ from airsim.fields import (
 )
 from airsim.orders.base import DoctrineSpec
 from airsim.reading.values import Reads, read_id, scalar
+from airsim.scenario.houserules import HouseRulesSpec
 from airsim.scenario.mapspec import MapSpec
+from airsim.scenario.objectives import ObjectiveSpec, StandingSpec
+from airsim.scenario.vocabulary import CardName as CardName
+from airsim.scenario.vocabulary import Pilots
+from airsim.scenario.vocabulary import given as given
 from airsim.version import FORMAT
 
 
@@ -45,19 +50,8 @@ def _read_format(value: object) -> int:
     return FORMAT
 
 
-def _read_card_name(value: object) -> str:
-    name = spelling.identifier(scalar(value, "an aircraft name"))
-    if not name or not name.isprintable():
-        raise ValueError("an aircraft needs a name of printable characters")
-    return cards.built_in_spellings().get(spelling.designation(name), name)
-
-
 Format = Annotated[int, Reads(_read_format, {"enum": [FORMAT]})]
-CardName = Annotated[
-    str, Reads(_read_card_name, {"type": "string", "examples": list(cards.built_in())})
-]
 Pool = Annotated[tuple[int, ...], slashed(0, limits.POOL)]
-Pilots = Annotated[str, keywords(PILOTS, {"новички": "novice", "асы": "ace", "ас": "ace"})]
 Strength = Annotated[int, whole(0, limits.FLIGHT_SIZE)]
 SiteStrength = Annotated[int, whole(1, 10_000)]
 D10Value = Annotated[float, number(0, 1000)]
@@ -71,6 +65,7 @@ class CombatRulesSpec(Spec):
     fortitude_dice: Annotated[int, whole(1, 3)] = 2
     stages_per_turn: Annotated[int, whole(1, 12)] = 4
     first_strike: Id | None = None
+    overkill: Annotated[int, whole(2, limits.POOL, or_none=True)] | None = None
 
     def options(self) -> CombatRules:
         options = {name: getattr(self, name) for name in CombatRulesSpec.model_fields}
@@ -80,6 +75,9 @@ class CombatRulesSpec(Spec):
 class RulesSpec(CombatRulesSpec):
     contact_range: Annotated[int, whole(1, limits.MAP_SIDE)] = 1
     contact: Annotated[str, keywords(("range", "routes"))] = "range"
+    scramble: Annotated[str, keywords(("turn", "instant"))] = "turn"
+    join: Annotated[str, keywords(("chain", "near"))] = "chain"
+    flak_reveals: Flag = False
 
 
 class D10Spec(Spec):
@@ -132,6 +130,21 @@ class SiteSpec(InstallationSpec):
     range: Distance = 2
     firepower: Annotated[int, whole(0, limits.POOL)] = 4
     accuracy: Annotated[int, whole(0, 6)] = 2
+    route: tuple[OpenHex, ...] = ()
+    speed: Annotated[int, whole(1, limits.CRUISE)] = 1
+    start: Turn = 1
+    waypoints_passed: Count = 0
+
+    @model_validator(mode="after")
+    def _has_a_route_to_follow(self) -> Self:
+        if len(self.route) > limits.WAYPOINTS:
+            raise ValueError(f"route is over the limit of {limits.WAYPOINTS:,} waypoints")
+        if self.waypoints_passed > len(self.route):
+            raise ValueError(f"waypoints_passed is more than the route's {len(self.route)}")
+        stray = sorted(self.model_fields_set & {"speed", "start"})
+        if stray and "route" not in self.model_fields_set:
+            raise ValueError(f"only a column has a {stray[0]}; give it a route too")
+        return self
 
     @model_validator(mode="after")
     def _only_flak_fires(self) -> Self:
@@ -207,6 +220,7 @@ class OpenFightSpec(Spec):
     stages: Count = 0
     initiative: tuple[AnyFlight, ...] = ()
     attacking: Id | None = None
+    opener: AnyFlight | None = None
     slipped: tuple[AnyFlight, ...] = ()
 
 
@@ -230,6 +244,7 @@ class GameSpec(Spec):
     open_fights: dict[
         Annotated[str, Reads(_read_fight_number, {"type": "string"})], OpenFightSpec
     ] = Field(default_factory=dict)
+    objectives: dict[Id, StandingSpec] = Field(default_factory=dict)
     covered: tuple[CoveredSpec, ...] = ()
     rolled: dict[Id, dict[Id, Count]] = Field(default_factory=dict)
     table_rolls: dict[Id, dict[Id, tuple[Count, ...]]] = Field(default_factory=dict)
@@ -251,7 +266,7 @@ class HeadSpec(Stamped):
     aircraft: Anything = None
 
 
-class ScenarioSpec(HeadSpec):
+class ScenarioSpec(HouseRulesSpec, HeadSpec):
     """The whole file. Its parts are validated one by one, so that one fault hides no other."""
 
     map: MapSpec
@@ -259,9 +274,5 @@ class ScenarioSpec(HeadSpec):
     airfields: dict[Id, AirfieldSpec]
     sites: dict[Id, SiteSpec] = Field(default_factory=dict)
     flights: dict[Id, FlightSpec] = Field(default_factory=dict)
+    objectives: dict[Id, ObjectiveSpec] = Field(default_factory=dict)
     game: GameSpec | None = None
-
-
-def given(spec: Spec) -> dict[str, Any]:
-    """The keys that the file spelled out."""
-    return {name: getattr(spec, name) for name in spec.model_fields_set}

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from airsim.board import Position
 from airsim.events import Event
 from airsim.phase import metrics, score
 from airsim.phase.metrics import COUNT, NUMBER, RATE, Column
@@ -80,6 +81,7 @@ class Stretch:
         row: list[float] = []
         for number, plan in self.phases():
             arrived = self._reinforce(roster, plan)
+            self._reroute(roster.forces, number)
             phase = Phase(plan.scenario, seed, run, number - 1)
             phase.field(roster.forces)
             begun = None if record is None else (copy.deepcopy(roster.forces), phase.keep_journal())
@@ -118,6 +120,25 @@ class Stretch:
             forces.damage[id] = max(0, forces.damage[id] - repaired)
         forces.revealed.difference_update(phase.hidden_again)
         return arrived
+
+    def _reroute(self, forces: Forces, number: int) -> None:
+        """A phase that gives a column a new route starts it afresh, and a new hex puts it there."""
+        *earlier, now = [phase.scenario for phase in self.campaign.phases[:number]]
+
+        def course(scenario: Scenario, id: str) -> list[Position]:
+            site = scenario.sites[id]
+            return [scenario.board.positions[hex] for hex in (site.hex, *site.route)]
+
+        for id in [id for id in forces.marches if id in now.sites]:
+            new = course(now, id)
+            old = [new, *(course(one, id) for one in earlier if id in one.sites)][-1]
+            column, row, passed = forces.marches.pop(id)
+            here = now.board.at(column, row)
+            fits = now.board.positions.get(here) == (column, row) and now.board.connected(
+                here, now.sites[id].hex
+            )
+            if new[0] == old[0] and fits:
+                forces.marches[id] = column, row, passed if new == old else 0
 
     def to_dict(self) -> dict[str, Any]:
         return {

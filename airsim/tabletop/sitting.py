@@ -38,14 +38,14 @@ class Decision:
         """Plays the rest of this stage with that option taken, and all else left to doctrine."""
         players = _Decided(self.earlier | {(self.flight, self.kind): option})
         fight = self.fight
-        decided = Fight(fight.flights, fight.quarries, fight.options, None, players)
+        decided = fight.unwatched(players)
         first, *rest = fight.options.rule_set.steps[self.step :]
 
         def begin(dice: Dice) -> State:
             state = played(first, decided, self.state, dice)
             for step in rest:
                 if state.present:
-                    step(fight, state, dice)
+                    step(fight.at(state), state, dice)
             return state
 
         return begin
@@ -163,7 +163,7 @@ class _Questioner:
     ) -> str:
         if len(options) == 1:
             return default
-        bare = Fight(fight.flights, fight.quarries, fight.options)
+        bare = fight.unwatched()
         decision = Decision(flight, kind, options, default, bare, *self._step, dict(self._settled))
         return str(self._ask(decision) or default)
 

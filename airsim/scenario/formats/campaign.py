@@ -44,6 +44,8 @@ class RosterFlightSpec(fields.Spec):
 class RosterSiteSpec(fields.Spec):
     damage: fields.Count | None = None
     revealed: fields.Flag | None = None
+    hex: fields.HexOrName = None
+    waypoints_passed: fields.Count | None = None
 
 
 class RosterSpec(Stamped):
@@ -79,10 +81,12 @@ class Roster:
             | ({"airfield": forces.airfield[id]} if id in forces.airfield else {})
             for id, strength in sorted(forces.strength.items())
         }
-        sites = {
+        sites: dict[str, dict[str, Any]] = {
             id: {"damage": damage} | ({"revealed": True} if id in forces.revealed else {})
             for id, damage in sorted(forces.damage.items())
         }
+        for id, (column, row, passed) in forces.marches.items():
+            sites[id] |= {"hex": [column, row], "waypoints_passed": passed}
         state = {"next_phase": self.next_phase, "score": dict(self.score), "lost": dict(self.lost)}
         return stamp() | state | {"flights": flights, "sites": sites}
 
@@ -305,6 +309,17 @@ def _enter_site(
         roster.forces.damage[id] = spec.damage
         if spec.damage > (most := max(plan.strength for plan in plans.values())):
             yield node.get("damage").problem(f"its strength is only {most}")
+    if spec.hex is not None or spec.waypoints_passed is not None:
+        # Its hex is read on the map of the last phase that had it, or else of the first that will.
+        number = max([n for n in plans if n < roster.next_phase], default=min(plans))
+        scenario = campaign.phases[number - 1].scenario
+        try:
+            hex = plans[number].hex if spec.hex is None else scenario.names.parse(spec.hex)
+            roster.forces.marches[id] = *scenario.board.positions[hex], spec.waypoints_passed or 0
+            if hex in scenario.board.blocked:
+                yield node.get("hex").problem("this hex is blocked; choose another")
+        except ValueError as error:
+            yield node.get("hex").problem(str(error))
     if spec.revealed:
         roster.forces.revealed.add(id)
     elif spec.revealed is not None:

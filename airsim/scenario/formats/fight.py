@@ -3,20 +3,25 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Annotated, Any
 
 from pydantic import Field
 
 from airsim import fields, limits
 from airsim.cards import Card
-from airsim.combat.fight import NOBODY, Combatant, CombatRules, Fight, State
+from airsim.combat.fight import NOBODY, Combatant, CombatRules, Fight, Setting, State
 from airsim.errors import InputError, Notice
+from airsim.language import tr
+from airsim.modifiers import Modifier
+from airsim.orders.base import Order
 from airsim.reading.nodes import notices_in, refuse
 from airsim.reading.shapes import Record
 from airsim.reading.tidy import validate
 from airsim.scenario import consistency, loading
 from airsim.scenario.aircraft import Hangar, doctrine_of
 from airsim.scenario.build import sections_hold_entries
+from airsim.scenario.houserules import HouseRules, HouseRulesSpec, reach_kinds, read_house_rules
+from airsim.scenario.idle import Cast, idle_modifiers
 from airsim.scenario.sources import Opened, Source, open_source
 from airsim.scenario.spec import (
     CardName,
@@ -33,15 +38,24 @@ _VERSUS = ("vs", "vs.", "v", "против")
 class FighterSpec(CrewSpec, CombatStateSpec):
     side: fields.Id
     quarry: fields.EnemyFlight | None = None
+    order: Annotated[str, fields.OrderType] | None = None
 
 
-class FightHeadSpec(Stamped):
+class WhereaboutsSpec(fields.Spec):
+    """What a modifier's conditions would otherwise learn from the map."""
+
+    turn: fields.Turn = 1
+    terrain: tuple[fields.Name, ...] = ()
+
+
+class FightHeadSpec(WhereaboutsSpec, Stamped):
+    opener: fields.AnyFlight | None = None
     rules: CombatRulesSpec = CombatRulesSpec.model_construct()
     initiative: tuple[fields.AnyFlight, ...] = ()
     attacking: fields.Id | None = None
 
 
-class FightSpec(FightHeadSpec):
+class FightSpec(HouseRulesSpec, FightHeadSpec):
     aircraft: dict[CardName, CardSpec] = Field(default_factory=dict)
     flights: dict[fields.Id, FighterSpec] = Field(default_factory=dict)
 
@@ -60,7 +74,7 @@ class FightPlan:
     document: Any = None  # the resolved file
 
     def with_doctrine(self, flight: str, **changes: Any) -> "FightPlan":
-        fight = self.fight
+        fight, setting = self.fight, self.fight.setting
         flights = [
             Combatant(
                 one.id,
@@ -74,11 +88,42 @@ class FightPlan:
             else one
             for one in fight.flights
         ]
+        setting = setting and Setting(flights, setting.modifiers, setting.turn)
         state = self.state.copy()
         state.command = tuple(
             "" if id == flight else told for id, told in zip(fight.ids, state.command, strict=True)
         )
-        return replace(self, fight=Fight(flights, fight.quarries, fight.options), state=state)
+        return replace(
+            self, fight=Fight(flights, fight.quarries, fight.options, setting=setting), state=state
+        )
+
+
+@dataclass(frozen=True)
+class Arena:
+    """The modifiers of a fight that is on no map."""
+
+    modifiers: tuple[Modifier, ...] = ()
+    turn: int = 1
+    terrain: frozenset[str] = frozenset()
+
+    def setting(self, cast: Cast, opener: str | None) -> Setting | None:
+        own = [
+            tuple(
+                one
+                for one in self.modifiers
+                if one.suits(flight.traits(order))
+                and one.reaches(None, self.terrain)
+                and one.opened in (None, flight.id == opener)
+            )
+            for flight, order in cast
+        ]
+        return Setting([flight for flight, _ in cast], own, self.turn) if any(own) else None
+
+
+def _arena(rules: HouseRules, spec: WhereaboutsSpec) -> Arena:
+    """Weather that has only a chance is left out."""
+    doubtful = [place for place, spell in enumerate(rules.weather) if spell.chance < 1]
+    return Arena(rules.in_force(doubtful), spec.turn, frozenset(map(str.casefold, spec.terrain)))
 
 
 @dataclass(frozen=True)
@@ -88,6 +133,7 @@ class CardSet:
     cards: Mapping[str, Card]
     changed: Mapping[str, set[str]]
     options: CombatRules
+    arena: Arena
     notices: tuple[Notice, ...]
 
 
@@ -116,6 +162,7 @@ def load_fight(source: Source, overrides: Mapping[str, Any] | None = None) -> Fi
     opened = open_source(source, "fight", tables=True)
     if opened.root.child("map"):
         raise InputError(opened.root.problem("this is a scenario; odds takes a fight file"))
+    reach_kinds(opened.root, overrides or ())
     root, problems = opened.tidied(SHAPE, overrides), opened.problems
     problems += sections_hold_entries(root, ("aircraft", "flights"))
     nodes = dict(sorted(root.get("flights").entries().items()))
@@ -147,7 +194,7 @@ def load_fight(source: Source, overrides: Mapping[str, Any] | None = None) -> Fi
     state = State(
         tuple(map(ids.index, head.initiative if ranked else ids)), attacking=head.attacking or ""
     )
-    flights, quarries, names = [], [], {}
+    flights, quarries, names, orders = [], [], {}, []
     for id, node in nodes.items():
         spec = validate(FighterSpec, node, problems, replace(around, flight=id))
         card = None if spec is None else hangar.find(spec.aircraft, node.get("aircraft"))
@@ -155,16 +202,32 @@ def load_fight(source: Source, overrides: Mapping[str, Any] | None = None) -> Fi
             flights.append(combatant(id, spec, card, options))
             quarries.append(ids.index(spec.quarry) if spec.quarry else NOBODY)
             names[id] = spec.name or id
+            orders.append(spec.order or Order.keyword)
             state.add(
                 hangar.strength_of(spec, card, node), spec.broken,
                 ids.index(spec.target) if spec.target and "target" in reads else NOBODY,
                 spec.stages, spec.ammunition_used if "ammunition_used" in reads else 0,
                 spec.command or "", spec.cornered,
             )  # fmt: skip
+    house_rules = read_house_rules(root, around, problems)
+    for spell, node in zip(house_rules.weather, root.get("weather").items(), strict=False):
+        if spell.chance < 1:
+            problems.append(
+                node.get("chance").problem("a fight has its weather or not; remove this")
+            )
     refuse(problems)
+    arena, cast = _arena(house_rules, head), list(zip(flights, orders, strict=True))
+    turns = range(head.turn, limits.TURNS + 1)
+    problems += idle_modifiers(
+        house_rules, cast, {None: arena.terrain}, turns, options, on_map=False
+    )
+    for modifier, node in zip(house_rules.modifiers, house_rules.nodes, strict=True):
+        if modifier.opened and head.opener is None:
+            message = tr("it can never apply: {reason}", reason=tr("the file names no opener"))
+            problems.append(node.notice("modifier_never_applies", message))
     return FightPlan(
         head.name or opened.name,
-        Fight(flights, quarries, options),
+        Fight(flights, quarries, options, setting=arena.setting(cast, head.opener)),
         state,
         ranked,
         names,
@@ -179,13 +242,18 @@ def combatant(id: str, spec: FighterSpec, card: Card, options: CombatRules) -> C
     return Combatant(id, spec.side, card, spec.pilots, doctrine, options)
 
 
-def duel(one: Card, other: Card, options: CombatRules) -> FightPlan:
-    """Two fresh flights with their default doctrine, on the sides `a` and `b`."""
+def duel(one: Card, other: Card, options: CombatRules, arena: Arena) -> FightPlan:
+    """Two fresh flights with their default doctrine, on the sides `a` and `b`. The first opens."""
     state, flights = State((0, 1)), []
     for side, card in (("a", one), ("b", other)):
         flights.append(combatant(f"{side}1", FighterSpec.model_construct(side=side), card, options))
         state.add(card.size, False, NOBODY, 0, 0, "", False)
-    fight = Fight(flights, [NOBODY, NOBODY], options)
+    fight = Fight(
+        flights,
+        [NOBODY, NOBODY],
+        options,
+        setting=arena.setting([(flight, Order.keyword) for flight in flights], "a1"),
+    )
     return FightPlan(
         f"{one.name} vs {other.name}", fight, state, False, {id: id for id in fight.ids}
     )
@@ -199,11 +267,27 @@ def load_cards(source: Source | None, overrides: Mapping[str, Any] | None = None
     if any(key.casefold() in ("map", "scenario") for key in opened.root.entries()):
         scenario = loading.load(source, overrides)
         hangar = Hangar(scenario.tree.get("aircraft"), [])
-        return CardSet(hangar.cards, hangar.changed, scenario.options, scenario.notices)
+        return CardSet(
+            hangar.cards,
+            hangar.changed,
+            scenario.options,
+            _arena(scenario.house_rules, WhereaboutsSpec.model_construct(turn=scenario.first_turn)),
+            scenario.notices,
+        )
+    reach_kinds(opened.root, overrides or ())
     root, problems = opened.tidied(SHAPE, overrides), opened.problems
     problems += sections_hold_entries(root, ("aircraft",))
     hangar = Hangar(root.get("aircraft"), problems)
     rules = validate(CombatRulesSpec, root.get("rules"), problems)
+    house_rules = read_house_rules(root, fields.Surroundings(), problems)
+    whereabouts = validate(WhereaboutsSpec, root, problems)
     refuse(problems)
     assert rules is not None
-    return CardSet(hangar.cards, hangar.changed, rules.options(), notices_in(problems))
+    assert whereabouts is not None
+    return CardSet(
+        hangar.cards,
+        hangar.changed,
+        rules.options(),
+        _arena(house_rules, whereabouts),
+        notices_in(problems),
+    )

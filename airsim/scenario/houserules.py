@@ -1,0 +1,271 @@
+"""The `modifiers`, `weather` and `weather_kinds` of a scenario or a fight file."""
+
+import tomllib
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import cache
+from pathlib import Path
+from typing import Annotated, Any, ClassVar, Self
+
+from pydantic import Field, model_validator
+
+from airsim import cards, fields, limits, spelling
+from airsim.board import Hex
+from airsim.errors import InputError, Problem, suggestion
+from airsim.fields import AnyHex, Name, Spec, Surroundings, Turn, keywords, number, whole
+from airsim.modifiers import ALWAYS, Modifier
+from airsim.reading.nodes import Node, from_python
+from airsim.reading.shapes import Record
+from airsim.reading.tidy import Tidier, validate
+from airsim.scenario.vocabulary import CardName, Pilots, given
+
+Extra = Annotated[int, whole(-limits.POOL, limits.POOL)]
+Amount = Annotated[float, number(-1000, 1000)]
+Face = Annotated[int, whole(1, 5)]
+_RUSSIAN_KINDS = {
+    "облачность": "cloud",
+    "дождь": "rain",
+    "гроза": "storm",
+    "туман": "fog",
+    "ночь": "night",
+}
+
+
+class RegionSpec(Spec):
+    """The hexes round one, or a list of them."""
+
+    shorthand: ClassVar[str] = "hexes"
+
+    around: AnyHex | None = None
+    radius: fields.Distance = 0
+    hexes: tuple[AnyHex, ...] = ()
+
+    @model_validator(mode="after")
+    def _one_form(self) -> Self:
+        if self.model_fields_set not in ({"around", "radius"}, {"hexes"}):
+            raise ValueError("an area is {around: HEX, radius: N}, or a list of hexes")
+        return self
+
+
+class SpanSpec(Spec):
+    """A stretch of turns."""
+
+    first: Turn = Field(1, alias="from")
+    until: Turn | None = None
+
+    @model_validator(mode="after")
+    def _goes_forward(self) -> Self:
+        if self.until is not None and self.until < self.first:
+            raise ValueError("until is before from; make it later")
+        return self
+
+
+class WhenSpec(SpanSpec):
+    side: tuple[fields.Id, ...] = ()
+    flight: tuple[fields.Id, ...] = ()
+    aircraft: tuple[CardName, ...] = ()
+    role: tuple[Annotated[str, keywords(cards.ROLES)], ...] = ()
+    pilots: tuple[Pilots, ...] = ()
+    order: tuple[Annotated[str, fields.OrderType], ...] = ()
+    terrain: tuple[Name, ...] = ()
+    area: RegionSpec | None = None
+    first_stages: Annotated[int, whole(1, limits.STAGES)] | None = None
+    opened: fields.Flag | None = None
+
+
+class AddSpec(Spec):
+    speed: Extra = 0
+    maneuver: Extra = 0
+    firepower: Extra = 0
+    gunners: Extra = 0
+    accuracy: Extra = 0
+    protection: Extra = 0
+    fortitude: Extra = 0
+    bombs: Extra = 0
+    cruise: Annotated[int, whole(-limits.CRUISE, limits.CRUISE)] = 0
+    sight: Annotated[int, whole(-limits.MAP_SIDE, limits.MAP_SIDE)] = 0
+    flak: Extra = 0
+    attack: Amount = 0
+    defense: Amount = 0
+    spotting: Annotated[int, whole(-1000, 1000)] = 0
+    initiative: Annotated[int, whole(-1000, 1000)] = 0
+    survivability: Amount = 0
+
+
+class FacesSpec(Spec):
+    speed: Face | None = None
+    maneuver: Face | None = None
+    fire: Face | None = None
+    bombs: Face | None = None
+
+
+class ModifierSpec(Spec):
+    name: fields.Text | None = None
+    when: WhenSpec = WhenSpec.model_construct()
+    add: AddSpec = AddSpec.model_construct()
+    succeeds_on: FacesSpec = FacesSpec.model_construct()
+    grounds: fields.Flag = False
+
+
+class WeatherSpec(SpanSpec):
+    shorthand: ClassVar[str] = "kind"
+
+    kind: Name
+    area: RegionSpec | None = None
+    chance: fields.Share = 1
+
+
+class HouseRulesSpec(Spec):
+    modifiers: tuple[ModifierSpec, ...] = ()
+    weather: tuple[WeatherSpec, ...] = ()
+    weather_kinds: dict[Name, tuple[ModifierSpec, ...]] = Field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Spell:
+    """One entry of the weather."""
+
+    kind: str
+    first_turn: int
+    last_turn: int
+    hexes: frozenset[Hex] | None  # none for the whole map
+    chance: float
+
+
+@dataclass(frozen=True)
+class HouseRules:
+    modifiers: tuple[
+        Modifier, ...
+    ] = ()  # the weather's first, so that a house rule has the last word
+    weather: tuple[Spell, ...] = ()
+    nodes: tuple[Node, ...] = ()  # where each modifier is asked for
+
+    def in_force(self, missed: Iterable[int]) -> tuple[Modifier, ...]:
+        """Without the spells of weather that did not come."""
+        left_out = set(missed)
+        return tuple(one for one in self.modifiers if one.spell not in left_out)
+
+
+@cache
+def built_in_kinds() -> dict[str, Any]:
+    return tomllib.loads(
+        (Path(__file__).parent.parent / "data" / "weather.toml").read_text("utf-8")
+    )
+
+
+def _spell_out(root: Node, kinds: Iterable[str]) -> None:
+    """Write built-in kinds into a file's tree, which results then store."""
+    for kind in [kind for kind in kinds if kind in built_in_kinds()]:
+        keys = [key for key in root.entries() if spelling.keyword(key) == "weather_kinds"]
+        section = root.value.setdefault([*keys, "weather_kinds"][0], Node(None, root.file))
+        section.value = section.value or {}
+        if isinstance(section.value, dict):
+            section.value.setdefault(kind, from_python(built_in_kinds()[kind], root.file))
+
+
+def reach_kinds(root: Node, paths: Iterable[str]) -> None:
+    """A change inside a built-in kind of weather leaves the rest of that kind as it is."""
+    inside = [parts for path in paths if len(parts := str(path).split(".")) > 2]
+    _spell_out(
+        root, [parts[1] for parts in inside if spelling.keyword(parts[0]) == "weather_kinds"]
+    )
+
+
+def read_house_rules(root: Node, around: Surroundings, problems: list[Problem]) -> HouseRules:
+    if not any(root.get(key).value for key in HouseRulesSpec.model_fields):
+        return HouseRules()
+    own_kinds = root.get("weather_kinds").entries()
+    for entry in root.get("weather").items():
+        kind = entry.get("kind")
+        if isinstance(kind.value, str) and kind.value not in own_kinds:
+            kind.value = _RUSSIAN_KINDS.get(kind.value.casefold(), kind.value.casefold())
+            _spell_out(root, [kind.value])
+    if root.child("weather_kinds"):
+        Tidier(problems).tidy(
+            root.get("weather_kinds"), Record(HouseRulesSpec).keys["weather_kinds"]
+        )
+    spec = validate(HouseRulesSpec, root, problems, around)
+    if spec is None:
+        return HouseRules()
+    count = len(spec.modifiers) + sum(
+        len(spec.weather_kinds.get(one.kind, ())) or 1 for one in spec.weather
+    )
+    if count > limits.MODIFIERS:
+        message = f"this is over the limit of {limits.MODIFIERS} modifiers, the weather's included"
+        raise InputError(root.get("modifiers" if spec.modifiers else "weather").problem(message))
+    found: list[tuple[Modifier, Node]] = []
+    spells = []
+    for place, (one, node) in enumerate(
+        zip(spec.weather, root.get("weather").items(), strict=True)
+    ):
+        spells.append(
+            spell := Spell(
+                one.kind, one.first, one.until or ALWAYS, _hexes(one.area, around), one.chance
+            )
+        )
+        if one.kind not in spec.weather_kinds:
+            advice = suggestion(one.kind, built_in_kinds() | spec.weather_kinds)
+            problems.append(node.get("kind").problem(f"there is no weather {one.kind!r}; {advice}"))
+        for part in spec.weather_kinds.get(one.kind, ()):
+            found.append((_within(_modifier(part, one.kind, around), spell, place), node))
+    for place, (rule, node) in enumerate(
+        zip(spec.modifiers, root.get("modifiers").items(), strict=True)
+    ):
+        found.append((_modifier(rule, f"modifier {place + 1}", around), node))
+    return HouseRules(
+        tuple(one for one, _ in found), tuple(spells), tuple(node for _, node in found)
+    )
+
+
+def name_copies_in_conditions(root: Node, groups: Mapping[str, list[str]]) -> None:
+    """The stored scenario has no groups."""
+    for listing in [root.get("modifiers"), *root.get("weather_kinds").entries().values()]:
+        for named in [modifier.get("when", "flight") for modifier in listing.items()]:
+            copies = [copy for one in named.items() for copy in groups.get(one.value, [one.value])]
+            named.value = list(map(named.holding, copies))
+
+
+def _modifier(spec: ModifierSpec, name: str, around: Surroundings) -> Modifier:
+    when, area = spec.when, _hexes(spec.when.area, around)
+    keys = ("side", "flight", "aircraft", "role", "pilots", "order")
+    traits = {key: getattr(when, key) for key in keys if getattr(when, key)}
+    if when.flight:
+        traits["flight"] = [copy for id in when.flight for copy in around.groups.get(id, [id])]
+    exact = ("attack", "defense", "survivability")
+    return Modifier(
+        spec.name or name,
+        {
+            key: Fraction(str(value)) if key in exact else value
+            for key, value in given(spec.add).items()
+        },
+        given(spec.succeeds_on),
+        spec.grounds,
+        traits,
+        frozenset(map(str.casefold, when.terrain)) or None,
+        () if area is None else (area,),
+        when.first,
+        when.until or ALWAYS,
+        when.first_stages,
+        when.opened,
+    )
+
+
+def _within(modifier: Modifier, spell: Spell, place: int) -> Modifier:
+    return replace(
+        modifier,
+        areas=modifier.areas + (() if spell.hexes is None else (spell.hexes,)),
+        first_turn=max(modifier.first_turn, spell.first_turn),
+        last_turn=min(modifier.last_turn, spell.last_turn),
+        spell=place,
+    )
+
+
+def _hexes(area: RegionSpec | None, around: Surroundings) -> frozenset[Hex] | None:
+    if area is None:
+        return None
+    if around.names is None:  # A fight file has no map.
+        return frozenset()
+    return frozenset(
+        area.hexes if area.around is None else around.names.board.area(area.around, area.radius)
+    )

@@ -1,0 +1,67 @@
+"""The `objectives` section: what a side plays for."""
+
+from typing import Annotated, Self
+
+from pydantic import model_validator
+
+from airsim import fields, limits
+from airsim.errors import InputError, Problem
+from airsim.reading.nodes import Node
+from airsim.reading.tidy import validate
+from airsim.scenario.houserules import SpanSpec
+
+# The keys of each type, the first of which it needs.
+_KEYS = {
+    "recon": ("hex", "turns"),
+    "landing": ("hex", "troops"),
+    "cover": ("hex", "first", "until"),
+    "arrive": ("site",),
+    "survive": ("site",),
+}
+_RUSSIAN = {
+    "разведка": "recon", "десант": "landing", "высадка": "landing", "прикрытие": "cover",
+    "прибытие": "arrive", "уцелеть": "survive",
+}  # fmt: skip
+
+
+class ObjectiveSpec(SpanSpec):
+    name: fields.Text | None = None
+    side: fields.Id
+    type: Annotated[str, fields.keywords(_KEYS, _RUSSIAN)]
+    points: fields.Points
+    hex: fields.AnyHex | None = None
+    turns: fields.Turn = 1
+    troops: Annotated[int, fields.whole(1, 1_000_000)] = 1
+    site: Annotated[str, fields.reference(("site", "airfield"))] | None = None
+
+    @model_validator(mode="after")
+    def _has_the_keys_of_its_type(self) -> Self:
+        own = _KEYS[self.type]
+        if own[0] not in self.model_fields_set:
+            raise ValueError(f"an objective of type {self.type} needs a {own[0]}; add it")
+        stray = sorted(self.model_fields_set - {"name", "side", "type", "points", *own})
+        if stray:
+            key = type(self).model_fields[stray[0]].alias or stray[0]
+            raise ValueError(f"an objective of type {self.type} has no {key}; remove it")
+        return self
+
+
+class StandingSpec(fields.Spec):
+    """How far an objective has got in a game in progress."""
+
+    progress: fields.Count = 0
+    points: Annotated[float, fields.number(-1e15, 1e15)] = 0
+
+
+def read_objectives(
+    section: Node, around: fields.Surroundings, problems: list[Problem]
+) -> dict[str, ObjectiveSpec]:
+    if len(section.entries()) > limits.OBJECTIVES:
+        raise InputError(
+            section.problem(f"this is over the limit of {limits.OBJECTIVES} objectives")
+        )
+    specs = {
+        id: validate(ObjectiveSpec, node, problems, around)
+        for id, node in sorted(section.entries().items())
+    }
+    return {id: spec for id, spec in specs.items() if spec is not None}

@@ -1,0 +1,25 @@
+"""Kinds of value that several sections of a scenario share."""
+
+from typing import Annotated, Any
+
+from airsim import cards, spelling
+from airsim.combat.fight import PILOTS
+from airsim.reading.values import Reads, Spec, keywords, scalar
+
+
+def _read_card_name(value: object) -> str:
+    name = spelling.identifier(scalar(value, "an aircraft name"))
+    if not name or not name.isprintable():
+        raise ValueError("an aircraft needs a name of printable characters")
+    return cards.built_in_spellings().get(spelling.designation(name), name)
+
+
+CardName = Annotated[
+    str, Reads(_read_card_name, {"type": "string", "examples": list(cards.built_in())})
+]
+Pilots = Annotated[str, keywords(PILOTS, {"новички": "novice", "асы": "ace", "ас": "ace"})]
+
+
+def given(spec: Spec) -> dict[str, Any]:
+    """The keys that the file spelled out."""
+    return {name: getattr(spec, name) for name in spec.model_fields_set}
