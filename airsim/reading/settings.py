@@ -10,10 +10,11 @@ from airsim.reading.yamlfile import parse_yaml
 
 def split_commas(text: str) -> list[str]:
     """Split on the commas that are outside brackets and quotes."""
-    parts, depth, quote = [""], 0, ""
+    parts, depth, quote, escaped = [""], 0, "", False
     for character in text:
         if quote:
-            quote = "" if character == quote else quote
+            quote = "" if character == quote and not escaped else quote
+            escaped = quote == '"' and character == "\\" and not escaped
         elif character in "\"'" and parts[-1].rstrip()[-1:] in "=[{,:":
             quote = character
         elif character in "[{]}":

@@ -12,9 +12,28 @@ _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1251", "
 _ODD_SPACES = re.compile("[\u00a0\u2000-\u200a\u202f\u205f\u3000]")
 _INVISIBLE = re.compile("[\u200b\u200e\u200f\u2060\ufeff\u00ad]")
 _CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ufffe\uffff]")
+_LINE_END = re.compile("\r\n?|\u2028|\u2029")
+# Every character that `clean` changes or refuses.
+UNCLEAN = re.compile("|".join(p.pattern for p in (_ODD_SPACES, _INVISIBLE, _CONTROL, _LINE_END)))
+
+ZIP = b"PK\x03\x04"
+_NOT_TEXT = {
+    ZIP: "an office document or an archive; save it as plain text",
+    b"{\\rtf": "an office document; save it as plain text",
+    b"\xd0\xcf\x11\xe0": "an old office document (.xls, .doc), or one with a password; "
+    "save a sheet as .xlsx or CSV with no password, and anything else as plain text",
+    b"\x00\x05\x16\x07": "what macOS notes about another file; name the one without ._",
+    b"\x89PNG": "a picture, and not text",
+    b"\xff\xd8\xff": "a picture, and not text",
+    b"%PDF": "a PDF document, and not text",
+}
 
 
 def read_text(path: Path, most_bytes: int = limits.FILE_BYTES) -> str:
+    return decode(read_bytes(path, most_bytes), path)
+
+
+def read_bytes(path: Path, most_bytes: int = limits.FILE_BYTES) -> bytes:
     try:
         with path.open("rb") as file:
             data = file.read(most_bytes + 1)
@@ -23,9 +42,13 @@ def read_text(path: Path, most_bytes: int = limits.FILE_BYTES) -> str:
         raise InputError(Problem(f"cannot read the file: {reason}", str(path))) from None
     if len(data) > most_bytes:
         raise InputError(Problem(f"the file is over the limit of {most_bytes:,} bytes", str(path)))
-    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"{\\rtf")):
-        message = "this is an office document or an archive; save it as plain text, or as CSV"
-        raise InputError(Problem(message, str(path)))
+    return data
+
+
+def decode(data: bytes, path: Path) -> str:
+    for opening, what in _NOT_TEXT.items():
+        if data.startswith(opening):
+            raise InputError(Problem(f"this is {what}", str(path)))
     # It reads the whole file, since one name may be all that is not ASCII. Its guess at the
     # language is turned off, because that takes short Russian names for Western ones.
     text = charset_normalizer.from_bytes(
@@ -40,7 +63,7 @@ def read_text(path: Path, most_bytes: int = limits.FILE_BYTES) -> str:
 
 
 def clean(text: str, file: str | None) -> str:
-    text = re.sub("\r\n?|\u2028|\u2029", "\n", text).rstrip("\x1a")
+    text = _LINE_END.sub("\n", text).rstrip("\x1a")
     text = re.sub(r"(?m)^```\w*$", "", text)  # copied from a forum or a chat
     text = _INVISIBLE.sub("", _ODD_SPACES.sub(" ", text))
     if control := _CONTROL.search(text):

@@ -65,11 +65,20 @@ def shown(text: str) -> str:
     return repr(text if len(text) <= 60 else text[:57] + "...")
 
 
+def may_be_thousands(text: str, mark: str) -> bool:
+    """Could the mark in this number set off its thousands, as well as its decimals?"""
+    return bool(
+        re.fullmatch(rf"[-+]?[1-9][0-9]{{0,2}}[{mark}][0-9]{{3}}", spelling.identifier(text))
+    )
+
+
 def _read_number(value: object, low: float, high: float, expected: str) -> float:
     text = scalar(value, expected)
-    if re.fullmatch(r"[1-9][0-9]{0,2},000", text):
+    if may_be_thousands(text, ",") and text.endswith("000"):
         raise ValueError(f"the comma in {text!r} could be decimal or not; write {expected}")
     digits = spelling.identifier(text).replace(",", ".")
+    if re.fullmatch(r"[-+]?[1-9][0-9]{0,2}( [0-9]{3})+([.][0-9]*)?", digits):
+        digits = digits.replace(" ", "")
     is_number = re.fullmatch(r"[-+]?([0-9]{1,18}([.][0-9]*)?|[.][0-9]+)([eE][-+]?\d\d?)?", digits)
     if not is_number or not low <= float(digits) <= high:
         raise ValueError(f"expected {expected}, but found {shown(text)}")

@@ -9,19 +9,18 @@ from typing import Any
 from ruamel.yaml import YAML, events
 from ruamel.yaml.error import MarkedYAMLError, YAMLError
 
-from airsim import limits, spelling
+from airsim import limits
 from airsim.errors import InputError, Problem
-from airsim.reading.nodes import Node, refuse
-from airsim.reading.text import read_text
+from airsim.reading.dialect import BULLETS, CURLY_QUOTES, for_parser, restored
+from airsim.reading.nodes import Node
+from airsim.reading.text import UNCLEAN, read_text
 
 _NULLS = ("", "~", "null", "Null", "NULL")
-_CURLY = "[“„«][^“”„«»\n]*[”“»]|[‘‚][^‘’\n]*[’‘]"
-_STRAIGHT_OR_CURLY = re.compile(
-    rf'"(?:[^"\\\n]|\\.)*"|(?<![^\s\[{{,:])({_CURLY})(?=[ ]*([,:\]}}#]|$))', re.M
+# Other YAML readers take 0806 for a number and `no` for false, and this one tidies what is typed.
+_NEEDS_QUOTES = re.compile(
+    rf"^(?i:[0-9_:.]+|y|n|yes|no|on|off)$|^[{BULLETS}:?]|[\n\t{CURLY_QUOTES}]|(?<!\w)[\"']"
+    rf"|{UNCLEAN.pattern}"
 )
-_DASHED_ITEM = re.compile(f"^( *)[{spelling.DASHES}•](?= )", re.MULTILINE)
-# The C parser is some twenty times faster, but it refuses a few things that YAML 1.2 allows.
-_MOST_FOR_SLOW_PARSER = 60_000
 
 
 def read_yaml(path: Path, problems: list[Problem]) -> Node:
@@ -34,33 +33,15 @@ def read_yaml(path: Path, problems: list[Problem]) -> Node:
 
 
 def parse_yaml(text: str, file: str | None, problems: list[Problem]) -> Node:
-    text = "\n".join(line.rstrip() for line in text.split("\n"))
-    if text.lstrip().startswith(("{", "[")):
-        text = text.replace("\t", " ")
-    text = _DASHED_ITEM.sub(r"\1-", text)
-    if not text.isascii():
-        text = _STRAIGHT_OR_CURLY.sub(_straighten, text)
-    for pure in (False, True):
-        reader = _Reader(file)
-        try:
-            root = reader.read(YAML(typ="safe", pure=pure).parse(text))
-        except (YAMLError, ValueError, AssertionError, OverflowError) as error:
-            if isinstance(error, InputError):
-                raise
-            if pure or len(text) > _MOST_FOR_SLOW_PARSER:
-                refuse(_syntax_problems(error, text, file))
-        else:
-            break
+    reader = _Reader(file)
+    try:
+        root = reader.read(YAML(typ="safe").parse(for_parser(text)))
+    except InputError:
+        raise
+    except (YAMLError, ValueError) as error:
+        raise InputError(*_syntax_problems(error, text, file)) from None
     problems += reader.problems
     return root
-
-
-def _straighten(match: re.Match[str]) -> str:
-    """Curly quotes round a whole value are quotes; those inside a value are its text."""
-    before = match.string[max(0, match.start() - 80) : match.start()].rpartition("\n")[2].rstrip()
-    if not match[1] or (before and before[-1] not in "[{,:-"):
-        return match[0]
-    return "'" + match[1][1:-1].replace("'", "''") + "'"
 
 
 def _syntax_problems(error: Exception, text: str, file: str | None) -> list[Problem]:
@@ -101,23 +82,20 @@ class _Reader:
         node = Node(None, self.file, event.start_mark.line + 1)
         if isinstance(event, events.AliasEvent):
             if event.anchor not in self.anchors:
-                raise InputError(node.problem(f"no anchor &{event.anchor} ends before this line"))
+                message = f"no anchor &{restored(event.anchor)} ends before this line"
+                raise InputError(node.problem(message))
             original, size, height = self.anchors[event.anchor]
             self._count(node, size, depth + height)
             return original.clone()
         counted, deepest = self.count, self.deepest
         self.deepest = 0
         self._count(node, 1, depth)
-        if (tag := event.tag) and not re.search(":(str|int|float|bool|null|map|seq|merge)$", tag):
+        tag = restored(event.tag or "")
+        if tag and not re.search(":(str|int|float|bool|null|map|seq|merge)$", tag):
             self.problems.append(node.problem(f"the tag {tag} means nothing here; remove it"))
         if isinstance(event, events.ScalarEvent):
             if event.style or event.value not in _NULLS:
-                node.value = event.value
-                # JSON spells a character beyond the first 65,536 as a pair of escapes.
-                if event.style == '"' and not event.value.isascii():
-                    node.value = event.value.encode("utf-16", "surrogatepass").decode(
-                        "utf-16", "replace"
-                    )
+                node.value = restored(event.value, escapes=event.style == '"')
         elif isinstance(event, events.SequenceStartEvent):
             node.value = []
             while not isinstance(item := next(stream), events.SequenceEndEvent):
@@ -138,7 +116,7 @@ class _Reader:
             name = event.value if key.value is None and hasattr(event, "value") else key.value
             if not isinstance(name, str):
                 self.problems.append(key.problem("a key must be plain text"))
-            elif name == "<<":
+            elif name == "<<" and not getattr(event, "style", None):
                 for source in child.value if isinstance(child.value, list) else [child]:
                     if not isinstance(source.value, dict):
                         self.problems.append(child.problem("<< can only merge keys and values"))
@@ -168,7 +146,7 @@ def duplicate(key: str, first: Node, second: Node) -> Problem:
 def dump_yaml(data: Any, comment: str = "", *, inline: bool = False) -> str:
     """YAML as a person would lay it out: whatever fits on a short line stands on one."""
     yaml = YAML(typ="safe", pure=True)
-    yaml.width = 100_000
+    yaml.width = limits.FILE_BYTES
     yaml.allow_unicode = True
     yaml.indent(mapping=2, sequence=4, offset=2)
     representer = yaml.representer
@@ -177,9 +155,7 @@ def dump_yaml(data: Any, comment: str = "", *, inline: bool = False) -> str:
         return inline or (value is not data and len(str(value)) <= 100)
 
     def represent_text(_: object, text: str) -> Any:
-        # Other YAML readers take 0806 for a number and `no` for false.
-        risky = re.fullmatch(r"[0-9_:.]+|y|n|yes|no|on|off", text, re.IGNORECASE) or "\n" in text
-        style = '"' if risky else None
+        style = '"' if _NEEDS_QUOTES.search(text) else None
         return representer.represent_scalar("tag:yaml.org,2002:str", text, style=style)
 
     representer.ignore_aliases = lambda _: True
@@ -194,7 +170,8 @@ def dump_yaml(data: Any, comment: str = "", *, inline: bool = False) -> str:
     }
     text = io.StringIO()
     yaml.dump(data, text)
-    return "".join(f"# {line}\n" for line in comment.splitlines()) + text.getvalue()
+    written = "".join(f"# {line}\n" for line in comment.splitlines()) + text.getvalue()
+    return UNCLEAN.sub(lambda match: f"\\u{ord(match[0]):04X}", written)
 
 
 def one_line(value: Any) -> str:

@@ -26,6 +26,10 @@ class Hangar:
             twin = self._names.setdefault(spelling.designation(name), name)
             if twin != name:
                 problems.append(entry.problem(f"this is the same name as {twin!r}; keep one"))
+        self._by_russian: dict[str, list[str]] = {}
+        for name, entry in node.entries().items():
+            if isinstance(russian := entry.get("russian").value, str):
+                self._by_russian.setdefault(spelling.designation(russian), []).append(name)
         self.cards = dict(cards.built_in_cards())
         for name in sorted(node.entries()):
             if (values := self._values_of(name, ())) is None:
@@ -45,11 +49,18 @@ class Hangar:
         return strength
 
     def _spelled(self, name: str, node: Node) -> str | None:
-        found = self._names.get(spelling.designation(name))
-        if found is None:
+        """A card's own name comes before another card's Russian one."""
+        designation = spelling.designation(name)
+        found = self._by_russian.get(designation, [])
+        if designation in self._names or len(found) == 1:
+            return self._names.get(designation) or found[0]
+        if found:
+            message = f"{name!r} is the Russian name of {' and '.join(found)}; write one of those"
+        else:
             advice = suggestion(name, dict.fromkeys(self._names.values()))
-            self._problems.append(node.problem(f"there is no aircraft {name!r}; {advice}"))
-        return found
+            message = f"there is no aircraft {name!r}; {advice}"
+        self._problems.append(node.problem(message))
+        return None
 
     def _values_of(self, name: str, derived: tuple[str, ...]) -> dict[str, Any] | None:
         """What a card gives or inherits. Defaults are derived afterwards, from the result."""

@@ -1,115 +1,159 @@
-"""Aircraft cards and flights from a spreadsheet's CSV file."""
+"""Aircraft cards and flights from a CSV file or a workbook."""
 
-import csv
-import io
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from airsim import cards, limits, spelling
-from airsim.errors import InputError, Problem, suggestion
+from airsim import spelling
+from airsim.errors import InputError, Problem
 from airsim.orders import ORDERS
-from airsim.orders.base import DoctrineSpec
 from airsim.reading.nodes import Node, dotted
+from airsim.reading.records import RecordReader, column_keys, row_number_column
 from airsim.reading.settings import parse_value
-from airsim.reading.shapes import Record
-from airsim.reading.text import read_text
+from airsim.reading.shapes import Record, Shape
+from airsim.reading.tables import ID, Keys, Layout, read_table, tables_in
+from airsim.reading.values import Reads
 from airsim.reading.yamlfile import duplicate
-from airsim.scenario.spec import CardSpec, FlightSpec
+from airsim.scenario.spec import CardSpec, CombatStateSpec, CrewSpec, FlightSpec
 
-Columns = dict[str, tuple[str, ...]]  # each heading, and the keys that its cells go under
-Row = tuple[int, list[str]]
-
-_ID = ("id",)
 _LISTS = ("via", "avoid", "flight")
+# The key that a plain word stands for, in a column that can also hold a whole {...}.
+_SHORTHANDS = {"order": "type", "then": "type", "after": "flight"}
+_CHAINED_IN_COLUMNS = 3
+_FLIGHT_SHEETS = ("flights", "orders", "звенья", "приказы")
+_FLIGHT_HEADINGS = {"id": ID, "звено": ID, "самолёт": ("aircraft",), "самолет": ("aircraft",)}
 
 
-def _card_columns() -> Columns:
-    columns: Columns = {key: (key,) for key in Record(CardSpec).keys if key != "d10"}
-    columns |= {key: ("d10", key) for key in cards.D10_COLUMNS}
-    columns |= {f"d10_{key}": ("d10", key) for key in cards.D10_COLUMNS}
+def _places(shapes: Mapping[str, Shape], above: Keys = ()) -> Iterator[tuple[Keys, Shape]]:
+    for key, shape in shapes.items():
+        yield (*above, key), shape
+        if isinstance(shape, Record):
+            yield from _places(shape.keys, (*above, key))
+
+
+def _layout(
+    what: str,
+    sheet_names: tuple[str, ...],
+    places: Mapping[Keys, Shape],
+    synonyms: Mapping[str, Keys],
+    telltales: set[Keys],
+    example: str,
+) -> Layout:
+    """A heading is a dotted path, which may leave out `order`, `doctrine` and `d10`."""
+    columns = {"_".join(keys): keys for keys in places}
+    for unsaid in (("doctrine",), ("order",), ("order", "doctrine", "d10")):
+        for keys in places:
+            short = (*(key for key in keys[:-1] if key not in unsaid), keys[-1])
+            columns.setdefault("_".join(short), keys)
+    numbers = {keys for keys, shape in places.items() if isinstance(shape, Reads) and shape.numeric}
+    return Layout(what, sheet_names, columns | dict(synonyms), telltales, example, numbers)
+
+
+def _cards() -> Layout:
+    places = dict(_places(Record(CardSpec).keys))
     russian = {
         "скорость": "speed", "манёвр": "maneuver", "маневр": "maneuver", "оборона": "gunners",
         "интенсивность_огня": "firepower", "меткость": "accuracy", "защита": "protection",
+        "russian_name": "russian",
     }  # fmt: skip
-    columns |= {word: (key,) for word, key in russian.items()}
-    columns["russian_name"] = ("russian",)
-    return columns | dict.fromkeys(("aircraft", "name", "id", "самолёт", "самолет"), _ID)
+    synonyms: dict[str, Keys] = {word: (key,) for word, key in russian.items()}
+    synonyms |= dict.fromkeys(("aircraft", "name", "id", "самолёт", "самолет"), ID)
+    names = ("aircraft", "cards", "самолёты", "самолеты", "карточки")
+    telltales = set(places) - {("points",)}
+    return _layout(
+        "aircraft cards", names, places, synonyms, telltales, "aircraft, speed, maneuver"
+    )
 
 
-def _flight_columns() -> Columns:
-    order_keys = {key for order in ORDERS.values() for key in Record(order).keys}
-    order_keys = (order_keys | {"type"}) - {"doctrine", "then"}
-    columns: Columns = {key: ("order", key) for key in sorted(order_keys)}
-    columns |= {f"order_{key}": ("order", key) for key in sorted(order_keys)}
-    columns |= {key: ("doctrine", key) for key in Record(DoctrineSpec).keys}
-    columns |= {f"doctrine_{key}": ("doctrine", key) for key in Record(DoctrineSpec).keys}
-    nested = ("doctrine", "orders", "state", "record")
-    columns |= {key: (key,) for key in Record(FlightSpec).keys if key not in nested}
-    return columns | {
-        "id": _ID, "order": ("order", "type"), "звено": _ID, "приказ": ("order", "type"),
-        "самолёт": ("aircraft",), "самолет": ("aircraft",), "аэродром": ("airfield",),
-        "гекс": ("order", "hex"),
+def _flights() -> Layout:
+    own = Record(FlightSpec).keys
+    places = dict(_places({key: shape for key, shape in own.items() if key != "orders"}))
+    order = {k: shape for one in ORDERS.values() for k, shape in Record(one, "order").keys.items()}
+    places["order",] = order["then"]
+    for chained in range(_CHAINED_IN_COLUMNS + 1):
+        places |= _places(order, ("order", *["then"] * chained))
+    synonyms = _FLIGHT_HEADINGS | {
+        "приказ": ("order",), "аэродром": ("airfield",), "гекс": ("order", "hex"),
+        "затем": ("order", "then"), "затем_гекс": ("order", "then", "hex"),
     }  # fmt: skip
+    example = "id, aircraft, airfield, order"
+    return _layout("flights", _FLIGHT_SHEETS, places, synonyms, {("aircraft",)}, example)
 
 
-def include_tables(root: Node, folder: Path, problems: list[Problem]) -> None:
+def _fighters() -> Layout:
+    text = Reads(None, {})
+    shapes = Record(CrewSpec).keys | Record(CombatStateSpec).keys | {"side": text, "quarry": text}
+    synonyms = _FLIGHT_HEADINGS | {"flight": ID, "сторона": ("side",)}
+    places, example = dict(_places(shapes)), "id, side, aircraft"
+    return _layout("flights", _FLIGHT_SHEETS, places, synonyms, {("aircraft",)}, example)
+
+
+def _layouts() -> dict[str, Layout]:
+    """Made anew each time, since a program may have registered another order."""
+    return {"flights": _flights(), "fighters": _fighters(), "cards": _cards()}
+
+
+def sheet_kinds(path: Path) -> list[str]:
+    """What the tables in a file are: `cards`, `flights`, or the `fighters` of a fight file."""
+    layouts = _layouts()
+    found = [table.layout for table in tables_in(path, list(layouts.values()))]
+    return [kind for kind, layout in layouts.items() if layout in found]
+
+
+def include_tables(root: Node, folder: Path, problems: list[Problem], *, fight: bool) -> None:
     """Where `aircraft` or `flights` names a file, put that file's rows in its place."""
+    kinds = {"aircraft": "cards", "flights": "fighters" if fight else "flights"}
     for key, node in root.entries().items():
         section = spelling.keyword(key)
-        if section in ("aircraft", "flights") and isinstance(node.value, str) and node.value:
+        if section in kinds and isinstance(node.value, str) and node.value:
             path = folder / node.value.replace("\\", "/")
-            columns = _card_columns() if section == "aircraft" else _flight_columns()
             try:
-                node.value = _entries(path, section, columns, problems)
+                node.value = _entries(path, section, kinds[section], problems)
             except InputError as error:
+                if node.file is None:
+                    raise
                 node.path = key
                 raise InputError(
                     *(p if p.line else node.problem(f"{p.file}: {p.message}") for p in error.errors)
                 ) from None
 
 
-def _entries(
-    path: Path, section: str, columns: Columns, problems: list[Problem]
-) -> dict[str, Node]:
-    file = str(path)
-    (line, headings), *rows = _table(read_text(path), file, columns)
-    keys = [columns.get(_heading(heading)) for heading in headings]
-    if _ID not in keys and ("order", "flight") in keys:
-        keys[keys.index(("order", "flight"))] = _ID
-    for index, heading in enumerate(headings):
-        if keys[index] is None and heading and not _is_note(heading):
-            message = f"unknown column {heading!r}; {suggestion(_heading(heading), columns)}"
-            problems.append(Problem(message, file, line, heading))
-        elif keys[index] is not None and keys[index] in keys[:index]:
-            problems.append(Problem(f"the column {heading!r} repeats another", file, line, heading))
-    if _ID not in keys:
-        wanted = "aircraft" if section == "aircraft" else "id"
-        raise InputError(Problem(f"the table needs a column {wanted!r}", file, line))
+def _entries(path: Path, section: str, kind: str, problems: list[Problem]) -> dict[str, Node]:
+    layouts = _layouts()
+    others = [layout for layout in layouts.values() if layout.what != layouts[kind].what]
+    table = read_table(path, layouts[kind], others)
+    words = {heading for layout in layouts.values() for heading in layout.columns}
+    keys = column_keys(table, problems, words)
+    if ID not in keys.values():
+        column = next((n for n in keys if keys[n] == ("order", "flight")), row_number_column(table))
+        if column is None or kind == "cards":
+            wanted = table.layout.example.partition(",")[0]
+            missing = Problem(f"the table needs a column {wanted!r}", table.file, table.header.line)
+            raise InputError(missing)
+        keys[column] = ID
     entries: dict[str, Node] = {}
-    for line, cells in rows:
-        if any(cell and not "".join(headings[n : n + 1]) for n, cell in enumerate(cells)):
-            message = "a cell has no heading; if it holds a comma, put quotes round it"
-            problems.append(Problem(message, file, line))
-        elif cells[: len(headings)] != headings:
-            values = {key: cell for key, cell in zip(keys, cells, strict=False) if key and cell}
-            _add_row(entries, values, Node({}, file, line, section), problems)
+    for line, cells in RecordReader(table, keys, problems).records():
+        _add_row(entries, cells, Node({}, table.file, line, section), problems)
     return entries
 
 
 def _add_row(
-    entries: dict[str, Node], values: dict[tuple[str, ...], str], row: Node, problems: list[Problem]
+    entries: dict[str, Node], cells: dict[Keys, str], row: Node, problems: list[Problem]
 ) -> None:
-    id = values.pop(_ID, None)
-    if id is None:
+    id = _unguarded(cells.pop(ID, ""))
+    if not id:
         problems.append(row.problem("this row has no id; fill it in, or clear the row"))
         return
     row.path = dotted(row.path, id)
-    for keys, cell in values.items():
-        node = row
-        for key in keys:
-            node = node.value.setdefault(key, Node({}, row.file, row.line, dotted(node.path, key)))
-        node.value = _cell(cell, keys[-1], node, problems)
+    for keys, cell in cells.items():
+        try:
+            value = _cell(_unguarded(cell), keys[-1], row.file or "")
+        except InputError as error:
+            problems += [row.get(*keys).problem(problem.message) for problem in error.errors]
+            continue
+        for key in reversed(keys):
+            value = {key: value}
+        _merge(row, value, problems)
     if (order := row.value.pop("order", None)) is not None:
         row.value["orders"] = order.holding([order])
     first = entries.setdefault(id, row)
@@ -127,58 +171,30 @@ def _add_row(
         first.value["orders"].value += orders.value
 
 
-def _cell(text: str, key: str, node: Node, problems: list[Problem]) -> object:
-    # A spreadsheet guards text with a leading apostrophe, or as ="0806".
-    text = re.sub(r"^'|^=\"(.*)\"$", lambda guard: guard[1] or "", text)
+def _unguarded(text: str) -> str:
+    """A spreadsheet guards text with a leading apostrophe, or as ="0806"."""
+    return re.sub(r"^'|^=\"(.*)\"$", lambda guard: guard[1] or "", text)
+
+
+def _cell(text: str, key: str, file: str) -> object:
     if text.startswith(("[", "{")) and key != "name":
-        try:
-            return _placed(parse_value(text, node.file or ""), node).value
-        except InputError as error:
-            problems += [node.problem(problem.message) for problem in error.errors]
-    elif key in _LISTS and len(parts := re.split(" *[,;] *", text)) > 1:
-        return [node.holding(part) for part in parts]
-    return text
+        return parse_value(text, file)
+    if key in _LISTS and len(parts := re.split(" *[,;] *", text)) > 1:
+        return parts
+    return {_SHORTHANDS[key]: text} if key in _SHORTHANDS else text
 
 
-def _placed(value: object, at: Node) -> Node:
-    if isinstance(value, dict):
-        return at.holding({key: _placed(item, at) for key, item in value.items()})
-    return at.holding([_placed(item, at) for item in value] if isinstance(value, list) else value)
-
-
-def _heading(text: str) -> str:
-    return spelling.keyword(text.replace(".", "_"))
-
-
-def _is_note(heading: str) -> bool:
-    return _heading(heading).startswith(("note", "comment", "remark", "примечан", "коммент"))
-
-
-def _table(text: str, file: str, columns: Columns) -> list[Row]:
-    """The header and the rows below it, split by whichever delimiter gives a header."""
-    if text.count("\n") > 10 * limits.FLIGHTS or sum(map(text.count, ",;\t")) > 2 * limits.VALUES:
-        raise InputError(Problem(f"the table is over the limit of {limits.VALUES:,} values", file))
-    best: tuple[int, list[Row]] = (1, [])
-    for delimiter in ",;\t|":
-        rows = list(_rows(text, delimiter, file))
-        for index, (_, cells) in enumerate(rows[:30]):
-            known = len({_heading(cell) for cell in cells} & columns.keys())
-            if known > best[0]:
-                best = known, rows[index:]
-    if not best[1]:
-        examples = ", ".join(key for key in ("id", "aircraft", "speed", "order") if key in columns)
-        raise InputError(Problem(f"found no header row, with columns such as {examples}", file, 1))
-    return best[1]
-
-
-def _rows(text: str, delimiter: str, file: str) -> Iterator[Row]:
-    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
-    line = 1
-    try:
-        for row in reader:
-            cells = [cell.strip() for cell in row]
-            if any(cells) and not cells[0].startswith("#"):
-                yield line, cells
-            line = reader.line_num + 1
-    except csv.Error as error:
-        raise InputError(Problem(f"this is not valid CSV: {error}", file, line)) from None
+def _merge(node: Node, value: object, problems: list[Problem]) -> None:
+    """Several cells may give the keys of one record, but no two may give the same key."""
+    if isinstance(value, dict) and isinstance(node.value, dict | None):
+        node.value = node.value or {}
+        for key, item in value.items():
+            _merge(node.value.setdefault(key, node.get(key)), item, problems)
+    elif node.value is not None:
+        problems.append(node.problem("two cells of this row give this; clear one of them"))
+    elif isinstance(value, list):
+        node.value = [node.holding(None) for _ in value]
+        for child, item in zip(node.value, value, strict=True):
+            _merge(child, item, problems)
+    else:
+        node.value = value

@@ -2,18 +2,20 @@
 
 import glob
 import os
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
+from itertools import product
 from pathlib import Path
 from typing import Any
 
 from airsim.errors import InputError, Problem, suggestion
 from airsim.reading.nodes import Node, from_python
 from airsim.reading.shapes import Record
+from airsim.reading.tables import SHEET_SUFFIXES, split_sheet_name
 from airsim.reading.tidy import Tidier
 from airsim.reading.yamlfile import read_yaml
-from airsim.scenario import overrides
-from airsim.scenario.sheets import include_tables
+from airsim.scenario import kinds, overrides
+from airsim.scenario.sheets import include_tables, sheet_kinds
 
 Source = str | os.PathLike[str] | Mapping[str, Any]
 SUFFIXES = (".yaml", ".yml", ".json")
@@ -42,12 +44,17 @@ def shipped(kind: str = "scenario") -> dict[str, Path]:
 
 
 def locate(name: str | os.PathLike[str], kind: str = "scenario", folder: Path = Path()) -> Path:
-    """The file of that name, with or without its suffix, or else the shipped one."""
+    """The file of that name, with or without its suffix, or else the shipped one.
+
+    A file of another kind comes last, so that whoever opens it can say what it is.
+    """
     text = os.fspath(name)
-    tails = ("", *SUFFIXES) if kind == "scenario" else ("", f".{kind}.yaml")
-    for path in (place / (text + tail) for place in (folder, shipped_folder()) for tail in tails):
-        if os.path.exists(path) and not os.path.isdir(path):
-            return path
+    own = ("", *SUFFIXES) if kind == "scenario" else ("", f".{kind}.yaml")
+    others = () if os.path.isdir(folder / text) else (*SUFFIXES, *(f".{k}.yaml" for k in KINDS))
+    for tails, place in product((own, others), (folder, shipped_folder())):
+        for path in (place / (text + tail) for tail in tails):
+            if os.path.exists(file := split_sheet_name(path)[0]) and not os.path.isdir(file):
+                return path
     if os.path.isdir(folder / text):
         raise InputError(Problem(f"this is a folder; name a {kind} file in it", text))
     advice = suggestion(text, shipped(kind))
@@ -57,18 +64,22 @@ def locate(name: str | os.PathLike[str], kind: str = "scenario", folder: Path = 
 def scenarios_in(name: str | os.PathLike[str]) -> list[str | os.PathLike[str]]:
     """The scenario files in a folder, or else just the name given."""
     if not os.path.exists(name):  # Windows leaves a pattern such as *.yaml to the program.
-        return [*sorted(glob.glob(os.fspath(name)))] or [name]
+        matches = sorted(glob.glob(os.fspath(name)))
+        return [path for path in matches if not _is_companion(Path(path))] or [name]
     if not os.path.isdir(name):
         return [name]
     paths = [path for path in sorted(Path(name).iterdir()) if path.suffix.lower() in SUFFIXES]
     found: list[str | os.PathLike[str]] = [
-        str(path)
-        for path in paths
-        if kind_of(path) == "scenario" and not path.name.endswith(".schema.json")
+        str(path) for path in paths if kind_of(path) == "scenario" and not _is_companion(path)
     ]
     if not found:
         raise InputError(Problem("this folder holds no scenario files", os.fspath(name)))
     return found
+
+
+def _is_companion(path: Path) -> bool:
+    """An editor's schema, or the ._ file that macOS leaves beside each one on a foreign disk."""
+    return path.name.startswith("._") or path.name.endswith(".schema.json")
 
 
 @dataclass
@@ -79,6 +90,7 @@ class Opened:
     name: str
     folder: Path
     problems: list[Problem]
+    kind: str | None = None  # as far as what it holds tells
 
     def tidied(self, shape: Record, changes: Mapping[str, Any] | None = None) -> Node:
         if changes:
@@ -89,16 +101,43 @@ class Opened:
 
 
 def open_source(
-    source: Source, kind: str, folder: Path = Path(), *, tables: bool = False
+    source: Source,
+    kind: str,
+    folder: Path = Path(),
+    *,
+    tables: bool = False,
+    also: Collection[str] = (),
 ) -> Opened:
-    problems: list[Problem] = []
+    """A file of that kind, or of one of the kinds in `also`. Any other is refused as what it is."""
     if isinstance(source, Mapping):
-        opened = Opened(from_python(source), kind, folder, problems)
+        opened = Opened(from_python(source), kind, folder, [])
+        opened.kind = kinds.kind_held(opened.root, kind)
     elif isinstance(source, str | os.PathLike):
-        path = locate(source, kind, folder)
-        opened = Opened(read_yaml(path, problems), stem(path), path.parent, problems)
+        opened = _open_file(locate(source, kind, folder), kind, also)
     else:
         raise InputError(f"expected a {kind} as a path, a name or a dict, not {source!r}")
+    if opened.kind not in (None, kind, *also):
+        raise InputError(opened.root.problem(kinds.mismatch(opened.kind, kind)))
     if tables:
-        include_tables(opened.root, opened.folder, problems)
+        include_tables(opened.root, opened.folder, opened.problems, fight=opened.kind == "fight")
     return opened
+
+
+def _open_file(path: Path, kind: str, also: Collection[str]) -> Opened:
+    problems: list[Problem] = []
+    named_as_sheet = split_sheet_name(path)[0].suffix.lower() in SHEET_SUFFIXES
+    try:
+        root = read_yaml(path, problems)
+    except InputError as not_yaml:
+        try:
+            held = sheet_kinds(path)
+        except InputError as not_sheet:
+            raise (not_sheet if named_as_sheet else not_yaml) from None
+        if not held and not named_as_sheet:
+            raise
+        # Where cards are wanted, the reader of sheets says best why there are none.
+        found = "cards" if "cards" in also else held[0] if len(held) == 1 else "sheet"
+        root = Node({"aircraft": Node(str(path))}, str(path))
+        return Opened(root, stem(path), Path(), [], found)
+    found_kind = kinds.kind_held(root, kind, kind_of(path))
+    return Opened(root, stem(path), path.parent, problems, found_kind)

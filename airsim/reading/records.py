@@ -1,0 +1,158 @@
+"""The rows of a table as records. Each row and column is used, warned about or refused."""
+
+import difflib
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+
+from airsim import limits
+from airsim.errors import InputError, Problem
+from airsim.language import tr
+from airsim.reading.nodes import Node
+from airsim.reading.rows import Row, error_in_cell
+from airsim.reading.tables import ID, Keys, Table, heading, is_comment, is_error
+from airsim.reading.values import may_be_thousands, shown
+
+_NOTES = ("note", "comment", "remark", "примечан", "коммент")
+_ROW_NUMBERS = ("#", "№")
+
+
+def column_keys(table: Table, problems: list[Problem], words: Collection[str]) -> dict[int, Keys]:
+    """Where each column's cells go. `words` mean something elsewhere, so are no misspellings."""
+    header, keys = table.header, table.keys()
+    if len(header.cells) > limits.SHEET_COLUMNS:
+        message = f"the table is over the limit of {limits.SHEET_COLUMNS} columns"
+        raise InputError(Problem(message, table.file, header.line))
+    for column, text in sorted(header.cells.items()):
+        at, name = Node(None, table.file, header.line, text), heading(text)
+        if fault := _fault(header, column):
+            problems.append(at.problem(fault))
+        elif column in keys:
+            if any(keys[other] == keys[column] for other in keys if other < column):
+                problems.append(at.problem(f"the column {text!r} repeats another"))
+        elif name.startswith(_NOTES) or name in _ROW_NUMBERS:
+            continue
+        elif name not in words and (meant := _near_miss(name, table.layout.columns)):
+            advice = f"did you mean {meant!r}? If it is your own, begin its heading with 'note'"
+            problems.append(at.problem(f"unknown column {text!r}; {advice}"))
+        else:
+            message = tr("airsim has no column {column} here, and ignores it", column=shown(text))
+            problems.append(at.notice("ignored_column", message))
+    return keys
+
+
+def row_number_column(table: Table) -> int | None:
+    return next((n for n, text in table.header.cells.items() if text in _ROW_NUMBERS), None)
+
+
+def _near_miss(name: str, known: Collection[str]) -> str | None:
+    """A slip of the fingers. It is stricter than a suggestion: `country` is not `count`."""
+    for close in difflib.get_close_matches(name[:100], known, n=5, cutoff=0.6):
+        least = 0.75 if abs(len(close) - len(name)) < 2 else 0.85
+        likeness = difflib.SequenceMatcher(None, close, name[:100]).ratio()
+        if likeness >= least or sorted(close) == sorted(name):
+            return close
+    return None
+
+
+def _fault(row: Row, column: int) -> str | None:
+    text = row.cells[column]
+    return row.faults.get(column) or (error_in_cell(text) if is_error(text) else None)
+
+
+@dataclass(frozen=True)
+class RecordReader:
+    table: Table
+    keys: dict[int, Keys]
+    problems: list[Problem]
+
+    def records(self) -> Iterator[tuple[int, dict[Keys, str]]]:
+        """The line and the cells of each row that is not a title, a comment or at fault."""
+        header = self.table.header
+        for row in self.table.sheet.rows:
+            self._look_for_swallowed_rows(row)
+            if row.cells == header.cells:
+                continue
+            if is_comment(row):
+                self._pass_comment(row)
+            elif row.line < header.line:
+                self._pass_title(row)
+            elif self._is_band(row):
+                self._warn(row, "ignored_row", tr("this row is one merged cell, and is ignored"))
+            elif (cells := self._cells(row)) is not None:
+                yield row.line, cells
+
+    def _pass_comment(self, row: Row) -> None:
+        words = row.cells[0].removeprefix("#")
+        is_plainly_comment = words.startswith((" ", "#")) and not words.strip().isdigit()
+        if len(row.cells) > 1 and not is_plainly_comment:
+            message = tr(
+                "this row begins with {cell}, so it is ignored as a comment",
+                cell=shown(row.cells[0]),
+            )
+            self._warn(row, "ignored_row", message)
+
+    def _pass_title(self, row: Row) -> None:
+        """Sorting a whole sheet leaves some of its rows above the header."""
+        own = {self.keys[n] for n in row.cells.keys() & self.keys.keys() if n not in row.spans}
+        if ID in own and len(own) >= min(3, len(self.keys)):
+            self._warn(row, "ignored_row", tr("this row is above the header, and is ignored"))
+
+    def _is_band(self, row: Row) -> bool:
+        """A subtitle that is merged across the table."""
+        first = min(row.cells)
+        spanned = [keys for n, keys in self.keys.items() if first <= n <= row.spans.get(first, -1)]
+        return len(row.cells) == 1 and ID in spanned and len(spanned) > 1
+
+    def _look_for_swallowed_rows(self, row: Row) -> None:
+        """Two stray quotes, such as ditto marks, are valid CSV for one long cell."""
+        delimiter, least = self.table.sheet.delimiter, max(2, len(self.keys) - 1)
+        lines = (line for cell in row.cells.values() for line in cell.split("\n")[1:])
+        if delimiter and any(line.count(delimiter) >= least for line in lines):
+            message = tr("a cell in quotes begins here and takes in lines that look like rows")
+            self._warn(row, "ignored_row", message)
+
+    def _cells(self, row: Row) -> dict[Keys, str] | None:
+        headings, cells, faults = self.table.header.cells, {}, []
+        if row.cells.keys() - headings.keys():
+            advice = (
+                "if it holds a comma, put quotes round it"
+                if self.table.sheet.delimiter
+                else "give its column one"
+            )
+            message = f"a cell has no heading; {advice}"
+            faults.append(Problem(message, self.table.file, row.line))
+        merged = {
+            n: first
+            for first, last in row.spans.items()
+            if last > first
+            for n in self.keys
+            if first < n <= last
+        }
+        for column, keys in self.keys.items():
+            if (source := merged.get(column, column)) in row.cells:
+                cells[keys] = row.cells[source]
+                if fault := _fault(row, source) or self._doubt(row, keys, cells[keys]):
+                    faults.append(Problem(fault, self.table.file, row.line, headings[column]))
+        self.problems.extend(faults)
+        # A row that holds only its number is a blank one of a numbered form.
+        is_blank = all(headings.get(n) in _ROW_NUMBERS for n in row.cells)
+        return None if faults or is_blank else cells
+
+    def _doubt(self, row: Row, keys: Keys, text: str) -> str | None:
+        """Semicolons go with decimal commas and commas with decimal points; tabs, with either."""
+        delimiter = self.table.sheet.delimiter
+        mark = "." if delimiter == ";" else ","
+        if keys not in self.table.layout.numbers or not may_be_thousands(text, mark):
+            return None
+        whole, decimal = text.replace(mark, ""), text.replace(mark, ".").rstrip("0").rstrip(".")
+        if delimiter in (",", ""):
+            return f"{text!r} is ambiguous, as a comma may be decimal; write {whole} or {decimal}"
+        message = tr(
+            "{cell} is read as {decimal}; if it means {whole}, write that",
+            cell=shown(text), decimal=decimal, whole=whole,
+        )  # fmt: skip
+        self._warn(row, "ambiguous_number", message)
+        return None
+
+    def _warn(self, row: Row, code: str, message: str) -> None:
+        self.problems.append(Node(None, self.table.file, row.line).notice(code, message))

@@ -1,0 +1,55 @@
+"""The rows of a sheet as text, and how a CSV file gives them."""
+
+import csv
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from airsim import limits
+from airsim.errors import InputError, Problem
+
+DELIMITERS = ",;\t|"
+TOO_MANY_VALUES = f"the table is over the limit of {limits.VALUES:,} values"
+_UNCLOSED = 'a quote (") opens a cell in this row and is never closed; close it, or remove it'
+
+
+@dataclass
+class Row:
+    """Only the cells that hold something, by column from 0."""
+
+    line: int
+    cells: dict[int, str]
+    faults: dict[int, str] = field(default_factory=dict)  # why a cell has no value to read
+    spans: dict[int, int] = field(default_factory=dict)  # the last column of a merged cell
+
+
+@dataclass(frozen=True)
+class Sheet:
+    rows: list[Row]
+    name: str = ""  # in a workbook
+    delimiter: str = ""  # in a CSV file
+
+
+def csv_rows(text: str, delimiter: str, file: str) -> Iterator[Row]:
+    if text.count("\n") > 10 * limits.FLIGHTS or sum(map(text.count, ",;\t")) > 2 * limits.VALUES:
+        raise InputError(Problem(TOO_MANY_VALUES, file))
+    # With an empty line at the end, a quote that is left open always runs past its own line.
+    lines = [f"{line}\n" for line in (*text.split("\n"), "")]
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+    start = 0
+    try:
+        for cells in reader:
+            if reader.line_num > start + 1:
+                # Only these rows are held to the standard, which refuses a cell such as "A" team.
+                tight = [re.sub('" +', '"', line) for line in lines[start : reader.line_num]]
+                list(csv.reader(tight, delimiter=delimiter, skipinitialspace=True, strict=True))
+            if filled := {n: cell.strip() for n, cell in enumerate(cells) if cell.strip()}:
+                yield Row(start + 1, filled)
+            start = reader.line_num
+    except csv.Error as error:
+        message = _UNCLOSED if '"' in lines[start] else f"this is not valid CSV: {error}"
+        raise InputError(Problem(message, file, start + 1)) from None
+
+
+def error_in_cell(text: str) -> str:
+    return f"{text} is a spreadsheet's error, and not a value; mend the formula in this cell"

@@ -1,0 +1,82 @@
+"""Which kind of file a tree is, going by what it holds, and which command takes each kind."""
+
+from typing import NamedTuple
+
+from airsim import spelling
+from airsim.commandline import flag
+from airsim.reading.nodes import Node
+
+
+class Kind(NamedTuple):
+    noun: str
+    use: str
+    keys: tuple[str, ...] = ()  # those at the top that only this kind has
+
+
+KINDS = {
+    "scenario": Kind(
+        "a scenario", "give it to airsim run, check or batch", ("map", "airfields", "game")
+    ),
+    "campaign": Kind("a campaign file", "give it to airsim campaign", ("phases",)),
+    "study": Kind("a study file", "give it to airsim plan", ("scenario", "budget", "goal")),
+    "dice": Kind(
+        "a dice file", f"give it to airsim run SCENARIO {flag('dice')}", ("rolls", "seed")
+    ),
+    "roster": Kind(
+        "a roster file",
+        f"give it to airsim campaign CAMPAIGN {flag('roster')}",
+        ("next_phase", "score", "lost"),
+    ),
+    "fight": Kind("a fight file", "give it to airsim odds", ("initiative", "attacking")),
+    "cards": Kind(
+        "a sheet of aircraft cards",
+        "give it to airsim aircraft or matchups, or name it in a scenario after `aircraft:`",
+    ),
+    "flights": Kind(
+        "a sheet of flights", "name it in a scenario after `flights:`, and give that to airsim run"
+    ),
+    "fighters": Kind(
+        "a sheet of a fight's flights",
+        "name it in a fight file after `flights:`, and give that to airsim odds",
+    ),
+    "sheet": Kind(
+        "a spreadsheet",
+        "name it in a scenario after `aircraft:` or `flights:`, and give that to airsim run",
+    ),
+    "result": Kind("a result that airsim wrote", "no command reads it"),
+    "schema": Kind("a schema for editors", "no command reads it"),
+}
+
+
+def kind_held(root: Node, wanted: str, named: str = "scenario") -> str | None:
+    """A file with any sign of the wanted kind is of that kind, and its faults are its own."""
+    top = _respelled(root)
+    if "version" in top and "map" in top.get("scenario", Node(None)).entries():
+        return "scenario"  # a run's summary.json
+    if "version" in top and top.keys() & {"metrics", "variants", "warnings"}:
+        return "result"
+    if "$schema" in top and "properties" in top:
+        return "schema"
+    signs = [name for name, kind in KINDS.items() if top.keys() & kind.keys]
+    if not signs:
+        flights = top.get("flights", Node(None)).entries().values()
+        keys = {key for flight in flights for key in _respelled(flight)}
+        if "choices" in top:
+            signs = ["dice", "study"]
+        elif "side" in keys:
+            signs = ["fight"]
+        elif keys and "aircraft" not in keys:
+            signs = ["roster"]
+        elif named != "scenario":
+            signs = [named]
+        elif wanted == "fight":
+            signs = [wanted]
+    return wanted if wanted in signs else next(iter(signs), None)
+
+
+def mismatch(found: str, wanted: str) -> str:
+    return f"this is {KINDS[found].noun}, and not {KINDS[wanted].noun}; {KINDS[found].use}"
+
+
+def _respelled(node: Node) -> dict[str, Node]:
+    return {spelling.keyword(key): child for key, child in node.entries().items()}
