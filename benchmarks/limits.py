@@ -4,9 +4,11 @@ import subprocess
 import sys
 import tempfile
 import time
+import zipfile
 from contextlib import suppress
 from pathlib import Path
 
+import openpyxl
 import psutil
 from timing import report
 
@@ -16,6 +18,7 @@ FILES = {
     "file size": "#" * 50_000_000,
     "nesting": "turns: " + "[" * 1_000_000,
     "values": "turns: [" + "1," * 900_000 + "]",
+    "values with colons": "turns: [" + "1:1," * 450_000 + "]",
     "aliases": "a0: &a0 [x]\n"
     + "".join(f"a{n}: &a{n} [{f'*a{n - 1},' * 9}]\n" for n in range(1, 20)),
     "map size": HEAD.replace("20", "999"),
@@ -24,6 +27,19 @@ FILES = {
     "turns": HEAD + "turns: 1000000000",
     "pool": HEAD + "aircraft: {I-16: {speed: 1000000000}}",
 }
+WORKBOOKS = {
+    "unpacked size": b" " * 100_000_000,
+    "cells": b"<row><c><v>1</v></c></row>" * 1_000_000,
+}
+
+
+def write_workbook(path, rows):
+    openpyxl.Workbook().save(path)
+    with zipfile.ZipFile(path) as empty:
+        parts = {name: empty.read(name) for name in empty.namelist()}
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as book:
+        for name, part in parts.items():
+            book.writestr(name, part.replace(b"<sheetData>", b"<sheetData>" + rows))
 
 
 def refusal(name, *arguments):
@@ -45,6 +61,9 @@ def main():
         for name, text in FILES.items():
             path.write_text(text)
             refusal(name, "check", str(path))
+        for name, rows in WORKBOOKS.items():
+            write_workbook(path := Path(folder, "cards.xlsx"), rows)
+            refusal(name, "aircraft", str(path))
     refusal(
         "sweep cells", "sweep", "hex-331", "--vary", "turns=1..1000", "--vary", "first_turn=1..1000"
     )

@@ -5,9 +5,10 @@ import unicodedata
 from pathlib import Path
 
 import pytest
-from sandbox import errors_of, write
+from sandbox import errors_of, red, world, write
 
 import airsim
+from airsim.reading.yamlfile import dump_yaml
 
 CLEAN = """\
 name: Налёт на мост
@@ -248,3 +249,58 @@ def test_an_override_changes_one_copy_of_an_alias():
 def test_a_scenario_with_no_name_takes_its_files():
     Path("plans").mkdir()
     assert airsim.load(write("plans/Утро.yml", CLEAN.partition("\n")[2])).name == "Утро"
+
+
+def test_western_names_in_windows_1252():
+    text = "name: Größe München\nmap: {columns: 2, rows: 2}\nairfields: {a: {side: x, hex: A1}}\n"
+    assert airsim.load(write("s.yaml", text, "cp1252")).name == "Größe München"
+
+
+@pytest.mark.parametrize("name", ["Як", "Ёж", "Ил-2", "мост", "Утро", "Синий 1", "Юг"])
+def test_short_russian_names_in_windows_1251(name):
+    text = json.dumps(world({"a": red("Fighter")}, name=name), ensure_ascii=False, indent=2)
+    assert airsim.load(write("s.yaml", text, "cp1251")).name == name
+
+
+@pytest.mark.parametrize("padding", ["", "# filler\n" * 10_000], ids=["small", "large"])
+@pytest.mark.parametrize(
+    ("typed", "name"),
+    [
+        ("{name: 10:30}", "10:30"),
+        ("{name: why?}", "why?"),
+        ("{description: &имя Утро, name: *имя}", "Утро"),
+        ('{name: "\\ud83d\\ude00"}', "😀"),
+        ("{name: '\\ud83d'}", "\\ud83d"),
+        ('{"name":"a:b &я"}', "a:b &я"),
+        ("{name: «a, b»}", "a, b"),
+        ("{name: 'x, «a», b'}", "x, «a», b"),
+        ("\n  name: «a», b", "«a», b"),
+    ],
+)
+def test_size_changes_nothing(typed, name, padding):
+    text = padding + CLEAN.replace("name: Налёт на мост", f"<<: {typed}")
+    assert airsim.load(write("s.yaml", text)).name == name
+
+
+@pytest.mark.parametrize("name", ["«a», b", "«a»", "— a", "a\u00a0b", "a\u200bb", '5" «a», b'])
+def test_a_name_survives_saving(name):
+    scenario = airsim.load("recon", overrides={"name": name})
+    state = airsim.run(scenario, seed=1, stop_after=1).state
+    assert airsim.load(write("saved.yaml", dump_yaml(state, name))).name == name
+
+
+def test_a_cards_russian_name_works_unless_two_cards_have_it():
+    text = CLEAN.replace("Як-1: {", "Yak-1B: {base: як 1}\n  Yak-1: {russian: Як-1, ")
+    assert airsim.load(write("s.yaml", text)).flights["Синий 1"].card.name == "Yak-1"
+    twins = text.replace("base: як 1", "base: I-16, russian: Як-1")
+    assert "of Yak-1B and Yak-1" in errors_of(airsim.load, write("s.yaml", twins))[0].message
+
+
+@pytest.mark.parametrize("named", ["plans", "plans/*.yaml", "plans/[.x]*"])
+def test_what_macos_leaves_beside_a_file_is_passed_over(named):
+    Path("plans").mkdir()
+    write("plans/x.yaml", CLEAN)
+    Path("plans/._x.yaml").write_bytes(b"\x00\x05\x16\x07\x00\x02\x00\x00Mac OS X")
+    alone = airsim.batch("plans/x.yaml", runs=1, seed=1)
+    assert airsim.batch(named, runs=1, seed=1).metrics == alone.metrics
+    assert "macOS" in errors_of(airsim.load, "plans/._x.yaml")[0].message

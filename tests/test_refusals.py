@@ -89,9 +89,45 @@ def test_intercepts_that_wait_for_each_other_are_a_circle_but_later_orders_are_n
     assert airsim.load(write("s.yaml", later))
 
 
-def test_another_kind_of_file_is_named_as_such():
-    (error,) = errors_of(airsim.load, "last-man.fight.yaml")
-    assert "is a fight file" in error.message
+TAKEN_BY = {
+    "scenarios/raid.yaml": ("a scenario", "airsim run"),
+    "scenarios/three-days.campaign.yaml": ("a campaign file", "airsim campaign"),
+    "scenarios/drop-zone.study.yaml": ("a study file", "airsim plan"),
+    "scenarios/last-man.fight.yaml": ("a fight file", "airsim odds"),
+    "scenarios/hex-331.dice.yaml": ("a dice file", "--dice"),
+    "tests/stored/roster.yaml": ("a roster file", "--roster"),
+    "aircraft;speed;maneuver\nYak;4;4\n": ("a sheet of aircraft cards", "airsim aircraft"),
+    "id,aircraft,airfield\na,I-16,east\n": ("a sheet of flights", "`flights:`"),
+}
+TAKERS = {
+    "a scenario": airsim.check,
+    "a campaign file": airsim.campaign,
+    "a study file": airsim.plan,
+    "a fight file": airsim.odds,
+    "a dice file": lambda path: airsim.run("hex-331", dice=path),
+    "a roster file": lambda path: airsim.campaign("three-days", roster=path),
+}
+
+
+@pytest.mark.parametrize("name", ["mine.yaml", "mine.study.yaml", "mine.csv"])
+@pytest.mark.parametrize("source", TAKEN_BY)
+def test_another_kind_of_file_is_named_as_such_whatever_it_is_called(source, name):
+    kind, command = TAKEN_BY[source]
+    write(name, source if "\n" in source else (ROOT / source).read_text("utf-8"))
+    for wanted in TAKERS.keys() - {kind}:
+        (error,) = errors_of(TAKERS[wanted], name)
+        assert error.message.startswith(f"this is {kind}, and not {wanted}; ")
+        assert (error.file, command in error.message) == (name, True)
+
+
+def test_a_shipped_file_of_another_kind_is_named_as_such():
+    assert "is a campaign file" in errors_of(airsim.check, "three-days")[0].message
+    assert "is a scenario" in errors_of(airsim.plan, "hex-331")[0].message
+
+
+def test_a_result_is_named_as_such():
+    airsim.batch("recon", runs=1, seed=1, out="o", plots=False)
+    assert "is a result" in errors_of(airsim.check, "o/summary.json")[0].message
 
 
 def test_all_errors_come_at_once_with_status_2(cli):

@@ -26,7 +26,7 @@ _BEYOND_LIBYAML = re.compile(
     | (?<=[^\s"'\]}]):+(?=\S) | (?<=[^\s"'\]}][ ]):+(?=\S)    # {name: 10:30}, but not JSON's "a":1
     | \?+                                              # {name: why?}
     | (?:\\u[dD][89a-fA-F][0-9a-fA-F]{2})+             # JSON's halves of a character
-    | (?<=[&*])(?<![^\s\[{,].)[^\s,\[\]{}"'\\:]+       # an anchor in any script
+    | (?<=[&*])(?<![^\s\[{,].)(?:[^\s,\[\]{}"'\\:]|[':]\b)++    # an anchor in any script
     | """
     + _MARK,
     re.MULTILINE | re.VERBOSE,

@@ -94,7 +94,7 @@ class RecordReader:
     def _pass_title(self, row: Row) -> None:
         """Sorting a whole sheet leaves some of its rows above the header."""
         own = {self.keys[n] for n in row.cells.keys() & self.keys.keys() if n not in row.spans}
-        if ID in own and len(own) >= min(3, len(self.keys)):
+        if len(own) >= min(3, len(self.keys)):
             self._warn(row, "ignored_row", tr("this row is above the header, and is ignored"))
 
     def _is_band(self, row: Row) -> bool:
@@ -105,9 +105,7 @@ class RecordReader:
 
     def _look_for_swallowed_rows(self, row: Row) -> None:
         """Two stray quotes, such as ditto marks, are valid CSV for one long cell."""
-        delimiter, least = self.table.sheet.delimiter, max(2, len(self.keys) - 1)
-        lines = (line for cell in row.cells.values() for line in cell.split("\n")[1:])
-        if delimiter and any(line.count(delimiter) >= least for line in lines):
+        if row.quoted_delimiters >= max(2, len(self.keys) - 1):
             message = tr("a cell in quotes begins here and takes in lines that look like rows")
             self._warn(row, "ignored_row", message)
 

@@ -21,6 +21,7 @@ class Row:
     cells: dict[int, str]
     faults: dict[int, str] = field(default_factory=dict)  # why a cell has no value to read
     spans: dict[int, int] = field(default_factory=dict)  # the last column of a merged cell
+    quoted_delimiters: int = 0  # how many stand inside cells that run over several lines
 
 
 @dataclass(frozen=True)
@@ -44,7 +45,8 @@ def csv_rows(text: str, delimiter: str, file: str) -> Iterator[Row]:
                 tight = [re.sub('" +', '"', line) for line in lines[start : reader.line_num]]
                 list(csv.reader(tight, delimiter=delimiter, skipinitialspace=True, strict=True))
             if filled := {n: cell.strip() for n, cell in enumerate(cells) if cell.strip()}:
-                yield Row(start + 1, filled)
+                quoted = sum(cell.count(delimiter) for cell in cells if "\n" in cell)
+                yield Row(start + 1, filled, quoted_delimiters=quoted)
             start = reader.line_num
     except csv.Error as error:
         message = _UNCLOSED if '"' in lines[start] else f"this is not valid CSV: {error}"

@@ -116,7 +116,7 @@ def open_source(
         opened = _open_file(locate(source, kind, folder), kind, also)
     else:
         raise InputError(f"expected a {kind} as a path, a name or a dict, not {source!r}")
-    if opened.kind not in (None, kind, *also):
+    if opened.kind and opened.kind not in (kind, *also):
         raise InputError(opened.root.problem(kinds.mismatch(opened.kind, kind)))
     if tables:
         include_tables(opened.root, opened.folder, opened.problems, fight=opened.kind == "fight")
