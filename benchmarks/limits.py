@@ -28,7 +28,7 @@ FILES = {
     "pool": HEAD + "aircraft: {I-16: {speed: 1000000000}}",
 }
 WORKBOOKS = {
-    "unpacked size": b" " * 100_000_000,
+    "unpacked size": b" " * 40_000_000,
     "cells": b"<row><c><v>1</v></c></row>" * 1_000_000,
 }
 

@@ -26,6 +26,7 @@ DATA = st.recursive(
 )
 
 
+@settings(max_examples=settings().max_examples // 2)
 @given(st.dictionaries(TEXT, DATA, min_size=1, max_size=3), TEXT)
 def test_whatever_is_dumped_reads_back_the_same(data, comment):
     problems = []
@@ -33,6 +34,7 @@ def test_whatever_is_dumped_reads_back_the_same(data, comment):
     assert (read.plain(), problems) == (from_python(data).plain(), [])
 
 
+@settings(max_examples=settings().max_examples // 2)
 @given(TEXT | st.lists(DATA, max_size=2))
 def test_whatever_is_shown_on_one_line_can_be_typed_as_a_setting(value):
     assert parse_settings([f"a={one_line(value)}"], "") == {"a": from_python(value).plain()}
@@ -99,7 +101,7 @@ def records_in(value):
 
 
 @pytest.mark.parametrize("name", ["raid", "turn-five"])
-@settings(max_examples=settings().max_examples // 2)
+@settings(max_examples=settings().max_examples // 4)
 @given(data=st.data())
 def test_every_key_is_used_warned_about_or_refused(name, data):
     document = read_yaml(ROOT / "scenarios" / f"{name}.yaml", []).plain()

@@ -262,6 +262,12 @@ def test_short_russian_names_in_windows_1251(name):
     assert airsim.load(write("s.yaml", text, "cp1251")).name == name
 
 
+@pytest.mark.parametrize("name", ["Як-1", "Пе-8", "Утро"])
+def test_one_russian_name_in_a_short_utf_8_file(name):
+    cards = airsim.aircraft(write("t.csv", f"aircraft;speed;maneuver\n{name};4;5\n"))
+    assert name in cards.to_dict()["aircraft"]
+
+
 @pytest.mark.parametrize("padding", ["", "# filler\n" * 10_000], ids=["small", "large"])
 @pytest.mark.parametrize(
     ("typed", "name"),

@@ -23,7 +23,6 @@ _MARK = "Zq_7x"
 _BEYOND_LIBYAML = re.compile(
     r"""
       (?P<kept> \\\\ | (?:^|[\[{,-])[ ]*+\?(?=\s) )    # an escaped backslash; an explicit key
-    | (?<=[^\s"'\]}]):+(?=\S) | (?<=[^\s"'\]}][ ]):+(?=\S)    # {name: 10:30}, but not JSON's "a":1
     | \?+                                              # {name: why?}
     | (?:\\u[dD][89a-fA-F][0-9a-fA-F]{2})+             # JSON's halves of a character
     | (?<=[&*])(?<![^\s\[{,].)(?:[^\s,\[\]{}"'\\:]|[':]\b)++    # an anchor in any script
@@ -31,6 +30,8 @@ _BEYOND_LIBYAML = re.compile(
     + _MARK,
     re.MULTILINE | re.VERBOSE,
 )
+# The colon of {name: 10:30}, but not that of JSON's "a":1.
+_INNER_COLON = re.compile(r""":(?=\S)(?:(?<=[^\s"'\]}]:)|(?<=[^\s"'\]}] :))""")
 _DISGUISED = re.compile(_MARK + "([0-9a-f]+)_")
 
 
@@ -42,9 +43,12 @@ def for_parser(text: str) -> str:
     text = re.sub(r"(?m)^%YAML 1\.2\b", "%YAML 1.1", _DASHED_ITEM.sub(r"\1-", text))
     if any(quote in text for quote in CURLY_QUOTES):
         text = _straightened(text)
-    return _BEYOND_LIBYAML.sub(
-        lambda match: match["kept"] or f"{_MARK}{match[0].encode('utf-8', 'replace').hex()}_", text
-    )
+    text = _BEYOND_LIBYAML.sub(lambda match: match["kept"] or _disguised(match[0]), text)
+    return _INNER_COLON.sub(_disguised(":"), text)
+
+
+def _disguised(text: str) -> str:
+    return f"{_MARK}{text.encode('utf-8', 'replace').hex()}_"
 
 
 def restored(text: str, *, escapes: bool = False) -> str:

@@ -58,19 +58,16 @@ def kind_held(root: Node, wanted: str, named: str = "scenario") -> str | None:
     if "$schema" in top and "properties" in top:
         return "schema"
     signs = [name for name, kind in KINDS.items() if top.keys() & kind.keys]
-    if not signs:
-        flights = top.get("flights", Node(None)).entries().values()
-        keys = {key for flight in flights for key in _respelled(flight)}
-        if "choices" in top:
-            signs = ["dice", "study"]
-        elif "side" in keys:
-            signs = ["fight"]
-        elif keys and "aircraft" not in keys:
-            signs = ["roster"]
-        elif named != "scenario":
-            signs = [named]
-        elif wanted == "fight":
-            signs = [wanted]
+    flights = top.get("flights", Node(None))
+    keys = {key for flight in flights.entries().values() for key in _respelled(flight)}
+    if "scenario" not in signs and ("side" in keys or isinstance(flights.value, str)):
+        signs.append("fight")
+    if not signs and "choices" in top:
+        signs = ["dice", "study"]
+    elif not signs and keys and "aircraft" not in keys:
+        signs = ["roster"]
+    elif not signs and named != "scenario":
+        signs = [named]
     return wanted if wanted in signs else next(iter(signs), None)
 
 

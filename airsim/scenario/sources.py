@@ -119,7 +119,8 @@ def open_source(
     if opened.kind and opened.kind not in (kind, *also):
         raise InputError(opened.root.problem(kinds.mismatch(opened.kind, kind)))
     if tables:
-        include_tables(opened.root, opened.folder, opened.problems, fight=opened.kind == "fight")
+        is_fight = (opened.kind or kind) == "fight"
+        include_tables(opened.root, opened.folder, opened.problems, fight=is_fight)
     return opened
 
 
