@@ -268,6 +268,11 @@ def test_the_delimiter_tells_how_to_read_a_number(delimiter, cell, points, warne
     assert warnings_of(file) == [(2, "ambiguous_number")] * warned
 
 
+def test_only_a_workbooks_text_can_be_a_doubtful_number():
+    rows = [[*HEADER, "points"], [*RED, 1.125], [*RED, "1.125"]]
+    assert warnings_of(book(S=rows)) == [(3, "ambiguous_number")]
+
+
 @pytest.mark.parametrize("heading", ["Country", "Year", "Side", "Date", "Страна"])
 def test_an_unknown_column_is_ignored_with_a_warning(saved, heading):
     assert warnings_of(saved([[*HEADER, heading], [*RED, "x"]])) == [(1, "ignored_column")]

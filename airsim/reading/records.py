@@ -129,21 +129,22 @@ class RecordReader:
         for column, keys in self.keys.items():
             if (source := merged.get(column, column)) in row.cells:
                 cells[keys] = row.cells[source]
-                if fault := _fault(row, source) or self._doubt(row, keys, cells[keys]):
+                if fault := _fault(row, source) or self._doubt(row, keys, source):
                     faults.append(Problem(fault, self.table.file, row.line, headings[column]))
         self.problems.extend(faults)
         # A row that holds only its number is a blank one of a numbered form.
         is_blank = all(headings.get(n) in _ROW_NUMBERS for n in row.cells)
         return None if faults or is_blank else cells
 
-    def _doubt(self, row: Row, keys: Keys, text: str) -> str | None:
+    def _doubt(self, row: Row, keys: Keys, column: int) -> str | None:
         """Semicolons go with decimal commas and commas with decimal points; tabs, with either."""
-        delimiter = self.table.sheet.delimiter
-        mark = "." if delimiter == ";" else ","
-        if keys not in self.table.layout.numbers or not may_be_thousands(text, mark):
+        delimiter, text = self.table.sheet.delimiter, row.cells[column]
+        marks = {";": ".", "": ".,"}.get(delimiter, ",")
+        mark = next((mark for mark in marks if may_be_thousands(text, mark)), None)
+        if mark is None or keys not in self.table.layout.numbers or column in row.numbers:
             return None
         whole, decimal = text.replace(mark, ""), text.replace(mark, ".").rstrip("0").rstrip(".")
-        if delimiter in (",", ""):
+        if mark == "," and delimiter in (",", ""):
             return f"{text!r} is ambiguous, as a comma may be decimal; write {whole} or {decimal}"
         message = tr(
             "{cell} is read as {decimal}; if it means {whole}, write that",

@@ -21,6 +21,7 @@ class Row:
     cells: dict[int, str]
     faults: dict[int, str] = field(default_factory=dict)  # why a cell has no value to read
     spans: dict[int, int] = field(default_factory=dict)  # the last column of a merged cell
+    numbers: set[int] = field(default_factory=set)  # the cells that a workbook stores as numbers
     quoted_delimiters: int = 0  # how many stand inside cells that run over several lines
 
 

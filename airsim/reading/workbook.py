@@ -97,6 +97,8 @@ def _row(line: int, cells: Iterator[Any], file: str) -> Row:
             row.cells[column] = text
         if cell.data_type == "f":
             row.faults[column] = _NO_RESULT
+        elif cell.data_type == "n":
+            row.numbers.add(column)
         elif cell.data_type == "e":
             row.faults[column] = error_in_cell(text)
     return row
@@ -130,5 +132,6 @@ def _fill_down(rows: list[Row], merged: Any, file: str) -> None:
             raise InputError(Problem(TOO_MANY_VALUES, file))
         for row in covered:
             row.cells[column], row.spans[column] = covered[0].cells[column], area.max_col - 1
+            row.numbers |= covered[0].numbers & {column}
             if column in covered[0].faults:
                 row.faults[column] = covered[0].faults[column]
