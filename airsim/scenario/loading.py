@@ -8,7 +8,6 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from airsim.errors import InputError
 from airsim.reading.nodes import Node, from_python, notices_in
 from airsim.reading.shapes import Record
 from airsim.scenario.build import build
@@ -17,7 +16,7 @@ from airsim.scenario.houserules import reach_kinds
 from airsim.scenario.mapfiles import include_tiled, locate_picture, without_lost_picture
 from airsim.scenario.maps import settle_hexes
 from airsim.scenario.model import Origin, Scenario
-from airsim.scenario.sources import Opened, Source, kind_of, open_source
+from airsim.scenario.sources import Opened, Source, open_source
 from airsim.scenario.spec import ScenarioSpec
 
 SHAPE = Record(ScenarioSpec)
@@ -30,9 +29,6 @@ def load(
     if isinstance(source, Scenario):
         return _variant(source, changes) if changes else source
     opened = open_source(source, "scenario", folder, tables=True)
-    kind = kind_of(Path(opened.root.file or ""))
-    if kind != "scenario" and not opened.root.child("map"):
-        raise InputError(opened.root.problem(f"this is a {kind} file, and not a scenario"))
     stored = opened.root.get("scenario")
     if isinstance(stored.value, dict) and opened.root.child("version"):
         opened.root = without_lost_picture(stored)  # a run's summary.json

@@ -22,7 +22,7 @@ from airsim.scenario.aircraft import Hangar, doctrine_of
 from airsim.scenario.build import sections_hold_entries
 from airsim.scenario.houserules import HouseRules, HouseRulesSpec, reach_kinds, read_house_rules
 from airsim.scenario.idle import Cast, idle_modifiers
-from airsim.scenario.sources import Opened, Source, open_source
+from airsim.scenario.sources import Source, open_source
 from airsim.scenario.spec import (
     CardName,
     CardSpec,
@@ -160,8 +160,6 @@ def _copies(word: object) -> list[object]:
 
 def load_fight(source: Source, overrides: Mapping[str, Any] | None = None) -> FightPlan:
     opened = open_source(source, "fight", tables=True)
-    if opened.root.child("map"):
-        raise InputError(opened.root.problem("this is a scenario; odds takes a fight file"))
     reach_kinds(opened.root, overrides or ())
     root, problems = opened.tidied(SHAPE, overrides), opened.problems
     problems += sections_hold_entries(root, ("aircraft", "flights"))
@@ -260,11 +258,10 @@ def duel(one: Card, other: Card, options: CombatRules, arena: Arena) -> FightPla
 
 
 def load_cards(source: Source | None, overrides: Mapping[str, Any] | None = None) -> CardSet:
-    """From a scenario, a fight file, a CSV file of cards, or nothing but the built-in cards."""
-    if source is None or (not isinstance(source, Mapping) and str(source).lower().endswith(".csv")):
-        source = {"aircraft": source}
-    opened: Opened = open_source(source, "scenario", tables=True)
-    if any(key.casefold() in ("map", "scenario") for key in opened.root.entries()):
+    """From a scenario, a fight file, a sheet of cards, or nothing but the built-in cards."""
+    source = {} if source is None else source
+    opened = open_source(source, "scenario", tables=True, also=("fight", "cards"))
+    if opened.kind == "scenario":
         scenario = loading.load(source, overrides)
         hangar = Hangar(scenario.tree.get("aircraft"), [])
         return CardSet(
