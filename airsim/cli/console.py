@@ -168,33 +168,30 @@ def print_lines(console: "Console", lines: Iterable["Line"]) -> None:
 
 
 def _print_table(console: "Console", table: "Table") -> None:
-    from rich.cells import cell_len
     from rich.table import Table as Grid
     from rich.text import Text
+
+    from airsim.cli.tables import GAP, WIDEST, panels
 
     if table.title:
         console.print(_harmless(table.title), style="bold", soft_wrap=True)
     rows = [list(map(_harmless, row)) for row in (table.headings, *table.rows)]
-    widths = [max(cell_len(row[n]) for row in rows) for n in range(len(table.headings))]
-    # Words wrap on a narrow screen, and numbers never do. A wide table of numbers just runs on.
-    least = sum(
-        min(width, 12) if n < table.words else width for n, width in enumerate(widths)
-    ) + 2 * len(widths)
-    grid = Grid(box=None, pad_edge=False, header_style="dim")
-    for n, heading in enumerate(rows[0]):
-        numeric = n >= table.words
-        grid.add_column(
-            heading, justify="right" if numeric else "left", no_wrap=numeric, overflow="fold"
-        )
-    for row in rows[1:]:
-        grid.add_row(*row)
-    options = console.options.update_width(max(least, console.width))
-    for segments in console.render_lines(grid, options, pad=False):
-        line = Text.assemble(*((segment.text, segment.style or "") for segment in segments))
-        line.rstrip()
-        console.print(line, soft_wrap=True)
+    for number, columns in enumerate(panels(rows, table.words, min(console.width, WIDEST))):
+        if number:
+            console.print()
+        grid = Grid(box=None, pad_edge=False, header_style="dim")
+        for column in columns:
+            justify: Any = "right" if column.numeric else "left"
+            grid.add_column(column.heading, justify=justify, width=column.width, overflow="fold")
+        for row in zip(*(column.cells for column in columns), strict=True):
+            grid.add_row(*row)
+        options = console.options.update_width(sum(column.width + GAP for column in columns))
+        for segments in console.render_lines(grid, options, pad=False):
+            line = Text.assemble(*((segment.text, segment.style or "") for segment in segments))
+            line.rstrip()
+            console.print(line, soft_wrap=True)
     if table.note:
-        console.print(table.note, style="dim", soft_wrap=True)
+        console.print(table.note, style="dim", soft_wrap=not console.is_terminal)
 
 
 def open_page(path: Path) -> None:

@@ -1,18 +1,20 @@
 """The result of `interactions`, and the files that it leaves."""
 
 from functools import partial
+from typing import Any
 
 from airsim import files
 from airsim.files import Destination
 from airsim.output.estimates import ESTIMATE_COLUMNS, estimate_cells
 from airsim.output.result import Result, publish
 from airsim.output.runs import label_of
-from airsim.report import studies
+from airsim.report import interactions as reports
 from airsim.report.blocks import write_csv
 from airsim.scenario.model import Scenario
 from airsim.study import interactions as grounding
 from airsim.study.batch.crew import Crew
 from airsim.study.batch.workers import hire
+from airsim.study.intervals import Estimate
 
 
 def interactions(
@@ -26,30 +28,36 @@ def interactions(
     image_format: str | None,
 ) -> Result:
     """`name` is the metric's."""
-    variants = grounding.groundings(scenario, ids)
     identity = ["interactions", scenario.to_dict(), name, runs, seed, ids]
     folder = files.claim(out, f"{label_of(scenario)}-interactions-seed-{seed}", identity)
-    with hire(crew, runs * len(variants), len(scenario.flights)) as workers:
-        found = grounding.measure(variants, name, runs, seed, workers)
+    with hire(crew, runs * len(grounding.groundings(ids)), len(scenario.flights)) as workers:
+        found = grounding.measure(scenario, ids, name, runs, seed, workers)
+
+    def entry(flight: str, estimate: Estimate) -> dict[str, Any]:
+        return estimate.to_dict() | {
+            "sure": found.is_sure(estimate),
+            "side": found.sides[flight],
+            "worth": found.worth(flight, estimate).to_dict(),
+        }
+
     data = {
         "seed": seed,
         "runs": runs,
         "metric": name,
         "baseline": found.baseline.to_dict(),
-        "effects": {
-            id: e.to_dict() | {"sure": found.is_sure(e)} for id, e in found.effects.items()
-        },
+        "effects": {id: entry(id, effect) for id, effect in found.effects.items()},
         "pairs": [
-            {"flights": list(p)} | e.to_dict() | {"sure": found.is_sure(e)}
-            for p, e in found.pairs.items()
+            {"flights": list(pair)} | entry(found.told_of(pair)[0], estimate)
+            for pair, estimate in found.pairs.items()
         ],
-        "findings": studies.sentences(scenario, found, name),
-        "meetings": studies.meetings_of(found),
+        "strongest": found.strongest(),
+        "findings": reports.sentences(scenario, found),
+        "meetings": reports.meetings_of(found),
         "scenario": scenario.to_dict(),
     }
     result = Result(
         _data=data,
-        _report=partial(studies.interactions_report, scenario, found, name, seed),
+        _report=partial(reports.interactions_report, scenario, found, seed),
         _notices=scenario.notices,
         folder=folder,
     )
@@ -66,6 +74,6 @@ def interactions(
             seed=seed,
             flights=named,
         )
-        draw = partial(studies.interactions_plots, scenario, found, name)
+        draw = partial(reports.interactions_plots, scenario, found)
         publish(result, draw, image_format, {scenario.name: scenario.rules}, repeat)
     return result

@@ -85,6 +85,8 @@ def _best_plan(
     data = _head(question, "search") | {
         "runs": found.runs_used,
         "best": entry(best) | {"scenario": best.variant.scenario.to_dict()},
+        "tied": [one.variant.name for one in (*found.tied, *found.alike)],
+        "beaten_by": [one.variant.name for one in found.ahead],
         "baseline": entry(found.baseline),
         "finalists": list(map(entry, found.finalists)),
         "candidates": list(map(entry, found.candidates)),
@@ -134,6 +136,13 @@ def _equilibrium(
             "mix": dict(zip(one.plans, one.mix, strict=True)),
             "safest": one.plans[one.safest],
             "worst_case": one.worst_case.to_dict(),
+            "as_safe": [one.plans[plan] for plan in one.as_safe],
+            "alike": [[one.plans[plan] for plan in same] for same in one.alike],
+            "own": {
+                "metric": one.metric,
+                "worst_case": one.worst_case.times(one.sign).to_dict(),
+                "value": found.value.times(one.sign).to_dict(),
+            },
             "dominated": [
                 {"plan": one.plans[plan], "by": one.plans[rival], "sure": sure}
                 for plan, (rival, sure) in one.dominated.items()

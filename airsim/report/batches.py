@@ -104,12 +104,9 @@ def _blocks(scenario: Scenario, summary: Summary, seed: int) -> Iterator[Block]:
     naming, orders = words.Words(scenario), orders_of(scenario, summary)
     rows = []
     for order in orders:
-        label = _labels(naming, order)
-        completed = order["completed"]
-        bounds = tr(
-            "{low} to {high}", low=percent(completed["low"]), high=percent(completed["high"])
-        )
-        rows.append([*label, words.outcome("completed", None), percent(completed["mean"]), bounds])
+        runs = round(order["completed"]["mean"] * summary.runs)
+        share = estimates.cells(rate_of(runs, summary.runs), rate=True)
+        rows.append([*_labels(naming, order), words.outcome("completed", None), *share])
         for failure in order["failures"]:
             share = estimates.cells(rate_of(failure["runs"], summary.runs), rate=True)
             rows.append(["", "", words.outcome(failure["result"], failure["reason"]), *share])

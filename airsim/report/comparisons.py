@@ -11,7 +11,7 @@ from airsim.report.batches import batch_title
 from airsim.report.blocks import Plot, Report, Table, Text
 from airsim.study.batch.running import Played
 from airsim.study.batch.spec import BatchSpec, default_metric
-from airsim.study.intervals import Estimate
+from airsim.study.extremes import extreme_cells
 from airsim.study.variants import short_path
 
 _MOST_DIFFERENCES_DRAWN = 30
@@ -23,16 +23,6 @@ def headline_metric(spec: BatchSpec) -> str:
     paths = [path for variant in spec.variants for path in variant.values]
     metric = spec.metric or default_metric(spec.variants[0].scenario, paths)
     return metric if all(metric in variant.columns for variant in spec.variants) else "fights"
-
-
-def verdict(difference: Estimate) -> str:
-    if not difference.varied and not difference.mean:
-        return tr("the same in every run")
-    if not difference.excludes_zero():
-        return tr("cannot be told from luck")
-    if difference.unreliable and difference.varied:
-        return tr("too rare to judge")
-    return tr("higher") if difference.mean > 0 else tr("lower")
 
 
 def compare_report(played: Played) -> Report:
@@ -48,9 +38,9 @@ def compare_report(played: Played) -> Report:
         headline = differences.estimates[metric]
         change = estimates.in_words(headline, rate=differences.is_rate(metric), signed=True)
         report.blocks.append(
-            Text(f"{variant.name}: {metric} {change}, {verdict(headline)}.", "answer")
+            Text(f"{variant.name}: {metric} {change}, {estimates.verdict(headline)}.", "answer")
         )
-        changed = {name: e for name, e in differences.estimates.items() if e.varied or e.mean}
+        changed = {name: e for name, e in differences.estimates.items() if not e.always_zero}
         rows = []
         for name, difference in changed.items():
             rate = differences.is_rate(name)
@@ -61,7 +51,7 @@ def compare_report(played: Played) -> Report:
             rows.append(
                 [
                     name,
-                    verdict(difference),
+                    estimates.verdict(difference),
                     *estimates.cells(difference, rate=rate, signed=True),
                     *means,
                 ]
@@ -106,7 +96,7 @@ def compare_plots(played: Played) -> Iterator[Plot]:
     for number, (variant, differences) in enumerate(
         zip(spec.variants[1:], played.differences, strict=True), 1
     ):
-        changed = [(name, e) for name, e in differences.estimates.items() if e.varied or e.mean]
+        changed = [(name, e) for name, e in differences.estimates.items() if not e.always_zero]
         largest = sorted(
             changed, key=lambda item: (not item[0].startswith("side."), -abs(item[1].mean))
         )
@@ -133,36 +123,41 @@ def sweep_axes(spec: BatchSpec) -> dict[str, list[Any]]:
     }
 
 
+def _sweep_answers(played: Played, metric: str, rate: bool) -> Iterator[str]:
+    found = [summary.estimates[metric] for summary in played.summaries]
+    if len({estimate.mean for estimate in found}) == 1:
+        value = estimates.in_words(found[0], rate=rate)
+        yield tr("{metric} is the same in every cell: {value}.", metric=metric, value=value)
+        if len(found) > 1:
+            yield tr("All the cells are tied.")
+        return
+    highest, lowest = (extreme_cells(played, metric, sign) for sign in (1, -1))
+    if len(highest) == len(lowest) == len(found):
+        yield tr(
+            "All the cells are tied: these runs cannot tell them apart in {metric}.", metric=metric
+        )
+        return
+    for cells, alone, claim in (
+        (highest, tr("{metric} is highest with {cell}: {value}."), tr("the highest {metric}")),
+        (lowest, tr("{metric} is lowest with {cell}: {value}."), tr("the lowest {metric}")),
+    ):
+        names = [played.spec.variants[n].name for n in cells]
+        if len(cells) == 1:
+            value = estimates.in_words(found[cells[0]], rate=rate)
+            yield alone.format(metric=metric, cell=names[0], value=value)
+        else:
+            means = [estimates.value(found[n].mean, rate=rate) for n in cells]
+            yield estimates.tie(
+                claim.format(metric=metric), list(map("{} ({})".format, names, means))
+            )
+
+
 def sweep_report(played: Played) -> Report:
     spec, metric = played.spec, headline_metric(played.spec)
     cells = list(zip(spec.variants, played.summaries, strict=True))
     rate = all(metric in summary.rates for summary in played.summaries)
-    ranked = sorted(cells, key=lambda cell: cell[1].estimates[metric].mean)
     report = Report(batch_title(spec.variants[0].scenario.name, spec.runs, spec.seed))
-    for text, (variant, summary) in (
-        (tr("{metric} is highest with {cell}: {value}."), ranked[-1]),
-        (tr("{metric} is lowest with {cell}: {value}."), ranked[0]),
-    ):
-        value = estimates.in_words(summary.estimates[metric], rate=rate)
-        report.blocks.append(
-            Text(text.format(metric=metric, cell=variant.name, value=value), "answer")
-        )
-    lowest, highest = ranked[0][1].estimates[metric], ranked[-1][1].estimates[metric]
-    if lowest.mean == highest.mean:
-        value = estimates.in_words(lowest, rate=rate)
-        report.blocks[:] = [
-            Text(
-                tr("{metric} is the same in every cell: {value}.", metric=metric, value=value),
-                "answer",
-            )
-        ]
-    elif lowest.mean + lowest.half_width >= highest.mean - highest.half_width:
-        report.blocks.append(
-            Text(
-                tr("Their intervals overlap; airsim compare can tell whether that is luck."),
-                "answer",
-            )
-        )
+    report.blocks += [Text(line, "answer") for line in _sweep_answers(played, metric, rate)]
     paths = list(spec.variants[0].values)
     rows = [
         [

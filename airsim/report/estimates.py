@@ -1,10 +1,13 @@
-"""Estimates in words and in table cells."""
+"""Estimates and ties, in words and in table cells."""
+
+from collections.abc import Sequence
 
 from airsim.language import tr
 from airsim.report.blocks import Report, Table, Text, number, percent
 from airsim.study.intervals import FEWEST_VARIED, Estimate
 
 _DOUBT = "? "
+_MOST_NAMED = 6
 
 
 def value(figure: float | None, *, rate: bool = False, signed: bool = False) -> str:
@@ -33,8 +36,30 @@ def in_words(estimate: Estimate, *, rate: bool = False, signed: bool = False) ->
     return "{} ({})".format(*cells(estimate, rate=rate, signed=signed))
 
 
-def with_interval(estimate: Estimate, *, rate: bool = False) -> str:
-    return f"{value(estimate.mean, rate=rate)} ({interval(estimate, rate=rate)})"
+def verdict(difference: Estimate) -> str:
+    if difference.always_zero:
+        return tr("the same in every run")
+    if not difference.excludes_zero():
+        return tr("cannot be told from luck")
+    if not difference.is_sure():
+        return tr("too rare to judge")
+    return tr("higher") if difference.mean > 0 else tr("lower")
+
+
+def listed(names: Sequence[str]) -> str:
+    """Semicolons part them, since a name may hold commas."""
+    shown = "; ".join(names[:_MOST_NAMED])
+    more = len(names) - _MOST_NAMED
+    return tr("{names}; and {count} more", names=shown, count=more) if more > 0 else shown
+
+
+def tie(claim: str, names: Sequence[str]) -> str:
+    """`claim` is what they are tied for, such as "the best plan"."""
+    return tr(
+        "Tied for {claim}, as these runs cannot tell them apart: {names}.",
+        claim=claim,
+        names=listed(names),
+    )
 
 
 def headings() -> list[str]:
@@ -52,6 +77,9 @@ def explain_doubts(report: Report) -> Report:
         for cell in row
     ]
     if any(text.startswith(_DOUBT) or f"({_DOUBT}" in text for text in texts):
-        note = tr("? varied in fewer than {count} runs, too few to trust.", count=FEWEST_VARIED)
+        note = tr(
+            "? marks a rough interval: fewer than {count} runs differed from the rest.",
+            count=FEWEST_VARIED,
+        )
         report.blocks.append(Text(note, "note"))
     return report

@@ -30,11 +30,15 @@ _TURNS_LISTED = 5
 
 def _chance(odds: FightOdds, chance: float) -> str:
     estimate = odds.rate(chance)
-    return percent(chance) if estimate is None else estimates.with_interval(estimate, rate=True)
+    return percent(chance) if estimate is None else estimates.in_words(estimate, rate=True)
 
 
 def _mean(value: float | None, estimate: Estimate | None) -> str:
-    return number(value) if estimate is None else estimates.with_interval(estimate)
+    return number(value) if estimate is None else estimates.in_words(estimate)
+
+
+def _side_lost(odds: FightOdds, side: str) -> str:
+    return _mean(odds.side_lost(side), odds.mean_side_lost(side))
 
 
 def odds_report(
@@ -87,7 +91,7 @@ def odds_report(
         if method.exact is None:
             note = tr("This fight is too big to solve exactly within the budget.") + " " + note
     report.blocks.append(Text(note, "note"))
-    return report
+    return estimates.explain_doubts(report)
 
 
 def odds_plot(plan: FightPlan, odds: FightOdds, title: str) -> Plot:
@@ -110,6 +114,12 @@ def _verdict(odds: FightOdds) -> list[Text]:
             "answer",
         )
     ]
+    if odds.stand_off > 1e-12:
+        text = tr(
+            "Both sides remain, so that neither holds the sky: {chance}.",
+            chance=_chance(odds, odds.stand_off),
+        )
+        lines.append(Text(text, "answer"))
     if odds.stages is None:
         never = _chance(odds, odds.unresolved)
         if odds.runs is None:
@@ -126,7 +136,7 @@ def _verdict(odds: FightOdds) -> list[Text]:
         turns=number(odds.turns()),
     )
     if turns := odds.lengths_in_turns()[:_TURNS_LISTED]:
-        ends = ", ".join(f"{turn}: {percent(chance)}" for turn, chance in enumerate(turns, 1))
+        ends = ", ".join(f"{turn}: {_chance(odds, chance)}" for turn, chance in enumerate(turns, 1))
         text += " " + tr("It ends in turn {turns}.", turns=ends)
     return [*lines, Text(text)]
 
@@ -142,8 +152,8 @@ def _advice_table(plan: FightPlan, flight: str, advice: Sequence[Advice]) -> Tab
             tr(_CHOICES[one.choice], value=value),
             _chance(odds, odds.fates[flight]["destroyed"]),
             _mean(odds.lost(flight), odds.mean_lost(flight)),
-            number(odds.side_lost(side)),
-            number(odds.side_lost(enemy)),
+            _side_lost(odds, side),
+            _side_lost(odds, enemy),
             _chance(odds, odds.holds[side]),
         ])  # fmt: skip
     headings = [
@@ -160,12 +170,13 @@ def _advice_table(plan: FightPlan, flight: str, advice: Sequence[Advice]) -> Tab
 def brief_odds(odds: FightOdds, flight: str) -> str:
     """One line about an option, for a player at the table."""
     side = odds.fight.sides[odds.fight.ids.index(flight)]
+    enemy = next(other for other in odds.holds if other != side)
     return tr(
         "destroyed {destroyed}, side loses {own}, enemy loses {enemy}, holds the sky {holds}",
-        destroyed=percent(odds.fates[flight]["destroyed"]),
-        own=number(odds.side_lost(side)),
-        enemy=number(sum(odds.side_lost(other) for other in odds.holds if other != side)),
-        holds=percent(odds.holds[side]),
+        destroyed=_chance(odds, odds.fates[flight]["destroyed"]),
+        own=_side_lost(odds, side),
+        enemy=_side_lost(odds, enemy),
+        holds=_chance(odds, odds.holds[side]),
     )
 
 

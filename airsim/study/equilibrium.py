@@ -1,16 +1,20 @@
 """Both sides choose in secret: the payoff table and its solution as a zero-sum game."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from scipy.optimize import linprog
 
+from airsim.phase.metrics import RATE, Column
 from airsim.study.batch.chunks import Rows
-from airsim.study.batch.spec import Variant, is_rate
+from airsim.study.batch.spec import Variant, shared_column
 from airsim.study.batch.workers import Workers
+from airsim.study.estimating import Gap, estimate_of, tied_with_leader
 from airsim.study.intervals import Estimate
-from airsim.study.planning import Aim, estimate_of, values_of
+from airsim.study.planning import Aim, values_of
+from airsim.study.views import own_figure
 
 
 @dataclass(frozen=True)
@@ -21,6 +25,10 @@ class Strategy:
     safest: int
     worst_case: Estimate  # of the safest plan
     dominated: dict[int, tuple[int, bool]]  # by which plan, and whether that is beyond luck
+    as_safe: list[int]  # the other plans whose worst case cannot be told from the safest's
+    alike: list[list[int]]  # plans that gave the same in every run, whatever the enemy did
+    metric: str  # the side's own figure
+    sign: int  # which turns the game's metric into that one
 
 
 @dataclass(frozen=True)
@@ -30,6 +38,7 @@ class Equilibrium:
     second: Strategy
     value: Estimate
     runs: int
+    is_rate: bool
 
 
 def equilibrium(gains: Rows) -> Rows:
@@ -61,28 +70,47 @@ def solve(
     (side, rows), (enemy, columns) = plans.items()
     values = values_of(dict(enumerate(cells)), aim.metric, seed, range(runs), workers)
     table = np.array(list(values.values())).reshape(len(rows), len(columns), runs)
-    rate = is_rate(aim.metric, cells)
-    first = _strategy(side, rows, table, aim.sign, rate)
-    second = _strategy(enemy, columns, table.transpose(1, 0, 2), -aim.sign, rate)
-    value = estimate_of(np.einsum("r,c,rcn->n", first.mix, second.mix, table))
-    return Equilibrium(
-        [[estimate_of(cell, rate=rate) for cell in row] for row in table],
-        first,
-        second,
-        value,
-        runs,
-    )
+    column, metrics = shared_column(aim.metric, cells), cells[0].columns
+    first = _strategy(side, rows, table, aim.sign, column, metrics)
+    second = _strategy(enemy, columns, table.transpose(1, 0, 2), -aim.sign, column, metrics)
+    value = estimate_of(column, np.einsum("r,c,rcn->n", first.mix, second.mix, table))
+    payoffs = [[estimate_of(column, cell) for cell in row] for row in table]
+    return Equilibrium(payoffs, first, second, value, runs, column.kind == RATE)
 
 
-def _strategy(side: str, plans: list[str], table: Rows, sign: int, rate: bool) -> Strategy:
+def _strategy(
+    side: str,
+    plans: list[str],
+    table: Rows,
+    sign: int,
+    column: Column,
+    metrics: Mapping[str, Column],
+) -> Strategy:
+    def gap(own: Rows, other: Rows) -> Estimate:
+        return Gap(column).add(own, other).estimate()
+
     gains = (sign * table.mean(axis=2)).round(9)
     dominated = {}
     for plan, own in enumerate(gains):
         better = np.flatnonzero((gains >= own).all(axis=1) & (gains > own).any(axis=1))
         if len(better):
             rival = int(better[gains[better].sum(axis=1).argmax()])
-            leads = [estimate_of(sign * lead) for lead in table[rival] - table[plan]]
-            dominated[plan] = rival, all(lead.excludes_zero() or not lead.varied for lead in leads)
+            leads = map(gap, table[rival], table[plan])
+            dominated[plan] = rival, all(lead.is_sure() or lead.always_zero for lead in leads)
+    worst = [table[plan, own.argmin()] for plan, own in enumerate(gains)]
     safest = int(gains.min(axis=1).argmax())
-    worst_case = estimate_of(table[safest, gains[safest].argmin()], rate=rate)
-    return Strategy(side, plans, equilibrium(gains).tolist(), safest, worst_case, dominated)
+    gaps = {plan: gap(own, worst[safest]) for plan, own in enumerate(worst) if plan != safest}
+    by_results = defaultdict(list)
+    for plan, results in enumerate(table):
+        by_results[(results.round(9) + 0.0).tobytes()].append(plan)
+    return Strategy(
+        side,
+        plans,
+        equilibrium(gains).tolist(),
+        safest,
+        estimate_of(column, worst[safest]),
+        dominated,
+        tied_with_leader(gaps),
+        [same for same in by_results.values() if len(same) > 1],
+        *own_figure(metrics, column.name, side),
+    )

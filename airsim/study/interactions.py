@@ -1,23 +1,28 @@
 """What each flight is worth, and which flights need each other."""
 
+import copy
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations
+from typing import Any
 
 from airsim import spelling
 from airsim.commandline import flag
 from airsim.errors import InputError, Problem, suggestion
-from airsim.scenario.model import Scenario
+from airsim.phase.metrics import NUMBER, Column
+from airsim.scenario.model import Scenario, Uncertain
 from airsim.scenario.plans import FlightPlan
-from airsim.study.batch.chunks import Rows, Tally
+from airsim.study.batch.chunks import Chunk, Rows, ScenarioPlayer, Tally, Task
 from airsim.study.batch.spec import Variant, chunk_size, spans
-from airsim.study.batch.summary import count_into
 from airsim.study.batch.workers import Workers
-from airsim.study.intervals import Estimate, mean_of, student
-from airsim.study.variants import check_count, make_variants
+from airsim.study.estimating import Gap, count_into, estimate_of, tied_with_leader
+from airsim.study.intervals import Estimate
+from airsim.study.variants import check_count
+from airsim.study.views import wish
 
 Grounded = tuple[str, ...]
+Pair = tuple[str, str]
 
 
 @dataclass(frozen=True)
@@ -32,34 +37,50 @@ class Finding:
 
 @dataclass(frozen=True)
 class Interactions:
+    """`effects` and `pairs` are in the metric's own terms; `worth` turns them to a side's view."""
+
+    column: Column
+    sides: dict[str, str]  # of each flight
     baseline: Estimate
     effects: dict[str, Estimate]
-    pairs: dict[tuple[str, str], Estimate]
+    pairs: dict[Pair, Estimate]
+    leads: dict[Pair, Estimate]  # how far the two effects differ in size
     meetings: Tally
     runs: int
 
     def is_sure(self, estimate: Estimate) -> bool:
-        """Does it differ from 0, allowing for every comparison made (by Bonferroni's rule)?"""
-        if estimate.error is None:
-            return False
-        if estimate.unreliable and not (estimate.varied == 0 and self.runs >= 30):
-            return False
-        quantile = 1 - 0.025 / (len(self.effects) + len(self.pairs))
-        return abs(estimate.mean) > student(quantile, self.runs - 1) * estimate.error
+        return estimate.is_sure(len(self.effects) + len(self.pairs))
+
+    def worth(self, flight: str, estimate: Estimate) -> Estimate:
+        """With plus for what is good for the flight's side, unless the metric is nobody's."""
+        return estimate.times(wish(self.column, self.sides[flight]) if self.column.owner else 1)
+
+    def told_of(self, pair: Pair) -> Pair:
+        """First the flight that the interaction changes most."""
+
+        def size(id: str) -> float:
+            effect = self.effects[id].mean
+            return round(abs(effect) + abs(effect - self.pairs[pair].mean), 9)
+
+        flight, other = sorted(pair, key=size)
+        return flight, other
+
+    def strongest(self) -> list[str]:
+        """The flight with the largest sure effect, and any that are tied with it."""
+        sure = [id for id, effect in self.effects.items() if self.is_sure(effect)]
+        sure.sort(key=lambda id: -abs(self.effects[id].mean))
+        gaps = {id: self.leads[min(id, sure[0]), max(id, sure[0])] for id in sure[1:]}
+        return sure[:1] + tied_with_leader(gaps)
 
     def findings(self) -> list[Finding]:
-        """The sure interactions, strongest first, each told of the flight that it changes most."""
+        """The sure interactions, strongest first."""
         found = []
         for pair, estimate in sorted(self.pairs.items(), key=lambda item: -abs(item[1].mean)):
             if self.is_sure(estimate):
-                flight, other = sorted(
-                    pair,
-                    key=lambda id: (
-                        abs(self.effects[id].mean) + abs(self.effects[id].mean - estimate.mean)
-                    ),
-                )
-                worth = self.effects[flight].mean
-                found.append(Finding(flight, other, worth, worth - estimate.mean))
+                flight, other = self.told_of(pair)
+                worth = self.worth(flight, self.effects[flight]).mean
+                change = self.worth(flight, estimate).mean
+                found.append(Finding(flight, other, worth, worth - change))
         return found
 
 
@@ -88,44 +109,112 @@ def choose_flights(scenario: Scenario, named: Sequence[str] | None) -> list[str]
     return ids
 
 
-def groundings(scenario: Scenario, ids: Sequence[str]) -> dict[Grounded, Variant]:
-    groups: list[Grounded] = [(), *((id,) for id in ids), *combinations(ids, 2)]
-    changes = [
-        (", ".join(group) or scenario.name, {f"flights.{id}.grounded": True for id in group})
-        for group in groups
-    ]
-    return dict(
-        zip(groups, make_variants(scenario, changes, Problem("", flag("flights"))), strict=True)
+def groundings(ids: Sequence[str]) -> list[Grounded]:
+    """The flights that each variant grounds."""
+    return [(), *((id,) for id in ids), *combinations(ids, 2)]
+
+
+def _with_grounded(scenario: Scenario, ids: Grounded) -> Scenario:
+    """Fit only to be played, as its tree still has them flying."""
+
+    def parked(plan: FlightPlan) -> FlightPlan:
+        return replace(plan, grounded=True)
+
+    def however_drawn(draws: Uncertain) -> Uncertain:
+        samples = tuple(map(parked, draws.samples))
+        return replace(draws, plan_for=lambda picks: parked(draws.plan_for(picks)), samples=samples)
+
+    flights, uncertain = scenario.flights, scenario.uncertain
+    return replace(
+        scenario,
+        flights={**flights, **{id: parked(flights[id]) for id in ids}},
+        uncertain={
+            **uncertain,
+            **{id: however_drawn(uncertain[id]) for id in ids if id in uncertain},
+        },
     )
+
+
+class _GroundingPlayer(ScenarioPlayer):
+    def __init__(self, document: dict[str, Any], ids: Sequence[str]) -> None:
+        super().__init__(document)
+        self._groups = groundings(ids)
+
+    def play(self, task: Task) -> Chunk:
+        player = copy.copy(self)  # Threads share this one.
+        player._scenario = _with_grounded(self._scenario, self._groups[task.variant])
+        return ScenarioPlayer.play(player, task)
+
+
+@dataclass(frozen=True)
+class Grounder:
+    """Makes one player for all the variants. Equal ones share it, so each process loads once."""
+
+    ids: tuple[str, ...]
+
+    def __call__(self, document: dict[str, Any]) -> ScenarioPlayer:
+        return _GroundingPlayer(document, self.ids)
+
+
+class _PairCounts:
+    """Histograms of the interaction of two flights, and of their effects' sum and difference."""
+
+    def __init__(self) -> None:
+        self.interaction: Counter[float] = Counter()
+        self.joined = {1: Counter[float](), -1: Counter[float]()}
+
+    def add(self, one: Rows, other: Rows, both: Rows) -> None:
+        """The effects of grounding each, and of grounding both."""
+        count_into(self.interaction, one + other - both)
+        for sign, histogram in self.joined.items():
+            count_into(histogram, one + sign * other)
 
 
 def measure(
-    variants: dict[Grounded, Variant], metric: str, runs: int, seed: int, workers: Workers
+    scenario: Scenario, ids: Sequence[str], metric: str, runs: int, seed: int, workers: Workers
 ) -> Interactions:
-    groups, whole = list(variants), variants[()]
-    column = list(whole.columns).index(metric)
-    tasks = (
-        variant.task(number, seed, start, stop, meetings=not number)
-        for start, stop in spans(0, runs, chunk_size(len(whole.scenario.flights)))
-        for number, variant in enumerate(variants.values())
+    """`ids` are sorted."""
+    whole, groups = Variant(scenario.name, scenario), groundings(ids)
+    column, place, player = (
+        whole.columns[metric],
+        list(whole.columns).index(metric),
+        Grounder((*ids,)),
     )
-    histograms = {group: Counter[float]() for group in groups}
+    tasks = (
+        Task(number, whole.document, seed, start, stop, player, meetings=not number)
+        for start, stop in spans(0, runs, chunk_size(len(scenario.flights)))
+        for number in range(len(groups))
+    )
+    baseline: Counter[float] = Counter()
+    gaps = {id: Gap(column) for id in ids}
+    counts = {pair: _PairCounts() for pair in combinations(ids, 2)}
     meetings: Tally = Counter()
-    latest: dict[Grounded, Rows] = {}
+    latest: dict[str, Rows] = {}
     for task, chunk, _ in workers.stream(tasks):
-        group, values = groups[task.variant], chunk.rows[:, column].copy()
-        if len(group) < 2:
-            latest[group] = values
-        if len(group) == 1:
-            values = latest[()] - values
-        elif group:
-            values = latest[()] - latest[group[:1]] - latest[group[1:]] + values
-        count_into(histograms[group], values)
-        meetings.update(chunk.tallies.meetings)
+        group, values = groups[task.variant], chunk.rows[:, place].copy()
+        if not group:
+            flying = values
+            count_into(baseline, values)
+            meetings.update(chunk.tallies.meetings)
+        elif len(group) == 1:
+            gaps[group[0]].add(flying, values)
+            latest[group[0]] = flying - values
+        else:
+            counts[group[0], group[1]].add(latest[group[0]], latest[group[1]], flying - values)
+    effects = {id: gap.estimate() for id, gap in gaps.items()}
+    reach = 2 * (column.high - column.low)
+    of_two = replace(column, kind=NUMBER, low=-reach, high=reach)
+    leads = {
+        (a, b): own.joined[1 if effects[a].mean * effects[b].mean < 0 else -1]
+        for (a, b), own in counts.items()
+    }
     return Interactions(
-        mean_of(histograms[()]),
-        {group[0]: mean_of(histograms[group]) for group in groups if len(group) == 1},
-        {(group[0], group[1]): mean_of(histograms[group]) for group in groups if len(group) == 2},
+        column,
+        {id: scenario.flights[id].side for id in ids},
+        estimate_of(column, baseline),
+        effects,
+        {pair: estimate_of(of_two, own.interaction) for pair, own in counts.items()},
+        {pair: estimate_of(of_two, histogram) for pair, histogram in leads.items()},
         meetings,
         runs,
     )

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from statistics import NormalDist
 from typing import Any
 
@@ -20,6 +20,10 @@ class Estimate:
     high: float | None
     varied: int  # runs that differed from the commonest value
     error: float | None = None  # the standard error
+    runs: int = 0
+    above: int = 0  # runs with a value over 0
+    below: int = 0
+    cut: float = 0  # the length of interval that lay outside what the metric can be
 
     @property
     def unreliable(self) -> bool:
@@ -27,10 +31,52 @@ class Estimate:
 
     @property
     def half_width(self) -> float:
-        return math.inf if self.low is None or self.high is None else (self.high - self.low) / 2
+        """Before any cut, which makes an estimate no more precise."""
+        if self.low is None or self.high is None:
+            return math.inf
+        return (self.high - self.low + self.cut) / 2
+
+    @property
+    def always_zero(self) -> bool:
+        return not self.varied and not self.mean
+
+    def within(self, least: float, most: float) -> "Estimate":
+        """With its interval held to what the figure can be."""
+        if self.low is None or self.high is None:
+            return self
+        low = min(self.mean, max(self.low, float(least)))
+        high = max(self.mean, min(self.high, float(most)))
+        return replace(
+            self, low=low, high=high, cut=self.cut + (low - self.low) + (self.high - high)
+        )
+
+    def times(self, sign: int) -> "Estimate":
+        """With -1, the same figure as the other side sees it."""
+        if sign > 0:
+            return self
+        # Taken from 0, since negation would give JSON a -0.0.
+        low, high = (None if end is None else 0 - end for end in (self.high, self.low))
+        return replace(
+            self, mean=0 - self.mean, low=low, high=high, above=self.below, below=self.above
+        )
 
     def excludes_zero(self) -> bool:
         return self.low is not None and self.high is not None and (self.low > 0 or self.high < 0)
+
+    def is_sure(self, comparisons: int = 1) -> bool:
+        """Does it differ from 0, allowing for so many comparisons (by Bonferroni's rule)?"""
+        if self.error is None or self.runs < 2 or not self.excludes_zero():
+            return False
+        tail = 0.025 / comparisons
+        if comparisons > 1 and abs(self.mean) <= student(1 - tail, self.runs - 1) * self.error:
+            return False
+        if not self.unreliable:
+            return True
+        # The interval is rough, so the sign test, which assumes nothing of the spread, must agree.
+        from scipy.special import bdtr
+
+        agreeing, opposed = (self.above, self.below) if self.mean > 0 else (self.below, self.above)
+        return agreeing >= FEWEST_VARIED and bool(bdtr(opposed, agreeing + opposed, 0.5) < tail)
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -61,7 +107,9 @@ def mean_of(histogram: Histogram) -> Estimate:
     squares = math.fsum(n * (value - mean) ** 2 for value, n in histogram.items())
     error = math.sqrt(squares / (runs - 1) / runs)
     reach = student(0.975, runs - 1) * error
-    return Estimate(mean, mean - reach, mean + reach, varied, error)
+    above = sum(n for value, n in histogram.items() if value > 0)
+    below = sum(n for value, n in histogram.items() if value < 0)
+    return Estimate(mean, mean - reach, mean + reach, varied, error, runs, above, below)
 
 
 def wilson(hits: int, runs: int) -> tuple[float, float]:
@@ -72,9 +120,8 @@ def wilson(hits: int, runs: int) -> tuple[float, float]:
 
 def rate_of(hits: int, runs: int) -> Estimate:
     rate = hits / runs
-    return Estimate(
-        rate, *wilson(hits, runs), min(hits, runs - hits), math.sqrt(rate * (1 - rate) / runs)
-    )
+    error = math.sqrt(rate * (1 - rate) / runs)
+    return Estimate(rate, *wilson(hits, runs), min(hits, runs - hits), error, runs, hits)
 
 
 def paired_rates(both: int, gained: int, lost: int, runs: int) -> Estimate:
@@ -100,4 +147,6 @@ def paired_rates(both: int, gained: int, lost: int, runs: int) -> Estimate:
     difference = (gained - lost) / runs
     low = difference - combined(variant - variant_low, base_high - baseline)
     high = difference + combined(variant_high - variant, baseline - base_low)
-    return Estimate(difference, low, high, runs - max(gained, lost, both + neither))
+    varied = runs - max(gained, lost, both + neither)
+    error = math.sqrt(max(0, (gained + lost) / runs - difference**2) / max(1, runs - 1))
+    return Estimate(difference, low, high, varied, error, runs, gained, lost).within(-1, 1)

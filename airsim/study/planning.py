@@ -1,8 +1,7 @@
 """From a study to candidate plans, and their values run by run."""
 
 import math
-from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import product
 from typing import Any
@@ -10,14 +9,14 @@ from typing import Any
 import numpy as np
 
 from airsim.errors import InputError
-from airsim.scenario.formats.study import Choices, Study
+from airsim.scenario.formats.study import Choices, Study, not_its_own
 from airsim.scenario.overrides import plain_changes
+from airsim.scenario.ownership import entries_of, is_whole_roster
 from airsim.study.batch.chunks import Rows
 from airsim.study.batch.spec import Variant, check_metric, chunk_size, spans
-from airsim.study.batch.summary import count_into
 from airsim.study.batch.workers import Workers
-from airsim.study.intervals import Estimate, mean_of, rate_of
 from airsim.study.variants import check_count, describe, grid, listed_values, make_variants
+from airsim.study.views import wish
 
 Candidates = list[tuple[str, dict[str, Any]]]
 
@@ -57,7 +56,7 @@ def aim_of(study: Study, metric: str | None) -> Aim:
         ) from None
     if spec.goal is not None and (metric is None or metric == spec.metric):
         return Aim(side, name, 1 if spec.goal == "maximize" else -1)
-    return Aim(side, name, whole.columns[name].good * (1 if owner in (None, side) else -1))
+    return Aim(side, name, wish(whole.columns[name], side))
 
 
 def options_of(choices: Choices) -> Candidates:
@@ -103,9 +102,23 @@ def _candidates(study: Study, options: Mapping[str, Candidates]) -> list[Variant
         for picks in product(*options.values())
     ]
     try:
-        return make_variants(study.scenario, combined, node.problem(""))
+        variants = make_variants(study.scenario, combined, node.problem(""))
     except InputError as error:
         raise InputError(*map(study.locate, error.errors)) from None
+    for side, own in options.items():
+        _check_whole_rosters(study, side, own)
+    return variants
+
+
+def _check_whole_rosters(study: Study, side: str, options: Candidates) -> None:
+    """A choice that replaces a whole section must leave the enemy's part of it as it was."""
+    node, scenario = study.choices[side].node, study.scenario
+    sweeping = [option for option in options if any(map(is_whole_roster, option[1]))]
+    for variant in make_variants(scenario, sweeping, node.problem("")):
+        for enemy in set(scenario.sides) - {side}:
+            before, after = entries_of(scenario, enemy), entries_of(variant.scenario, enemy)
+            if changed := [id for id in before | after if before.get(id) != after.get(id)]:
+                raise InputError(node.problem(not_its_own(changed[0], enemy)))
 
 
 def values_of(
@@ -123,11 +136,3 @@ def values_of(
         column = list(variants[task.variant].columns).index(metric)
         parts[task.variant].append(chunk.rows[:, column].copy())
     return {number: np.concatenate(own) for number, own in parts.items()}
-
-
-def estimate_of(values: Rows | Sequence[float], *, rate: bool = False) -> Estimate:
-    if rate:
-        return rate_of(int(np.sum(values)), len(values))
-    histogram: Counter[float] = Counter()
-    count_into(histogram, np.asarray(values))
-    return mean_of(histogram)

@@ -7,10 +7,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from airsim.errors import InputError
-from airsim.study.batch.spec import Variant, is_rate
+from airsim.phase.metrics import RATE
+from airsim.study.batch.chunks import Rows
+from airsim.study.batch.spec import Variant, shared_column
 from airsim.study.batch.workers import Workers
+from airsim.study.estimating import Gap, estimate_of, tied_with_leader
 from airsim.study.intervals import Estimate
-from airsim.study.planning import Aim, estimate_of, values_of
+from airsim.study.planning import Aim, values_of
 
 _FINALISTS = 4
 _SHARE_FOR_FINAL = 0.2
@@ -23,6 +26,7 @@ class Trial:
     runs: int
     estimate: Estimate
     gain: Estimate | None = None  # over the scenario as written, on the same runs
+    gap: Estimate | None = None  # less the winner, on the same runs
 
 
 @dataclass(frozen=True)
@@ -31,6 +35,10 @@ class Search:
     finalists: list[Trial]  # on fresh dice, the search's winner first
     baseline: Trial
     runs_used: int
+    is_rate: bool
+    tied: list[Trial]  # the other finalists that fresh dice could not tell from the winner
+    ahead: list[Trial]  # those that surely beat it there
+    alike: list[Trial]  # dropped candidates that equalled it in every run that they played
 
 
 def schedule(candidates: int, budget: int) -> tuple[list[tuple[int, int]], int]:
@@ -56,7 +64,6 @@ def search(
     workers: Workers,
 ) -> Search:
     rounds, final_runs = schedule(len(candidates), budget)
-    rate = is_rate(aim.metric, (baseline, *candidates))
     values = {number: np.zeros(0) for number in range(len(candidates))}
     standing, played = list(values), 0
     for field, runs in rounds:
@@ -76,17 +83,39 @@ def search(
     fresh = values_of(
         finalists | {-1: baseline}, aim.metric, seed, range(played, played + final_runs), workers
     )
+    column, winner = shared_column(aim.metric, (baseline, *candidates)), standing[0]
+
+    def gap(own: Rows, other: Rows) -> Estimate:
+        return Gap(column).add(own, other[: len(own)]).estimate()
+
+    searched = [
+        Trial(
+            candidates[n],
+            len(values[n]),
+            estimate_of(column, values[n]),
+            gap=gap(values[n], values[winner]),
+        )
+        for n in standing
+    ]
+    gaps = {n: gap(fresh[n], fresh[winner]) for n in finalists if n != winner}
+    final = {
+        n: Trial(
+            variant,
+            final_runs,
+            estimate_of(column, fresh[n]),
+            gap(fresh[n], fresh[-1]),
+            gaps.get(n),
+        )
+        for n, variant in finalists.items()
+    }
+    tied = tied_with_leader(gaps)
     return Search(
-        [Trial(candidates[n], len(values[n]), estimate_of(values[n], rate=rate)) for n in standing],
-        [
-            Trial(
-                variant,
-                final_runs,
-                estimate_of(fresh[n], rate=rate),
-                estimate_of(fresh[n] - fresh[-1]),
-            )
-            for n, variant in finalists.items()
-        ],
-        Trial(baseline, final_runs, estimate_of(fresh[-1], rate=rate)),
+        searched,
+        list(final.values()),
+        Trial(baseline, final_runs, estimate_of(column, fresh[-1])),
         sum(map(len, values.values())) + sum(map(len, fresh.values())),
+        column.kind == RATE,
+        [final[n] for n in tied],
+        [final[n] for n in gaps if n not in tied and aim.sign * gaps[n].mean > 0],
+        [trial for trial in searched[_FINALISTS:] if trial.gap and trial.gap.always_zero],
     )

@@ -16,6 +16,7 @@ from airsim.reading.tidy import Tidier, validate
 from airsim.scenario import consistency, loading
 from airsim.scenario.model import Scenario
 from airsim.scenario.overrides import ORIGIN
+from airsim.scenario.ownership import piece_at
 from airsim.scenario.sources import Source, locate, open_source
 from airsim.scenario.spec import Stamped
 
@@ -118,16 +119,14 @@ def load_study(source: Source, overrides: Mapping[str, Any] | None = None) -> St
 
 
 def _meddling(path: str, node: Node, side: str, scenario: Scenario) -> list[Problem]:
-    section, id, *_ = [*path.split("."), ""]
-    owner = scenario.flights.get(id) or scenario.sites.get(id)
-    if (
-        section in ("flights", "sites", "airfields")
-        and owner
-        and side in scenario.sides
-        and owner.side != side
-    ):
-        return [node.problem(f"{id!r} belongs to {owner.side!r}; move this to that side's choices")]
-    return []
+    piece = piece_at(scenario, path)
+    if piece is None or side not in scenario.sides or piece.side == side:
+        return []
+    return [node.problem(not_its_own(path.split(".")[1], piece.side))]
+
+
+def not_its_own(id: str, owner: str) -> str:
+    return f"{id!r} belongs to {owner!r}; move this to that side's choices"
 
 
 def _values(node: Node, scenario: Scenario, problems: list[Problem]) -> Any:

@@ -10,7 +10,10 @@ from airsim import files
 from airsim.errors import InputError, suggestion
 from airsim.phase import metrics
 from airsim.scenario.model import Scenario
+from airsim.scenario.ownership import piece_at
+from airsim.scenario.plans import FlightPlan
 from airsim.study.batch.chunks import ScenarioPlayer, Task
+from airsim.study.estimating import widest
 from airsim.version import VERSION
 
 _FLIGHTS_IN_A_CHUNK = 4000
@@ -72,12 +75,13 @@ def check_metric(name: str, variants: Iterable[Variant]) -> str:
     return name
 
 
-def is_rate(name: str, variants: Iterable[Variant]) -> bool:
-    return all(variant.columns[name].kind == metrics.RATE for variant in variants)
+def shared_column(name: str, variants: Iterable[Variant]) -> metrics.Column:
+    return widest(variant.columns[name] for variant in variants)
 
 
 def default_metric(scenario: Scenario, paths: Iterable[str] = ()) -> str:
-    """The margin of the side whose flights the paths change, or else of the first side."""
-    ids = [path.split(".")[1] for path in paths if path.lower().startswith("flights.")]
-    sides = {scenario.flights[id].side for id in ids if id in scenario.flights}
+    """The margin of the side whose flights, or else sites, the paths change; or of the first."""
+    pieces = [piece for path in paths if (piece := piece_at(scenario, path))]
+    flights = [piece for piece in pieces if isinstance(piece, FlightPlan)]
+    sides = {piece.side for piece in flights or pieces}
     return f"side.{sides.pop() if len(sides) == 1 else scenario.sides[0]}.margin"

@@ -8,13 +8,8 @@ import numpy as np
 
 from airsim.phase.metrics import RATE, Column
 from airsim.study.batch.chunks import Chunk, Rows, Tallies
-from airsim.study.intervals import Estimate, mean_of, paired_rates, rate_of
-
-
-def count_into(histogram: Counter[float], values: Rows) -> None:
-    # Rounded, so that a difference of thirds that should be 0 is 0; and -0.0 becomes 0.0.
-    distinct, counts = np.unique(values.round(9) + 0.0, return_counts=True)
-    histogram.update(dict(zip(distinct.tolist(), counts.tolist(), strict=True)))
+from airsim.study.estimating import Gap, count_into, estimate_of, widest
+from airsim.study.intervals import Estimate
 
 
 class Summary:
@@ -47,8 +42,7 @@ class Summary:
             self._kinds[kind] = earliest, so_far + count
 
     def estimate(self, name: str) -> Estimate:
-        histogram = self.histograms[name]
-        return rate_of(histogram[1], self.runs) if name in self.rates else mean_of(histogram)
+        return estimate_of(self.columns[name], self.histograms[name])
 
     @cached_property
     def estimates(self) -> dict[str, Estimate]:
@@ -76,33 +70,21 @@ class Differences:
     """A variant less the baseline, run by run, in every metric that both have."""
 
     def __init__(self, baseline: Summary, variant: Summary) -> None:
-        self._baseline, self._variant = baseline, variant
-        self._histograms = {
-            n: Counter[float]() for n in baseline.histograms if n in variant.histograms
+        self._gaps = {
+            name: Gap(widest([column, variant.columns[name]]))
+            for name, column in baseline.columns.items()
+            if name in variant.columns
         }
-        self._columns = [
-            [list(summary.histograms).index(name) for name in self._histograms]
-            for summary in (baseline, variant)
-        ]
+        places = [{name: n for n, name in enumerate(one.columns)} for one in (baseline, variant)]
+        self._places = [(places[0][name], places[1][name]) for name in self._gaps]
 
     def add(self, baseline: Rows, variant: Rows) -> None:
-        differences = variant[:, self._columns[1]] - baseline[:, self._columns[0]]
-        for histogram, values in zip(self._histograms.values(), differences.T, strict=True):
-            count_into(histogram, values)
+        for gap, (in_baseline, in_variant) in zip(self._gaps.values(), self._places, strict=True):
+            gap.add(variant[:, in_variant], baseline[:, in_baseline])
 
     def is_rate(self, name: str) -> bool:
-        return name in self._baseline.rates and name in self._variant.rates
+        return self._gaps[name].is_rate
 
     @cached_property
     def estimates(self) -> dict[str, Estimate]:
-        return {
-            name: self._estimate(name, histogram) for name, histogram in self._histograms.items()
-        }
-
-    def _estimate(self, name: str, histogram: Counter[float]) -> Estimate:
-        if not self.is_rate(name):
-            return mean_of(histogram)
-        gained, lost = histogram[1], histogram[-1]
-        return paired_rates(
-            self._baseline.histograms[name][1] - lost, gained, lost, histogram.total()
-        )
+        return {name: gap.estimate() for name, gap in self._gaps.items()}

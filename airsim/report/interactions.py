@@ -1,0 +1,180 @@
+"""The report of `interactions`. Each flight and pair is told from its own side's view."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import partial
+from typing import Any
+
+from airsim.combat.fight import FATES
+from airsim.language import tr
+from airsim.phase.metrics import RATE
+from airsim.report import estimates, words
+from airsim.report.batches import batch_title
+from airsim.report.blocks import Plot, Report, Table, Text, number, percent
+from airsim.scenario.model import Scenario
+from airsim.study.batch.spec import Variant
+from airsim.study.interactions import Interactions
+from airsim.study.intervals import Estimate
+from airsim.study.views import own_figure, wish
+
+_MOST_LISTED = 12
+_MOST_MEETINGS = 40
+
+
+def meetings_of(found: Interactions) -> list[dict[str, Any]]:
+    """For each order and each enemy order that it met: how often, and how it fared there."""
+    counts: dict[tuple[Any, ...], dict[str, int]] = defaultdict(dict)
+    for key, count in found.meetings.items():
+        counts[key[:-1]][key[-1]] = count
+    names = ("flight", "order", "leg", "enemy", "enemy_order", "enemy_leg")
+    return [
+        dict(zip(names, pair, strict=True))
+        | {"fights": own["fights"] / found.runs, "lost": own.get("lost", 0) / own["fights"]}
+        | {fate: own.get(fate, 0) / own["fights"] for fate in FATES}
+        for pair, own in sorted(counts.items(), key=lambda item: (-item[1]["fights"], item[0]))
+    ]
+
+
+def sentences(scenario: Scenario, found: Interactions) -> list[str]:
+    name, rate = words.Words(scenario).name, found.column.kind == RATE
+    lines = [
+        tr(
+            "{flight} is worth {with_other} with {other} flying, and {without_other} without.",
+            flight=name(finding.flight),
+            other=name(finding.other),
+            with_other=estimates.value(round(finding.with_other, 9), rate=rate, signed=True),
+            without_other=estimates.value(round(finding.without_other, 9), rate=rate, signed=True),
+        )
+        for finding in found.findings()[:5]
+    ] or [tr("No interaction can be told from luck.")]
+    strongest = {id: found.worth(id, found.effects[id]) for id in found.strongest()}
+    if len(strongest) > 1:
+        names = [
+            f"{name(id)} ({estimates.value(worth.mean, rate=rate, signed=True)})"
+            for id, worth in strongest.items()
+        ]
+        return [estimates.tie(tr("the largest effect"), names), *lines]
+    for id, worth in strongest.items():
+        text = tr("{flight} matters most to {metric}: {effect}.")
+        if found.column.owner:
+            text = tr("{flight} matters most: it is worth {effect} to {side}.")
+        effect = estimates.in_words(worth, rate=rate, signed=True)
+        own = {"flight": name(id), "side": found.sides[id]}
+        lines.insert(0, text.format(metric=found.column.name, effect=effect, **own))
+    return lines
+
+
+def _views(scenario: Scenario, found: Interactions) -> Iterator[Text]:
+    """What a plus means for each side."""
+    if not found.column.owner:
+        return
+    columns, views = Variant(scenario.name, scenario).columns, []
+    for side in sorted(set(found.sides.values())):
+        metric, _ = own_figure(columns, found.column.name, side)
+        more = wish(columns[metric], side) > 0
+        text = tr("for {side}, a higher {metric}") if more else tr("for {side}, a lower {metric}")
+        views.append(text.format(side=side, metric=metric))
+    text = tr("Plus is good for the flight's own side: {views}.", views="; ".join(views))
+    yield Text(text, "note")
+
+
+def interactions_report(scenario: Scenario, found: Interactions, seed: int) -> Report:
+    naming, metric, rate = words.Words(scenario), found.column.name, found.column.kind == RATE
+    report = Report(batch_title(f"{scenario.name}: {metric}", found.runs, seed))
+    report.blocks += [Text(line, "answer") for line in sentences(scenario, found)]
+    report.blocks += _views(scenario, found)
+
+    def row(flights: Sequence[str], estimate: Estimate) -> list[str]:
+        return [
+            *(f"{naming.name(id)} ({found.sides[id]})" for id in flights),
+            tr("yes") if found.is_sure(estimate) else "",
+            *estimates.cells(found.worth(flights[0], estimate), rate=rate, signed=True),
+        ]
+
+    def strongest(entries: dict[Any, Estimate]) -> list[tuple[Any, Estimate]]:
+        return sorted(entries.items(), key=lambda item: -abs(item[1].mean))
+
+    headings = [tr("sure"), *estimates.headings()]
+    effects = [row([id], effect) for id, effect in strongest(found.effects)]
+    pairs = [
+        row(found.told_of(pair), estimate)
+        for pair, estimate in strongest(found.pairs)[:_MOST_LISTED]
+        if not estimate.always_zero
+    ]
+    report.blocks += [
+        Table(
+            tr("Effects: all flying, less that flight grounded"),
+            [tr("flight"), *headings],
+            effects,
+            2,
+        ),
+        Table(
+            tr("The strongest interactions"),
+            [tr("flight"), tr("other flight"), *headings],
+            pairs,
+            3,
+        ),
+        Text(
+            tr(
+                "With all flying, {metric} is {value}. An interaction is one flight's effect "
+                "with the other flying, less its effect with the other grounded. Sure findings "
+                "hold at 95% for all {count} comparisons together.",
+                metric=metric,
+                value=estimates.in_words(found.baseline, rate=rate),
+                count=len(found.effects) + len(found.pairs),
+            ),
+            "note",
+        ),
+        _meetings_table(naming, meetings_of(found)),
+    ]
+    return estimates.explain_doubts(report)
+
+
+def _meetings_table(naming: words.Words, meetings: Sequence[dict[str, Any]]) -> Table:
+    def label(flight: str, order: int, leg: int) -> str:
+        return f"{naming.name(flight)} ({naming.planned(flight, order, leg) or tr('no order')})"
+
+    fates = ("destroyed", "withdrew", "slipped", "held")
+    rows = [
+        [
+            label(met["flight"], met["order"], met["leg"]),
+            label(met["enemy"], met["enemy_order"], met["enemy_leg"]),
+            number(met["fights"]),
+            number(met["lost"]),
+            *(percent(met[fate]) for fate in fates),
+        ]
+        for met in meetings[:_MOST_MEETINGS]
+    ]
+    headings = [
+        tr("flight"),
+        tr("in a fight with"),
+        tr("fights a run"),
+        tr("lost to anyone"),
+        *(tr(words.FATES[f]) for f in fates),
+    ]
+    note = tr(
+        "Losses and fates are the first flight's in each whole fight, whoever caused them. "
+        "A fight with several enemies counts in the row of each."
+    )
+    return Table(tr("Who met whom, and how the first fared"), headings, rows, 2, note)
+
+
+def interactions_plots(scenario: Scenario, found: Interactions) -> Iterator[Plot]:
+    from airsim.report.plots.grids import heat_map
+
+    ids = sorted(found.effects, key=lambda id: scenario.flights[id].side)
+    both_ways = found.pairs | {(b, a): e for (a, b), e in found.pairs.items()}
+    both_ways |= {(id, id): effect for id, effect in found.effects.items()}
+    matrix = [[found.worth(row, both_ways[row, column]) for column in ids] for row in ids]
+
+    def text(estimate: Estimate) -> str:
+        figure = estimates.value(estimate.mean, rate=found.column.kind == RATE, signed=True)
+        return figure if found.is_sure(estimate) else f"({figure})"
+
+    texts = [list(map(text, row)) for row in matrix]
+    names = list(map(words.Words(scenario).name, ids))
+    title = tr("Effects (on the diagonal) and interactions: {metric}", metric=found.column.name)
+    rows = tr("plus is good for this flight's side") if found.column.owner else "", names
+    columns = tr("in brackets: cannot be told from luck"), names
+    means = [[estimate.mean for estimate in row] for row in matrix]
+    yield Plot("interactions", title, partial(heat_map, title, means, texts, rows, columns))

@@ -1,0 +1,70 @@
+"""The estimate that suits a metric, and ties between variants that were played on the same dice."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from typing import TypeVar
+
+import numpy as np
+
+from airsim.phase.metrics import NUMBER, RATE, Column
+from airsim.study.batch.chunks import Rows
+from airsim.study.intervals import Estimate, Histogram, mean_of, paired_rates, rate_of
+
+Key = TypeVar("Key")
+
+
+def count_into(histogram: Counter[float], values: Rows) -> None:
+    # Rounded, so that a difference of thirds that should be 0 is 0; and -0.0 becomes 0.0.
+    distinct, counts = np.unique(values.round(9) + 0.0, return_counts=True)
+    histogram.update(dict(zip(distinct.tolist(), counts.tolist(), strict=True)))
+
+
+def widest(columns: Iterable[Column]) -> Column:
+    """One metric as several variants have it: a rate only if it is one in each."""
+    first, *_ = those = list(columns)
+    return replace(
+        first,
+        kind=first.kind if all(one.kind == first.kind for one in those) else NUMBER,
+        low=min(one.low for one in those),
+        high=max(one.high for one in those),
+    )
+
+
+def estimate_of(column: Column, runs: Histogram | Rows) -> Estimate:
+    """From the metric's histogram, or from its value in each run."""
+    if isinstance(runs, np.ndarray):
+        histogram: Counter[float] = Counter()
+        count_into(histogram, runs)
+        runs = histogram
+    if column.kind == RATE and set(runs) <= {0, 1}:  # A blend of rates has values in between.
+        return rate_of(runs.get(1, 0), sum(runs.values()))
+    return mean_of(runs).within(column.low, column.high)
+
+
+class Gap:
+    """A variant less a baseline in one metric, run by run."""
+
+    def __init__(self, column: Column) -> None:
+        """`column` must be wide enough for both."""
+        self.is_rate = column.kind == RATE
+        self._reach = column.high - column.low
+        self._histogram: Counter[float] = Counter()
+        self._in_both = 0
+
+    def add(self, variant: Rows, baseline: Rows) -> "Gap":
+        count_into(self._histogram, variant - baseline)
+        if self.is_rate:
+            self._in_both += int(np.count_nonzero(variant * baseline))
+        return self
+
+    def estimate(self) -> Estimate:
+        counts = self._histogram
+        if self.is_rate:
+            return paired_rates(self._in_both, counts[1], counts[-1], counts.total())
+        return mean_of(counts).within(-self._reach, self._reach)
+
+
+def tied_with_leader(gaps: Mapping[Key, Estimate], rivals: int | None = None) -> list[Key]:
+    """Those whose gap to the leader may be luck, given that it had so many `rivals` in all."""
+    return [key for key, gap in gaps.items() if not gap.is_sure(rivals or len(gaps))]
