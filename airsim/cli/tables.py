@@ -33,9 +33,11 @@ def panels(rows: Sequence[Sequence[str]], words: int, room: int) -> list[list[Sc
     for layout, least in ((columns, _READABLE), (stacked, _READABLE), (stacked, 0)):
         if _width(fitted := _squeezed(layout, room, least)) <= room:
             return [fitted]
-    names = _squeezed(stacked[:words], room // 2, 0)
+    figures = _squeezed(stacked[words:], 0, 0)
+    widest = max((column.width + GAP for column in figures), default=0)
+    names = _squeezed(stacked[:words], min(room // 2, room - widest), 0)
     parts: list[list[ScreenColumn]] = []
-    for column in _squeezed(stacked[words:], 0, 0):
+    for column in figures:
         if not parts or _width([*parts[-1], column]) > room:
             parts.append([*names])
         parts[-1].append(column)

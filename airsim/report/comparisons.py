@@ -12,6 +12,7 @@ from airsim.report.blocks import Plot, Report, Table, Text
 from airsim.study.batch.running import Played
 from airsim.study.batch.spec import BatchSpec, default_metric
 from airsim.study.extremes import extreme_cells
+from airsim.study.intervals import FEWEST_VARIED
 from airsim.study.variants import short_path
 
 _MOST_DIFFERENCES_DRAWN = 30
@@ -125,13 +126,16 @@ def sweep_axes(spec: BatchSpec) -> dict[str, list[Any]]:
 
 def _sweep_answers(played: Played, metric: str, rate: bool) -> Iterator[str]:
     found = [summary.estimates[metric] for summary in played.summaries]
-    if len({estimate.mean for estimate in found}) == 1:
+    if len({round(estimate.mean, 9) for estimate in found}) == 1:
         value = estimates.in_words(found[0], rate=rate)
         yield tr("{metric} is the same in every cell: {value}.", metric=metric, value=value)
         if len(found) > 1:
             yield tr("All the cells are tied.")
         return
-    highest, lowest = (extreme_cells(played, metric, sign) for sign in (1, -1))
+    if played.spec.runs < FEWEST_VARIED:
+        yield tr("It takes at least {count} runs to rank the cells.", count=FEWEST_VARIED)
+        return
+    highest, lowest = extreme_cells(played, metric)
     if len(highest) == len(lowest) == len(found):
         yield tr(
             "All the cells are tied: these runs cannot tell them apart in {metric}.", metric=metric

@@ -43,7 +43,11 @@ def _search_answers(found: Search) -> Iterator[str]:
         value=estimates.in_words(best.estimate, rate=rate),
         gain=estimates.in_words(best.gain, rate=rate, signed=True),
     )
-    yield answer if best.gain.is_sure() else f"{answer} {tr('That gain cannot be told from luck.')}"
+    if not best.gain.excludes_zero():
+        answer += " " + tr("That gain cannot be told from luck.")
+    elif not best.gain.is_sure():
+        answer += " " + tr("Too few runs showed that gain to be sure of it.")
+    yield answer
     if found.ahead:
         yield tr(
             "On fresh dice it was beaten by {plans}. Search again with a larger budget.",
@@ -110,7 +114,7 @@ def search_plots(found: Search, aim: Aim) -> Iterator[Plot]:
                 gaps.setdefault(scenario.names.parse(place), gap)
         if len(gaps) > 1:
             caption = tr("Rough figures from the search: each {path} against the best", path=path)
-            scale = tr("{metric}, less the best plan's on the same dice", metric=aim.metric)
+            scale = tr("{metric} less the best", metric=aim.metric)
             scale += ", %" * found.is_rate
             draw = partial(batches.choice_map, scenario, gaps, next(iter(gaps)), scale, caption)
             yield Plot("map" + f"-{count}" * (count > 1), caption, draw)

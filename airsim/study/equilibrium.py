@@ -9,9 +9,9 @@ from scipy.optimize import linprog
 
 from airsim.phase.metrics import RATE, Column
 from airsim.study.batch.chunks import Rows
+from airsim.study.batch.estimating import Gap, estimate_of, tied_with_leader
 from airsim.study.batch.spec import Variant, shared_column
 from airsim.study.batch.workers import Workers
-from airsim.study.estimating import Gap, estimate_of, tied_with_leader
 from airsim.study.intervals import Estimate
 from airsim.study.planning import Aim, values_of
 from airsim.study.views import own_figure

@@ -1,38 +1,57 @@
 """The highest and the lowest cells of a sweep, with those that are tied with them."""
 
+from collections.abc import Mapping
+from weakref import WeakKeyDictionary
+
+from airsim.study.batch.chunks import Rows
+from airsim.study.batch.estimating import Gap, tied_with_leader
 from airsim.study.batch.running import Played
 from airsim.study.batch.spec import shared_column, spans
+from airsim.study.batch.store import Store
 from airsim.study.batch.workers import Workers
-from airsim.study.estimating import Gap, tied_with_leader
 from airsim.study.intervals import Estimate
 
 _ENOUGH_RUNS = 30
+# A report is made once for the page and again for the screen, but the runs are read back once.
+_FOUND: WeakKeyDictionary[Store, dict[str, list[list[int]]]] = WeakKeyDictionary()
 
 
-def extreme_cells(played: Played, metric: str, sign: int) -> list[int]:
-    """The cell that is highest (`sign` 1) or lowest (-1), then those that luck may part from it."""
+def extreme_cells(played: Played, metric: str) -> list[list[int]]:
+    """The highest cell followed by those that are tied with it, and the same for the lowest."""
+    known = _FOUND.setdefault(played.store, {})
+    if metric not in known:
+        known[metric] = _extremes(played, metric)
+    return known[metric]
+
+
+def _extremes(played: Played, metric: str) -> list[list[int]]:
     spec, found = played.spec, [summary.estimates[metric] for summary in played.summaries]
-    leader, *others = sorted(range(len(found)), key=lambda n: -sign * round(found[n].mean, 9))
-    near = [n for n in others if spec.runs < _ENOUGH_RUNS or _near(found[n], found[leader])]
-    if not near:
-        return [leader]
-    # The cells share their dice, so only their runs, taken pair by pair, can tell near ones apart.
-    column = shared_column(metric, spec.variants)
-    gaps = {n: Gap(column) for n in near}
-    tasks = (
-        spec.variants[n].task(n, spec.seed, start, stop)
-        for start, stop in spans(0, spec.runs, spec.chunk)
-        for n in (leader, *near)
-    )
-    for task, chunk, _ in Workers().stream(tasks, played.store.get):
-        values = chunk.rows[:, list(spec.variants[task.variant].columns).index(metric)]
-        if task.variant == leader:
-            leading = values
-        else:
-            gaps[task.variant].add(values, leading)
-    return [leader, *tied_with_leader({n: gap.estimate() for n, gap in gaps.items()}, len(others))]
+    column, ends = shared_column(metric, spec.variants), []
+    for sign in (1, -1):
+        leader, *others = sorted(range(len(found)), key=lambda n: -sign * round(found[n].mean, 9))
+        near = [n for n in others if spec.runs < _ENOUGH_RUNS or _near(found[n], found[leader])]
+        ends.append((leader, {n: Gap(column) for n in near}))
+    _fill({(n, leader): gap for leader, gaps in ends for n, gap in gaps.items()}, played, metric)
+    return [
+        [leader, *tied_with_leader({n: gap.estimate() for n, gap in gaps.items()}, len(found) - 1)]
+        for leader, gaps in ends
+    ]
 
 
 def _near(one: Estimate, other: Estimate) -> bool:
     """Further apart, they surely differ, however many cells there are and whatever the dice."""
     return abs(one.mean - other.mean) <= 2.5 * (one.half_width + other.half_width) + 1e-9
+
+
+def _fill(gaps: Mapping[tuple[int, int], Gap], played: Played, metric: str) -> None:
+    """The cells share their dice, so only their runs, taken pair by pair, tell near ones apart."""
+    spec = played.spec
+    places = {n: list(spec.variants[n].columns).index(metric) for pair in gaps for n in pair}
+    for start, stop in spans(0, spec.runs, spec.chunk):
+        tasks = (spec.variants[n].task(n, spec.seed, start, stop) for n in places)
+        values: dict[int, Rows] = {
+            task.variant: chunk.rows[:, places[task.variant]].copy()
+            for task, chunk, _ in Workers().stream(tasks, played.store.get)
+        }
+        for (cell, leader), gap in gaps.items():
+            gap.add(values[cell], values[leader])

@@ -14,9 +14,9 @@ from airsim.phase.metrics import NUMBER, Column
 from airsim.scenario.model import Scenario, Uncertain
 from airsim.scenario.plans import FlightPlan
 from airsim.study.batch.chunks import Chunk, Rows, ScenarioPlayer, Tally, Task
+from airsim.study.batch.estimating import Gap, count_into, estimate_of, tied_with_leader
 from airsim.study.batch.spec import Variant, chunk_size, spans
 from airsim.study.batch.workers import Workers
-from airsim.study.estimating import Gap, count_into, estimate_of, tied_with_leader
 from airsim.study.intervals import Estimate
 from airsim.study.variants import check_count
 from airsim.study.views import wish

@@ -112,7 +112,7 @@ def mean_of(histogram: Histogram) -> Estimate:
     return Estimate(mean, mean - reach, mean + reach, varied, error, runs, above, below)
 
 
-def wilson(hits: int, runs: int) -> tuple[float, float]:
+def wilson(hits: float, runs: int) -> tuple[float, float]:
     centre = (hits + Z**2 / 2) / (runs + Z**2)
     reach = Z * math.sqrt(hits * (runs - hits) / runs + Z**2 / 4) / (runs + Z**2)
     return 0.0 if hits == 0 else centre - reach, 1.0 if hits == runs else centre + reach

@@ -13,7 +13,7 @@ from airsim.scenario.model import Scenario
 from airsim.scenario.ownership import piece_at
 from airsim.scenario.plans import FlightPlan
 from airsim.study.batch.chunks import ScenarioPlayer, Task
-from airsim.study.estimating import widest
+from airsim.study.batch.estimating import widest
 from airsim.version import VERSION
 
 _FLIGHTS_IN_A_CHUNK = 4000

@@ -8,7 +8,7 @@ import numpy as np
 
 from airsim.phase.metrics import RATE, Column
 from airsim.study.batch.chunks import Chunk, Rows, Tallies
-from airsim.study.estimating import Gap, count_into, estimate_of, widest
+from airsim.study.batch.estimating import Gap, count_into, estimate_of, widest
 from airsim.study.intervals import Estimate
 
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from airsim.phase.metrics import NUMBER, RATE, Column
 from airsim.study.batch.chunks import Rows
-from airsim.study.intervals import Estimate, Histogram, mean_of, paired_rates, rate_of
+from airsim.study.intervals import Estimate, Histogram, mean_of, paired_rates, rate_of, wilson
 
 Key = TypeVar("Key")
 
@@ -37,9 +37,15 @@ def estimate_of(column: Column, runs: Histogram | Rows) -> Estimate:
         histogram: Counter[float] = Counter()
         count_into(histogram, runs)
         runs = histogram
-    if column.kind == RATE and set(runs) <= {0, 1}:  # A blend of rates has values in between.
+    if column.kind == RATE and set(runs) <= {0, 1}:
         return rate_of(runs.get(1, 0), sum(runs.values()))
-    return mean_of(runs).within(column.low, column.high)
+    found = mean_of(runs).within(column.low, column.high)
+    if column.kind == RATE and found.unreliable:
+        # A blend of rates varies no more than a rate does, so Wilson's interval is safe for it.
+        count = sum(runs.values())
+        low, high = wilson(found.mean * count, count)
+        return replace(found, low=low, high=high)
+    return found
 
 
 class Gap:
