@@ -106,8 +106,8 @@ def test_stepping_through_the_worked_example_shows_each_stages_rolls(visit, exam
     assert stages["1.4"][0]["lagg3"] == "→ bf109; speed 3/4"
     assert stages["2.1"][0] == {
         "bf109": "withdrew; speed 2/5",
-        "lagg3": "held the sky; speed 1/4",
-        "i16": "held the sky; speed 1/3",
+        "lagg3": "remained; speed 1/4",
+        "i16": "remained; speed 1/3",
     }
     expect(page.locator("#score")).to_have_text("german 1soviet 7")
 

@@ -24,7 +24,7 @@ _TARGETING = {
 _EXITS = {
     "withdrew": phrase("{flight} withdraws: {reason}"),
     "slipped": phrase("{flight} slips away"),
-    "held": phrase("{flight} holds the sky"),
+    "held": phrase("{flight} remains when the fight ends"),
     "destroyed": phrase("{flight} is destroyed"),
     "recalled": phrase("{flight} breaks off: endurance"),
 }

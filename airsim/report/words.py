@@ -49,7 +49,7 @@ FATES = {
     "destroyed": phrase("destroyed"),
     "withdrew": phrase("withdrew"),
     "slipped": phrase("slipped away"),
-    "held": phrase("held the sky"),
+    "held": phrase("remained"),
     "unresolved": phrase("unresolved"),
     "recalled": phrase("endurance"),
 }

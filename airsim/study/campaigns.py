@@ -4,6 +4,7 @@ import copy
 import json
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from math import inf
 from typing import Any
 
 import numpy as np
@@ -52,16 +53,42 @@ class Stretch:
     def columns(self) -> list[Column]:
         found: list[Column] = []
         for number, phase in self.phases():
-            own = metrics.columns(phase.scenario) + self._for_each_side(_STANDINGS)
+            own = metrics.columns(phase.scenario) + self._for_each_side(_STANDINGS, phase)
             found += [replace(one, name=f"phase.{number}.{one.name}", key="") for one in own]
         return [*found, Column("draw", RATE), *self._for_each_side(_TOTALS)]
 
-    def _for_each_side(self, table: Mapping[str, tuple[str, int]]) -> list[Column]:
-        return [
-            Column(f"side.{side}.{name}", kind, side, good, *metrics.RANGES[kind], f"side.{name}")
-            for side in self.campaign.sides
-            for name, (kind, good) in table.items()
+    def _for_each_side(
+        self, table: Mapping[str, tuple[str, int]], phase: CampaignPhase | None = None
+    ) -> list[Column]:
+        found = []
+        for side in self.campaign.sides:
+            bounds = self._bounds(side, phase)
+            for name, (kind, good) in table.items():
+                low, high = bounds.get(name, metrics.RANGES[kind])
+                found.append(
+                    Column(f"side.{side}.{name}", kind, side, good, low, high, f"side.{name}")
+                )
+        return found
+
+    def _bounds(self, side: str, phase: CampaignPhase | None) -> dict[str, tuple[float, float]]:
+        """What a side's standing can be after a phase, or after the last."""
+        phases = [one for _, one in self.phases()]
+        so_far = phases[: next((n for n, one in enumerate(phases, 1) if one is phase), None)]
+        sizes = {id: one.card.size for id, one in self.campaign.flights.items() if one.side == side}
+        offered = [
+            sum(min(count, sizes.get(id, 0)) for id, count in one.replacements.items())
+            for one in so_far
         ]
+        ever = self.strength(self.start, side) + sum(offered)
+        can_fall = any(one.scenario.has_penalties for one in so_far)
+        points = -inf if can_fall else self.start.score[side], inf
+        return {
+            "replacements": (0, sum(offered[-1:])),
+            "strength": (0, min(ever, sum(sizes.values()))),
+            "lost": (self.start.lost[side], self.start.lost[side] + ever),
+            "score": points,
+            "total_score": points,
+        }
 
     def strength(self, roster: Roster, side: str, number: int) -> int:
         """Of the flights that have come into the campaign by that phase."""

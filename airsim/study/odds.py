@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial
+from math import inf
 from typing import Any
 
 from airsim.combat import odds
@@ -41,8 +42,10 @@ class Method:
 
 
 class FightOdds:
-    def __init__(self, fight: Fight, start: State, endings: odds.Endings) -> None:
-        self.fight, self.endings = fight, endings
+    def __init__(
+        self, fight: Fight, start: State, endings: odds.Endings, stage_limit: int | None = None
+    ) -> None:
+        self.fight, self.endings, self._stage_limit = fight, endings, stage_limit
         self.runs, self.stages, self.lengths = endings.runs, endings.mean_stages, endings.lengths
         self.fates = {id: dict.fromkeys(FATES, 0.0) for id in fight.ids}
         self.losses = {id: [0.0] * (start.strength[me] + 1) for me, id in enumerate(fight.ids)}
@@ -51,7 +54,7 @@ class FightOdds:
         self.side_losses: dict[str, dict[int, float]] = {
             side: defaultdict(float) for side in self.holds
         }
-        self.wiped_out = self.unresolved = 0.0
+        self.wiped_out = self.unresolved = self.stand_off = 0.0
         for state, chance in endings.states:
             self._count(start, state, chance)
 
@@ -75,6 +78,7 @@ class FightOdds:
                 if fate == SLIPPED
             ):
                 self.wins[holder] += chance
+        self.stand_off += chance * (len(holders) > 1)
         self.wiped_out += chance * (set(state.fate) == {DESTROYED})
         self.unresolved += chance * bool(state.present)
 
@@ -108,16 +112,25 @@ class FightOdds:
         return None if self.runs is None else rate_of(round(chance * self.runs), self.runs)
 
     def mean_lost(self, flight: str) -> Estimate | None:
-        runs = self.runs
+        return self._mean_loss(dict(enumerate(self.losses[flight])), [flight])
+
+    def mean_side_lost(self, side: str) -> Estimate | None:
+        own = [one.id for one in self.fight.flights if one.side == side]
+        return self._mean_loss(self.side_losses[side], own)
+
+    def _mean_loss(self, chances: Mapping[int, float], flights: list[str]) -> Estimate | None:
+        runs, most = self.runs, sum(len(self.losses[id]) - 1 for id in flights)
         if runs is None:
             return None
-        return mean_of({n: round(p * runs) for n, p in enumerate(self.losses[flight]) if p})
+        return mean_of({n: round(p * runs) for n, p in chances.items() if p}).within(0, most)
 
     def mean_stages(self) -> Estimate | None:
         counts = self.endings.stage_counts
         if counts is None or self.stages is None:
             return None
-        return mean_of({float(stages): runs for stages, runs in counts.items()})
+        return mean_of({float(stages): runs for stages, runs in counts.items()}).within(
+            0, self._stage_limit or inf
+        )
 
     def to_dict(self) -> dict[str, Any]:
         flights = {
@@ -137,6 +150,7 @@ class FightOdds:
             "flights": flights,
             "holds": self.holds,
             "wiped_out": self.wiped_out,
+            "stand_off": self.stand_off,
             "unresolved": self.unresolved,
             "ends_in_stage": self.lengths,
             "ends_in_turn": self.lengths_in_turns(),
@@ -160,6 +174,7 @@ class FightOdds:
             },
             "holds": {side: bounds(self.rate(chance)) for side, chance in self.holds.items()},
             "wiped_out": bounds(self.rate(self.wiped_out)),
+            "stand_off": bounds(self.rate(self.stand_off)),
         }
 
 
@@ -181,7 +196,7 @@ def odds_of(plan: FightPlan, method: Method) -> FightOdds:
                 ) from None
     allowed = max(method.budget or 0, BUDGET) if method.runs is None else math.inf
     sampled = odds.sample(fight, begin, method.stages, method.runs or _RUNS, method.seed, allowed)
-    return FightOdds(fight, state, sampled)
+    return FightOdds(fight, state, sampled, method.stages)
 
 
 @dataclass(frozen=True)
