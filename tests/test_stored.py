@@ -4,10 +4,12 @@ import json
 import shutil
 from pathlib import Path
 
+import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
 import airsim
+from airsim.phase.metrics import METRICS, Metric
 
 STORED = Path(__file__).parent / "stored"
 
@@ -37,6 +39,65 @@ def test_the_dice_of_a_seed_are_the_same_on_every_machine():
 def test_a_batch_opens_whole():
     rows = pq.read_table("batch/runs.parquet")
     assert airsim.resume("batch", plots=None).to_arrow().select(rows.column_names).equals(rows)
+
+
+def doctor(folder):
+    """Give the stored runs a number of fights that no game has."""
+    [path] = Path(folder, "chunks").iterdir()
+    table = pq.read_table(path)
+    fights = pa.array([999.0] * len(table))
+    pq.write_table(table.set_column(table.column_names.index("fights"), "fights", fights), path)
+
+
+@pytest.mark.parametrize("gained_a_metric", [False, True])
+def test_a_finished_batch_opens_from_its_stored_rows(gained_a_metric, monkeypatch):
+    doctor("batch")
+    if gained_a_metric:
+        monkeypatch.setitem(METRICS, "phase.new", Metric("phase", "new", lambda sky, _: 1))
+    kept = {path: path.read_bytes() for path in [Path("batch/job.json"), *Path().glob("batch/*/*")]}
+    Path("batch/replay.html").write_text("as it was")
+    batch = airsim.resume("batch", plots=None)
+    assert (batch.metrics["fights"]["mean"], batch.warnings) == (999, [])
+    rows = pq.read_table("batch/runs.parquet")
+    assert rows["fights"].to_pylist() == [999] * 20
+    assert rows.schema.metadata[b"version"] == b"0.1.0"
+    assert kept == {path: path.read_bytes() for path in kept}
+    assert Path("batch/replay.html").read_text() == "as it was"
+    assert 'href="replay.html"' in Path("batch/report.html").read_text("utf-8")
+
+
+@pytest.fixture(scope="module")
+def afresh():
+    return airsim.batch("hex-331", runs=1200, seed=1, jobs=1)
+
+
+def test_an_unfinished_batch_is_played_again_and_says_so(cli, afresh):
+    doctor("unfinished-batch")
+    done = cli("batch", "--resume", "unfinished-batch", "--no-plots")
+    assert done.status == 0
+    assert "begun with airsim 0.1.0" in done.out
+    rows = pq.read_table("unfinished-batch/runs.parquet")
+    assert rows.equals(afresh.to_arrow())
+    assert rows.schema.metadata[b"version"].decode() == airsim.__version__
+
+
+@pytest.mark.parametrize("chunks_replaced", [0, 1])
+def test_it_is_still_right_and_still_says_so_if_interrupted_again(chunks_replaced, cli, afresh):
+    def interrupt(done, _total):
+        if done > 1000 * chunks_replaced:
+            raise KeyboardInterrupt
+
+    doctor("unfinished-batch")
+    with pytest.raises(KeyboardInterrupt):
+        airsim.resume("unfinished-batch", plots=None, progress=interrupt)
+    [first] = Path("unfinished-batch/chunks").iterdir()
+    before = first.stat().st_mtime_ns
+    result = cli("batch", "--resume", "unfinished-batch", "--no-plots", "--json").json
+    assert [warning["code"] for warning in result["warnings"]] == ["played_again"]
+    for key in ("metrics", "orders"):
+        assert result["results"][0][key] == afresh.results[0][key]
+    assert pq.read_table("unfinished-batch/runs.parquet").equals(afresh.to_arrow())
+    assert (first.stat().st_mtime_ns == before) == bool(chunks_replaced)
 
 
 def test_a_saved_game_and_its_dice_go_on():

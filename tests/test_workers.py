@@ -13,9 +13,10 @@ from pathlib import Path
 import psutil
 import pyarrow.parquet as pq
 import pytest
-from sandbox import AIRSIM, errors_of, write
+from sandbox import AIRSIM, blue, errors_of, red, world, write
 
 import airsim
+from airsim.study.batch import chunkfile, running, spec
 
 RUNS = 12_000
 posix_only = pytest.mark.skipif(os.name != "posix", reason="it sends POSIX signals")
@@ -108,16 +109,15 @@ def test_an_interrupted_batch_resumes_to_the_same_rows(name, expected, cli):
 
 
 def test_a_full_disk_leaves_no_half_written_chunk(cli, monkeypatch):
-    write_table = pq.write_table
+    write_table = pq.ParquetWriter.write_table
 
-    def fill_up(table, path, **options):
-        if len(list(Path("b/chunks").iterdir())) == 2:
-            Path(path).write_bytes(b"PAR1 half")
+    def fill_up(writer, table):
+        write_table(writer, table)
+        if len(list(Path("b/chunks").glob("*.parquet"))) == 2:
             raise OSError(errno.ENOSPC, "No space left on device")
-        write_table(table, path, **options)
 
     with monkeypatch.context() as patch:
-        patch.setattr(pq, "write_table", fill_up)
+        patch.setattr(pq.ParquetWriter, "write_table", fill_up)
         done = cli("batch", "hex-331", "--runs", 3000, "--seed", 7, "--jobs", 1, "--out", "b")
     assert (done.status, "No space left" in done.err, "--resume b" in done.err) == (1, True, True)
     kept = {path: path.stat().st_mtime_ns for path in Path("b/chunks").iterdir()}
@@ -134,6 +134,39 @@ def test_chunks_that_are_damaged_or_from_another_seed_are_played_again():
     shutil.copy(Path("other/chunks", first.name), first)
     second.write_bytes(second.read_bytes()[:-500])
     assert airsim.resume("b", plots=None).to_arrow().equals(original)
+
+
+def test_damage_anywhere_in_a_chunk_changes_nothing_or_is_noticed():
+    airsim.batch("hex-331", runs=3, seed=7, out="b", plots=None)
+    [path] = Path("b/chunks").iterdir()
+    sound, original = path.read_bytes(), chunkfile.read(path)
+    assert pq.read_metadata(path).metadata[b"layout"] == b"2"
+    for place in [*range(0, len(sound), 13), sound.index(b"layout")]:
+        path.write_bytes(sound[:place] + bytes([sound[place] ^ 1]) + sound[place + 1 :])
+        if read := chunkfile.read(path):
+            assert (read.identity, read.metrics) == (original.identity, original.metrics)
+            assert read.chunk.tallies == original.chunk.tallies
+            assert read.chunk.rows.tolist() == original.chunk.rows.tolist()
+
+
+def test_a_chunk_of_many_metrics_is_smaller_than_its_numbers_and_their_names():
+    flights = {f"f{n}": red("Fighter") for n in range(100)} | {"enemy": blue("Fighter")}
+    batch = airsim.batch(world(flights), runs=10, seed=1, out="b", plots=None)
+    [path] = Path("b/chunks").iterdir()
+    assert path.stat().st_size < sum(10 * 8 + len(name) for name in batch.metrics)
+
+
+def test_rows_and_draws_do_not_depend_on_how_chunks_are_grouped(monkeypatch):
+    monkeypatch.setattr(spec, "_FLIGHTS_IN_A_CHUNK", 40)
+    options = {"overrides": {"flights.i16.present": 0.5}, "vary": {"turns": [2, 9]}, "seed": 1}
+    batch = airsim.sweep("hex-331", runs=55, **options)
+    whole = batch.to_arrow()
+    monkeypatch.setattr(running, "VALUES_IN_A_TABLE", 15 * whole.num_columns)
+    assert batch.to_arrow()["run"].num_chunks == 6
+    assert batch.to_arrow().equals(whole)
+    assert whole["run"].to_pylist() == [*range(55)] * 2
+    flown = [sorties > 0 for sorties in whole["flight.i16.sorties"].to_pylist()]
+    assert whole["flights.i16.present"].to_pylist() == flown
 
 
 def test_another_batch_never_joins_a_folder(cli, monkeypatch):

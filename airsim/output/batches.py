@@ -26,12 +26,12 @@ from airsim.report.runs import run_title
 from airsim.scenario.model import NO_FILE
 from airsim.study.batch import running, store
 from airsim.study.batch.crew import Crew
+from airsim.study.batch.garbage import collected_seldom
 from airsim.study.batch.running import Played, column_type, mixed_column, row_schema, row_tables
 from airsim.study.batch.spec import BatchSpec, Variant
 from airsim.study.batch.workers import hire
 from airsim.version import VERSION
 
-_VALUES_IN_A_GROUP = 1_500_000
 _REPORTS = {
     "batch": (batches.batch_report, batches.batch_plots),
     "compare": (comparisons.compare_report, comparisons.compare_plots),
@@ -82,20 +82,22 @@ def play(spec: BatchSpec, crew: Crew, out: Destination | None, image_format: str
 
 
 def resume(folder: Path, crew: Crew, image_format: str | None) -> Batch:
-    spec = store.load_spec(folder)
+    spec, begun_with = store.load_spec(folder)
     files.check_writable(folder / "summary.json")
-    if spec.version == VERSION:
+    if spec.version != VERSION:
+        if played := running.read_finished(store.FolderStore(folder, spec)):
+            return _finish(played, folder, image_format)
+        # No stored chunk has the fingerprint that this gives the batch.
+        spec, begun_with = replace(spec, version=VERSION), spec.version
+        store.save_spec(folder, spec, begun_with)
+    if begun_with == VERSION:
         return _carry_out(spec, crew, folder, image_format)
-    if played := running.read_finished(spec, store.FolderStore(folder, spec)):
-        return _finish(played, folder, image_format)
     message = tr(
         "This batch was begun with airsim {old}. Its stored runs were played again with {new}, "
         "so that rows of two versions are not mixed.",
-        old=spec.version,
+        old=begun_with,
         new=VERSION,
     )
-    spec = replace(spec, version=VERSION)  # No stored chunk has this batch's new fingerprint.
-    store.save_spec(folder, spec)
     return _carry_out(spec, crew, folder, image_format, [Notice(message, code="played_again")])
 
 
@@ -118,6 +120,7 @@ def _carry_out(
         raise
 
 
+@collected_seldom()
 def _finish(
     played: Played, folder: Path | None, image_format: str | None, notices: Sequence[Notice] = ()
 ) -> Batch:
@@ -210,12 +213,13 @@ def _write_rows(played: Played, folder: Path) -> None:
         return
     with (
         files.replacing(folder / "runs.parquet") as scratch,
-        pq.ParquetWriter(scratch, schema) as writer,
+        scratch.open("wb") as file,  # Given a path, pyarrow may take it for a URI.
+        pq.ParquetWriter(file, schema) as writer,
     ):
         group: list[Any] = []
         for table in row_tables(played):
             group.append(table)
-            if sum(map(len, group)) * len(schema) >= _VALUES_IN_A_GROUP:
+            if sum(map(len, group)) * len(schema) >= running.VALUES_IN_A_TABLE:
                 writer.write_table(pa.concat_tables(group))
                 group.clear()
         if group:
@@ -228,18 +232,19 @@ def _write_typical_runs(played: Played, folder: Path) -> dict[str, str]:
     for number, (variant, summary) in enumerate(
         zip(spec.variants, played.summaries, strict=True), 1
     ):
+        name = "replay" + f"-{number}" * (len(spec.variants) > 1) + ".html"
         if spec.kind != "sweep" and spec.version == VERSION:
             run, _ = summary.examples()["typical"]
             phase = Phase(variant.scenario, spec.seed, run)
             events = phase.keep_journal()
             phase.play()
-            name = "replay" + f"-{number}" * (len(spec.variants) > 1) + ".html"
             write_replay(
                 folder / name,
                 variant.scenario,
                 events,
                 run_title(_full_name(variant), spec.seed, run),
             )
+        if spec.kind != "sweep" and (folder / name).exists():  # An earlier version's is kept.
             links[tr("Replay a typical run of {name}", name=variant.name)] = name
     return links
 

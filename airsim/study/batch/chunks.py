@@ -19,6 +19,7 @@ from airsim.phase.pieces import COMPLETED, FAILED, NOT_FLOWN, UNFINISHED, OpenFi
 from airsim.phase.play import Phase
 from airsim.phase.sky import LossReport, OrderReport
 from airsim.scenario import loading
+from airsim.study.batch.garbage import collected_seldom
 from airsim.version import VERSION
 
 Tally = Counter[tuple[Any, ...]]
@@ -48,7 +49,7 @@ class Tallies:
         return json.dumps({name: list(tally.items()) for name, tally in vars(self).items()})
 
     @staticmethod
-    def from_json(text: bytes) -> "Tallies":
+    def from_json(text: str) -> "Tallies":
         parts = json.loads(text).items()
         return Tallies(**{name: Counter({tuple(k): n for k, n in pairs}) for name, pairs in parts})
 
@@ -80,7 +81,8 @@ class Task:
 
 
 def play_chunk(task: Task) -> Chunk:
-    return _player(task.player, task.document, task.additions).play(task)
+    with collected_seldom():
+        return _player(task.player, task.document, task.additions).play(task)
 
 
 def play_elsewhere(task: Task) -> Chunk:

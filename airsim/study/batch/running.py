@@ -10,14 +10,16 @@ import pyarrow as pa
 from airsim.errors import WorkError
 from airsim.phase.metrics import NUMBER
 from airsim.reading.yamlfile import cell_text
+from airsim.study.batch.chunkfile import arrow_column
 from airsim.study.batch.chunks import Chunk, Task
 from airsim.study.batch.spec import BatchSpec, Variant, spans
-from airsim.study.batch.store import Store, arrow_column
+from airsim.study.batch.store import FolderStore, Store
 from airsim.study.batch.summary import Differences, Summary
 from airsim.study.batch.workers import Workers
 from airsim.version import VERSION, stamp
 
 _NAME_COLUMNS = {"batch": "scenario", "compare": "variant", "sweep": "cell"}
+VALUES_IN_A_TABLE = 1_500_000
 
 
 @dataclass
@@ -79,10 +81,11 @@ class _Archivist(Workers):
         raise _MissingChunkError
 
 
-def read_finished(spec: BatchSpec, store: Store) -> Played | None:
+def read_finished(store: FolderStore) -> Played | None:
     """The batch from its stored chunks alone, if it has them all."""
+    store = store.as_stored()
     try:
-        return play(spec, store, _Archivist())
+        return play(store.spec, store, _Archivist())
     except _MissingChunkError:
         return None
 
@@ -105,8 +108,24 @@ def row_schema(spec: BatchSpec) -> Any:
 
 
 def row_tables(played: Played) -> Iterator[Any]:
-    """One row for each run, variant by variant and a chunk at a time."""
-    spec, schema = played.spec, row_schema(played.spec)
+    """One row for each run, variant by variant.
+
+    A table costs by the column, however few its rows, so each holds as many chunks as fit.
+    """
+    schema = row_schema(played.spec)
+    group: list[tuple[Task, Chunk]] = []
+    runs = 0
+    for task, chunk in _chunks(played):
+        if group and (task.start == 0 or runs * len(schema) >= VALUES_IN_A_TABLE):
+            yield _table(played.spec, schema, group)
+            group, runs = [], 0
+        group.append((task, Chunk(chunk.rows, chunk.draws)))
+        runs += len(chunk.rows)
+    yield _table(played.spec, schema, group)
+
+
+def _chunks(played: Played) -> Iterator[tuple[Task, Chunk]]:
+    spec = played.spec
     tasks = (
         variant.task(number, spec.seed, start, stop)
         for number, variant in enumerate(spec.variants)
@@ -115,7 +134,7 @@ def row_tables(played: Played) -> Iterator[Any]:
     for task, chunk, new in Workers().stream(tasks, played.store.get):
         if new and spec.version != VERSION:
             raise WorkError("some stored runs of this batch have gone; resume it again")
-        yield _table(spec, schema, task, chunk)
+        yield task, chunk
 
 
 def _possible_values(spec: BatchSpec, variant: Variant) -> dict[str, list[Any]]:
@@ -151,16 +170,20 @@ def mixed_column(values: list[Any], kind: Any) -> Any:
     return pa.array(values, kind)
 
 
-def _table(spec: BatchSpec, schema: Any, task: Task, chunk: Chunk) -> Any:
-    variant, count = spec.variants[task.variant], len(chunk.rows)
-    numbers: dict[str, np.ndarray[Any, Any]] = dict(zip(variant.columns, chunk.rows.T, strict=True))
-    numbers |= {"seed": np.full(count, spec.seed), "run": np.arange(task.start, task.stop)}
+def _table(spec: BatchSpec, schema: Any, group: list[tuple[Task, Chunk]]) -> Any:
+    """Of chunks of one variant that follow one another."""
+    (first, _), chunks = group[0], [chunk for _, chunk in group]
+    rows = np.concatenate([chunk.rows for chunk in chunks])
+    variant, count = spec.variants[first.variant], len(rows)
+    numbers: dict[str, np.ndarray[Any, Any]] = dict(zip(variant.columns, rows.T, strict=True))
+    numbers |= {"seed": np.full(count, spec.seed), "run": first.start + np.arange(count)}
     constants = {
         _NAME_COLUMNS[spec.kind]: variant.name,
         **(variant.values if spec.kind == "sweep" else {}),
     }
     lists = {name: [value] * count for name, value in constants.items()}
-    lists |= {_presence_column(spec, path): values for path, values in chunk.draws.items()}
+    for path in chunks[0].draws:
+        lists[_presence_column(spec, path)] = [one for chunk in chunks for one in chunk.draws[path]]
     columns = []
     for column in schema:
         if column.name in numbers:

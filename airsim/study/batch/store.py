@@ -1,18 +1,17 @@
 """Where a batch's chunks are kept, so that it can be finished after any interruption."""
 
+import copy
 import json
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
-
-import numpy as np
-import pyarrow as pa
-import pyarrow.parquet as pq
 
 from airsim import files
 from airsim.errors import InputError, Problem
 from airsim.scenario import loading
 from airsim.scenario.model import Origin
-from airsim.study.batch.chunks import Chunk, Tallies, Task
+from airsim.study.batch import chunkfile
+from airsim.study.batch.chunks import Chunk, Task
 from airsim.study.batch.spec import BatchSpec, Variant
 from airsim.version import FORMAT, stamp
 
@@ -39,49 +38,41 @@ class Store:
 class FolderStore(Store):
     def __init__(self, folder: Path, spec: BatchSpec) -> None:
         super().__init__()
-        self._folder, self._spec = folder / "chunks", spec
+        self._folder, self.spec = folder / "chunks", spec
         self._folder.mkdir(exist_ok=True)
 
     def get(self, task: Task) -> Chunk | None:
         """A chunk that is missing, damaged or from another batch is simply played again."""
-        try:
-            with pq.ParquetFile(self._path(task), page_checksum_verification=True) as file:
-                table = file.read(use_threads=False)
-            notes = table.schema.metadata
-            if notes[b"chunk"].decode() != self._identity(
-                task
-            ) or table.column_names != self._names(task):
-                return None
-            rows = np.column_stack([column.to_numpy() for column in table.columns])
-            return Chunk(rows, json.loads(notes[b"draws"]), Tallies.from_json(notes[b"tallies"]))
-        except (OSError, ValueError, KeyError, TypeError, pa.ArrowException):
-            return None
+        stored = chunkfile.read(self._path(task.variant, task.start))
+        if stored and (stored.identity, stored.metrics) == (
+            self._identity(task),
+            self._names(task),
+        ):
+            return stored.chunk
+        return None
 
     def put(self, task: Task, chunk: Chunk) -> None:
-        notes = {key: str(value) for key, value in stamp().items()} | {
-            "chunk": self._identity(task),
-            "draws": json.dumps(chunk.draws),
-            "tallies": chunk.tallies.to_json(),
-        }
-        columns = [arrow_column(column) for column in chunk.rows.T]
-        table = pa.table(columns, names=self._names(task), metadata=notes)
-        with files.replacing(self._path(task)) as scratch:
-            pq.write_table(table, scratch, write_page_checksum=True)
+        stored = chunkfile.ChunkFile(self._identity(task), self._names(task), chunk)
+        chunkfile.write(self._path(task.variant, task.start), stored)
+
+    def as_stored(self) -> "FolderStore":
+        """The same batch without the metrics that airsim has gained since it was played."""
+        variants = []
+        for number, variant in enumerate(self.spec.variants):
+            first, narrowed = chunkfile.read(self._path(number, 0)), copy.copy(variant)
+            if first and variant.columns.keys() >= set(first.metrics):
+                vars(narrowed)["columns"] = {name: variant.columns[name] for name in first.metrics}
+            variants.append(narrowed)
+        return FolderStore(self._folder.parent, replace(self.spec, variants=variants))
 
     def _names(self, task: Task) -> list[str]:
-        return list(self._spec.variants[task.variant].columns)
+        return list(self.spec.variants[task.variant].columns)
 
     def _identity(self, task: Task) -> str:
-        return f"{self._spec.fingerprint} {task.variant} {task.start} {task.stop}"
+        return f"{self.spec.fingerprint} {task.variant} {task.start} {task.stop}"
 
-    def _path(self, task: Task) -> Path:
-        return self._folder / f"{task.variant}-{task.start:010}.parquet"
-
-
-def arrow_column(values: np.ndarray[Any, Any]) -> Any:
-    # pyarrow.array would import pandas wherever that is installed, which takes half a second.
-    data = pa.py_buffer(np.ascontiguousarray(values))
-    return pa.Array.from_buffers(pa.from_numpy_dtype(values.dtype), len(values), [None, data])
+    def _path(self, variant: int, start: int) -> Path:
+        return self._folder / f"{variant}-{start:010}.parquet"
 
 
 def spec_entry(spec: BatchSpec) -> dict[str, Any]:
@@ -105,11 +96,13 @@ def spec_entry(spec: BatchSpec) -> dict[str, Any]:
     )
 
 
-def save_spec(folder: Path, spec: BatchSpec) -> None:
-    files.write_json(folder / _SPEC_FILE, spec_entry(spec))
+def save_spec(folder: Path, spec: BatchSpec, begun_with: str | None = None) -> None:
+    history = {} if begun_with is None else {"begun_with": begun_with}
+    files.write_json(folder / _SPEC_FILE, spec_entry(spec) | history)
 
 
-def load_spec(folder: Path) -> BatchSpec:
+def load_spec(folder: Path) -> tuple[BatchSpec, str]:
+    """The batch, and the version of airsim that began it."""
     path = folder / _SPEC_FILE
     try:
         stored = json.loads(path.read_bytes())
@@ -134,7 +127,7 @@ def load_spec(folder: Path) -> BatchSpec:
             "this file was changed or damaged, so its rows cannot be trusted; start a new batch"
         )
         raise InputError(Problem(message, str(path)))
-    return spec
+    return spec, stored.get("begun_with", spec.version)
 
 
 def _variant(entry: dict[str, Any]) -> Variant:
