@@ -1,9 +1,14 @@
 """Where chunks are played: in this process, in worker processes, or on a Dask cluster."""
 
+import logging
+import multiprocessing
 import os
+import pickle
+import pkgutil
 import signal
 import threading
 import time
+import uuid
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -12,9 +17,11 @@ from typing import Any
 from airsim.errors import InputError, WorkError
 from airsim.study.batch.chunks import Chunk, Task, play_chunk, play_elsewhere
 from airsim.study.batch.crew import Crew
+from airsim.version import VERSION
 
 _MOST_ATTEMPTS = 5
 _SECONDS_WITHOUT_WORKERS = 60
+_SECONDS_BETWEEN_COUNTS = 0.5
 _IDLE_SECONDS = 300
 # Below this many flights times runs, the work is done sooner than workers can start.
 _WORTH_WORKERS = 16_000
@@ -35,7 +42,7 @@ class Workers:
         pending: deque[tuple[Task, Any]] = deque()
         for task in tasks:
             pending.append((task, stored(task) or self._submit(task)))
-            if len(pending) >= self.ahead:
+            while len(pending) >= self.ahead:
                 yield self._finish(*pending.popleft())
         while pending:
             yield self._finish(*pending.popleft())
@@ -106,6 +113,20 @@ class _Processes(Workers):
         raise _keeps_dying(task)
 
 
+class _Sealed:
+    """A task that is played by unpickling it.
+
+    A Dask worker that cannot unpickle its instructions drops out without a word to the client. One
+    that is told only to call `pickle.loads` sends back what went wrong.
+    """
+
+    def __init__(self, task: Task) -> None:
+        self._task = task
+
+    def __reduce__(self) -> tuple[Callable[[Task], Chunk], tuple[Task]]:
+        return play_elsewhere, (self._task,)
+
+
 class _Cluster(Workers):
     def __init__(self, address: str, progress: Callable[[int], None] | None) -> None:
         super().__init__(progress)
@@ -117,33 +138,98 @@ class _Cluster(Workers):
             self._client = Client(address, timeout=15, set_as_default=False)
         except (OSError, ValueError) as error:
             raise WorkError(f"cannot reach the Dask scheduler at {address}: {error}") from None
-        self.ahead = 3 * max(2, len(self._client.nthreads()))
+        self._counted = self._workers_seen = time.monotonic()
+        try:
+            with _cluster_errors():
+                self._check_versions()
+                self._count_workers()
+        except BaseException:
+            self.close()
+            raise
 
     def close(self) -> None:
-        self._client.close()
+        # A client that has lost its scheduler logs a traceback when told to stop reconnecting.
+        def is_news(record: logging.LogRecord) -> bool:
+            return record.exc_info is None or isinstance(record.exc_info[1], Exception)
+
+        log = logging.getLogger("distributed.client")
+        log.addFilter(is_news)
+        try:
+            self._client.close()
+        finally:
+            log.removeFilter(is_news)
 
     def _submit(self, task: Task) -> Any:
-        return self._client.submit(play_elsewhere, task, pure=False)
+        with _cluster_errors():
+            sealed = pickle.dumps(_Sealed(task))
+            return self._client.submit(pickle.loads, sealed, key=f"airsim-{uuid.uuid4()}")
 
     def _collect(self, task: Task, ticket: Any) -> Chunk:
-        from distributed import CancelledError, KilledWorker
+        from distributed import KilledWorker
 
-        attempts, workers_seen = 1, time.monotonic()
-        while attempts <= _MOST_ATTEMPTS:
+        with _cluster_errors():
+            for _ in range(_MOST_ATTEMPTS):
+                try:
+                    return self._wait_for(ticket)
+                except KilledWorker:
+                    ticket = self._submit(task)
+                except Exception:
+                    if ticket.status == "error":
+                        self._check_versions()  # The worker may have joined since the last check.
+                    raise
+        raise _keeps_dying(task)
+
+    def _wait_for(self, ticket: Any) -> Chunk:
+        while True:
+            if time.monotonic() - self._counted >= _SECONDS_BETWEEN_COUNTS:
+                self._count_workers()
             try:
                 chunk: Chunk = ticket.result(timeout=2)
-            except KilledWorker:
-                attempts, ticket = attempts + 1, self._submit(task)
             except TimeoutError:
-                if self._client.status == "running" and self._client.nthreads():
-                    workers_seen = time.monotonic()
-                elif time.monotonic() - workers_seen > _SECONDS_WITHOUT_WORKERS:
-                    raise WorkError("the Dask cluster has no workers") from None
-            except (CancelledError, OSError, ImportError) as error:
-                raise WorkError(f"the Dask cluster failed: {error}") from None
+                if ticket.status == "error":
+                    raise
             else:
                 return chunk
-        raise _keeps_dying(task)
+
+    def _count_workers(self) -> None:
+        """Keep enough tasks waiting for all of them, whenever they joined."""
+        threads = sum(self._client.nthreads().values()) if self._client.status == "running" else 0
+        self.ahead, self._counted = 3 * max(2, threads), time.monotonic()
+        if threads:
+            self._workers_seen = self._counted
+        elif self._counted - self._workers_seen > _SECONDS_WITHOUT_WORKERS:
+            raise WorkError("the Dask cluster has no workers")
+
+    def _check_versions(self) -> None:
+        # The question is put with the standard library alone, which every machine has.
+        question = pkgutil.resolve_name, "airsim:__version__"
+        try:
+            answers = {"scheduler": self._client.run_on_scheduler(*question)}
+        except (ImportError, AttributeError) as error:
+            answers = {"scheduler": error}
+        for address, answer in self._client.run(*question, on_error="return").items():
+            if not isinstance(answer, OSError):  # A worker that has just died is no obstacle.
+                answers[f"worker {address}"] = answer
+        for who, answer in answers.items():
+            if answer != VERSION:
+                fault = (
+                    f"has airsim {answer}"
+                    if isinstance(answer, str)
+                    else f"cannot import airsim ({answer})"
+                )
+                raise WorkError(
+                    f"the Dask {who} {fault}; install airsim {VERSION} there and start it again"
+                ) from None
+
+
+@contextmanager
+def _cluster_errors() -> Iterator[None]:
+    from distributed import CancelledError
+
+    try:
+        yield
+    except (CancelledError, OSError, ImportError) as error:
+        raise WorkError(f"the Dask cluster failed: {error}") from None
 
 
 @contextmanager
@@ -152,6 +238,8 @@ def hire(crew: Crew, runs: int, flights: int) -> Iterator[Workers]:
     jobs, progress = crew.jobs, crew.counter(runs)
     if crew.scheduler is not None:
         workers: Workers = _Cluster(crew.scheduler, progress)
+    elif multiprocessing.current_process().daemon:
+        workers = Workers(progress)  # A worker of the caller's own pool may have no children.
     else:
         if jobs is None and runs * flights >= _WORTH_WORKERS:
             import loky
