@@ -150,7 +150,7 @@ class _Cluster(Workers):
     def close(self) -> None:
         # A client that has lost its scheduler logs a traceback when told to stop reconnecting.
         def is_news(record: logging.LogRecord) -> bool:
-            return record.exc_info is None or isinstance(record.exc_info[1], Exception)
+            return not record.exc_info or isinstance(record.exc_info[1], Exception)
 
         log = logging.getLogger("distributed.client")
         log.addFilter(is_news)
