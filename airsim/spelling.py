@@ -32,7 +32,7 @@ def designation(text: str) -> str:
 
 
 def one_of(name: str, value: object, known: Collection[str]) -> str:
-    word = keyword(str(value))
-    if word not in known:
+    word = {keyword(one): one for one in known}.get(keyword(str(value)))
+    if word is None:
         raise InputError(f"{name} cannot be {value!r}; {suggestion(str(value), known)}")
     return word

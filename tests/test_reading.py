@@ -263,8 +263,9 @@ def test_short_russian_names_in_windows_1251(name):
 
 
 @pytest.mark.parametrize("name", ["Як-1", "Пе-8", "Утро"])
-def test_one_russian_name_in_a_short_utf_8_file(name):
-    cards = airsim.aircraft(write("t.csv", f"aircraft;speed;maneuver\n{name};4;5\n"))
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1251", "utf-16"])
+def test_one_russian_name_in_a_short_file(name, encoding):
+    cards = airsim.aircraft(write("t.csv", f"aircraft;speed;maneuver\n{name};4;5\n", encoding))
     assert name in cards.to_dict()["aircraft"]
 
 

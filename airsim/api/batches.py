@@ -12,7 +12,7 @@ from airsim.api.arguments import Overrides, Progress, ScenarioSource
 from airsim.commandline import flag
 from airsim.errors import InputError, Problem
 from airsim.files import Destination
-from airsim.output import batches
+from airsim.output import batches, csvfile
 from airsim.output.batches import Batch
 from airsim.output.result import image_format_of
 from airsim.scenario import sources
@@ -39,6 +39,7 @@ def batch(
     out: Destination | None = None,
     rows: str = "parquet",
     plots: str | bool | None = "png",
+    csv: str | None = None,
     lang: str | None = None,
     progress: Progress = None,
 ) -> Batch:
@@ -59,7 +60,7 @@ def batch(
     spec = _spec(
         "batch", variants, _DEFAULT_RUNS if runs is None else runs, seed, None, rows, targets
     )
-    return _carry_out(spec, out, jobs, scheduler, plots, lang, progress)
+    return _carry_out(spec, out, jobs, scheduler, plots, csv, lang, progress)
 
 
 def compare(
@@ -75,6 +76,7 @@ def compare(
     out: Destination | None = None,
     rows: str = "parquet",
     plots: str | bool | None = "png",
+    csv: str | None = None,
     lang: str | None = None,
     progress: Progress = None,
 ) -> Batch:
@@ -92,7 +94,7 @@ def compare(
     if len(set(names)) < len(names):
         raise InputError(f"two variants have the same name: {', '.join(names)}")
     spec = _spec("compare", loaded, runs, seed, metric, rows, {})
-    return _carry_out(spec, out, jobs, scheduler, plots, lang, progress)
+    return _carry_out(spec, out, jobs, scheduler, plots, csv, lang, progress)
 
 
 def sweep(
@@ -108,6 +110,7 @@ def sweep(
     out: Destination | None = None,
     rows: str = "parquet",
     plots: str | bool | None = "png",
+    csv: str | None = None,
     lang: str | None = None,
     progress: Progress = None,
 ) -> Batch:
@@ -123,7 +126,7 @@ def sweep(
         arguments.scenario_of(scenario, overrides), changes, Problem("", flag("vary"))
     )
     spec = _spec("sweep", loaded, runs, seed, metric, rows, {})
-    return _carry_out(spec, out, jobs, scheduler, plots, lang, progress)
+    return _carry_out(spec, out, jobs, scheduler, plots, csv, lang, progress)
 
 
 def resume(
@@ -132,11 +135,12 @@ def resume(
     jobs: int | None = None,
     scheduler: str | None = None,
     plots: str | bool | None = "png",
+    csv: str | None = None,
     lang: str | None = None,
     progress: Progress = None,
 ) -> Batch:
     """Finish the batch, comparison or sweep stored in a folder, or open one that is finished."""
-    with language.speaking(lang):
+    with language.speaking(lang), csvfile.writing(csv):
         crew = arguments.crew_of(jobs, scheduler, progress)
         return batches.resume(files.at_home(folder), crew, image_format_of(plots))
 
@@ -201,9 +205,10 @@ def _carry_out(
     jobs: int | None,
     scheduler: str | None,
     plots: str | bool | None,
+    csv: str | None,
     lang: str | None,
     progress: Progress,
 ) -> Batch:
-    with language.speaking(lang):
+    with language.speaking(lang), csvfile.writing(csv):
         crew = arguments.crew_of(jobs, scheduler, progress)
         return batches.play(spec, crew, out, image_format_of(plots))

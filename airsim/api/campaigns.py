@@ -7,7 +7,7 @@ from airsim.api import arguments
 from airsim.api.arguments import Overrides, Progress
 from airsim.errors import InputError
 from airsim.files import Destination
-from airsim.output import campaigns, saves
+from airsim.output import campaigns, csvfile, saves
 from airsim.output.result import Result, image_format_of
 from airsim.scenario.formats.campaign import load_campaign, load_roster
 from airsim.scenario.overrides import plain_changes
@@ -29,11 +29,12 @@ def campaign(
     scheduler: str | None = None,
     out: Destination | None = None,
     plots: str | bool | None = "png",
+    csv: str | None = None,
     lang: str | None = None,
     progress: Progress = None,
 ) -> Result:
     """Play a campaign once, or `runs` times. It can stop after a phase, and go on from a roster."""
-    with language.speaking(lang):
+    with language.speaking(lang), csvfile.writing(csv):
         changes, image_format = plain_changes(overrides), image_format_of(plots)
         loaded, crew = (
             load_campaign(campaign, changes),

@@ -9,6 +9,7 @@ from airsim.api.arguments import Overrides
 from airsim.commandline import flag
 from airsim.errors import InputError, Problem, suggestion
 from airsim.files import Destination
+from airsim.output import csvfile
 from airsim.output.odds import Matchups, all_matchups, fight_odds
 from airsim.output.result import Result, image_format_of
 from airsim.scenario.formats.fight import (
@@ -82,10 +83,11 @@ def matchups(
     overrides: Overrides = None,
     out: Destination | None = None,
     plots: str | bool | None = "png",
+    csv: str | None = None,
     lang: str | None = None,
 ) -> Matchups:
     """Every type against every type, with the cards and rules of a scenario or fight file."""
-    with language.speaking(lang):
+    with language.speaking(lang), csvfile.writing(csv):
         source = cards.to_dict() if isinstance(cards, Scenario) else cards
         found = load_cards(source, plain_changes(overrides))
         name, image_format = (

@@ -8,7 +8,7 @@ from airsim.api import arguments
 from airsim.api.arguments import Overrides, Progress, ScenarioSource
 from airsim.commandline import command
 from airsim.files import Destination
-from airsim.output import plans
+from airsim.output import csvfile, plans
 from airsim.output.interactions import interactions as measure_interactions
 from airsim.output.result import Result, image_format_of
 from airsim.scenario.formats.study import load_study
@@ -31,11 +31,12 @@ def interactions(
     scheduler: str | None = None,
     out: Destination | None = None,
     plots: str | bool | None = "png",
+    csv: str | None = None,
     lang: str | None = None,
     progress: Progress = None,
 ) -> Result:
     """Ground each flight in turn, then each pair, and measure what changes on the same dice."""
-    with language.speaking(lang):
+    with language.speaking(lang), csvfile.writing(csv):
         loaded, image_format = arguments.scenario_of(scenario, overrides), image_format_of(plots)
         runs, seed = arguments.runs_of(runs), arguments.seed_of(seed)
         crew = arguments.crew_of(jobs, scheduler, progress)
@@ -60,11 +61,12 @@ def plan(
     scheduler: str | None = None,
     out: Destination | None = None,
     plots: str | bool | None = "png",
+    csv: str | None = None,
     lang: str | None = None,
     progress: Progress = None,
 ) -> Result:
     """Find the best of one side's choices, or solve the game of both sides' choices."""
-    with language.speaking(lang):
+    with language.speaking(lang), csvfile.writing(csv):
         changes, image_format = plain_changes(overrides), image_format_of(plots)
         loaded, crew = load_study(study, changes), arguments.crew_of(jobs, scheduler, progress)
         aim, seed = planning.aim_of(loaded, metric), arguments.seed_of(seed)

@@ -78,6 +78,7 @@ def matchups(
     settings: options.Settings = None,
     out: options.Out = None,
     svg: options.Svg = False,
+    csv: options.Csv = None,
     lang: options.Lang = None,
     as_json: options.Json = False,
 ) -> None:
@@ -90,6 +91,7 @@ def matchups(
     result = airsim.matchups(
         cards,
         measure=measure,
+        csv=csv,
         overrides=overrides(settings),
         out=destination(out, plot or svg),
         plots=image_format(False, svg),

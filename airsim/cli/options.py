@@ -45,6 +45,9 @@ Scheduler = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Play on 
 RowsOption = Annotated[
     str | None, typer.Option(metavar="parquet|csv", help="The file with a row for each run.")
 ]
+Csv = Annotated[
+    str | None, typer.Option(metavar="plain|excel-ru", help="excel-ru: semicolons, decimal commas.")
+]
 Resume = Annotated[
     str | None, typer.Option(metavar="FOLDER", help="Finish the batch stored there.")
 ]

@@ -17,7 +17,17 @@ Scenarios = Annotated[
     list[str] | None, typer.Argument(help="Scenario files, shipped names, or a folder.")
 ]
 # These say where and how to work and what to show, and do not change the rows.
-_FREE_ON_RESUME = {"resume", "jobs", "scheduler", "no_plots", "svg", "open_it", "lang", "as_json"}
+_FREE_ON_RESUME = {
+    "resume",
+    "jobs",
+    "scheduler",
+    "no_plots",
+    "svg",
+    "open_it",
+    "csv",
+    "lang",
+    "as_json",
+}
 
 
 def _study(
@@ -25,7 +35,7 @@ def _study(
 ) -> None:
     """Call a study with the options that all of them have, or resume the one stored."""
     typed = context.params
-    shared = {name: typed[name] for name in ("jobs", "scheduler", "lang")}
+    shared = {name: typed[name] for name in ("jobs", "scheduler", "csv", "lang")}
     shared["plots"] = image_format(typed["no_plots"], typed["svg"])
     with console.progress_bar() as progress:
         if typed.get("resume") is not None:
@@ -84,6 +94,7 @@ def batch(
     no_plots: options.NoPlots = False,
     svg: options.Svg = False,
     open_it: options.Open = False,
+    csv: options.Csv = None,
     lang: options.Lang = None,
     as_json: options.Json = False,
 ) -> None:
@@ -112,6 +123,7 @@ def compare(
     no_plots: options.NoPlots = False,
     svg: options.Svg = False,
     open_it: options.Open = False,
+    csv: options.Csv = None,
     lang: options.Lang = None,
     as_json: options.Json = False,
 ) -> None:
@@ -147,6 +159,7 @@ def sweep(
     no_plots: options.NoPlots = False,
     svg: options.Svg = False,
     open_it: options.Open = False,
+    csv: options.Csv = None,
     lang: options.Lang = None,
     as_json: options.Json = False,
 ) -> None:
@@ -177,6 +190,7 @@ def interactions(
     no_plots: options.NoPlots = False,
     svg: options.Svg = False,
     open_it: options.Open = False,
+    csv: options.Csv = None,
     lang: options.Lang = None,
     as_json: options.Json = False,
 ) -> None:
@@ -200,6 +214,7 @@ def plan(
     no_plots: options.NoPlots = False,
     svg: options.Svg = False,
     open_it: options.Open = False,
+    csv: options.Csv = None,
     lang: options.Lang = None,
     as_json: options.Json = False,
 ) -> None:
@@ -230,6 +245,7 @@ def campaign(
     no_plots: options.NoPlots = False,
     svg: options.Svg = False,
     open_it: options.Open = False,
+    csv: options.Csv = None,
     lang: options.Lang = None,
     as_json: options.Json = False,
 ) -> None:

@@ -15,13 +15,13 @@ from airsim.commandline import command, settings, value_text
 from airsim.errors import InputError, Notice, WorkError
 from airsim.files import Destination
 from airsim.language import tr
+from airsim.output.csvfile import unless_plain, write_csv
 from airsim.output.estimates import ESTIMATE_COLUMNS, estimate_cells, estimate_entries
 from airsim.output.result import Result, publish
 from airsim.output.runs import label_of, write_replay
 from airsim.phase.play import Phase
 from airsim.reading.yamlfile import cell_text
 from airsim.report import batches, comparisons
-from airsim.report.blocks import write_csv
 from airsim.report.runs import run_title
 from airsim.scenario.model import NO_FILE
 from airsim.study.batch import running, store
@@ -116,7 +116,9 @@ def _carry_out(
         return _finish(played, folder, image_format, notices)
     except (KeyboardInterrupt, OSError, WorkError) as error:
         if folder is not None:
-            error.add_note(f"What was done is kept. To finish: {command(spec.kind, resume=folder)}")
+            error.add_note(
+                f"What was done is kept. To finish: {command(spec.kind, resume=folder, csv=unless_plain())}"
+            )
         raise
 
 

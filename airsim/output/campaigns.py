@@ -13,6 +13,7 @@ from airsim import files
 from airsim.commandline import command
 from airsim.files import Destination
 from airsim.language import tr
+from airsim.output.csvfile import write_csv
 from airsim.output.estimates import ESTIMATE_COLUMNS, estimate_cells, estimate_entries
 from airsim.output.result import Result, publish
 from airsim.output.runs import PHASE_FILE, write_run
@@ -21,7 +22,6 @@ from airsim.phase import metrics
 from airsim.phase.play import as_fielded
 from airsim.reading.yamlfile import dump_yaml
 from airsim.report import campaigns
-from airsim.report.blocks import write_csv
 from airsim.scenario.sources import Source
 from airsim.study.batch.chunks import Chunk
 from airsim.study.batch.crew import Crew

@@ -5,11 +5,11 @@ from typing import Any
 
 from airsim import files
 from airsim.files import Destination
+from airsim.output.csvfile import write_csv
 from airsim.output.estimates import ESTIMATE_COLUMNS, estimate_cells
 from airsim.output.result import Result, publish
 from airsim.output.runs import label_of
 from airsim.report import interactions as reports
-from airsim.report.blocks import write_csv
 from airsim.scenario.model import Scenario
 from airsim.study import interactions as grounding
 from airsim.study.batch.crew import Crew

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from airsim import files
 from airsim.files import Destination
+from airsim.output import csvfile
 from airsim.output.result import Result, report_of, write_plots
 from airsim.report import blocks
 from airsim.report import odds as reports
@@ -58,9 +59,11 @@ class Matchups(Result):
     """Has `measure`, `aircraft`, and `table[row][column]`."""
 
     _table: blocks.Table = field(compare=False)
+    _dialect: str | None = field(default_factory=csvfile.unless_plain, compare=False)
 
     def to_csv(self) -> str:
-        return blocks.csv_text(self._rows())
+        with csvfile.writing(self._dialect):
+            return csvfile.csv_text(self._rows())
 
     def to_markdown(self) -> str:
         return blocks.markdown(self._table)
@@ -104,7 +107,7 @@ def all_matchups(
     )
     if folder is not None:
         files.write_json(folder / "summary.json", result.to_dict())
-        blocks.write_csv(folder / "matchups.csv", result._rows())
+        csvfile.write_csv(folder / "matchups.csv", result._rows())
         files.write_text(folder / "matchups.md", result.to_markdown())
         files.write_text(folder / "matchups-bbcode.txt", result.to_bbcode())
         if image_format is not None:

@@ -10,11 +10,11 @@ from airsim import files
 from airsim.errors import InputError
 from airsim.files import Destination
 from airsim.language import tr
+from airsim.output.csvfile import write_csv
 from airsim.output.estimates import ESTIMATE_COLUMNS, estimate_cells
 from airsim.output.result import Result, publish
 from airsim.reading.yamlfile import dump_yaml
 from airsim.report import studies
-from airsim.report.blocks import write_csv
 from airsim.study import equilibrium, planning, search
 from airsim.study.batch.crew import Crew
 from airsim.study.batch.spec import Variant

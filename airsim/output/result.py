@@ -9,6 +9,7 @@ from typing import Any
 
 from airsim import files, language, spelling
 from airsim.errors import Notice
+from airsim.output import csvfile
 from airsim.report.blocks import Plot, Report, Text, as_markdown, warnings
 from airsim.version import stamp
 
@@ -99,7 +100,7 @@ def publish(
         images,
         image_format,
         rules,
-        repeat(lang=language.unless_english()),
+        repeat(csv=csvfile.unless_plain(), lang=language.unless_english()),
         links or {},
     )
     files.write_text(result.folder / "report.html", page)

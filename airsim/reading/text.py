@@ -8,8 +8,10 @@ import charset_normalizer
 from airsim import limits
 from airsim.errors import InputError, Problem
 
-# Only with ASCII on the list does charset_normalizer settle for UTF-8 as soon as that fits.
-_ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1251", "cp1252"]
+# Each encoding, with how many oddities a reading in it is charged for being the less usual.
+_ENCODINGS = {
+    "utf_8": 0, "utf_16": 0, "utf_32": 0, "cp1251": 20, "cp1252": 23, "utf_16_le": 30, "utf_16_be": 30,
+}  # fmt: skip
 _ODD_SPACES = re.compile("[\u00a0\u2000-\u200a\u202f\u205f\u3000]")
 _INVISIBLE = re.compile("[\u200b\u200e\u200f\u2060\ufeff\u00ad]")
 _CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ufffe\uffff]")
@@ -52,9 +54,17 @@ def decode(data: bytes, path: Path) -> str:
             raise InputError(Problem(f"this is {what}", str(path)))
     # It reads the whole file, since one name may be all that is not ASCII. Its guess at the
     # language is turned off, because that takes short Russian names for Western ones.
-    text = charset_normalizer.from_bytes(
-        data, steps=1, chunk_size=len(data), cp_isolation=_ENCODINGS, language_threshold=1.0
-    ).best()
+    readings = charset_normalizer.from_bytes(
+        data,
+        steps=1,
+        chunk_size=len(data),
+        threshold=10,
+        cp_isolation=[*_ENCODINGS],
+        language_threshold=1.0,
+    )
+    text = min(
+        readings, key=lambda one: one.chaos * len(data) + _ENCODINGS[one.encoding], default=None
+    )
     if text is None:
         message = (
             "the file is not UTF-8, UTF-16, Windows-1251 or Windows-1252 text; save it as UTF-8"

@@ -1,14 +1,10 @@
 """A report as a list of blocks, which the terminal and the page each show in their own way."""
 
-import csv
-import io
 import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import TYPE_CHECKING
 
-from airsim import files
 from airsim.errors import Notice
 from airsim.language import tr
 
@@ -99,29 +95,6 @@ def percent(share: float | None, *, signed: bool = False) -> str:
 def clipped(text: str, most: int = 28) -> str:
     text = " ".join(text.split())
     return text if len(text) <= most else text[: most - 1] + "…"
-
-
-def spreadsheet_cell(value: object) -> object:
-    """Text that a spreadsheet would run as a formula gets the apostrophe that keeps it text."""
-    if isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@")):
-        return "'" + value
-    return int(value) if isinstance(value, float) and value.is_integer() else value
-
-
-def csv_text(rows: Iterable[Sequence[object]]) -> str:
-    text = io.StringIO()
-    csv.writer(text, lineterminator="\n").writerows(map(spreadsheet_cell, row) for row in rows)
-    return text.getvalue()
-
-
-def write_csv(path: Path, rows: Iterable[Sequence[object]]) -> Path:
-    # Excel takes a file for UTF-8 only if it begins with a byte order mark.
-    with (
-        files.replacing(path) as scratch,
-        scratch.open("w", encoding="utf-8-sig", newline="") as file,
-    ):
-        csv.writer(file).writerows(map(spreadsheet_cell, row) for row in rows)
-    return path
 
 
 def markdown(table: Table) -> str:

@@ -79,7 +79,7 @@ class Stretch:
             sum(min(count, sizes.get(id, 0)) for id, count in one.replacements.items())
             for one in so_far
         ]
-        ever = self.strength(self.start, side) + sum(offered)
+        ever = self.strength(self.start, side, self.last) + sum(offered)
         can_fall = any(one.scenario.has_penalties for one in so_far)
         points = -inf if can_fall else self.start.score[side], inf
         return {

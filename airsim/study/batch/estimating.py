@@ -15,9 +15,21 @@ Key = TypeVar("Key")
 
 
 def count_into(histogram: Counter[float], values: Rows) -> None:
+    count_columns([histogram], values[:, np.newaxis])
+
+
+def count_columns(histograms: list[Counter[float]], rows: Rows) -> None:
+    """All columns at once: a large scenario's chunk has thousands, and only ten rows."""
     # Rounded, so that a difference of thirds that should be 0 is 0; and -0.0 becomes 0.0.
-    distinct, counts = np.unique(values.round(9) + 0.0, return_counts=True)
-    histogram.update(dict(zip(distinct.tolist(), counts.tolist(), strict=True)))
+    columns = np.sort(rows.T.round(9) + 0.0)
+    is_first = np.ones(columns.shape, bool)
+    is_first[:, 1:] = columns[:, 1:] != columns[:, :-1]
+    firsts = np.flatnonzero(is_first)
+    counts = np.diff(firsts, append=columns.size)
+    for number, value, count in zip(
+        (firsts // len(rows)).tolist(), columns[is_first].tolist(), counts.tolist(), strict=True
+    ):
+        histograms[number][value] += count
 
 
 def widest(columns: Iterable[Column]) -> Column:

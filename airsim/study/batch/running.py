@@ -142,6 +142,7 @@ def _possible_values(spec: BatchSpec, variant: Variant) -> dict[str, list[Any]]:
     values = {path: [value] for path, value in variant.values.items() if spec.kind == "sweep"}
     for uncertain in scenario.uncertain.values():
         values |= {draw.path: [one.plain() for one in draw.options] for draw in uncertain.draws}
+    values |= {path: [True] for path in scenario.doubtful_weather.values()}
     absentees = [id for id, plan in scenario.flights.items() if plan.present < 1]
     return values | {_presence_column(spec, f"flights.{id}.present"): [True] for id in absentees}
 

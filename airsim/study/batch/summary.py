@@ -8,7 +8,7 @@ import numpy as np
 
 from airsim.phase.metrics import RATE, Column
 from airsim.study.batch.chunks import Chunk, Rows, Tallies
-from airsim.study.batch.estimating import Gap, count_into, estimate_of, widest
+from airsim.study.batch.estimating import Gap, count_columns, estimate_of, widest
 from airsim.study.intervals import Estimate
 
 
@@ -30,8 +30,7 @@ class Summary:
     def add(self, chunk: Chunk, start: int) -> None:
         self.runs += len(chunk.rows)
         self.tallies.add(chunk.tallies)
-        for histogram, values in zip(self.histograms.values(), chunk.rows.T, strict=True):
-            count_into(histogram, values)
+        count_columns(list(self.histograms.values()), chunk.rows)
         kinds, firsts, counts = np.unique(
             chunk.rows[:, self._telling], axis=0, return_index=True, return_counts=True
         )
