@@ -114,7 +114,9 @@ def _record(path: Path, content: Path) -> None:
             return
 
 
-def guard(path: Path, is_earlier: Callable[[Path], bool], *inputs: object) -> None:
+def guard(
+    path: Path, is_earlier: Callable[[Path], bool], *inputs: object, advice: str = "name a new file"
+) -> None:
     """Refuse, before any work is done, to write a file that the user has named.
 
     One that exists may be replaced only if it `is_earlier`: a save of the same thing.
@@ -128,7 +130,7 @@ def guard(path: Path, is_earlier: Callable[[Path], bool], *inputs: object) -> No
         if path.exists() and any(map(path.samefile, named)):
             raise InputError(Problem("this would overwrite the input; name a new file", str(path)))
         if path.exists() and not is_earlier(path):
-            message = "this file already exists, and is no earlier save of this; name a new file"
+            message = f"this file already exists, and airsim would lose what it holds; {advice}"
             raise InputError(Problem(message, str(path)))
     except OSError as error:
         raise InputError(Problem(f"cannot write this file: {error.strerror}", str(path))) from None

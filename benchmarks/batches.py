@@ -37,7 +37,7 @@ def main():
             before, many, after = (sum(own) / len(rounds) for own in zip(*rounds, strict=True))
             few = (before + after) / 2
             name = f"{runs} runs, {'plots' if plots else 'no plots'} ({many:.1f} s, {few:.2f} s)"
-            report(f"400 flights against 40, {name}", f"{many / few:.1f}", 13)
+            report(f"400 flights against 40, {name}", f"{many / few:.1f}")
 
 
 if __name__ == "__main__":

@@ -52,7 +52,7 @@ def refusal(name, *arguments):
             peak = max(peak, process.memory_info().rss)
         time.sleep(0.005)
     assert process.returncode == 2, name
-    report(name, f"{time.perf_counter() - start:.2f} s {peak / 1e6:4.0f} MB", "2 s, 300 MB")
+    report(name, f"{time.perf_counter() - start:.2f} s {peak / 1e6:4.0f} MB")
 
 
 def main():

@@ -95,9 +95,9 @@ def main():
         name, time = slowest(
             {f"{a} vs {b}": fight_of([a], [b], combat) for a, b in product(cards, cards)}, 2
         )
-        report(f"{combat}: slowest duel ({name})", f"{1000 * time:.1f} ms", "20 ms")
+        report(f"{combat}: slowest duel ({name})", f"{1000 * time:.1f} ms")
         (time,) = fastest(partial(airsim.matchups, overrides={"rules.combat": combat}), rounds=3)
-        report(f"{combat}: all 144 duels", f"{time:.2f} s", "1 s")
+        report(f"{combat}: all 144 duels", f"{time:.2f} s")
         threes = {
             f"{' '.join(pair)} vs {lone}": fight_of(
                 pair, [lone], combat, stance="attack", targets="bombers"
@@ -105,7 +105,7 @@ def main():
             for pair, lone in product(combinations_with_replacement(kinds, 2), kinds)
         }
         name, time = slowest(threes, 1)
-        report(f"{combat}: slowest of {len(threes)} threes ({name})", f"{time:.2f} s", "2 s")
+        report(f"{combat}: slowest of {len(threes)} threes ({name})", f"{time:.2f} s")
     for a, b, targets in (
         (["LaGG-3", "I-16"], ["Bf-109", "Bf-109"], "fighters"),
         (["I-16", "SB-2"], ["Bf-109", "Ju-88"], "bombers"),
@@ -114,14 +114,14 @@ def main():
         time = seconds(
             partial(airsim.odds, fight_of(a, b, "pool", targets=targets), method="exact")
         )
-        report(f"pool: {' '.join(a)} vs {' '.join(b)}, {targets} first", f"{time:.1f} s", "30 s")
+        report(f"pool: {' '.join(a)} vs {' '.join(b)}, {targets} first", f"{time:.1f} s")
 
     theirs = partial(duel_in_icepool, [cards["I-16"], cards["Bf-109F2"]])
     ours = partial(airsim.odds, "I-16 vs Bf-109F2")
     assert abs(theirs() - ours().flights["a1"]["lost"]) < 1e-9
     icepool_time, own_time = fastest(theirs, ours, rounds=15)
     name = f"icepool's time over airsim's ({1000 * icepool_time:.0f} ms, {1000 * own_time:.1f} ms)"
-    report(name, f"{icepool_time / own_time:.1f}", "20")
+    report(name, f"{icepool_time / own_time:.1f}")
 
 
 if __name__ == "__main__":

@@ -90,28 +90,27 @@ def main():
     timeouts, phases = fastest(bare_timeouts, batch(scenario, 2000), rounds=15)
     yardstick, phase = timeouts / TIMEOUTS, phases / 2000
     name = f"hex-331 in yardsticks ({1e6 * phase:.0f} us over {1e6 * yardstick:.2f} us)"
-    report(name, f"{phase / yardstick:.0f}", 200 if "compiled" in version else 500)
+    report(name, f"{phase / yardstick:.0f}")
 
     one, two = fastest(batch(scenario, 100_000), batch(scenario, 100_000, jobs=2), rounds=2)
-    report("two workers against one, 100,000 runs", f"{one / two:.2f}", "1.7")
+    report("two workers against one, 100,000 runs", f"{one / two:.2f}")
 
     small, large = fastest(batch(front(1), 40), batch(front(10), 40), rounds=3)
     report(
         f"400 flights against 40 ({25 * large:.0f} ms, {25 * small:.1f} ms a run)",
         f"{large / small:.1f}",
-        15,
     )
 
     with tempfile.TemporaryDirectory() as folder:
-        for arguments, target in ((["--help"], "0.4 s"), (["run", "hex-331", "--no-plots"], "1 s")):
+        for arguments in (["--help"], ["run", "hex-331", "--no-plots"]):
             command = partial(
                 subprocess.run, [*AIRSIM, *arguments], cwd=folder, capture_output=True, check=True
             )
-            report("airsim " + " ".join(arguments), f"{fastest(command)[0]:.2f} s", target)
+            report("airsim " + " ".join(arguments), f"{fastest(command)[0]:.2f} s")
 
     for runs in (100_000, 1_000_000) if "--million" in sys.argv else ():
         peak = peak_megabytes("batch", "hex-331", "--runs", str(runs))
-        report(f"peak memory of any process, {runs:,} runs", f"{peak:.0f} MB", "400 MB")
+        report(f"peak memory of any process, {runs:,} runs", f"{peak:.0f} MB")
 
 
 if __name__ == "__main__":

@@ -37,8 +37,8 @@ def main():
         times = page.evaluate(FRAME_TIMES)
         assert page.get_attribute("#play", "aria-pressed") == "true"
     gaps = sorted(later - time for time, later in pairwise(times))
-    report("frames a second, on average", f"{1000 / statistics.mean(gaps):.0f}", "smooth")
-    report("frame time, 95th percentile", f"{gaps[len(gaps) * 95 // 100]:.0f} ms", "smooth")
+    report("frames a second, on average", f"{1000 / statistics.mean(gaps):.0f}")
+    report("frame time, 95th percentile", f"{gaps[len(gaps) * 95 // 100]:.0f} ms")
 
 
 if __name__ == "__main__":

@@ -15,5 +15,5 @@ def fastest(*actions, rounds=7):
     return [min(column) for column in zip(*times, strict=True)]
 
 
-def report(name, figure, target):
-    print(f"{name:<58}{figure:>12}   target: {target}", flush=True)
+def report(name, figure):
+    print(f"{name:<66}{figure:>12}", flush=True)

@@ -44,6 +44,62 @@ class _Maker:
         return {key: value for key, value in fields.items() if self.chance.random() < share}
 
     def scenario(self):
+        document = self.air_phase()
+        return self.with_house_rules(document) if self.chance.random() < 0.6 else document
+
+    def with_house_rules(self, document):
+        pick, some, between = self.pick, self.some, self.between
+        document["rules"] |= some(
+            0.4, overkill=2, scramble="instant", join="near", flak_reveals=True
+        )
+        document["modifiers"] = [self.modifier() for _ in range(between(0, 3))]
+        document["weather"] = [
+            {"kind": pick(["cloud", "rain", "storm", "fog", "night"])}
+            | some(0.6, chance=0.5)
+            | self.where_and_when()
+            for _ in range(between(0, 2))
+        ]
+        objectives = document["objectives"] = {}
+        for id, site in document["sites"].items():
+            if self.chance.random() < 0.4:
+                site |= {"route": [self.hex(), self.hex()]} | some(0.5, speed=3, start=2)
+            kind = "arrive" if "route" in site else "survive"
+            objectives[id] = {"side": site["side"], "type": kind, "site": id, "points": 1}
+        for id, flight in document["flights"].items():
+            for order in flight["orders"]:
+                kind = {"patrol": "cover", "recon": "recon", "landing": "landing"}.get(
+                    order.get("type")
+                )
+                if kind and isinstance(order["hex"], list):
+                    own = {"cover": {"from": 2}, "recon": {"turns": 2}, "landing": {"troops": 7}}[
+                        kind
+                    ]
+                    objectives[id] = {
+                        "side": self.sides[id],
+                        "type": kind,
+                        "hex": order["hex"],
+                        "points": 2,
+                    } | own
+        return document
+
+    def where_and_when(self):
+        area = self.pick([{"around": self.hex(), "radius": 3}, [self.hex(), self.hex()]])
+        return self.some(0.4, area=area, until=self.between(3, 6), **{"from": self.between(1, 3)})
+
+    def modifier(self):
+        pick, some = self.pick, self.some
+        when = some(
+            0.12, side=pick("ab"), flight=pick(list(self.sides)), aircraft=ARMED, role="fighter",
+            pilots="regular", order=["patrol", "strike"], terrain="forest",
+        )  # fmt: skip
+        when |= some(0.3, first_stages=self.between(1, 3), opened=True) | self.where_and_when()
+        values = "speed maneuver firepower gunners accuracy protection fortitude bombs cruise flak"
+        values += " attack defense spotting initiative survivability"
+        add = some(0.3, **{value: pick([-3, -1, 1, 2]) for value in values.split()})
+        faces = some(0.2, **{roll: pick([1, 4]) for roll in ("speed", "maneuver", "fire", "bombs")})
+        return {"when": when, "add": add, "succeeds_on": faces} | some(0.1, grounds=True)
+
+    def air_phase(self):
         pick, some = self.pick, self.some
         return {
             "turns": self.between(3, 14),

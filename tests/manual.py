@@ -19,3 +19,15 @@ def examples(page):
             for example in text.split("$ airsim ")[1:]:
                 command, *shown = example.splitlines()
                 yield "command", shlex.split(command), shown
+
+
+def first_cells(name, heading=""):
+    """The first cell of each table row on a page, or in its section with that heading."""
+    text = (ROOT / "docs" / name).read_text("utf-8")
+    section = text.split(f"## {heading}\n")[1].split("\n## ")[0] if heading else text
+    return re.findall(r"^\| ([^|]*) \|", section, re.M)
+
+
+def documented(name, heading=""):
+    """The names that have a row of their own there."""
+    return {word for cell in first_cells(name, heading) for word in re.findall("`([^`]+)`", cell)}

@@ -8,7 +8,11 @@ from sandbox import CASES, Played
 
 import airsim
 
-ODDS = json.loads((CASES / "expected-odds.json").read_text())
+ODDS = [
+    case
+    for name in ("expected-odds.json", "expected-house-odds.json")
+    for case in json.loads((CASES / name).read_text())
+]
 PHASES = json.loads((CASES / "expected-phases.json").read_text())
 TOLD = {
     "roll": ("owner", "kind", "result"),

@@ -7,12 +7,13 @@ import sys
 
 import pytest
 import typer
-from manual import PAGES, examples
+from manual import PAGES, documented, examples
 from sandbox import ROOT, write
 
 import airsim
 from airsim import events, limits
 from airsim.cli.options import app
+from airsim.phase.metrics import METRICS
 from airsim.report.words import reasons
 
 
@@ -51,52 +52,67 @@ def test_the_table_of_duels():
         assert cells.split(" | ") == computed
 
 
-def test_every_event_field_and_reason_is_listed():
-    for kind in vars(events).values():
-        if hasattr(kind, "_fields"):
-            fields = ", ".join(f"`{field}`" for field in kind._fields)
-            assert f"| `{events.type_name(kind)}` | {fields} |" in page("events.md")
-    assert [code for code in reasons() if f"`{code}`" not in page("events.md")] == []
+def test_every_event_field_and_reason_has_its_row():
+    rows = dict(re.findall(r"^\| `(\w+)` \| (`.*?`) \|", page("events.md"), re.M))
+    assert {name: re.findall(r"`(\w+)`", fields) for name, fields in rows.items()} == {
+        events.type_name(kind): list(kind._fields)
+        for kind in vars(events).values()
+        if hasattr(kind, "_fields")
+    }
+    assert documented("events.md", "Reasons") == reasons().keys()
 
 
-def test_every_scenario_key_is_listed():
+def test_every_scenario_key_is_named_in_a_table():
     def keys(schema):
         if isinstance(schema, dict):
             yield from schema.get("properties", ())
-        for inner in (
-            schema.values()
-            if isinstance(schema, dict)
-            else schema
-            if isinstance(schema, list)
-            else ()
-        ):
+            schema = list(schema.values())
+        for inner in schema if isinstance(schema, list) else ():
             yield from keys(inner)
 
-    text = page("scenarios.md") + page("maps.md")
-    assert {
-        key for key in keys(airsim.schema()) if not re.search(rf"[`{{ .]{key}[`,:}}]", text)
-    } == set()
+    rows = [
+        line
+        for name in ("scenarios.md", "maps.md", "house-rules.md")
+        for line in page(name).splitlines()
+        if line.startswith("|")
+    ]
+    spans = re.findall("`([^`]+)`", "".join(rows))
+    named = {word for span in spans for word in re.findall(r"\w+", span)}
+    assert set(keys(airsim.schema())) - named == set()
 
 
-def test_every_command_option_function_and_metric_is_listed():
-    text = page("commands.md")
-    for name, command in typer.main.get_command(app).commands.items():
-        assert f"| `{name}" in text
-        assert [
-            p.opts[0]
-            for p in command.params
-            if p.opts[0].startswith("--") and f"`{p.opts[0]}" not in text
-        ] == []
-    assert [name for name in airsim.__all__ if name not in page("python.md")] == []
-    assert [
-        name for name in airsim.run("raid").metrics if f"{name.split('.')[-1]}`" not in text
-    ] == []
+def test_every_command_has_a_row_with_each_option_that_is_not_shared():
+    shared = {word.split()[0] for word in documented("commands.md") if word.startswith("--")}
+    rows = dict(
+        re.findall(
+            r"^\| `([a-z]+)[^`]*` \| [^|]+ \|([^|]*)\|$",
+            page("commands.md").split("\n## ")[0],
+            re.M,
+        )
+    )
+    commands = typer.main.get_command(app).commands
+    assert rows.keys() == commands.keys()
+    for name, command in commands.items():
+        options = {one.opts[0] for one in command.params if one.opts[0].startswith("--")}
+        assert set(re.findall(r"`(--[\w-]+)`", rows[name])) - shared == options - shared, name
 
 
-def test_the_limits_are_stated():
-    stated = {
-        name: value for name, value in vars(limits).items() if name.isupper() and name != "SEED"
-    }
-    assert [
-        name for name, value in stated.items() if f"| {value:,} |" not in page("files.md")
-    ] == []
+def test_every_public_name_metric_and_warning_has_its_row():
+    assert {word.split("(")[0] for word in documented("python.md")} == set(airsim.__all__)
+    patterns = {re.sub(r"[.][A-Z]", "", name) for name in documented("commands.md", "Metrics")}
+    assert patterns == {key.removeprefix("phase.") for key in METRICS}
+    source = "".join(path.read_text("utf-8") for path in (ROOT / "airsim").rglob("*.py"))
+    codes = set(re.findall(r'(?:notice\(|Caution\(|code=)\s*"(\w+)"', source))
+    assert codes - documented("commands.md", "Warnings") == set()
+
+
+def test_every_limit_is_stated_and_no_other():
+    stated = re.findall(r"\| ([\d,]+) \|$", page("files.md").split("## Limits")[1], re.M)
+    own = [value for name, value in vars(limits).items() if name.isupper() and name != "SEED"]
+    assert sorted(int(value.replace(",", "")) for value in stated) == sorted(own)
+
+
+def test_the_process_that_the_architecture_page_shows_is_the_real_one():
+    (shown,) = re.findall(r"```text\n(def .*?)```", page("architecture.md"), re.S)
+    source = (ROOT / "airsim" / "phase" / "processes.py").read_text("utf-8")
+    assert set(shown.strip().split("\n\n")) <= set(source.split("\n\n\n"))

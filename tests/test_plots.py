@@ -38,7 +38,7 @@ from airsim.report.plots.labels import shortened
 from airsim.report.plots.marks import Marks
 from airsim.report.plots.style import render
 from airsim.report.story import Story
-from airsim.scenario.spec import PictureSpec
+from airsim.scenario.mapspec import PictureSpec
 from airsim.study.intervals import Estimate
 
 HOSTILE = "_$\\frac{Звено$ <b>"

@@ -11,12 +11,14 @@ import pytest
 from generated import make, scenarios
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from manual import documented
 from sandbox import AIRSIM, Played, write
 
 import airsim
 from airsim.report import words
 
 seeds = st.integers(0, 1000)
+DOCUMENTED = documented("commands.md", "Warnings")
 
 
 @given(scenarios, seeds)
@@ -48,11 +50,16 @@ def test_every_run_ends_with_its_aircraft_conserved_and_its_metrics_matching_its
             f"flight.{id}.delivered": sum(played.pick("delivered", "troops", flight=id)),
         })  # fmt: skip
     for id, plan in scenario.sites.items():
-        counted[f"site.{id}.damage"] = sum(played.pick("bombed", "damage", site=id))
-        counted[f"site.{id}.destroyed"] = len(played.find("site_destroyed", site=id))
+        counted[f"site.{id}.damage"] = plan.damage + sum(played.pick("bombed", "damage", site=id))
+        counted[f"site.{id}.destroyed"] = int(counted[f"site.{id}.damage"] == plan.strength)
+        assert len(played.find("site_destroyed", site=id)) == (
+            plan.damage < plan.strength and counted[f"site.{id}.destroyed"]
+        )
         counted[f"side.{enemy[plan.side]}.score"] += sum(
             played.pick("site_destroyed", "points", site=id)
         )
+    for id, side, points in played.pick("scored", "objective", "side", "points"):
+        counted.update({f"side.{side}.score": points, f"objective.{id}.points": points})
     assert {name: played.metrics[name] for name in counted} == pytest.approx(counted)
 
 
@@ -60,6 +67,7 @@ def test_every_run_ends_with_its_aircraft_conserved_and_its_metrics_matching_its
 def test_nobody_flies_past_endurance_faster_than_cruise_or_into_a_blocked_hex(document, seed):
     scenario = airsim.load(document)
     board, where, last_turn, steps = scenario.board, {}, {}, Counter()
+    tailwind = sum(max(0, one["add"].get("cruise", 0)) for one in document.get("modifiers", ()))
     for event in airsim.run(scenario, seed=seed).events:
         id = event.get("flight")
         assert all(event["turn"] <= turn for turn in last_turn.values())
@@ -79,7 +87,7 @@ def test_nobody_flies_past_endurance_faster_than_cruise_or_into_a_blocked_hex(do
             assert not any(hex in document["map"]["blocked"] for hex in event["path"])
             where[id] = event["path"][-1]
             steps[id, event["turn"]] += len(event["times"])
-            assert steps[id, event["turn"]] <= scenario.flights[id].card.cruise
+            assert steps[id, event["turn"]] <= scenario.flights[id].card.cruise + tailwind
 
 
 def shuffled(value, chance):
@@ -113,29 +121,40 @@ def test_the_hash_seed_changes_nothing():
 @given(scenarios, seeds, st.integers(1, 8))
 def test_stopping_and_continuing_gives_the_same_game(document, seed, turn):
     whole = airsim.run(document, seed=seed)
-    airsim.run(document, seed=seed, stop_after=turn, save_state="state.yaml")
+    first = airsim.run(document, seed=seed, stop_after=turn, save_state="state.yaml")
     rest = airsim.run("state.yaml", seed=seed)
     assert rest.metrics == whole.metrics
 
-    def action(run):
-        kinds = ("move", "roll", "loss", "landed", "fight_left", "stage")
-        return [event for event in run.events if event["turn"] > turn and event["type"] in kinds]
+    def action(*runs):
+        """Without what a saved game tells again as it opens."""
+        retold = (
+            "phase_begun",
+            "phase_ended",
+            "drawn",
+            "weather",
+            "modified",
+            "waiting",
+            "order_begun",
+            "homebound",
+        )
+        return [
+            event
+            for run in runs
+            for event in run.events
+            if event["type"] not in retold
+            and not event.get("resumed")
+            and (
+                event["type"] not in ("fight_opened", "fight_joined", "target")
+                or {"at", "stage"} & event.keys()
+            )
+        ]
 
-    assert action(rest) == action(whole)
+    assert action(first, rest) == action(whole)
 
 
 @settings(max_examples=settings().max_examples // 3)
 @given(scenarios, seeds)
 def test_a_run_is_the_same_alone_as_in_a_batch(document, seed):
-    for flight in (
-        document["flights"].values() if seed % 2 else ()
-    ):  # Without draws, openings are looked up.
-        flight.pop("present", None)
-        for sortie in flight["orders"]:
-            sortie.pop("start", None)
-            for order in (sortie, sortie.get("then", {})):
-                if order.get("type") == "landing":
-                    order["hex"] = order["hex"]["random"][0]
     scenario = airsim.load(document)
     for row in airsim.batch(scenario, runs=4, seed=seed).to_arrow().to_pylist():
         metrics = airsim.run(scenario, seed=seed, run=row["run"]).metrics
@@ -147,7 +166,9 @@ def test_a_run_is_the_same_alone_as_in_a_batch(document, seed):
 def test_every_run_can_be_told_checked_and_replayed_and_gives_its_reasons(document, seed):
     run = airsim.run(document, seed=seed, lang="ru", out="runs", plots=None)
     assert "Счёт" in str(run)
-    assert isinstance(airsim.check(document).warnings, list)
+    checked = airsim.check(document)
+    assert {warning["code"] for warning in checked.warnings} <= DOCUMENTED
+    assert f"valid, with {len(checked.warnings)} warning" in str(checked)
     reasons = {e["reason"] for e in run.events if e["type"] in ("order_ended", "waiting", "landed")}
     assert reasons <= {None, *words.reasons()}
     played, scenario = Played(run), airsim.load(document)

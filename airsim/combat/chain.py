@@ -54,7 +54,10 @@ class Chain:
             depth += 1
             for number, step in enumerate(steps):
                 layer, following = self.layers[number], self.layers[(number + 1) % len(steps)]
-                for source in range(layer.explored, len(layer.states)):
+                # With a single step, the layer grows as it is explored.
+                unexplored = range(layer.explored, len(layer.states))
+                layer.explored = unexplored.stop
+                for source in unexplored:
                     for state, chance, rankings in dice.outcomes(
                         partial(played, step, fight, layer.states[source], dice)
                     ):
@@ -62,7 +65,6 @@ class Chain:
                         layer.destinations.append(self._destination(state, following))
                         layer.chances.append(chance)
                         layer.rankings.append(rankings)
-                layer.explored = len(layer.states)
 
     def _destination(self, state: State, following: Layer) -> int:
         if state.departures:

@@ -117,7 +117,8 @@ def _carry_out(
     except (KeyboardInterrupt, OSError, WorkError) as error:
         if folder is not None:
             error.add_note(
-                f"What was done is kept. To finish: {command(spec.kind, resume=folder, csv=unless_plain())}"
+                "What was done is kept. To finish: "
+                + command(spec.kind, resume=folder, csv=unless_plain())
             )
         raise
 

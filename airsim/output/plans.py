@@ -39,7 +39,15 @@ def answer(
         search.schedule(len(variants), budget)
     elif budget < (least := 2 * len(variants)):
         raise InputError(f"these pairs of plans need a budget of at least {least:,} runs")
-    identity = ["plan", [one.document for one in variants], vars(question.aim), budget, seed]
+    identity = [
+        "plan",
+        study.name,
+        study.scenario.to_dict(),
+        [(one.name, one.document) for one in variants],
+        vars(question.aim),
+        budget,
+        seed,
+    ]
     folder = files.claim(out, f"{files.slug(study.name)}-plan-seed-{seed}", identity)
     with hire(crew, budget, len(study.scenario.flights)) as workers:
         return (_best_plan if one_side else _equilibrium)(

@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from airsim import files, language
+from airsim.commandline import flag
 from airsim.errors import InputError
 from airsim.files import Destination
 from airsim.language import tr
@@ -106,7 +107,8 @@ def open_sitting(
     scenario = sitting.scenario
     if save is not None:
         # A game is saved before its first question, so only the one that goes on can be replaced.
-        files.guard(save, partial(_is_file_of, dice), scenario.origin.source)
+        advice = f"give it to {flag('dice')} too to go on with it, or name a new file"
+        files.guard(save, partial(_is_file_of, dice), scenario.origin.source, advice=advice)
     # Two games of one seed differ by their choices, so each has a folder to itself.
     label = f"{runs.label_of(scenario)}-game-seed-{sitting.seed}"
     folder = files.claim(out, label, os.urandom(8).hex())

@@ -1,7 +1,7 @@
 """Files that the user names for saving: a position or a roster."""
 
 import os
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -41,18 +41,16 @@ class Save:
 
 def of_game(path: str | os.PathLike[str], scenario: Scenario, *inputs: object) -> Save:
     def is_earlier(root: Node) -> bool:
-        same_name = root.get("name").value == scenario.name
-        return bool(root.child("game")) and same_name and _lists(root, scenario.flights)
+        return bool(root.child("game")) and root.get("name").value == scenario.name
 
     return Save(files.at_home(path), is_earlier, (scenario.origin.source, *inputs))
 
 
 def of_roster(path: str | os.PathLike[str], campaign: Campaign, *inputs: object) -> Save:
     def is_earlier(root: Node) -> bool:
-        return bool(root.child("next_phase")) and _lists(root, campaign.flights)
+        return (
+            bool(root.child("next_phase"))
+            and root.get("flights").entries().keys() == campaign.flights.keys()
+        )
 
     return Save(files.at_home(path), is_earlier, inputs)
-
-
-def _lists(root: Node, flights: Collection[str]) -> bool:
-    return root.get("flights").entries().keys() == set(flights)

@@ -138,7 +138,9 @@ class Phase:
         play_turns(sky, last_turn)
         stopped = last_turn < turns and not sky.over
         game = sky.scenario.game
-        told_before = game is not None and game.over and sky.over and not sky.order_reports
+        # A game that was saved after its end has accounted for its orders already.
+        idle = sky.turn > turns or (game is not None and game.over and sky.over)
+        told_before = idle and not sky.order_reports
         if not stopped:
             ground.score_survivors(sky)
         if not stopped and not told_before:

@@ -9,14 +9,16 @@ from airsim.errors import InputError, Problem
 from airsim.language import tr
 from airsim.reading.nodes import Node
 from airsim.reading.rows import Row, error_in_cell
-from airsim.reading.tables import ID, Keys, Table, heading, is_comment, is_error
+from airsim.reading.tables import ID, HeadedSheet, Keys, heading, is_comment, is_error
 from airsim.reading.values import may_be_thousands, shown
 
 _NOTES = ("note", "comment", "remark", "примечан", "коммент")
 _ROW_NUMBERS = ("#", "№")
 
 
-def column_keys(table: Table, problems: list[Problem], words: Collection[str]) -> dict[int, Keys]:
+def column_keys(
+    table: HeadedSheet, problems: list[Problem], words: Collection[str]
+) -> dict[int, Keys]:
     """Where each column's cells go. `words` mean something elsewhere, so are no misspellings."""
     header, keys = table.header, table.keys()
     if len(header.cells) > limits.SHEET_COLUMNS:
@@ -40,7 +42,7 @@ def column_keys(table: Table, problems: list[Problem], words: Collection[str]) -
     return keys
 
 
-def row_number_column(table: Table) -> int | None:
+def row_number_column(table: HeadedSheet) -> int | None:
     return next((n for n, text in table.header.cells.items() if text in _ROW_NUMBERS), None)
 
 
@@ -61,7 +63,7 @@ def _fault(row: Row, column: int) -> str | None:
 
 @dataclass(frozen=True)
 class RecordReader:
-    table: Table
+    table: HeadedSheet
     keys: dict[int, Keys]
     problems: list[Problem]
 

@@ -37,7 +37,7 @@ class Layout:
 
 
 @dataclass(frozen=True)
-class Table:
+class HeadedSheet:
     file: str
     layout: Layout
     sheet: Sheet
@@ -79,12 +79,12 @@ def split_sheet_name(path: Path) -> tuple[Path, str]:
     return path.with_name(match[1]), match[2].strip()
 
 
-def tables_in(path: Path, layouts: Sequence[Layout]) -> list[Table]:
+def tables_in(path: Path, layouts: Sequence[Layout]) -> list[HeadedSheet]:
     """The table of each sheet, in the layout that knows most of its header; the first, in a tie."""
     return _tables(*_sheets(path, layouts), layouts)
 
 
-def read_table(path: Path, layout: Layout, others: Sequence[Layout] = ()) -> Table:
+def read_table(path: Path, layout: Layout, others: Sequence[Layout] = ()) -> HeadedSheet:
     """The one table in that layout. `others` are those that it should not be mistaken for."""
     file, sheets = _sheets(path, [layout])
     named = [sheet for sheet in sheets if heading(sheet.name) in layout.sheet_names]
@@ -139,13 +139,13 @@ def _csv_sheet(text: str, file: str, layouts: Sequence[Layout]) -> Sheet:
     return Sheet(list(csv_rows(text, delimiter, file)), delimiter=delimiter)
 
 
-def _tables(file: str, sheets: Iterable[Sheet], layouts: Sequence[Layout]) -> list[Table]:
+def _tables(file: str, sheets: Iterable[Sheet], layouts: Sequence[Layout]) -> list[HeadedSheet]:
     tables = []
     for sheet in sheets:
         pairs = [(row, layout) for row in _possible_headers(sheet.rows) for layout in layouts]
         best = max(pairs, key=lambda pair: _known(*pair), default=None)
         if best is not None and _known(*best) > 1:
-            tables.append(Table(file, best[1], sheet, best[0]))
+            tables.append(HeadedSheet(file, best[1], sheet, best[0]))
     return tables
 
 

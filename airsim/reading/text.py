@@ -10,7 +10,8 @@ from airsim.errors import InputError, Problem
 
 # Each encoding, with how many oddities a reading in it is charged for being the less usual.
 _ENCODINGS = {
-    "utf_8": 0, "utf_16": 0, "utf_32": 0, "cp1251": 20, "cp1252": 23, "utf_16_le": 30, "utf_16_be": 30,
+    "utf_8": 0, "utf_16": 0, "utf_32": 0, "cp1251": 20, "cp1252": 23,
+    "utf_16_le": 30, "utf_16_be": 30,
 }  # fmt: skip
 _ODD_SPACES = re.compile("[\u00a0\u2000-\u200a\u202f\u205f\u3000]")
 _INVISIBLE = re.compile("[\u200b\u200e\u200f\u2060\ufeff\u00ad]")

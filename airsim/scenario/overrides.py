@@ -74,7 +74,11 @@ def _find(root: Node, root_shape: Record, path: str) -> tuple[Node, Shape]:
                 raise ValueError("there is no single order here to change; set the whole order")
             shape = found
         if isinstance(shape, Listed):
-            if isinstance(shape.item, Record) and not part.isdigit() and len(node.items()) < 2:
+            if (
+                isinstance(shape.item, Record)
+                and shape.item.respell(part) in shape.item.keys
+                and len(node.items()) < 2
+            ):
                 parts.insert(0, part)  # A single block is written without a list, and named so.
                 part = "0"
             node, shape = _item(node, part), shape.item

@@ -6,15 +6,18 @@ from typing import Any
 from airsim import spelling
 from airsim.scenario.loading import SHAPE
 from airsim.scenario.model import Scenario
+from airsim.scenario.objectives import ObjectiveSpec
 from airsim.scenario.plans import FlightPlan, SitePlan
 
 _ROSTERS = ("flights", "sites", "airfields")
 
 
-def piece_at(scenario: Scenario, path: str) -> FlightPlan | SitePlan | None:
+def piece_at(scenario: Scenario, path: str) -> FlightPlan | SitePlan | ObjectiveSpec | None:
     """What a path leads into, however it is spelled. A group's first copy stands for them all."""
     section, written, *_ = [*str(path).split("."), ""]
     section, id = SHAPE.respell(section), spelling.identifier(written)
+    if section == "objectives":
+        return scenario.objectives.get(id)
     if section != "flights":
         return scenario.sites.get(id) if section in _ROSTERS else None
     # Not by `scenario.groups`: a stored scenario has none, and another change may add copies.

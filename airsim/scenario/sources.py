@@ -48,7 +48,7 @@ def locate(name: str | os.PathLike[str], kind: str = "scenario", folder: Path = 
 
     A file of another kind comes last, so that whoever opens it can say what it is.
     """
-    text = os.fspath(name)
+    text = os.path.expanduser(name)
     own = ("", *SUFFIXES) if kind == "scenario" else ("", f".{kind}.yaml")
     others = () if os.path.isdir(folder / text) else (*SUFFIXES, *(f".{k}.yaml" for k in KINDS))
     for tails, place in product((own, others), (folder, shipped_folder())):

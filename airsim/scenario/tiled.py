@@ -62,7 +62,7 @@ class _Tileset(Spec):
     tiles: list[_Tile] = Field(default_factory=list)
 
 
-class _Chunk(Spec):
+class _Tiles(Spec):
     x: int = 0
     y: int = 0
     width: Annotated[int, Field(ge=0)] = 0
@@ -70,14 +70,14 @@ class _Chunk(Spec):
     data: str | list[int] | None = None
 
 
-class _Layer(_Chunk):
+class _TileLayer(_Tiles):
     type: Literal["tilelayer", "group", "objectgroup", "imagelayer"] = "tilelayer"
     name: str = ""
     visible: bool = True
     encoding: Literal["csv", "base64"] = "csv"
     compression: Literal["", "zlib", "gzip", "zstd"] = ""
-    chunks: list[_Chunk] = Field(default_factory=list)
-    layers: list["_Layer"] = Field(default_factory=list)
+    chunks: list[_Tiles] = Field(default_factory=list)
+    layers: list["_TileLayer"] = Field(default_factory=list)
 
 
 class _Map(Spec):
@@ -87,7 +87,7 @@ class _Map(Spec):
     staggerindex: Literal["odd", "even"] = "odd"
     infinite: bool = False
     tilesets: list[_Tileset] = Field(default_factory=list)
-    layers: list[_Layer] = Field(default_factory=list)
+    layers: list[_TileLayer] = Field(default_factory=list)
 
 
 def read_tiled(path: Path) -> TiledMap:
@@ -160,7 +160,7 @@ def _painted_area(patches: list[Patch]) -> tuple[int, int, int, int]:
     return left, top, right - left, bottom - top
 
 
-def _visible(layers: list[_Layer]) -> Iterator[_Layer]:
+def _visible(layers: list[_TileLayer]) -> Iterator[_TileLayer]:
     for layer in layers:
         if layer.visible and layer.type == "group":
             yield from _visible(layer.layers)
@@ -188,7 +188,7 @@ def _patches(tiled: _Map) -> Iterator[Patch]:
             yield chunk.x + left, chunk.y + top, tiles[top : bottom + 1, left : right + 1]
 
 
-def _decoded(chunk: _Chunk, layer: _Layer) -> Tiles:
+def _decoded(chunk: _Tiles, layer: _TileLayer) -> Tiles:
     count, data = chunk.width * chunk.height, chunk.data or []
     if isinstance(data, list):
         tiles = np.array(data, np.uint32)

@@ -30,7 +30,7 @@ _ARROWS: dict[str, tuple[Any, float, str]] = {
 
 
 @dataclass
-class _Column:
+class _Stage:
     label: str
     strength: dict[str, int]  # of those in the fight, at its start
     arrows: dict[str, tuple[str, str]] = field(default_factory=dict)  # attacker: target, result
@@ -38,7 +38,7 @@ class _Column:
     broke: set[str] = field(default_factory=set)
     exits: dict[str, str] = field(default_factory=dict)
 
-    def among(self, ids: list[str]) -> "_Column":
+    def among(self, ids: list[str]) -> "_Stage":
         return replace(
             self,
             strength={id: left for id, left in self.strength.items() if id in ids},
@@ -83,16 +83,16 @@ def fight_plot(scenario: Scenario, fight: FightStory, title: str) -> Figure:
     return figure
 
 
-def _columns(fight: FightStory, keeps_targets: bool) -> list[_Column]:
+def _columns(fight: FightStory, keeps_targets: bool) -> list[_Stage]:
     """Under rules that keep no targets, to pick one is to fire at it."""
-    columns: list[_Column] = []
+    columns: list[_Stage] = []
     strength: dict[str, int] = {}
     for event in fight.events:
         kind, id = event["type"], event.get("flight", "")
         if kind == "fight_joined":
             strength[id] = event["strength"]
         elif kind == "stage":
-            columns.append(_Column(f"{event['turn']}.{event['stage']}", dict(strength)))
+            columns.append(_Stage(f"{event['turn']}.{event['stage']}", dict(strength)))
         elif kind == "pursuit":
             columns[-1].arrows |= dict.fromkeys(event["pursuers"], (id, "level"))
         elif kind == "pass":
@@ -110,7 +110,7 @@ def _columns(fight: FightStory, keeps_targets: bool) -> list[_Column]:
     return columns
 
 
-def _foremost(fight: FightStory, columns: list[_Column]) -> list[str]:
+def _foremost(fight: FightStory, columns: list[_Stage]) -> list[str]:
     """As many flights as can be read, taking attackers together with their targets."""
     engaged = [
         id
@@ -121,7 +121,7 @@ def _foremost(fight: FightStory, columns: list[_Column]) -> list[str]:
     return list(dict.fromkeys([*engaged, *fight.flights]))[:_MOST_FLIGHTS]
 
 
-def _rows(columns: list[_Column]) -> list[list[_Column]]:
+def _rows(columns: list[_Stage]) -> list[list[_Stage]]:
     """As many rows of stages as can be read."""
     rows = [columns[n : n + _STAGES_IN_A_ROW] for n in range(0, len(columns), _STAGES_IN_A_ROW)]
     while len(rows) > 1 and (not _cast(rows[-1]) or sum(map(len, map(_cast, rows))) > _MOST_LANES):
@@ -129,11 +129,11 @@ def _rows(columns: list[_Column]) -> list[list[_Column]]:
     return rows
 
 
-def _cast(row: list[_Column]) -> set[str]:
+def _cast(row: list[_Stage]) -> set[str]:
     return {id for column in row for id in column.strength}
 
 
-def _draw_row(axes: Axes, row: list[_Column], colour: dict[str, str], across: int) -> None:
+def _draw_row(axes: Axes, row: list[_Stage], colour: dict[str, str], across: int) -> None:
     """`colour` has the flights in the order of their lanes."""
     lane, marks = {id: n for n, id in enumerate(colour)}, Marks(axes)
     stripes = [(x, 1) for x in range(0, len(row), 2)]
@@ -167,7 +167,7 @@ def _draw_row(axes: Axes, row: list[_Column], colour: dict[str, str], across: in
     axes.spines[:].set_visible(False)
 
 
-def _draw_outcome(marks: Marks, x: int, y: int, id: str, column: _Column) -> None:
+def _draw_outcome(marks: Marks, x: int, y: int, id: str, column: _Stage) -> None:
     axes, damage = marks.axes, column.damage.get(id)
     if damage is not None and damage["protection"] is not None:
         text = tr("hits: {hits}", hits=damage["hits"])
