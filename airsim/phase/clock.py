@@ -43,6 +43,14 @@ class Clock:
         simpy.Process(self._env, process)
         self._next_due = 0.0
 
+    def stop(self) -> None:
+        """Let go of the waiting processes, which would otherwise keep each phase until a sweep."""
+        for event in self._listening.values():
+            event.callbacks = []
+        for event in self._news.values():
+            event.callbacks = []
+        vars(self._env).clear()
+
     def play(self, turn: int, part: int) -> None:
         """Let the processes do all that is due up to the end of this part."""
         self._turn = turn

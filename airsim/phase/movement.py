@@ -19,6 +19,8 @@ def move(sky: Sky) -> None:
     movers = [flight for flight in free if _set_course(sky, flight, opposed)]
     if opposed or sky.flak or any([flight.chasing for flight in movers]):
         _Traffic(sky, movers, alerts, opposed).move(free)
+        for flight in free:
+            flight.watches = []
     else:
         # Nothing can happen on the way, so the order of the steps does not matter.
         for flight in movers:

@@ -136,6 +136,7 @@ class Phase:
             saving.set_up(sky)
         last_turn = self.last_turn = turns if stop_after is None else min(stop_after, turns)
         play_turns(sky, last_turn)
+        sky.clock.stop()
         stopped = last_turn < turns and not sky.over
         game = sky.scenario.game
         # A game that was saved after its end has accounted for its orders already.
