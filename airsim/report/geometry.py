@@ -32,30 +32,34 @@ def extent(board: Board) -> tuple[float, float, float, float]:
     return min(xs), min(ys), max(xs), max(ys)
 
 
-def outline(board: Board, hexes: Iterable[Hex]) -> list[tuple[Point, Point]]:
-    """The sides round an area that is in one piece and has no holes, each joined to the next."""
+def outline(board: Board, hexes: Iterable[Hex]) -> list[list[Point]]:
+    """A loop of corners round each piece of an area, and one the other way round each hole."""
     area = set(hexes)
-
-    def across(hex: Hex, side: int) -> Hex | None:
-        """The hex of the area beyond the side that begins at the corner of the same number."""
-        x, y = board.centre(hex)
-        for other in board.area(hex, 1):
-            if other != hex and other in area:
-                far_x, far_y = board.centre(other)
-                if (math.atan2(far_y - y, far_x - x) - _first_corner(board)) // _SIXTH % 6 == side:
-                    return other
-        return None
-
-    hex, side = max(area, key=board.centre), 5  # Nothing lies further to the right.
-    start = hex, side
-    points: list[Point] = []
-    while not points or (hex, side) != start:
-        if (beyond := across(hex, side)) is None:
+    rim = {hex for way in board.disc(1) for hex in area if hex + way not in area}
+    beyond = {hex: _neighbours_by_side(board, hex, area) for hex in rim}
+    bare = [(hex, side) for hex in sorted(rim) for side in range(6) if side not in beyond[hex]]
+    unwalked, loops = set(bare), []
+    for hex, side in bare:
+        points = []
+        while (hex, side) in unwalked:
+            unwalked.remove((hex, side))
             points.append(corners(board, hex)[side])
             side = (side + 1) % 6
-        else:
-            hex, side = beyond, (side + 4) % 6
-    return list(zip(points, [*points[1:], points[0]], strict=True))
+            if side in beyond[hex]:
+                hex, side = beyond[hex][side], (side + 4) % 6
+        if points:
+            loops.append(points)
+    return loops
+
+
+def _neighbours_by_side(board: Board, hex: Hex, area: set[Hex]) -> dict[int, Hex]:
+    """A side has the number of the corner at which it begins."""
+    x, y = board.centre(hex)
+    found = {}
+    for other in area.intersection(hex + way for way in board.disc(1) if way):
+        far_x, far_y = board.centre(other)
+        found[int((math.atan2(far_y - y, far_x - x) - _first_corner(board)) // _SIXTH % 6)] = other
+    return found
 
 
 def _first_corner(board: Board) -> float:

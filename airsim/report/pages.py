@@ -17,14 +17,14 @@ from airsim.events import Event
 from airsim.language import phrase, tr
 from airsim.orders import ORDERS
 from airsim.reading.yamlfile import cell_text
-from airsim.report import geometry, listings, log, palette, words
+from airsim.report import geometry, listings, log, palette, setting, words
 from airsim.report.blocks import Line, Plot, Report, Table, Text, clipped
 from airsim.scenario.model import Scenario
 from airsim.scenario.plans import FlightPlan
 from airsim.version import stamp
 
 _WEB = Path(__file__).parent / "web"
-_SCRIPTS = ("dom", "address", "game", "board", "sites", "counters", "panels", "player")
+_SCRIPTS = ("dom", "address", "game", "board", "setting", "sites", "counters", "panels", "player")
 _MEDIA_TYPES = {"png": "image/png", "svg": "image/svg+xml", "jpeg": "image/jpeg"}
 _MOST_RULE_SETS = 8
 _LETTERS_ON_A_COUNTER = 14
@@ -51,6 +51,8 @@ _LABELS = {
     "absent": phrase("not present in this run"),
     "homebound": phrase("homebound"),
     "hidden": phrase("hidden"),
+    "modifiers": phrase("modifiers"),
+    "now": phrase("now"),
     "homeTag": phrase("HOME"),
 }
 
@@ -130,7 +132,13 @@ def replay_page(scenario: Scenario, events: list[Event], title: str) -> str:
         "keepsTargets": "target" in rule_set.keys,
         "sides": list(zip(scenario.sides, palette.SIDES, strict=False)),
         "board": _board_entry(scenario),
-        "sites": _site_entries(scenario, naming),
+        "weather": _weather_entries(scenario, events),
+        "sites": _site_entries(scenario, naming, events),
+        "objectives": _objective_entries(scenario, naming),
+        "standings": _standings(scenario, events),
+        "modifiers": [
+            (one.name, words.modifier(one.name)) for one in scenario.house_rules.modifiers
+        ],
         "flights": _flight_entries(scenario, naming),
         "score": {} if scenario.game is None else scenario.game.score,
         "events": events,
@@ -166,7 +174,7 @@ def _end_of_setting_up(events: list[Event]) -> int:
         elif kind == "fight_opened":
             if event["flight"] is not None:
                 return index - 1
-        elif kind not in ("phase_begun", "drawn"):
+        elif kind not in ("phase_begun", "drawn", "weather"):
             return max(0, index - 1)
     return 0
 
@@ -195,9 +203,13 @@ def _short_names(names: Iterable[str], most: int) -> dict[str, str]:
     return cuts
 
 
-def _zone_sides(scenario: Scenario, centre: Hex, radius: int) -> list[list[float]]:
-    sides = geometry.outline(scenario.board, scenario.board.area(centre, radius))
-    return [[round(number, 3) for point in side for number in point] for side in sides]
+def _outline(scenario: Scenario, hexes: Iterable[Hex]) -> list[list[float]]:
+    loops = geometry.outline(scenario.board, hexes)
+    return [[round(number, 3) for point in loop for number in point] for loop in loops]
+
+
+def _zone(scenario: Scenario, centre: Hex, radius: int) -> list[list[float]]:
+    return _outline(scenario, scenario.board.area(centre, radius))
 
 
 def _order_entries(
@@ -235,7 +247,7 @@ def _order_entry(scenario: Scenario, event: Event) -> dict[str, Any]:
     kind, terms = event["order_type"], event["terms"]
     entry: dict[str, Any] = {"tag": tr(ORDERS[kind].tag or kind[:4].upper())}
     if zone := ORDERS[kind].drawn_zone(terms):
-        entry["zone"] = _zone_sides(scenario, scenario.board.at(*zone[0]), zone[1])
+        entry["zone"] = _zone(scenario, scenario.board.at(*zone[0]), zone[1])
     return entry
 
 
@@ -262,6 +274,8 @@ def _board_entry(scenario: Scenario) -> dict[str, Any]:
             for hex in board.positions
         ],
     }
+    if scenario.house_rules.weather:
+        entry["outline"] = _outline(scenario, board.positions)
     if scenario.picture is not None:
         from airsim.report.picture import board_picture
 
@@ -274,15 +288,59 @@ def _board_entry(scenario: Scenario) -> dict[str, Any]:
     return entry
 
 
-def _site_entries(scenario: Scenario, naming: words.Words) -> list[dict[str, Any]]:
-    short_names = _short_names(map(naming.name, scenario.sites), _LETTERS_BY_A_SITE)
+def _weather_entries(scenario: Scenario, events: list[Event]) -> list[dict[str, Any]]:
     return [
-        {key: getattr(site, key) for key in ("id", "side", "kind", "known")}
-        | {"shortName": short_names[naming.name(site.id)], "size": site.strength}
-        | {"hex": scenario.board.positions[site.hex], "strength": site.strength - site.damage}
-        | {"zone": _zone_sides(scenario, site.hex, site.range) if site.kind == "flak" else None}
-        for site in scenario.sites.values()
+        {"number": spell.number, "text": spell.caption, "colour": spell.colour}
+        | {"hatch": spell.hatch, "outline": spell.hexes and _outline(scenario, spell.hexes)}
+        for spell in setting.spells(scenario, events)
     ]
+
+
+def _site_entries(
+    scenario: Scenario, naming: words.Words, events: list[Event]
+) -> list[dict[str, Any]]:
+    short_names = _short_names(map(naming.name, scenario.sites), _LETTERS_BY_A_SITE)
+    marches, places, entries = setting.marches(scenario, events), scenario.board.positions, []
+    for id, site in scenario.sites.items():
+        entry = {key: getattr(site, key) for key in ("id", "side", "kind", "known")}
+        entry |= {"shortName": short_names[naming.name(id)], "size": site.strength}
+        entry |= {"hex": places[site.hex], "strength": site.strength - site.damage}
+        stops = [site.hex]
+        if id in marches:
+            entry |= {"course": [places[hex] for hex in marches[id].course], "steps": 0}
+            stops += marches[id].stops.values()
+        if site.kind == "flak":
+            entry["zones"] = {
+                "{},{}".format(*places[hex]): _zone(scenario, hex, site.range) for hex in stops
+            }
+        entries.append(entry)
+    return entries
+
+
+def _objective_entries(scenario: Scenario, naming: words.Words) -> list[dict[str, Any]]:
+    names = {id: setting.objective_name(scenario, id) for id in scenario.objectives}
+    short_names, earned = (
+        _short_names(names.values(), _LETTERS_BY_A_SITE),
+        setting.earnings(scenario),
+    )
+    return [
+        {"id": id, "side": one.side, "site": one.site, "scored": id in earned}
+        | {"hex": None if one.hex is None else scenario.board.positions[one.hex]}
+        | {"shortName": short_names[names[id]], "text": naming.objective(id)}
+        | {"standing": setting.standing(one, earned.get(id, 0))}
+        for id, one in scenario.objectives.items()
+    ]
+
+
+def _standings(scenario: Scenario, events: list[Event]) -> dict[int, str]:
+    """By the index of each event in which an objective scores."""
+    earned, standings = setting.earnings(scenario), {}
+    for index, event in enumerate(events):
+        if event["type"] == "scored":
+            id = event["objective"]
+            earned[id] = earned.get(id, 0) + event["points"]
+            standings[index] = setting.standing(scenario.objectives[id], earned[id])
+    return standings
 
 
 def _flight_entries(scenario: Scenario, naming: words.Words) -> list[dict[str, Any]]:

@@ -4,6 +4,8 @@ Both sets were designed for colour-blind readers. One side is cool and the other
 """
 
 import zlib
+from collections.abc import Iterable
+from itertools import cycle
 
 INK = "#22272e"
 MUTED = "#6b7280"
@@ -32,6 +34,21 @@ _TERRAIN = {
     "#cfe6df": ("marsh", "swamp", "болото"),
 }
 _OTHER_TERRAIN = ("#eadcec", "#f3edbd", "#dcdff2", "#f4dcd4", "#e0e8c8")
+# Each has a hatch as well as a colour, and all are dark enough to write in.
+_WEATHER = {
+    "cloud": ("#5f6b7a", "o"),
+    "rain": ("#1f7a8c", "//"),
+    "storm": ("#7b3f9e", "xx"),
+    "fog": ("#857a55", "--"),
+    "night": ("#2b2d63", ".."),
+}
+_OTHER_WEATHER = (("#117733", "\\\\"), ("#aa4499", "||"), ("#8a5a2b", "++"), ("#6f7a1c", "\\"))
+
+
+def weather_looks(kinds: Iterable[str]) -> dict[str, tuple[str, str]]:
+    """The colour and hatch of each kind."""
+    own = dict.fromkeys(kind for kind in kinds if kind not in _WEATHER)
+    return _WEATHER | dict(zip(own, cycle(_OTHER_WEATHER), strict=False))
 
 
 def terrain_colour(name: str) -> str:

@@ -14,12 +14,14 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from airsim.board import Hex
 from airsim.language import tr
-from airsim.report import palette
+from airsim.report import palette, setting
 from airsim.report.blocks import clipped, number
 from airsim.report.plots.chart import Chart, symbol
 from airsim.report.plots.grids import colour_scale, ink_on
+from airsim.report.plots.ground import Ground
 from airsim.report.plots.labels import short_names, shortened
 from airsim.report.plots.style import legend_below, new_figure
+from airsim.report.plots.weather import draw_weather
 from airsim.scenario.model import Scenario
 from airsim.study.batch.summary import Summary
 from airsim.study.intervals import Estimate
@@ -72,10 +74,13 @@ def hot_spots(scenario: Scenario, summary: Summary, title: str) -> Figure:
             point, "o", chart.colour(side), size, markeredgecolor="white", markeredgewidth=0.6,
             zorder=7,
         )  # fmt: skip
-    chart.sites()
+    Ground(chart).draw(
+        {id: summary.estimates[f"objective.{id}.points"].mean for id in scenario.objectives}
+    )
     for (side, *place), count in Counter(losses).most_common(4):
         chart.label(chart.point(place), number(count / summary.runs), chart.colour(side), bold=True)
     chart.places()
+    draw_weather(chart, setting.spells(scenario))
     return chart.finish(
         [
             (
@@ -109,8 +114,9 @@ def choice_map(
                 zorder=8,
             )
     chart.fill([best], facecolors="none", edgecolors=palette.INK, linewidths=2.5, zorder=5)
-    chart.sites()
+    Ground(chart).draw()
     chart.places()
+    draw_weather(chart, setting.spells(scenario))
     label = tr("best: {hex}", hex=scenario.names.label(best))
     return chart.finish(
         [(symbol("H", "white", 12, markeredgecolor=palette.INK, markeredgewidth=2), label)]

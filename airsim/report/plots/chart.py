@@ -1,4 +1,4 @@
-"""The board as a base for map plots: hexes, terrain, sites, zones, and labels that keep apart."""
+"""The board as a base for map plots: hexes, terrain, zones, and labels that keep apart."""
 
 import math
 from collections import defaultdict
@@ -11,11 +11,12 @@ from matplotlib.artist import Artist
 from matplotlib.collections import PolyCollection
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
-from matplotlib.patches import Patch
+from matplotlib.patches import Patch, PathPatch
+from matplotlib.path import Path
 
 from airsim.board import Hex
 from airsim.events import Place
-from airsim.language import phrase, tr
+from airsim.language import tr
 from airsim.report import palette
 from airsim.report.geometry import Point, extent, hexagon, outline
 from airsim.report.picture import board_picture
@@ -24,16 +25,18 @@ from airsim.report.plots.marks import Marks, text_width
 from airsim.scenario.model import Scenario
 
 Box = tuple[float, float, float, float]
-SITE_MARKERS = {"airfield": "s", "flak": "^", "target": "D"}
-_SITE_KINDS = {
-    "airfield": phrase("airfield"),
-    "flak": phrase("flak site"),
-    "target": phrase("target"),
-}
 # A halo round each letter would let the tracks show through the gaps between words.
 _BACKING = {"boxstyle": "round,pad=0.12", "facecolor": "white", "edgecolor": "none", "alpha": 0.85}
+_TAG = {"boxstyle": "round,pad=0.22", "edgecolor": "white"}
 _MOST_NUMBERED = 1500
 _DIRECTIONS = [(0, 1), (0, -1), (1, 0), (-1, 0), (1, 1), (-1, 1), (1, -1), (-1, -1)]
+_SIDEWAYS = sorted(_DIRECTIONS, key=lambda way: abs(way[1]))
+_NUDGES = [
+    (reach * math.sin(eighth * math.pi / 4), reach * math.cos(eighth * math.pi / 4))
+    for reach in (0, 0.28, 0.45, 0.62)
+    for eighth in range(8 if reach else 1)
+]
+_BADGE_TYPE = 7
 
 
 class Chart:
@@ -70,10 +73,15 @@ class Chart:
     def polygons(self, shapes: Any, **style: Any) -> None:
         self.axes.add_collection(PolyCollection(shapes, in_layout=False, **style), autolim=False)
 
+    def area(self, hexes: Iterable[Hex], **style: Any) -> None:
+        """One shape, however many hexes, pieces and holes it has."""
+        loops = [Path([*loop, loop[0]], closed=True) for loop in outline(self.board, hexes)]
+        self.axes.add_artist(PathPatch(Path.make_compound_path(*loops), in_layout=False, **style))
+
     def zone(self, centre: Hex, radius: int, colour: str, linestyle: str) -> None:
-        self._area(
-            self.board.area(centre, radius), facecolors=[(colour, 0.06)],
-            edgecolors=[(colour, 0.6)], linewidths=0.9, linestyles=linestyle, zorder=2,
+        self.area(
+            self.board.area(centre, radius), facecolor=(colour, 0.06), edgecolor=(colour, 0.6),
+            linewidth=0.9, linestyle=linestyle, zorder=2,
         )  # fmt: skip
 
     def patrol_zones(self, zones: Iterable[tuple[str, Hex, int]]) -> None:
@@ -84,33 +92,6 @@ class Chart:
             self.key.append(
                 (Patch(facecolor="#00000010", edgecolor=palette.MUTED), tr("patrol zone"))
             )
-
-    def sites(self, destroyed: Iterable[str] = (), revealed: Iterable[str] = ()) -> None:
-        wrecks, sites = set(destroyed), self.scenario.sites.values()
-        hidden = set(self.scenario.hidden_sites) - set(revealed)
-        names = short_names(self.scenario.sites, 22, lambda id: self.scenario.sites[id].name)
-        for site in sites:
-            self.reserve(self.board.centre(site.hex), 14, 14)
-        for site in sites:
-            colour, point = self.colour(site.side), self.board.centre(site.hex)
-            if site.kind == "flak":
-                self.zone(site.hex, site.range, colour, "dotted")
-            face = "white" if site.id in wrecks else colour
-            self.marks.marker(
-                point, SITE_MARKERS[site.kind], face, 10,
-                markeredgecolor=colour if site.id in wrecks else "white", zorder=6,
-            )  # fmt: skip
-            note = (
-                tr("destroyed") if site.id in wrecks else tr("hidden") if site.id in hidden else ""
-            )
-            text = names[site.id] + (f" ({note})" if note else "")
-            self.label(point, text, colour, bold=True)
-        for kind, marker in SITE_MARKERS.items():
-            if any(site.kind == kind for site in sites):
-                self.key.append((symbol(marker, palette.MUTED), tr(_SITE_KINDS[kind])))
-        if any(site.kind == "flak" for site in sites):
-            reach = Patch(facecolor="#00000010", edgecolor=palette.MUTED, linestyle=":")
-            self.key.append((reach, tr("flak range")))
 
     def places(self) -> None:
         names = self.scenario.names
@@ -143,8 +124,13 @@ class Chart:
         bold: bool = False,
         italic: bool = False,
         optional: bool = False,
+        solid: bool = False,
+        sideways: bool = False,
     ) -> None:
-        """Write beside a point, in the nearest free place. An `optional` label needs one."""
+        """Write beside a point, in the nearest free place. An `optional` label needs one.
+
+        A `solid` one is white on its colour, and a `sideways` one would rather be level with it.
+        """
         lines = text.split("\n")
         width = max(text_width(line, 8, bold=bold) for line in lines) + 4
         height = 10.5 * len(lines)
@@ -158,7 +144,7 @@ class Chart:
                 ),
             )
             for gap in (8, 14, 24, 36, 50, 70)
-            for dx, dy in _DIRECTIONS
+            for dx, dy in (_SIDEWAYS if sideways else _DIRECTIONS)
         ]
         free = next((one for one in spots if self.is_free(one[1], width, height)), None)
         if optional and not free:
@@ -167,10 +153,30 @@ class Chart:
         self.reserve(spot, width, height)
         leader = {"arrowstyle": "-", "color": colour, "linewidth": 0.6, "shrinkA": 0, "shrinkB": 5}
         self.axes.annotate(
-            text, point, spot, ha="center", va="center", color=colour, fontsize=8, zorder=10,
+            text, point, spot, ha="center", va="center", fontsize=8, zorder=10,
+            color="white" if solid else colour,
             fontweight="bold" if bold else "normal", fontstyle="italic" if italic else "normal",
-            bbox=_BACKING, arrowprops=leader if gap > 14 else None,
+            bbox=_TAG | {"facecolor": colour} if solid else _BACKING,
+            arrowprops=leader if gap > 14 else None,
         )  # fmt: skip
+
+    def badge(self, point: Point, text: str, ink: str, face: str, shape: str) -> None:
+        edge = face if ink == "white" else ink
+        self.axes.text(
+            *point, text, color=ink, fontsize=_BADGE_TYPE, fontweight="bold", ha="center",
+            va="center", zorder=8, in_layout=False,
+            bbox={"boxstyle": shape, "facecolor": face, "edgecolor": edge, "linewidth": 0.8},
+        )  # fmt: skip
+
+    def mark_turn(self, point: Point, text: str, colour: str, shape: str) -> None:
+        """A badge on a point or tied to it, if there is room nearby."""
+        (x, y), width = point, badge_width(text)
+        for spot in [(x + dx, y + dy) for dx, dy in _NUDGES]:
+            if self.is_free(spot, width, 10):
+                self.reserve(spot, width, 10)
+                self.marks.line([point, spot], colour, linewidth=0.6, zorder=4)
+                self.badge(spot, text, colour, "white", shape)
+                return
 
     def finish(self, entries: Sequence[tuple[Artist, str]] = ()) -> Figure:
         """Add the legend: `entries` first, and below them the key to the symbols."""
@@ -190,10 +196,6 @@ class Chart:
                 below += 0.12 + 0.175 * math.ceil(len(group) / columns)
         return self.figure
 
-    def _area(self, hexes: Iterable[Hex], **style: Any) -> None:
-        """One polygon, however many hexes it covers."""
-        self.polygons([[start for start, _ in outline(self.board, hexes)]], **style)
-
     def _box(self, point: Point, width: float, height: float) -> Box:
         dx, dy = width / 144 / self.scale, height / 144 / self.scale
         return point[0] - dx, point[1] - dy, point[0] + dx, point[1] + dy
@@ -201,14 +203,13 @@ class Chart:
     def _draw_board(self, terrain: bool) -> None:
         scenario, board = self.scenario, self.board
         picture = scenario.picture
+        self.area(board.positions, facecolor=palette.PAPER, linewidth=0, zorder=-0.5)
         if picture is not None:
             left, top, right, bottom = self.bounds
             self.axes.imshow(
                 np.asarray(board_picture(picture)), extent=(left, right, bottom, top),
                 alpha=picture.opacity, aspect="auto", zorder=0,
             )  # fmt: skip
-        else:
-            self._area(board.positions, facecolors=palette.PAPER, zorder=0)
         terrain_names = short_names(scenario.terrain, 28)
         for name, hexes in scenario.terrain.items() if terrain else ():
             colour = palette.terrain_colour(name)
@@ -243,5 +244,9 @@ def _squares(box: Box) -> Iterable[tuple[int, int]]:
     return product(range(left, right + 1), range(top, bottom + 1))
 
 
-def symbol(marker: str, colour: str, size: float = 7, **style: Any) -> Line2D:
+def badge_width(text: str) -> float:
+    return text_width(text, _BADGE_TYPE, bold=True) + 4.6
+
+
+def symbol(marker: str | Path, colour: str, size: float = 7, **style: Any) -> Line2D:
     return Line2D([], [], marker=marker, color=colour, markersize=size, linestyle="none", **style)

@@ -1,4 +1,4 @@
-"""The timeline of a run: a lane for each flight, and one for each patrol zone."""
+"""The timeline of a run: a lane for each flight, patrol zone and spell of weather."""
 
 import math
 from collections import Counter
@@ -12,7 +12,7 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
 from airsim.language import phrase, tr
-from airsim.report import palette
+from airsim.report import palette, setting
 from airsim.report.plots.chart import symbol
 from airsim.report.plots.labels import short_names, shortened, with_flights_shown
 from airsim.report.plots.marks import Marks
@@ -44,13 +44,15 @@ def timeline(scenario: Scenario, story: Story, title: str) -> Figure:
         scenario.turns, max([story.last_turn, *(s.take_off["last_turn"] for s in story.sorties)])
     )
     end = max(end, start + 1)
-    count = len(ids) + len(scenario.zones)
+    weather = [spell for spell in setting.spells(scenario, story.events) if spell.first_turn <= end]
+    count = len(ids) + len(scenario.zones) + len(weather)
     figure = new_figure(title, min(22, max(9, 3 + 0.55 * (end - start))), 1.9 + 0.32 * count)
     axes = figure.add_subplot()
 
     sorties = [sortie for sortie in story.sorties if sortie.flight in lanes]
     _draw_activities(axes, lanes, scenario, story, sorties, start)
     _draw_zones(axes, len(ids), scenario, story, start)
+    _draw_weather(axes, count - len(weather), weather, end)
     marks = Marks(axes)
     for sortie in sorties:
         _mark_endurance(marks, lanes[sortie.flight], sortie)
@@ -62,7 +64,9 @@ def timeline(scenario: Scenario, story: Story, title: str) -> Figure:
     labels = [f"{names[id]} ({aircraft[id]})" for id in ids]
     labels += [tr("zone {hex}", hex=zone) for zone in zones]
     sides = [scenario.flights[id].side for id in ids] + [side for side, _ in scenario.zones]
-    label_lanes(axes, labels, [palette.SIDES[scenario.sides.index(side)] for side in sides])
+    colours = [palette.SIDES[scenario.sides.index(side)] for side in sides]
+    labels += [spell.caption for spell in weather]
+    label_lanes(axes, labels, colours + [spell.colour for spell in weather])
     turns = range(start + 1, end + 1, max(1, (end - start) // 30))
     axes.set_xticks([turn - 0.5 for turn in turns], map(str, turns))
     axes.vlines([turn - 1 for turn in turns], -1, count + 1, palette.FAINT, linewidth=0.6, zorder=0)
@@ -143,6 +147,15 @@ def _mark_events(marks: Marks, lanes: dict[str, int], story: Story) -> None:
         if event["result"] == "completed" and event["flight"] in lanes:
             point = event["turn"] - 0.12, lanes[event["flight"]] - _LANE / 2
             marks.marker(point, "D", "white", 5.5, markeredgecolor=palette.INK)
+
+
+def _draw_weather(axes: Axes, first_lane: int, spells: list[setting.ShownSpell], end: int) -> None:
+    for lane, spell in enumerate(spells, first_lane):
+        span = lane, spell.first_turn - 1, min(spell.last_turn, end)
+        _bars(
+            axes, [span], _LANE, facecolors=[(spell.colour, 0.25)], edgecolors=spell.colour,
+            hatch=spell.hatch,
+        )  # fmt: skip
 
 
 def _draw_zones(axes: Axes, first_lane: int, scenario: Scenario, story: Story, start: int) -> None:

@@ -14,11 +14,12 @@ from matplotlib.lines import Line2D
 from airsim.checking.rehearsal import Approach
 from airsim.language import tr
 from airsim.orders import ORDERS
-from airsim.report import palette
+from airsim.report import palette, setting
 from airsim.report.geometry import Point
-from airsim.report.plots.chart import Chart, symbol
+from airsim.report.plots.chart import Chart, badge_width, symbol
+from airsim.report.plots.ground import Ground
 from airsim.report.plots.labels import short_names
-from airsim.report.plots.marks import text_width
+from airsim.report.plots.weather import draw_weather
 from airsim.report.story import Sortie, Story
 from airsim.report.words import Words
 from airsim.scenario.model import Scenario
@@ -26,14 +27,8 @@ from airsim.scenario.model import Scenario
 _DASHES: list[Any] = ["-", (0, (5, 1.5)), (0, (1.2, 1.2)), (0, (6, 1.5, 1.2, 1.5)), (0, (2.6, 2.6))]
 _DART = (1, -0.8 + 0.6j, -0.4, -0.8 - 0.6j)  # complex, so that a product turns it
 _GOLDEN_ANGLE = math.pi * (3 - math.sqrt(5))
-_NUDGES = [
-    (reach * math.sin(eighth * math.pi / 4), reach * math.cos(eighth * math.pi / 4))
-    for reach in (0, 0.28, 0.45, 0.62)
-    for eighth in range(8 if reach else 1)
-]
 _MOST_IN_LEGEND = 80
 _MOST_NAMED_IN_A_HEX = 10
-_BADGE_TYPE = 7
 
 
 def run_map(scenario: Scenario, story: Story, title: str, only: Sequence[str] = ()) -> Figure:
@@ -51,9 +46,7 @@ def run_map(scenario: Scenario, story: Story, title: str, only: Sequence[str] = 
         point = tracks.point(flight, place)
         chart.reserve(point, 8, 8)
         chart.marks.marker(point, "X", palette.INK, 8, markeredgecolor="white", zorder=9)
-    chart.sites(
-        *([e["site"] for e in story.of_type(kind)] for kind in ("site_destroyed", "revealed"))
-    )
+    tracks.ground.draw()
     for number, fight in fights.items():
         text = tr("fight {fight}, turn {turn}", fight=number, turn=fight.opening["turn"])
         chart.label(chart.point(fight.opening["hex"]), text, palette.INK, bold=True)
@@ -62,7 +55,7 @@ def run_map(scenario: Scenario, story: Story, title: str, only: Sequence[str] = 
         chart.key.append((symbol("*", "#f0e442", 12, markeredgecolor=palette.INK), tr("fight")))
     if losses:
         chart.key.append((symbol("X", palette.INK), tr("aircraft lost")))
-    return tracks.finish()
+    return tracks.finish(setting.spells(scenario, story.events))
 
 
 def plan_map(scenario: Scenario, story: Story, closest: Sequence[Approach], title: str) -> Figure:
@@ -71,7 +64,7 @@ def plan_map(scenario: Scenario, story: Story, closest: Sequence[Approach], titl
     firsts = {event["flight"]: event for event in reversed(story.of_type("contact"))}
     for contact in firsts.values():
         tracks.star(chart.point(contact["hex"]))
-    chart.sites()
+    tracks.ground.draw()
     for contact in reversed(firsts.values()):
         pair = f"{tags[contact['flight']]} → {tags[contact['prey']]}"
         text = pair + "\n" + tr("turn {turn}", turn=contact["turn"])
@@ -92,7 +85,7 @@ def plan_map(scenario: Scenario, story: Story, closest: Sequence[Approach], titl
         chart.key.append(
             (symbol("*", "#f0e442", 12, markeredgecolor=palette.INK), tr("first contact"))
         )
-    return tracks.finish()
+    return tracks.finish(setting.spells(scenario))
 
 
 def _between(one: Point, other: Point) -> Point:
@@ -106,10 +99,6 @@ def _dart(start: Point, end: Point, size: float) -> list[Point]:
     return [(x + (corner * heading).real, y + (corner * heading).imag) for corner in _DART]
 
 
-def _badge_width(text: str) -> float:
-    return text_width(text, _BADGE_TYPE, bold=True) + 4.6
-
-
 class _Tracks:
     """Each flight has a colour, a dash, and its own spot in every hex that it crosses."""
 
@@ -120,6 +109,7 @@ class _Tracks:
         self.sorties = [one for one in story.sorties if not only or one.flight in only]
         flown = sorted({sortie.flight for sortie in self.sorties})
         self.chart = Chart(scenario, title, 0.56 if len(flown) <= 12 else 0.8)
+        self.ground = Ground(self.chart, story.events)
         self.width = 1.8 if len(flown) <= 12 else 1.3
         self.shifts: dict[str, Point] = {}
         for n, id in enumerate(flown):
@@ -165,8 +155,10 @@ class _Tracks:
             text = f"{self.sides[side]} −{lost}"
             self.chart.label(self.chart.point(place), text, self.chart.colour(side), bold=True)
 
-    def finish(self) -> Figure:
+    def finish(self, weather: Sequence[setting.ShownSpell]) -> Figure:
         self.chart.places()
+        draw_weather(self.chart, weather)
+        self.ground.mark_turns()
         self._draw_tracks()
         tagged: set[str] = set()
         for sortie in self.sorties:
@@ -201,11 +193,11 @@ class _Tracks:
         text = self.tags[sortie.flight]
         points = [self.point(sortie.flight, place) for _, place in sortie.track]
         middles = [_between(*pair) for pair in pairwise(points)]
-        width = _badge_width(text)
+        width = badge_width(text)
         for point in [*middles[2::4], *middles[4::4], *middles]:
             if self.chart.is_free(point, width, 12):
                 self.chart.reserve(point, width, 12)
-                self._badge(point, text, "white", self.colour(sortie.flight), "round,pad=0.2")
+                self.chart.badge(point, text, "white", self.colour(sortie.flight), "round,pad=0.2")
                 return True
         return False
 
@@ -213,29 +205,8 @@ class _Tracks:
         colour = self.colour(sortie.flight)
         for turns, place in sortie.turn_ends():
             text = str(turns[0]) if len(turns) == 1 else f"{turns[0]}–{turns[-1]}"
-            x, y = self.point(sortie.flight, place)
-            width = _badge_width(text)
-            for point in [(x + dx, y + dy) for dx, dy in _NUDGES]:
-                if self.chart.is_free(point, width, 10):
-                    self.chart.reserve(point, width, 10)
-                    self.chart.marks.line([(x, y), point], colour, linewidth=0.6, zorder=4)
-                    self._badge(point, text, colour, "white", "round,pad=0.2,rounding_size=0.6")
-                    break
-
-    def _badge(self, point: Point, text: str, ink: str, face: str, shape: str) -> None:
-        edge = face if ink == "white" else ink
-        self.chart.axes.text(
-            *point,
-            text,
-            color=ink,
-            fontsize=_BADGE_TYPE,
-            fontweight="bold",
-            ha="center",
-            va="center",
-            zorder=8,
-            in_layout=False,
-            bbox={"boxstyle": shape, "facecolor": face, "edgecolor": edge, "linewidth": 0.8},
-        )
+            point = self.point(sortie.flight, place)
+            self.chart.mark_turn(point, text, colour, "round,pad=0.2,rounding_size=0.6")
 
     def _legend(self) -> list[tuple[Artist, str]]:
         flights = self.scenario.flights

@@ -1,5 +1,5 @@
 // The hex map, with pan and zoom.
-import { byId, data, svg } from "./dom.js";
+import { byId, data, hexAt, svg } from "./dom.js";
 
 // Browsers set very small type badly, so a hex is drawn this many units across.
 export const UNITS = 100;
@@ -17,9 +17,22 @@ function hexShape([x, y]) {
   return `M${corners.join("L")}z`;
 }
 
+// An outline is a list of loops, each of them x and y by turns.
+export function areaPath(outline, attributes) {
+  const d = outline.map((loop) => `M${loop.map((number) => (number * UNITS).toFixed(1)).join(" ")}z`).join("");
+  return svg("path", { d, ...attributes });
+}
+
+export function linePath(places) {
+  const points = places.map(hexAt).map(({ x, y }) => `${x * UNITS} ${y * UNITS}`);
+  return points.length ? `M${points.join("L")}` : "";
+}
+
 function drawHexes() {
   const { hexes, picture, extent } = data.board;
   const layer = byId("hexes");
+  // A picture may let through what is under it, and the bands of weather are.
+  if (picture && data.board.outline) layer.append(areaPath(data.board.outline, { fill: "#eceef1" }));
   if (picture) {
     const [left, top, right, bottom] = extent.map((number) => number * UNITS);
     const area = { x: left, y: top, width: right - left, height: bottom - top };

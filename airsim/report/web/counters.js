@@ -1,5 +1,5 @@
 // What stands on the map. Counters keep a readable size at any zoom, and make way for each other.
-import { MOST_PIXELS_IN_A_TAP, UNITS } from "./board.js";
+import { MOST_PIXELS_IN_A_TAP, areaPath, linePath } from "./board.js";
 import { byId, clip, data, hexAt, pips, say, sideColours, svg } from "./dom.js";
 import { currentOrder } from "./game.js";
 import { STAR, Sites, overlap } from "./sites.js";
@@ -14,11 +14,6 @@ for (let across = -12; across <= 12; across++) {
   for (let down = -20; down <= 20; down++) NUDGES.push([across / 2, down / 2]);
 }
 NUDGES.sort(([a, b], [c, d]) => Math.hypot(a * WIDTH, b * HEIGHT) - Math.hypot(c * WIDTH, d * HEIGHT));
-
-function zonePath(sides, attributes) {
-  const d = sides.map((side) => `M${side.map((number) => (number * UNITS).toFixed(1)).join(" ")}`).join("");
-  return svg("path", { d, ...attributes });
-}
 
 function change(node, attribute, value) {
   if (node.getAttribute(attribute) !== value) node.setAttribute(attribute, value);
@@ -63,7 +58,7 @@ export class Counters {
   update(game, selected) {
     const zones = [];
     for (const site of game.sites.values()) {
-      if (site.zone && site.strength) zones.push(zonePath(site.zone, { class: "flak", stroke: sideColours.get(site.side) }));
+      if (site.zones && site.strength) zones.push(areaPath(site.zones[site.hex], { class: "flak", stroke: sideColours.get(site.side) }));
     }
     this.shown = [];
     for (const flight of game.flights.values()) {
@@ -80,7 +75,7 @@ export class Counters {
       node.classList.toggle("grounded", parked);
       node.classList.toggle("selected", flight.id === selected);
       node.classList.toggle("acting", flight.id === game.event.flight);
-      if (order?.zone) zones.push(zonePath(order.zone, { stroke: sideColours.get(flight.side) }));
+      if (order?.zone) zones.push(areaPath(order.zone, { stroke: sideColours.get(flight.side) }));
     }
     this.shown.sort((one, other) => (one.status === "ground") - (other.status === "ground"));
     const drawn = zones.map((zone) => zone.outerHTML).join();
@@ -88,8 +83,7 @@ export class Counters {
     this.zonesDrawn = drawn;
 
     const flight = game.flights.get(selected);
-    const points = (flight?.track ?? []).map(hexAt).map(({ x, y }) => `${x * UNITS} ${y * UNITS}`);
-    change(byId("track"), "d", points.length ? `M${points.join("L")}` : "");
+    change(byId("track"), "d", linePath(flight?.track ?? []));
     change(byId("track"), "stroke", sideColours.get(flight?.side) ?? "none");
   }
 

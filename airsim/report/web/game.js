@@ -4,10 +4,16 @@ import { data, hexAt } from "./dom.js";
 // Time is in turns: turn 3 runs from 2 to 3, and only the movement takes any of it.
 export const clocks = [];
 const movesByTurn = new Map();
+// Modifiers that are told before anything moves in a turn have held since it began.
+const modifiedAtDawn = new Map();
 for (const event of data.events) {
   const previous = Math.max(clocks.at(-1) ?? 0, event.turn - 1);
   const part = event.at ?? ("stage" in event ? 1 : 0);
   clocks.push(Math.max(previous, event.turn - 1 + part));
+  if (event.type === "modified" && !part && previous === event.turn - 1) {
+    if (!modifiedAtDawn.has(event.turn)) modifiedAtDawn.set(event.turn, []);
+    modifiedAtDawn.get(event.turn).push(event);
+  }
   if (event.type === "move") {
     const key = `${event.turn} ${event.flight}`;
     movesByTurn.set(key, [...(movesByTurn.get(key) ?? []), event]);
@@ -30,16 +36,24 @@ export function waitingOrders({ planned, outcomes }) {
 }
 
 // Flak or bombs stay on the map through these, which tell what they did.
-const AFTERMATH = new Set(["roll", "damage", "loss", "fortitude", "turned_back", "site_destroyed"]);
+const AFTERMATH = new Set(["roll", "damage", "loss", "fortitude", "turned_back", "site_destroyed", "modified"]);
+const isAftermath = (event) => AFTERMATH.has(event.type) || (event.type === "revealed" && "at" in event);
 
 const EFFECTS = {
   drawn(event, flight) {
     if (event.path.endsWith(".present") && !event.value) flight.status = "absent";
   },
+  weather(event, flight, game) {
+    game.weather.set(event.number, event.state);
+  },
+  modified(event, flight) {
+    flight.modifiers = [...new Set(Object.values(event.values).flat())];
+  },
   take_off(event, flight) {
     Object.assign(flight, {
       status: "air", hex: event.hex, strength: event.strength, lastTurn: event.last_turn,
       track: [event.hex], homebound: false, broken: false, rounds: null, order: null,
+      tookOff: event.turn - 1 + (event.at ?? 0),
       ...(event.resumed && flight.saved),
     });
   },
@@ -134,6 +148,14 @@ const EFFECTS = {
     flight.outcomes.set(order.key, order);
     game.score.set(flight.side, game.score.get(flight.side) + event.points);
   },
+  site_moved(event, flight, game) {
+    const site = game.sites.get(event.site);
+    Object.assign(site, { hex: event.path.at(-1), steps: site.steps + event.path.length - 1 });
+  },
+  scored(event, flight, game) {
+    Object.assign(game.objectives.get(event.objective), { scored: true, standing: data.standings[game.index] });
+    game.score.set(event.side, game.score.get(event.side) + event.points);
+  },
   landed(event, flight) {
     Object.assign(flight, { status: "ground", hex: event.hex, homebound: false, broken: false, rounds: null });
   },
@@ -147,11 +169,14 @@ export class Game {
   reset() {
     const start = (flight) => ({
       ...flight, status: flight.strength ? "ground" : "destroyed", track: [], rounds: null, outcomes: new Map(),
+      modifiers: [],
     });
     const earlier = new Map(Object.entries(data.score));
     this.index = -1;
     this.flights = new Map(data.flights.map((flight) => [flight.id, start(flight)]));
     this.sites = new Map(data.sites.map((site) => [site.id, { ...site }]));
+    this.objectives = new Map(data.objectives.map((objective) => [objective.id, { ...objective }]));
+    this.weather = new Map();
     this.fights = new Map();
     this.blow = null;
     this.score = new Map(data.sides.map(([side]) => [side, earlier.get(side) ?? 0]));
@@ -160,10 +185,20 @@ export class Game {
   goTo(index) {
     if (index < this.index) this.reset();
     while (this.index < index) {
+      const { turn } = this.event ?? {};
       const event = data.events[++this.index];
-      if (!AFTERMATH.has(event.type)) this.blow = null;
-      EFFECTS[event.type]?.(event, this.flights.get(event.flight), this, this.fights.get(event.fight));
+      if (event.turn !== turn) for (const early of modifiedAtDawn.get(event.turn) ?? []) this.apply(early);
+      if (!isAftermath(event)) this.blow = null;
+      this.apply(event);
     }
+    // A change of modifiers is no step of its own, so it shows with the event that it follows.
+    for (let next = index + 1; data.events[next]?.type === "modified" && data.events[next].turn === this.event.turn; next++) {
+      this.apply(data.events[next]);
+    }
+  }
+
+  apply(event) {
+    EFFECTS[event.type]?.(event, this.flights.get(event.flight), this, this.fights.get(event.fight));
   }
 
   get event() {
@@ -180,7 +215,7 @@ export class Game {
     const moves = movesByTurn.get(`${turn} ${flight.id}`);
     if (!moves || flight.status !== "air" || flight.pulledBackIn === turn) return hexAt(flight.hex);
     const now = clock - (turn - 1);
-    let [from, since] = [hexAt(moves[0].path[0]), 0];
+    let [from, since] = [hexAt(moves[0].path[0]), Math.max(0, flight.tookOff - (turn - 1))];
     for (const move of moves) {
       for (const [step, time] of move.times.entries()) {
         const to = hexAt(move.path[step + 1]);

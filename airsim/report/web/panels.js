@@ -5,6 +5,7 @@ import { currentOrder, waitingOrders } from "./game.js";
 const coloured = (side) => ({ style: `color: ${sideColours.get(side)}` });
 const chip = (text, kind = "") => html("span", { class: `chip ${kind}` }, text);
 const MOST_FLIGHTS_LISTED_AT_FIRST = 24;
+const MODIFIER_NAMES = new Map(data.modifiers);
 const SINGLE_DICE = new Set(["contest", "shot", "pick"]);
 
 // Scrolls only the panel: scrollIntoView would also scroll the page, away from the map on a phone.
@@ -39,6 +40,7 @@ function fighterRow(fighter, game) {
     ),
     ...fighter.rolls.map((roll) => rollChip(roll, fighter)),
     hits && chip(hits, damage.lost ? "bad" : ""),
+    damage?.lost > 1 && damage.protection !== null ? chip(say("lost", damage), "bad") : null,
     flight.rounds === null ? null : chip(say("rounds", flight)),
   );
 }
@@ -82,6 +84,7 @@ function showFlight(game, selected) {
   const facts = [
     ["strength", [`${flight.strength}/${flight.size}`, state].filter(Boolean).join(", ")],
     ["order", orderNow(flight)],
+    ["modifiers", aloft ? flight.modifiers.map((name) => MODIFIER_NAMES.get(name)).join(", ") : ""],
     ["outcomes", [...flight.outcomes.values()].map((order) => `${order.text}: ${order.outcome}`).join("; ")],
     ["endurance", aloft ? String(flight.lastTurn - game.event.turn + 1) : ""],
     ["track", flight.track.map((hex) => hexAt(hex).label).join(" ")],

@@ -5,6 +5,7 @@ import { Counters } from "./counters.js";
 import { byId, data, html } from "./dom.js";
 import { Game, clocks } from "./game.js";
 import { Panels } from "./panels.js";
+import { Setting } from "./setting.js";
 
 const MILLISECONDS_A_TURN = 2400;
 const MILLISECONDS_A_STEP = 900 / Math.max(1, Math.sqrt(data.flights.length / 4));
@@ -21,12 +22,14 @@ const turnStarts = data.lines.filter((line) => line.kind === "turn").map((line) 
 const game = new Game();
 const board = new Board(() => game.index >= 0 && counters.place(game, clock));
 const counters = new Counters(board, select);
+const setting = new Setting();
 const panels = new Panels(select, (event) => jump(stepAt(event)));
 let [step, clock, selected, playing, waited, lastFrame] = [0, 0, null, false, 0, null];
 
 function show() {
   counters.update(game, selected);
   counters.place(game, clock);
+  setting.update(game);
   panels.update(game, selected);
   byId("scrubber").value = step;
   writeAddress({ event: steps[step], ...(selected !== null && { flight: selected }) });

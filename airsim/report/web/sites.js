@@ -1,7 +1,13 @@
-// Sites and airfields, and the fire between them and the flights, as they stand at the current event.
+// Sites, airfields, objectives, and the fire between sites and flights, as they stand at the current event.
 import { byId, hexAt, say, sideColours, svg } from "./dom.js";
+import { standing } from "./setting.js";
 
 const SITE_SHAPES = { airfield: "M-7-7H7V7H-7z", flak: "M0-9L9 7H-9z", target: "M0-9L9 0L0 9L-9 0z" };
+const FLAG = "M-5 8V-8L8-3.5L-5 1";
+const FLAG_ROWS = [-8, 9, -25, 26];
+// Where to try a label: to the left, in the middle or to the right, and so far down.
+const BY_A_SITE = [[0, 16], [0, -22], [0, 29], [0, -35]];
+const BY_A_FLAG = [[1, -2], [0, -15], [0, 15], [-1, -2], [0, -28], [0, 28], [0, 41]];
 const BAR_WIDTH = 24;
 const LINE_HEIGHT = 13;
 export const STAR = "M0-30L7-12L26-15L14 0L26 15L7 12L0 30L-7 12L-26 15L-14 0L-26-15L-7-12z";
@@ -37,34 +43,59 @@ export class Sites {
   // Returns the boxes on the screen that counters should keep off.
   place(game) {
     const sites = [...game.sites.values()];
-    const { x, y, pixels, width } = this.board;
-    const view = JSON.stringify([x, y, pixels, width, sites.map((site) => ({ ...site, zone: null }))]);
-    if (view !== this.view) [this.view, this.boxes] = [view, this.draw(sites)];
+    const objectives = [...game.objectives.values()].map((one) => ({ ...one, hex: one.hex ?? game.sites.get(one.site).hex }));
+    const { x, y, pixels, width, height } = this.board;
+    const view = JSON.stringify([x, y, pixels, width, height, sites.map((site) => [site.hex, siteLabel(site)]), objectives]);
+    if (view !== this.view) {
+      this.view = view;
+      this.draw(sites, objectives);
+    }
     return this.boxes;
   }
 
-  draw(sites) {
-    const boxes = sites.map((site) => ({ ...this.board.onScreen(hexAt(site.hex)), width: 18, height: 18 }));
-    byId("sites").replaceChildren(...sites.map((site, index) => {
-      const { x, y } = boxes[index];
-      const label = siteLabel(site);
-      const half = label.length * 3.5;
-      const inside = x > 0 && x < this.board.width;
-      const shift = inside ? Math.min(Math.max(x, half), this.board.width - half) - x : 0;
-      const places = [16, -22, 16 + LINE_HEIGHT, -22 - LINE_HEIGHT].map((down) => (
-        { x: x + shift, y: y + down, width: 2 * half, height: LINE_HEIGHT }
-      ));
-      const box = places.find((place) => !boxes.some((other) => overlap(place, other))) ?? places[0];
-      boxes.push(box);
-      return svg(
-        "g",
-        { transform: `translate(${x} ${y})`, fill: sideColours.get(site.side), "data-site": site.id, "data-strength": site.strength },
+  draw(sites, objectives) {
+    const marks = sites.map((site) => ({ ...this.board.onScreen(hexAt(site.hex)), width: 18, height: 18 }));
+    const crowds = new Map();
+    const flags = objectives.map(({ hex }) => {
+      const { x, y } = this.board.onScreen(hexAt(hex));
+      const before = crowds.get(String(hex)) ?? 0;
+      crowds.set(String(hex), before + 1);
+      return { x: x + 13, y: y + FLAG_ROWS[before % FLAG_ROWS.length], width: 14, height: 16 };
+    });
+    this.boxes = [...marks, ...flags];
+    const group = ({ x, y }, side, attributes, ...children) => (
+      svg("g", { transform: `translate(${x} ${y})`, fill: sideColours.get(side), ...attributes }, ...children)
+    );
+    byId("sites").replaceChildren(
+      ...sites.map((site, index) => group(
+        marks[index], site.side, { "data-site": site.id, "data-strength": site.strength, "data-hex": hexAt(site.hex).label },
         svg("path", { class: "mark", d: SITE_SHAPES[site.kind] }),
         ...damageMarks(site),
-        svg("text", { x: shift, y: box.y - y + 4 }, label),
-      );
-    }));
-    return boxes;
+        this.label(marks[index], siteLabel(site), BY_A_SITE),
+      )),
+      ...objectives.map((objective, index) => group(
+        flags[index], objective.side,
+        { class: "objective", "data-objective": objective.id, "data-scored": objective.scored, "data-hex": hexAt(objective.hex).label },
+        svg("path", { d: FLAG, stroke: sideColours.get(objective.side) }),
+        this.label(flags[index], `${objective.shortName}: ${standing(objective)}`, BY_A_FLAG, true),
+      )),
+    );
+  }
+
+  // Text by a mark, in the first of these spots that is free. An optional label needs one.
+  label({ x, y }, text, spots, optional = false) {
+    const half = text.length * (optional ? 3.1 : 3.5);
+    const inside = x > 0 && x < this.board.width;
+    const places = spots.map(([side, down]) => {
+      const middle = x + side * (half + 9);
+      const kept = inside ? Math.min(Math.max(middle, half), this.board.width - half) : middle;
+      return { x: kept, y: y + down, width: 2 * half, height: LINE_HEIGHT };
+    });
+    const free = places.find((place) => !this.boxes.some((other) => overlap(place, other)));
+    if (optional && !free) return null;
+    const box = free ?? places[0];
+    this.boxes.push(box);
+    return svg("text", { x: box.x - x, y: box.y - y + 4 }, text);
   }
 
   // A line from whoever fires, and a burst on whatever is fired at. `spots` says where the counters are.
