@@ -375,7 +375,7 @@ def test_a_scramble_modifiers_and_flak_that_gives_itself_away(visit):
     assert page.text_content('[data-site="guns"]') == "guns"
     for event, names in (
         (first_event(run, "bombed"), {"cloud", "empty racks"}),
-        (first_event(run, "weather", kind="cloud", state="ends"), {"night", "empty racks"}),
+        (first_event(run, "weather", number=4, state="ends"), {"night", "empty racks"}),
     ):
         go_to(page, event, "late")
         assert set(facts(page)["modifiers"].split(", ")) == names

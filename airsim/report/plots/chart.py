@@ -203,13 +203,14 @@ class Chart:
     def _draw_board(self, terrain: bool) -> None:
         scenario, board = self.scenario, self.board
         picture = scenario.picture
-        self.area(board.positions, facecolor=palette.PAPER, linewidth=0, zorder=-0.5)
         if picture is not None:
             left, top, right, bottom = self.bounds
             self.axes.imshow(
                 np.asarray(board_picture(picture)), extent=(left, right, bottom, top),
                 alpha=picture.opacity, aspect="auto", zorder=0,
             )  # fmt: skip
+        else:
+            self.area(board.positions, facecolor=palette.PAPER, linewidth=0, zorder=0)
         terrain_names = short_names(scenario.terrain, 28)
         for name, hexes in scenario.terrain.items() if terrain else ():
             colour = palette.terrain_colour(name)

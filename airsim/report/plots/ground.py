@@ -1,5 +1,6 @@
 """What stands on a map: sites, columns with their routes, and objectives."""
 
+import math
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
@@ -23,6 +24,7 @@ _SITES = {
 _FLAG = Path([(-0.6, -1), (-0.6, 1), (1, 0.45), (-0.6, -0.1), (-0.6, -1)], closed=True)
 _FLAG_POINTS = 14
 _FLAG_ROWS = (-0.55, 0.55, -1.65, 1.65)
+_MOST_STOPS_MARKED = 24
 _DASHED = (0, (1.6, 1.1))
 
 
@@ -51,7 +53,8 @@ class Ground:
         """These come after the labels that matter more, and take what room is left."""
         for id, march in self.marches.items():
             colour = self.chart.colour(self.scenario.sites[id].side)
-            for turn, hex in march.stops.items():
+            every = max(1, math.ceil(len(march.stops) / _MOST_STOPS_MARKED))
+            for turn, hex in list(march.stops.items())[::-every]:
                 self.chart.mark_turn(
                     self.chart.board.centre(hex), str(turn), colour, "square,pad=0.2"
                 )

@@ -9,7 +9,7 @@ from airsim.board import Hex
 from airsim.report.plots.chart import Chart
 from airsim.report.setting import ShownSpell
 
-_BANDS_IN_HEXES = 0.3  # all together, with the half that lies under the board
+_BANDS_IN_HEXES = 0.3  # all together, with the half that the hexes cover unless there is a picture
 _MOST_LINES_IN_A_LABEL = 4
 _MOST_IN_KEY = 24
 
@@ -33,7 +33,7 @@ def draw_weather(chart: Chart, spells: Sequence[ShownSpell]) -> None:
         width = 72 * chart.scale * _BANDS_IN_HEXES * (len(bands) - n) / max(2, len(bands))
         chart.area(
             chart.board.positions, facecolor="none", edgecolor=group[0].colour, linewidth=width,
-            joinstyle="round", zorder=-1,
+            joinstyle="round", zorder=-1 if chart.scenario.picture is None else 0.1,
         )  # fmt: skip
         _label(chart, (left + (right - left) * (n + 1) / (len(bands) + 1), top - 0.25), group)
     for (hexes, colour, _), group in alike.items():

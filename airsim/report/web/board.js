@@ -31,9 +31,8 @@ export function linePath(places) {
 function drawHexes() {
   const { hexes, picture, extent } = data.board;
   const layer = byId("hexes");
-  // A picture may let through what is under it, and the bands of weather are.
-  if (picture && data.board.outline) layer.append(areaPath(data.board.outline, { fill: "#eceef1" }));
   if (picture) {
+    layer.after(byId("bands")); // A picture reaches past the edge of the hexes, and would cover them.
     const [left, top, right, bottom] = extent.map((number) => number * UNITS);
     const area = { x: left, y: top, width: right - left, height: bottom - top };
     layer.append(svg("image", { href: picture.url, opacity: picture.opacity, preserveAspectRatio: "none", ...area }));
