@@ -1,5 +1,7 @@
 """Reading and moving a replay that is open in a browser."""
 
+HOSTILE = "</script><img src=x onerror=alert(1)><!-- $& {{x}}"
+
 
 def counter(page, flight):
     return page.locator(f'.counter[data-flight="{flight}"]')
@@ -26,3 +28,8 @@ def facts(page):
         fact.get_attribute("data-fact"): fact.text_content()
         for fact in page.locator("#card dd").all()
     }
+
+
+def first_event(run, kind, **fields):
+    wanted = (fields | {"type": kind}).items()
+    return next(index for index, event in enumerate(run.events) if wanted <= event.items())

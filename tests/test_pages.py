@@ -1,73 +1,17 @@
 """The replay and the report, in a real browser."""
 
-import json
-import os
-import shutil
 from itertools import combinations
 from pathlib import Path
 
 import pytest
-from convoy import convoy
 from generated import make
-from onpage import counter, facts, fight_panel, go_to
-from playwright.sync_api import Error, expect, sync_playwright
+from onpage import HOSTILE, counter, facts, fight_panel, first_event, go_to
+from playwright.sync_api import expect
 from sandbox import errors_of, write
 
 import airsim
 
-QUIET = [
-    "--disable-gpu",
-    "--disable-quic",
-    "--no-first-run",
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-]
-HOSTILE = "</script><img src=x onerror=alert(1)><!-- $& {{x}}"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    names = ("chromium", "chromium-browser", "google-chrome", "chrome", "msedge")
-    path = os.environ.get("AIRSIM_BROWSER") or next(filter(None, map(shutil.which, names)), None)
-    with sync_playwright() as playwright:
-        try:
-            launched = playwright.chromium.launch(executable_path=path, args=QUIET)
-        except Error:
-            if os.environ.get("AIRSIM_REQUIRE_BROWSER"):
-                raise
-            pytest.skip(
-                "no Chromium on PATH or in AIRSIM_BROWSER; try: playwright install chromium"
-            )
-        yield launched
-        launched.close()
-
-
-@pytest.fixture
-def visit(browser):
-    """Opens a page, and fails the test on any console error, dialog or request."""
-    context, trouble = browser.new_context(), []
-
-    def open_page(path, fragment="", width=1280):
-        page = context.new_page()
-        page.set_viewport_size({"width": width, "height": 800})
-        page.on("console", lambda message: trouble.append(message.text))
-        page.on("pageerror", lambda error: trouble.append(error))
-        page.on("dialog", lambda dialog: trouble.append(dialog))
-        page.on(
-            "request",
-            lambda r: (
-                r.url.startswith("data:")
-                or (r.url.startswith("file:") and r.is_navigation_request())
-                or trouble.append(r.url)
-            ),
-        )
-        page.goto(Path(path).resolve().as_uri() + fragment)
-        return page
-
-    yield open_page
-    context.close()
-    assert trouble == []
+pytest_plugins = ["chromium"]
 
 
 @pytest.fixture
@@ -222,11 +166,6 @@ def test_a_report_leads_with_the_answer_links_its_typical_run_and_keeps_names_as
     expect(page.locator("#log")).to_contain_text(f"{HOSTILE} (4 x Li-2) takes off from {HOSTILE}")
 
 
-def first_event(run, kind, **fields):
-    wanted = (fields | {"type": kind}).items()
-    return next(index for index, event in enumerate(run.events) if wanted <= event.items())
-
-
 def crowd(count):
     """Two groups of patrols that meet in one fight."""
     patrols = {"count": count, "aircraft": "I-16", "order": {"type": "patrol", "hex": "F4"}}
@@ -291,94 +230,6 @@ def test_flak_bombs_and_damage_are_drawn_and_a_failed_order_is_not_current(visit
         go_to(page, event, "shield")
         assert "escort" not in facts(page).get("order", "")
         assert facts(page)["outcomes"].startswith("escort sb2: failed")
-
-
-def on_the_ground(page):
-    """The weather that is drawn, each site's and flag's hex, and the flags that are filled."""
-    return page.evaluate("""() => {
-        const all = (query) => [...document.querySelectorAll(query)].map((node) => node.dataset);
-        return {
-            weather: all("[data-spell]").map((one) => Number(one.spell)).sort(),
-            hexes: Object.fromEntries(all("#sites > g").map((o) => [o.site ?? o.objective, o.hex])),
-            scored: all('[data-scored="true"]').map((one) => one.objective),
-            range: document.querySelector("#zones .flak").getAttribute("d"),
-            routes: document.getElementById("routes").innerHTML }; }""")
-
-
-def test_weather_columns_and_objectives_follow_the_scrubber_both_ways(visit):
-    run = airsim.run(convoy(), seed=1, out="o", plots=None)
-    page = visit("o/replay.html")
-    start = on_the_ground(page)
-    assert (start["weather"], start["scored"], start["hexes"]["supply"]) == ([], [], "1810")
-    third = first_event(run, "site_moved", site="trucks", turn=3)
-    go_to(page, third)
-    middle = on_the_ground(page)
-    assert (middle["weather"], middle["scored"]) == ([0, 1], ["look", "umbrella"])
-    assert [middle["hexes"][id] for id in ("trucks", "supply", "guns")] == ["1209", "1209", "1207"]
-    assert middle["range"] != start["range"]
-    assert page.text_content("#sky") == "rain (turns 2–4)fog (turns 1–3)"
-    page.keyboard.press("End")
-    assert on_the_ground(page)["weather"] == [2]
-    assert "storm" not in page.text_content("#forecast")
-    assert page.locator("#objectives b").all_text_contents() == [
-        "0 of 4", "3 of 3 ✓", "2 of 2 ✓", "5 of 5 ✓", "3 (1 a turn) ✓",
-    ]  # fmt: skip
-    assert page.locator("#score span").all_text_contents() == [
-        f"{side} {points:g}" for side, points in run.events[-1]["score"].items()
-    ]
-    go_to(page, third)
-    assert on_the_ground(page) == middle
-    page.keyboard.press("Home")
-    assert on_the_ground(page) == start
-
-
-def test_a_saved_game_opens_with_its_weather_columns_and_objectives(visit):
-    saved = airsim.run(convoy(), seed=1, stop_after=3).state
-    saved["objectives"]["look"]["name"] = HOSTILE
-    airsim.run(saved, seed=1, out="o", plots=None)
-    page = visit("o/replay.html", width=390)
-    shown = on_the_ground(page)
-    assert (shown["weather"], shown["scored"]) == ([0], ["look", "umbrella"])
-    assert (shown["hexes"]["trucks"], counter(page, "i16").get_attribute("data-status")) == (
-        "1209",
-        "air",
-    )
-    assert HOSTILE in page.text_content("#objectives")
-    page.keyboard.press("End")
-    assert on_the_ground(page)["hexes"]["supply"] == "1003"
-    assert page.evaluate("() => document.documentElement.scrollWidth") <= 390
-
-
-def test_a_campaigns_later_phase_finds_its_columns_where_they_stopped(visit):
-    write("day.json", json.dumps(convoy() | {"turns": 3}))
-    days = write("days.json", json.dumps({"phases": ["day.json", "day.json"]}))
-    airsim.campaign(days, seed=1, out="c", plots=None)
-    page = visit(sorted(Path("c").glob("*/replay.html"))[-1])
-    assert on_the_ground(page)["hexes"]["supply"] == "1209"
-    ahead = page.get_attribute('[data-column="trucks"] .ahead', "d")
-    assert ahead.count("L") == 7
-    page.keyboard.press("End")
-    assert on_the_ground(page)["hexes"]["supply"] == "1004"
-
-
-def test_a_scramble_modifiers_and_flak_that_gives_itself_away(visit):
-    run = airsim.run(convoy(), seed=1, out="o", plots=None)
-    page = visit("o/replay.html")
-    scramble = first_event(run, "order_begun", flight="yak")
-    go_to(page, first_event(run, "move", flight="stuka", turn=2), "yak")
-    assert counter(page, "yak").get_attribute("data-status") == "ground"
-    assert "modifiers" not in facts(page)
-    go_to(page, scramble, "yak")
-    assert (facts(page)["modifiers"], facts(page)["track"]) == ("marksmen", "1703")
-    go_to(page, first_event(run, "revealed"))
-    assert page.get_attribute("#blow g", "class") == "flak"
-    assert page.text_content('[data-site="guns"]') == "guns"
-    for event, names in (
-        (first_event(run, "bombed"), {"cloud", "empty racks"}),
-        (first_event(run, "weather", number=4, state="ends"), {"night", "empty racks"}),
-    ):
-        go_to(page, event, "late")
-        assert set(facts(page)["modifiers"].split(", ")) == names
 
 
 def test_a_d10_loss_reads_as_a_loss(visit):

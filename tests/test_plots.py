@@ -19,7 +19,6 @@ import matplotlib as mpl
 import matplotlib.style
 import numpy as np
 import pytest
-from convoy import convoy
 from generated import make
 from hypothesis import given
 from hypothesis import strategies as st
@@ -32,7 +31,7 @@ from sandbox import errors_of, write
 
 import airsim
 from airsim.board import LAYOUTS, Board
-from airsim.report import geometry, runs, setting
+from airsim.report import geometry, runs
 from airsim.report.picture import board_picture
 from airsim.report.plots import batches, grids
 from airsim.report.plots.labels import shortened
@@ -334,47 +333,6 @@ def test_an_outline_has_the_sides_that_only_one_hex_has(layout):
             loops = geometry.outline(board, area)
             outline = [middle(loop[n - 1], loop[n]) for loop in loops for n in range(len(loop))]
             assert sorted(outline) == sorted(side for side in sides if sides[side] == 1)
-
-
-def test_a_run_shows_the_weather_that_came_its_columns_and_its_objectives():
-    plots = plots_of(convoy())
-    on_map, on_timeline = (written_on(plots[name].draw()) for name in ("map", "timeline"))
-    weather = {"rain (turns 2–4)", "fog (turns 1–3)", "night (turns 7–8), whole map"}
-    assert weather <= on_map & on_timeline
-    assert not any("storm" in text or "chance" in text for text in on_map | on_timeline)
-    assert {"Supplies: 5 of 5 ✓", "drop: 0 of 4", "umbrella: 3 (1 a turn) ✓", "guns"} <= on_map
-    assert {" route ahead", " column after a turn"} <= on_map
-
-
-def test_a_plan_and_a_batch_give_the_chance_of_weather():
-    airsim.check(convoy(), out="p", plots="svg")
-    scenario = airsim.load(convoy())
-    airsim.batch(scenario, runs=2, seed=1, jobs=1, out="b", plots="svg")
-    for path in ("p/plan.svg", "b/map.svg"):
-        assert {"storm (turns 5–8), chance 0.1%", "rain (turns 2–4)"} <= set(texts(path))
-    assert "Supplies: mean 5 of 5" in texts("b/map.svg")
-
-
-def test_a_columns_drawn_course_is_the_way_that_it_goes():
-    document = convoy()
-    document["map"]["blocked"] = ["K8", "K9", "J5"]
-    document["sites"]["guns"]["route"] = ["N8", "L7", "L7", "N8", "B10"]
-    for source in (document, airsim.run(document, seed=1, stop_after=3).state):
-        scenario, events = airsim.load(source), airsim.run(source, seed=1).events
-        for id, march in setting.marches(scenario, events).items():
-            paths = [e["path"] for e in events if e["type"] == "site_moved" and e["site"] == id]
-            went = [paths[0][0], *(place for path in paths for place in path[1:])]
-            assert march.behind == [scenario.board.at(*place) for place in went]
-            assert march.ahead[-1] == scenario.sites[id].route[-1]
-
-
-def test_a_column_destroyed_before_the_phase_is_a_wreck_with_no_route_ahead():
-    document = convoy()
-    del document["sites"]["guns"]
-    document["sites"]["trucks"]["damage"] = 12
-    written = written_on(plots_of(document)["map"].draw())
-    assert "trucks (destroyed)" in written
-    assert " route ahead" not in written
 
 
 def test_a_wide_zone_takes_no_more_shapes_than_a_narrow_one():

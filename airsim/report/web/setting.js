@@ -4,7 +4,7 @@ import { byId, data, html, say, sideColours, svg } from "./dom.js";
 
 const MOST_ROWS_LISTED_AT_FIRST = 4;
 const MOST_CHIPS = 4;
-const BAND = 0.14 * UNITS;
+const BAND = (data.board.picture ? 0.07 : 0.14) * UNITS;
 // The same hatches as in the plots, each on a tile 24 across.
 const HATCHES = {
   "/": "M0 24L24 0", "\\": "M0 0L24 24", x: "M0 24L24 0M0 0L24 24", "-": "M0 12H24", "|": "M12 0V24",
@@ -24,7 +24,7 @@ function hatchedArea({ number, colour, hatch, outline }) {
   );
 }
 
-// Weather over the whole map is a band round its edge, which lies under the hexes and hides none.
+// Weather over the whole map is a band round its edge, which hides no hex.
 function band({ number, colour }, index, all) {
   const width = (2 * BAND * (all.length - index)) / Math.max(1, all.length / 2);
   return areaPath(data.board.outline, { "data-spell": number, stroke: colour, "stroke-width": width });
