@@ -1,71 +1,17 @@
 """The replay and the report, in a real browser."""
 
-import os
-import shutil
 from itertools import combinations
 from pathlib import Path
 
 import pytest
 from generated import make
-from onpage import counter, facts, fight_panel, go_to
-from playwright.sync_api import Error, expect, sync_playwright
+from onpage import HOSTILE, counter, facts, fight_panel, first_event, go_to
+from playwright.sync_api import expect
 from sandbox import errors_of, write
 
 import airsim
 
-QUIET = [
-    "--disable-gpu",
-    "--disable-quic",
-    "--no-first-run",
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-]
-HOSTILE = "</script><img src=x onerror=alert(1)><!-- $& {{x}}"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    names = ("chromium", "chromium-browser", "google-chrome", "chrome", "msedge")
-    path = os.environ.get("AIRSIM_BROWSER") or next(filter(None, map(shutil.which, names)), None)
-    with sync_playwright() as playwright:
-        try:
-            launched = playwright.chromium.launch(executable_path=path, args=QUIET)
-        except Error:
-            if os.environ.get("AIRSIM_REQUIRE_BROWSER"):
-                raise
-            pytest.skip(
-                "no Chromium on PATH or in AIRSIM_BROWSER; try: playwright install chromium"
-            )
-        yield launched
-        launched.close()
-
-
-@pytest.fixture
-def visit(browser):
-    """Opens a page, and fails the test on any console error, dialog or request."""
-    context, trouble = browser.new_context(), []
-
-    def open_page(path, fragment="", width=1280):
-        page = context.new_page()
-        page.set_viewport_size({"width": width, "height": 800})
-        page.on("console", lambda message: trouble.append(message.text))
-        page.on("pageerror", lambda error: trouble.append(error))
-        page.on("dialog", lambda dialog: trouble.append(dialog))
-        page.on(
-            "request",
-            lambda r: (
-                r.url.startswith("data:")
-                or (r.url.startswith("file:") and r.is_navigation_request())
-                or trouble.append(r.url)
-            ),
-        )
-        page.goto(Path(path).resolve().as_uri() + fragment)
-        return page
-
-    yield open_page
-    context.close()
-    assert trouble == []
+pytest_plugins = ["chromium"]
 
 
 @pytest.fixture
@@ -218,11 +164,6 @@ def test_a_report_leads_with_the_answer_links_its_typical_run_and_keeps_names_as
         f"{HOSTILE}, seed 1" + f", run {typical}" * bool(typical)
     )
     expect(page.locator("#log")).to_contain_text(f"{HOSTILE} (4 x Li-2) takes off from {HOSTILE}")
-
-
-def first_event(run, kind, **fields):
-    wanted = (fields | {"type": kind}).items()
-    return next(index for index, event in enumerate(run.events) if wanted <= event.items())
 
 
 def crowd(count):

@@ -325,11 +325,13 @@ def test_an_outline_has_the_sides_that_only_one_hex_has(layout):
 
     for size, radius in product([(1, 1), (1, 4), (4, 1), (2, 2), (5, 6)], [0, 1, 3, 200]):
         board = Board(*size, layout)
-        for centre in board.positions:
-            area = board.area(centre, radius)
+        discs = [board.area(centre, radius) for centre in board.positions]
+        holed = [board.positions.keys() - set(disc) for disc in discs]
+        for area in [*discs, *holed, *(disc[::2] for disc in discs)]:
             shapes = [geometry.corners(board, hex) for hex in area]
             sides = Counter(middle(shape[n - 1], shape[n]) for shape in shapes for n in range(6))
-            outline = [middle(*side) for side in geometry.outline(board, area)]
+            loops = geometry.outline(board, area)
+            outline = [middle(loop[n - 1], loop[n]) for loop in loops for n in range(len(loop))]
             assert sorted(outline) == sorted(side for side in sides if sides[side] == 1)
 
 
@@ -338,8 +340,8 @@ def test_a_wide_zone_takes_no_more_shapes_than_a_narrow_one():
         document = melee(1) | {"map": {"columns": 40, "rows": 40}}
         document["sites"] = {"guns": {"kind": "flak", "side": "red", "hex": "T20", "range": reach}}
         document["flights"]["r"]["order"] = {"type": "patrol", "hex": "E3", "radius": reach}
-        layers = plots_of(document)["map"].draw().axes[0].collections
-        return [len(layer.get_paths()) for layer in layers if layer.get_zorder() == 2]
+        layers = plots_of(document)["map"].draw().axes[0].patches
+        return [len(one.get_path().to_polygons()) for one in layers if one.get_zorder() == 2]
 
     assert shapes(200) == shapes(1) == [1, 1, 1]
 
