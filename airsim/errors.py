@@ -1,8 +1,13 @@
 """What airsim raises, and the wording that its messages share."""
 
 import difflib
-from collections.abc import Iterable
+import threading
+import warnings
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
+
+_HUSHING = threading.RLock()
 
 
 @dataclass(frozen=True)
@@ -56,3 +61,11 @@ def suggestion(word: str, known: Iterable[str]) -> str:
         return "there are none to choose from"
     names = list(spellings.values())
     return "write one of: " + ", ".join(names[:20]) + (", ..." if len(names) > 20 else "")
+
+
+@contextmanager
+def hushed(message: str = "") -> Iterator[None]:
+    """Drop a library's warnings. Python has one filter for all threads, so they take turns."""
+    with _HUSHING, warnings.catch_warnings():
+        warnings.filterwarnings("ignore", message)
+        yield

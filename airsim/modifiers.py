@@ -1,11 +1,10 @@
 """Modifiers: house rules and weather, which change a flight's numbers while conditions hold."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import Any
 
-from airsim.board import Hex
 from airsim.cards import COMBAT_COLUMNS, Card
 
 ALWAYS = 1_000_000
@@ -26,7 +25,7 @@ class Modifier:
 
     traits: Mapping[str, Collection[str]] = field(default_factory=dict)  # side, role and so on
     terrain: frozenset[str] | None = None
-    areas: tuple[frozenset[Hex], ...] = ()  # its own, and that of its weather
+    areas: tuple[frozenset[Hashable], ...] = ()  # the hexes of its own and of its weather
     first_turn: int = 1
     last_turn: int = ALWAYS
     first_stages: int | None = None
@@ -41,7 +40,7 @@ class Modifier:
         """The conditions that stay as they are while a flight keeps its order."""
         return all(traits[key] in allowed for key, allowed in self.traits.items())
 
-    def reaches(self, hex: Hex | None, terrain: Collection[str]) -> bool:
+    def reaches(self, hex: Hashable, terrain: Collection[str]) -> bool:
         if self.terrain is not None and self.terrain.isdisjoint(terrain):
             return False
         return all(hex in area for area in self.areas)

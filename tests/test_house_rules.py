@@ -1,6 +1,7 @@
 """Modifiers, weather and the four options, with values worked out by hand."""
 
 import pytest
+from convoy import convoy
 from sandbox import Played, aloft, at, blue, errors_of, order, play, red, site, world
 
 import airsim
@@ -325,3 +326,13 @@ def test_flak_can_give_itself_away(reveals):
     )
     assert Played(airsim.run(scenario)).turns("take_off", "b") == [2] * reveals
     assert ("hidden_site" in [one["code"] for one in airsim.check(scenario).warnings]) != reveals
+
+
+def test_the_log_credits_weather_only_for_a_turn_begun_in_it(tmp_path):
+    rain = {"kind": "rain", "area": {"around": "M9", "radius": 1}}
+    result = airsim.run(convoy() | {"weather": [rain]}, seed=1, out=tmp_path, plots=False)
+    log = (result.folder / "log.txt").read_text("utf-8")
+    moves = [line for line in log.splitlines() if "stuka flies" in line]
+    wet = {"1308", "1309", "1310", "1208", "1209", "1408", "1409"}
+    assert any(wet & set(line.split()[3:]) and line.split()[2] not in wet for line in moves)
+    assert [line.endswith("[rain]") for line in moves] == [line.split()[2] in wet for line in moves]

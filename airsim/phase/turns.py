@@ -58,9 +58,11 @@ def _take_off(sky: Sky) -> None:
 
 def _tell_weather(sky: Sky, journal: Journal) -> None:
     first = sky.scenario.first_turn
-    for number, spell in enumerate(sky.scenario.house_rules.weather):
-        if number not in sky.missed_weather:
-            if sky.turn == max(first, spell.first_turn) <= spell.last_turn:
-                journal.add(events.Weather(number, spell.kind, "begins"))
-            elif sky.turn == spell.last_turn + 1 > first:
-                journal.add(events.Weather(number, spell.kind, "ends"))
+    spells = enumerate(sky.scenario.house_rules.weather)
+    coming = [(number, spell) for number, spell in spells if number not in sky.missed_weather]
+    for number, spell in coming:
+        if sky.turn == spell.last_turn + 1 > first:
+            journal.add(events.Weather(number, spell.kind, "ends"))
+    for number, spell in coming:
+        if sky.turn == max(first, spell.first_turn) <= spell.last_turn:
+            journal.add(events.Weather(number, spell.kind, "begins"))

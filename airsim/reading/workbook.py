@@ -3,7 +3,6 @@
 import datetime
 import io
 import re
-import warnings
 import zipfile
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
@@ -15,7 +14,7 @@ from openpyxl.utils.escape import unescape
 from openpyxl.worksheet._reader import FORMULA_TAG, WorkSheetParser
 
 from airsim import limits
-from airsim.errors import InputError, Problem
+from airsim.errors import InputError, Problem, hushed
 from airsim.reading.rows import TOO_MANY_VALUES, Row, Sheet, error_in_cell
 from airsim.reading.text import clean
 
@@ -26,7 +25,7 @@ def read_workbook(data: bytes, file: str) -> list[Sheet]:
     try:
         _check_archive(zipfile.ZipFile(io.BytesIO(data)), file)
         # openpyxl warns of the parts that it could not write back, and nothing is written here.
-        with warnings.catch_warnings(action="ignore"):
+        with hushed():
             book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, keep_links=False)
             return [Sheet(_rows(sheet, file), sheet.title) for sheet in book.worksheets]
     except InputError:

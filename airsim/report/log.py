@@ -102,6 +102,8 @@ class _Narrator:
         self._take_off: Event | None = None
         self._openers: list[str] = []
         self._changed: dict[str, dict[str, list[str]]] = {}
+        self._cruise_notes: dict[tuple[str, int], str] = {}
+        self._took_off: dict[str, tuple[int, float | None]] = {}
         self._attacking = ""
 
     def tell(self, event: Event) -> str | None:
@@ -152,7 +154,14 @@ class _Narrator:
         return f" [{', '.join(map(words.modifier, names))}]" if names else ""
 
     def _on_modified(self, event: Event, _: dict[str, Any]) -> None:
-        self._changed[event["flight"]] = event["values"]
+        flight = event["flight"]
+        if "at" in event and self._took_off.get(flight) != (event["turn"], event["at"]):
+            self._cruise_notes.setdefault((flight, event["turn"]), self._note(flight, "cruise"))
+        self._changed[flight] = event["values"]
+
+    def _cruise_note(self, flight: str, turn: int) -> str:
+        """Cruise is settled when a flight sets out, whatever it flies into."""
+        return self._cruise_notes.get((flight, turn), self._note(flight, "cruise"))
 
     def _on_weather(self, event: Event, _: dict[str, Any]) -> str:
         return tr(_WEATHER[event["state"]], weather=self._words.weather(event["number"]))
@@ -186,6 +195,7 @@ class _Narrator:
 
     def _on_take_off(self, event: Event, values: dict[str, Any]) -> str | None:
         values["aircraft"] = self._words.aircraft(event["flight"])
+        self._took_off[event["flight"]] = event["turn"], event.get("at")
         if event["resumed"]:
             return tr("{flight} ({strength} x {aircraft}) is in the air over {hex}", **values)
         self._take_off = values
@@ -211,7 +221,7 @@ class _Narrator:
         return tr(
             "{flight} flies {path}",
             **values | {"path": " ".join(map(self._words.hex, event["path"]))},
-        ) + self._note(event["flight"], "cruise")
+        ) + self._cruise_note(event["flight"], event["turn"])
 
     def _on_pulled_back(self, _: Event, values: dict[str, Any]) -> str:
         return tr("{flight} goes back to {hex}, where its route was crossed", **values)

@@ -1,11 +1,10 @@
 """The files that `map` names: a Tiled map, and a picture of the board."""
 
-import warnings
 from functools import lru_cache
 from pathlib import Path
 
 from airsim import limits, spelling
-from airsim.errors import InputError, Problem
+from airsim.errors import InputError, Problem, hushed
 from airsim.reading.nodes import Node
 from airsim.scenario.overrides import ORIGIN
 
@@ -64,7 +63,7 @@ def _decoding_fault(path: Path, _edition: object) -> str:
 
     try:
         with (
-            warnings.catch_warnings(action="ignore"),
+            hushed(),
             Image.open(path, formats=_FORMATS) as picture,
         ):
             if picture.width * picture.height > limits.PICTURE_PIXELS:

@@ -4,7 +4,6 @@ import gc
 import io
 import os
 import threading
-import warnings
 from collections.abc import Sequence
 from functools import cache, partial
 from typing import Any
@@ -19,6 +18,7 @@ from matplotlib.figure import Figure
 from matplotlib.transforms import ScaledTranslation
 from PIL import Image
 
+from airsim.errors import hushed
 from airsim.report import palette
 from airsim.report.blocks import Plot
 from airsim.report.plots.labels import wrapped
@@ -45,7 +45,7 @@ _SETTINGS: Any = {
     "legend.frameon": False,
     "svg.hashsalt": "airsim",
 }
-# Matplotlib's settings and fonts, and Python's warning filters, are shared by all threads.
+# Matplotlib's settings and fonts are shared by all threads.
 _DRAWING = threading.Lock()
 
 
@@ -59,9 +59,8 @@ def _all_settings() -> Any:
 
 
 def render(plot: Plot, image_format: str) -> bytes:
-    with _DRAWING, warnings.catch_warnings(), mpl.rc_context(_all_settings()):
-        # A character that no font has is drawn as a box, which says so better than a warning.
-        warnings.filterwarnings("ignore", "Glyph .* missing")
+    # A character that no font has is drawn as a box, which says so better than a warning.
+    with _DRAWING, hushed("Glyph .* missing"), mpl.rc_context(_all_settings()):
         image = _saved(plot.draw(), image_format)
     # A figure holds itself, and megabytes of pixels, in cycles that no count of objects notices.
     gc.collect(1)
