@@ -328,11 +328,11 @@ def test_flak_can_give_itself_away(reveals):
     assert ("hidden_site" in [one["code"] for one in airsim.check(scenario).warnings]) != reveals
 
 
-def test_the_log_credits_weather_only_for_a_turn_begun_in_it(tmp_path):
-    rain = {"kind": "rain", "area": {"around": "M9", "radius": 1}}
+@pytest.mark.parametrize(("around", "credited"), [("M9", False), ("A6", True)])
+def test_the_log_credits_weather_only_for_a_turn_begun_in_it(tmp_path, around, credited):
+    rain = {"kind": "rain", "area": {"around": around, "radius": 1}}
     result = airsim.run(convoy() | {"weather": [rain]}, seed=1, out=tmp_path, plots=False)
     log = (result.folder / "log.txt").read_text("utf-8")
-    moves = [line for line in log.splitlines() if "stuka flies" in line]
-    wet = {"1308", "1309", "1310", "1208", "1209", "1408", "1409"}
-    assert any(wet & set(line.split()[3:]) and line.split()[2] not in wet for line in moves)
-    assert [line.endswith("[rain]") for line in moves] == [line.split()[2] in wet for line in moves]
+    assert any(event["type"] == "modified" for event in result.events)
+    moves = [line for line in log.partition("Turn 3")[0].splitlines() if "stuka flies" in line]
+    assert [line.endswith("[rain]") for line in moves] == [credited] + [False] * (len(moves) - 1)
