@@ -200,7 +200,7 @@ def _attack(fight: Fight, state: State, side: str, why: str, values: dict[str, i
         fight.witness.attacks(side, why, values)
 
 
-RULES: Final = RuleSet(
+RULES: Final[RuleSet] = RuleSet(
     opening=spot,
     steps=(fire, withdraw, next_attacker),
     flak=_take_flak,

@@ -303,7 +303,7 @@ def _volleys(fight: Fight, state: State) -> dict[int, list[Volley]]:
     return incoming
 
 
-RULES: Final = RuleSet(
+RULES: Final[RuleSet] = RuleSet(
     opening=roll_initiative,
     steps=(choose, withdraw_and_pass, damage, change_places),
     flak=_take_flak,
