@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from airsim.api.referee import referee
     from airsim.api.runs import check, load, replay, run
     from airsim.api.studies import interactions, plan
+    from airsim.api.umpire import umpire
     from airsim.orders.base import HexOrder, Order
     from airsim.orders.effect import Effect
 
@@ -47,6 +48,7 @@ __all__ = [
     "scenarios",
     "schema",
     "sweep",
+    "umpire",
 ]
 
 _HOMES = {
@@ -59,6 +61,7 @@ _HOMES = {
     "orders.effect": ("Effect",),
     "api.referee": ("referee",),
     "api.runs": ("check", "load", "replay", "run"),
+    "api.umpire": ("umpire",),
     "api.studies": ("interactions", "plan"),
 }
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from airsim.reading.yamlfile import one_line
 
-_RENAMED = {"overrides": "set", "variants": "variant", "humans": "human"}
+_RENAMED = {"overrides": "set", "variants": "variant", "humans": "human", "languages": "language"}
 
 
 def flag(argument: str) -> str:

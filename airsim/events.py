@@ -5,6 +5,7 @@ fields. Those of the movement also have `at`, and those of a stage `fight` and `
 """
 
 import re
+from collections.abc import Mapping
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -355,6 +356,27 @@ class Scored(NamedTuple):
     points: float
 
 
+class Sighted(NamedTuple):
+    """An enemy flight came into sight. Only a side's view has it."""
+
+    flight: str
+    hex: Place
+    strength: int
+
+
+class LostSight(NamedTuple):
+    """An enemy flight was last seen over this hex. Only a side's view has it."""
+
+    flight: str
+    hex: Place
+
+
+class UnseenLoss(NamedTuple):
+    """A side scored in this turn for aircraft that it did not see. Only its view has it."""
+
+    points: float
+
+
 class PhaseEnded(NamedTuple):
     """The phase ended at its `last_turn`, with `nothing_left` to fly, or was `stopped`."""
 
@@ -365,3 +387,10 @@ class PhaseEnded(NamedTuple):
 @cache
 def type_name(kind: type) -> str:
     return re.sub("(?<=[a-z])(?=[A-Z])", "_", kind.__name__).lower()
+
+
+def record(turn: int, context: Mapping[str, Any], event: NamedTuple) -> Event:
+    fields = event._asdict()
+    if "points" in fields:  # Compiled code makes a float of a whole number, so both builds do.
+        fields["points"] = float(fields["points"])
+    return {"turn": turn, "type": type_name(type(event)), **context, **fields}

@@ -18,8 +18,10 @@ _STAMP = ".airsim"
 # Every name that a result can write in its folder. A test keeps the list complete.
 RESULT_NAMES = re.compile(
     r"(summary|report|replay|events|log|map|timeline|plan|odds|matchups|job|runs|chunks|orders"
-    r"|scores|completion|differences|sweep|interactions|candidates|payoffs|campaign|(fight|phase)-\d+)"
-    r"(-.*)?([.](json|jsonl|csv|html|txt|png|svg|parquet|md))?|(best-plan|roster|game[.]dice)[.]yaml",
+    r"|scores|completion|differences|sweep|interactions|candidates|payoffs|campaign"
+    r"|handouts|taken|(fight|phase)-\d+)"
+    r"(-.*)?([.](json|jsonl|csv|html|txt|png|svg|parquet|md))?|"
+    r"(best-plan|roster|umpire|game[.]dice)[.]yaml",
     re.IGNORECASE,
 )
 _CHECKS_ITSELF = "chunks"
@@ -51,8 +53,13 @@ def at_home(path: str | os.PathLike[str]) -> Path:
     return Path(os.path.expanduser(path))
 
 
-def claim(out: Destination | None, label: str, identity: object) -> Path | None:
-    """A writable folder for one result. Where another result lies, it is a new one inside."""
+def claim(
+    out: Destination | None, label: str, identity: object, *, fresh: bool = False
+) -> Path | None:
+    """A writable folder for one result. Where another result lies, it is a new one inside.
+
+    A `fresh` one holds no files even of the same identity.
+    """
     if out is None:
         return None
     mark = fingerprint(identity)
@@ -61,7 +68,7 @@ def claim(out: Destination | None, label: str, identity: object) -> Path | None:
     try:
         for folder in numbered if isinstance(out, Under) else itertools.chain([parent], numbered):
             folder.mkdir(parents=True, exist_ok=True)
-            if _take(folder, mark):
+            if not (fresh and any(_at_risk(folder))) and _take(folder, mark):
                 return folder
     except (OSError, ValueError) as error:
         reason = getattr(error, "strerror", error)

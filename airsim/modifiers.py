@@ -50,6 +50,10 @@ class Modifier:
         early = self.first_stages is None or stages < self.first_stages
         return early and self.first_turn <= turn <= self.last_turn
 
+    def holds_at_large(self, turn: int) -> bool:
+        """For a flight that is in no fight."""
+        return not self.needs_fight and self.lasts(turn, 0)
+
 
 def total(modifiers: Sequence[Modifier], value: str) -> Any:
     return sum(modifier.add.get(value, 0) for modifier in modifiers)

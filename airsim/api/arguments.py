@@ -3,11 +3,13 @@
 import operator
 import secrets
 from collections.abc import Mapping
+from functools import partial
 from typing import Any
 
-from airsim import limits
+from airsim import limits, spelling
 from airsim.errors import InputError
-from airsim.scenario import loading
+from airsim.scenario.formats.orders import load_with_orders, read_all
+from airsim.scenario.known import check_side
 from airsim.scenario.model import Scenario
 from airsim.scenario.overrides import plain_changes
 from airsim.scenario.sources import Source
@@ -16,12 +18,24 @@ from airsim.study.batch.crew import Progress as Progress
 
 ScenarioSource = Source | Scenario
 Overrides = Mapping[str, Any] | None
+OrderFiles = Source | list[Source] | tuple[Source, ...] | None
 
 _DRAWN_SEEDS = 1_000_000_000
 
 
-def scenario_of(source: ScenarioSource, overrides: Overrides) -> Scenario:
-    return loading.load(source, plain_changes(overrides))
+def scenario_of(
+    source: ScenarioSource, overrides: Overrides, orders: OrderFiles = None
+) -> Scenario:
+    read = partial(read_all, order_files(orders)) if orders else None
+    return load_with_orders(source, read, plain_changes(overrides))
+
+
+def order_files(orders: OrderFiles) -> list[Source]:
+    return list(orders) if isinstance(orders, list | tuple) else [] if orders is None else [orders]
+
+
+def side_of(side: str | None, scenario: Scenario) -> str | None:
+    return None if side is None else check_side(scenario, spelling.identifier(str(side)))
 
 
 def whole(name: str, value: Any, low: int, high: int) -> int:

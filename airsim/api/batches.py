@@ -8,7 +8,7 @@ from typing import Any
 
 from airsim import files, language, spelling
 from airsim.api import arguments
-from airsim.api.arguments import Overrides, Progress, ScenarioSource
+from airsim.api.arguments import OrderFiles, Overrides, Progress, ScenarioSource
 from airsim.commandline import flag
 from airsim.errors import InputError, Problem
 from airsim.files import Destination
@@ -33,6 +33,7 @@ def batch(
     seed: int | None = None,
     until: Mapping[str, float] | None = None,
     max_runs: int | None = None,
+    orders: OrderFiles = None,
     overrides: Overrides = None,
     jobs: int | None = None,
     scheduler: str | None = None,
@@ -47,7 +48,7 @@ def batch(
 
     Give `runs`, or `until={metric: half_width}` to stop once those 95% intervals are so narrow.
     """
-    variants = _load_all(scenarios, overrides)
+    variants = _load_all(scenarios, overrides, orders)
     if until and runs is not None:
         raise InputError("give runs or until, not both; max_runs limits an until")
     if max_runs is not None and not until:
@@ -70,6 +71,7 @@ def compare(
     runs: int = _DEFAULT_RUNS,
     seed: int | None = None,
     metric: str | None = None,
+    orders: OrderFiles = None,
     overrides: Overrides = None,
     jobs: int | None = None,
     scheduler: str | None = None,
@@ -84,7 +86,7 @@ def compare(
 
     `variants={name: {path: value}}` adds variants of the first.
     """
-    loaded = _load_all([*_listed(scenarios), *more], overrides)
+    loaded = _load_all([*_listed(scenarios), *more], overrides, orders)
     changes = [(str(name), plain_changes(values)) for name, values in (variants or {}).items()]
     making.check_count(len(changes), flag("variants"))
     loaded += making.make_variants(loaded[0].scenario, changes, Problem("", flag("variants")))
@@ -104,6 +106,7 @@ def sweep(
     runs: int = _DEFAULT_RUNS,
     seed: int | None = None,
     metric: str | None = None,
+    orders: OrderFiles = None,
     overrides: Overrides = None,
     jobs: int | None = None,
     scheduler: str | None = None,
@@ -123,7 +126,7 @@ def sweep(
     )
     changes = [(making.describe(cell), cell) for cell in cells]
     loaded = making.make_variants(
-        arguments.scenario_of(scenario, overrides), changes, Problem("", flag("vary"))
+        arguments.scenario_of(scenario, overrides, orders), changes, Problem("", flag("vary"))
     )
     spec = _spec("sweep", loaded, runs, seed, metric, rows, {})
     return _carry_out(spec, out, jobs, scheduler, plots, csv, lang, progress)
@@ -153,14 +156,14 @@ def _listed(scenarios: Sources) -> list[ScenarioSource]:
     return list(scenarios)
 
 
-def _load_all(scenarios: Sources, overrides: Overrides) -> list[Variant]:
+def _load_all(scenarios: Sources, overrides: Overrides, orders: OrderFiles) -> list[Variant]:
     loaded, problems = [], list[Problem]()
     for source in _listed(scenarios):
         for one in (
             sources.scenarios_in(source) if isinstance(source, str | os.PathLike) else [source]
         ):
             try:
-                loaded.append(arguments.scenario_of(one, overrides))
+                loaded.append(arguments.scenario_of(one, overrides, orders))
             except InputError as error:
                 problems += error.errors
     if problems or not loaded:

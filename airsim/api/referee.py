@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from airsim import files, language, spelling
 from airsim.api import arguments
-from airsim.api.arguments import Overrides, ScenarioSource
+from airsim.api.arguments import OrderFiles, Overrides, ScenarioSource
 from airsim.commandline import flag
 from airsim.errors import InputError, Problem, suggestion
 from airsim.files import Destination
@@ -20,10 +20,12 @@ def referee(
     scenario: ScenarioSource,
     *,
     humans: Sequence[str] | None = None,
+    side: str | None = None,
     table_dice: bool = False,
     seed: int | None = None,
     dice: Source | None = None,
     save: str | os.PathLike[str] | None = None,
+    orders: OrderFiles = None,
     overrides: Overrides = None,
     out: Destination | None = None,
     lang: str | None = None,
@@ -32,16 +34,22 @@ def referee(
 
     With `dice`, it goes on from where that dice file ends.
     """
-    loaded, lang = arguments.scenario_of(scenario, overrides), language.choose(lang)
+    loaded, lang = arguments.scenario_of(scenario, overrides, orders), language.choose(lang)
     begun = Script() if dice is None else load_dice(dice, loaded)
     seed = arguments.seed_of(begun.seed if seed is None else seed)
+    side = arguments.side_of(side, loaded)
+    humans = side if humans is None else humans
     named = [humans] if isinstance(humans, str) else loaded.sides if humans is None else humans
-    sides = {spelling.identifier(side) for text in named for side in text.split(",")}
-    for side in sides - {*loaded.sides, "none"}:
-        raise InputError(
-            Problem(f"there is no side {side!r}; {suggestion(side, loaded.sides)}", flag("humans"))
+    sides = {spelling.identifier(one) for text in named for one in text.split(",")}
+    allowed = loaded.sides if side is None else [side]
+    for one in sides - {*allowed, "none"}:
+        message = (
+            f"there is no side {one!r}"
+            if one not in loaded.sides
+            else f"{one!r} cannot play on the other side's view"
         )
-    sitting = Sitting(loaded, seed, sides, table_dice, begun)
+        raise InputError(Problem(f"{message}; {suggestion(one, allowed)}", flag("humans")))
+    sitting = Sitting(loaded, seed, sides, table_dice, begun, side)
     with language.speaking("en"):
         advice = "use the scenario and the changes that the game began with"
         refuse(

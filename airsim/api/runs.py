@@ -1,11 +1,13 @@
 """One air phase: load, check, run, and replay."""
 
 import os
+from functools import partial
 from pathlib import Path
 
-from airsim import files, language, limits
+from airsim import files, language, limits, spelling
 from airsim.api import arguments
-from airsim.api.arguments import Overrides, ScenarioSource
+from airsim.api.arguments import OrderFiles, Overrides, ScenarioSource
+from airsim.errors import InputError
 from airsim.files import Destination
 from airsim.output import checks, runs, saves
 from airsim.output.result import Result, image_format_of
@@ -15,9 +17,11 @@ from airsim.scenario.model import Scenario
 from airsim.scenario.sources import Source
 
 
-def load(scenario: ScenarioSource, *, overrides: Overrides = None) -> Scenario:
+def load(
+    scenario: ScenarioSource, *, orders: OrderFiles = None, overrides: Overrides = None
+) -> Scenario:
     """Read a scenario from a file, a shipped name or a dict, with changes by dotted path."""
-    return arguments.scenario_of(scenario, overrides)
+    return arguments.scenario_of(scenario, overrides, orders)
 
 
 def run(
@@ -28,14 +32,22 @@ def run(
     dice: Source | None = None,
     stop_after: int | None = None,
     save_state: str | os.PathLike[str] | None = None,
+    side: str | None = None,
+    orders: OrderFiles = None,
     overrides: Overrides = None,
     out: Destination | None = None,
     plots: str | bool | None = "png",
     lang: str | None = None,
 ) -> Run:
-    """Play one air phase. `run=I` is run I of the batch with that seed."""
+    """Play one air phase. `run=I` is run I of the batch with that seed.
+
+    With `side`, the result and its files hold only what that side knows.
+    """
     with language.speaking(lang):
-        loaded, image_format = arguments.scenario_of(scenario, overrides), image_format_of(plots)
+        loaded, image_format = (
+            arguments.scenario_of(scenario, overrides, orders),
+            image_format_of(plots),
+        )
         if seed is None and (stored := runs.stored_run(scenario)):
             seed, dice = stored["seed"], dice or stored.get("dice")
             run = stored.get("run") if run is None else run
@@ -45,9 +57,12 @@ def run(
         run = arguments.run_of((script and script.run) or 0 if run is None else run)
         if stop_after is not None:
             stop_after = arguments.whole("stop_after", stop_after, loaded.first_turn, limits.TURNS)
+        if side is not None and save_state is not None:
+            raise InputError("a saved state holds both sides' secrets; give side or save_state")
+        side = arguments.side_of(side, loaded)
         setup = runs.Setup(loaded, seed, run, script, stop_after)
         save = None if save_state is None else saves.of_game(save_state, loaded, dice)
-        result = runs.play(setup, setup.claim(out), image_format)
+        result = runs.play(setup, partial(files.claim, out), image_format, side)
         if save is not None:
             runs.save_state(result, save)
         return result
@@ -56,6 +71,8 @@ def run(
 def check(
     scenario: ScenarioSource,
     *,
+    side: str | None = None,
+    orders: OrderFiles = None,
     overrides: Overrides = None,
     out: Destination | None = None,
     plots: str | bool | None = "png",
@@ -63,11 +80,16 @@ def check(
 ) -> Result:
     """Validate a scenario and fly its plan with no dice. With `out`, draw the plan there."""
     with language.speaking(lang):
-        loaded, image_format = arguments.scenario_of(scenario, overrides), image_format_of(plots)
-        return checks.check(loaded, out, image_format)
+        loaded, image_format = (
+            arguments.scenario_of(scenario, overrides, orders),
+            image_format_of(plots),
+        )
+        return checks.check(loaded, out, image_format, arguments.side_of(side, loaded))
 
 
-def replay(folder: str | os.PathLike[str], *, lang: str | None = None) -> Path:
+def replay(
+    folder: str | os.PathLike[str], *, side: str | None = None, lang: str | None = None
+) -> Path:
     """Rebuild replay.html from what is stored in the folder of a run, or of a campaign's phase."""
     with language.speaking(lang):
-        return runs.rebuild_replay(files.at_home(folder))
+        return runs.rebuild_replay(files.at_home(folder), side and spelling.identifier(side))

@@ -5,7 +5,7 @@ from functools import partial
 
 from airsim import language, limits
 from airsim.api import arguments
-from airsim.api.arguments import Overrides, Progress, ScenarioSource
+from airsim.api.arguments import OrderFiles, Overrides, Progress, ScenarioSource
 from airsim.commandline import command
 from airsim.files import Destination
 from airsim.output import csvfile, plans
@@ -26,6 +26,7 @@ def interactions(
     runs: int = 1000,
     seed: int | None = None,
     flights: Sequence[str] | None = None,
+    orders: OrderFiles = None,
     overrides: Overrides = None,
     jobs: int | None = None,
     scheduler: str | None = None,
@@ -37,7 +38,10 @@ def interactions(
 ) -> Result:
     """Ground each flight in turn, then each pair, and measure what changes on the same dice."""
     with language.speaking(lang), csvfile.writing(csv):
-        loaded, image_format = arguments.scenario_of(scenario, overrides), image_format_of(plots)
+        loaded, image_format = (
+            arguments.scenario_of(scenario, overrides, orders),
+            image_format_of(plots),
+        )
         runs, seed = arguments.runs_of(runs), arguments.seed_of(seed)
         crew = arguments.crew_of(jobs, scheduler, progress)
         ids = grounding.choose_flights(
@@ -56,6 +60,7 @@ def plan(
     budget: int | None = None,
     seed: int | None = None,
     metric: str | None = None,
+    orders: OrderFiles = None,
     overrides: Overrides = None,
     jobs: int | None = None,
     scheduler: str | None = None,
@@ -68,7 +73,11 @@ def plan(
     """Find the best of one side's choices, or solve the game of both sides' choices."""
     with language.speaking(lang), csvfile.writing(csv):
         changes, image_format = plain_changes(overrides), image_format_of(plots)
-        loaded, crew = load_study(study, changes), arguments.crew_of(jobs, scheduler, progress)
+        order_files = arguments.order_files(orders)
+        loaded, crew = (
+            load_study(study, changes, order_files),
+            arguments.crew_of(jobs, scheduler, progress),
+        )
         aim, seed = planning.aim_of(loaded, metric), arguments.seed_of(seed)
         budget = arguments.whole(
             "budget", loaded.spec.budget if budget is None else budget, 1, limits.BUDGET
@@ -76,6 +85,13 @@ def plan(
         question = planning.pose(loaded, aim, budget, seed)
         source = "STUDY.yaml" if isinstance(study, Mapping) else study
         repeat = partial(
-            command, "plan", source, overrides=changes, metric=metric, budget=budget, seed=seed
+            command,
+            "plan",
+            source,
+            orders=list(loaded.scenario.origin.order_files),
+            overrides=changes,
+            metric=metric,
+            budget=budget,
+            seed=seed,
         )
         return plans.answer(question, crew, out, image_format, repeat)

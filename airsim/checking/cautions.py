@@ -77,6 +77,8 @@ class Inspector:
         me = Flight(plan, 0, self._sky.sites[plan.airfield])
         aloft = plan.state is not None and plan.state.hex is not None
         for first in plan.missions[1:] if aloft else plan.missions:
+            if any(map(self._names_a_stranger, first.legs())):
+                continue
             me.take_up(first)
             for caution in self._about_take_off(me, first):
                 yield notice_of(first, caution)
@@ -93,6 +95,15 @@ class Inspector:
                     yield notice_of(mission, caution)
                 here, flown = [here, *route][-1], arrival + order.turns_on_task() - 1
                 me.home = self._sky.sites.get(order.new_home(), me.home)
+
+    def _names_a_stranger(self, mission: Mission) -> bool:
+        """Nothing can be said of an order that depends on what the scenario does not hold."""
+        scenario, order = self._scenario, mission.order
+        awaited = [scenario.flights[id] for either in order.waits_for() for id in either]
+        unlocated = (
+            scenario.view is not None and order.terms().get("site") in scenario.view.unlocated
+        )
+        return unlocated or any(plan.is_stranger for plan in awaited)
 
     def _about_take_off(self, me: Flight, mission: Mission) -> Iterator[Caution]:
         order, scenario = mission.order, self._scenario

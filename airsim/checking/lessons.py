@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from airsim.checking.cautions import notice_of
+from airsim.checking.cautions import Inspector, notice_of
 from airsim.checking.rehearsal import Approach
 from airsim.errors import Notice
 from airsim.events import Event
@@ -12,7 +12,21 @@ from airsim.scenario.model import Scenario
 from airsim.scenario.plans import Mission
 
 
-def lessons(scenario: Scenario, events: list[Event], closest: list[Approach]) -> Iterator[Notice]:
+def warnings_of(scenario: Scenario, events: list[Event], closest: list[Approach]) -> list[Notice]:
+    """All that `check` warns of."""
+    inspector = Inspector(scenario)
+    found = [
+        *scenario.notices,
+        *inspector.notices(),
+        *_unmet_objectives(scenario, events, inspector.unserved()),
+        *_lessons(scenario, events, closest),
+    ]
+    # A side's view has no enemy flights, so no intercept can succeed in it.
+    blind = scenario.view is not None
+    return [one for one in dict.fromkeys(found) if not (blind and one.code == "intercept_misses")]
+
+
+def _lessons(scenario: Scenario, events: list[Event], closest: list[Approach]) -> Iterator[Notice]:
     yield from _misses(scenario, closest)
     for event in events:
         if event["type"] == "order_ended" and event["result"] == "not_flown":
@@ -110,7 +124,7 @@ def _overflown(scenario: Scenario, events: list[Event]) -> Iterator[Notice]:
                     yield notice_of(alerts.pop(watcher), Caution("alert_overflown", "", message))
 
 
-def unmet_objectives(
+def _unmet_objectives(
     scenario: Scenario, events: list[Event], unserved: list[str]
 ) -> Iterator[Notice]:
     scored = {event["objective"] for event in events if event["type"] == "scored"}

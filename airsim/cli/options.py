@@ -6,6 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
+from airsim.errors import InputError, Problem
 from airsim.files import Destination, Under
 from airsim.version import VERSION
 
@@ -23,6 +24,13 @@ Json = Annotated[bool, typer.Option("--json", help="Print one JSON object and no
 Settings = Annotated[
     list[str] | None,
     typer.Option("--set", metavar="PATH=VALUE", help="Change a value by its dotted path."),
+]
+OrdersOption = Annotated[
+    list[str] | None,
+    typer.Option("--orders", metavar="FILE", help="A side's orders, laid over the scenario."),
+]
+SideOption = Annotated[
+    str | None, typer.Option("--side", metavar="SIDE", help="Give only what this side knows.")
 ]
 SeedOption = Annotated[int | None, typer.Option(help="The same seed gives the same result.")]
 RunNumber = Annotated[
@@ -94,3 +102,15 @@ def image_format(no_plots: bool, svg: bool) -> str | None:
 def given(**options: Any) -> dict[str, Any]:
     """The options that were typed, so that the library's defaults hold for the rest."""
     return {name: value for name, value in options.items() if value is not None}
+
+
+def pairs(texts: list[str] | None, separator: str, option: str, form: str) -> dict[str, str]:
+    named: dict[str, str] = {}
+    for text in texts or []:
+        name, found, rest = (part.strip() for part in text.partition(separator))
+        if not (name and found and rest) or "=" in name:
+            raise InputError(Problem(f"expected {form}, but found {text!r}", option))
+        if name in named:
+            raise InputError(Problem(f"{name!r} is given twice; keep one", option))
+        named[name] = rest
+    return named

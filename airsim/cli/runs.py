@@ -24,6 +24,8 @@ def run(
     save_state: Annotated[
         str | None, typer.Option(metavar="FILE", help="Save the position as a scenario.")
     ] = None,
+    side: options.SideOption = None,
+    orders: options.OrdersOption = None,
     settings: options.Settings = None,
     out: options.Out = None,
     no_plots: options.NoPlots = False,
@@ -40,6 +42,8 @@ def run(
         dice=dice,
         stop_after=stop_after,
         save_state=save_state,
+        side=side,
+        orders=tuple(orders or ()),
         overrides=overrides(settings),
         out=destination(out),
         plots=image_format(no_plots, svg),
@@ -52,6 +56,8 @@ def run(
 def check(
     scenario: options.ScenarioArgument,
     plot: options.PlotOption = False,
+    side: options.SideOption = None,
+    orders: options.OrdersOption = None,
     settings: options.Settings = None,
     out: options.Out = None,
     svg: options.Svg = False,
@@ -61,6 +67,8 @@ def check(
     """Validate a scenario, and warn of plans that cannot work."""
     result = airsim.check(
         scenario,
+        side=side,
+        orders=tuple(orders or ()),
         overrides=overrides(settings),
         out=destination(out, plot or svg),
         plots=image_format(False, svg),
@@ -84,6 +92,8 @@ def referee(
         str | None, typer.Option(metavar="FILE", help="Save the dice file here too.")
     ] = None,
     seed: options.SeedOption = None,
+    side: options.SideOption = None,
+    orders: options.OrdersOption = None,
     settings: options.Settings = None,
     out: options.Out = None,
     no_plots: options.NoPlots = False,
@@ -100,6 +110,8 @@ def referee(
         seed=seed,
         dice=dice,
         save=save,
+        side=side,
+        orders=tuple(orders or ()),
         overrides=overrides(settings),
         out=destination(out),
         lang=lang,
@@ -109,14 +121,55 @@ def referee(
 
 
 @app.command()
+def umpire(
+    game: Annotated[str, typer.Argument(help="A campaign to begin, or the folder of a game.")],
+    orders: Annotated[list[str] | None, typer.Argument(help="Orders files.")] = None,
+    also: options.OrdersOption = None,
+    dice: Annotated[
+        str | None, typer.Option(metavar="FILE", help="Rolls and choices from the table.")
+    ] = None,
+    undo: Annotated[bool, typer.Option("--undo", help="Take back the last phase.")] = False,
+    language: Annotated[
+        list[str] | None,
+        typer.Option(metavar="SIDE=en|ru", help="The language of a side's handouts."),
+    ] = None,
+    name: Annotated[
+        str | None, typer.Option(help="What orders files call this game; by default the campaign.")
+    ] = None,
+    seed: options.SeedOption = None,
+    settings: options.Settings = None,
+    out: options.Out = None,
+    no_plots: options.NoPlots = False,
+    lang: options.Lang = None,
+    as_json: options.Json = False,
+) -> None:
+    """Run a campaign between two players, with secret orders."""
+    result = airsim.umpire(
+        game,
+        (*(orders or ()), *(also or ())),
+        dice=dice,
+        undo=undo,
+        languages=options.pairs(language, "=", "--language", "SIDE=en|ru"),
+        name=name,
+        seed=seed,
+        overrides=overrides(settings),
+        out=destination(out),
+        plots=image_format(no_plots, False),
+        lang=lang,
+    )
+    console.show(result, as_json, lang)
+
+
+@app.command()
 def replay(
     folder: Annotated[str, typer.Argument(help="The folder of a run, or of a campaign's phase.")],
+    side: options.SideOption = None,
     open_it: options.Open = False,
     lang: options.Lang = None,
     as_json: options.Json = False,
 ) -> None:
     """Rebuild replay.html from a stored run."""
-    page = airsim.replay(folder, lang=lang)
+    page = airsim.replay(folder, side=side, lang=lang)
     if open_it:
         console.open_page(page)
     console.print_json(stamp() | {"file": str(page)}) if as_json else print(page)

@@ -8,7 +8,7 @@ import typer
 import airsim
 from airsim.cli import console, options
 from airsim.cli.options import app, destination, given, image_format, overrides
-from airsim.errors import InputError, Problem
+from airsim.errors import InputError
 
 if TYPE_CHECKING:
     from airsim.output.result import Result
@@ -52,24 +52,13 @@ def _study(
             raise InputError("name a scenario: a file, or one of those that airsim scenarios lists")
         else:
             shared |= {"overrides": overrides(typed["settings"]), "out": destination(typed["out"])}
+            shared |= given(orders=typed.get("orders") or None)
             result = function(
                 subject, seed=typed["seed"], progress=progress, **shared, **given(**own)
             )
     console.show(
         result, typed["as_json"], typed["lang"], "report.html" if typed["open_it"] else None
     )
-
-
-def _pairs(texts: list[str] | None, separator: str, option: str, form: str) -> dict[str, str]:
-    pairs: dict[str, str] = {}
-    for text in texts or []:
-        name, found, rest = (part.strip() for part in text.partition(separator))
-        if not (name and found and rest) or "=" in name:
-            raise InputError(Problem(f"expected {form}, but found {text!r}", option))
-        if name in pairs:
-            raise InputError(Problem(f"{name!r} is given twice; keep one", option))
-        pairs[name] = rest
-    return pairs
 
 
 @app.command()
@@ -87,6 +76,7 @@ def batch(
     seed: options.SeedOption = None,
     rows: options.RowsOption = None,
     resume: options.Resume = None,
+    orders: options.OrdersOption = None,
     settings: options.Settings = None,
     jobs: options.Jobs = None,
     scheduler: options.Scheduler = None,
@@ -99,7 +89,7 @@ def batch(
     as_json: options.Json = False,
 ) -> None:
     """Play many air phases: chances, with intervals."""
-    targets = _pairs(until, "=", "--until", "METRIC=HALFWIDTH") or None
+    targets = options.pairs(until, "=", "--until", "METRIC=HALFWIDTH") or None
     _study(context, airsim.batch, scenarios, runs=runs, until=targets, max_runs=max_runs, rows=rows)
 
 
@@ -116,6 +106,7 @@ def compare(
     seed: options.SeedOption = None,
     rows: options.RowsOption = None,
     resume: options.Resume = None,
+    orders: options.OrdersOption = None,
     settings: options.Settings = None,
     jobs: options.Jobs = None,
     scheduler: options.Scheduler = None,
@@ -130,7 +121,7 @@ def compare(
     """Compare variants on the same dice."""
     from airsim.reading.settings import parse_settings
 
-    named = _pairs(variant, ":", "--variant", "NAME:PATH=VALUE")
+    named = options.pairs(variant, ":", "--variant", "NAME:PATH=VALUE")
     variants = {name: parse_settings([text], "--variant") for name, text in named.items()}
     _study(
         context, airsim.compare, scenarios, variants=variants, runs=runs, metric=metric, rows=rows
@@ -152,6 +143,7 @@ def sweep(
     seed: options.SeedOption = None,
     rows: options.RowsOption = None,
     resume: options.Resume = None,
+    orders: options.OrdersOption = None,
     settings: options.Settings = None,
     jobs: options.Jobs = None,
     scheduler: options.Scheduler = None,
@@ -168,7 +160,7 @@ def sweep(
 
     values = {
         path: [parse_value(part, "--vary") for part in split_commas(text)]
-        for path, text in _pairs(vary, "=", "--vary", "PATH=V1,V2").items()
+        for path, text in options.pairs(vary, "=", "--vary", "PATH=V1,V2").items()
     }
     _study(context, airsim.sweep, scenario, vary=values, runs=runs, metric=metric, rows=rows)
 
@@ -183,6 +175,7 @@ def interactions(
     ] = None,
     runs: options.Runs = None,
     seed: options.SeedOption = None,
+    orders: options.OrdersOption = None,
     settings: options.Settings = None,
     jobs: options.Jobs = None,
     scheduler: options.Scheduler = None,
@@ -207,6 +200,7 @@ def plan(
     ] = None,
     metric: options.MetricOption = None,
     seed: options.SeedOption = None,
+    orders: options.OrdersOption = None,
     settings: options.Settings = None,
     jobs: options.Jobs = None,
     scheduler: options.Scheduler = None,

@@ -265,6 +265,7 @@ def _repeat(spec: BatchSpec, **more: Any) -> str:
     return command(
         spec.kind,
         *(one.scenario.origin.source or NO_FILE for one in named),
+        orders=list(first.scenario.origin.order_files),
         overrides=changes,
         vary=[f"{path}={','.join(map(value_text, values))}" for path, values in axes.items()],
         variants=[

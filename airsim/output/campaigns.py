@@ -16,10 +16,9 @@ from airsim.language import tr
 from airsim.output.csvfile import write_csv
 from airsim.output.estimates import ESTIMATE_COLUMNS, estimate_cells, estimate_entries
 from airsim.output.result import Result, publish
-from airsim.output.runs import PHASE_FILE, write_run
+from airsim.output.runs import write_phase
 from airsim.output.saves import Save
 from airsim.phase import metrics
-from airsim.phase.play import as_fielded
 from airsim.reading.yamlfile import dump_yaml
 from airsim.report import campaigns
 from airsim.scenario.sources import Source
@@ -137,12 +136,7 @@ def _write_phases(
     links = {}
     for one in played:
         name, own = stretch.campaign.phases[one.number - 1].name, folder / f"phase-{one.number}"
-        own.mkdir(exist_ok=True)
-        start = {"scenario": one.scenario.to_dict(), "forces": one.forces.to_dict()}
-        files.write_json(own / PHASE_FILE, stamp() | {"name": name, "start": start})
-        write_run(
-            own, as_fielded(one.scenario, one.forces), one.events, one.metrics, name, image_format
-        )
+        write_phase(own, name, one.scenario, one.forces, one.events, one.metrics, image_format)
         links[tr("Replay phase {number}: {name}", number=one.number, name=name)] = (
             f"{own.name}/replay.html"
         )

@@ -1,27 +1,29 @@
 """The result of checking a plan."""
 
+from dataclasses import replace
+
 from airsim import files
-from airsim.checking import cautions, rehearsal
-from airsim.checking.lessons import lessons, unmet_objectives
+from airsim.checking import rehearsal
+from airsim.checking.lessons import warnings_of
 from airsim.files import Destination
 from airsim.output.result import Result, write_plots
-from airsim.output.runs import label_of
+from airsim.output.runs import label_of, view_label
 from airsim.report import runs
+from airsim.scenario.known import known_to, own_notices
 from airsim.scenario.model import Scenario
 
 
-def check(scenario: Scenario, out: Destination | None, image_format: str | None) -> Result:
-    folder = files.claim(out, f"{label_of(scenario)}-plan", ["plan", scenario.to_dict()])
+def check(
+    scenario: Scenario, out: Destination | None, image_format: str | None, side: str | None
+) -> Result:
+    label = label_of(scenario)
+    if side is not None:
+        scenario = replace(known_to(scenario, side), notices=tuple(own_notices(scenario, side)))
+        label = view_label(scenario, side)
+    folder = files.claim(out, f"{label}-plan", ["plan", scenario.to_dict()])
     events = rehearsal.rehearse(scenario)
     closest = rehearsal.approaches(events, scenario.board)
-    inspector = cautions.Inspector(scenario)
-    notices = [
-        *scenario.notices,
-        *inspector.notices(),
-        *unmet_objectives(scenario, events, inspector.unserved()),
-        *lessons(scenario, events, closest),
-    ]
-    notices = list(dict.fromkeys(notices))
+    notices = warnings_of(scenario, events, closest)
     report = runs.check_report(scenario, events, notices)
     data = {
         "contacts": [event for event in events if event["type"] == "contact"],

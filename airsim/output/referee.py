@@ -3,12 +3,16 @@
 import os
 from dataclasses import replace
 from functools import partial
+from itertools import takewhile
 from pathlib import Path
+from typing import Any
 
 from airsim import files, language
 from airsim.commandline import flag
+from airsim.dice.seeded import DiceRoll
 from airsim.errors import InputError
 from airsim.files import Destination
+from airsim.knowledge.view import View, sees_roll, view_of
 from airsim.language import tr
 from airsim.output import runs
 from airsim.output.result import Result, image_format_of
@@ -32,22 +36,27 @@ class Referee:
             dice_files,
             lang,
         )
-        self._words = words.Words(sitting.scenario)
-        self._told = 0
+        self._told: list[Line] = []
+        self._answered: list[int] = []  # how many answers there were before each of a person's
         self._replay()
 
     def news(self) -> list[Line]:
         """The lines of the log since the last call."""
         with language.speaking(self._lang):
-            lines = log.narrate(self._sitting.scenario, self._events)
-        told, self._told = self._told, len(lines)
-        return lines[told:]
+            lines = log.narrate(self._shown.scenario, self._shown.events)
+        # After an undo, or where a view fills in moves, lines that were told can change.
+        pairs = zip(self._told, lines, strict=False)
+        same = len(list(takewhile(lambda pair: pair[0].text == pair[1].text, pairs)))
+        self._told = lines
+        return lines[same:]
 
     def question(self) -> Question | None:
         """What the game is waiting for, or None once it is over."""
         with language.speaking(self._lang):
             if isinstance(self._asked, Decision):
-                return questions.about_decision(self._words, self._asked)
+                side = self._sitting.viewer
+                asked = self._asked if side is None else self._asked.as_known_to(side)
+                return questions.about_decision(self._words, asked)
             return None if self._asked is None else questions.about_roll(self._words, self._asked)
 
     def answer(self, text: str | int | None) -> None:
@@ -55,16 +64,18 @@ class Referee:
         with language.speaking(self._lang):
             if self._asked is None:
                 raise InputError(tr("The game is over."))
-            self._sitting.answers.append(
+            said = (
                 None if text is None else questions.understand(self._words, str(text), self._asked)
             )
+        self._answered.append(len(self._sitting.answers))
+        self._sitting.answers.append(said)
         self._replay()
 
     def undo(self) -> bool:
         """Take back the last answer, if there is one."""
-        if not self._sitting.answers:
+        if not self._answered:
             return False
-        self._sitting.answers.pop()
+        del self._sitting.answers[self._answered.pop() :]
         self._replay()
         return True
 
@@ -73,21 +84,30 @@ class Referee:
         scenario, script = self._sitting.scenario, self._script.to_dict()
         with language.speaking(self._lang):
             blocks = [self._next_command(path) for path in self._dice_files[-1:]]
-            data = {"seed": self._sitting.seed, "finished": self._asked is None, "dice": script}
+            data: dict[str, Any] = {"finished": self._asked is None}
+            if self._sitting.side is None:
+                data = {"seed": self._sitting.seed, **data, "dice": script}
             if self._asked is not None:
                 report = Report(scenario.name, [Text(tr("The game is not finished.")), *blocks])
                 return Result(_data=data, _report=lambda: report, folder=self._folder)
             setup = runs.Setup(scenario, self._sitting.seed, self._sitting.run, self._script)
-            played = runs.play(setup, self._folder, image_format_of(plots))
+            image_format, side = image_format_of(plots), self._sitting.viewer
+            played = runs.play(setup, lambda *_: self._folder, image_format, side)
             whole = played._report()
             report = Report(
                 whole.title, [*(b for b in whole.blocks[1:] if not isinstance(b, Log)), *blocks]
             )
+            if side is not None and self._sitting.side is None:  # Programs are still given all.
+                played = replace(
+                    runs.play(setup, lambda *_: None, None),
+                    folder=self._folder,
+                    _notices=played._notices,
+                )
             return replace(played, _data=played._data | data, _report=lambda: report)
 
     def _next_command(self, dice_file: Path) -> Command:
         sitting = self._sitting
-        again = partial(sitting.scenario.origin.command, dice=dice_file)
+        again = partial(sitting.scenario.origin.command, dice=dice_file, side=sitting.side)
         if self._asked is None:
             return Command(tr("To replay this game"), again("run"))
         humans = ",".join(sorted(sitting.humans))
@@ -95,7 +115,17 @@ class Referee:
         return Command(tr("To go on"), going_on)
 
     def _replay(self) -> None:
-        self._events, self._asked, self._script = self._sitting.replay()
+        sitting, side = self._sitting, self._sitting.viewer
+        events, self._asked, self._script = sitting.replay()
+        while side and isinstance(self._asked, DiceRoll):
+            if sees_roll(sitting.scenario, events, self._asked, side):
+                break
+            sitting.answers.append(None)  # airsim rolls what the side does not see.
+            events, self._asked, self._script = sitting.replay()
+        self._shown = View(sitting.scenario, events)
+        if side is not None:
+            self._shown = view_of(sitting.scenario, events, side)
+        self._words = words.Words(self._shown.scenario)
         # After every answer, so that closing the window loses nothing.
         for path in self._dice_files:
             files.write_text(path, dump_yaml(self._script.to_dict()))
@@ -111,10 +141,12 @@ def open_sitting(
         files.guard(save, partial(_is_file_of, dice), scenario.origin.source, advice=advice)
     # Two games of one seed differ by their choices, so each has a folder to itself.
     label = f"{runs.label_of(scenario)}-game-seed-{sitting.seed}"
-    folder = files.claim(out, label, os.urandom(8).hex())
-    return Referee(
-        sitting, folder, list(filter(None, [folder and folder / "game.dice.yaml", save])), lang
-    )
+    if sitting.viewer is not None:
+        label = f"{runs.view_label(scenario, sitting.viewer)}-game"
+    # The dice file holds the seed, so a folder that is strictly one side's goes without.
+    folder = files.claim(out, label, sitting.side or "game", fresh=True)
+    own = folder and not sitting.side and folder / "game.dice.yaml"
+    return Referee(sitting, folder, [path for path in (own, save) if path], lang)
 
 
 def _is_file_of(dice: Source | None, save: Path) -> bool:

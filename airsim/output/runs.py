@@ -13,7 +13,7 @@ from airsim import files
 from airsim.commandline import command
 from airsim.errors import InputError, Problem
 from airsim.events import Event
-from airsim.files import Destination
+from airsim.knowledge.view import View, both_views, known_metrics, view_of, viewer
 from airsim.language import tr
 from airsim.output.result import Result, write_plots
 from airsim.output.saves import Save
@@ -22,6 +22,7 @@ from airsim.phase.play import Phase, as_fielded
 from airsim.report import log, runs
 from airsim.scenario import loading
 from airsim.scenario.formats.dice import Script
+from airsim.scenario.known import check_side, own_notices
 from airsim.scenario.model import Forces, Scenario
 from airsim.tabletop.scripted import ScriptedTabletop
 from airsim.version import FORMAT, stamp
@@ -37,7 +38,7 @@ class Run(Result):
 
     @property
     def state(self) -> dict[str, Any]:
-        """The position at the end, as a scenario that goes on from there."""
+        """The position at the end, as a scenario that goes on from there. A view has none."""
         return self._state()
 
     def __getstate__(self) -> dict[str, Any]:
@@ -61,35 +62,51 @@ class Setup:
             "dice": dice, "scenario": self.scenario.to_dict(),
         }  # fmt: skip
 
-    def claim(self, out: Destination | None) -> Path | None:
-        label = f"{label_of(self.scenario)}-seed-{self.seed}" + f"-run-{self.run}" * bool(self.run)
-        return None if out is None else files.claim(out, label, self.to_dict())
 
-
-def play(setup: Setup, folder: Path | None, image_format: str | None) -> Run:
+def play(
+    setup: Setup,
+    claim: Callable[[str, object], Path | None],
+    image_format: str | None,
+    side: str | None = None,
+) -> Run:
+    """`claim` gives the folder for a label and a content. With `side`, only its view is made."""
     scenario, seed, run = setup.scenario, setup.seed, setup.run
+    label = f"{label_of(scenario)}-seed-{seed}" + f"-run-{run}" * bool(run)
+    folder = claim(label, setup.to_dict()) if side is None else None
     phase = Phase(scenario, seed, run)
     table = None if setup.script is None else ScriptedTabletop(setup.script, scenario)
     events = phase.keep_journal(table)
     phase.play(setup.stop_after)
     notices = table.leftovers() if table and events[-1]["reason"] != "stopped" else []
+    notices = [*scenario.notices, *notices]
     values = metrics.named(metrics.columns(scenario), phase.outcome().metrics)
     title, skipped = runs.run_title(scenario.name, seed, run), table.skipped if table else 0
-    data = {"seed": seed, "run": run, "metrics": values}
+    data: dict[str, Any] = {"seed": seed, "run": run}
+    stored, state = setup.to_dict(), partial(_state, phase, table)
+    if side is not None:
+        view = view_of(scenario, events, side, stop_after=setup.stop_after)
+        values, notices = known_metrics(scenario, values, view), own_notices(scenario, side)
+        scenario, events, skipped = view.scenario, view.events, 0
+        title, data = runs.view_title(scenario.name, side), {"side": side}
+        stored, state = {"scenario": scenario.to_dict()}, partial(dict[str, Any])
+        folder = claim(view_label(scenario, side), [stored, events])
+    data["metrics"] = values
     result = Run(
         _data=data | {"events": events},
         _report=partial(runs.run_report, scenario, events, values, title, skipped),
-        _notices=[*scenario.notices, *notices],
-        _state=partial(_state, phase, table),
+        _notices=notices,
+        _state=state,
         folder=folder,
     )
     if folder is not None:
-        files.write_json(
-            folder / "summary.json",
-            stamp() | data | {"warnings": result.warnings} | setup.to_dict(),
-        )
+        summary = stamp() | data | {"warnings": result.warnings} | stored
+        files.write_json(folder / "summary.json", summary)
         write_run(folder, scenario, events, values, title, image_format)
     return result
+
+
+def view_label(scenario: Scenario, side: str) -> str:
+    return f"{files.slug(scenario.name)}-{files.slug(side)}"
 
 
 def save_state(result: Run, save: Save) -> None:
@@ -113,6 +130,22 @@ def label_of(scenario: Scenario) -> str:
     )
 
 
+def write_phase(
+    folder: Path,
+    name: str,
+    scenario: Scenario,
+    forces: Forces,
+    events: list[Event],
+    values: Mapping[str, float],
+    image_format: str | None,
+) -> None:
+    """One phase of a campaign."""
+    folder.mkdir(exist_ok=True)
+    start = {"scenario": scenario.to_dict(), "forces": forces.to_dict()}
+    files.write_json(folder / PHASE_FILE, stamp() | {"name": name, "start": start})
+    write_run(folder, as_fielded(scenario, forces), events, values, name, image_format)
+
+
 def write_run(
     folder: Path,
     scenario: Scenario,
@@ -122,18 +155,32 @@ def write_run(
     image_format: str | None,
 ) -> None:
     files.write_json_lines(folder / "events.jsonl", events)
+    views = both_views(scenario, events)
+    write_log(folder, scenario, events, values, title)
+    write_replay(folder / "replay.html", scenario, events, title, views)
+    if image_format is not None:
+        write_plots(folder, runs.run_plots(scenario, events, title, views), image_format)
+
+
+def write_log(
+    folder: Path, scenario: Scenario, events: list[Event], values: Mapping[str, float], title: str
+) -> None:
     parts = [title, log.key(scenario, events), log.as_text(log.narrate(scenario, events))]
     closing = [line + "\n" for line in runs.closing_lines(scenario, values)]
     files.write_text(folder / "log.txt", "\n".join([*parts, "".join(closing)]).rstrip() + "\n")
-    write_replay(folder / "replay.html", scenario, events, title)
-    if image_format is not None:
-        write_plots(folder, runs.run_plots(scenario, events, title), image_format)
 
 
-def write_replay(path: Path, scenario: Scenario, events: list[Event], title: str) -> Path:
+def write_replay(
+    path: Path,
+    scenario: Scenario,
+    events: list[Event],
+    title: str,
+    views: Mapping[str, View] | None = None,
+) -> Path:
     from airsim.report.pages import replay_page
 
-    return files.write_text(path, replay_page(scenario, events, title))
+    views = both_views(scenario, events) if views is None else views
+    return files.write_text(path, replay_page(scenario, events, title, views))
 
 
 def _state(phase: Phase, table: ScriptedTabletop | None) -> dict[str, Any]:
@@ -144,7 +191,19 @@ def _state(phase: Phase, table: ScriptedTabletop | None) -> dict[str, Any]:
     return stamp() | {key: value for key, value in state.items() if key != "version"}
 
 
-def rebuild_replay(folder: Path) -> Path:
+def rebuild_replay(folder: Path, side: str | None) -> Path:
+    scenario, events, title = read_run(folder)
+    path = folder / "replay.html"
+    if side is not None and check_side(scenario, side) != viewer(events):
+        view = view_of(scenario, events, side)
+        scenario, events, title = view.scenario, view.events, runs.view_title(scenario.name, side)
+        path = folder / f"replay-{scenario.sides.index(side) + 1}-{files.slug(side)}.html"
+    files.check_writable(path)
+    return write_replay(path, scenario, events, title)
+
+
+def read_run(folder: Path) -> tuple[Scenario, list[Event], str]:
+    """The scenario, events and title of a stored run or phase."""
     line = None
     path = folder / (PHASE_FILE if (folder / PHASE_FILE).is_file() else "summary.json")
     try:
@@ -158,9 +217,9 @@ def rebuild_replay(folder: Path) -> Path:
         for line, text in enumerate(path.read_bytes().splitlines(), 1):  # noqa: B007 - errors name it
             events += [json.loads(text)] if text.strip() else []
         line = None
-        files.check_writable(folder / "replay.html")
         if events[-1]["type"] == "phase_ended":
-            return write_replay(folder / "replay.html", scenario, events, title)
+            log.narrate(scenario, events)  # A damaged event fails here.
+            return scenario, events, title
     except InputError:
         raise
     except (FileNotFoundError, NotADirectoryError):
@@ -178,4 +237,6 @@ def _setting_of(summary: Mapping[str, Any]) -> tuple[Scenario, str]:
         scenario, forces = summary["start"]["scenario"], summary["start"]["forces"]
         return as_fielded(loading.restore(scenario), Forces.from_dict(forces)), summary["name"]
     scenario = loading.restore(summary["scenario"])
+    if "side" in summary:
+        return scenario, runs.view_title(scenario.name, summary["side"])
     return scenario, runs.run_title(scenario.name, summary["seed"], summary["run"])

@@ -30,11 +30,7 @@ class Journal:
         self._trails: dict[str, tuple[list[Hex], list[float]]] = {}
 
     def add(self, event: NamedTuple) -> None:
-        head = {"turn": self.turn, "type": events.type_name(type(event))}
-        fields = event._asdict()
-        if "points" in fields:  # Compiled code makes a float of a whole number, so both builds do.
-            fields["points"] = float(fields["points"])
-        self.events.append(head | self.context | fields)
+        self.events.append(events.record(self.turn, self.context, event))
 
     def place(self, hex: Hex) -> events.Place:
         return list(self._board.positions[hex])

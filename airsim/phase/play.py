@@ -1,17 +1,18 @@
 """Play one air phase, from the draws before it to the reckoning after it."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any, Final
 
 from airsim import events
 from airsim.dice.seeded import SeededDice
 from airsim.phase import ground, metrics, missions, saving, tower
 from airsim.phase.journal import Journal
-from airsim.phase.pieces import OpenFight
+from airsim.phase.pieces import Flight, OpenFight
 from airsim.phase.score import tidy_sum
 from airsim.phase.sky import LossReport, OrderReport, Sky, Tabletop
 from airsim.phase.turns import play_turns
+from airsim.scenario import loading
 from airsim.scenario.model import Forces, Scenario
 from airsim.version import FORMAT, VERSION
 
@@ -96,7 +97,7 @@ class Phase:
 
     def field(self, forces: Forces) -> None:
         """Start from what earlier phases of a campaign have left."""
-        for flight in self.sky.roster:
+        for flight in self._own_flights():
             if flight.id in forces.strength:
                 flight.strength = min(forces.strength[flight.id], flight.plan.card.size)
             home = self.sky.sites.get(forces.airfield.get(flight.id, ""))
@@ -111,9 +112,12 @@ class Phase:
                 self.sky.move_site(site, self.sky.board.at(column, row))
                 site.waypoints = site.plan.route[passed:]
 
+    def _own_flights(self) -> list[Flight]:
+        return [flight for flight in self.sky.roster if not flight.plan.is_stranger]
+
     def leave(self, forces: Forces) -> None:
         """Enter what this phase has left."""
-        for flight in self.sky.roster:
+        for flight in self._own_flights():
             before = forces.strength.get(flight.id, flight.plan.strength)
             earlier = 0 if flight.plan.record is None else flight.plan.record.lost
             forces.strength[flight.id] = before - (flight.lost - earlier)
@@ -175,21 +179,20 @@ def _comes_up(lots: SeededDice, owner: str, kind: str, chance: float) -> bool:
 
 
 def as_fielded(scenario: Scenario, forces: Forces) -> Scenario:
-    """For logs and pictures: a scenario with the strengths and damage of a campaign's phase."""
-    phase = Phase(scenario, 0, draw=False)
+    """A campaign's phase as an ordinary scenario, with the strengths and damage that it finds."""
+    phase, tree = Phase(scenario, 0, draw=False), scenario.tree.clone()
     phase.field(forces)
-    flights = {
-        one.id: replace(one.plan, strength=one.strength, airfield=one.home.id)
-        for one in phase.sky.roster
-    }
-    sites = {
-        id: replace(
-            site.plan,
-            damage=site.plan.strength - site.strength,
-            known=site.known,
-            hex=site.hex,
-            waypoints_passed=site.waypoints_passed(),
-        )
-        for id, site in phase.sky.sites.items()
-    }
-    return replace(scenario, flights=flights, sites=sites)
+    for flight in phase.sky.roster:
+        if not flight.plan.is_stranger:
+            entry = tree.get("flights", flight.id)
+            entry.update(strength=flight.strength, airfield=flight.home.id)
+            if not flight.strength:
+                entry.update(grounded=True)
+    for id, site in phase.sky.sites.items():
+        entry, damage = tree.get(*scenario.entry_of(id)), site.plan.strength - site.strength
+        entry.update(damage=damage or None, revealed=(site.known and site.plan.hidden) or None)
+        if site.plan.route:
+            entry.update(
+                hex=scenario.names.written(site.hex), waypoints_passed=site.waypoints_passed()
+            )
+    return loading.rebuild(tree)

@@ -114,14 +114,14 @@ def as_scenario(
         document.pop(key, None)
     head = {key: document.pop(key) for key in ("format", "name", "turns")}
     for id, site in sky.sites.items():
-        entry = document["airfields" if site.kind == "airfield" else "sites"][id]
+        entry = document[scenario.entry_of(id)[0]][id]
         damage = site.plan.strength - site.strength
         entry |= _filled(damage=damage, revealed=site.known and site.plan.hidden)
         if site.plan.route:
             entry |= {"hex": written(site.hex), "waypoints_passed": site.waypoints_passed()}
     for number in scenario.doubtful_weather:
         document["weather"][number]["chance"] = int(number not in sky.missed_weather)
-    for flight in sky.roster:
+    for flight in [one for one in sky.roster if not one.plan.is_stranger]:
         uncertain = scenario.uncertain.get(flight.id)
         draws = () if uncertain is None else uncertain.draws
         entry = drawn(flight.plan.node, draws, picks.get(flight.id, ())).plain()

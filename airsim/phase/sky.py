@@ -14,6 +14,7 @@ from airsim.phase.journal import Journal
 from airsim.phase.pieces import Flight, OpenFight, Site
 from airsim.scenario.model import Scenario, Zone
 from airsim.scenario.plans import FlightPlan
+from airsim.scenario.strangers import unlocated_site
 
 # With more flights than this, it pays to keep them indexed by hex.
 _CROWD: Final = 32
@@ -29,6 +30,18 @@ class Tabletop(Players, Protocol):
     def roll(self, roll: DiceRoll) -> int | None: ...
 
 
+class _Chart(dict[str, Site]):
+    """Also answers for a site that is known by id alone, and for the airfield of a stranger."""
+
+    def __init__(self, sites: dict[str, Site], anywhere: Hex) -> None:
+        super().__init__()
+        self.update(sites)
+        self._anywhere = anywhere
+
+    def __missing__(self, id: str) -> Site:
+        return Site(unlocated_site(id, self._anywhere))
+
+
 class Sky:
     def __init__(self, scenario: Scenario, plans: list[FlightPlan], dice: SeededDice) -> None:
         self.scenario = scenario
@@ -42,7 +55,9 @@ class Sky:
         self.over = False  # nothing is in the air, and nothing can take off
         self.clock = Clock(self.turn)
 
-        self.sites = {id: Site(plan) for id, plan in scenario.sites.items()}
+        self.sites: dict[str, Site] = {id: Site(plan) for id, plan in scenario.sites.items()}
+        if scenario.sightings or scenario.view is not None:
+            self.sites = _Chart(self.sites, next(iter(self.board.positions)))
         self.flak = [site for site in self.sites.values() if site.kind == "flak"]
         self.flak_covering = scenario.flak_covering
         self.modifiers = scenario.house_rules.modifiers
@@ -135,13 +150,7 @@ class Sky:
 
     def holding(self, flight: FlightView, hex: Hex, turn: int) -> tuple[Modifier, ...]:
         """The modifiers that hold for a flight outside a fight."""
-        return tuple(
-            [
-                one
-                for one in self.within_reach(flight, hex)
-                if not one.needs_fight and one.lasts(turn, 0)
-            ]
-        )
+        return tuple([one for one in self.within_reach(flight, hex) if one.holds_at_large(turn)])
 
     def as_it_is(self, flight: Flight) -> Combatant:
         """A flight outside a fight, for a rule that is about to read its values."""

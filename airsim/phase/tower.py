@@ -117,13 +117,8 @@ def anything_can_take_off(sky: Sky) -> bool:
         if order.lapses() or order.void(flight, sky):
             return True
         possible = flight.home.plan.capacity != 0 and not _too_late(sky, flight)
-        if possible and why_held(sky, flight) in (
-            "",
-            "start",
-            "turnaround",
-            _NO_FLYING,
-            *order.passing,
-        ):
+        passing = ["", "start", "turnaround", _NO_FLYING, *order.passing]
+        if possible and why_held(sky, flight) in passing:
             return True
     return False
 

@@ -57,12 +57,7 @@ def _take_off(sky: Sky) -> None:
 
 
 def _tell_weather(sky: Sky, journal: Journal) -> None:
-    first = sky.scenario.first_turn
-    spells = enumerate(sky.scenario.house_rules.weather)
-    coming = [(number, spell) for number, spell in spells if number not in sky.missed_weather]
-    for number, spell in coming:
-        if sky.turn == spell.last_turn + 1 > first:
-            journal.add(events.Weather(number, spell.kind, "ends"))
-    for number, spell in coming:
-        if sky.turn == max(first, spell.first_turn) <= spell.last_turn:
-            journal.add(events.Weather(number, spell.kind, "begins"))
+    rules = sky.scenario.house_rules
+    for number, state in rules.changes(sky.turn, sky.scenario.first_turn):
+        if number not in sky.missed_weather:
+            journal.add(events.Weather(number, rules.weather[number].kind, state))

@@ -53,6 +53,14 @@ class Node:
             node = node.child(key) or Node(None, node.file, node.line, dotted(node.path, key))
         return node
 
+    def update(self, **values: object) -> None:
+        """Set keys from plain data, or with None remove them."""
+        for key, value in values.items():
+            if value is None:
+                self.value.pop(key, None)
+            else:
+                self.value[key] = value if isinstance(value, Node) else from_python(value)
+
     def entries(self) -> dict[str, "Node"]:
         return self.value if isinstance(self.value, dict) else {}
 

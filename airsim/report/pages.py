@@ -14,6 +14,7 @@ import jinja2
 from airsim import language
 from airsim.board import Hex
 from airsim.events import Event
+from airsim.knowledge.view import View, viewer
 from airsim.language import phrase, tr
 from airsim.orders import ORDERS
 from airsim.reading.yamlfile import cell_text
@@ -21,6 +22,7 @@ from airsim.report import geometry, listings, log, palette, setting, words
 from airsim.report.blocks import Line, Plot, Report, Table, Text, clipped
 from airsim.scenario.model import Scenario
 from airsim.scenario.plans import FlightPlan
+from airsim.scenario.strangers import UNKNOWN_AIRCRAFT
 from airsim.version import stamp
 
 _WEB = Path(__file__).parent / "web"
@@ -54,6 +56,8 @@ _LABELS = {
     "modifiers": phrase("modifiers"),
     "now": phrase("now"),
     "homeTag": phrase("HOME"),
+    "unseen": phrase("not sighted"),
+    "lastSeen": phrase("last seen here"),
 }
 
 
@@ -87,8 +91,10 @@ def report_page(
     images: Sequence[tuple[Plot, bytes]],
     image_format: str | None,
     rules: Mapping[str, Iterable[tuple[str, Any]]],
-    repeat: str,
+    repeat: str | None,
     links: Mapping[str, str],
+    *,
+    images_first: bool = False,
 ) -> str:
     opening = 0
     for block in report.blocks:
@@ -104,6 +110,7 @@ def report_page(
         rules=_rules_table(rules),
         repeat=repeat,
         links=links,
+        images_first=images_first,
     )
 
 
@@ -121,17 +128,33 @@ def _rules_table(rules: Mapping[str, Iterable[tuple[str, Any]]]) -> Table:
     return Table(tr("Rule options in force"), [tr("option"), *names], rows, 1 + len(columns))
 
 
-def replay_page(scenario: Scenario, events: list[Event], title: str) -> str:
+def replay_page(
+    scenario: Scenario, events: list[Event], title: str, views: Mapping[str, View]
+) -> str:
+    """The reader can switch to any of the `views`."""
+    # The scripts are modules so that they can be linted; joined, they need no imports.
+    script = "\n".join((_WEB / f"{name}.js").read_text("utf-8") for name in _SCRIPTS)
+    return _page(
+        "replay.html",
+        title=title,
+        key=log.key(scenario, events),
+        data=_replay_data(scenario, events) | {"board": _board_entry(scenario)},
+        views=[_replay_data(view.scenario, view.events) for view in views.values()],
+        script=re.sub(r"^import .*\n|^export ", "", script, flags=re.MULTILINE),
+    )
+
+
+def _replay_data(scenario: Scenario, events: list[Event]) -> dict[str, Any]:
     naming, rule_set = words.Words(scenario), scenario.options.rule_set
     lines, opening = log.narrate(scenario, events), 0
     if scenario.in_mid_game or scenario.first_turn > 1:
         opening = _end_of_setting_up(events)
         lines.append(Line(opening, 1, "position", tr("The game goes on from this position")))
         lines.sort(key=lambda line: line.event)
-    data = {
+    return {
+        "viewer": viewer(events),
         "keepsTargets": "target" in rule_set.keys,
         "sides": list(zip(scenario.sides, palette.SIDES, strict=False)),
-        "board": _board_entry(scenario),
         "weather": _weather_entries(scenario, events),
         "sites": _site_entries(scenario, naming, events),
         "objectives": _objective_entries(scenario, naming),
@@ -153,12 +176,6 @@ def replay_page(scenario: Scenario, events: list[Event], title: str) -> str:
             "fates": {fate: tr(text) for fate, text in words.FATES.items()},
         },
     }
-    # The scripts are modules so that they can be linted; joined, they need no imports.
-    script = "\n".join((_WEB / f"{name}.js").read_text("utf-8") for name in _SCRIPTS)
-    script = re.sub(r"^import .*\n|^export ", "", script, flags=re.MULTILINE)
-    return _page(
-        "replay.html", title=title, key=log.key(scenario, events), data=data, script=script
-    )
 
 
 def _end_of_setting_up(events: list[Event]) -> int:
@@ -166,7 +183,7 @@ def _end_of_setting_up(events: list[Event]) -> int:
     aloft = set()
     for index, event in enumerate(events):
         kind = event["type"]
-        if kind == "take_off" and event["resumed"]:
+        if (kind == "take_off" and event["resumed"]) or (kind == "sighted" and not event["at"]):
             aloft.add(event["flight"])
         elif kind in ("order_begun", "order_ended", "homebound", "fight_joined", "target"):
             if event["flight"] not in aloft or "at" in event:
@@ -345,11 +362,20 @@ def _standings(scenario: Scenario, events: list[Event]) -> dict[int, str]:
 
 def _flight_entries(scenario: Scenario, naming: words.Words) -> list[dict[str, Any]]:
     short_names = _short_names(map(naming.name, scenario.flights), _LETTERS_ON_A_COUNTER)
+    columns = scenario.options.rule_set.card_columns
     return [
         {"id": id, "name": naming.name(id), "side": plan.side, "aircraft": naming.aircraft(id)}
         | {"strength": plan.strength, "size": plan.card.size}
-        | {"hex": scenario.board.positions[scenario.sites[plan.airfield].hex]}
-        | {"card": listings.card_lines(plan.card, scenario.options.rule_set.card_columns)}
+        | {
+            "hex": None
+            if plan.is_stranger
+            else scenario.board.positions[scenario.sites[plan.airfield].hex]
+        }
+        | {
+            "card": []
+            if plan.card.name == UNKNOWN_AIRCRAFT
+            else listings.card_lines(plan.card, columns)
+        }
         | {"shortName": short_names[naming.name(id)], "saved": _saved_entry(scenario, plan)}
         | {"planned": _planned_entries(naming, plan)}
         for id, plan in scenario.flights.items()

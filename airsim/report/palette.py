@@ -24,6 +24,7 @@ ACTIVITIES = {
     "on_task": "#009e73",
     "fighting": "#d55e00",
     "homebound": "#f0e442",
+    "in_sight": "#cc79a7",
 }
 
 _TERRAIN = {

@@ -8,6 +8,7 @@ from airsim.checking.rehearsal import Approach
 from airsim.errors import Notice
 from airsim.events import Event
 from airsim.files import slug
+from airsim.knowledge.view import View
 from airsim.language import tr, tr_count
 from airsim.phase.metrics import METRICS, columns
 from airsim.phase.score import winner
@@ -26,6 +27,10 @@ def run_title(name: str, seed: int, run: int) -> str:
     return tr("{name}, seed {seed}", name=name, seed=seed)
 
 
+def view_title(name: str, side: str) -> str:
+    return tr("{name}, as {side} knows it", name=name, side=side)
+
+
 def run_report(
     scenario: Scenario,
     events: list[Event],
@@ -41,7 +46,7 @@ def run_report(
             skipped,
         )
     report = Report(title, [Text(key, "note"), Log(log.narrate(scenario, events))])
-    report.blocks.append(_flights_table(scenario, events, metrics))
+    report.blocks.append(flights_table(scenario, events))
     report.blocks += map(Text, closing_lines(scenario, metrics))
     report.blocks.append(
         Text(verdict(events[-1]["score"], final=events[-1]["reason"] != "stopped"), "answer")
@@ -53,7 +58,7 @@ def closing_lines(scenario: Scenario, values: Mapping[str, float]) -> list[str]:
     """A line for each metric that has a caption."""
     told: dict[str, list[str]] = {}
     for column in columns(scenario):
-        if caption := METRICS[column.key].caption:
+        if column.name in values and (caption := METRICS[column.key].caption):
             first, _, second = column.subject.partition(".")
             subject = f"{second} ({first})" if second else first
             told.setdefault(caption, []).append(f"{subject} {short(values[column.name])}".lstrip())
@@ -68,20 +73,26 @@ def verdict(score: Mapping[str, float], *, final: bool) -> str:
     return f"{text} " + (tr("A draw.") if side is None else tr("The winner is {side}.", side=side))
 
 
-def _flights_table(scenario: Scenario, events: list[Event], metrics: Mapping[str, float]) -> Table:
+def flights_table(scenario: Scenario, events: list[Event]) -> Table:
     naming = words.Words(scenario)
     outcomes: dict[str, dict[str, Counter[str]]] = {id: {} for id in scenario.flights}
+    losses = Counter[str]()
     for event in events:
-        if event["type"] in ("order_begun", "order_ended"):
+        if event["type"] == "loss":
+            losses[event["flight"]] += event["lost"]
+        elif event["type"] in ("order_begun", "order_ended"):
             order = naming.order(event["order_type"], event["terms"])
             tally = outcomes[event["flight"]].setdefault(order, Counter())
             if event["type"] == "order_ended":
                 tally[words.outcome(event["result"], event["reason"])] += 1
     rows = []
     for id, plan in sorted(scenario.flights.items(), key=lambda item: item[1].side):
-        lost = int(metrics[f"flight.{id}.lost"])
-        size = plan.strength + (plan.record.lost if plan.record else 0)
         flight = [naming.name(id), plan.side, naming.aircraft(id)]
+        if plan.is_stranger:
+            rows.append([*flight, "?", naming.last_seen(id), str(losses[id])])
+            continue
+        earlier = plan.record.lost if plan.record else 0
+        lost, size = losses[id] + earlier, plan.strength + earlier
         for n, (order, tally) in enumerate(outcomes[id].items() or [("-", Counter[str]())]):
             outcome = "; ".join(text + (f" (x{k})" if k > 1 else "") for text, k in tally.items())
             rows.append(
@@ -91,7 +102,9 @@ def _flights_table(scenario: Scenario, events: list[Event], metrics: Mapping[str
     return Table(tr("Flights"), headings, rows, words=5)
 
 
-def run_plots(scenario: Scenario, events: list[Event], title: str) -> list[Plot]:
+def run_plots(
+    scenario: Scenario, events: list[Event], title: str, views: Mapping[str, View]
+) -> list[Plot]:
     from airsim.report.plots import timeline, tracks
     from airsim.report.plots.fight import fight_plot
 
@@ -101,9 +114,9 @@ def run_plots(scenario: Scenario, events: list[Event], title: str) -> list[Plot]
         Plot("timeline", tr("The timeline"), partial(timeline.timeline, scenario, story, title)),
     ]
     if len({sortie.flight for sortie in story.sorties}) > _MOST_TRACKS_ON_ONE_MAP:
-        for number, side in enumerate(scenario.sides, 1):
-            own = [id for id, plan in scenario.flights.items() if plan.side == side]
-            draw = partial(tracks.run_map, scenario, story, f"{title}: {side}", own)
+        for number, (side, view) in enumerate(views.items(), 1):
+            own_title = view_title(scenario.name, side)
+            draw = partial(tracks.run_map, view.scenario, Story(view.events), own_title)
             plots.append(Plot(f"map-{number}-{slug(side)}", side, draw))
     fights = sorted(story.fights.items(), key=lambda item: -len(item[1].events))
     for number, fight in sorted(fights[:_MOST_FIGHTS_DRAWN]):
@@ -141,7 +154,9 @@ def check_report(scenario: Scenario, events: list[Event], notices: Sequence[Noti
             "First contact: {flight} attacks {prey} at {hex} in turn {turn}.",
             **names, hex=naming.hex(contact["hex"]), turn=contact["turn"],
         ))  # fmt: skip
-    if not story.of_type("contact"):
+    if scenario.view is not None:
+        lines.append(tr("Only what {side} knows is checked.", side=scenario.view.side))
+    elif not story.of_type("contact"):
         lines.append(tr("No flight comes to attack another."))
     report.blocks += map(Text, lines)
     report.blocks.append(

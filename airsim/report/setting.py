@@ -78,8 +78,11 @@ def marches(scenario: Scenario, events: Iterable[Event] = ()) -> dict[str, March
         found[id] = March([site.hex, *board.route(site.hex, goal, via=tuple(via))])
     for event in events:
         if event["type"] == "site_moved" and len(event["path"]) > 1:
-            march = found[event["site"]]
-            march.steps += len(event["path"]) - 1
+            path = [board.at(*place) for place in event["path"]]
+            march = found.setdefault(event["site"], March(path[:1]))
+            march.steps += len(path) - 1
+            # A side knows of an enemy column only the way that it has come.
+            march.course += path[1:] if len(march.course) <= march.steps else []
             march.stops[event["turn"]] = board.at(*event["path"][-1])
     return found
 

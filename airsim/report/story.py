@@ -16,12 +16,12 @@ _LEAST_SHOWN = 0.25
 @dataclass
 class Sortie:
     flight: str
-    take_off: Event
+    take_off: Event  # or, of an enemy in a side's view, its sighting
     track: list[tuple[float, Place]]
     activities: list[tuple[float, str]]  # each lasts until the next
     orders: list[Event] = field(default_factory=list)
     end: float = 0
-    ending: Event | None = None  # its landing or its last loss; none if it is still in the air
+    ending: Event | None = None  # its landing, last loss or last sight; none if it flies on
 
     def turn_ends(self) -> list[tuple[list[int], Place]]:
         """Where the flight was at the end of each turn, with turns in one place together."""
@@ -52,7 +52,7 @@ class Story:
         self._fighting: set[str] = set()
         for event in self.events:
             self._note_fight(event)
-            if event["type"] == "take_off":
+            if event["type"] in ("take_off", "sighted"):
                 self._begin(event)
             elif (sortie := self._flying.get(event.get("flight") or "")) is not None:
                 self._note(sortie, event)
@@ -74,10 +74,11 @@ class Story:
 
     def _begin(self, event: Event) -> None:
         start = event["turn"] - 1 + min(event.get("at", 0), 1 - _LEAST_SHOWN)
-        sortie = Sortie(event["flight"], event, [(start, event["hex"])], [(start, "outbound")])
+        duty = "in_sight" if event["type"] == "sighted" else "outbound"
+        sortie = Sortie(event["flight"], event, [(start, event["hex"])], [(start, duty)])
         self.sorties.append(sortie)
         self._flying[sortie.flight] = sortie
-        self._duty[sortie.flight] = "outbound"
+        self._duty[sortie.flight] = duty
 
     def _note(self, sortie: Sortie, event: Event) -> None:
         kind, start, id = event["type"], event["turn"] - 1, sortie.flight
@@ -107,8 +108,9 @@ class Story:
             sortie.activities.append((start + 1, self._duty[id]))
         elif kind == "turned_back":
             self._take_up(sortie, min(start + event["at"], latest), "homebound")
-        elif kind == "landed" or (kind == "loss" and not event["strength"]):
+        elif kind in ("landed", "lost_sight") or (kind == "loss" and not event["strength"]):
             sortie.end, sortie.ending = start + max(event.get("at", 1), _LEAST_SHOWN), event
+            sortie.end = max(sortie.end, sortie.track[0][0] + _LEAST_SHOWN / 2)
             self._fighting.discard(id)
             del self._flying[id]
 

@@ -25,6 +25,7 @@ REASONS = {
     "grounded": phrase("grounded"),
     "no_ammunition": phrase("out of ammunition"),
     "no_flying": phrase("the weather or a house rule forbids take-off"),
+    "no_quarry": phrase("it found no quarry"),
     "no_guns": phrase("no guns for this round"),
     "ordered": phrase("ordered to withdraw"),
     "phase_ended": phrase("the phase ended"),
@@ -119,8 +120,8 @@ class Words:
         self._scenario = scenario
 
     def name(self, id: str) -> str:
-        owner = self._scenario.flights.get(id) or self._scenario.sites[id]
-        return " ".join(owner.name.split())
+        owner = self._scenario.flights.get(id) or self._scenario.sites.get(id)
+        return " ".join((id if owner is None else owner.name).split())
 
     def names(self, ids: list[str]) -> str:
         return ", ".join(map(self.name, ids))
@@ -141,6 +142,17 @@ class Words:
             else tr("turns {first}–{last}", first=first, last=last)
         )
         return f"{modifier(spell.kind)} ({when})"
+
+    def last_seen(self, flight: str) -> str:
+        seen = self._scenario.sightings[flight]
+        if seen.hex is None or seen.turn is None:
+            return tr("not sighted") if seen.aircraft is None else tr("sighted earlier")
+        values = {"hex": self._scenario.names.label(seen.hex), "turn": seen.turn}
+        if seen.strength == 0:
+            text = tr("shot down over {hex} in turn {turn}", **values)
+        else:
+            text = tr("last seen over {hex} in turn {turn}", **values)
+        return text + (f" ({tr('phase')} {seen.phase})" if seen.phase else "")
 
     def objective(self, id: str) -> str:
         """Its name, and what it asks."""

@@ -17,7 +17,8 @@ from airsim.scenario.maps import main_region, name_sites, read_map
 from airsim.scenario.model import Origin, Scenario, Uncertain
 from airsim.scenario.objectives import read_objectives
 from airsim.scenario.plans import FlightPlan, SitePlan
-from airsim.scenario.spec import AirfieldSpec, GameSpec, HeadSpec, SiteSpec
+from airsim.scenario.spec import AirfieldSpec, GameSpec, HeadSpec, SiteSpec, ViewSpec
+from airsim.scenario.strangers import list_strangers, read_sightings, unlocated_site
 from airsim.version import FORMAT
 
 _SECTIONS = {"airfields": "airfield", "sites": "site", "flights": "flight"}
@@ -31,11 +32,13 @@ def build(
     groups: dict[str, list[str]],
     problems: list[Problem],
 ) -> Scenario:
-    problems += sections_hold_entries(root, ("aircraft", "objectives", *_SECTIONS))
-    if not root.get("airfields").value:
+    problems += sections_hold_entries(root, ("aircraft", "objectives", "sightings", *_SECTIONS))
+    view = validate(ViewSpec, root.get("view"), problems) if root.child("view") else None
+    if not root.get("airfields").value and view is None:
         problems.append(root.get("airfields").problem("a scenario needs at least one airfield"))
     around = Surroundings(groups=groups)
     sides = _list_entries(root, around, problems)
+    list_strangers(root, around, sides, problems)
     head = validate(HeadSpec, root, problems) or HeadSpec.model_construct()
     if head.first_turn > head.turns + 1:
         problems.append(root.get("first_turn").problem(f"the game ends with turn {head.turns}"))
@@ -60,14 +63,27 @@ def build(
     plans = [*flights.values(), *(plan for draws in uncertain.values() for plan in draws.samples)]
     game = validate(GameSpec, root.get("game"), problems, around) if root.child("game") else None
 
-    # A saved game has fixed its draws, and they may have fallen so. `check` warns of that.
-    for node, circle in () if game else consistency.circles({id: [p] for id, p in flights.items()}):
+    sightings, strangers = read_sightings(root, around, hangar, options, problems)
+    unlocated = () if view is None else view.unlocated
+    for node in root.get("orders_from").items():
+        problems += consistency.known_side(node.value, node, sides)
+
+    # A saved game has fixed its draws, and they may have fallen so. Orders files are secret, and
+    # a refusal would tell each side of the other's. `check` warns of both.
+    excused = game or root.get("orders_from").value
+    for node, circle in (
+        () if excused else consistency.circles({id: [p] for id, p in flights.items()})
+    ):
         message = f"these flights wait for one another in a circle, so none takes off: {circle}"
         problems.append(node.problem(f"{message}. Let one of them go first"))
-    every_site_read = all(id in sites for id, at in around.entries.items() if at.kind != "flight")
+    every_site_read = all(
+        id in sites or id in unlocated for id, at in around.entries.items() if at.kind != "flight"
+    )
     if around.names is not None and every_site_read:
         for plan in plans:
-            problems += consistency.order_faults(plan, sites, around.names.board)
+            stand_ins = {id: unlocated_site(id, sites[plan.airfield].hex) for id in unlocated}
+            known = sites | stand_ins if stand_ins else sites
+            problems += consistency.order_faults(plan, known, around.names.board)
     if len(flights) == len(root.get("flights").entries()):
         for plan in [None, *plans[len(flights) :]]:
             variant = flights if plan is None else flights | {plan.id: plan}
@@ -96,8 +112,11 @@ def build(
         ]
         turns = range(head.first_turn, head.turns + 1)
         # What is left of a saved game may have no use for a modifier that its start had.
+        # A side's view lacks the enemy's flights, to which it may apply.
         problems += (
-            () if game else idle_modifiers(house_rules, cast, ground, turns, options, on_map=True)
+            ()
+            if game or view
+            else idle_modifiers(house_rules, cast, ground, turns, options, on_map=True)
         )
     name = head.name or default_name
     _spell_out(root, head, name)
@@ -117,7 +136,7 @@ def build(
         picture=the_map.picture,
         cards=hangar.cards,
         sites=sites,
-        flights=flights,
+        flights=dict(sorted((flights | strangers).items())),
         groups=groups,
         uncertain=uncertain,
         zones=tuple(sorted(zones)),
@@ -125,6 +144,8 @@ def build(
         ground=ground,
         objectives=objectives,
         game=game,
+        sightings=sightings,
+        view=view,
         tree=root,
         origin=origin,
         notices=notices_in(problems),
@@ -148,7 +169,10 @@ def _list_entries(root: Node, around: Surroundings, problems: list[Problem]) -> 
     if len(installations) > limits.SITES:
         message = f"this is over the limit of {limits.SITES:,} sites and airfields"
         raise InputError(root.get("sites").problem(message))
-    sides = consistency.two_sides([node.get("side") for node in installations], problems)
+    named = [node.get("side") for node in installations]
+    sides = consistency.two_sides(
+        [*named, root.get("view", "side"), root.get("view", "enemy")], problems
+    )
     for section, kind in _SECTIONS.items():
         for id, node in root.get(section).entries().items():
             if id in around.entries:
@@ -200,6 +224,7 @@ def _site_plan(id: str, spec: AirfieldSpec | SiteSpec) -> SitePlan:
         points=spec.points,
         hidden=spec.hidden,
         known=spec.revealed or not spec.hidden,
+        sight=spec.sight,
     )
     if isinstance(spec, AirfieldSpec):
         return replace(plan, turnaround=spec.turnaround, capacity=spec.capacity)

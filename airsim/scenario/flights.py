@@ -90,7 +90,7 @@ class FlightReader:
         chains = [self._chains(draws, picks, problems) for picks in dict.fromkeys(trials)]
         if spec is None or card is None or None in chains:
             return None, None
-        least = 0 if spec.record is not None and spec.record.lost else 1
+        least = 0 if spec.grounded or (spec.record is not None and spec.record.lost) else 1
         bare = FlightPlan(
             id=self.around.flight,
             name=spec.name or self.around.flight,

@@ -146,6 +146,15 @@ class HouseRules:
         left_out = set(missed)
         return tuple(one for one in self.modifiers if one.spell not in left_out)
 
+    def changes(self, turn: int, first_turn: int) -> list[tuple[int, str]]:
+        """Each spell that `ends` or `begins` with a turn, if it comes at all."""
+        spells = list(enumerate(self.weather))
+        return [(n, "ends") for n, one in spells if turn == one.last_turn + 1 > first_turn] + [
+            (n, "begins")
+            for n, one in spells
+            if turn == max(first_turn, one.first_turn) <= one.last_turn
+        ]
+
 
 @cache
 def built_in_kinds() -> dict[str, Any]:

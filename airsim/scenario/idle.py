@@ -9,7 +9,7 @@ from airsim.language import tr
 from airsim.modifiers import Modifier
 from airsim.scenario.houserules import HouseRules
 
-_OUT_OF_FIGHTS = {"cruise", "bombs", "bombs_faces", "flak"}
+_OUT_OF_FIGHTS = {"sight", "cruise", "bombs", "bombs_faces", "flak"}
 # What rules with a fortitude test read, besides the columns of a card.
 _WITH_POOLS = {"fortitude", "speed_faces", "maneuver_faces", "fire_faces"}
 

@@ -27,6 +27,9 @@ KINDS = {
         f"give it to airsim campaign CAMPAIGN {flag('roster')}",
         ("next_phase", "score", "lost"),
     ),
+    "orders": Kind(
+        "an orders file", f"give it to airsim run SCENARIO {flag('orders')}", ("orders",)
+    ),
     "fight": Kind("a fight file", "give it to airsim odds", ("initiative", "attacking")),
     "cards": Kind(
         "a sheet of aircraft cards",
@@ -58,6 +61,8 @@ def kind_held(root: Node, wanted: str, named: str = "scenario") -> str | None:
     if "$schema" in top and "properties" in top:
         return "schema"
     signs = [name for name, kind in KINDS.items() if top.keys() & kind.keys]
+    if "orders" in signs and not top.keys() & {"map", "airfields"}:
+        return "orders"  # Its `game` is no sign of a scenario.
     flights = top.get("flights", Node(None))
     keys = {key for flight in flights.entries().values() for key in _respelled(flight)}
     if "scenario" not in signs and ("side" in keys or isinstance(flights.value, str)):

@@ -27,7 +27,7 @@ def load(
 ) -> Scenario:
     changes = dict(overrides or {})
     if isinstance(source, Scenario):
-        return _variant(source, changes) if changes else source
+        return variant(source, changes) if changes else source
     opened = open_source(source, "scenario", folder, tables=True)
     stored = opened.root.get("scenario")
     if isinstance(stored.value, dict) and opened.root.child("version"):
@@ -46,20 +46,29 @@ def restore(document: Mapping[str, Any], origin: Origin | None = None) -> Scenar
     return _finish(opened, {}, origin or Origin())
 
 
+def rebuild(tree: Node) -> Scenario:
+    """A scenario from an edited copy of another's tree."""
+    return _finish(Opened(tree, "scenario", Path(), []), {}, Origin())
+
+
 copyreg.pickle(Scenario, lambda scenario: (restore, (scenario.to_dict(), scenario.origin)))
 
 
-def _variant(scenario: Scenario, changes: dict[str, Any]) -> Scenario:
+def variant(scenario: Scenario, changes: Mapping[str, Any]) -> Scenario:
     origin = scenario.origin
     kept = {path: value for path, value in origin.overrides.items() if path not in changes}
-    new_origin = replace(origin, overrides=kept | changes)
+    new_origin = replace(origin, overrides={**kept, **changes})
     if origin.written is None:
-        return _finish(
-            Opened(scenario.tree.clone(), scenario.name, Path(), []), changes, new_origin
-        )
+        opened = Opened(scenario.tree.clone(), scenario.name, Path(), [*origin.notices])
+        return _finish(opened, {**origin.orders, **changes}, replace(new_origin, orders={}))
     # From the file as written, where a flight with a count is still one entry.
     opened = Opened(origin.written.clone(), scenario.name, origin.folder, [*origin.notices])
-    return _finish(opened, kept | changes, new_origin)
+    early = {path: kept[path] for path in kept if not changes_orders(path)}
+    return _finish(opened, {**early, **origin.orders, **kept, **changes}, new_origin)
+
+
+def changes_orders(path: str) -> bool:
+    return bool(re.match(r"(?i)flights[.][^.]+[.]orders?([.]|$)", path))
 
 
 def _finish(opened: Opened, changes: Mapping[str, Any], origin: Origin) -> Scenario:

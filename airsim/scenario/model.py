@@ -17,7 +17,7 @@ from airsim.scenario.houserules import HouseRules
 from airsim.scenario.mapspec import PictureSpec
 from airsim.scenario.objectives import ObjectiveSpec
 from airsim.scenario.plans import FlightPlan, SitePlan
-from airsim.scenario.spec import GameSpec, RulesSpec
+from airsim.scenario.spec import GameSpec, RulesSpec, SightingSpec, ViewSpec
 
 Zone = tuple[str, Hex]  # side, and the centre of its patrols
 NO_FILE = "SCENARIO.yaml"
@@ -75,11 +75,14 @@ class Origin:
     written: Node | None = None
     folder: Path = field(default_factory=Path)
     notices: tuple[Notice, ...] = ()  # from making `written` out of its files
+    order_files: Mapping[str, str] = field(default_factory=dict)  # each with its side
+    orders: Mapping[str, Node] = field(default_factory=dict)  # as changes, made before the others
 
     def command(self, name: str, **arguments: Any) -> str:
         """A scenario that a program built has no file, so a name stands in."""
         changes = self.overrides if self.source else None
-        return command(name, self.source or NO_FILE, overrides=changes, **arguments)
+        orders = list(self.order_files) if self.source else None
+        return command(name, self.source or NO_FILE, orders=orders, overrides=changes, **arguments)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -107,6 +110,8 @@ class Scenario:
     ground: Mapping[Hex | None, Collection[str]]  # each hex's terrain, if any modifier may ask
     objectives: Mapping[str, ObjectiveSpec]
     game: GameSpec | None
+    sightings: Mapping[str, SightingSpec]
+    view: ViewSpec | None
     tree: Node
     origin: Origin
     notices: tuple[Notice, ...]  # from reading it
@@ -165,6 +170,10 @@ class Scenario:
             return [gun.id for gun in near if gun.side != side]
 
         return {side: Memo(partial(covering, side)) for side in self.sides}
+
+    def entry_of(self, site: str) -> tuple[str, str]:
+        """The keys of a site or an airfield in the tree."""
+        return "airfields" if self.sites[site].kind == "airfield" else "sites", site
 
     def possible_plans(self, flight: str) -> tuple[FlightPlan, ...]:
         uncertain = self.uncertain.get(flight)

@@ -45,9 +45,10 @@ def plain_changes(changes: Mapping[str, Any] | None) -> dict[str, Any]:
 
 
 def apply(root: Node, shape: Record, overrides: Mapping[str, Any], problems: list[Problem]) -> None:
-    """Change a tree that has had its first tidying."""
+    """Change a tree that has had its first tidying. A value that is a node keeps its place."""
     for path, value in overrides.items():
-        replacement = from_python(value, ORIGIN)
+        written = isinstance(value, Node)
+        replacement = value.clone() if written else from_python(value, ORIGIN)
         try:
             node, node_shape = _find(root, shape, str(path))
         except ValueError as error:
@@ -58,7 +59,8 @@ def apply(root: Node, shape: Record, overrides: Mapping[str, Any], problems: lis
                 Problem("an order cannot be empty; set grounded=true", ORIGIN, None, path)
             )
             continue
-        node.value, node.file, node.line, node.path = replacement.value, ORIGIN, None, str(path)
+        node.value, node.file, node.line = replacement.value, replacement.file, replacement.line
+        node.path = replacement.path if written else str(path)
         Tidier(problems, final=False).tidy(node, node_shape)
 
 

@@ -34,6 +34,7 @@ class SitePlan:
     speed: int = 1
     start: int = 1
     waypoints_passed: int = 0
+    sight: int | None = None
 
 
 @dataclass(frozen=True)
@@ -69,6 +70,11 @@ class FlightPlan:
     state: FlightStateSpec | None
     record: RecordSpec | None
     node: Node
+
+    @property
+    def is_stranger(self) -> bool:
+        """It is known only from a sighting or by its id, so it has no airfield and never flies."""
+        return not self.airfield
 
     @property
     def first_order(self) -> int:

@@ -1,4 +1,4 @@
-"""Aircraft cards and flights from a CSV file or a workbook."""
+"""Aircraft cards, flights and orders from a CSV file or a workbook."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -22,6 +22,11 @@ _SHORTHANDS = {"order": "type", "then": "type", "after": "flight"}
 _CHAINED_IN_COLUMNS = 3
 _FLIGHT_SHEETS = ("flights", "orders", "звенья", "приказы")
 _FLIGHT_HEADINGS = {"id": ID, "звено": ID, "самолёт": ("aircraft",), "самолет": ("aircraft",)}
+_ORDER_HEADINGS: dict[str, Keys] = {
+    "приказ": ("order",), "гекс": ("order", "hex"),
+    "затем": ("order", "then"), "затем_гекс": ("order", "then", "hex"),
+}  # fmt: skip
+ORDERS_HEAD = ("side", "game", "phase")
 
 
 def _places(shapes: Mapping[str, Shape], above: Keys = ()) -> Iterator[tuple[Keys, Shape]]:
@@ -68,16 +73,26 @@ def _cards() -> Layout:
 def _flights() -> Layout:
     own = Record(FlightSpec).keys
     places = dict(_places({key: shape for key, shape in own.items() if key != "orders"}))
-    order = {k: shape for one in ORDERS.values() for k, shape in Record(one, "order").keys.items()}
-    places["order",] = order["then"]
-    for chained in range(_CHAINED_IN_COLUMNS + 1):
-        places |= _places(order, ("order", *["then"] * chained))
-    synonyms = _FLIGHT_HEADINGS | {
-        "приказ": ("order",), "аэродром": ("airfield",), "гекс": ("order", "hex"),
-        "затем": ("order", "then"), "затем_гекс": ("order", "then", "hex"),
-    }  # fmt: skip
+    places |= _order_places()
+    synonyms = _FLIGHT_HEADINGS | _ORDER_HEADINGS | {"аэродром": ("airfield",)}
     example = "id, aircraft, airfield, order"
     return _layout("flights", _FLIGHT_SHEETS, places, synonyms, {("aircraft",)}, example)
+
+
+def _order_places() -> dict[Keys, Shape]:
+    order = {k: shape for one in ORDERS.values() for k, shape in Record(one, "order").keys.items()}
+    places: dict[Keys, Shape] = {("order",): order["then"]}
+    for chained in range(_CHAINED_IN_COLUMNS + 1):
+        places |= _places(order, ("order", *["then"] * chained))
+    return places
+
+
+def _orders() -> Layout:
+    places = _order_places() | {(key,): Reads(None, {}) for key in ORDERS_HEAD}
+    synonyms: dict[str, Keys] = {"id": ID, "звено": ID, "аэродром": ("order", "airfield")}
+    synonyms |= {"сторона": ("side",), "игра": ("game",), "фаза": ("phase",), **_ORDER_HEADINGS}
+    names = ("orders", "приказы")
+    return _layout("orders", names, places, synonyms, {("order",)}, "id, order, hex")
 
 
 def _fighters() -> Layout:
@@ -118,10 +133,18 @@ def include_tables(root: Node, folder: Path, problems: list[Problem], *, fight: 
                 ) from None
 
 
+def order_rows(path: Path, problems: list[Problem]) -> dict[str, Node]:
+    """By flight: its `orders`, and what its row says of the whole file."""
+    return _entries(path, "", "orders", problems)
+
+
 def _entries(path: Path, section: str, kind: str, problems: list[Problem]) -> dict[str, Node]:
     layouts = _layouts()
-    others = [layout for layout in layouts.values() if layout.what != layouts[kind].what]
-    table = read_table(path, layouts[kind], others)
+    if kind == "orders":  # A sheet of flights will do, and its other columns get a warning.
+        table = read_table(path, _orders(), [layouts["cards"]])
+    else:
+        others = [layout for layout in layouts.values() if layout.what != layouts[kind].what]
+        table = read_table(path, layouts[kind], others)
     words = {heading for layout in layouts.values() for heading in layout.columns}
     keys = column_keys(table, problems, words)
     if ID not in keys.values():

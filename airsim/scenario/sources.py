@@ -20,7 +20,7 @@ from airsim.scenario.sheets import include_tables, sheet_kinds
 Source = str | os.PathLike[str] | Mapping[str, Any]
 SUFFIXES = (".yaml", ".yml", ".json")
 # The second suffix of a file that is not a scenario, as in hex-331.dice.yaml.
-KINDS = ("dice", "fight", "study", "campaign", "roster")
+KINDS = ("dice", "fight", "study", "campaign", "roster", "orders")
 
 
 def shipped_folder() -> Path:

@@ -78,6 +78,7 @@ class RulesSpec(CombatRulesSpec):
     scramble: Annotated[str, keywords(("turn", "instant"))] = "turn"
     join: Annotated[str, keywords(("chain", "near"))] = "chain"
     flak_reveals: Flag = False
+    sight: Distance = 2
 
 
 class D10Spec(Spec):
@@ -114,6 +115,7 @@ class InstallationSpec(Spec):
     hidden: Flag = False
     revealed: Flag = False
     damage: Count = 0
+    sight: Distance | None = None
 
 
 class AirfieldSpec(InstallationSpec):
@@ -250,6 +252,25 @@ class GameSpec(Spec):
     table_rolls: dict[Id, dict[Id, tuple[Count, ...]]] = Field(default_factory=dict)
 
 
+class SightingSpec(Spec):
+    """What its enemy last saw of a flight. With only a side, it is known by its id alone."""
+
+    side: Id
+    aircraft: CardName | None = None
+    strength: Strength | None = None
+    hex: AnyHex | None = None
+    turn: Annotated[int, whole(1, limits.TURNS + 1)] | None = None
+    phase: Annotated[int, whole(1, limits.PHASES)] | None = None
+
+
+class ViewSpec(Spec):
+    """Marks a scenario that holds only what one side knows."""
+
+    side: Id
+    enemy: Id | None = None
+    unlocated: tuple[Id, ...] = ()  # enemy sites that it knows by id alone
+
+
 class Stamped(Spec):
     """The keys that open every kind of file."""
 
@@ -276,3 +297,6 @@ class ScenarioSpec(HouseRulesSpec, HeadSpec):
     flights: dict[Id, FlightSpec] = Field(default_factory=dict)
     objectives: dict[Id, ObjectiveSpec] = Field(default_factory=dict)
     game: GameSpec | None = None
+    sightings: dict[Id, SightingSpec] = Field(default_factory=dict)
+    view: ViewSpec | None = None
+    orders_from: tuple[Id, ...] = ()

@@ -13,7 +13,7 @@ from airsim.board import Position
 from airsim.events import Event
 from airsim.phase import metrics, score
 from airsim.phase.metrics import COUNT, NUMBER, RATE, Column
-from airsim.phase.play import Phase
+from airsim.phase.play import Outcome, Phase
 from airsim.scenario.formats.campaign import Campaign, CampaignPhase, Roster, load_roster
 from airsim.scenario.model import Forces, Scenario
 from airsim.study.batch.chunks import Chunk, Task
@@ -107,24 +107,16 @@ class Stretch:
         roster, sides = copy.deepcopy(self.start), self.campaign.sides
         row: list[float] = []
         for number, plan in self.phases():
-            arrived = self._reinforce(roster, plan)
-            self._reroute(roster.forces, number)
+            arrived = self.muster(roster)
             phase = Phase(plan.scenario, seed, run, number - 1)
-            phase.field(roster.forces)
             begun = None if record is None else (copy.deepcopy(roster.forces), phase.keep_journal())
-            phase.play()
-            phase.leave(roster.forces)
-            outcome = phase.outcome()
+            outcome = settle(roster, phase)
             row += outcome.metrics
             if record is not None and begun is not None:
                 named = metrics.named(metrics.columns(plan.scenario), outcome.metrics)
                 record.append(PlayedPhase(number, plan.scenario, *begun, named))
-            for side, points in outcome.score.items():
-                roster.score[side] = round(roster.score[side] + points, 9)
-                roster.lost[side] += outcome.lost[side]
             for side in sides:
                 row += arrived[side], self.strength(roster, side, number), roster.score[side]
-            roster.next_phase = number + 1
         row.append(score.is_draw(roster.score))
         for side in sides:
             row += roster.score[side], score.margin(roster.score, side)
@@ -135,8 +127,9 @@ class Stretch:
             )
         return row, roster
 
-    def _reinforce(self, roster: Roster, phase: CampaignPhase) -> dict[str, int]:
-        """Bring in replacements and repairs. Returns the aircraft that each side found room for."""
+    def muster(self, roster: Roster) -> dict[str, int]:
+        """Get ready for the next phase. Returns the replacements that each side found room for."""
+        phase = self.campaign.phases[roster.next_phase - 1]
         forces, arrived = roster.forces, dict.fromkeys(self.campaign.sides, 0)
         for id, offered in phase.replacements.items():
             plan = self.campaign.flights[id]
@@ -146,6 +139,7 @@ class Stretch:
         for id, repaired in phase.repairs.items():
             forces.damage[id] = max(0, forces.damage[id] - repaired)
         forces.revealed.difference_update(phase.hidden_again)
+        self._reroute(forces, roster.next_phase)
         return arrived
 
     def _reroute(self, forces: Forces, number: int) -> None:
@@ -173,6 +167,19 @@ class Stretch:
             "roster": self.start.to_dict(),
             "last": self.last,
         }
+
+
+def settle(roster: Roster, phase: Phase) -> Outcome:
+    """Play the roster's next phase with its forces, and enter what that leaves."""
+    phase.field(roster.forces)
+    phase.play()
+    phase.leave(roster.forces)
+    outcome = phase.outcome()
+    for side, points in outcome.score.items():
+        roster.score[side] = round(roster.score[side] + points, 9)
+        roster.lost[side] += outcome.lost[side]
+    roster.next_phase += 1
+    return outcome
 
 
 class CampaignPlayer:

@@ -6,21 +6,23 @@ the next question, which takes milliseconds and makes undoing trivial.
 
 from collections.abc import Collection
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from airsim.combat.chain import Beginning
-from airsim.combat.fight import Fight, State, played
+from airsim.combat.fight import NOBODY, Combatant, Fight, Setting, State, played
 from airsim.dice.base import Dice
 from airsim.dice.seeded import DiceRoll
 from airsim.errors import Notice
 from airsim.events import Event
 from airsim.phase.play import Phase
 from airsim.reading.nodes import Node
+from airsim.scenario.aircraft import doctrine_of
 from airsim.scenario.formats.dice import Choice, Script
 from airsim.scenario.model import Scenario
 from airsim.tabletop.scripted import ScriptedTabletop
 
 Answer = str | int | None  # none leaves it to doctrine or to the seeded dice
+_PRIVATE_TRAITS = {"order", "pilots"}
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,26 @@ class Decision:
     state: State  # at the start of the step
     step: int
     earlier: dict[tuple[str, str], str]  # what has been settled in this step already
+
+    def as_known_to(self, side: str) -> "Decision":
+        """With the usual doctrine for each enemy's role in place of its own, which is secret."""
+        fight, setting = self.fight, self.fight.setting
+
+        def guessed(one: Combatant) -> Combatant:
+            doctrine = doctrine_of("attack" if one.fighter else "press_on", "fighters")
+            plain = Combatant(one.id, one.side, one.card, "regular", doctrine, fight.options)
+            return one if one.side == side else plain
+
+        own = [owner == side for owner in fight.sides]
+        flights = list(map(guessed, fight.flights if setting is None else setting.flights))
+        if setting is not None:
+            modifiers = [
+                tuple(one for one in those if mine or not one.traits.keys() & _PRIVATE_TRAITS)
+                for those, mine in zip(setting.modifiers, own, strict=True)
+            ]
+            setting = Setting(flights, modifiers, setting.turn)
+        quarries = [one if mine else NOBODY for one, mine in zip(fight.quarries, own, strict=True)]
+        return replace(self, fight=Fight(flights, quarries, fight.options, setting=setting))
 
     def beginning(self, option: str) -> Beginning:
         """Plays the rest of this stage with that option taken, and all else left to doctrine."""
@@ -77,11 +99,19 @@ class Sitting:
     humans: Collection[str]  # sides
     table_dice: bool
     begun: Script  # an earlier sitting, which is played through with no questions
+    side: str | None = None  # nothing at all may be given out that it does not know
     answers: list[Answer] = field(default_factory=list)
 
     @property
     def run(self) -> int:
         return self.begun.run or 0
+
+    @property
+    def viewer(self) -> str | None:
+        """The side whose view is shown: that of the one person who plays against doctrine."""
+        humans = [side for side in self.scenario.sides if side in self.humans]
+        alone = len(humans) == 1 < len(self.scenario.sides) and self.scenario.view is None
+        return self.side or (humans[0] if alone else None)
 
     def misfits(self) -> list[Notice]:
         """What the earlier sitting holds that this game never comes to."""

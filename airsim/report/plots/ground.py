@@ -128,7 +128,9 @@ class Ground:
         crowds: Counter[Hex] = Counter()
         flags, step = {}, _FLAG_POINTS / 72 / self.chart.scale
         for id, objective in self.scenario.objectives.items():
-            hex = self.hexes[objective.site or ""] if objective.hex is None else objective.hex
+            hex = self.hexes.get(objective.site or "", objective.hex)
+            if hex is None:  # Its site is known by id alone.
+                continue
             x, y = self.chart.board.centre(hex)
             flags[id] = x + step * 0.7, y + step * _FLAG_ROWS[crowds[hex] % len(_FLAG_ROWS)]
             crowds[hex] += 1

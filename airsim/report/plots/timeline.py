@@ -27,6 +27,7 @@ _ACTIVITIES = {
     "on_task": phrase("on task"),
     "fighting": phrase("fighting"),
     "homebound": phrase("homebound"),
+    "in_sight": phrase("in sight"),
 }
 _LANE = 0.62
 _MOST_FLIGHTS = 400
@@ -40,9 +41,8 @@ def timeline(scenario: Scenario, story: Story, title: str) -> Figure:
     title = with_flights_shown(title, len(ids), len(scenario.flights))
     lanes = {id: lane for lane, id in enumerate(ids)}
     start = min(scenario.first_turn, story.last_turn) - 1
-    end = min(
-        scenario.turns, max([story.last_turn, *(s.take_off["last_turn"] for s in story.sorties)])
-    )
+    limits = [sortie.take_off.get("last_turn", 0) for sortie in story.sorties]
+    end = min(scenario.turns, max([story.last_turn, *limits]))
     end = max(end, start + 1)
     weather = [spell for spell in setting.spells(scenario, story.events) if spell.first_turn <= end]
     count = len(ids) + len(scenario.zones) + len(weather)
@@ -55,7 +55,8 @@ def timeline(scenario: Scenario, story: Story, title: str) -> Figure:
     _draw_weather(axes, count - len(weather), weather, end)
     marks = Marks(axes)
     for sortie in sorties:
-        _mark_endurance(marks, lanes[sortie.flight], sortie)
+        if "last_turn" in sortie.take_off:
+            _mark_endurance(marks, lanes[sortie.flight], sortie)
     _mark_events(marks, lanes, story)
     marks.draw()
 
@@ -75,7 +76,9 @@ def timeline(scenario: Scenario, story: Story, title: str) -> Figure:
     axes.spines[:].set_visible(False)
 
     key: list[tuple[Artist, str]] = [
-        (Patch(facecolor=palette.ACTIVITIES[name]), tr(text)) for name, text in _ACTIVITIES.items()
+        (Patch(facecolor=palette.ACTIVITIES[name]), tr(text))
+        for name, text in _ACTIVITIES.items()
+        if name != "in_sight" or story.of_type("sighted")
     ]
     key += [
         (symbol("X", palette.INK), tr("aircraft lost")),
@@ -113,7 +116,7 @@ def _draw_activities(
     for id, lane in lanes.items():
         gone = last_losses.get(id)
         until = story.last_turn if gone is None else gone["turn"] - 1 + gone.get("at", 1)
-        if scenario.flights[id].strength:
+        if scenario.flights[id].strength and not scenario.flights[id].is_stranger:
             spans["ground"].append((lane, first, until))
     for sortie in sorties:
         ends = [time for time, _ in sortie.activities[1:]] + [sortie.end]

@@ -31,17 +31,14 @@ _MOST_IN_LEGEND = 80
 _MOST_NAMED_IN_A_HEX = 10
 
 
-def run_map(scenario: Scenario, story: Story, title: str, only: Sequence[str] = ()) -> Figure:
-    """With `only`, just those flights' tracks are drawn."""
-    tracks = _Tracks(scenario, story, title, only)
+def run_map(scenario: Scenario, story: Story, title: str) -> Figure:
+    tracks, fights = _Tracks(scenario, story, title), story.fights
     chart = tracks.chart
-    fights = {n: b for n, b in story.fights.items() if tracks.shifts.keys() & set(b.flights)}
     for fight in fights.values():
         tracks.star(chart.point(fight.opening["hex"]))
     losses: Counter[tuple[str, int, int]] = Counter()
     for loss in story.of_type("loss"):
-        if not only or loss["flight"] in only:
-            losses[loss["flight"], *loss["hex"]] += loss["lost"]
+        losses[loss["flight"], *loss["hex"]] += loss["lost"]
     for flight, *place in losses:
         point = tracks.point(flight, place)
         chart.reserve(point, 8, 8)
@@ -59,7 +56,7 @@ def run_map(scenario: Scenario, story: Story, title: str, only: Sequence[str] = 
 
 
 def plan_map(scenario: Scenario, story: Story, closest: Sequence[Approach], title: str) -> Figure:
-    tracks = _Tracks(scenario, story, title, ())
+    tracks = _Tracks(scenario, story, title)
     chart, tags = tracks.chart, tracks.tags
     firsts = {event["flight"]: event for event in reversed(story.of_type("contact"))}
     for contact in firsts.values():
@@ -88,6 +85,13 @@ def plan_map(scenario: Scenario, story: Story, closest: Sequence[Approach], titl
     return tracks.finish(setting.spells(scenario))
 
 
+def known_map(scenario: Scenario, title: str) -> Figure:
+    """The board before a phase, with the forecast."""
+    tracks = _Tracks(scenario, Story([{"turn": 1, "type": "phase_begun"}]), title)
+    tracks.ground.draw()
+    return tracks.finish(setting.spells(scenario))
+
+
 def _between(one: Point, other: Point) -> Point:
     return (one[0] + other[0]) / 2, (one[1] + other[1]) / 2
 
@@ -102,11 +106,11 @@ def _dart(start: Point, end: Point, size: float) -> list[Point]:
 class _Tracks:
     """Each flight has a colour, a dash, and its own spot in every hex that it crosses."""
 
-    def __init__(self, scenario: Scenario, story: Story, title: str, only: Sequence[str]) -> None:
+    def __init__(self, scenario: Scenario, story: Story, title: str) -> None:
         self.scenario, self.words = scenario, Words(scenario)
         self.tags = short_names(scenario.flights, 16, self.words.name)
         self.sides = short_names(scenario.sides, 14)
-        self.sorties = [one for one in story.sorties if not only or one.flight in only]
+        self.sorties = story.sorties
         flown = sorted({sortie.flight for sortie in self.sorties})
         self.chart = Chart(scenario, title, 0.56 if len(flown) <= 12 else 0.8)
         self.ground = Ground(self.chart, story.events)
@@ -158,6 +162,7 @@ class _Tracks:
     def finish(self, weather: Sequence[setting.ShownSpell]) -> Figure:
         self.chart.places()
         draw_weather(self.chart, weather)
+        self._mark_last_seen()
         self.ground.mark_turns()
         self._draw_tracks()
         tagged: set[str] = set()
@@ -170,6 +175,23 @@ class _Tracks:
             ring = symbol("o", "white", 9, markeredgecolor=palette.MUTED)
             self.chart.key.append((ring, tr("position after a turn")))
         return self.chart.finish(self._legend())
+
+    def _mark_last_seen(self) -> None:
+        scenario, chart = self.scenario, self.chart
+        by_hex: dict[int, list[str]] = {}
+        for id, seen in scenario.sightings.items():
+            if scenario.flights[id].is_stranger and seen.hex is not None and seen.strength != 0:
+                by_hex.setdefault(seen.hex, []).append(id)
+        for hex, ids in by_hex.items():
+            x, y = scenario.board.centre(hex)
+            point, colour = (x - 0.22, y + 0.22), chart.colour(scenario.flights[ids[0]].side)
+            chart.marks.marker(point, "o", "white", 11, markeredgecolor=colour, zorder=8.5)
+            chart.marks.number(point, "?", colour, 8, bold=True, zorder=8.6)
+            chart.reserve(point, 11, 11)
+            names = ", ".join(self.tags[id] for id in ids[:3]) + ", …" * (len(ids) > 3)
+            chart.label(point, names, colour, italic=True, optional=True)
+        if by_hex:
+            chart.key.append((symbol("$?$", palette.MUTED, 8), tr("last seen here")))
 
     def _dash(self, flight: str) -> Any:
         return _DASHES[self._seniority[flight] % len(_DASHES)]

@@ -1,6 +1,6 @@
 // What stands on the map. Counters keep a readable size at any zoom, and make way for each other.
 import { MOST_PIXELS_IN_A_TAP, areaPath, linePath } from "./board.js";
-import { byId, clip, data, hexAt, pips, say, sideColours, svg } from "./dom.js";
+import { byId, clip, data, hexAt, isCharted, pips, say, sideColours, svg } from "./dom.js";
 import { currentOrder } from "./game.js";
 import { STAR, Sites, overlap } from "./sites.js";
 
@@ -58,26 +58,26 @@ export class Counters {
   update(game, selected) {
     const zones = [];
     for (const site of game.sites.values()) {
-      if (site.zones && site.strength) zones.push(areaPath(site.zones[site.hex], { class: "flak", stroke: sideColours.get(site.side) }));
+      if (site.zones && site.strength && isCharted(site)) zones.push(areaPath(site.zones[site.hex], { class: "flak", stroke: sideColours.get(site.side) }));
     }
     this.shown = [];
     for (const flight of game.flights.values()) {
       const { node, status } = this.counters.get(flight.id);
       const parked = flight.status === "ground";
-      const visible = flight.status === "air" ||
+      const visible = flight.status === "air" || flight.status === "lastSeen" ||
         (parked && (data.flights.length <= MOST_FLIGHTS_TO_SHOW_PARKED || flight.id === selected));
       node.style.display = visible ? "" : "none";
       if (visible) this.shown.push(flight);
       const order = currentOrder(flight);
-      const tag = flight.homebound ? say("homeTag") : (order?.tag ?? "");
+      const tag = flight.status === "lastSeen" ? "?" : flight.homebound ? say("homeTag") : (order?.tag ?? "");
       write(status, `${pips(flight)} ${tag}`.trim());
-      Object.assign(node.dataset, { status: flight.status, strength: flight.strength, hex: hexAt(flight.hex).label });
+      Object.assign(node.dataset, { status: flight.status, strength: flight.strength, hex: flight.hex ? hexAt(flight.hex).label : "" });
       node.classList.toggle("grounded", parked);
       node.classList.toggle("selected", flight.id === selected);
       node.classList.toggle("acting", flight.id === game.event.flight);
       if (order?.zone) zones.push(areaPath(order.zone, { stroke: sideColours.get(flight.side) }));
     }
-    this.shown.sort((one, other) => (one.status === "ground") - (other.status === "ground"));
+    this.shown.sort((one, other) => (one.status !== "air") - (other.status !== "air"));
     const drawn = zones.map((zone) => zone.outerHTML).join();
     if (drawn !== this.zonesDrawn) byId("zones").replaceChildren(...zones);
     this.zonesDrawn = drawn;

@@ -1,8 +1,13 @@
 // The page's data, and helpers that put it on the page as text and never as markup.
 
 export const byId = (id) => document.getElementById(id);
-export const data = JSON.parse(byId("data").textContent);
+export const wantedSide = () => new URLSearchParams(location.hash.slice(1)).get("side") ?? "";
+export const chosenView = wantedSide() && JSON.parse(byId("views").textContent).find((view) => view.viewer === wantedSide());
+export const data = { ...JSON.parse(byId("data").textContent), ...chosenView };
 export const sideColours = new Map(data.sides);
+
+// A side's view holds an enemy site that it finds in this phase, to be shown from then on.
+export const isCharted = (site) => site.known || [null, site.side].includes(data.viewer);
 
 function fill(node, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);

@@ -4,6 +4,8 @@ import { data, hexAt } from "./dom.js";
 // Time is in turns: turn 3 runs from 2 to 3, and only the movement takes any of it.
 export const clocks = [];
 const movesByTurn = new Map();
+// An enemy can come into sight twice in a turn, and the moves of one stretch are not the other's.
+const sightings = new Map();
 // Modifiers that are told before anything moves in a turn have held since it began.
 const modifiedAtDawn = new Map();
 for (const event of data.events) {
@@ -14,8 +16,9 @@ for (const event of data.events) {
     if (!modifiedAtDawn.has(event.turn)) modifiedAtDawn.set(event.turn, []);
     modifiedAtDawn.get(event.turn).push(event);
   }
+  if (event.type === "sighted") sightings.set(event.flight, (sightings.get(event.flight) ?? 0) + 1);
   if (event.type === "move") {
-    const key = `${event.turn} ${event.flight}`;
+    const key = `${event.turn} ${sightings.get(event.flight) ?? 0} ${event.flight}`;
     movesByTurn.set(key, [...(movesByTurn.get(key) ?? []), event]);
   }
 }
@@ -56,6 +59,18 @@ const EFFECTS = {
       tookOff: event.turn - 1 + (event.at ?? 0),
       ...(event.resumed && flight.saved),
     });
+  },
+  sighted(event, flight) {
+    Object.assign(flight, {
+      status: "air", hex: event.hex, strength: event.strength, track: [event.hex], homebound: false, broken: false,
+      tookOff: event.turn - 1 + event.at, sightings: flight.sightings + 1,
+    });
+  },
+  lost_sight(event, flight) {
+    Object.assign(flight, { status: "lastSeen", hex: event.hex, homebound: false });
+  },
+  unseen_loss(event, flight, game) {
+    game.score.set(data.viewer, game.score.get(data.viewer) + event.points);
   },
   order_begun(event, flight, game) {
     flight.order = data.orders[game.index];
@@ -137,7 +152,7 @@ const EFFECTS = {
     game.blow = { kind: "flak", site: event.site, flight: flight.id };
   },
   bombed(event, flight, game) {
-    game.blow = { kind: "bombs", site: event.site, flight: flight.id };
+    game.blow = { kind: "bombs", site: event.site, flight: event.flight };
     game.sites.get(event.site).strength = event.strength;
   },
   site_destroyed(event, flight, game) {
@@ -168,8 +183,8 @@ export class Game {
 
   reset() {
     const start = (flight) => ({
-      ...flight, status: flight.strength ? "ground" : "destroyed", track: [], rounds: null, outcomes: new Map(),
-      modifiers: [],
+      ...flight, status: !flight.hex ? "unseen" : flight.strength ? "ground" : "destroyed", track: [], rounds: null,
+      outcomes: new Map(), modifiers: [], sightings: 0,
     });
     const earlier = new Map(Object.entries(data.score));
     this.index = -1;
@@ -212,7 +227,7 @@ export class Game {
   // Where a flight is at a moment of this turn. A move's event comes only once the move is over.
   pointOf(flight, clock) {
     const { turn } = this.event;
-    const moves = movesByTurn.get(`${turn} ${flight.id}`);
+    const moves = movesByTurn.get(`${turn} ${flight.sightings} ${flight.id}`);
     if (!moves || flight.status !== "air" || flight.pulledBackIn === turn) return hexAt(flight.hex);
     const now = clock - (turn - 1);
     let [from, since] = [hexAt(moves[0].path[0]), Math.max(0, flight.tookOff - (turn - 1))];

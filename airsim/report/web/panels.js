@@ -82,11 +82,11 @@ function showFlight(game, selected) {
   const aloft = flight.status === "air";
   const state = aloft ? flight.broken && say("broken") : say(flight.status);
   const facts = [
-    ["strength", [`${flight.strength}/${flight.size}`, state].filter(Boolean).join(", ")],
+    ["strength", [flight.hex && `${flight.strength}/${flight.size}`, state].filter(Boolean).join(", ")],
     ["order", orderNow(flight)],
     ["modifiers", aloft ? flight.modifiers.map((name) => MODIFIER_NAMES.get(name)).join(", ") : ""],
     ["outcomes", [...flight.outcomes.values()].map((order) => `${order.text}: ${order.outcome}`).join("; ")],
-    ["endurance", aloft ? String(flight.lastTurn - game.event.turn + 1) : ""],
+    ["endurance", aloft && flight.lastTurn ? String(flight.lastTurn - game.event.turn + 1) : ""],
     ["track", flight.track.map((hex) => hexAt(hex).label).join(" ")],
   ].filter(([, value]) => value);
   byId("card").replaceChildren(
@@ -106,6 +106,7 @@ export class Panels {
         byId("roster").append(button);
       }
     }
+    byId("flight-count").textContent = data.flights.length;
     byId("flights").open = data.flights.length <= MOST_FLIGHTS_LISTED_AT_FIRST;
     this.lines = new Map();
     for (const line of data.lines) {
@@ -121,7 +122,7 @@ export class Panels {
     byId("turn").textContent = say("turn", game.event);
     byId("caption").textContent = line.textContent;
     byId("score").replaceChildren(
-      ...[...game.score].map(([side, score]) => html("span", coloured(side), `${clip(side, 20)} ${Number(score.toFixed(2))}`)),
+      ...[...game.score].filter(([side]) => [null, side].includes(data.viewer)).map(([side, score]) => html("span", coloured(side), `${clip(side, 20)} ${Number(score.toFixed(2))}`)),
     );
     showFight(game, selected);
     showFlight(game, selected);

@@ -2,7 +2,7 @@
 import { readAddress, writeAddress } from "./address.js";
 import { Board } from "./board.js";
 import { Counters } from "./counters.js";
-import { byId, data, html } from "./dom.js";
+import { byId, chosenView, data, html, wantedSide } from "./dom.js";
 import { Game, clocks } from "./game.js";
 import { Panels } from "./panels.js";
 import { Setting } from "./setting.js";
@@ -19,6 +19,7 @@ const stepAt = (event) => {
 };
 const turnStarts = data.lines.filter((line) => line.kind === "turn").map((line) => stepAt(line.event));
 
+const shownSide = wantedSide();
 const game = new Game();
 const board = new Board(() => game.index >= 0 && counters.place(game, clock));
 const counters = new Counters(board, select);
@@ -32,7 +33,7 @@ function show() {
   setting.update(game);
   panels.update(game, selected);
   byId("scrubber").value = step;
-  writeAddress({ event: steps[step], ...(selected !== null && { flight: selected }) });
+  writeAddress({ event: steps[step], ...(selected !== null && { flight: selected }), ...(chosenView && { side: data.viewer }) });
 }
 
 function goTo(wanted) {
@@ -43,8 +44,13 @@ function goTo(wanted) {
 
 function readFragment() {
   const fragment = readAddress();
+  if (byId("view") && wantedSide() !== shownSide) {
+    location.reload();
+    return;
+  }
   selected = game.flights.has(fragment.get("flight")) ? fragment.get("flight") : null;
-  jump(stepAt(Number(fragment.get("event")) || 0));
+  const turn = Number(fragment.get("turn"));
+  jump(stepAt(turn ? data.events.findIndex((event) => event.turn >= turn) : Number(fragment.get("event")) || 0));
 }
 
 function jump(wanted, glide = false) {
@@ -152,11 +158,19 @@ for (const [id, action] of Object.entries(ACTIONS)) byId(id).addEventListener("c
 byId("scrubber").max = steps.length - 1;
 byId("scrubber").addEventListener("input", ({ target }) => jump(Number(target.value)));
 document.addEventListener("keydown", (event) => {
-  if (!KEYS[event.key] || event.ctrlKey || event.altKey || event.metaKey || event.target.id === "speed") return;
+  if (!KEYS[event.key] || event.ctrlKey || event.altKey || event.metaKey || event.target.localName === "select") return;
   if (event.key === " " && event.target.localName === "summary") return;
   event.preventDefault();
   KEYS[event.key]();
 });
+if (byId("view")) {
+  byId("view").value = chosenView ? data.viewer : "";
+  // Each view has events of its own, so only the turn carries over.
+  byId("view").addEventListener("change", ({ target }) => {
+    setPlaying(false);
+    location.hash = new URLSearchParams({ turn: game.event.turn, ...(target.value && { side: target.value }) });
+  });
+}
 window.addEventListener("hashchange", readFragment);
 drawMarks();
 board.fit();

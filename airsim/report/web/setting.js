@@ -1,6 +1,6 @@
 // Weather, the routes of columns, and the list of objectives, as they stand at the current event.
 import { UNITS, areaPath, linePath } from "./board.js";
-import { byId, data, html, say, sideColours, svg } from "./dom.js";
+import { byId, data, html, isCharted, say, sideColours, svg } from "./dom.js";
 
 const MOST_ROWS_LISTED_AT_FIRST = 4;
 const MOST_CHIPS = 4;
@@ -47,9 +47,9 @@ export class Setting {
   }
 
   update(game) {
-    const columns = [...game.sites.values()].filter((site) => site.course);
+    const columns = [...game.sites.values()].filter((site) => site.course && isCharted(site));
     const state = JSON.stringify([
-      [...game.weather], columns.map((site) => [site.steps, site.strength > 0]), [...game.objectives.values()].map(standing),
+      [...game.weather], columns.map((site) => [site.id, site.steps, site.strength > 0]), [...game.objectives.values()].map(standing),
     ]);
     if (state === this.state) return;
     this.state = state;

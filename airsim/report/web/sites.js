@@ -1,5 +1,5 @@
 // Sites, airfields, objectives, and the fire between sites and flights, as they stand at the current event.
-import { byId, hexAt, say, sideColours, svg } from "./dom.js";
+import { byId, hexAt, isCharted, say, sideColours, svg } from "./dom.js";
 import { standing } from "./setting.js";
 
 const SITE_SHAPES = { airfield: "M-7-7H7V7H-7z", flak: "M0-9L9 7H-9z", target: "M0-9L9 0L0 9L-9 0z" };
@@ -42,8 +42,10 @@ export class Sites {
 
   // Returns the boxes on the screen that counters should keep off.
   place(game) {
-    const sites = [...game.sites.values()];
-    const objectives = [...game.objectives.values()].map((one) => ({ ...one, hex: one.hex ?? game.sites.get(one.site).hex }));
+    const sites = [...game.sites.values()].filter(isCharted);
+    const objectives = [...game.objectives.values()]
+      .map((one) => ({ ...one, hex: one.hex ?? sites.find((site) => site.id === one.site)?.hex }))
+      .filter((one) => one.hex);
     const { x, y, pixels, width, height } = this.board;
     const view = JSON.stringify([x, y, pixels, width, height, sites.map((site) => [site.hex, siteLabel(site)]), objectives]);
     if (view !== this.view) {
@@ -105,12 +107,14 @@ export class Sites {
       byId("blow").replaceChildren();
       return;
     }
-    const site = this.board.onScreen(hexAt(game.sites.get(blow.site).hex));
+    // In a side's view either end may be unknown, and the burst then stands alone.
+    const [source, flier] = [game.sites.get(blow.site), game.flights.get(blow.flight)];
+    const site = this.board.onScreen(hexAt((source ?? flier).hex));
     const spot = spots.get(blow.flight);
     // A counter is met at a corner, which leaves its words clear. One that is shot down has no counter.
     const flight = spot
       ? { x: spot.x + (site.x < spot.x ? -0.45 : 0.45) * spot.width, y: spot.y + (site.y < spot.y ? -0.42 : 0.42) * spot.height }
-      : this.board.onScreen(hexAt(game.flights.get(blow.flight).hex));
+      : this.board.onScreen(hexAt((flier ?? source).hex));
     const [from, to] = blow.kind === "flak" ? [site, flight] : [flight, site];
     byId("blow").replaceChildren(svg(
       "g", { class: blow.kind },

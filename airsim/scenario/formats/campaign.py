@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
 from typing import Annotated, Any, ClassVar
 
 from pydantic import Field
@@ -13,6 +15,7 @@ from airsim.reading.nodes import Node, refuse
 from airsim.reading.shapes import Record
 from airsim.reading.tidy import validate
 from airsim.scenario import consistency, loading
+from airsim.scenario.formats.orders import Occasion, Orders, read_all
 from airsim.scenario.formats.study import Changes, scenario_at
 from airsim.scenario.model import Forces, Scenario
 from airsim.scenario.overrides import ORIGIN
@@ -28,6 +31,7 @@ class PhaseSpec(fields.Spec):
     name: fields.Text | None = None
     scenario: fields.Text
     set: Changes = Field(default_factory=dict)
+    orders: tuple[fields.Text, ...] = ()
     replacements: dict[fields.Id, fields.Count] = Field(default_factory=dict)
     repairs: dict[fields.Id, fields.Count] = Field(default_factory=dict)
 
@@ -132,7 +136,9 @@ class Campaign:
         return Campaign(stored["name"], phases)
 
 
-def load_campaign(source: Source, overrides: Mapping[str, Any] | None = None) -> Campaign:
+def load_campaign(
+    source: Source, overrides: Mapping[str, Any] | None = None, *, with_orders: bool = True
+) -> Campaign:
     """`overrides` change the scenario of every phase."""
     opened = open_source(source, "campaign")
     root, problems = opened.tidied(Record(CampaignSpec)), opened.problems
@@ -141,11 +147,20 @@ def load_campaign(source: Source, overrides: Mapping[str, Any] | None = None) ->
         problems.append(root.get("phases").problem(f"a campaign has 1 to {limits.PHASES} phases"))
     refuse(problems)
     assert spec is not None
+    name = spec.name or opened.name
     phases, nodes = list[CampaignPhase](), root.get("phases").items()
     for phase, node in zip(spec.phases, nodes, strict=True):
         try:
             changes = phase.set | dict(overrides or {})
-            scenario = scenario_at(node.get("scenario"), opened.folder, changes, node.get("set"))
+            files = [one.replace("\\", "/") for one in phase.orders if with_orders]
+            read = partial(_read_orders, files, Occasion(name, len(phases) + 1), opened.folder)
+            scenario = scenario_at(
+                node.get("scenario"),
+                opened.folder,
+                changes,
+                node.get("set"),
+                read if files else None,
+            )
             phases.append(
                 CampaignPhase(
                     phase.name or scenario.name,
@@ -158,7 +173,7 @@ def load_campaign(source: Source, overrides: Mapping[str, Any] | None = None) ->
         except InputError as error:
             problems += error.errors
     refuse(problems)
-    campaign = Campaign(spec.name or opened.name, phases)
+    campaign = Campaign(name, phases)
     for number, node in enumerate(nodes):
         problems += _phase_faults(campaign, number, node)
         campaign.notices += _overruled(campaign, number, node)
@@ -166,11 +181,24 @@ def load_campaign(source: Source, overrides: Mapping[str, Any] | None = None) ->
     return campaign
 
 
+def _read_orders(
+    files: Sequence[str], occasion: Occasion, folder: Path, scenario: Scenario
+) -> list[Orders]:
+    """What a side has found out by a later phase differs from run to run, so it may be anything."""
+    if occasion.phase > 1:
+        tree = scenario.tree.clone()
+        tree.update(sightings={id: {"side": plan.side} for id, plan in scenario.flights.items()})
+        for id in scenario.hidden_sites:
+            tree.get(*scenario.entry_of(id)).update(revealed=True)
+        scenario = loading.rebuild(tree)
+    return read_all(files, scenario, occasion, folder)
+
+
 def _hidden_again(scenario: Scenario, earlier: Sequence[CampaignPhase]) -> list[str]:
     """Sites that a phase says are not revealed, unless it only repeats an earlier phase's file."""
 
     def entry(one: Scenario, id: str) -> Node:
-        return one.tree.get("airfields" if one.sites[id].kind == "airfield" else "sites", id)
+        return one.tree.get(*one.entry_of(id))
 
     found = []
     for id in scenario.sites:
@@ -210,7 +238,7 @@ def _overruled(campaign: Campaign, number: int, node: Node) -> Iterator[Notice]:
             )
             yield given.notice("set_by_roster", message)
     for id, site in scenario.sites.items():
-        keys = "airfields" if site.kind == "airfield" else "sites", id, "damage"
+        keys = *scenario.entry_of(id), "damage"
         if site.damage != campaign.sites[id].damage and scenario.tree.get(*keys).value is not None:
             message = tr(
                 "this is ignored, since the roster carries {id}'s damage over. Use repairs, "
@@ -247,7 +275,7 @@ def _strangers(node: Node, known: Mapping[str, object], kind: str) -> Iterator[P
             yield entry.problem(f"no phase has a {kind} {id!r}; {suggestion(id, known)}")
 
 
-def load_roster(source: Source, campaign: Campaign) -> Roster:
+def load_roster(source: Source, campaign: Campaign, *, may_be_over: bool = False) -> Roster:
     """Whatever the file leaves out is as it was when the campaign began."""
     opened = open_source(source, "roster")
     root, problems = opened.tidied(Record(RosterSpec)), opened.problems
@@ -263,7 +291,7 @@ def load_roster(source: Source, campaign: Campaign) -> Roster:
     roster.next_phase = spec.next_phase
     roster.score |= spec.score
     roster.lost |= spec.lost
-    if spec.next_phase > len(campaign.phases):
+    if spec.next_phase > len(campaign.phases) + may_be_over:
         problems.append(
             root.get("next_phase").problem(f"the campaign ends with phase {len(campaign.phases)}")
         )

@@ -9,6 +9,7 @@ from airsim.reading.values import Reads, Tagged
 from airsim.scenario.formats.campaign import CampaignSpec, RosterSpec
 from airsim.scenario.formats.dice import DiceSpec
 from airsim.scenario.formats.fight import FightSpec
+from airsim.scenario.formats.orders import OrdersSpec
 from airsim.scenario.formats.study import StudySpec
 from airsim.scenario.spec import ScenarioSpec
 from airsim.version import FORMAT, VERSION
@@ -21,6 +22,7 @@ SPECS: dict[str, type[fields.Spec]] = {
     "study": StudySpec,
     "campaign": CampaignSpec,
     "roster": RosterSpec,
+    "orders": OrdersSpec,
 }
 _RANDOM = {"$ref": "#/definitions/random"}
 _RANGE = {"type": "string", "pattern": r"[0-9] *\.\..*[0-9]$"}
@@ -39,7 +41,7 @@ def json_schema(kind: str) -> Schema:
         "format": str(FORMAT),
         "version": VERSION,
     }
-    return head | root | ({"definitions": _definitions()} if kind == "scenario" else {})
+    return head | root | ({"definitions": _definitions()} if kind in ("scenario", "orders") else {})
 
 
 def _definitions() -> Schema:

@@ -1,7 +1,8 @@
 """Study files, which give `airsim plan` a scenario and the choices of each side."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -13,7 +14,8 @@ from airsim.fields import Name
 from airsim.reading.nodes import Node, refuse
 from airsim.reading.shapes import Record
 from airsim.reading.tidy import Tidier, validate
-from airsim.scenario import consistency, loading
+from airsim.scenario import consistency
+from airsim.scenario.formats.orders import ReadsOrders, load_with_orders, read_all
 from airsim.scenario.model import Scenario
 from airsim.scenario.overrides import ORIGIN
 from airsim.scenario.ownership import piece_at
@@ -72,10 +74,18 @@ class Study:
         return problem
 
 
-def scenario_at(node: Node, folder: Path, changes: Mapping[str, Any], written: Node) -> Scenario:
+def scenario_at(
+    node: Node,
+    folder: Path,
+    changes: Mapping[str, Any],
+    written: Node,
+    read_orders: ReadsOrders | None,
+) -> Scenario:
     """The scenario that another file names. `written` is where that file holds the changes."""
     try:
-        return loading.load(locate(node.value.replace("\\", "/"), folder=folder), changes)
+        return load_with_orders(
+            locate(node.value.replace("\\", "/"), folder=folder), read_orders, changes
+        )
     except InputError as error:
         raise InputError(*(_relocated(one, node, written) for one in error.errors)) from None
 
@@ -87,7 +97,9 @@ def _relocated(problem: Problem, name: Node, changes: Node) -> Problem:
     return problem if problem.line else name.problem(f"{problem.file}: {problem.message}")
 
 
-def load_study(source: Source, overrides: Mapping[str, Any] | None = None) -> Study:
+def load_study(
+    source: Source, overrides: Mapping[str, Any] | None = None, orders: Sequence[Source] = ()
+) -> Study:
     """`overrides` change the study's scenario."""
     opened = open_source(source, "study")
     root, problems = opened.tidied(Record(StudySpec)), opened.problems
@@ -95,7 +107,11 @@ def load_study(source: Source, overrides: Mapping[str, Any] | None = None) -> St
     refuse(problems)
     assert spec is not None
     scenario = scenario_at(
-        root.get("scenario"), opened.folder, spec.set | dict(overrides or {}), root.get("set")
+        root.get("scenario"),
+        opened.folder,
+        spec.set | dict(overrides or {}),
+        root.get("set"),
+        partial(read_all, orders) if orders else None,
     )
     problems += consistency.known_side(spec.side, root.get("side"), scenario.sides)
     if not spec.choices:

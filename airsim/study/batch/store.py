@@ -87,6 +87,7 @@ def spec_entry(spec: BatchSpec) -> dict[str, Any]:
             "overrides": dict(variant.scenario.origin.overrides),
             "scenario": json.loads(variant.document),
         }
+        | ({"orders": dict(names)} if (names := variant.scenario.origin.order_files) else {})
         for variant in spec.variants
     ]
     return (
@@ -131,7 +132,8 @@ def load_spec(folder: Path) -> tuple[BatchSpec, str]:
 
 
 def _variant(entry: dict[str, Any]) -> Variant:
-    scenario = loading.restore(entry["scenario"], Origin(entry["source"], entry["overrides"]))
+    origin = Origin(entry["source"], entry["overrides"], order_files=entry.get("orders", {}))
+    scenario = loading.restore(entry["scenario"], origin)
     variant = Variant(entry["name"], scenario, entry["values"])
     # The text as stored, which a later release might otherwise spell out differently.
     vars(variant)["document"] = json.dumps(entry["scenario"])

@@ -1,0 +1,230 @@
+"""One call of the umpire: take orders, play the phase once both are in, and write handouts."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+
+from airsim import files, language
+from airsim.checking import rehearsal
+from airsim.checking.lessons import warnings_of
+from airsim.commandline import command
+from airsim.errors import InputError, Notice, Problem
+from airsim.knowledge.view import View, view_of
+from airsim.language import tr
+from airsim.output import runs
+from airsim.output.gamefolder import GameFolder
+from airsim.output.handouts import write_handouts
+from airsim.output.result import Result
+from airsim.reading.yamlfile import dump_yaml
+from airsim.report.blocks import Block, Command, Report, Table, Text, short
+from airsim.report.briefing import Briefing
+from airsim.report.runs import verdict
+from airsim.scenario.formats.campaign import Roster
+from airsim.scenario.formats.dice import load_dice
+from airsim.scenario.formats.orders import Occasion, Orders, read_all
+from airsim.scenario.known import known_to
+from airsim.scenario.sources import Source
+from airsim.study.umpiring import ComingPhase
+from airsim.version import VERSION
+
+
+class _Position:
+    """The game between two phases."""
+
+    def __init__(self, folder: GameFolder) -> None:
+        self.folder, self.roster = folder, folder.roster()
+        self.number = self.roster.next_phase
+        self.is_over = self.number > len(folder.campaign.phases)
+
+    @cached_property
+    def yesterday(self) -> dict[str, View]:
+        if self.number == 1:
+            return {}
+        scenario, events, _ = runs.read_run(self.folder.phase(self.number - 1))
+        return {
+            side: view_of(scenario, events, side, phase=self.number - 1) for side in scenario.sides
+        }
+
+    @cached_property
+    def coming(self) -> ComingPhase:
+        return ComingPhase(self.folder.campaign, self.roster, self.yesterday)
+
+    def waiting(self) -> list[str]:
+        sides = () if self.is_over else self.coming.scenario.sides
+        return [side for side in sides if not self.folder.orders_file(self.number, side).exists()]
+
+
+@dataclass
+class Umpire:
+    folder: GameFolder
+    image_format: str | None
+    said: list[Block] = field(default_factory=list)
+    notices: list[Notice] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        self._settings = self.folder.settings()
+
+    def take_back(self) -> Result:
+        shelf = self.folder.take_back()
+        text = tr(
+            "The last phase is taken back. Its orders and results are in {folder}", folder=shelf
+        )
+        self.said.append(Text(text))
+        return self._conclude(_Position(self.folder))
+
+    def go_on(self, sources: Sequence[Source], dice: Source | None) -> Result:
+        now = _Position(self.folder)
+        if not now.is_over:
+            now = self._take(now, sources, dice)
+        elif sources or dice is not None:
+            raise InputError(Problem("the game is over, and takes no more", str(self.folder.path)))
+        return self._conclude(now)
+
+    def _take(self, now: _Position, sources: Sequence[Source], dice: Source | None) -> _Position:
+        """Nothing is written unless all that was given is sound."""
+        folder, number, coming = self.folder, now.number, now.coming
+        occasion = Occasion(self._settings.game, number)
+        new: dict[str, Orders] = {}
+        for orders in read_all(sources, coming.scenario, occasion):
+            if new.setdefault(orders.side, orders) is not orders:
+                message = f"{new[orders.side].file} is for {orders.side!r} too; give one of them"
+                raise InputError(Problem(message, orders.file))
+            events = rehearsal.rehearse(orders.known)
+            found = warnings_of(orders.known, events, [])
+            self.notices += [*orders.notices, *(one for one in found if one.file == orders.file)]
+        kept = [
+            folder.orders_file(number, side) for side in coming.scenario.sides if side not in new
+        ]
+        both = [
+            *new.values(),
+            *read_all([p for p in kept if p.exists()], coming.scenario, occasion),
+        ]
+        ordered, dice_file = coming.with_orders(both), folder.phase(number) / "table.dice.yaml"
+        source = dice_file if dice is None and dice_file.exists() else dice
+        script = None if source is None else load_dice(source, ordered)
+        is_complete = len(both) == len(coming.scenario.sides)
+        played = coming.play(both, self._settings.seed, script) if is_complete else None
+
+        folder.phase(number).mkdir(exist_ok=True)
+        if script is not None and dice is not None:
+            files.write_text(dice_file, dump_yaml(script.to_dict()))
+            self.said.append(Text(tr("The dice from the table are taken.")))
+        for orders in new.values():
+            folder.write_orders(occasion.game, number, orders)
+            self.said.append(Text(tr("The orders of {side} are taken.", side=orders.side)))
+        if played is None:
+            return now
+        runs.write_phase(
+            folder.phase(number), coming.name, played.scenario, played.forces, played.events,
+            played.metrics, self.image_format,
+        )  # fmt: skip
+        folder.commit(now.roster, played.roster)
+        self.notices += played.notices
+        text = tr("Phase {number} is played: {name}.", number=number, name=coming.name)
+        self.said.append(Text(f"{text} {verdict(played.events[-1]['score'], final=False)}"))
+        return _Position(folder)
+
+    def _conclude(self, now: _Position) -> Result:
+        """Bring the files up to date with the roster, and say what is next."""
+        folder, scenario_file = self.folder, None
+        if not now.is_over:
+            folder.phase(now.number).mkdir(exist_ok=True)
+            scenario_file = folder.phase(now.number) / "scenario.yaml"
+            files.write_text(scenario_file, dump_yaml(now.coming.scenario.to_dict()))
+        sides = folder.campaign.sides
+        handouts = {side: self._hand_out(now, side) for side in sides}
+        waiting = now.waiting()
+        rows = [
+            [
+                side,
+                "-" if now.is_over else tr("awaited") if side in waiting else tr("in"),
+                str(handouts[side]),
+                short(now.roster.score[side]),
+            ]
+            for side in sides
+        ]
+        blocks = [
+            *self.said,
+            Table("", [tr("side"), tr("orders"), tr("send it this folder"), tr("score")], rows, 3),
+        ]
+        if now.is_over:
+            page = self._write_final_report(now.roster)
+            blocks.append(
+                Text(
+                    tr(
+                        "Both sides may now be given the whole folder. They begin at {page}",
+                        page=page,
+                    )
+                )
+            )
+            blocks.append(
+                Text(f"{tr('The game is over.')} {verdict(now.roster.score, final=True)}", "answer")
+            )
+        else:
+            text = tr(
+                "Phase {number} of {count}, {name}, waits for the orders of: {sides}.",
+                number=now.number, count=len(folder.campaign.phases), name=now.coming.name,
+                sides=", ".join(waiting),
+            )  # fmt: skip
+            blocks.append(
+                Command(tr("When orders arrive"), command("umpire", folder.path, "ORDERS.yaml"))
+            )
+            blocks.append(Text(text, "answer"))
+        data = {
+            "game": self._settings.game,
+            "phase": None if now.is_over else now.number,
+            "waiting": waiting,
+            "handouts": {side: str(path) for side, path in handouts.items()},
+            "scenario": scenario_file and str(scenario_file),
+            "score": now.roster.score,
+        }
+        report = Report(self._settings.game, blocks)
+        return Result(_data=data, _report=lambda: report, _notices=self.notices, folder=folder.path)
+
+    def _hand_out(self, now: _Position, side: str) -> Path:
+        """They are made again only when what they rest on has changed."""
+        target, lang = self.folder.handouts(now.number, side), self._settings.languages.get(side)
+        takes_part = not now.is_over and side in now.coming.scenario.sides
+        today = known_to(now.coming.scenario, side) if takes_part else None
+        yesterday, score = now.yesterday.get(side), now.roster.score[side]
+        grounds = [VERSION, self._settings.game, lang, score, today and today.to_dict()]
+        mark = files.fingerprint([*grounds, yesterday and yesterday.events])
+        record = target.with_name(f".{target.name}")
+        whole = record.is_file() and record.read_text("ascii", "replace").split() == [
+            mark, *_names_in(target),
+        ]  # fmt: skip
+        if not whole and (today or yesterday):
+            with language.speaking(lang):
+                name = tr("the end") if now.is_over else now.coming.name
+                game = self._settings.game
+                write_handouts(
+                    target, Briefing(game, side, score, now.number, name, today, yesterday)
+                )
+            files.write_text(record, " ".join([mark, *_names_in(target)]))
+        return target
+
+    def _write_final_report(self, roster: Roster) -> Path:
+        from airsim.report.pages import report_page
+
+        campaign, rows, links = self.folder.campaign, [], {}
+        for number, phase in enumerate(campaign.phases, 1):
+            score = runs.read_run(self.folder.phase(number))[1][-1]["score"]
+            rows.append(
+                [f"{number}. {phase.name}", *(short(score.get(s, 0)) for s in campaign.sides)]
+            )
+            caption = tr("Replay phase {number}: {name}", number=number, name=phase.name)
+            links[caption] = f"{self.folder.phase(number).name}/replay.html"
+        table = Table(tr("score").capitalize(), [tr("phase"), *campaign.sides], rows)
+        report = Report(
+            self._settings.game, [Text(verdict(roster.score, final=True), "answer"), table]
+        )
+        rules = {phase.name: phase.scenario.rules for phase in campaign.phases}
+        return files.write_text(
+            self.folder.path / "report.html", report_page(report, [], None, rules, None, links)
+        )
+
+
+def _names_in(folder: Path) -> list[str]:
+    names = ("briefing.html", "known.yaml", "orders.yaml", "replay.html", "log.txt")
+    return [name for name in names if (folder / name).is_file()]

@@ -1,0 +1,231 @@
+"""Orders files: one side's orders for one phase, laid over a scenario."""
+
+import os
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from airsim import fields, limits, spelling
+from airsim.errors import InputError, Notice, Problem, suggestion
+from airsim.files import fingerprint
+from airsim.language import tr
+from airsim.reading.nodes import Node, from_python, notices_in, refuse
+from airsim.reading.shapes import Record
+from airsim.reading.tables import SHEET_SUFFIXES, split_sheet_name
+from airsim.reading.tidy import validate
+from airsim.scenario import consistency, loading
+from airsim.scenario.flights import name_copies
+from airsim.scenario.known import known_to
+from airsim.scenario.model import Scenario
+from airsim.scenario.sheets import ORDERS_HEAD, order_rows
+from airsim.scenario.sources import Opened, Source, locate, open_source
+from airsim.scenario.spec import Stamped
+
+_FOR_THE_ORGANISER = ("points", "troops")
+
+
+class OrdersSpec(Stamped):
+    side: fields.Id | None = None
+    game: fields.Text | None = None
+    phase: Annotated[int, fields.whole(1, limits.PHASES)] | None = None
+    orders: dict[fields.Id, tuple[fields.AnOrder, ...]] = Field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Orders:
+    """An orders file that has been found sound against what its side knows."""
+
+    file: str
+    side: str
+    by_flight: Mapping[str, Node]
+    known: Scenario  # the side's view, with these orders
+    notices: Sequence[Notice]
+
+
+@dataclass(frozen=True)
+class Occasion:
+    """The game and phase that are being played."""
+
+    game: str
+    phase: int
+
+
+ReadsOrders = Callable[[Scenario], Sequence[Orders]]
+
+
+def load_with_orders(
+    source: Source | Scenario, read: ReadsOrders | None, changes: Mapping[str, Any]
+) -> Scenario:
+    """A change to a flight's orders is made to those that the files give."""
+    if read is None:
+        return loading.load(source, changes)
+    late = {path: changes[path] for path in changes if loading.changes_orders(path)}
+    scenario = loading.load(source, {path: changes[path] for path in changes if path not in late})
+    return laid_over(scenario, read(scenario), late)
+
+
+def read_all(
+    sources: Sequence[Source],
+    scenario: Scenario,
+    occasion: Occasion | None = None,
+    folder: Path = Path(),
+) -> list[Orders]:
+    found, problems = [], list[Problem]()
+    for source in sources:
+        try:
+            found.append(_read(source, scenario, occasion, folder))
+        except InputError as error:
+            problems += error.errors
+    refuse(problems)
+    return found
+
+
+def laid_over(
+    scenario: Scenario, files: Sequence[Orders], changes: Mapping[str, Any] | None = None
+) -> Scenario:
+    origin, problems = scenario.origin, []
+    given: dict[str, Node] = {}
+    for orders in files:
+        for id, node in orders.by_flight.items():
+            for copy in _copies(id, scenario, orders.side):
+                if (first := given.setdefault(copy, node)) is not node:
+                    message = f"{copy!r} has orders at {first.file}:{first.line} too; keep one"
+                    problems.append(node.problem(message))
+    refuse(problems)
+    paths = {
+        f"flights.{flight}.orders": node
+        for orders in files
+        for id, node in orders.by_flight.items()
+        # A change to a whole group must find the orders there, before the copies are made.
+        for flight in (
+            [id] if origin.written and id in scenario.groups else _copies(id, scenario, orders.side)
+        )
+    }
+    sides = {*(scenario.tree.get("orders_from").plain() or ()), *(one.side for one in files)}
+    origin = replace(
+        origin,
+        orders={**origin.orders, **paths, "orders_from": from_python(sorted(sides))},
+        order_files={**origin.order_files, **{orders.file: orders.side for orders in files}},
+        notices=(*origin.notices, *(notice for orders in files for notice in orders.notices)),
+    )
+    return loading.variant(replace(scenario, origin=origin), changes or {})
+
+
+def _read(source: Source, scenario: Scenario, occasion: Occasion | None, folder: Path) -> Orders:
+    opened = _open(source, folder)
+    section = next((n for k, n in opened.root.entries().items() if k.lower() == "orders"), None)
+    # A flight with nothing after it is as the template has it, and keeps the orders that it has.
+    blank = [
+        id for id, node in (section or Node(None)).entries().items() if node.value in (None, "")
+    ]
+    root, problems = opened.tidied(Record(OrdersSpec)), opened.problems
+    spec = validate(OrdersSpec, root, problems)
+    problems += _wrong_occasion(root, occasion)
+    if spec is None or any(not isinstance(one, Notice) for one in problems):
+        refuse(problems)
+    assert spec is not None
+    entries = root.get("orders").entries()
+    side = spec.side or _side_of(entries, scenario, root)
+    sides = scenario.sides if scenario.view is None else [scenario.view.side]
+    refuse(consistency.known_side(side, root.get("side"), sides))
+
+    view = known_to(scenario, side)
+    own, groups = _own_flights(view, side), _groups(view, side)
+    by_flight, tree = {}, view.tree.clone()
+    for id, node in entries.items():
+        if id not in own and id not in groups:
+            problems.append(node.problem(f"your side has no flight {id!r}; {suggestion(id, own)}"))
+        elif id not in map(spelling.identifier, blank):
+            problems += _overreach(node)
+            name_copies(node, groups)
+            by_flight[id] = node
+            for copy in groups.get(id, [id]):
+                tree.get("flights", copy).update(orders=node.clone())
+                problems += _cannot_fly(view, copy, node) if node.value else ()
+    try:
+        view = loading.rebuild(tree)
+    except InputError as error:
+        problems += error.errors
+    refuse(problems)
+    return Orders(root.file or "", side, by_flight, view, notices_in(problems))
+
+
+def _open(source: Source, folder: Path) -> Opened:
+    if isinstance(source, Mapping):
+        # Warnings are kept apart by their file, so two sides' dicts need two names.
+        name = f"ORDERS-{source.get('side') or fingerprint(repr(source))[:6]}.yaml"
+        return Opened(from_python(source, name), "orders", folder, [])
+    if not isinstance(source, str | os.PathLike):
+        raise InputError(f"expected orders as a path or a dict, not {source!r}")
+    path = locate(source, "orders", folder)
+    if split_sheet_name(path)[0].suffix.lower() not in SHEET_SUFFIXES:
+        return open_source(path, "orders")
+    problems: list[Problem] = []
+    rows, root = order_rows(path, problems), Node({}, str(path), 1)
+    for row in rows.values():
+        for key in filter(row.child, ORDERS_HEAD):
+            if (first := root.value.setdefault(key, row.get(key))).plain() != row.get(key).plain():
+                message = f"line {first.line} says otherwise; a file has only one {key}"
+                problems.append(row.get(key).problem(message))
+    orders = {id: row.child("orders") or row.holding(None) for id, row in rows.items()}
+    root.update(orders=root.holding(orders))
+    return Opened(root, "orders", folder, problems)
+
+
+def _wrong_occasion(root: Node, occasion: Occasion | None) -> Iterator[Problem]:
+    for key, now in ({} if occasion is None else vars(occasion)).items():
+        said = root.get(key).value
+        if said is not None and spelling.identifier(str(said)) != spelling.identifier(str(now)):
+            message = f"these orders are for {key} {said!r}, and the {key} to play is {now!r}"
+            yield root.get(key).problem(f"{message}; send the right file")
+
+
+def _side_of(entries: Mapping[str, Node], scenario: Scenario, root: Node) -> str:
+    """That of most of the flights named."""
+    owners = {id: plan.side for id, plan in scenario.flights.items()}
+    owners |= {group: side for side in scenario.sides for group in _groups(scenario, side)}
+    for side, _ in Counter(owners[id] for id in entries if id in owners).most_common(1):
+        return side
+    raise InputError(root.problem("say whose orders these are; add the side"))
+
+
+def _own_flights(scenario: Scenario, side: str) -> list[str]:
+    return [id for id, one in scenario.flights.items() if one.side == side and not one.is_stranger]
+
+
+def _groups(scenario: Scenario, side: str) -> dict[str, list[str]]:
+    """By the ids that a `count` gives, since a stored scenario has only the copies."""
+    own, found = _own_flights(scenario, side), dict[str, list[str]]()
+    for name in [id[:-2] for id in own if re.fullmatch(".+-1", id) and id[:-2] not in own]:
+        found[name] = []
+        while (copy := f"{name}-{len(found[name]) + 1}") in own:
+            found[name].append(copy)
+    return {name: copies for name, copies in found.items() if len(copies) > 1}
+
+
+def _copies(id: str, scenario: Scenario, side: str) -> list[str]:
+    return [id] if id in scenario.flights else _groups(scenario, side)[id]
+
+
+def _overreach(node: Node) -> Iterator[Problem]:
+    for key, child in node.children():
+        if key in _FOR_THE_ORGANISER:
+            yield child.problem(f"an orders file cannot set {key}; remove this")
+        yield from _overreach(child)
+
+
+def _cannot_fly(view: Scenario, id: str, node: Node) -> Iterator[Notice]:
+    plan = view.flights[id]
+    home = view.sites[plan.airfield]
+    if not plan.strength:
+        yield node.notice("cannot_fly", tr("{flight} cannot fly: it has no aircraft", flight=id))
+    elif plan.grounded:
+        yield node.notice("cannot_fly", tr("{flight} cannot fly: it is grounded", flight=id))
+    elif home.damage >= home.strength and not (plan.state and plan.state.hex is not None):
+        message = tr("{flight} cannot fly: its airfield is destroyed", flight=id)
+        yield node.notice("cannot_fly", message)

@@ -1,0 +1,162 @@
+"""A scenario as one side knows it. It is built from what is allowed, so a new key stays secret."""
+
+from collections.abc import Collection, Iterator, Mapping
+from typing import Any
+
+from airsim.board import Hex
+from airsim.commandline import flag
+from airsim.errors import InputError, Notice, Problem, suggestion
+from airsim.reading.nodes import Node
+from airsim.reading.shapes import Record, Shape
+from airsim.reading.tidy import leaves
+from airsim.reading.values import read_id
+from airsim.scenario import loading
+from airsim.scenario.model import Scenario
+from airsim.scenario.objectives import ObjectiveSpec
+from airsim.scenario.spec import FlightSpec
+
+_COMMON = ("format", "name", "turns", "first_turn", "rules", "map", "aircraft", "weather")
+_OF_ENEMY_SITES = (
+    "name", "side", "kind", "hex", "strength", "damage", "points", "range", "firepower", "accuracy",
+)  # fmt: skip
+# A fight needs both its sides, and the enemy's flights are not in the scenario.
+_OF_A_FIGHT = ("fight", "target", "stages", "command", "cornered", "quarry_got_away", "evades")
+
+
+def check_side(scenario: Scenario, side: str) -> str:
+    sides = scenario.sides if scenario.view is None else [scenario.view.side]
+    if side not in sides:
+        message = f"there is no view for {side!r} here; {suggestion(side, sides)}"
+        raise InputError(Problem(message, flag("side")))
+    return side
+
+
+def known_to(
+    scenario: Scenario,
+    side: str,
+    revealed: Mapping[str, Hex] | None = None,
+    sightings: Mapping[str, Any] | None = None,
+) -> Scenario:
+    """`revealed` and `sightings` are what it has found out since the scenario's start."""
+    tree = _known_tree(scenario, side, revealed or {}, sightings or {})
+    _forget_places(tree, _files_of(scenario, side))
+    return loading.rebuild(tree)
+
+
+def own_notices(scenario: Scenario, side: str) -> list[Notice]:
+    """From reading the side's orders files."""
+    return [notice for notice in scenario.notices if notice.file in _files_of(scenario, side)]
+
+
+def _files_of(scenario: Scenario, side: str) -> list[str]:
+    return [file for file, owner in scenario.origin.order_files.items() if owner == side]
+
+
+def _known_tree(
+    scenario: Scenario, side: str, revealed: Mapping[str, Hex], sightings: Mapping[str, Any]
+) -> Node:
+    whole = scenario.tree
+    tree = _only(whole, _COMMON)
+    for section in ("airfields", "sites", "flights", "objectives"):
+        tree.value[section] = Node({})
+    for id, site in scenario.sites.items():
+        keys = scenario.entry_of(id)
+        if site.side == side:
+            entry = whole.get(*keys).clone()
+            entry.update(revealed=None)
+        elif site.known or id in revealed:
+            entry = _only(whole.get(*keys), _OF_ENEMY_SITES)
+            hex = scenario.names.written(revealed.get(id, site.hex))
+            entry.update(hex=hex, hidden=not site.known or None)
+        else:
+            continue
+        tree.get(keys[0]).value[id] = entry
+    for id, plan in scenario.flights.items():
+        if plan.side == side and not plan.is_stranger:
+            entry = tree.get("flights").value[id] = whole.get("flights", id).clone()
+            if entry.child("state"):
+                entry.get("state").update(**dict.fromkeys(_OF_A_FIGHT))
+    for id, objective in scenario.objectives.items():
+        if objective.side == side:
+            tree.get("objectives").value[id] = whole.get("objectives", id).clone()
+    if scenario.game is not None:
+        tree.update(game=_own_game(scenario, side))
+    _add_strangers(tree, scenario, side, sightings)
+    _add_house_rules(tree, whole)
+    tree.update(**{key: None for key, node in tree.entries().items() if node.value in ({}, [])})
+    return tree
+
+
+def _only(node: Node, keys: Collection[str]) -> Node:
+    entries = node.entries()
+    return node.holding({key: entries[key].clone() for key in keys if key in entries})
+
+
+def _own_game(scenario: Scenario, side: str) -> Node:
+    game = scenario.tree.get("game")
+    own = [id for id, objective in scenario.objectives.items() if objective.side == side]
+    zones = [zone for zone in game.get("covered").items() if zone.get("side").value == side]
+    known = _only(game, ("fights", "stages"))
+    known.update(
+        score=_only(game.get("score"), [side]),
+        objectives=_only(game.get("objectives"), own),
+        covered=Node([zone.clone() for zone in zones]),
+    )
+    return known
+
+
+def _add_strangers(tree: Node, scenario: Scenario, side: str, sightings: Mapping[str, Any]) -> None:
+    enemy = next((other for other in scenario.sides if other != side), None)
+    named = {
+        id
+        for section, model in (("flights", FlightSpec), ("objectives", ObjectiveSpec))
+        for entry in tree.get(section).entries().values()
+        for id in _ids_in(entry, Record(model))
+    }
+    flights = {id: {"side": enemy} for id in named & scenario.flights.keys()}
+    for id, seen in scenario.tree.get("sightings").entries().items():
+        if scenario.sightings[id].side != side:
+            flights[id] = seen.plain()
+    flights |= sightings
+    held = {id for section in ("airfields", "sites", "flights") for id in tree.get(section).value}
+    tree.update(sightings={id: flights[id] for id in sorted(flights.keys() - held)})
+    unlocated = {*named, *(scenario.view.unlocated if scenario.view else ())}
+    view = {"side": side, "enemy": enemy, "unlocated": sorted(unlocated - held - flights.keys())}
+    tree.update(view={key: value for key, value in view.items() if value})
+
+
+def _ids_in(node: Node, shape: Shape) -> Iterator[str]:
+    for leaf, kind in leaves(node, shape):
+        if kind.parse is read_id and kind.look_up is not None and leaf.value:
+            yield leaf.value
+
+
+def _add_house_rules(tree: Node, whole: Node) -> None:
+    """They are common knowledge, except for the ids of flights that the side has not met."""
+    ids = tree.get("flights").entries().keys() | tree.get("sightings").entries().keys()
+
+    def known(listing: Node, numbered: bool) -> Node:
+        kept: list[Node] = []
+        for number, modifier in enumerate(listing.clone().items(), 1):
+            if flights := modifier.get("when", "flight").items():
+                if not (met := [one for one in flights if one.value in ids]):
+                    continue
+                modifier.get("when").update(flight=Node(met))
+            if numbered and len(kept) + 1 != number and not modifier.child("name"):
+                modifier.update(name=f"modifier {number}")  # as the events call it
+            kept.append(modifier)
+        return listing.holding(kept)
+
+    kinds = whole.get("weather_kinds").entries()
+    tree.update(
+        modifiers=known(whole.get("modifiers"), True),
+        weather_kinds=Node({kind: known(node, False) for kind, node in kinds.items()}),
+    )
+
+
+def _forget_places(node: Node, order_files: Collection[str]) -> None:
+    """A line number in the scenario would tell how much is written above it."""
+    if node.file not in order_files:
+        node.file, node.line, node.path = None, None, ""
+    for _, child in node.children():
+        _forget_places(child, order_files)

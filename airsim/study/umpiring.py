@@ -1,0 +1,79 @@
+"""The phases of a campaign between two players, one at a time."""
+
+import copy
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from airsim.errors import Notice
+from airsim.events import Event
+from airsim.knowledge.view import View
+from airsim.phase import metrics
+from airsim.phase.play import Phase, as_fielded
+from airsim.scenario import loading
+from airsim.scenario.formats.campaign import Campaign, Roster
+from airsim.scenario.formats.dice import Script
+from airsim.scenario.formats.orders import Orders, laid_over
+from airsim.scenario.model import Forces, Scenario
+from airsim.study.campaigns import Stretch, settle
+from airsim.tabletop.scripted import ScriptedTabletop
+
+
+@dataclass(frozen=True)
+class Played:
+    scenario: Scenario  # with both sides' orders
+    forces: Forces  # as the phase began
+    events: list[Event]
+    metrics: dict[str, float]
+    roster: Roster  # after it
+    notices: list[Notice]
+
+
+class ComingPhase:
+    """The roster's next phase, with its replacements and with all that each side has sighted."""
+
+    def __init__(self, campaign: Campaign, roster: Roster, yesterday: Mapping[str, View]) -> None:
+        self.number = roster.next_phase
+        phase = campaign.phases[self.number - 1]
+        self.name = phase.name
+        self._roster = copy.deepcopy(roster)
+        Stretch(campaign, roster, self.number).muster(self._roster)
+        tree = phase.scenario.tree.clone()
+        sightings = tree.get("sightings").plain() or {}
+        for view in yesterday.values():
+            sightings |= _carried(view.scenario, phase.scenario)
+        tree.update(sightings=sightings or None)
+        self._written = loading.rebuild(tree)
+        self.scenario = as_fielded(self._written, self._roster.forces)
+
+    def with_orders(self, orders: Sequence[Orders]) -> Scenario:
+        return laid_over(self._written, orders)
+
+    def play(self, orders: Sequence[Orders], seed: int, script: Script | None) -> Played:
+        scenario, roster = self.with_orders(orders), copy.deepcopy(self._roster)
+        # A refereed game's file has a seed, which gives the draws that the table played with.
+        if script is not None and script.seed is not None:
+            phase = Phase(scenario, script.seed, script.run or 0)
+        else:
+            phase = Phase(scenario, seed, 0, self.number - 1)
+        table = None if script is None else ScriptedTabletop(script, scenario)
+        events = phase.keep_journal(table)
+        values = metrics.named(metrics.columns(scenario), settle(roster, phase).metrics)
+        notices = table.leftovers() if table else []
+        return Played(scenario, self._roster.forces, events, values, roster, notices)
+
+
+def _carried(view: Scenario, today: Scenario) -> dict[str, Any]:
+    """A view's sightings, as far as today's map and cards can hold them."""
+    carried = {}
+    for id, seen in view.sightings.items():
+        entry = {key: value for key, value in seen if value is not None and key != "hex"}
+        if seen.aircraft not in today.cards:
+            entry.pop("aircraft", None)
+        if seen.hex is not None:
+            place = view.board.positions[seen.hex]
+            if today.board.positions.get(hex := today.board.at(*place)) == place:
+                entry["hex"] = today.names.written(hex)
+        if seen.side in today.sides:
+            carried[id] = entry
+    return carried
