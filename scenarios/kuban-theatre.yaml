@@ -32,7 +32,7 @@ sites:
   jaegers: {side: german, kind: target, hex: Krymskaya, strength: 14, points: 8, sight: 3}
   panzers: {side: german, kind: target, hex: "0206", strength: 8, points: 6, route: ["0606", Kievskoye], start: 9}
   dump: {side: german, kind: target, hex: "0705", strength: 4, points: 5, hidden: true}
-  flak: {side: german, kind: flak, hex: "1007", hidden: true, points: 2}
+  battery: {side: german, kind: flak, hex: "1007", hidden: true, points: 2}
 objectives:
   hold: {name: Hold the bridgehead, side: soviet, type: survive, site: bridgehead, points: 1}
   rear: {name: Scout the German rear, side: soviet, type: recon, hex: "0806", points: 2}

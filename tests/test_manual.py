@@ -72,7 +72,7 @@ def test_every_scenario_key_is_named_in_a_table():
 
     rows = [
         line
-        for name in ("scenarios.md", "maps.md", "house-rules.md")
+        for name in ("scenarios.md", "maps.md", "house-rules.md", "secrets.md")
         for line in page(name).splitlines()
         if line.startswith("|")
     ]

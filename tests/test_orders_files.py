@@ -45,6 +45,10 @@ def written(tmp_path, text, name="orders.yaml"):
     return tmp_path / name
 
 
+def metrics_of(batch):
+    return [variant["metrics"] for variant in batch.cells]
+
+
 def refusal(path):
     with pytest.raises(airsim.InputError) as raised:
         airsim.load(THEATRE, orders=path)
@@ -87,10 +91,7 @@ def test_a_change_reaches_the_orders_from_a_file_in_a_run_and_in_a_sweep(tmp_pat
         out=out,
         plots=False,
     )
-    flown = [
-        v["metrics"]["flight.yak-1.sorties"]["mean"] for v in sweep.to_dict()["variants"].values()
-    ]
-    assert flown == [1, 0]
+    assert [one["flight.yak-1.sorties"]["mean"] for one in metrics_of(sweep)] == [1, 0]
     assert airsim.resume(out, plots=False).to_dict() == sweep.to_dict()
 
 
@@ -145,7 +146,7 @@ def test_an_empty_list_keeps_a_flight_at_home_and_a_blank_keeps_its_orders():
 
 def test_two_files_cannot_command_one_flight(tmp_path):
     other = written(tmp_path, "orders: {yak-2: {type: recon, hex: H7}}", "more.yaml")
-    with pytest.raises(airsim.InputError, match="'yak-2' has orders at .*orders.yaml:3 too"):
+    with pytest.raises(airsim.InputError, match=r"'yak-2' has orders at .*orders.yaml:3 too"):
         airsim.load(THEATRE, orders=[written(tmp_path, YAML), other])
 
 

@@ -44,8 +44,8 @@ def begin(tmp_path):
     campaign = tmp_path / "war.campaign.yaml"
     campaign.write_text("name: War\nphases: [ridge, {scenario: ridge, replacements: {il2: 2}}]")
 
-    def begin(name="game", seed=5, **more):
-        return airsim.umpire(campaign, out=tmp_path / name, seed=seed, **more)
+    def begin(folder="game", seed=5, **more):
+        return airsim.umpire(campaign, out=tmp_path / folder, seed=seed, **more)
 
     return begin
 
@@ -111,7 +111,7 @@ def test_what_was_sighted_or_revealed_can_be_named_the_next_day(begin):
     game = begin()
     hunt = {"il2": {"type": "intercept", "flight": "bf"}, "po2": {"type": "strike", "site": "dump"}}
     hunt = {"side": "soviet", "orders": hunt}
-    with pytest.raises(airsim.InputError, match="(?s)no flight 'bf'.*no site or airfield 'dump'"):
+    with pytest.raises(airsim.InputError, match=r"(?s)no flight 'bf'.*no site or airfield 'dump'"):
         send(game, hunt)
     look = {"side": "soviet", "orders": {"il2": {"type": "recon", "hex": "0703", "radius": 2}}}
     passing = {"side": "german", "orders": {"bf": {"type": "recon", "hex": "0803", "turns": 3}}}
@@ -119,7 +119,7 @@ def test_what_was_sighted_or_revealed_can_be_named_the_next_day(begin):
     known = Path(game.handouts["soviet"]) / "known.yaml"
     assert list(read(known)["sightings"]) == ["bf"]
     for scenario in known, game.scenario:
-        assert airsim.batch(scenario, orders=hunt, runs=3, seed=1).runs == 3
+        assert airsim.run(scenario, orders=hunt, seed=1).metrics["flight.po2.sorties"] == 1
     assert send(game, hunt).waiting == ["german"]
 
 

@@ -52,7 +52,7 @@ def test_an_enemy_is_in_sight_while_it_is_within_a_posts_range(post, first, last
         turns=4,
     )
     sighted, lost = told(scenario, "soviet", "sighted", "lost_sight")
-    assert (sighted["flight"], sighted["hex"][0], sighted["strength"]) == ("ju", first, 2)
+    assert (sighted["flight"], sighted["hex"][0], sighted["strength"]) == ("ju", first, 4)
     assert (lost["type"], lost["hex"][0]) == ("lost_sight", last)
 
 

@@ -138,7 +138,7 @@ class Umpire:
         rows = [
             [
                 side,
-                "-" if now.is_over else tr("awaited") if side in waiting else tr("in"),
+                "-" if now.is_over else tr("awaited") if side in waiting else tr("received"),
                 str(handouts[side]),
                 short(now.roster.score[side]),
             ]

@@ -9,7 +9,7 @@ from airsim.reading.yamlfile import dump_yaml, one_line
 from airsim.report import runs, setting, words
 from airsim.report.blocks import Block, Heading, Report, Table, Text, short
 from airsim.scenario.model import Scenario
-from airsim.scenario.plans import FlightPlan
+from airsim.scenario.plans import FlightPlan, SitePlan
 from airsim.version import FORMAT
 
 
@@ -50,70 +50,68 @@ class Briefing:
             blocks += [
                 Heading(tr("The last phase")),
                 Text(tr("You scored {points}. See replay.html and log.txt.", points=gained)),
-                runs.flights_table(view.scenario, view.events),
+                self._results(view),
                 _objectives(view.scenario, setting.earnings(view.scenario, view.events)),
             ]
         return Report(title, blocks)
 
     def _today(self, today: Scenario) -> Iterator[Block]:
         naming = words.Words(today)
-        yield Table(
-            tr("Your flights"),
-            [tr("flight"), tr("aircraft"), tr("airfield"), tr("strength"), tr("reach")],
-            [
-                [
-                    _called(plan.id, plan.name),
-                    naming.aircraft(plan.id),
-                    naming.name(plan.airfield),
-                    _strength(plan),
-                    _reach(plan),
-                ]
-                for plan in self._own(today)
-            ],
-            3,
-            tr("Reach is in hexes: cruise times turns of endurance, in clear weather."),
-        )
+        flights = [
+            [_called(plan), _based(naming, plan), _strength(plan), _reach(plan)]
+            for plan in self._own(today)
+        ]
+        headings = [
+            tr("flight"),
+            ", ".join([tr("aircraft"), tr("airfield")]),
+            tr("strength"),
+            tr("reach"),
+        ]
+        note = tr("Reach is in hexes: cruise times turns of endurance, in clear weather.")
+        yield Table(tr("Your flights"), headings, flights, 2, note)
         yield _objectives(today, {})
         forecast = [spell.caption for spell in setting.spells(today)]
         yield Text(tr("Forecast: {weather}.", weather="; ".join(forecast) or tr("clear")))
-        yield Table(
-            tr("Sites and airfields"),
-            [tr("name"), tr("side"), tr("hex"), tr("strength"), tr("points")],
-            [
+        for title, own in (tr("Your sites and airfields"), True), (tr("Known enemy sites"), False):
+            sites = [
                 [
-                    _called(id, site.name),
-                    site.side,
+                    _called(site),
                     today.names.label(site.hex),
                     f"{site.strength - site.damage}/{site.strength}",
                     short(site.points),
                 ]
-                for id, site in sorted(
-                    today.sites.items(), key=lambda item: item[1].side != self.side
-                )
-            ],
-            3,
-        )
-        yield Table(
-            tr("Enemy flights sighted"),
-            [tr("flight"), tr("aircraft"), tr("where and when"), tr("strength")],
+                for site in today.sites.values()
+                if (site.side == self.side) == own
+            ]
+            yield Table(title, [tr("name"), tr("hex"), tr("strength"), tr("points")], sites)
+        enemies = [
             [
-                [
-                    id,
-                    naming.aircraft(id),
-                    naming.last_seen(id),
-                    "?" if seen.strength is None else str(seen.strength),
-                ]
-                for id, seen in today.sightings.items()
-            ],
-            3,
-        )
+                f"{id}: {'?' if seen.strength is None else seen.strength} x {naming.aircraft(id)}",
+                naming.last_seen(id),
+            ]
+            for id, seen in today.sightings.items()
+        ]
+        yield Table(tr("Enemy flights sighted"), [tr("flight"), tr("where and when")], enemies, 2)
+
+    def _results(self, view: View) -> Table:
+        """The run's table of flights, cut down to the side's own and to a phone's width."""
+        table, rows, side = runs.flights_table(view.scenario, view.events), [], ""
+        for name, owner, _, order, outcome, lost in table.rows:
+            side = owner or side
+            if side == self.side and (order != "-" or lost[0] != "0"):
+                rows.append(
+                    [
+                        f"{name} (−{lost})" if name and lost[0] != "0" else name,
+                        f"{order}: {outcome}",
+                    ]
+                )
+        return Table(tr("Your orders and losses"), [tr("flight"), tr("outcome")], rows, 2)
 
     def template(self, today: Scenario) -> str:
         """An orders file with every flight, and no orders yet."""
-        naming, lines = words.Words(today), []
+        naming, reach, lines = words.Words(today), tr("reach"), []
         for plan in self._own(today):
-            about = f"{_strength(plan)} {naming.aircraft(plan.id)}, {naming.name(plan.airfield)}"
-            about += f", {tr('reach')} {_reach(plan)}"
+            about = ", ".join([_strength(plan), _based(naming, plan), f"{reach} {_reach(plan)}"])
             if standing := [naming.planned(plan.id, leg.number, leg.leg) for leg in plan.legs()]:
                 about += "; " + tr("unless you say otherwise: {orders}", orders=", ".join(standing))
             lines.append(f"  {one_line(plan.id)}:   # {' '.join(about.split())}\n")
@@ -130,9 +128,13 @@ class Briefing:
         return [plan for plan in today.flights.values() if plan.side == self.side]
 
 
-def _called(id: str, name: str) -> str:
+def _called(piece: FlightPlan | SitePlan) -> str:
     """Orders need the id."""
-    return id if name == id else f"{id} ({name})"
+    return piece.id if piece.name == piece.id else f"{piece.id} ({piece.name})"
+
+
+def _based(naming: words.Words, plan: FlightPlan) -> str:
+    return f"{naming.aircraft(plan.id)}, {naming.name(plan.airfield)}"
 
 
 def _strength(plan: FlightPlan) -> str:

@@ -3,7 +3,7 @@
 import cmath
 import math
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import Any
 
@@ -124,6 +124,7 @@ class _Tracks:
         for side in scenario.sides:
             own = [id for id, plan in scenario.flights.items() if plan.side == side]
             self._seniority |= {id: n for n, id in enumerate(own)}
+        self._last_seen = list(self._mark_last_seen())
         self.chart.patrol_zones(
             (scenario.flights[order["flight"]].side, scenario.board.at(*zone[0]), zone[1])
             for sortie in self.sorties
@@ -162,7 +163,8 @@ class _Tracks:
     def finish(self, weather: Sequence[setting.ShownSpell]) -> Figure:
         self.chart.places()
         draw_weather(self.chart, weather)
-        self._mark_last_seen()
+        for point, names, colour in self._last_seen:
+            self.chart.label(point, names, colour, italic=True, optional=True)
         self.ground.mark_turns()
         self._draw_tracks()
         tagged: set[str] = set()
@@ -176,7 +178,8 @@ class _Tracks:
             self.chart.key.append((ring, tr("position after a turn")))
         return self.chart.finish(self._legend())
 
-    def _mark_last_seen(self) -> None:
+    def _mark_last_seen(self) -> Iterator[tuple[Point, str, str]]:
+        """Yields the labels, which take what room the others leave."""
         scenario, chart = self.scenario, self.chart
         by_hex: dict[int, list[str]] = {}
         for id, seen in scenario.sightings.items():
@@ -185,13 +188,15 @@ class _Tracks:
         for hex, ids in by_hex.items():
             x, y = scenario.board.centre(hex)
             point, colour = (x - 0.22, y + 0.22), chart.colour(scenario.flights[ids[0]].side)
-            chart.marks.marker(point, "o", "white", 11, markeredgecolor=colour, zorder=8.5)
+            chart.marks.marker(point, "h", "white", 13, markeredgecolor=colour, zorder=8.5)
             chart.marks.number(point, "?", colour, 8, bold=True, zorder=8.6)
-            chart.reserve(point, 11, 11)
+            chart.reserve(point, 13, 13)
             names = ", ".join(self.tags[id] for id in ids[:3]) + ", …" * (len(ids) > 3)
-            chart.label(point, names, colour, italic=True, optional=True)
+            yield point, names, colour
         if by_hex:
-            chart.key.append((symbol("$?$", palette.MUTED, 8), tr("last seen here")))
+            chart.key.append(
+                (symbol("h", "white", 10, markeredgecolor=palette.MUTED), tr("last seen here"))
+            )
 
     def _dash(self, flight: str) -> Any:
         return _DASHES[self._seniority[flight] % len(_DASHES)]
