@@ -1,3 +1,4 @@
+description: Sample orders for the kuban campaign
 phase: 3
 side: german
 orders:

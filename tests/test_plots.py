@@ -52,7 +52,7 @@ def texts(path):
 
 def plots_of(source):
     scenario = airsim.load(source)
-    plots = runs.run_plots(scenario, airsim.run(scenario, seed=1).events, "title")
+    plots = runs.run_plots(scenario, airsim.run(scenario, seed=1).events, "title", {})
     return {plot.name: plot for plot in plots}
 
 
@@ -101,7 +101,7 @@ def test_users_text_stays_text_and_cyrillic_draws():
 
 def test_labels_on_the_map_keep_apart():
     scenario = airsim.load("crossing")
-    figure = runs.run_plots(scenario, airsim.run(scenario, seed=1).events, "")[0].draw()
+    figure = runs.run_plots(scenario, airsim.run(scenario, seed=1).events, "", {})[0].draw()
     renderer = FigureCanvasAgg(figure).get_renderer()
     figure.draw(renderer)
     labels = [text for text in figure.axes[0].texts if text.get_zorder() > 1]

@@ -36,7 +36,7 @@ class Clock:
         self._turn = turn
         self._listening: dict[object, simpy.Event] = {}
         self._news: dict[object, simpy.Event] = {}
-        self._now: float = 0
+        self._now = 0.0
         self._next_due = 0.0  # never later than SimPy's next event
 
     def start(self, process: Process) -> None:
@@ -65,7 +65,7 @@ class Clock:
     def alarm(self, turn: int, part: int, place: int = 0, message: object = None) -> simpy.Event:
         time = (turn * _PARTS + part) * _PLACES + place
         if time < self._next_due:
-            self._next_due = time
+            self._next_due = float(time)
         return simpy.Timeout(self._env, time - self._now, message)
 
     def listen(self, actor: object, otherwise: simpy.Event | None = None) -> simpy.Event:

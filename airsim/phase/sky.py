@@ -30,7 +30,7 @@ class Tabletop(Players, Protocol):
     def roll(self, roll: DiceRoll) -> int | None: ...
 
 
-class _Chart(dict[str, Site]):
+class _SitesAndStandIns(dict[str, Site]):
     """Also answers for a site that is known by id alone, and for the airfield of a stranger."""
 
     def __init__(self, sites: dict[str, Site], anywhere: Hex) -> None:
@@ -57,7 +57,7 @@ class Sky:
 
         self.sites: dict[str, Site] = {id: Site(plan) for id, plan in scenario.sites.items()}
         if scenario.sightings or scenario.view is not None:
-            self.sites = _Chart(self.sites, next(iter(self.board.positions)))
+            self.sites = _SitesAndStandIns(self.sites, next(iter(self.board.positions)))
         self.flak = [site for site in self.sites.values() if site.kind == "flak"]
         self.flak_covering = scenario.flak_covering
         self.modifiers = scenario.house_rules.modifiers

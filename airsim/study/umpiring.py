@@ -20,7 +20,7 @@ from airsim.tabletop.scripted import ScriptedTabletop
 
 
 @dataclass(frozen=True)
-class Played:
+class Aftermath:
     scenario: Scenario  # with both sides' orders
     forces: Forces  # as the phase began
     events: list[Event]
@@ -49,7 +49,7 @@ class ComingPhase:
     def with_orders(self, orders: Sequence[Orders]) -> Scenario:
         return laid_over(self._written, orders)
 
-    def play(self, orders: Sequence[Orders], seed: int, script: Script | None) -> Played:
+    def play(self, orders: Sequence[Orders], seed: int, script: Script | None) -> Aftermath:
         scenario, roster = self.with_orders(orders), copy.deepcopy(self._roster)
         # A refereed game's file has a seed, which gives the draws that the table played with.
         if script is not None and script.seed is not None:
@@ -60,7 +60,7 @@ class ComingPhase:
         events = phase.keep_journal(table)
         values = metrics.named(metrics.columns(scenario), settle(roster, phase).metrics)
         notices = table.leftovers() if table else []
-        return Played(scenario, self._roster.forces, events, values, roster, notices)
+        return Aftermath(scenario, self._roster.forces, events, values, roster, notices)
 
 
 def _carried(view: Scenario, today: Scenario) -> dict[str, Any]:
