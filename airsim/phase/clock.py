@@ -76,7 +76,7 @@ class Clock:
     def wake(self, actor: object, part: int, place: int, message: str) -> None:
         """Like SimPy's interrupt, but at a time of its own, and only for a process that listens."""
         event = self._listening.pop(actor, None)
-        if event is not None and event.callbacks:
+        if event is not None and not event.processed and event.callbacks:
             call = self.alarm(self._turn, part, place, message)
             call.callbacks, event.callbacks = event.callbacks, []
 
