@@ -62,7 +62,7 @@ class Forces:
             stored["airfield"],
             stored["damage"],
             {*stored["revealed"]},
-            stored.get("marches", {}),
+            {id: tuple(march) for id, march in stored.get("marches", {}).items()},
         )
 
 
