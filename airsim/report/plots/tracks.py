@@ -112,9 +112,11 @@ class _Tracks:
         self.sides = short_names(scenario.sides, 14)
         self.sorties = story.sorties
         flown = sorted({sortie.flight for sortie in self.sorties})
-        self.chart = Chart(scenario, title, 0.56 if len(flown) <= 12 else 0.8)
+        # An enemy in a side's view leaves only short stretches of track.
+        few = sum(not scenario.flights[id].is_stranger for id in flown) <= 12
+        self.chart = Chart(scenario, title, 0.56 if few else 0.8)
         self.ground = Ground(self.chart, story.events)
-        self.width = 1.8 if len(flown) <= 12 else 1.3
+        self.width = 1.8 if few else 1.3
         self.shifts: dict[str, Point] = {}
         for n, id in enumerate(flown):
             radius = 0.34 * math.sqrt((n + 0.7) / max(len(flown), 7))
