@@ -1,5 +1,6 @@
 """Set airsim up in a virtual environment of its own, and run it.
 
+python start.py                 the app, on the folder games beside this file
 python start.py run hex-331     any airsim command
 python start.py test            the tests; further arguments go to pytest
 """
@@ -35,6 +36,7 @@ def install(wanted: list[str]) -> None:
     if set(wanted) <= set(done):
         return
     print("Installing libraries into .venv; this takes a minute or two, once.", file=sys.stderr)
+    print("Идёт установка библиотек; это займёт минуту-две, один раз.", file=sys.stderr)
     if not PYTHON.exists() or not any(PYTHON.parent.glob("pip*")):
         try:
             venv.create(ENVIRONMENT, with_pip=True, clear=True)
@@ -69,5 +71,17 @@ def main(arguments: list[str]) -> int:
             continue  # The command has heard it too, and says how to resume.
 
 
+def on_double_click() -> int:
+    """The window would close with the program, before a message could be read."""
+    try:
+        status = main(["app", str(ROOT / "games")])
+    except SystemExit as stop:
+        print(stop.code, file=sys.stderr)
+        status = 1
+    if status and sys.stdin is not None and sys.stdin.isatty():
+        input("Enter closes this window. Enter закроет это окно.")
+    return status
+
+
 if __name__ == "__main__":
-    sys.exit(main(sys.argv[1:]))
+    sys.exit(main(sys.argv[1:]) if sys.argv[1:] else on_double_click())

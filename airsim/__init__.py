@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from airsim.api.umpire import umpire
     from airsim.orders.base import HexOrder, Order
     from airsim.orders.effect import Effect
+    from airsim.webapp.serving import app
 
 __version__ = VERSION
 __all__ = [
@@ -30,6 +31,7 @@ __all__ = [
     "Order",
     "WorkError",
     "aircraft",
+    "app",
     "batch",
     "campaign",
     "check",
@@ -62,6 +64,7 @@ _HOMES = {
     "api.referee": ("referee",),
     "api.runs": ("check", "load", "replay", "run"),
     "api.umpire": ("umpire",),
+    "webapp.serving": ("app",),
     "api.studies": ("interactions", "plan"),
 }
 

@@ -63,7 +63,7 @@ def slashed(low: int, high: int) -> Reads:
 
     one = whole(low, high).schema
     forms = [one, {"type": "array", "items": one}, {"type": "string", "pattern": "^[0-9/ ]+$"}]
-    return Reads(parse, {"anyOf": forms})
+    return Reads(parse, {"anyOf": forms}, form={"kind": "slashed"})
 
 
 def _tidy_hex(value: object) -> object:
@@ -82,9 +82,13 @@ def _read_corner(value: object, around: Surroundings) -> Hex:
     return 0 if around.names is None else HexNames(around.names.board).parse(value)
 
 
+def is_hex(shape: Reads) -> bool:
+    return shape.parse is _tidy_hex
+
+
 def names_hex(shape: Reads) -> bool:
     """May a value of this shape be any of the map's names for a hex?"""
-    return shape.parse is _tidy_hex and shape.look_up is not _read_corner
+    return is_hex(shape) and shape.look_up is not _read_corner
 
 
 def check_reachable(hex: Hex, around: Surroundings) -> Hex:
@@ -116,7 +120,7 @@ def reference(kinds: tuple[str, ...], side: str = "any") -> Reads:
             raise ValueError(f"{id!r} is on the side {entry.side!r}; name {needed} {wanted}")
         return id
 
-    return Reads(read_id, WORD, look_up)
+    return Reads(read_id, WORD, look_up, form={"kind": "name", "names": kinds, "side": side})
 
 
 def _read_friends(value: object, around: Surroundings) -> tuple[str, ...]:
@@ -148,7 +152,12 @@ OwnFlight = Annotated[str, reference(("flight",), "own")]
 EnemyFlight = Annotated[str, reference(("flight",), "enemy")]
 OwnFlights = Annotated[
     tuple[str, ...],
-    Reads(None, {"anyOf": [WORD, {"type": "array", "items": WORD}]}, _read_friends),
+    Reads(
+        None,
+        {"anyOf": [WORD, {"type": "array", "items": WORD}]},
+        _read_friends,
+        form={"kind": "name", "names": ("flight",), "side": "own", "many": True},
+    ),
 ]
 ORDER = Tagged(None, {"$ref": "#/definitions/order"}, family="order")
 AnOrder = Annotated[Any, ORDER]

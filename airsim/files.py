@@ -8,10 +8,12 @@ import re
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from dataclasses import dataclass
 from pathlib import Path
 
 from airsim.errors import InputError, Problem
+from airsim.language import tr
 
 # A result's folder holds this file: the result's fingerprint, then one for each file written.
 _STAMP = ".airsim"
@@ -26,6 +28,36 @@ RESULT_NAMES = re.compile(
 )
 _CHECKS_ITSELF = "chunks"
 _WINDOWS_DEVICES = re.compile(r"con|prn|aux|nul|com\d|lpt\d", re.IGNORECASE)
+_ALLOWED: ContextVar[tuple[Path, ...]] = ContextVar("folders", default=())
+
+
+@contextmanager
+def confined_to(*folders: Path) -> Iterator[None]:
+    """Nothing outside these folders is read or written, by any path or link."""
+    token = _ALLOWED.set(tuple(folder.resolve() for folder in folders))
+    try:
+        yield
+    finally:
+        _ALLOWED.reset(token)
+
+
+def is_allowed(path: Path) -> bool:
+    if not (folders := _ALLOWED.get()):
+        return True
+    # Merely resolving a network path would make Windows call that machine.
+    if Path(os.path.abspath(path)).drive.casefold() not in {f.drive.casefold() for f in folders}:
+        return False
+    try:
+        return any(map(Path(os.path.realpath(path)).is_relative_to, folders))
+    except (OSError, ValueError):
+        return False
+
+
+def allowed(path: Path) -> Path:
+    if not is_allowed(path):
+        message = tr("this is outside the folder that the app works in; copy it into that folder")
+        raise InputError(Problem(message, str(path)))
+    return path
 
 
 @dataclass(frozen=True)
@@ -67,9 +99,11 @@ def claim(
     numbered = (parent / (f"{label}-{n}" if n > 1 else label) for n in itertools.count(1))
     try:
         for folder in numbered if isinstance(out, Under) else itertools.chain([parent], numbered):
-            folder.mkdir(parents=True, exist_ok=True)
+            allowed(folder).mkdir(parents=True, exist_ok=True)
             if not (fresh and any(_at_risk(folder))) and _take(folder, mark):
                 return folder
+    except InputError:
+        raise
     except (OSError, ValueError) as error:
         reason = getattr(error, "strerror", error)
         message = f"cannot write to this folder: {reason}. Choose another"
@@ -156,7 +190,7 @@ def check_writable(path: Path) -> None:
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """A scratch file that takes the path's place only once it is whole."""
-    scratch = _scratch(path)
+    scratch = _scratch(allowed(path))
     try:
         yield scratch
         with scratch.open("rb+") as file:

@@ -70,6 +70,12 @@ class HexNames:
             raise ValueError(self._explain(text))
         return hex
 
+    def find(self, value: object) -> Hex | None:
+        try:
+            return self.parse(value)
+        except ValueError:
+            return None
+
     def is_site(self, text: str) -> bool:
         """Does this name a hex only by being the id of what stands on it?"""
         return text in self.sites and self._known_as(text) is None

@@ -7,6 +7,7 @@ from pathlib import Path
 from babel.messages import Catalog, extract, pofile
 
 import airsim
+from airsim.report import scripts
 
 PACKAGE = Path(airsim.__file__).parent
 RUSSIAN = PACKAGE / "data" / "ru.po"
@@ -19,6 +20,8 @@ def messages():
     found = {text for _, _, text, _, _ in extract.extract_from_dir(PACKAGE, keywords=_MARKS)}
     for path in PACKAGE.rglob("*.html"):
         found |= set(re.findall(r"""\btr\(["'](.*?)["']\)""", path.read_text("utf-8")))
+    for path in PACKAGE.rglob("*.js"):
+        found |= set(scripts.messages(path.read_text("utf-8")))
     listing = airsim.scenarios(lang="en")
     return found | {entry["description"] for entry in listing.scenarios + listing.others}
 

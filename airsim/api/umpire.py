@@ -22,6 +22,7 @@ def umpire(
     orders: OrderFiles = None,
     *,
     dice: Source | None = None,
+    wait: bool = False,
     undo: bool = False,
     languages: Mapping[str, str] | None = None,
     name: str | None = None,
@@ -33,7 +34,8 @@ def umpire(
 ) -> Result:
     """Begin a game in `out` from a campaign, or do the next thing in a game's folder.
 
-    `languages={side: code}` is for the handouts, and `name` tells one game from another.
+    `languages={side: code}` is for the handouts, and `name` tells one game from another. With
+    `wait`, orders are taken but the phase is not played.
     """
     with language.speaking(lang):
         sources, image_format = arguments.order_files(orders), image_format_of(plots)
@@ -59,7 +61,7 @@ def umpire(
             title = " ".join((name or campaign.name).split())
             folder = GameFolder.begin(out, campaign, title, arguments.seed_of(seed), chosen)
         acting = Umpire(folder, image_format)
-        return acting.take_back() if undo else acting.go_on(sources, dice)
+        return acting.take_back() if undo else acting.go_on(sources, dice, wait)
 
 
 def _languages(given: Mapping[str, str], sides: list[str]) -> dict[str, str]:

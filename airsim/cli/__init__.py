@@ -10,13 +10,13 @@ from typing import NoReturn
 
 import typer
 
-from airsim.cli import console, library, runs, studies
+from airsim.cli import console, library, runs, serving, studies
 from airsim.cli.options import app
 from airsim.errors import InputError, WorkError
 
 _OBJECTS_BETWEEN_COLLECTIONS = 50_000
 # Importing a module registers its commands, and --help lists them in this order.
-_MODULES = [module.__name__ for module in (runs, studies, library)]
+_MODULES = [module.__name__ for module in (serving, runs, studies, library)]
 app.registered_commands.sort(key=lambda command: _MODULES.index(command.callback.__module__))
 
 

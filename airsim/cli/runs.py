@@ -128,6 +128,7 @@ def umpire(
     dice: Annotated[
         str | None, typer.Option(metavar="FILE", help="Rolls and choices from the table.")
     ] = None,
+    wait: Annotated[bool, typer.Option("--wait", help="Take orders, but do not play yet.")] = False,
     undo: Annotated[bool, typer.Option("--undo", help="Take back the last phase.")] = False,
     language: Annotated[
         list[str] | None,
@@ -148,6 +149,7 @@ def umpire(
         game,
         (*(orders or ()), *(also or ())),
         dice=dice,
+        wait=wait,
         undo=undo,
         languages=options.pairs(language, "=", "--language", "SIDE=en|ru"),
         name=name,

@@ -9,6 +9,8 @@ from airsim.files import Destination
 from airsim.output.result import Result, write_plots
 from airsim.output.runs import label_of, view_label
 from airsim.report import runs
+from airsim.report.routes import routes_of
+from airsim.report.story import Story
 from airsim.scenario.known import known_to, own_notices
 from airsim.scenario.model import Scenario
 
@@ -27,6 +29,7 @@ def check(
     report = runs.check_report(scenario, events, notices)
     data = {
         "contacts": [event for event in events if event["type"] == "contact"],
+        "routes": routes_of(Story(events)),
         "approaches": [vars(approach) for approach in closest],
     }
     if folder is not None and image_format is not None:

@@ -13,6 +13,7 @@ from airsim.report.runs import view_title
 
 
 def write_handouts(folder: Path, briefing: Briefing) -> None:
+    from airsim.report.drafting import editor_of
     from airsim.report.pages import report_page
     from airsim.report.plots import tracks
     from airsim.report.plots.style import render
@@ -32,8 +33,10 @@ def write_handouts(folder: Path, briefing: Briefing) -> None:
         known = today
         plot = Plot("map", tr("The map"), lambda: tracks.known_map(known, briefing.name))
         images.append((plot, render(plot, "png")))
-    rules = {briefing.name: briefing.setting.rules}
-    page = report_page(briefing.report(), images, "png", rules, None, {}, images_first=True)
+    rules, editor = {briefing.name: briefing.setting.rules}, today and editor_of(briefing, today)
+    page = report_page(
+        briefing.report(), images, "png", rules, None, {}, "briefing.html", editor=editor
+    )
     files.write_text(folder / "briefing.html", page)
 
 

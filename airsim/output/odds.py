@@ -5,10 +5,11 @@ from dataclasses import dataclass, field
 from airsim import files
 from airsim.files import Destination
 from airsim.output import csvfile
-from airsim.output.result import Result, report_of, write_plots
+from airsim.output.result import Result, report_of, write_plots, write_report
 from airsim.report import blocks
 from airsim.report import odds as reports
 from airsim.scenario.formats.fight import CardSet, FightPlan, duel
+from airsim.scenario.spec import CombatRulesSpec
 from airsim.study.odds import MEASURES, Method, odds_of
 from airsim.study.odds import advise as advice_for
 
@@ -47,10 +48,13 @@ def fight_odds(
     )
     if folder is not None:
         files.write_json(folder / "summary.json", result.to_dict() | {"fight": plan.document})
-        if image_format is not None:
-            write_plots(
-                folder, [reports.odds_plot(plan, found, report_of(result).title)], image_format
-            )
+        options = [(key, getattr(plan.fight.options, key)) for key in CombatRulesSpec.model_fields]
+        write_report(
+            result,
+            lambda: [reports.odds_plot(plan, found, report_of(result).title)],
+            image_format,
+            {plan.name: options},
+        )
     return result
 
 

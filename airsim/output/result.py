@@ -90,19 +90,25 @@ def publish(
 
     `repeat` gives the command that makes it again, with any further arguments.
     """
+    assert result.folder is not None
+    files.write_json(result.folder / "summary.json", result.to_dict())
+    again = repeat(csv=csvfile.unless_plain(), lang=language.unless_english())
+    write_report(result, plots, image_format, rules, again, links)
+
+
+def write_report(
+    result: Result,
+    plots: Callable[[], Iterable[Plot]],
+    image_format: str | None,
+    rules: Mapping[str, Iterable[tuple[str, Any]]],
+    repeat: str | None = None,
+    links: Mapping[str, str] | None = None,
+) -> None:
     from airsim.report.pages import report_page
 
     assert result.folder is not None
-    files.write_json(result.folder / "summary.json", result.to_dict())
     images = [] if image_format is None else write_plots(result.folder, plots(), image_format)
-    page = report_page(
-        report_of(result),
-        images,
-        image_format,
-        rules,
-        repeat(csv=csvfile.unless_plain(), lang=language.unless_english()),
-        links or {},
-    )
+    page = report_page(report_of(result), images, image_format, rules, repeat, links or {})
     files.write_text(result.folder / "report.html", page)
 
 

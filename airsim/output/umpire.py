@@ -73,15 +73,17 @@ class Umpire:
         self.said.append(Text(text))
         return self._conclude(_Position(self.folder))
 
-    def go_on(self, sources: Sequence[Source], dice: Source | None) -> Result:
+    def go_on(self, sources: Sequence[Source], dice: Source | None, wait: bool) -> Result:
         now = _Position(self.folder)
         if not now.is_over:
-            now = self._take(now, sources, dice)
+            now = self._take(now, sources, dice, wait)
         elif sources or dice is not None:
             raise InputError(Problem("the game is over, and takes no more", str(self.folder.path)))
         return self._conclude(now)
 
-    def _take(self, now: _Position, sources: Sequence[Source], dice: Source | None) -> _Position:
+    def _take(
+        self, now: _Position, sources: Sequence[Source], dice: Source | None, wait: bool
+    ) -> _Position:
         """Nothing is written unless all that was given is sound."""
         folder, number, coming = self.folder, now.number, now.coming
         occasion = Occasion(self._settings.game, number)
@@ -103,7 +105,7 @@ class Umpire:
         ordered, dice_file = coming.with_orders(both), folder.phase(number) / "table.dice.yaml"
         source = dice_file if dice is None and dice_file.exists() else dice
         script = None if source is None else load_dice(source, ordered)
-        is_complete = len(both) == len(coming.scenario.sides)
+        is_complete = len(both) == len(coming.scenario.sides) and not wait
         played = coming.play(both, self._settings.seed, script) if is_complete else None
 
         folder.phase(number).mkdir(exist_ok=True)
@@ -167,10 +169,12 @@ class Umpire:
                 number=now.number, count=len(folder.campaign.phases), name=now.coming.name,
                 sides=", ".join(waiting),
             )  # fmt: skip
-            blocks.append(
-                Command(tr("When orders arrive"), command("umpire", folder.path, "ORDERS.yaml"))
-            )
-            blocks.append(Text(text, "answer"))
+            if waiting:
+                asked = command("umpire", folder.path, "ORDERS.yaml")
+                blocks += [Command(tr("When orders arrive"), asked), Text(text, "answer")]
+            else:
+                blocks.append(Command(tr("To play the phase"), command("umpire", folder.path)))
+                blocks.append(Text(tr("Both sides' orders are in."), "answer"))
         data = {
             "game": self._settings.game,
             "phase": None if now.is_over else now.number,

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import charset_normalizer
 
-from airsim import limits
+from airsim import files, limits
 from airsim.errors import InputError, Problem
 
 # Each encoding, with how many oddities a reading in it is charged for being the less usual.
@@ -38,6 +38,7 @@ def read_text(path: Path, most_bytes: int = limits.FILE_BYTES) -> str:
 
 
 def read_bytes(path: Path, most_bytes: int = limits.FILE_BYTES) -> bytes:
+    files.allowed(path)
     try:
         with path.open("rb") as file:
             data = file.read(most_bytes + 1)

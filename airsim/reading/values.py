@@ -6,7 +6,7 @@ Values arrive as the text that the user typed, since YAML would turn 0331 into a
 
 import re
 from collections.abc import Callable, Collection, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Annotated, Any
 
 from pydantic import BaseModel, ConfigDict
@@ -34,6 +34,8 @@ class Reads:
     schema: Mapping[str, Any]
     look_up: Callable[[Any, Any], Any] | None = None  # given what the value may refer to
     numeric: bool = False
+    # How a form asks for it, where the schema does not say enough.
+    form: Mapping[str, Any] = field(default_factory=dict)
 
     def __get_pydantic_core_schema__(self, *_: object) -> core_schema.CoreSchema:
         def read(value: object, info: core_schema.ValidationInfo[Any]) -> object:

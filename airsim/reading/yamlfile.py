@@ -25,7 +25,11 @@ _NEEDS_QUOTES = re.compile(
 
 def read_yaml(path: Path, problems: list[Problem]) -> Node:
     """The file's tree. Faults that leave it readable go to `problems`; the others are raised."""
-    root = parse_yaml(read_text(path), str(path), problems)
+    return parse_mapping(read_text(path), str(path), problems)
+
+
+def parse_mapping(text: str, path: str, problems: list[Problem]) -> Node:
+    root = parse_yaml(text, path, problems)
     if not isinstance(root.value, dict):
         found = "is empty" if root.value is None else "does not hold `key: value` lines"
         raise InputError(Problem(f"the file {found}", str(path), root.line or 1))

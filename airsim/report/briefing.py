@@ -30,6 +30,11 @@ class Briefing:
         assert self.yesterday is not None
         return self.yesterday.scenario
 
+    @property
+    def head(self) -> dict[str, object]:
+        """What opens an orders file for the coming phase."""
+        return {"format": FORMAT, "game": self.game, "phase": self.number, "side": self.side}
+
     def report(self) -> Report:
         title = f"{self.game}, {self.side}: {self.name}"
         blocks: list[Block] = [
@@ -39,7 +44,7 @@ class Briefing:
             blocks.append(Text(tr("The game is over."), "answer"))
         else:
             asked = tr(
-                "Write your orders for phase {number} in orders.yaml, and send it to the organiser."
+                "Give your orders for phase {number} below, and send them to the organiser."
                 " The phase ends with turn {turns}.",
                 number=self.number, turns=self.today.turns,
             )  # fmt: skip
@@ -121,8 +126,7 @@ class Briefing:
             "Several sorties go in a list: [{{...}}, {{...}}]. With [] a flight stays at home.",
             example=f"{{type: patrol, hex: {hex}, radius: 2}}",
         )
-        head = {"format": FORMAT, "game": self.game, "phase": self.number, "side": self.side}
-        return dump_yaml(head, advice) + "orders:\n" + "".join(lines)
+        return dump_yaml(self.head, advice) + "orders:\n" + "".join(lines)
 
     def _own(self, today: Scenario) -> list[FlightPlan]:
         return [plan for plan in today.flights.values() if plan.side == self.side]

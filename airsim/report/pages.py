@@ -1,9 +1,5 @@
 """The self-contained HTML pages: the report of a study, and the replay of a run."""
 
-import base64
-import io
-import os
-import re
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from pathlib import Path
@@ -12,59 +8,25 @@ from typing import Any
 import jinja2
 
 from airsim import language
-from airsim.board import Hex
 from airsim.events import Event
 from airsim.knowledge.view import View, viewer
-from airsim.language import phrase, tr
+from airsim.language import tr
 from airsim.orders import ORDERS
 from airsim.reading.yamlfile import cell_text
-from airsim.report import geometry, listings, log, palette, setting, words
-from airsim.report.blocks import Line, Plot, Report, Table, Text, clipped
+from airsim.report import listings, log, scenery, scripts, setting, words
+from airsim.report.blocks import Line, Plot, Report, Table, Text
 from airsim.scenario.model import Scenario
 from airsim.scenario.plans import FlightPlan
 from airsim.scenario.strangers import UNKNOWN_AIRCRAFT
 from airsim.version import stamp
 
-_WEB = Path(__file__).parent / "web"
-_SCRIPTS = ("dom", "address", "game", "board", "setting", "sites", "counters", "panels", "player")
-_MEDIA_TYPES = {"png": "image/png", "svg": "image/svg+xml", "jpeg": "image/jpeg"}
 _MOST_RULE_SETS = 8
-_LETTERS_ON_A_COUNTER = 14
-_LETTERS_BY_A_SITE = 18
-_MOST_PARTS_OF_A_NAME = 3
-_LABELS = {
-    "turn": phrase("Turn {turn}"),
-    "fight": phrase("Fight {fight}"),
-    "noFight": phrase("No fight is going on."),
-    "hits": phrase("hits {hits}, protection {protection}"),
-    "lost": phrase("aircraft lost: {lost}"),
-    "passed": phrase("passes"),
-    "failed": phrase("fails"),
-    "broken": phrase("broken"),
-    "rounds": phrase("Rounds left: {rounds}"),
-    "attacks": phrase("{side} attacks"),
-    "order": phrase("order"),
-    "outcomes": phrase("outcomes"),
-    "strength": phrase("strength"),
-    "endurance": phrase("turns of endurance left"),
-    "track": phrase("track"),
-    "ground": phrase("on the ground"),
-    "destroyed": phrase("destroyed"),
-    "absent": phrase("not present in this run"),
-    "homebound": phrase("homebound"),
-    "hidden": phrase("hidden"),
-    "modifiers": phrase("modifiers"),
-    "now": phrase("now"),
-    "homeTag": phrase("HOME"),
-    "unseen": phrase("not sighted"),
-    "lastSeen": phrase("last seen here"),
-}
 
 
 @cache
-def _templates() -> jinja2.Environment:
+def _templates(*folders: Path) -> jinja2.Environment:
     templates = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(_WEB),
+        loader=jinja2.FileSystemLoader([scripts.WEB, *folders]),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
@@ -74,16 +36,12 @@ def _templates() -> jinja2.Environment:
     return templates
 
 
-def _page(template: str, **values: object) -> str:
+def page(template: str, *folders: Path, **values: object) -> str:
     return (
-        _templates()
+        _templates(*folders)
         .get_template(template)
         .render(tr=tr, lang=language.current(), **stamp(), **values)
     )
-
-
-def _data_url(data: bytes, image_format: str) -> str:
-    return f"data:{_MEDIA_TYPES[image_format]};base64,{base64.b64encode(data).decode()}"
 
 
 def report_page(
@@ -93,24 +51,26 @@ def report_page(
     rules: Mapping[str, Iterable[tuple[str, Any]]],
     repeat: str | None,
     links: Mapping[str, str],
-    *,
-    images_first: bool = False,
+    template: str = "report.html",
+    **more: object,
 ) -> str:
     opening = 0
     for block in report.blocks:
         if not isinstance(block, Text) or block.tone != "answer":
             break
         opening += 1
-    return _page(
-        "report.html",
+    return page(
+        template,
         title=report.title,
         answers=report.blocks[:opening],
         blocks=[(type(block).__name__, block) for block in report.blocks[opening:]],
-        images=[(plot.caption, _data_url(image, image_format or "")) for plot, image in images],
+        images=[
+            (plot.caption, scenery.data_url(image, image_format or "")) for plot, image in images
+        ],
         rules=_rules_table(rules),
         repeat=repeat,
         links=links,
-        images_first=images_first,
+        **more,
     )
 
 
@@ -132,15 +92,15 @@ def replay_page(
     scenario: Scenario, events: list[Event], title: str, views: Mapping[str, View]
 ) -> str:
     """The reader can switch to any of the `views`."""
-    # The scripts are modules so that they can be linted; joined, they need no imports.
-    script = "\n".join((_WEB / f"{name}.js").read_text("utf-8") for name in _SCRIPTS)
-    return _page(
+    script = scripts.joined(scripts.WEB / "player.js")
+    return page(
         "replay.html",
         title=title,
         key=log.key(scenario, events),
-        data=_replay_data(scenario, events) | {"board": _board_entry(scenario)},
+        data=_replay_data(scenario, events)
+        | {"board": scenery.board_entry(scenario), "words": scripts.translations(script)},
         views=[_replay_data(view.scenario, view.events) for view in views.values()],
-        script=re.sub(r"^import .*\n|^export ", "", script, flags=re.MULTILINE),
+        script=script,
     )
 
 
@@ -152,12 +112,13 @@ def _replay_data(scenario: Scenario, events: list[Event]) -> dict[str, Any]:
         lines.append(Line(opening, 1, "position", tr("The game goes on from this position")))
         lines.sort(key=lambda line: line.event)
     return {
-        "viewer": viewer(events),
+        "viewer": (side := viewer(events)),
+        "viewerName": side and words.side(side),
         "keepsTargets": "target" in rule_set.keys,
-        "sides": list(zip(scenario.sides, palette.SIDES, strict=False)),
-        "weather": _weather_entries(scenario, events),
-        "sites": _site_entries(scenario, naming, events),
-        "objectives": _objective_entries(scenario, naming),
+        "sides": scenery.side_entries(scenario.sides),
+        "weather": scenery.weather_entries(scenario, events),
+        "sites": scenery.site_entries(scenario, naming, events),
+        "objectives": scenery.objective_entries(scenario, naming),
         "standings": _standings(scenario, events),
         "modifiers": [
             (one.name, words.modifier(one.name)) for one in scenario.house_rules.modifiers
@@ -170,7 +131,6 @@ def _replay_data(scenario: Scenario, events: list[Event]) -> dict[str, Any]:
         "orders": _order_entries(scenario, naming, events),
         "lines": [vars(line) for line in lines],
         "text": {
-            **{key: tr(text) for key, text in _LABELS.items()},
             "stage": tr(rule_set.stage_name),
             "rolls": {kind: tr(text) for kind, text in words.ROLLS.items()},
             "fates": {fate: tr(text) for fate, text in words.FATES.items()},
@@ -201,32 +161,6 @@ def _attacking_sides(scenario: Scenario) -> dict[str, str | None]:
     if scenario.game is None or "attacking" not in scenario.options.rule_set.keys:
         return {}
     return {number: fight.attacking for number, fight in scenario.game.open_fights.items()}
-
-
-def _short_names(names: Iterable[str], most: int) -> dict[str, str]:
-    """Each name in about so many letters, keeping the parts that tell it from the others."""
-    cuts = {name: clipped(name, most) for name in names}
-    part_starts: dict[str, set[int]] = {name: set() for name in cuts}
-    for _ in range(_MOST_PARTS_OF_A_NAME):
-        alike: dict[str, list[str]] = {}
-        for name, cut in cuts.items():
-            alike.setdefault(cut, []).append(name)
-        for group in (group for group in alike.values() if len(group) > 1):
-            shared = os.path.commonprefix(group)  # noqa: RUF071 - these are not paths
-            for name in group:
-                part_starts[name].add(max(shared.rfind(" ") + 1, len(shared) - 3))
-                tail = "".join(f"…{name[at : at + 4].strip()}" for at in sorted(part_starts[name]))
-                cuts[name] = name[: max(1, most - len(tail))].rstrip() + tail
-    return cuts
-
-
-def _outline(scenario: Scenario, hexes: Iterable[Hex]) -> list[list[float]]:
-    loops = geometry.outline(scenario.board, hexes)
-    return [[round(number, 3) for point in loop for number in point] for loop in loops]
-
-
-def _zone(scenario: Scenario, centre: Hex, radius: int) -> list[list[float]]:
-    return _outline(scenario, scenario.board.area(centre, radius))
 
 
 def _order_entries(
@@ -264,89 +198,8 @@ def _order_entry(scenario: Scenario, event: Event) -> dict[str, Any]:
     kind, terms = event["order_type"], event["terms"]
     entry: dict[str, Any] = {"tag": tr(ORDERS[kind].tag or kind[:4].upper())}
     if zone := ORDERS[kind].drawn_zone(terms):
-        entry["zone"] = _zone(scenario, scenario.board.at(*zone[0]), zone[1])
+        entry["zone"] = scenery.zone(scenario, scenario.board.at(*zone[0]), zone[1])
     return entry
-
-
-def _board_entry(scenario: Scenario) -> dict[str, Any]:
-    board, names = scenario.board, scenario.names
-    colours = {
-        hex: palette.terrain_colour(kind)
-        for kind, hexes in scenario.terrain.items()
-        for hex in hexes
-    }
-    colours |= dict.fromkeys(board.blocked, palette.BLOCKED)
-    entry = {
-        "rows": board.rows,
-        "flat": board.flat,
-        "extent": geometry.extent(board),
-        # Column by column: x, y, printed number, name in the log, colour of the terrain.
-        "hexes": [
-            [
-                *(round(n, 3) for n in board.centre(hex)),
-                names.number(hex),
-                names.label(hex),
-                colours.get(hex),
-            ]
-            for hex in board.positions
-        ],
-    }
-    if scenario.house_rules.weather:
-        entry["outline"] = _outline(scenario, board.positions)
-    if scenario.picture is not None:
-        from airsim.report.picture import board_picture
-
-        image = io.BytesIO()
-        board_picture(scenario.picture).save(image, "JPEG", quality=85)
-        entry["picture"] = {
-            "url": _data_url(image.getvalue(), "jpeg"),
-            "opacity": scenario.picture.opacity,
-        }
-    return entry
-
-
-def _weather_entries(scenario: Scenario, events: list[Event]) -> list[dict[str, Any]]:
-    return [
-        {"number": spell.number, "text": spell.caption, "colour": spell.colour}
-        | {"hatch": spell.hatch, "outline": spell.hexes and _outline(scenario, spell.hexes)}
-        for spell in setting.spells(scenario, events)
-    ]
-
-
-def _site_entries(
-    scenario: Scenario, naming: words.Words, events: list[Event]
-) -> list[dict[str, Any]]:
-    short_names = _short_names(map(naming.name, scenario.sites), _LETTERS_BY_A_SITE)
-    marches, places, entries = setting.marches(scenario, events), scenario.board.positions, []
-    for id, site in scenario.sites.items():
-        entry = {key: getattr(site, key) for key in ("id", "side", "kind", "known")}
-        entry |= {"shortName": short_names[naming.name(id)], "size": site.strength}
-        entry |= {"hex": places[site.hex], "strength": site.strength - site.damage}
-        stops = [site.hex]
-        if id in marches:
-            entry |= {"course": [places[hex] for hex in marches[id].course], "steps": 0}
-            stops += marches[id].stops.values()
-        if site.kind == "flak":
-            entry["zones"] = {
-                "{},{}".format(*places[hex]): _zone(scenario, hex, site.range) for hex in stops
-            }
-        entries.append(entry)
-    return entries
-
-
-def _objective_entries(scenario: Scenario, naming: words.Words) -> list[dict[str, Any]]:
-    names = {id: setting.objective_name(scenario, id) for id in scenario.objectives}
-    short_names, earned = (
-        _short_names(names.values(), _LETTERS_BY_A_SITE),
-        setting.earnings(scenario),
-    )
-    return [
-        {"id": id, "side": one.side, "site": one.site, "scored": id in earned}
-        | {"hex": None if one.hex is None else scenario.board.positions[one.hex]}
-        | {"shortName": short_names[names[id]], "text": naming.objective(id)}
-        | {"standing": setting.standing(one, earned.get(id, 0))}
-        for id, one in scenario.objectives.items()
-    ]
 
 
 def _standings(scenario: Scenario, events: list[Event]) -> dict[int, str]:
@@ -361,7 +214,9 @@ def _standings(scenario: Scenario, events: list[Event]) -> dict[int, str]:
 
 
 def _flight_entries(scenario: Scenario, naming: words.Words) -> list[dict[str, Any]]:
-    short_names = _short_names(map(naming.name, scenario.flights), _LETTERS_ON_A_COUNTER)
+    short_names = scenery.short_names(
+        map(naming.name, scenario.flights), scenery.LETTERS_ON_A_COUNTER
+    )
     columns = scenario.options.rule_set.card_columns
     return [
         {"id": id, "name": naming.name(id), "side": plan.side, "aircraft": naming.aircraft(id)}

@@ -7,6 +7,8 @@ import zlib
 from collections.abc import Iterable
 from itertools import cycle
 
+from airsim.language import phrase
+
 INK = "#22272e"
 MUTED = "#6b7280"
 FAINT = "#d9dce1"
@@ -27,6 +29,7 @@ ACTIVITIES = {
     "in_sight": "#cc79a7",
 }
 
+TERRAIN = (phrase("forest"), phrase("river"), phrase("town"), phrase("hills"), phrase("marsh"))
 _TERRAIN = {
     "#cfe3c0": ("forest", "wood", "woods", "лес"),
     "#c9e2f2": ("water", "river", "lake", "sea", "река", "вода", "озеро", "море"),

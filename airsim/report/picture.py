@@ -1,13 +1,16 @@
 """The user's picture of the board."""
 
+import numpy as np
 from PIL import Image, ImageOps
 
+from airsim.board import Board
+from airsim.report import geometry
 from airsim.scenario.mapspec import PictureSpec
 
 _LONGEST_SIDE = 2400
 
 
-def board_picture(spec: PictureSpec) -> Image.Image:
+def board_picture(spec: PictureSpec, board: Board) -> Image.Image:
     """The part of it that lies under the grid, no larger than a screen needs."""
     with Image.open(spec.file) as file:
         picture = _in_eight_bits(ImageOps.exif_transpose(file)).convert("RGBA")
@@ -19,7 +22,23 @@ def board_picture(spec: PictureSpec) -> Image.Image:
     )
     picture = picture.crop((left, top, right, bottom))
     picture.thumbnail((_LONGEST_SIDE, _LONGEST_SIDE))
+    if spec.corners:
+        picture = _straightened(picture, spec.corners, board)
     return Image.alpha_composite(Image.new("RGBA", picture.size, "white"), picture).convert("RGB")
+
+
+def _straightened(photo: Image.Image, corners: tuple[float, ...], board: Board) -> Image.Image:
+    """Four hexes fix the perspective of a photo that was taken at any angle."""
+    left, top, right, bottom = geometry.extent(board)
+    scale = max(photo.size) / max(right - left, bottom - top)
+    places = (1, 1), (board.columns, 1), (board.columns, board.rows), (1, board.rows)
+    seen, rows = np.reshape(corners, (4, 2)) * photo.size, []
+    for place, (u, v) in zip(places, seen, strict=True):
+        x, y = (np.array(board.centre(board.at(*place))) - (left, top)) * scale
+        rows += [[x, y, 1, 0, 0, 0, -u * x, -u * y], [0, 0, 0, x, y, 1, -v * x, -v * y]]
+    terms = np.linalg.lstsq(np.array(rows), seen.ravel())[0].tolist()
+    size = max(1, round((right - left) * scale)), max(1, round((bottom - top) * scale))
+    return photo.transform(size, Image.Transform.PERSPECTIVE, terms, Image.Resampling.BILINEAR)
 
 
 def _in_eight_bits(picture: Image.Image) -> Image.Image:

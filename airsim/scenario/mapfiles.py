@@ -3,7 +3,7 @@
 from functools import lru_cache
 from pathlib import Path
 
-from airsim import limits, spelling
+from airsim import files, limits, spelling
 from airsim.errors import InputError, Problem, hushed
 from airsim.reading.nodes import Node
 from airsim.scenario.overrides import ORIGIN
@@ -51,7 +51,7 @@ def _path(node: Node, folder: Path) -> Path:
 
 def _picture_fault(path: Path) -> str:
     try:
-        status = path.stat()
+        status = files.allowed(path).stat()
     except (OSError, ValueError) as error:
         return _reason(error)
     return _decoding_fault(path.resolve(), (status.st_mtime_ns, status.st_size))

@@ -8,6 +8,7 @@ from pydantic import Field, model_validator
 from airsim import limits
 from airsim.board import LAYOUTS, Position
 from airsim.fields import AnyHex, HexOrName, Name, Share, Spec, Text, keywords, whole
+from airsim.language import tr
 from airsim.reading.values import Reads
 from airsim.scenario.printed import LabelsSpec, NumberingSpec
 
@@ -46,6 +47,25 @@ class PictureSpec(Spec):
     top: Share = 0
     right: Share = 1
     bottom: Share = 1
+    corners: tuple[Share, ...] = ()
+
+    @model_validator(mode="after")
+    def _corners_go_round(self) -> Self:
+        points = list(zip(self.corners[::2], self.corners[1::2], strict=False))
+        bends = [
+            (b[0] - a[0]) * (c[1] - b[1]) - (b[1] - a[1]) * (c[0] - b[0])
+            for a, b, c in zip(points, points[1:] + points, points[2:] + points, strict=False)
+        ]
+        if self.corners and (len(self.corners) != 8 or min(bends) <= 0):
+            raise ValueError(
+                tr(
+                    "corners takes x and y for each of four hexes, clockwise: top left, top right, "
+                    "bottom right, bottom left"
+                )
+            )
+        if self.corners and self.model_fields_set & {"left", "top", "right", "bottom"}:
+            raise ValueError(tr("give either corners or the edges, not both"))
+        return self
 
     @model_validator(mode="after")
     def _has_an_area(self) -> Self:

@@ -1,6 +1,7 @@
 """The `objectives` section: what a side plays for."""
 
-from typing import Annotated, Self
+from collections.abc import Mapping
+from typing import Annotated, ClassVar, Self
 
 from pydantic import model_validator
 
@@ -25,6 +26,12 @@ _RUSSIAN = {
 
 
 class ObjectiveSpec(SpanSpec):
+    only_with: ClassVar[Mapping[str, tuple[str, ...]]] = {
+        key.replace("first", "from"): ("type", *(kind for kind in _KEYS if key in _KEYS[kind]))
+        for keys in _KEYS.values()
+        for key in keys
+    }
+
     name: fields.Text | None = None
     side: fields.Id
     type: Annotated[str, fields.keywords(_KEYS, _RUSSIAN)]

@@ -15,6 +15,7 @@ from airsim.reading.tables import ID, Keys, Layout, read_table, tables_in
 from airsim.reading.values import Reads
 from airsim.reading.yamlfile import duplicate
 from airsim.scenario.spec import CardSpec, CombatStateSpec, CrewSpec, FlightSpec
+from airsim.scenario.vocabulary import card_name
 
 _LISTS = ("via", "avoid", "flight")
 # The key that a plain word stands for, in a column that can also hold a whole {...}.
@@ -27,6 +28,7 @@ _ORDER_HEADINGS: dict[str, Keys] = {
     "затем": ("order", "then"), "затем_гекс": ("order", "then", "hex"),
 }  # fmt: skip
 ORDERS_HEAD = ("side", "game", "phase")
+LINK, NONE = "from", "none"
 
 
 def _places(shapes: Mapping[str, Shape], above: Keys = ()) -> Iterator[tuple[Keys, Shape]]:
@@ -120,10 +122,12 @@ def include_tables(root: Node, folder: Path, problems: list[Problem], *, fight: 
     kinds = {"aircraft": "cards", "flights": "fighters" if fight else "flights"}
     for key, node in root.entries().items():
         section = spelling.keyword(key)
-        if section in kinds and isinstance(node.value, str) and node.value:
-            path = folder / node.value.replace("\\", "/")
+        link = (node.child(LINK) or node).value
+        if section in kinds and isinstance(link, str) and link:
+            path, beside = folder / link.replace("\\", "/"), node.entries()
             try:
                 node.value = _entries(path, section, kinds[section], problems)
+                _amend(node, beside, Record(CardSpec if section == "aircraft" else FlightSpec))
             except InputError as error:
                 if node.file is None:
                     raise
@@ -131,6 +135,21 @@ def include_tables(root: Node, folder: Path, problems: list[Problem], *, fight: 
                 raise InputError(
                     *(p if p.line else node.problem(f"{p.file}: {p.message}") for p in error.errors)
                 ) from None
+
+
+def _amend(rows: Node, beside: Mapping[str, Node], shape: Record) -> None:
+    """Entries beside `from` add to the sheet's rows, and their keys win over its cells."""
+    same = card_name if shape.model is CardSpec else spelling.identifier
+    ids = {same(id): id for id in rows.entries()}
+    for id, entry in beside.items():
+        row = rows.child(ids.get(same(id), id))
+        if entry.value == NONE:
+            rows.value.pop(ids.get(same(id)), None)
+        elif row is not None and isinstance(entry.value, dict):
+            own = {shape.respell(key): node for key, node in entry.value.items()}
+            row.update(**{key: None if one.value == NONE else one for key, one in own.items()})
+        elif id != LINK:
+            rows.value[id] = entry
 
 
 def order_rows(path: Path, problems: list[Problem]) -> dict[str, Node]:

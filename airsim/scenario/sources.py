@@ -8,6 +8,7 @@ from itertools import product
 from pathlib import Path
 from typing import Any
 
+from airsim import files
 from airsim.errors import InputError, Problem, suggestion
 from airsim.reading.nodes import Node, from_python
 from airsim.reading.shapes import Record
@@ -49,6 +50,7 @@ def locate(name: str | os.PathLike[str], kind: str = "scenario", folder: Path = 
     A file of another kind comes last, so that whoever opens it can say what it is.
     """
     text = os.path.expanduser(name)
+    files.allowed(folder / text)
     own = ("", *SUFFIXES) if kind == "scenario" else ("", f".{kind}.yaml")
     others = () if os.path.isdir(folder / text) else (*SUFFIXES, *(f".{k}.yaml" for k in KINDS))
     for tails, place in product((own, others), (folder, shipped_folder())):

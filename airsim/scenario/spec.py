@@ -125,7 +125,16 @@ class AirfieldSpec(InstallationSpec):
     strength: SiteStrength = 6
 
 
+_OF_FLAK, _OF_A_COLUMN = ("range", "firepower", "accuracy"), ("speed", "start")
+
+
 class SiteSpec(InstallationSpec):
+    # A form shows each of these keys only while another key has one of these values, or any.
+    only_with: ClassVar[Mapping[str, tuple[str, ...]]] = {
+        **dict.fromkeys(_OF_FLAK, ("kind", "flak")),
+        **dict.fromkeys(_OF_A_COLUMN, ("route",)),
+    }
+
     kind: Annotated[str, keywords(("flak", "target"))]
     hex: AnyHex
     strength: SiteStrength | None = None
@@ -143,14 +152,14 @@ class SiteSpec(InstallationSpec):
             raise ValueError(f"route is over the limit of {limits.WAYPOINTS:,} waypoints")
         if self.waypoints_passed > len(self.route):
             raise ValueError(f"waypoints_passed is more than the route's {len(self.route)}")
-        stray = sorted(self.model_fields_set & {"speed", "start"})
+        stray = sorted(self.model_fields_set & {*_OF_A_COLUMN})
         if stray and "route" not in self.model_fields_set:
             raise ValueError(f"only a column has a {stray[0]}; give it a route too")
         return self
 
     @model_validator(mode="after")
     def _only_flak_fires(self) -> Self:
-        guns = sorted(self.model_fields_set & {"range", "firepower", "accuracy"})
+        guns = sorted(self.model_fields_set & {*_OF_FLAK})
         if guns and self.kind != "flak":
             raise ValueError(f"a target does not fire; remove {guns[0]}, or write kind: flak")
         return self

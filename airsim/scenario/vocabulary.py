@@ -11,11 +11,21 @@ def _read_card_name(value: object) -> str:
     name = spelling.identifier(scalar(value, "an aircraft name"))
     if not name or not name.isprintable():
         raise ValueError("an aircraft needs a name of printable characters")
+    return card_name(name)
+
+
+def card_name(text: str) -> str:
+    name = spelling.identifier(text)
     return cards.built_in_spellings().get(spelling.designation(name), name)
 
 
 CardName = Annotated[
-    str, Reads(_read_card_name, {"type": "string", "examples": list(cards.built_in())})
+    str,
+    Reads(
+        _read_card_name,
+        {"type": "string", "examples": list(cards.built_in())},
+        form={"kind": "card"},
+    ),
 ]
 Pilots = Annotated[str, keywords(PILOTS, {"новички": "novice", "асы": "ace", "ас": "ace"})]
 

@@ -206,7 +206,7 @@ class Chart:
         if picture is not None:
             left, top, right, bottom = self.bounds
             self.axes.imshow(
-                np.asarray(board_picture(picture)), extent=(left, right, bottom, top),
+                np.asarray(board_picture(picture, self.board)), extent=(left, right, bottom, top),
                 alpha=picture.opacity, aspect="auto", zorder=0,
             )  # fmt: skip
         else:

@@ -1,14 +1,14 @@
 // The hex map, with pan and zoom.
-import { byId, data, hexAt, svg } from "./dom.js";
+import { byId, data, hexAt, isTyping, svg } from "./dom.js";
 
 // Browsers set very small type badly, so a hex is drawn this many units across.
 export const UNITS = 100;
-const MOST_NUMBERED = 6000;
+const HEXES_ACROSS_A_TILE = 10;
 const LEAST_PIXELS_FOR_NUMBERS = 28;
 const MOST_PIXELS = 220;
 export const MOST_PIXELS_IN_A_TAP = 5;
 
-function hexShape([x, y]) {
+export function hexShape([x, y]) {
   const corners = [0, 1, 2, 3, 4, 5].map((corner) => {
     const angle = ((60 * corner + (data.board.flat ? 0 : 30)) * Math.PI) / 180;
     const point = [x + Math.cos(angle) / Math.sqrt(3), y + Math.sin(angle) / Math.sqrt(3)];
@@ -28,35 +28,49 @@ export function linePath(places) {
   return points.length ? `M${points.join("L")}` : "";
 }
 
+// A browser skips the tiles that are out of sight, which it cannot do with parts of one long path.
+export function tilesOf(indices) {
+  const { rows } = data.board;
+  const tile = (index) => `${Math.floor(index / rows / HEXES_ACROSS_A_TILE)} ${Math.floor((index % rows) / HEXES_ACROSS_A_TILE)}`;
+  const tiles = new Map();
+  for (const index of indices) {
+    if (!tiles.has(tile(index))) tiles.set(tile(index), []);
+    tiles.get(tile(index)).push(data.board.hexes[index]);
+  }
+  return [...tiles.values()];
+}
+
+export function hexPaths(indices, attributes) {
+  return tilesOf(indices).map((hexes) => svg("path", { d: hexes.map(hexShape).join(""), ...attributes }));
+}
+
 function drawHexes() {
   const { hexes, picture, extent } = data.board;
   const layer = byId("hexes");
+  layer.replaceChildren();
   if (picture) {
     layer.after(byId("bands")); // A picture reaches past the edge of the hexes, and would cover them.
     const [left, top, right, bottom] = extent.map((number) => number * UNITS);
     const area = { x: left, y: top, width: right - left, height: bottom - top };
     layer.append(svg("image", { href: picture.url, opacity: picture.opacity, preserveAspectRatio: "none", ...area }));
   }
-  const shapes = new Map();
-  for (const hex of hexes) {
-    const fill = hex[4] ?? (picture ? "none" : "#fbfaf6");
-    shapes.set(fill, (shapes.get(fill) ?? "") + hexShape(hex));
+  for (const colour of new Set(hexes.map((hex) => hex[4]))) {
+    const own = [...hexes.keys()].filter((index) => hexes[index][4] === colour);
+    layer.append(...hexPaths(own, { fill: colour ?? (picture ? "none" : "#fbfaf6"), "fill-opacity": picture ? 0.5 : 1 }));
   }
-  for (const [fill, d] of shapes) layer.append(svg("path", { d, fill, "fill-opacity": picture ? 0.5 : 1 }));
-  const numbers = svg("g", { id: "numbers" });
-  const every = Math.ceil(hexes.length / MOST_NUMBERED);
-  for (const [index, [x, y, number, label]] of hexes.entries()) {
-    if (index % every === 0) numbers.append(svg("text", { x: x * UNITS, y: (y - 0.28) * UNITS }, number));
+  for (const [x, y, number, label] of hexes) {
     if (label !== number) layer.append(svg("text", { class: "place", x: x * UNITS, y: (y + 0.4) * UNITS }, label));
   }
-  layer.append(numbers);
+  layer.append(svg("g", { id: "numbers" }));
+  return tilesOf(hexes.keys()).map((own) => ({ hexes: own, numbers: null }));
 }
 
 export class Board {
   constructor(onChange) {
     this.onChange = onChange;
     this.pointers = new Map();
-    drawHexes();
+    this.fitted = true;
+    this.tiles = drawHexes();
     const map = byId("pieces");
     map.addEventListener("wheel", (event) => {
       event.preventDefault();
@@ -70,10 +84,21 @@ export class Board {
     for (const type of ["pointerup", "pointercancel"]) {
       window.addEventListener(type, (event) => this.pointers.delete(event.pointerId));
     }
+    document.addEventListener("keydown", (event) => {
+      const factor = { "+": 1.4, "=": 1.4, "-": 1 / 1.4, 0: 0 }[event.key];
+      if (factor === undefined || event.ctrlKey || event.altKey || event.metaKey || isTyping(event)) return;
+      if (factor) this.zoom(factor);
+      else this.fit();
+    });
     byId("zoom-in").addEventListener("click", () => this.zoom(1.4));
     byId("zoom-out").addEventListener("click", () => this.zoom(1 / 1.4));
     byId("zoom-fit").addEventListener("click", () => this.fit());
     new ResizeObserver(() => this.resize()).observe(byId("stage"));
+  }
+
+  redraw() {
+    this.tiles = drawHexes();
+    this.resize();
   }
 
   // Returns the pixels to a hex at which the whole map shows.
@@ -96,6 +121,7 @@ export class Board {
 
   // A view that the reader has chosen keeps its zoom and its centre.
   resize() {
+    if (!byId("stage").offsetWidth) return;
     if (this.fitted) {
       this.fit();
       return;
@@ -144,7 +170,22 @@ export class Board {
     return { x: this.x + x * this.pixels, y: this.y + y * this.pixels };
   }
 
+  // Only the tiles in sight have their numbers.
+  number() {
+    for (const tile of this.tiles) {
+      const [first, last] = [tile.hexes[0], tile.hexes.at(-1)].map(([x, y]) => this.onScreen({ x, y }));
+      const shown = this.pixels >= LEAST_PIXELS_FOR_NUMBERS && first.x < this.width + this.pixels &&
+        first.y < this.height + this.pixels && last.x > -this.pixels && last.y > -this.pixels;
+      if (shown === Boolean(tile.numbers)) continue;
+      tile.numbers?.remove();
+      tile.numbers = shown && byId("numbers").appendChild(
+        svg("g", {}, ...tile.hexes.map(([x, y, number]) => svg("text", { x: x * UNITS, y: (y - 0.28) * UNITS }, number))),
+      );
+    }
+  }
+
   apply() {
+    this.number();
     byId("world").setAttribute("transform", `translate(${this.x} ${this.y}) scale(${this.pixels / UNITS})`);
     byId("world").classList.toggle("far", this.pixels < LEAST_PIXELS_FOR_NUMBERS);
     this.onChange();

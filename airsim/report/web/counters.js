@@ -1,11 +1,9 @@
 // What stands on the map. Counters keep a readable size at any zoom, and make way for each other.
 import { MOST_PIXELS_IN_A_TAP, areaPath, linePath } from "./board.js";
-import { byId, clip, data, hexAt, isCharted, pips, say, sideColours, svg } from "./dom.js";
-import { currentOrder } from "./game.js";
+import { byId, clip, hexAt, isCharted, pips, sideColour, svg, tr } from "./dom.js";
 import { STAR, Sites, overlap } from "./sites.js";
 
-const LONGEST_NAME = Math.max(0, ...data.flights.map((flight) => [...flight.shortName].length));
-const [WIDTH, HEIGHT] = [Math.max(64, Math.min(100, 8 + 6.5 * LONGEST_NAME)), 38];
+const [LEAST_WIDTH, HEIGHT] = [64, 38];
 const MOST_FLIGHTS_TO_SHOW_PARKED = 16;
 
 // Places to try round a flight's own, the nearest first, in half counters.
@@ -13,7 +11,7 @@ const NUDGES = [];
 for (let across = -12; across <= 12; across++) {
   for (let down = -20; down <= 20; down++) NUDGES.push([across / 2, down / 2]);
 }
-NUDGES.sort(([a, b], [c, d]) => Math.hypot(a * WIDTH, b * HEIGHT) - Math.hypot(c * WIDTH, d * HEIGHT));
+NUDGES.sort(([a, b], [c, d]) => Math.hypot(a * LEAST_WIDTH, b * HEIGHT) - Math.hypot(c * LEAST_WIDTH, d * HEIGHT));
 
 function change(node, attribute, value) {
   if (node.getAttribute(attribute) !== value) node.setAttribute(attribute, value);
@@ -24,25 +22,28 @@ function write(node, text) {
 }
 
 // Wide letters are squeezed, so that no line runs off its counter.
-function squeeze(texts) {
-  const tooWide = texts.filter((text) => text.getComputedTextLength() > WIDTH - 6);
+function squeeze(texts, most) {
+  const tooWide = texts.filter((text) => text.getComputedTextLength() > most);
   for (const text of tooWide) {
-    text.setAttribute("textLength", WIDTH - 6);
+    text.setAttribute("textLength", most);
     text.setAttribute("lengthAdjust", "spacingAndGlyphs");
   }
 }
 
 export class Counters {
-  constructor(board, onSelect) {
+  constructor(board, flights, onSelect) {
     this.board = board;
     this.sites = new Sites(board);
     this.counters = new Map();
-    for (const flight of data.flights) {
+    const longestName = Math.max(0, ...flights.map((flight) => [...flight.shortName].length));
+    this.width = Math.max(LEAST_WIDTH, Math.min(100, 8 + 6.5 * longestName));
+    byId("counters").replaceChildren();
+    for (const flight of flights) {
       const status = svg("text", { y: 15 });
       const node = svg(
-        "g", { class: "counter", "data-flight": flight.id, style: `--side: ${sideColours.get(flight.side)}` },
+        "g", { class: "counter", "data-flight": flight.id, style: `--side: ${sideColour(flight.side)}` },
         svg("title", {}, flight.name),
-        svg("rect", { x: -WIDTH / 2, y: -HEIGHT / 2, width: WIDTH, height: HEIGHT, rx: 4 }),
+        svg("rect", { x: -this.width / 2, y: -HEIGHT / 2, width: this.width, height: HEIGHT, rx: 4 }),
         svg("text", { class: "name", y: -7.5 }, flight.shortName),
         svg("text", { y: 4 }, clip(flight.aircraft, 12)),
         status,
@@ -51,31 +52,31 @@ export class Counters {
       byId("counters").append(node);
       this.counters.set(flight.id, { node, status, nudge: NUDGES[0] });
     }
-    squeeze([...byId("counters").querySelectorAll("text")]);
+    squeeze([...byId("counters").querySelectorAll("text")], this.width - 6);
   }
 
   // What changes only with an event.
   update(game, selected) {
     const zones = [];
     for (const site of game.sites.values()) {
-      if (site.zones && site.strength && isCharted(site)) zones.push(areaPath(site.zones[site.hex], { class: "flak", stroke: sideColours.get(site.side) }));
+      if (site.zones && site.strength && isCharted(site)) zones.push(areaPath(site.zones[site.hex], { class: "flak", stroke: sideColour(site.side) }));
     }
     this.shown = [];
     for (const flight of game.flights.values()) {
       const { node, status } = this.counters.get(flight.id);
       const parked = flight.status === "ground";
       const visible = flight.status === "air" || flight.status === "lastSeen" ||
-        (parked && (data.flights.length <= MOST_FLIGHTS_TO_SHOW_PARKED || flight.id === selected));
+        (parked && (this.counters.size <= MOST_FLIGHTS_TO_SHOW_PARKED || flight.id === selected));
       node.style.display = visible ? "" : "none";
       if (visible) this.shown.push(flight);
-      const order = currentOrder(flight);
-      const tag = flight.status === "lastSeen" ? "?" : flight.homebound ? say("homeTag") : (order?.tag ?? "");
+      const order = game.orderOf(flight);
+      const tag = flight.status === "lastSeen" ? "?" : flight.homebound ? tr("HOME") : (order?.tag ?? "");
       write(status, `${pips(flight)} ${tag}`.trim());
       Object.assign(node.dataset, { status: flight.status, strength: flight.strength, hex: flight.hex ? hexAt(flight.hex).label : "" });
       node.classList.toggle("grounded", parked);
       node.classList.toggle("selected", flight.id === selected);
       node.classList.toggle("acting", flight.id === game.event.flight);
-      if (order?.zone) zones.push(areaPath(order.zone, { stroke: sideColours.get(flight.side) }));
+      if (order?.zone) zones.push(areaPath(order.zone, { stroke: sideColour(flight.side) }));
     }
     this.shown.sort((one, other) => (one.status !== "air") - (other.status !== "air"));
     const drawn = zones.map((zone) => zone.outerHTML).join();
@@ -84,15 +85,15 @@ export class Counters {
 
     const flight = game.flights.get(selected);
     change(byId("track"), "d", linePath(flight?.track ?? []));
-    change(byId("track"), "stroke", sideColours.get(flight?.side) ?? "none");
+    change(byId("track"), "stroke", sideColour(flight?.side) ?? "none");
   }
 
   // What changes with the clock and the view too.
   place(game, clock) {
-    const crowding = Math.sqrt((this.board.width * this.board.height) / (this.shown.length * 4.5 * WIDTH * HEIGHT));
+    const crowding = Math.sqrt((this.board.width * this.board.height) / (this.shown.length * 4.5 * this.width * HEIGHT));
     const wanted = Math.min(1.25, crowding, Math.max(0.9, this.board.pixels / 56));
     const scale = Math.max(0.5, Math.round(wanted * 20) / 20);
-    const [width, height] = [(WIDTH + 8) * scale, (HEIGHT + 8) * scale];
+    const [width, height] = [(this.width + 8) * scale, (HEIGHT + 8) * scale];
     const taken = [...this.sites.place(game)];
     const spots = new Map();
     const leaders = [];

@@ -177,6 +177,8 @@ const EFFECTS = {
 };
 
 export class Game {
+  orderOf = currentOrder;
+
   constructor() {
     this.reset();
   }

@@ -1,11 +1,19 @@
 // The panels beside the map: score, fight, flight and log.
-import { byId, clip, data, hexAt, html, pips, say, sideColours } from "./dom.js";
+import { byId, clip, data, filled, hexAt, html, pips, sideColour, sideName, tr } from "./dom.js";
 import { currentOrder, waitingOrders } from "./game.js";
 
-const coloured = (side) => ({ style: `color: ${sideColours.get(side)}` });
+const coloured = (side) => ({ style: `color: ${sideColour(side)}` });
 const chip = (text, kind = "") => html("span", { class: `chip ${kind}` }, text);
 const MOST_FLIGHTS_LISTED_AT_FIRST = 24;
 const MODIFIER_NAMES = new Map(data.modifiers);
+const STATUSES = {
+  ground: tr("on the ground"), destroyed: tr("destroyed"), absent: tr("not present in this run"),
+  unseen: tr("not sighted"), lastSeen: tr("last seen here"),
+};
+const FACTS = {
+  strength: tr("strength"), order: tr("order"), modifiers: tr("modifiers"), outcomes: tr("outcomes"),
+  endurance: tr("turns of endurance left"), track: tr("track"),
+};
 const SINGLE_DICE = new Set(["contest", "shot", "pick"]);
 
 // Scrolls only the panel: scrollIntoView would also scroll the page, away from the map on a phone.
@@ -20,7 +28,7 @@ function rollChip(roll, fighter) {
   const mark = roll.from_table ? "*" : "";
   if (roll.kind === "fortitude") {
     const total = roll.total === null ? "" : ` ${roll.total}/${roll.need}`;
-    return chip(`${name}${total}: ${say(roll.result ? "passed" : "failed")}${mark}`, fighter.fortitude ? "" : "bad");
+    return chip(`${name}${total}: ${roll.result ? tr("passes") : tr("fails")}${mark}`, fighter.fortitude ? "" : "bad");
   }
   if (!SINGLE_DICE.has(roll.kind)) return chip(`${name} ${roll.result}/${roll.dice}${mark}`);
   return chip(`${name} ${roll.result}${mark}${roll.kind === "shot" ? ` (<${roll.need})` : ""}`);
@@ -28,8 +36,8 @@ function rollChip(roll, fighter) {
 
 function fighterRow(fighter, game) {
   const { flight, damage } = fighter;
-  const state = fighter.fate ? data.text.fates[fighter.fate] : flight.broken ? say("broken") : "";
-  const hits = damage && say(damage.protection === null ? "lost" : "hits", damage);
+  const state = fighter.fate ? data.text.fates[fighter.fate] : flight.broken ? tr("broken") : "";
+  const hits = damage && (damage.protection === null ? tr("aircraft lost: {lost}", damage) : tr("hits {hits}, protection {protection}", damage));
   return html(
     "div", { class: `fighter ${fighter.fate ? "gone" : ""}`, "data-flight": flight.id, "aria-current": flight.id === game.event.flight },
     html(
@@ -40,8 +48,8 @@ function fighterRow(fighter, game) {
     ),
     ...fighter.rolls.map((roll) => rollChip(roll, fighter)),
     hits && chip(hits, damage.lost ? "bad" : ""),
-    damage?.lost > 1 && damage.protection !== null ? chip(say("lost", damage), "bad") : null,
-    flight.rounds === null ? null : chip(say("rounds", flight)),
+    damage?.lost > 1 && damage.protection !== null ? chip(tr("aircraft lost: {lost}", damage), "bad") : null,
+    flight.rounds === null ? null : chip(tr("Rounds left: {rounds}", flight)),
   );
 }
 
@@ -49,13 +57,13 @@ function showFight(game, selected) {
   const fight = game.fights.get(game.event.fight) ?? game.flights.get(game.event.flight)?.fight ??
     game.flights.get(selected)?.fight ?? [...game.fights.values()].findLast((one) => !one.over);
   if (!fight) {
-    byId("fight").replaceChildren(html("p", { class: "note" }, say("noFight")));
+    byId("fight").replaceChildren(html("p", { class: "note" }, tr("No fight is going on.")));
     return;
   }
   const heading = [
-    `${say("fight", { fight: fight.number })} (${hexAt(fight.hex).label})`,
-    fight.stage && say("stage", fight),
-    fight.attacking && say("attacks", { side: fight.attacking }),
+    `${tr("Fight {fight}", { fight: fight.number })} (${hexAt(fight.hex).label})`,
+    fight.stage && filled(data.text.stage, fight),
+    fight.attacking && tr("{side} attacks", { side: sideName(fight.attacking) }),
   ];
   const title = html("h2", {}, heading.filter(Boolean).join(", "));
   const rows = new Map([...fight.fighters].map(([id, fighter]) => [id, fighterRow(fighter, game)]));
@@ -66,7 +74,7 @@ function showFight(game, selected) {
 
 function orderNow(flight) {
   if (flight.status === "ground") return waitingOrders(flight).map((order) => order.text).join("; ");
-  return flight.status === "air" && flight.homebound ? say("homebound") : currentOrder(flight)?.text;
+  return flight.status === "air" && flight.homebound ? tr("homebound") : currentOrder(flight)?.text;
 }
 
 function showFlight(game, selected) {
@@ -80,7 +88,7 @@ function showFlight(game, selected) {
     return;
   }
   const aloft = flight.status === "air";
-  const state = aloft ? flight.broken && say("broken") : say(flight.status);
+  const state = aloft ? flight.broken && tr("broken") : STATUSES[flight.status];
   const facts = [
     ["strength", [flight.hex && `${flight.strength}/${flight.size}`, state].filter(Boolean).join(", ")],
     ["order", orderNow(flight)],
@@ -90,10 +98,10 @@ function showFlight(game, selected) {
     ["track", flight.track.map((hex) => hexAt(hex).label).join(" ")],
   ].filter(([, value]) => value);
   byId("card").replaceChildren(
-    html("h2", coloured(flight.side), `${flight.name}: ${flight.aircraft}, ${flight.side}`),
+    html("h2", coloured(flight.side), `${flight.name}: ${flight.aircraft}, ${sideName(flight.side)}`),
     ...flight.card.map(([name, value]) => chip(`${name} ${value}`)),
-    aloft && flight.rounds !== null ? chip(say("rounds", flight)) : "",
-    html("dl", {}, ...facts.flatMap(([key, value]) => [html("dt", {}, say(key)), html("dd", { "data-fact": key }, value)])),
+    aloft && flight.rounds !== null ? chip(tr("Rounds left: {rounds}", flight)) : "",
+    html("dl", {}, ...facts.flatMap(([key, value]) => [html("dt", {}, FACTS[key]), html("dd", { "data-fact": key }, value)])),
   );
 }
 
@@ -119,10 +127,10 @@ export class Panels {
 
   update(game, selected) {
     const line = this.lines.get(game.index);
-    byId("turn").textContent = say("turn", game.event);
+    byId("turn").textContent = tr("Turn {turn}", game.event);
     byId("caption").textContent = line.textContent;
     byId("score").replaceChildren(
-      ...[...game.score].filter(([side]) => [null, side].includes(data.viewer)).map(([side, score]) => html("span", coloured(side), `${clip(side, 20)} ${Number(score.toFixed(2))}`)),
+      ...[...game.score].filter(([side]) => [null, side].includes(data.viewer)).map(([side, score]) => html("span", coloured(side), `${clip(sideName(side), 20)} ${Number(score.toFixed(2))}`)),
     );
     showFight(game, selected);
     showFlight(game, selected);

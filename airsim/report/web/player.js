@@ -22,7 +22,7 @@ const turnStarts = data.lines.filter((line) => line.kind === "turn").map((line) 
 const shownSide = wantedSide();
 const game = new Game();
 const board = new Board(() => game.index >= 0 && counters.place(game, clock));
-const counters = new Counters(board, select);
+const counters = new Counters(board, data.flights, select);
 const setting = new Setting();
 const panels = new Panels(select, (event) => jump(stepAt(event)));
 let [step, clock, selected, playing, waited, lastFrame] = [0, 0, null, false, 0, null];
@@ -148,10 +148,6 @@ const KEYS = {
   ArrowDown: ACTIONS["next-turn"],
   Home: () => jump(0),
   End: () => jump(steps.length),
-  "+": () => board.zoom(1.4),
-  "=": () => board.zoom(1.4),
-  "-": () => board.zoom(1 / 1.4),
-  0: () => board.fit(),
 };
 
 for (const [id, action] of Object.entries(ACTIONS)) byId(id).addEventListener("click", action);

@@ -1,10 +1,9 @@
 // Weather, the routes of columns, and the list of objectives, as they stand at the current event.
 import { UNITS, areaPath, linePath } from "./board.js";
-import { byId, data, html, isCharted, say, sideColours, svg } from "./dom.js";
+import { byId, data, html, isCharted, sideColour, sideName, svg, tr } from "./dom.js";
 
 const MOST_ROWS_LISTED_AT_FIRST = 4;
 const MOST_CHIPS = 4;
-const BAND = (data.board.picture ? 0.07 : 0.14) * UNITS;
 // The same hatches as in the plots, each on a tile 24 across.
 const HATCHES = {
   "/": "M0 24L24 0", "\\": "M0 0L24 24", x: "M0 24L24 0M0 0L24 24", "-": "M0 12H24", "|": "M12 0V24",
@@ -26,17 +25,25 @@ function hatchedArea({ number, colour, hatch, outline }) {
 
 // Weather over the whole map is a band round its edge, which hides no hex.
 function band({ number, colour }, index, all) {
-  const width = (2 * BAND * (all.length - index)) / Math.max(1, all.length / 2);
+  const width = ((data.board.picture ? 0.14 : 0.28) * UNITS * (all.length - index)) / Math.max(1, all.length / 2);
   return areaPath(data.board.outline, { "data-spell": number, stroke: colour, "stroke-width": width });
 }
 
 function route(site) {
-  const style = { "data-column": site.id, stroke: sideColours.get(site.side) };
+  const style = { "data-column": site.id, stroke: sideColour(site.side) };
   return svg(
     "g", style,
     svg("path", { class: "behind", d: linePath(site.course.slice(0, site.steps + 1)) }),
     site.strength ? svg("path", { class: "ahead", d: linePath(site.course.slice(site.steps)) }) : null,
   );
+}
+
+export function drawSetting(columns, spells) {
+  byId("routes").replaceChildren(...columns.map(route));
+  byId("weather").replaceChildren(...spells.filter((spell) => spell.outline).map(hatchedArea));
+  byId("bands").replaceChildren(...spells.filter((spell) => !spell.outline).map(band));
+  const chips = spells.slice(0, MOST_CHIPS).map((spell) => html("span", { style: `background: ${spell.colour}` }, spell.text));
+  byId("sky").replaceChildren(...chips, spells.length > MOST_CHIPS ? html("span", {}, `+${spells.length - MOST_CHIPS}`) : "");
 }
 
 export class Setting {
@@ -53,23 +60,15 @@ export class Setting {
     ]);
     if (state === this.state) return;
     this.state = state;
-    byId("routes").replaceChildren(...columns.map(route));
-    this.drawWeather(data.weather.filter((spell) => game.weather.get(spell.number) === "begins"));
+    drawSetting(columns, data.weather.filter((spell) => game.weather.get(spell.number) === "begins"));
     byId("forecast").replaceChildren(...data.weather.map((spell) => {
       const now = game.weather.get(spell.number);
       return html("li", { "data-state": now ?? "", style: `color: ${spell.colour}` },
-        html("span", {}, spell.text), html("b", {}, now === "begins" ? say("now") : ""));
+        html("span", {}, spell.text), html("b", {}, now === "begins" ? tr("now") : ""));
     }));
     byId("objectives").replaceChildren(...[...game.objectives.values()].map((objective) => html(
-      "li", { "data-objective": objective.id, style: `color: ${sideColours.get(objective.side)}` },
-      html("span", {}, `${objective.side}: ${objective.text}`), html("b", {}, standing(objective)),
+      "li", { "data-objective": objective.id, style: `color: ${sideColour(objective.side)}` },
+      html("span", {}, `${sideName(objective.side)}: ${objective.text}`), html("b", {}, standing(objective)),
     )));
-  }
-
-  drawWeather(spells) {
-    byId("weather").replaceChildren(...spells.filter((spell) => spell.outline).map(hatchedArea));
-    byId("bands").replaceChildren(...spells.filter((spell) => !spell.outline).map(band));
-    const chips = spells.slice(0, MOST_CHIPS).map((spell) => html("span", { style: `background: ${spell.colour}` }, spell.text));
-    byId("sky").replaceChildren(...chips, spells.length > MOST_CHIPS ? html("span", {}, `+${spells.length - MOST_CHIPS}`) : "");
   }
 }

@@ -1,5 +1,5 @@
 // Sites, airfields, objectives, and the fire between sites and flights, as they stand at the current event.
-import { byId, hexAt, isCharted, say, sideColours, svg } from "./dom.js";
+import { byId, hexAt, isCharted, sideColour, svg, tr } from "./dom.js";
 import { standing } from "./setting.js";
 
 const SITE_SHAPES = { airfield: "M-7-7H7V7H-7z", flak: "M0-9L9 7H-9z", target: "M0-9L9 0L0 9L-9 0z" };
@@ -19,8 +19,8 @@ export function overlap(one, other) {
 
 function siteLabel(site) {
   const notes = site.strength
-    ? [site.strength < site.size && `${site.strength}/${site.size}`, !site.known && say("hidden")]
-    : [say("destroyed")];
+    ? [site.strength < site.size && `${site.strength}/${site.size}`, !site.known && tr("hidden")]
+    : [tr("destroyed")];
   const note = notes.filter(Boolean).join(", ");
   return site.shortName + (note && ` (${note})`);
 }
@@ -66,7 +66,7 @@ export class Sites {
     });
     this.boxes = [...marks, ...flags];
     const group = ({ x, y }, side, attributes, ...children) => (
-      svg("g", { transform: `translate(${x} ${y})`, fill: sideColours.get(side), ...attributes }, ...children)
+      svg("g", { transform: `translate(${x} ${y})`, fill: sideColour(side), ...attributes }, ...children)
     );
     byId("sites").replaceChildren(
       ...sites.map((site, index) => group(
@@ -78,7 +78,7 @@ export class Sites {
       ...objectives.map((objective, index) => group(
         flags[index], objective.side,
         { class: "objective", "data-objective": objective.id, "data-scored": objective.scored, "data-hex": hexAt(objective.hex).label },
-        svg("path", { d: FLAG, stroke: sideColours.get(objective.side) }),
+        svg("path", { d: FLAG, stroke: sideColour(objective.side) }),
         this.label(flags[index], `${objective.shortName}: ${standing(objective)}`, BY_A_FLAG, true),
       )),
     );

@@ -26,7 +26,7 @@ from airsim.scenario.sheets import ORDERS_HEAD, order_rows
 from airsim.scenario.sources import Opened, Source, locate, open_source
 from airsim.scenario.spec import Stamped
 
-_FOR_THE_ORGANISER = ("points", "troops")
+FOR_THE_ORGANISER = ("points", "troops")
 
 
 class OrdersSpec(Stamped):
@@ -214,7 +214,7 @@ def _copies(id: str, scenario: Scenario, side: str) -> list[str]:
 
 def _overreach(node: Node) -> Iterator[Problem]:
     for key, child in node.children():
-        if key in _FOR_THE_ORGANISER:
+        if key in FOR_THE_ORGANISER:
             yield child.problem(f"an orders file cannot set {key}; remove this")
         yield from _overreach(child)
 

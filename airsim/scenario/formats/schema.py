@@ -33,7 +33,9 @@ def json_schema(kind: str) -> Schema:
     root = _schema(Record(SPECS[kind]))
     root["patternProperties"] = {"^(x-|\\$)": {}}
     for section in ("aircraft", "flights") if kind in ("scenario", "fight") else ():
-        root["properties"][section] = {"anyOf": [root["properties"][section], _TABLE]}
+        entries = root["properties"][section]
+        amended = {"type": "object", "properties": {"from": _TABLE}, "required": ["from"]}
+        root["properties"][section] = {"anyOf": [entries, _TABLE, amended]}
     # "format" is also a keyword of JSON Schema, which takes text and ignores what it does not know.
     head = {
         "$schema": "http://json-schema.org/draft-07/schema#",

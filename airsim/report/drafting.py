@@ -1,0 +1,88 @@
+"""A scenario as the editors on the pages show it."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import networkx as nx
+
+from airsim.phase.play import Phase
+from airsim.report import forms, scenery, scripts, words
+from airsim.report.briefing import Briefing
+from airsim.scenario.editing import hex_values
+from airsim.scenario.formats.orders import FOR_THE_ORGANISER
+from airsim.scenario.model import Scenario
+
+
+def board_entry(scenario: Scenario, side: str | None = None) -> dict[str, Any]:
+    """With the steps from each airfield to every hex, or -1 where there is no way."""
+    board, steps = scenario.board, {}
+    for id, site in scenario.sites.items():
+        if site.kind == "airfield" and side in (None, site.side):
+            found = (
+                nx.single_source_shortest_path_length(board.graph, site.hex)
+                if board.blocked
+                else {hex: board.distance(site.hex, hex) for hex in board.positions}
+            )
+            steps[id] = [found.get(hex, -1) for hex in board.positions]
+    index = {hex: number for number, hex in enumerate(board.positions)}
+    terrain = {kind: [index[hex] for hex in own] for kind, own in scenario.terrain.items()}
+    return scenery.board_entry(scenario) | {"steps": steps, "terrain": terrain}
+
+
+def plan_entry(scenario: Scenario, hex_names: Iterable[Any]) -> dict[str, Any]:
+    """`hex_names` are those that the editor will have to find on the map."""
+    naming, positions = words.Words(scenario), scenario.board.positions
+    found = [(name, scenario.names.find(name)) for name in hex_names]
+    return {
+        "title": scenario.title,
+        "sites": scenery.site_entries(scenario, naming, []),
+        "objectives": scenery.objective_entries(scenario, naming),
+        "weather": scenery.weather_entries(scenario, None),
+        "flights": _flight_entries(scenario, naming),
+        "spellings": [(name, positions[hex]) for name, hex in found if hex is not None],
+    }
+
+
+def _flight_entries(scenario: Scenario, naming: words.Words) -> list[dict[str, Any]]:
+    sky, positions, entries = Phase(scenario, 0, draw=False).sky, scenario.board.positions, []
+    brief = scenery.short_names(map(naming.name, scenario.flights), scenery.LETTERS_ON_A_COUNTER)
+    groups = {copy: id for id, copies in scenario.groups.items() for copy in copies}
+    for id, plan in scenario.flights.items():
+        entry: dict[str, Any] = {"id": id, "entry": groups.get(id, id), "side": plan.side}
+        entry |= {"name": naming.name(id), "shortName": brief[naming.name(id)]}
+        entry |= {"aircraft": naming.aircraft(id), "strength": plan.strength}
+        entry |= {"size": plan.card.size, "grounded": plan.grounded}
+        entry["orders"] = [
+            [naming.planned(id, leg.number, leg.leg) for leg in mission.legs()]
+            for mission in plan.missions
+        ]
+        if plan.is_stranger:
+            hex = scenario.sightings[id].hex
+            entry |= {"hex": None if hex is None else positions[hex], "lastSeen": True}
+        else:
+            flight = sky.flights[id]
+            entry |= {"hex": positions[flight.home.hex], "airfield": plan.airfield}
+            entry["cruise"] = sky.cruise(flight, flight.home.hex, scenario.first_turn)
+            entry["endurance"] = plan.card.endurance
+        entries.append(entry)
+    return entries
+
+
+def editor_of(briefing: Briefing, today: Scenario) -> dict[str, Any]:
+    """The script and data of a briefing's order editor, from the side's view alone."""
+    script = scripts.joined(scripts.WEB / "briefing.js")
+    flights = {
+        id: {"orders": entry["orders"]} if entry.get("orders") else {}
+        for id, entry in today.to_dict().get("flights", {}).items()
+    }
+    data = {
+        "words": scripts.translations(script),
+        "head": briefing.head,
+        "orderForms": forms.order_forms(without=FOR_THE_ORGANISER),
+        "forbidden": FOR_THE_ORGANISER,
+        "sides": scenery.side_entries(today.sides),
+        "board": board_entry(today, briefing.side),
+        "plan": plan_entry(today, hex_values({"flights": flights})),
+        "values": {"flights": flights},
+    }
+    return {"script": script, "data": data}

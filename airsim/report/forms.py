@@ -1,0 +1,97 @@
+"""Forms for the pages' editors, from the same shapes that guide the reader of files."""
+
+from collections.abc import Collection, Mapping
+from typing import Any
+
+from airsim import fields, language
+from airsim.language import tr
+from airsim.orders import ORDERS
+from airsim.orders.base import Order
+from airsim.reading.shapes import Listed, Named, Record, Shape
+from airsim.reading.values import Reads, Tagged
+from airsim.report import labels
+from airsim.scenario.loading import SHAPE
+
+Form = dict[str, Any]
+# The state of a game in progress is written by airsim, and orders have an editor of their own.
+_LEFT_OUT = {
+    "format", "version", "game", "sightings", "view", "orders_from", "state", "record", "orders",
+    "waypoints_passed",
+}  # fmt: skip
+
+
+def scenario_form() -> Form:
+    return _form(SHAPE, "", ())
+
+
+def order_forms(without: Collection[str] = ()) -> dict[str, Form]:
+    """Each order's own keys come first. A click on the map gives one of its `aims`."""
+    forms = {}
+    for name, kind in ORDERS.items():
+        form = _form(Record(kind), "", without)
+        own = [one for one in form["fields"] if one["key"] not in Order.model_fields]
+        aims = [one for one in own if one["kind"] in ("hex", "name")]
+        common = [one | {"common": True} for one in form["fields"] if one not in own]
+        forms[name] = form | {
+            "label": order_name(name),
+            "tag": tr(kind.tag or name[:4].upper()),
+            "aims": [one["key"] for one in [one for one in aims if one["required"]] or aims],
+            "sortieKeys": kind.sortie_keys,
+            "fields": own + common,
+        }
+    return forms
+
+
+def order_name(keyword: str) -> str:
+    russian = ORDERS[keyword].russian
+    return russian[0] if russian and language.current() == "ru" else keyword
+
+
+def _form(shape: Shape, key: str, without: Collection[str]) -> Form:
+    if isinstance(shape, Named):
+        return {"kind": "named", "entry": _form(shape.entry, key, without)}
+    if isinstance(shape, Listed):
+        return {"kind": "list", "item": _form(shape.item, key, without)}
+    if isinstance(shape, Reads):
+        return _single(shape, key)
+    found, model = [], shape.model
+    only = getattr(model, "only_with", {})
+    for name, field in model.model_fields.items():
+        key = field.alias or name
+        if key in without or (key in _LEFT_OUT and not (key == "format" and shape is not SHAPE)):
+            continue
+        default = field.default if isinstance(field.default, int | float | str) else None
+        entry = {"key": key, "required": field.is_required(), "default": default}
+        entry["label"] = _worded(labels.KEYS, model, key) or field.title or key.replace("_", " ")
+        entry["hint"] = _worded(labels.HINTS, model, key) or field.description
+        found.append(entry | {"only": only.get(key)} | _form(shape.keys[key], key, without))
+    return {"kind": "record", "fields": found}
+
+
+def _worded(table: Mapping[str, str], model: type, key: str) -> str:
+    names = [*(f"{one.__name__}.{key}" for one in model.__mro__), key]
+    return tr(next((table[name] for name in names if name in table), ""))
+
+
+def _single(shape: Reads, key: str) -> Form:
+    if shape.form:
+        return dict(shape.form)
+    if isinstance(shape, Tagged):
+        return {"kind": "order"}
+    if shape is fields.OrderType:
+        return {"kind": "choice", "options": [(name, order_name(name)) for name in ORDERS]}
+    if "enum" in shape.schema:
+        named = labels.KEYWORDS
+        options = [
+            (word, tr(named.get(f"{key}.{word}") or named.get(word, word)))
+            for word in shape.schema["enum"]
+        ]
+        return {"kind": "choice", "options": options}
+    if fields.is_hex(shape):
+        return {"kind": "hex"}
+    if key in ("side", "first_strike"):
+        return {"kind": "side"}
+    kind = (
+        "flag" if shape.schema.get("type") == "boolean" else "number" if shape.numeric else "text"
+    )
+    return {"kind": kind, "least": shape.schema.get("minimum"), "most": shape.schema.get("maximum")}

@@ -1,0 +1,101 @@
+// A player's order editor. It has no airsim behind it, so the organiser's umpire checks the result.
+import { byId, data, html, tr } from "./dom.js";
+import { choose, chosenFlight, editor, inline, isRecord, listAt, placeOf, valueAt } from "./editor.js";
+import { fieldOf } from "./forms.js";
+import { flightButton, legsOf, orderForm, ordersOf, reachNote } from "./orders.js";
+import { PlanMap } from "./planmap.js";
+import { button, iconButton, note, redraw, row, when } from "./widgets.js";
+
+const DRAFT = `airsim ${JSON.stringify(data.head)}`;
+const ownFlights = data.plan.flights.filter((flight) => !flight.lastSeen);
+const standingOrders = (id) => data.values.flights[id].orders ?? [];
+const givenOrders = (id) => listAt(["flights", id, "orders"]);
+const isChanged = (id) => JSON.stringify(givenOrders(id)) !== JSON.stringify(standingOrders(id));
+let [draftIsKept, remark] = [true, ""];
+
+function keptDraft(values) {
+  try {
+    if (values) localStorage.setItem(DRAFT, JSON.stringify(values));
+    return JSON.parse(localStorage.getItem(DRAFT));
+  } catch {
+    draftIsKept = false; // Some browsers give a file no storage.
+    return null;
+  }
+}
+
+function permitted(value) {
+  if (Array.isArray(value)) return value.map(permitted);
+  if (!isRecord(value)) return value;
+  return Object.fromEntries(Object.entries(value).filter(([key]) => !data.forbidden.includes(key)).map(([key, one]) => [key, permitted(one)]));
+}
+
+function ordersFile() {
+  const head = Object.entries(data.head).map(([key, value]) => `${key}: ${inline(value)}\n`);
+  const lines = ownFlights.map(({ id }) => `  ${inline(id)}:${isChanged(id) ? ` ${inline(permitted(givenOrders(id)))}` : ""}\n`);
+  return [...head, "orders:\n", ...lines].join("");
+}
+
+// Only what a form can see: a value that is missing, no hex, or out of its range.
+function slips(shape, keys) {
+  return shape.fields.flatMap((field) => {
+    const [own, value] = [[...keys, field.key], valueAt([...keys, field.key])];
+    const slip = (message) => [{ keys: own, message, isMistake: true }];
+    if (value === null) return field.required ? slip(tr("This is needed.")) : [];
+    if (field.kind === "record") return slips(field, own);
+    if (isRecord(value)) return [];
+    if (field.kind === "hex" && !placeOf(value)) return slip(tr("This hex is not on the map."));
+    return field.kind === "number" && !(Number(value) >= field.least && Number(value) <= field.most) ? slip(tr("Give a number from {least} to {most}.", field)) : [];
+  });
+}
+
+function inWords(keys) {
+  const form = orderForm(keys);
+  const nameOf = (id) => [...data.plan.flights, ...data.plan.sites].find((piece) => piece.id === id)?.name ?? id;
+  const goal = form?.aims.flatMap((key) => listAt([...keys, key]).map(fieldOf(form, key).kind === "name" ? nameOf : String));
+  return form ? `${form.label}: ${goal.join(", ")}` : inline(valueAt(keys));
+}
+
+function saveFile() {
+  const href = URL.createObjectURL(new Blob([ordersFile()], { type: "text/yaml" }));
+  html("a", { href, download: `${data.head.side}-${data.head.phase}.orders.yaml` }).click();
+}
+
+async function copyFile() {
+  byId("letter").open = true;
+  byId("letter").querySelector("textarea").select();
+  const copied = await navigator.clipboard?.writeText(ordersFile()).then(() => true, () => false);
+  remark = copied ? tr("The orders are copied. Paste them into a message.") : tr("Copy the selected text.");
+  editor.draw();
+}
+
+function sending() {
+  const disabled = when(editor.problems.length);
+  return html(
+    "div", { "data-key": "sending" }, html("h3", {}, tr("Send your orders")),
+    row(button(tr("Save the orders file"), saveFile, { class: "primary", disabled }), button(tr("Copy the orders"), copyFile, { disabled })),
+    note(editor.problems.length ? tr("First mend what is marked.") : remark || (draftIsKept ? tr("Your draft is kept in this browser.") : tr("This browser keeps no draft, so save before you leave."))),
+    html("details", { id: "letter" }, html("summary", {}, tr("The orders as text")), html("textarea", { readonly: "", "aria-label": tr("The orders as text") }, ordersFile())),
+  );
+}
+
+function drawBriefing() {
+  const sorties = (id) => givenOrders(id).map((_, number) => legsOf(["flights", id, "orders", number]));
+  editor.problems = ownFlights.flatMap(({ id }) => sorties(id).flat()).flatMap((keys) => (orderForm(keys) ? slips(orderForm(keys), keys) : []));
+  for (const flight of ownFlights) flight.orders = sorties(flight.id).map((legs) => legs.map(inWords));
+  const flight = chosenFlight();
+  redraw(byId("panel"), ...(flight ? [
+    html("div", { class: "title" }, iconButton("back", tr("All flights"), () => choose([])), html("h3", {}, `${flight.name}: ${flight.aircraft}`)),
+    flight.strength && !flight.grounded ? reachNote(flight) : html("p", { class: "caution" }, tr("This flight cannot fly today.")),
+    ordersOf(flight.id),
+  ] : [html("h3", {}, tr("Choose a flight to give it orders")), ...ownFlights.map(({ id }) => flightButton(id))]), sending());
+  briefingMap.draw();
+}
+
+byId("editor").hidden = false;
+const briefingMap = new PlanMap();
+Object.assign(editor, { values: keptDraft() ?? data.values, plan: data.plan, draw: drawBriefing });
+editor.store = () => {
+  remark = "";
+  keptDraft(editor.values);
+};
+drawBriefing();

@@ -1,0 +1,93 @@
+// A plan on the map: routes, reach, zones and mistakes.
+import { UNITS, hexPaths, linePath } from "./board.js";
+import { byId, data, hexAt, sideColour, svg } from "./dom.js";
+import { chosenFlight, editor, listAt, placeOf, valueAt } from "./editor.js";
+import { goalOf, zoneOf } from "./handles.js";
+import { legsOf, orderForm } from "./orders.js";
+
+const ALONG_THE_ROUTE = 0.4;
+
+// Where there is no airsim to work out the routes, as on a phone, they are straight lines.
+function sketches(flight) {
+  const orders = ["flights", flight.entry, "orders"];
+  return listAt(orders).map((_, number) => {
+    const stops = legsOf([...orders, number]).flatMap((keys) => {
+      const followed = editor.plan.flights.find((one) => listAt([...keys, "flight"]).includes(one.id));
+      const lead = followed && (goalOf(["flights", followed.entry, "orders", 0]) ?? followed.hex);
+      return [...listAt([...keys, "via"]).map(placeOf), goalOf(keys) ?? lead];
+    });
+    return { flight: flight.id, out: [flight.hex, ...stops].filter(Boolean), back: [], turns: [] };
+  });
+}
+
+export function routesOf(flight) {
+  return editor.plan.routes?.filter((one) => one.flight === flight.id) ?? sketches(flight);
+}
+
+// Its counter stands part of the way out, and leaves its goal in sight.
+export function pointOf(flight) {
+  const out = (routesOf(flight)[0]?.out ?? [flight.hex]).map(hexAt);
+  const along = (out.length - 1) * ALONG_THE_ROUTE;
+  const [from, to] = [out[Math.floor(along)], out[Math.ceil(along)]];
+  return { x: from.x + (to.x - from.x) * (along % 1), y: from.y + (to.y - from.y) * (along % 1) };
+}
+
+// The six-sided line through the outermost hexes of a zone.
+export function ring({ centre, radius }, attributes) {
+  const { x, y } = hexAt(centre);
+  const corners = [0, 1, 2, 3, 4, 5].map((corner) => {
+    const angle = ((60 * corner + (data.board.flat ? 30 : 0)) * Math.PI) / 180;
+    return `${(x + (radius + 0.4) * Math.cos(angle)) * UNITS} ${(y + (radius + 0.4) * Math.sin(angle)) * UNITS}`;
+  });
+  return svg("path", { d: `M${corners.join("L")}z`, ...attributes });
+}
+
+function flightLayer(flight, chosen) {
+  const colour = sideColour(flight.side);
+  const zones = listAt(["flights", flight.entry, "orders"]).flatMap((_, number) => legsOf(["flights", flight.entry, "orders", number]))
+    .map((keys) => orderForm(keys) && zoneOf(orderForm(keys), keys)).filter(Boolean);
+  const lines = routesOf(flight).flatMap(({ out, back, turns }) => [
+    svg("path", { class: "out", d: linePath(out) }),
+    chosen ? svg("path", { class: "back", d: linePath(back) }) : null,
+    ...(chosen ? turns : []).map(({ turns: [first, ...later], hex }) => svg(
+      "text", { x: hexAt(hex).x * UNITS, y: (hexAt(hex).y + 0.45) * UNITS, fill: colour }, later.length ? `${first}–${later.at(-1)}` : String(first),
+    )),
+  ]);
+  const shapes = zones.map((zone) => ring(zone, { class: "zone", fill: colour }));
+  return svg("g", { class: chosen ? "chosen" : "", stroke: colour, "data-route": flight.id }, ...shapes, ...lines);
+}
+
+function mistakeMarks() {
+  const places = editor.problems.filter((problem) => problem.isMistake).flatMap(({ keys }) => {
+    const holders = keys.map((_, length) => [...keys.slice(0, keys.length - length), "hex"]);
+    return [keys, ...holders].map((own) => (typeof valueAt(own) === "number" ? null : placeOf(valueAt(own)))).filter(Boolean).slice(0, 1);
+  });
+  return places.map((centre) => ring({ centre, radius: 0.25 }, { class: "wrong", "data-hex": hexAt(centre).label }));
+}
+
+let reachDrawn = [];
+
+function drawReach(flight) {
+  const steps = data.board.steps[flight?.airfield];
+  const state = [steps, flight?.cruise, flight?.endurance, flight?.side];
+  if (state.every((part, index) => part === reachDrawn[index])) return;
+  reachDrawn = state;
+  const turnOf = (index) => (steps[index] < 0 ? Infinity : Math.max(1, Math.ceil(steps[index] / flight.cruise)));
+  const within = (test) => [...steps.keys()].filter((index) => test(turnOf(index)));
+  byId("reach").replaceChildren(...(!steps ? [] : [
+    ...hexPaths(within((turn) => turn <= flight.endurance && turn % 2), { fill: sideColour(flight.side), opacity: 0.11 }),
+    ...hexPaths(within((turn) => turn <= flight.endurance && !(turn % 2)), { fill: sideColour(flight.side), opacity: 0.035 }),
+    ...hexPaths(within((turn) => turn > flight.endurance), { class: "beyond" }),
+  ]));
+}
+
+export function drawPlan() {
+  const chosen = chosenFlight();
+  const flights = editor.plan.flights.filter((flight) => !flight.lastSeen);
+  const [own, others] = [true, false].map((wanted) => flights.filter((flight) => (flight.entry === chosen?.entry) === wanted));
+  drawReach(chosen);
+  byId("plans").classList.toggle("focused", Boolean(chosen));
+  byId("plans").replaceChildren(
+    ...others.map((flight) => flightLayer(flight, false)), ...own.map((flight) => flightLayer(flight, true)), ...mistakeMarks(),
+  );
+}

@@ -1,0 +1,105 @@
+"""What the app's workers do. A job gives the page that it has written."""
+
+from pathlib import Path
+from typing import Any
+
+import airsim
+import airsim.api.batches  # before the first call, which should not wait for it
+from airsim.api.arguments import Progress
+from airsim.files import Under
+from airsim.output.result import Result
+from airsim.reading.settings import parse_value, split_commas
+from airsim.scenario.sources import Source
+from airsim.scenario.spec import CombatRulesSpec, CrewSpec
+from airsim.webapp.folder import OUTPUT
+
+_OUT = Under(Path(OUTPUT))
+_SEED = 1  # so that one plan always shows the same chances
+_FLIGHTS_IN_A_FIRST_LOOK = 1500
+_LAST_LOOK = 4
+
+
+def chances(source: Source, pinned: Source | None, look: int, progress: Progress) -> dict[str, Any]:
+    """Each look has about three times the runs of the one before."""
+    scenario = airsim.load(source)
+    first = max(10, min(150, _FLIGHTS_IN_A_FIRST_LOOK // max(1, len(scenario.flights))))
+    options: dict[str, Any] = {"runs": first * 10 ** (look // 2) * 3 ** (look % 2), "seed": _SEED}
+    options |= {"jobs": 1, "progress": progress}
+    if pinned is None:
+        batch, gains = airsim.batch(scenario, **options), None
+    else:
+        batch = airsim.compare(pinned, scenario, **options)
+        (gains,) = batch.differences.values()
+    result, sides = batch.results[-1], scenario.sides
+    return {
+        "runs": result["runs"],
+        "isLast": look >= _LAST_LOOK,
+        "wins": [(side, result["metrics"][f"side.{side}.win"]) for side in sides],
+        "draw": result["metrics"]["draw"],
+        "orders": [
+            {key: order[key] for key in ("flight", "order", "leg", "completed")}
+            for order in result["orders"]
+        ],
+        "gains": gains
+        and [
+            {"side": side, "margin": gains[f"side.{side}.margin"], "win": gains[f"side.{side}.win"]}
+            for side in sides
+            if f"side.{side}.win" in gains
+        ],
+    }
+
+
+def _page(result: Result, name: str = "report.html") -> str:
+    assert result.folder is not None
+    return (result.folder / name).as_posix()
+
+
+def run(
+    source: Source, progress: Progress, seed: int | None = None, side: str | None = None
+) -> str:
+    return _page(airsim.run(source, seed=seed, side=side, out=_OUT, plots=None), "replay.html")
+
+
+def odds(source: Source, progress: Progress, flights: list[str]) -> str:
+    """Those flights as they take off, under the scenario's cards and house rules."""
+    scenario = airsim.load(source)
+    whole, fighters = scenario.to_dict(), {}
+    for id in filter(scenario.flights.__contains__, flights):
+        entry = whole["flights"][id]
+        fighters[id] = {key: entry[key] for key in CrewSpec.model_fields if key in entry}
+        fighters[id]["side"] = scenario.flights[id].side
+    fight: dict[str, Any] = {key: whole[key] for key in ("aircraft", "modifiers") if key in whole}
+    fight["rules"] = {key: whole["rules"].get(key) for key in CombatRulesSpec.model_fields}
+    name = ", ".join(scenario.flights[id].name for id in fighters)
+    return _page(airsim.odds(fight | {"name": name, "flights": fighters}, out=_OUT))
+
+
+def batch(source: Source, progress: Progress, runs: int = 1000, seed: int | None = None) -> str:
+    return _page(airsim.batch(source, runs=runs, seed=seed, out=_OUT, progress=progress))
+
+
+def sweep(
+    source: Source,
+    progress: Progress,
+    path: str,
+    values: str,
+    runs: int = 1000,
+    seed: int | None = None,
+) -> str:
+    vary = {path: [parse_value(part, "") for part in split_commas(values)]}
+    return _page(airsim.sweep(source, vary=vary, runs=runs, seed=seed, out=_OUT, progress=progress))
+
+
+def interactions(
+    source: Source,
+    progress: Progress,
+    flights: list[str] | None = None,
+    runs: int = 1000,
+    seed: int | None = None,
+) -> str:
+    options: dict[str, Any] = {"runs": runs, "seed": seed, "out": _OUT, "progress": progress}
+    return _page(airsim.interactions(source, flights=flights or None, **options))
+
+
+def resume(source: str, progress: Progress) -> str:
+    return _page(airsim.resume(source, progress=progress))

@@ -1,0 +1,84 @@
+// A campaign between two players, for its organiser.
+import { html, tr } from "../../report/web/dom.js";
+import { editor } from "../../report/web/editor.js";
+import { button, labelled, menu, note, row, when } from "../../report/web/widgets.js";
+import { LANGUAGES, addressOf, ask, filePicker, showPage, tell, telling, upload } from "./shell.js";
+
+const INBOX = "inbox/";
+export const campaign = { folder: null, state: null, busy: false, pasted: "" };
+
+async function umpire(values = {}) {
+  const { folder } = campaign;
+  campaign.busy = true;
+  tell("");
+  try {
+    const state = await ask("game", { game: folder, ...values });
+    if (folder === campaign.folder) campaign.state = state;
+  } finally {
+    campaign.busy = false;
+    editor.draw();
+  }
+}
+
+export function openGame(folder) {
+  Object.assign(campaign, { folder, state: null });
+  return folder === null ? null : umpire();
+}
+
+async function takeOrders(chosen) {
+  await umpire({ orders: await Promise.all(chosen.map((file) => upload(file, INBOX))) });
+}
+
+async function takePasted() {
+  await takeOrders([new File([campaign.pasted], "message.orders.yaml")]);
+  campaign.pasted = "";
+  editor.draw();
+}
+
+function sideCard([side, colour, name]) {
+  const { handouts, waiting, phase, score, languages } = campaign.state;
+  const { folder, pages } = handouts[side];
+  const words = { "briefing.html": tr("The briefing"), "replay.html": tr("Their replay") };
+  return html(
+    "div", { class: "side", style: `--side: ${colour}`, "data-side": side }, html("h3", {}, name), html("p", {}, tr("Score: {score}.", { score: Number(score[side].toFixed(2)) })),
+    phase === null ? null : html("p", { class: waiting.includes(side) ? "caution" : "received" }, waiting.includes(side) ? tr("Orders are awaited.") : tr("Orders are in.")),
+    row(
+      html("a", { class: "button", href: addressOf("zip", folder), download: "" }, tr("Save the handouts")),
+      ...pages.filter((page) => words[page]).map((page) => button(words[page], () => showPage(`${name}: ${words[page]}`, `${folder}/${page}`))),
+    ),
+    labelled(tr("Language of the handouts"), menu(LANGUAGES, languages[side], telling((code) => umpire({ languages: { [side]: code } })))),
+  );
+}
+
+function ordersPart() {
+  const ready = !campaign.state.waiting.length;
+  return html(
+    "div", { "data-key": "orders" },
+    filePicker(tr("Drop the players' orders files here, or click to choose them"), ".yaml,.yml,.json,.csv,.xlsx,.txt", takeOrders, { class: "drop" }),
+    html(
+      "details", {}, html("summary", {}, tr("Or paste orders from a message")),
+      html("textarea", { rows: 7, "aria-label": tr("The orders as text"), oninput: ({ target }) => (campaign.pasted = target.value) }, campaign.pasted),
+      row(button(tr("Take these orders"), telling(takePasted))),
+    ),
+    ...campaign.state.warnings.map(({ path, message }) => html("p", { class: "caution" }, [path, message].filter(Boolean).join(": "))),
+    row(button(tr("Play the phase"), telling(() => umpire({ move: "play" })), { class: "primary", id: "play-phase", disabled: when(!ready || campaign.busy) })),
+  );
+}
+
+export function gameScreen() {
+  const { state } = campaign;
+  const progress = html("div", { "data-key": "busy", style: "height: 20px" }, campaign.busy ? html("progress") : null);
+  if (!state) return [progress];
+  const played = state.phases.filter((phase) => phase.replay);
+  const heading = state.phase === null ? tr("The game is over.")
+    : tr("Phase {number} of {count}: {name}", { number: state.phase, count: state.phases.length, name: state.phases[state.phase - 1].name });
+  return [
+    html("h2", { id: "phase" }, heading),
+    note(state.phase === null ? tr("Both sides may now see everything.") : tr("Send each player their handouts. They give orders in the briefing, and send a file back. This screen is not for players.")),
+    html("div", { class: "sides" }, ...state.sides.map(sideCard)), state.phase === null ? null : ordersPart(), progress,
+    ...(played.length ? [
+      html("h3", {}, tr("Replays of the whole truth")), row(...played.map(({ name, replay }) => button(name, () => showPage(name, replay)))),
+      row(button(tr("Take back the last phase"), telling(() => umpire({ move: "undo" })), { disabled: when(campaign.busy) })),
+    ] : []),
+  ];
+}

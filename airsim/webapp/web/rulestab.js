@@ -1,0 +1,44 @@
+// Rule options, house rules and aircraft cards.
+import { data, html, tr } from "../../report/web/dom.js";
+import { choose, edit, editor, entriesAt, valueAt } from "../../report/web/editor.js";
+import { fieldForm, fieldOf, recordForm, recordList } from "../../report/web/forms.js";
+import { troubleMark } from "../../report/web/orders.js";
+import { button, iconButton, note, row } from "../../report/web/widgets.js";
+import { entryTitle } from "./forces.js";
+import { askFor } from "./shell.js";
+
+const CARD_KEYS = ["speed", "maneuver", "firepower", "gunners", "accuracy", "protection", "cruise", "endurance", "bombs", "points"];
+
+function cardForm(name) {
+  const [keys, card] = [["aircraft", name], editor.cards[name]];
+  const copy = () => askFor(tr("A new card, based on this one"), tr("name"), "", (fresh) => {
+    editor.selected = ["aircraft", fresh];
+    edit({ keys: [...editor.selected, "base"], value: name });
+  });
+  const shape = fieldOf(data.form, "aircraft").entry;
+  const role = fieldOf(shape, "role").options.find(([word]) => word === card?.values.role)?.[1];
+  return [
+    card?.builtIn ? html(
+      "div", { class: "title" }, iconButton("back", tr("Back to the list"), () => choose([])), html("h3", {}, card.label),
+      valueAt(keys) === null ? null : button(tr("Restore"), () => edit({ keys }), { class: "plain" }),
+    ) : entryTitle(keys, card?.label),
+    note(tr("Grey values hold unless you type another.")),
+    recordForm(shape, keys, { first: CARD_KEYS, placeholders: { ...card?.values, role } }),
+    row(button(tr("A new card, based on this one"), copy)),
+  ];
+}
+
+export function rulesTab() {
+  if (editor.selected[0] === "aircraft") return cardForm(editor.selected[1]);
+  const names = new Set([...Object.keys(editor.cards), ...entriesAt(["aircraft"]).map(([name]) => name)]);
+  const cardButton = (name) => button(
+    [(editor.cards[name]?.label ?? name) + (valueAt(["aircraft", name]) === null ? "" : " *"), troubleMark(["aircraft", name])], () => choose(["aircraft", name]),
+  );
+  return [
+    html("h3", {}, tr("Rule options")), recordForm(fieldOf(data.form, "rules"), ["rules"], { first: ["combat", "contact_range", "scramble"] }),
+    html("h3", {}, tr("Aircraft cards")), row(...[...names].map(cardButton)), note(tr("Default aircraft values are playable, not history.")),
+    html("h3", {}, tr("House rules")),
+    html("div", { "data-key": "modifiers" }, ...recordList(fieldOf(data.form, "modifiers").item, ["modifiers"], tr("Add a modifier"), { name: tr("house rule") })),
+    valueAt(["weather_kinds"]) === null ? null : fieldForm({ ...fieldOf(data.form, "weather_kinds"), label: tr("Weather") }, ["weather_kinds"]),
+  ];
+}
