@@ -7,7 +7,23 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
+from airsim.translation import phrase, tr
+
 _HUSHING = threading.RLock()
+# The commonest words of the system, listed so that the catalogue has them.
+_SYSTEM_REASONS = (
+    phrase("No such file or directory"),
+    phrase("Permission denied"),
+    phrase("Operation not permitted"),
+    phrase("Is a directory"),
+    phrase("Not a directory"),
+    phrase("File exists"),
+    phrase("File name too long"),
+    phrase("No space left on device"),
+    phrase("Read-only file system"),
+    phrase("Invalid argument"),
+    phrase("embedded null byte"),
+)
 
 
 @dataclass(frozen=True)
@@ -56,11 +72,17 @@ def suggestion(word: str, known: Iterable[str]) -> str:
     spellings = {name.casefold(): name for name in known}
     close = difflib.get_close_matches(word.casefold()[:100], spellings, n=1, cutoff=0.65)
     if close:
-        return f"did you mean {spellings[close[0]]!r}?"
+        return tr("did you mean {word!r}?", word=spellings[close[0]])
     if not spellings:
-        return "there are none to choose from"
+        return tr("there are none to choose from")
     names = list(spellings.values())
-    return "write one of: " + ", ".join(names[:20]) + (", ..." if len(names) > 20 else "")
+    listed = ", ".join(names[:20]) + (", ..." if len(names) > 20 else "")
+    return tr("write one of: {words}", words=listed)
+
+
+def reason_of(error: BaseException) -> str:
+    """What the system or a library gave as the cause, translated if it is a common one."""
+    return tr(str(getattr(error, "strerror", None) or error))
 
 
 @contextmanager

@@ -1,7 +1,7 @@
 """The kinds of value that belong to the game: hexes, turns, references to other entries."""
 
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Annotated, Any, NamedTuple
 
@@ -9,6 +9,7 @@ from airsim import limits, spelling
 from airsim.board import Hex
 from airsim.errors import suggestion
 from airsim.hexnames import HexNames
+from airsim.language import phrase, tr
 from airsim.reading.shapes import type_of
 from airsim.reading.values import WORD, Reads, Tagged, read_id, read_whole, scalar, shown
 from airsim.reading.values import Anything as Anything
@@ -26,6 +27,17 @@ _DATE = re.compile(
     r"|\d\d?[./-]\d\d?[./-]\d{4}.*|\d\d?[.]\d\d?[.]\d\d|0\d/0\d/\d\d|[34]\d{4}",
     re.IGNORECASE,
 )
+_KINDS = {
+    ("flight",): (phrase("flight"), phrase("there is no flight {id!r}; {advice}")),
+    ("site",): (phrase("site"), phrase("there is no site {id!r}; {advice}")),
+    ("airfield",): (phrase("airfield"), phrase("there is no airfield {id!r}; {advice}")),
+    ("site", "airfield"): (
+        phrase("site or airfield"),
+        phrase("there is no site or airfield {id!r}; {advice}"),
+    ),
+}
+_NOT_OWN = phrase("{id!r} is on the side {side!r}; name a friendly {kind}")
+_NOT_ENEMY = phrase("{id!r} is on the side {side!r}; name an enemy {kind}")
 
 
 class Entry(NamedTuple):
@@ -50,15 +62,20 @@ def slashed(low: int, high: int) -> Reads:
     def parse(value: object) -> tuple[int, ...]:
         if isinstance(value, list | tuple):
             parts = list(value)
-        elif _DATE.fullmatch(text := scalar(value, "a value such as 5/4")):
+        elif _DATE.fullmatch(text := scalar(value, tr("a value such as 5/4"))):
             raise ValueError(
-                f"{shown(text)} is a date: a spreadsheet turns a value such as 5/4 into one. "
-                "Format that column as text and type the value again"
+                tr(
+                    "{text} is a date: a spreadsheet turns a value such as 5/4 into one. "
+                    "Format that column as text and type the value again",
+                    text=shown(text),
+                )
             )
         else:
             parts = text.split("/")
         if not 1 <= len(parts) <= limits.FLIGHT_SIZE:
-            raise ValueError(f"expected 1 to {limits.FLIGHT_SIZE} values, such as 5/4")
+            raise ValueError(
+                tr("expected 1 to {limit} values, such as 5/4", limit=limits.FLIGHT_SIZE)
+            )
         return tuple(read_whole(part, low, high) for part in parts)
 
     one = whole(low, high).schema
@@ -91,29 +108,43 @@ def check_reachable(hex: Hex, around: Surroundings) -> Hex:
     if around.names and around.reachable is not None and hex not in around.reachable:
         label = around.names.label(hex)
         if hex in around.names.board.blocked:
-            raise ValueError(f"{label} is blocked; choose another hex or edit map.blocked")
-        raise ValueError(f"{label} is cut off from the airfields; open a way in map.blocked")
+            raise ValueError(
+                tr("{label} is blocked; choose another hex or edit map.blocked", label=label)
+            )
+        raise ValueError(
+            tr("{label} is cut off from the airfields; open a way in map.blocked", label=label)
+        )
     return hex
+
+
+def no_such(kinds: tuple[str, ...], id: str, known: Iterable[str]) -> str:
+    return tr(_KINDS[kinds][1], id=id, advice=suggestion(id, known))
 
 
 def reference(kinds: tuple[str, ...], side: str = "any") -> Reads:
     """The id of another entry, on the `own`, the `enemy` or `any` side."""
 
     def look_up(value: object, around: Surroundings) -> str:
-        id, wanted = read_id(value), " or ".join(kinds)
+        id = read_id(value)
         if id in around.groups:
             members = ", ".join(around.groups[id][:3])
-            raise ValueError(f"{id!r} has a count; name one of its flights, such as {members}")
+            raise ValueError(
+                tr(
+                    "{id!r} has a count; name one of its flights, such as {members}",
+                    id=id,
+                    members=members,
+                )
+            )
         entry = around.entries.get(id)
         if entry is None or entry.kind not in kinds:
             known = [name for name, other in around.entries.items() if other.kind in kinds]
-            raise ValueError(f"there is no {wanted} {id!r}; {suggestion(id, known)}")
+            raise ValueError(no_such(kinds, id, known))
         if id == around.flight:
-            raise ValueError("a flight cannot name itself here; name another flight")
+            raise ValueError(tr("a flight cannot name itself here; name another flight"))
         mine = around.entries.get(around.flight, Entry("flight", None)).side
         if side != "any" and mine and entry.side and (entry.side == mine) != (side == "own"):
-            needed = "a friendly" if side == "own" else "an enemy"
-            raise ValueError(f"{id!r} is on the side {entry.side!r}; name {needed} {wanted}")
+            wording = _NOT_OWN if side == "own" else _NOT_ENEMY
+            raise ValueError(tr(wording, id=id, side=entry.side, kind=tr(_KINDS[kinds][0])))
         return id
 
     return Reads(read_id, WORD, look_up)
@@ -124,7 +155,7 @@ def _read_friends(value: object, around: Surroundings) -> tuple[str, ...]:
     assert look_up is not None
     named = value if isinstance(value, list) else [value]
     if not named:
-        raise ValueError("name at least one flight")
+        raise ValueError(tr("name at least one flight"))
     ids = [id for name in named for id in around.groups.get(read_id(name), [name])]
     return tuple(look_up(id, around) for id in ids)
 
@@ -160,7 +191,7 @@ def takes_groups(shape: object) -> bool:
 
 
 def _read_place_name(value: object) -> str:
-    return spelling.identifier(scalar(value, "a name"))
+    return spelling.identifier(scalar(value, tr("a name")))
 
 
 Name = Annotated[str, Reads(_read_place_name, {"type": "string"})]

@@ -11,7 +11,8 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from airsim.errors import InputError, Problem
+from airsim.errors import InputError, Problem, reason_of
+from airsim.language import tr
 
 # A result's folder holds this file: the result's fingerprint, then one for each file written.
 _STAMP = ".airsim"
@@ -71,8 +72,9 @@ def claim(
             if not (fresh and any(_at_risk(folder))) and _take(folder, mark):
                 return folder
     except (OSError, ValueError) as error:
-        reason = getattr(error, "strerror", error)
-        message = f"cannot write to this folder: {reason}. Choose another"
+        message = tr(
+            "cannot write to this folder: {reason}. Choose another", reason=reason_of(error)
+        )
         raise InputError(Problem(message, str(parent))) from None
     raise AssertionError("the numbered folders never run out")
 
@@ -122,7 +124,7 @@ def _record(path: Path, content: Path) -> None:
 
 
 def guard(
-    path: Path, is_earlier: Callable[[Path], bool], *inputs: object, advice: str = "name a new file"
+    path: Path, is_earlier: Callable[[Path], bool], *inputs: object, advice: str = ""
 ) -> None:
     """Refuse, before any work is done, to write a file that the user has named.
 
@@ -130,17 +132,22 @@ def guard(
     """
     try:
         if path.is_dir():
-            raise InputError(Problem("this is a folder; name a file", str(path)))
+            raise InputError(Problem(tr("this is a folder; name a file"), str(path)))
         named = [
             one for one in inputs if isinstance(one, str | os.PathLike) and os.path.exists(one)
         ]
         if path.exists() and any(map(path.samefile, named)):
-            raise InputError(Problem("this would overwrite the input; name a new file", str(path)))
+            raise InputError(
+                Problem(tr("this would overwrite the input; name a new file"), str(path))
+            )
         if path.exists() and not is_earlier(path):
-            message = f"this file already exists, and airsim would lose what it holds; {advice}"
+            message = tr(
+                "this file already exists, and airsim would lose what it holds; {advice}",
+                advice=advice or tr("name a new file"),
+            )
             raise InputError(Problem(message, str(path)))
     except OSError as error:
-        raise InputError(Problem(f"cannot write this file: {error.strerror}", str(path))) from None
+        raise InputError(Problem(_unwritable(error), str(path))) from None
     check_writable(path)
 
 
@@ -150,7 +157,7 @@ def check_writable(path: Path) -> None:
         _scratch(path).touch()
         _scratch(path).unlink()
     except OSError as error:
-        raise InputError(Problem(f"cannot write this file: {error.strerror}", str(path))) from None
+        raise InputError(Problem(_unwritable(error), str(path))) from None
 
 
 @contextmanager
@@ -168,12 +175,16 @@ def replacing(path: Path) -> Iterator[Path]:
             raise
         # Windows refuses to replace a file that is open, as a CSV file often is in Excel.
         held = isinstance(error, PermissionError) and path.exists()
-        advice = "; close it if it is open in another program" * held
-        reason = f"cannot write this file: {error.strerror or error}"
+        advice = f"; {tr('close it if it is open in another program')}" * held
+        reason = _unwritable(error)
         raise OSError(error.errno, reason.rstrip(".") + advice, str(path)) from error
     finally:
         with suppress(OSError):
             scratch.unlink()
+
+
+def _unwritable(error: OSError) -> str:
+    return tr("cannot write this file: {reason}", reason=reason_of(error))
 
 
 def _scratch(path: Path) -> Path:

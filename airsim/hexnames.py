@@ -9,9 +9,9 @@ from string import ascii_lowercase
 from airsim import spelling
 from airsim.board import Board, Hex, Position
 from airsim.errors import suggestion
-from airsim.language import tr
+from airsim.language import phrase, tr
 
-_NOTATIONS = "four digits for column and row (0806), a letter and row (H6), [8, 6]"
+_NOTATIONS = phrase("four digits for column and row (0806), a letter and row (H6), [8, 6]")
 _DOUBLED = re.compile(r"([b-z])\1[0-9]{1,3}")
 _MOST_DIGITS = 6
 
@@ -32,24 +32,31 @@ class HexNames:
     def add_place(self, name: str, hex: Hex) -> None:
         if self._printed.get(name, hex) != hex:
             key = "labels" if name in self._labels else "numbering"
-            raise ValueError(f"map.{key} already gives {name} to another hex")
+            raise ValueError(
+                tr("map.{key} already gives {name} to another hex", key=key, name=name)
+            )
         self.places[name] = hex
         # Of several names the least is shown, so that their order in the file does not matter.
         self._place_names[hex] = min(name, self._place_names.get(hex, name))
 
     def add_number(self, number: str, hex: Hex) -> None:
         if self._printed.setdefault(number, hex) != hex:
-            raise ValueError(f"two blocks both use the number {number}")
+            raise ValueError(tr("two blocks both use the number {number}", number=number))
         self._unpadded.setdefault(str(int(number)), hex)
         self._numbers.setdefault(hex, number)
 
     def add_label(self, label: str, hex: Hex) -> None:
         """All labels are added before any name is read."""
         if (first := self._printed.setdefault(label, hex)) != hex:
-            both = " and ".join(str(list(self.board.positions[one])) for one in (first, hex))
+            one, other = (list(self.board.positions[at]) for at in (first, hex))
             raise ValueError(
-                f"two hexes, {both}, would both be {label}; "
-                "pad the numbers, as in {row:02}, or add a separator or a prefix"
+                tr(
+                    "two hexes, {first} and {second}, would both be {label}; "
+                    "pad the numbers, as in {{row:02}}, or add a separator or a prefix",
+                    first=one,
+                    second=other,
+                    label=label,
+                )
             )
         self._labels.append(label)
         self._numbers.setdefault(hex, label)
@@ -58,10 +65,15 @@ class HexNames:
         if isinstance(value, list | tuple):
             parts = [str(part).strip() for part in value]
             if len(parts) != 2 or not all(re.fullmatch("[0-9]{1,6}", part) for part in parts):
-                raise ValueError("a hex in brackets is two whole numbers, [column, row]")
+                raise ValueError(tr("a hex in brackets is two whole numbers, [column, row]"))
             return self._on_map(int(parts[0]), int(parts[1]))
         if not isinstance(value, str | int):
-            raise ValueError(f"expected a hex: {self._notations()}, or a name from map.places")
+            raise ValueError(
+                tr(
+                    "expected a hex: {_notations}, or a name from map.places",
+                    _notations=self._notations(),
+                )
+            )
         text = spelling.identifier(str(value))
         hex = self._known_as(text)
         if hex is None and text in self.sites:
@@ -202,35 +214,52 @@ class HexNames:
         return board.at(column, row)
 
     def _off_map(self, column: int, row: int) -> str:
-        return (
-            f"column {column}, row {row} is off the map, which has columns "
-            f"1 to {self.board.columns} and rows 1 to {self.board.rows}"
+        return tr(
+            "column {column}, row {row} is off the map, which has columns 1 to {columns} "
+            "and rows 1 to {rows}",
+            column=column,
+            row=row,
+            columns=self.board.columns,
+            rows=self.board.rows,
         )
 
     def _notations(self) -> str:
         if not self._labels:
-            return _NOTATIONS
-        return f"a label of this board ({self._labels[0]} to {self._labels[-1]}), [column, row]"
+            return tr(_NOTATIONS)
+        return tr(
+            "a label of this board ({first} to {last}), [column, row]",
+            first=self._labels[0],
+            last=self._labels[-1],
+        )
 
     def _explain(self, text: str) -> str:
         """It lists no ids of sites, since some of those are secret."""
         position = self._position(text)
         if position and (not self._labels or text.startswith("[")):
             doubled = _DOUBLED.fullmatch(spelling.designation(text))
-            advice = ". If your board runs Z, AA, BB, describe it in map.labels" if doubled else ""
+            advice = (
+                ". " + tr("If your board runs Z, AA, BB, describe it in map.labels")
+                if doubled
+                else ""
+            )
             return self._off_map(*position) + advice
-        accepted = (
-            f"{text[:60]!r} is not a hex; write {self._notations()}, or a name from map.places"
+        accepted = tr(
+            "{text!r} is not a hex; write {_notations}, or a name from map.places",
+            text=text[:60],
+            _notations=self._notations(),
         )
         if cut := self._cut_to(text):
-            return (
-                f"{accepted}. If a spreadsheet dropped the zero of {cut[0]}, "
-                "format that column as text"
+            return tr(
+                "{message}. If a spreadsheet dropped the zero of {full}, format that "
+                "column as text",
+                message=accepted,
+                full=cut[0],
             )
         if self._labels and re.search(r"^\d+[-. ][^\W\d]{3}|\d{4}[-./]|[-./]\d{4}|E\+|0000$", text):
-            return (
-                f"{accepted}. If a spreadsheet made a date or a number of the label, "
-                "format that column as text"
+            return tr(
+                "{message}. If a spreadsheet made a date or a number of the label, format "
+                "that column as text",
+                message=accepted,
             )
         return f"{accepted}: {suggestion(text, self.places)}" if self.places else accepted
 

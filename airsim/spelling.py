@@ -6,6 +6,7 @@ from collections.abc import Collection
 from functools import lru_cache
 
 from airsim.errors import InputError, suggestion
+from airsim.language import tr
 
 DASHES = "\u2010\u2011\u2012\u2013\u2014\u2015\u2212"
 _PLAIN_DASHES = str.maketrans(DASHES, "-" * len(DASHES))
@@ -34,5 +35,12 @@ def designation(text: str) -> str:
 def one_of(name: str, value: object, known: Collection[str]) -> str:
     word = {keyword(one): one for one in known}.get(keyword(str(value)))
     if word is None:
-        raise InputError(f"{name} cannot be {value!r}; {suggestion(str(value), known)}")
+        raise InputError(
+            tr(
+                "{name} cannot be {value!r}; {advice}",
+                name=name,
+                value=value,
+                advice=suggestion(str(value), known),
+            )
+        )
     return word

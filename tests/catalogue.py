@@ -4,9 +4,11 @@ import io
 import re
 from pathlib import Path
 
+import typer
 from babel.messages import Catalog, extract, pofile
 
 import airsim
+from airsim.cli import app, wording
 
 PACKAGE = Path(airsim.__file__).parent
 RUSSIAN = PACKAGE / "data" / "ru.po"
@@ -14,11 +16,23 @@ _BLANK_HEADERS = rb'(?m)^"(Project-|Report-|POT?-|Last-|Language-Team|Generated-
 _MARKS = {"tr": (1,), "phrase": (1,), "tr_count": (1, 2)}
 
 
+def help_texts(command):
+    yield command.help
+    for param in command.params:
+        yield param.help
+        yield from re.findall(wording.METAVAR_WORD, param.metavar or "")
+        if param.param_type_name == "argument":
+            yield param.name
+    for one in getattr(command, "commands", {}).values():
+        yield from help_texts(one)
+
+
 def messages():
     """Each is a text, or a singular and a plural."""
     found = {text for _, _, text, _, _ in extract.extract_from_dir(PACKAGE, keywords=_MARKS)}
     for path in PACKAGE.rglob("*.html"):
         found |= set(re.findall(r"""\btr\(["'](.*?)["']\)""", path.read_text("utf-8")))
+    found |= set(filter(None, help_texts(typer.main.get_command(app))))
     listing = airsim.scenarios(lang="en")
     return found | {entry["description"] for entry in listing.scenarios + listing.others}
 

@@ -8,6 +8,7 @@ from typing import Any
 
 from airsim import limits, spelling
 from airsim.errors import InputError
+from airsim.language import tr
 from airsim.scenario.formats.orders import load_with_orders, read_all
 from airsim.scenario.known import check_side
 from airsim.scenario.model import Scenario
@@ -44,7 +45,15 @@ def whole(name: str, value: Any, low: int, high: int) -> int:
             return operator.index(value)
     except TypeError:
         pass
-    raise InputError(f"{name} must be a whole number from {low} to {high:,}, not {value!r}")
+    raise InputError(
+        tr(
+            "{name} must be a whole number from {low} to {high:,}, not {value!r}",
+            name=name,
+            low=low,
+            high=high,
+            value=value,
+        )
+    )
 
 
 def seed_of(seed: int | None) -> int:
@@ -61,5 +70,5 @@ def run_of(run: int) -> int:
 
 def crew_of(jobs: int | None, scheduler: str | None, progress: Progress) -> Crew:
     if jobs is not None and scheduler is not None:
-        raise InputError("give jobs or scheduler, not both: a cluster has its own workers")
+        raise InputError(tr("give jobs or scheduler, not both: a cluster has its own workers"))
     return Crew(None if jobs is None else whole("jobs", jobs, 1, limits.JOBS), scheduler, progress)

@@ -12,6 +12,7 @@ from airsim.api.arguments import OrderFiles, Overrides, Progress, ScenarioSource
 from airsim.commandline import flag
 from airsim.errors import InputError, Problem
 from airsim.files import Destination
+from airsim.language import tr
 from airsim.output import batches, csvfile
 from airsim.output.batches import Batch
 from airsim.output.result import image_format_of
@@ -48,20 +49,22 @@ def batch(
 
     Give `runs`, or `until={metric: half_width}` to stop once those 95% intervals are so narrow.
     """
-    variants = _load_all(scenarios, overrides, orders)
-    if until and runs is not None:
-        raise InputError("give runs or until, not both; max_runs limits an until")
-    if max_runs is not None and not until:
-        raise InputError("max_runs only limits an until; for a fixed number give runs")
-    targets = {
-        check_metric(name, variants): _half_width(width) for name, width in (until or {}).items()
-    }
-    if targets:
-        runs = _DEFAULT_MAX_RUNS if max_runs is None else max_runs
-    spec = _spec(
-        "batch", variants, _DEFAULT_RUNS if runs is None else runs, seed, None, rows, targets
-    )
-    return _carry_out(spec, out, jobs, scheduler, plots, csv, lang, progress)
+    with language.speaking(lang):
+        variants = _load_all(scenarios, overrides, orders)
+        if until and runs is not None:
+            raise InputError(tr("give runs or until, not both; max_runs limits an until"))
+        if max_runs is not None and not until:
+            raise InputError(tr("max_runs only limits an until; for a fixed number give runs"))
+        targets = {
+            check_metric(name, variants): _half_width(width)
+            for name, width in (until or {}).items()
+        }
+        if targets:
+            runs = _DEFAULT_MAX_RUNS if max_runs is None else max_runs
+        spec = _spec(
+            "batch", variants, _DEFAULT_RUNS if runs is None else runs, seed, None, rows, targets
+        )
+        return _carry_out(spec, out, jobs, scheduler, plots, csv, progress)
 
 
 def compare(
@@ -86,17 +89,20 @@ def compare(
 
     `variants={name: {path: value}}` adds variants of the first.
     """
-    loaded = _load_all([*_listed(scenarios), *more], overrides, orders)
-    changes = [(str(name), plain_changes(values)) for name, values in (variants or {}).items()]
-    making.check_count(len(changes), flag("variants"))
-    loaded += making.make_variants(loaded[0].scenario, changes, Problem("", flag("variants")))
-    if len(loaded) < 2:
-        raise InputError("there is nothing to compare with; give a second scenario, or a variant")
-    names = [variant.name for variant in loaded]
-    if len(set(names)) < len(names):
-        raise InputError(f"two variants have the same name: {', '.join(names)}")
-    spec = _spec("compare", loaded, runs, seed, metric, rows, {})
-    return _carry_out(spec, out, jobs, scheduler, plots, csv, lang, progress)
+    with language.speaking(lang):
+        loaded = _load_all([*_listed(scenarios), *more], overrides, orders)
+        changes = [(str(name), plain_changes(values)) for name, values in (variants or {}).items()]
+        making.check_count(len(changes), flag("variants"))
+        loaded += making.make_variants(loaded[0].scenario, changes, Problem("", flag("variants")))
+        if len(loaded) < 2:
+            raise InputError(
+                tr("there is nothing to compare with; give a second scenario, or a variant")
+            )
+        names = [variant.name for variant in loaded]
+        if len(set(names)) < len(names):
+            raise InputError(tr("two variants have the same name: {names}", names=", ".join(names)))
+        spec = _spec("compare", loaded, runs, seed, metric, rows, {})
+        return _carry_out(spec, out, jobs, scheduler, plots, csv, progress)
 
 
 def sweep(
@@ -118,18 +124,19 @@ def sweep(
     progress: Progress = None,
 ) -> Batch:
     """Play every combination of `vary={path: values}` on the same dice."""
-    if not vary or not isinstance(vary, Mapping):
-        raise InputError("a sweep needs at least one path to vary, with its values")
-    cells = making.grid(
-        {path: making.listed_values(path, v, flag("vary")) for path, v in vary.items()},
-        flag("vary"),
-    )
-    changes = [(making.describe(cell), cell) for cell in cells]
-    loaded = making.make_variants(
-        arguments.scenario_of(scenario, overrides, orders), changes, Problem("", flag("vary"))
-    )
-    spec = _spec("sweep", loaded, runs, seed, metric, rows, {})
-    return _carry_out(spec, out, jobs, scheduler, plots, csv, lang, progress)
+    with language.speaking(lang):
+        if not vary or not isinstance(vary, Mapping):
+            raise InputError(tr("a sweep needs at least one path to vary, with its values"))
+        cells = making.grid(
+            {path: making.listed_values(path, v, flag("vary")) for path, v in vary.items()},
+            flag("vary"),
+        )
+        changes = [(making.describe(cell), cell) for cell in cells]
+        loaded = making.make_variants(
+            arguments.scenario_of(scenario, overrides, orders), changes, Problem("", flag("vary"))
+        )
+        spec = _spec("sweep", loaded, runs, seed, metric, rows, {})
+        return _carry_out(spec, out, jobs, scheduler, plots, csv, progress)
 
 
 def resume(
@@ -167,7 +174,7 @@ def _load_all(scenarios: Sources, overrides: Overrides, orders: OrderFiles) -> l
             except InputError as error:
                 problems += error.errors
     if problems or not loaded:
-        raise InputError(*problems or [Problem("name at least one scenario")])
+        raise InputError(*problems or [Problem(tr("name at least one scenario"))])
     names = [Path(one.origin.source).stem if one.origin.source else one.name for one in loaded]
     return list(map(Variant, making.distinct_names(names), loaded))
 
@@ -178,7 +185,9 @@ def _half_width(width: Any) -> float:
             return number
     except ValueError:
         pass
-    raise InputError(f"until needs a half-width above 0, such as 0.01, not {width!r}")
+    raise InputError(
+        tr("until needs a half-width above 0, such as 0.01, not {width!r}", width=width)
+    )
 
 
 def _spec(
@@ -209,9 +218,8 @@ def _carry_out(
     scheduler: str | None,
     plots: str | bool | None,
     csv: str | None,
-    lang: str | None,
     progress: Progress,
 ) -> Batch:
-    with language.speaking(lang), csvfile.writing(csv):
+    with csvfile.writing(csv):
         crew = arguments.crew_of(jobs, scheduler, progress)
         return batches.play(spec, crew, out, image_format_of(plots))

@@ -7,6 +7,7 @@ from airsim.api import arguments
 from airsim.api.arguments import Overrides, Progress
 from airsim.errors import InputError
 from airsim.files import Destination
+from airsim.language import tr
 from airsim.output import campaigns, csvfile, saves
 from airsim.output.result import Result, image_format_of
 from airsim.scenario.formats.campaign import load_campaign, load_roster
@@ -45,7 +46,9 @@ def campaign(
         if stop_after is not None:
             last = arguments.whole("stop_after", stop_after, start.next_phase, last)
         if runs is not None and (run is not None or save_roster is not None):
-            raise InputError("run and save_roster are for a campaign played once; leave out runs")
+            raise InputError(
+                tr("run and save_roster are for a campaign played once; leave out runs")
+            )
         runs, run = None if runs is None else arguments.runs_of(runs), arguments.run_of(run or 0)
         stretch, seed = Stretch(loaded, start, last), arguments.seed_of(seed)
         call = campaigns.Call(campaign, changes, seed, run, runs, roster, stop_after)

@@ -30,9 +30,10 @@ def scenarios(*, lang: str | None = None) -> Result:
         return library.shipped()
 
 
-def new(name: str = "hex-331", *, out: str | os.PathLike[str]) -> Path:
+def new(name: str = "hex-331", *, out: str | os.PathLike[str], lang: str | None = None) -> Path:
     """Copy a shipped file to `out`: a .yaml file, or else a folder. It never overwrites."""
-    return library.copy_shipped(name, files.at_home(out))
+    with language.speaking(lang):
+        return library.copy_shipped(name, files.at_home(out))
 
 
 def schema(kind: str = "scenario") -> dict[str, Any]:

@@ -9,6 +9,7 @@ from airsim.api.arguments import Overrides
 from airsim.commandline import flag
 from airsim.errors import InputError, Problem, suggestion
 from airsim.files import Destination
+from airsim.language import tr
 from airsim.output import csvfile
 from airsim.output.odds import Matchups, all_matchups, fight_odds
 from airsim.output.result import Result, image_format_of
@@ -56,7 +57,11 @@ def odds(
         if flight is not None and flight not in plan.fight.ids:
             raise InputError(
                 Problem(
-                    f"there is no flight {flight!r}; {suggestion(flight, plan.fight.ids)}",
+                    tr(
+                        "there is no flight {id!r}; {advice}",
+                        id=flight,
+                        advice=suggestion(flight, plan.fight.ids),
+                    ),
                     flag("advise"),
                 )
             )
@@ -72,7 +77,9 @@ def _fight_source(fight: Source | Sequence[str]) -> Source:
         return _fight_source(fight[0])
     short = short_form(fight)
     if short is None:
-        raise InputError("name one fight file, or aircraft on both sides of vs: LaGG-3 vs Bf-109F2")
+        raise InputError(
+            tr("name one fight file, or aircraft on both sides of vs: LaGG-3 vs Bf-109F2")
+        )
     return short
 
 
@@ -95,5 +102,7 @@ def matchups(
             image_format_of(plots),
         )
         if found.options.first_strike not in (None, "a", "b"):
-            raise InputError("here rules.first_strike is a (the row) or b (the column); change it")
+            raise InputError(
+                tr("here rules.first_strike is a (the row) or b (the column); change it")
+            )
         return all_matchups(found, name, out, image_format)

@@ -4,6 +4,7 @@ from typing import TypeVar
 
 from airsim import registry, spelling
 from airsim.errors import InputError
+from airsim.language import tr
 from airsim.orders import ORDERS
 from airsim.orders.base import Order
 from airsim.reading.shapes import Record
@@ -17,15 +18,27 @@ def register_order(order: OrderClass) -> OrderClass:
     It can serve as a decorator. A later class with the same keyword takes the earlier one's place.
     """
     if not (isinstance(order, type) and issubclass(order, Order)):
-        raise InputError(f"expected a subclass of airsim.Order, not {order!r}")
+        raise InputError(tr("expected a subclass of airsim.Order, not {order!r}", order=order))
     name, keyword = order.__name__, order.keyword
     if keyword == Order.keyword or registry.is_built_in("order", keyword):
-        raise InputError(f"{name} needs a keyword of its own, and {keyword!r} is airsim's")
+        raise InputError(
+            tr(
+                "{name} needs a keyword of its own, and {keyword!r} is airsim's",
+                name=name,
+                keyword=keyword,
+            )
+        )
     if not str(keyword).isidentifier() or spelling.keyword(keyword) != keyword:
-        raise InputError(f"the keyword of {name} must be one word in lower case, not {keyword!r}")
+        raise InputError(
+            tr(
+                "the keyword of {name} must be one word in lower case, not {keyword!r}",
+                name=name,
+                keyword=keyword,
+            )
+        )
     try:
         Record(order).keys  # noqa: B018 - it raises for a field that no file can give
     except TypeError as error:
-        raise InputError(f"in a field of {name}: {error}") from None
+        raise InputError(tr("in a field of {name}: {error}", name=name, error=error)) from None
     ORDERS[keyword] = order
     return order

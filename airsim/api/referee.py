@@ -9,6 +9,7 @@ from airsim.api.arguments import OrderFiles, Overrides, ScenarioSource
 from airsim.commandline import flag
 from airsim.errors import InputError, Problem, suggestion
 from airsim.files import Destination
+from airsim.language import tr
 from airsim.output.referee import Referee, open_sitting
 from airsim.reading.nodes import refuse
 from airsim.scenario.formats.dice import Script, load_dice
@@ -34,25 +35,25 @@ def referee(
 
     With `dice`, it goes on from where that dice file ends.
     """
-    loaded, lang = arguments.scenario_of(scenario, overrides, orders), language.choose(lang)
-    begun = Script() if dice is None else load_dice(dice, loaded)
-    seed = arguments.seed_of(begun.seed if seed is None else seed)
-    side = arguments.side_of(side, loaded)
-    humans = side if humans is None else humans
-    named = [humans] if isinstance(humans, str) else loaded.sides if humans is None else humans
-    sides = {spelling.identifier(one) for text in named for one in text.split(",")}
-    allowed = loaded.sides if side is None else [side]
-    for one in sides - {*allowed, "none"}:
-        message = (
-            f"there is no side {one!r}"
-            if one not in loaded.sides
-            else f"{one!r} cannot play on the other side's view"
-        )
-        raise InputError(Problem(f"{message}; {suggestion(one, allowed)}", flag("humans")))
-    sitting = Sitting(loaded, seed, sides, table_dice, begun, side)
-    with language.speaking("en"):
-        advice = "use the scenario and the changes that the game began with"
+    with language.speaking(lang):
+        loaded, lang = arguments.scenario_of(scenario, overrides, orders), language.choose(lang)
+        begun = Script() if dice is None else load_dice(dice, loaded)
+        seed = arguments.seed_of(begun.seed if seed is None else seed)
+        side = arguments.side_of(side, loaded)
+        humans = side if humans is None else humans
+        named = [humans] if isinstance(humans, str) else loaded.sides if humans is None else humans
+        sides = {spelling.identifier(one) for text in named for one in text.split(",")}
+        allowed = loaded.sides if side is None else [side]
+        for one in sides - {*allowed, "none"}:
+            message = (
+                tr("there is no side {side!r}", side=one)
+                if one not in loaded.sides
+                else tr("{side!r} cannot play on the other side's view", side=one)
+            )
+            raise InputError(Problem(f"{message}; {suggestion(one, allowed)}", flag("humans")))
+        sitting = Sitting(loaded, seed, sides, table_dice, begun, side)
+        advice = tr("use the scenario and the changes that the game began with")
         refuse(
             [Problem(f"{n.message}; {advice}", n.file, n.line, n.path) for n in sitting.misfits()]
         )
-    return open_sitting(sitting, None if save is None else files.at_home(save), dice, out, lang)
+        return open_sitting(sitting, None if save is None else files.at_home(save), dice, out, lang)

@@ -9,6 +9,7 @@ from airsim.api import arguments
 from airsim.api.arguments import OrderFiles, Overrides, ScenarioSource
 from airsim.errors import InputError
 from airsim.files import Destination
+from airsim.language import tr
 from airsim.output import checks, runs, saves
 from airsim.output.result import Result, image_format_of
 from airsim.output.runs import Run
@@ -18,10 +19,15 @@ from airsim.scenario.sources import Source
 
 
 def load(
-    scenario: ScenarioSource, *, orders: OrderFiles = None, overrides: Overrides = None
+    scenario: ScenarioSource,
+    *,
+    orders: OrderFiles = None,
+    overrides: Overrides = None,
+    lang: str | None = None,
 ) -> Scenario:
     """Read a scenario from a file, a shipped name or a dict, with changes by dotted path."""
-    return arguments.scenario_of(scenario, overrides, orders)
+    with language.speaking(lang):
+        return arguments.scenario_of(scenario, overrides, orders)
 
 
 def run(
@@ -58,7 +64,7 @@ def run(
         if stop_after is not None:
             stop_after = arguments.whole("stop_after", stop_after, loaded.first_turn, limits.TURNS)
         if side is not None and save_state is not None:
-            raise InputError("a saved state holds both sides' secrets; give side or save_state")
+            raise InputError(tr("a saved state holds both sides' secrets; give side or save_state"))
         side = arguments.side_of(side, loaded)
         setup = runs.Setup(loaded, seed, run, script, stop_after)
         save = None if save_state is None else saves.of_game(save_state, loaded, dice)

@@ -9,6 +9,7 @@ from airsim.api.arguments import OrderFiles, Overrides
 from airsim.commandline import flag
 from airsim.errors import InputError, Problem, suggestion
 from airsim.files import Destination, Under
+from airsim.language import tr
 from airsim.output.gamefolder import GameFolder, is_game
 from airsim.output.result import Result, image_format_of
 from airsim.output.umpire import Umpire
@@ -38,13 +39,13 @@ def umpire(
     with language.speaking(lang):
         sources, image_format = arguments.order_files(orders), image_format_of(plots)
         if undo and (sources or dice is not None):
-            raise InputError("take the phase back first, and then give orders or dice")
+            raise InputError(tr("take the phase back first, and then give orders or dice"))
         path = files.at_home(game) if isinstance(game, str | os.PathLike) else None
         if path is not None and is_game(path):
             named = None if isinstance(out, Under) else out
             opening = {"name": name, "seed": seed, "overrides": overrides or None, "out": named}
             for argument in [key for key, value in opening.items() if value is not None]:
-                raise InputError(Problem("this is only for beginning a game", flag(argument)))
+                raise InputError(Problem(tr("this is only for beginning a game"), flag(argument)))
             folder = GameFolder(path)
             if languages:
                 was = folder.settings()
@@ -53,7 +54,9 @@ def umpire(
         else:
             campaign = load_campaign(game, plain_changes(overrides), with_orders=False)
             if out is None or undo or len(campaign.sides) != 2:
-                raise InputError("a game begins with a campaign of two sides, and a folder as out")
+                raise InputError(
+                    tr("a game begins with a campaign of two sides, and a folder as out")
+                )
             chosen = dict.fromkeys(campaign.sides, language.current())
             chosen |= _languages(languages or {}, campaign.sides)
             title = " ".join((name or campaign.name).split())
@@ -65,6 +68,8 @@ def umpire(
 def _languages(given: Mapping[str, str], sides: list[str]) -> dict[str, str]:
     chosen = {spelling.identifier(side): language.choose(code) for side, code in given.items()}
     for side in chosen.keys() - set(sides):
-        message = f"there is no side {side!r}; {suggestion(side, sides)}"
+        message = tr(
+            "there is no side {side!r}; {advice}", side=side, advice=suggestion(side, sides)
+        )
         raise InputError(Problem(message, flag("languages")))
     return chosen

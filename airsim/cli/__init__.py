@@ -10,14 +10,18 @@ from typing import NoReturn
 
 import typer
 
-from airsim.cli import console, library, runs, studies
+from airsim import language
+from airsim.cli import console, library, runs, studies, wording
 from airsim.cli.options import app
 from airsim.errors import InputError, WorkError
+from airsim.language import tr
 
 _OBJECTS_BETWEEN_COLLECTIONS = 50_000
 # Importing a module registers its commands, and --help lists them in this order.
 _MODULES = [module.__name__ for module in (runs, studies, library)]
 app.registered_commands.sort(key=lambda command: _MODULES.index(command.callback.__module__))
+for _registered in app.registered_commands:
+    _registered.cls = wording.Command
 
 
 def main() -> NoReturn:
@@ -32,6 +36,15 @@ def main() -> NoReturn:
 
 def execute(arguments: Sequence[str]) -> int:
     """Run a command, and return its exit status."""
+    try:
+        lang = language.choose(wording.language_in(arguments))
+    except InputError:  # The command refuses it, and --help works all the same.
+        return _execute(arguments)
+    with language.speaking(lang):
+        return _execute(arguments)
+
+
+def _execute(arguments: Sequence[str]) -> int:
     as_json = "--json" in arguments
     try:
         try:
@@ -41,8 +54,11 @@ def execute(arguments: Sequence[str]) -> int:
         except typer.Exit as done:
             return done.exit_code
         except typer.TyperException as error:
-            hint = "See airsim COMMAND --help."
-            return console.fail(InputError(f"{error.format_message()} {hint}"), as_json, 2)
+            message, hint = (
+                wording.usage_error(error.format_message()),
+                tr("See airsim COMMAND --help."),
+            )
+            return console.fail(InputError(f"{message} {hint}"), as_json, 2)
         except InputError as error:
             return console.fail(error, as_json, 2)
         except KeyboardInterrupt as error:

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from airsim import language
-from airsim.errors import InputError, Problem
+from airsim.errors import InputError, Problem, reason_of
 from airsim.language import tr
 from airsim.version import stamp
 
@@ -70,7 +70,8 @@ def give_up_on_output(error: OSError) -> int:
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes again at exit.
     if is_closed_pipe(error):
         return 0
-    print(f"airsim: cannot write the output: {error.strerror}", file=sys.stderr)
+    message = tr("cannot write the output: {reason}", reason=reason_of(error))
+    print(f"airsim: {message}", file=sys.stderr)
     return 1
 
 
@@ -83,9 +84,11 @@ def fail(error: BaseException, as_json: bool, status: int) -> int:
     if isinstance(error, InputError):
         problems = list(error.errors)
     elif isinstance(error, OSError):
-        problems = [Problem(error.strerror or str(error), error.filename and str(error.filename))]
+        problems = [Problem(reason_of(error), error.filename and str(error.filename))]
     else:
-        problems = [Problem("interrupted" if status == 130 else str(error) or "out of memory")]
+        problems = [
+            Problem(tr("interrupted") if status == 130 else str(error) or tr("out of memory"))
+        ]
     notes = getattr(error, "__notes__", [])
     if as_json:
         print_json(stamp() | {"errors": [vars(problem) for problem in problems]})
@@ -93,7 +96,12 @@ def fail(error: BaseException, as_json: bool, status: int) -> int:
         for problem in problems[:_MOST_ERRORS_PRINTED]:
             print(f"airsim: {_harmless(str(problem))}", file=sys.stderr)
         if len(problems) > _MOST_ERRORS_PRINTED:
-            notes = [f"...and {len(problems) - _MOST_ERRORS_PRINTED} more; --json lists them all"]
+            notes = [
+                tr(
+                    "...and {count} more; --json lists them all",
+                    count=len(problems) - _MOST_ERRORS_PRINTED,
+                )
+            ]
     for note in notes:
         print(note, file=sys.stderr)
     return status
@@ -198,7 +206,7 @@ def open_page(path: Path) -> None:
     import webbrowser
 
     if not webbrowser.open(path.resolve().as_uri()):
-        print(f"airsim: found no browser; open {path} yourself", file=sys.stderr)
+        print(tr("airsim: found no browser; open {path} yourself", path=path), file=sys.stderr)
 
 
 @contextmanager

@@ -6,9 +6,11 @@ from typing import Annotated
 import typer
 
 import airsim
+from airsim import language
 from airsim.cli import console, options
 from airsim.cli.options import app, destination, given, image_format, overrides
 from airsim.errors import InputError, suggestion
+from airsim.language import tr
 from airsim.version import stamp
 
 Cards = Annotated[
@@ -45,7 +47,7 @@ def odds(
 ) -> None:
     """Work out the exact odds of one fight."""
     if exact and sampled:
-        raise InputError("give --exact or --sampled, not both")
+        raise InputError(tr("give --exact or --sampled, not both"))
     result = airsim.odds(
         fight,
         stages=stages,
@@ -86,7 +88,12 @@ def matchups(
     formats = ("table", "csv", "markdown", "bbcode")
     if table_format.lower() not in formats:
         raise InputError(
-            f"--format cannot be {table_format!r}; {suggestion(table_format, formats)}"
+            tr(
+                "{name} cannot be {value!r}; {advice}",
+                name="--format",
+                value=table_format,
+                advice=suggestion(table_format, formats),
+            )
         )
     result = airsim.matchups(
         cards,
@@ -133,7 +140,7 @@ def new(
     """Copy a shipped file, to edit it."""
     if file and not Path(file).suffix and not Path(file).is_dir():
         file += ".yaml"
-    path = airsim.new(name, out=Path(out or ".") / (file or ""))
+    path = airsim.new(name, out=Path(out or ".") / (file or ""), lang=lang)
     console.print_json(stamp() | {"file": str(path)}) if as_json else print(path)
 
 
@@ -142,9 +149,11 @@ def schema(
     kind: Annotated[
         str, typer.Argument(help="scenario, fight, dice, study, campaign or roster.")
     ] = "scenario",
+    lang: options.Lang = None,
     as_json: options.Json = False,
 ) -> None:
     """Print the JSON Schema with which an editor checks files."""
     import json
 
-    print(json.dumps(airsim.schema(kind), indent=None if as_json else 1))
+    with language.speaking(lang):
+        print(json.dumps(airsim.schema(kind), indent=None if as_json else 1))

@@ -1,17 +1,20 @@
 """The application, and the options that its commands share."""
 
-import os
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
+from airsim import language
+from airsim.cli.wording import Group, metavar
 from airsim.errors import InputError, Problem
 from airsim.files import Destination, Under
+from airsim.language import tr
 from airsim.version import VERSION
 
 app = typer.Typer(
     help="Simulate the air phase of a Second World War hex wargame. Try: airsim run hex-331",
+    cls=Group,
     add_completion=False,
     rich_markup_mode=None,
     context_settings={"help_option_names": ["--help", "-h"]},
@@ -67,7 +70,7 @@ def _show_version(asked: bool) -> None:
             path.suffix in (".so", ".pyd")
             for path in (Path(__file__).parent.parent / "phase").iterdir()
         )
-        print(f"airsim {VERSION} ({'compiled with mypyc' if compiled else 'plain Python'})")
+        print(f"airsim {VERSION} ({tr('compiled with mypyc') if compiled else tr('plain Python')})")
         raise typer.Exit
 
 
@@ -82,7 +85,7 @@ def _before_any_command(
     lang: Lang = None,
 ) -> None:
     if lang is not None:
-        os.environ["AIRSIM_LANG"] = lang
+        language.choose(lang)  # `execute` speaks it already, unless it is to be refused.
 
 
 def overrides(settings: list[str] | None) -> dict[str, Any]:
@@ -109,8 +112,17 @@ def pairs(texts: list[str] | None, separator: str, option: str, form: str) -> di
     for text in texts or []:
         name, found, rest = (part.strip() for part in text.partition(separator))
         if not (name and found and rest) or "=" in name:
-            raise InputError(Problem(f"expected {form}, but found {text!r}", option))
+            raise InputError(
+                Problem(
+                    tr(
+                        "expected {expected}, but found {found}",
+                        expected=metavar(form),
+                        found=repr(text),
+                    ),
+                    option,
+                )
+            )
         if name in named:
-            raise InputError(Problem(f"{name!r} is given twice; keep one", option))
+            raise InputError(Problem(tr("{name!r} is given twice; keep one", name=name), option))
         named[name] = rest
     return named

@@ -9,6 +9,7 @@ import airsim
 from airsim.cli import console, options
 from airsim.cli.options import app, destination, given, image_format, overrides
 from airsim.errors import InputError
+from airsim.language import tr
 
 if TYPE_CHECKING:
     from airsim.output.result import Result
@@ -45,11 +46,13 @@ def _study(
                 if name not in _FREE_ON_RESUME
             ):
                 raise InputError(
-                    "--resume takes the scenarios, seed and runs from its folder; give none"
+                    tr("--resume takes the scenarios, seed and runs from its folder; give none")
                 )
             result: Result = airsim.resume(typed["resume"], progress=progress, **shared)
         elif not subject:
-            raise InputError("name a scenario: a file, or one of those that airsim scenarios lists")
+            raise InputError(
+                tr("name a scenario: a file, or one of those that airsim scenarios lists")
+            )
         else:
             shared |= {"overrides": overrides(typed["settings"]), "out": destination(typed["out"])}
             shared |= given(orders=typed.get("orders") or None)

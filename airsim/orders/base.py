@@ -10,6 +10,7 @@ from airsim.board import Board, Hex
 from airsim.cards import Card
 from airsim.combat.fight import PRIORITIES, STANCES
 from airsim.events import Place
+from airsim.language import tr
 from airsim.orders.effect import Effect
 from airsim.orders.view import FlightView, SiteView, SkyView
 
@@ -88,11 +89,15 @@ class Order(fields.Spec):
     @model_validator(mode="after")
     def _one_way_of_timing(self) -> Self:
         if self.arrive is not None and "start" in self.model_fields_set:
-            raise ValueError("give either start or arrive, not both")
+            raise ValueError(tr("give either start or arrive, not both"))
         if len(self.via) > limits.WAYPOINTS:
-            raise ValueError(f"via is over the limit of {limits.WAYPOINTS:,} waypoints")
+            raise ValueError(
+                tr("via is over the limit of {limit:,} waypoints", limit=limits.WAYPOINTS)
+            )
         if self.arrive is not None and self.follows:
-            raise ValueError(f"{self.keyword} has no fixed goal to arrive at; use start")
+            raise ValueError(
+                tr("{keyword} has no fixed goal to arrive at; use start", keyword=self.keyword)
+            )
         return self
 
     # On the ground

@@ -55,7 +55,7 @@ class Intercept(Order):
         by_hex = self.hex is not None
         stray = "delay" if by_hex else "radius"
         if by_hex == (self.flight is not None) or stray in self.model_fields_set:
-            raise ValueError("an intercept takes either flight (and delay) or hex (and radius)")
+            raise ValueError(tr("an intercept takes either flight (and delay) or hex (and radius)"))
         return self
 
     def void(self, me: FlightView, sky: SkyView) -> str:

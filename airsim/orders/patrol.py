@@ -39,9 +39,11 @@ class Patrol(HexOrder):
     @model_validator(mode="after")
     def _ends_in_time(self) -> Self:
         if self.then is not None and self.turns is None and self.until is None:
-            raise ValueError("a patrol with no turns or until never ends, so nothing can follow it")
+            raise ValueError(
+                tr("a patrol with no turns or until never ends, so nothing can follow it")
+            )
         if self.until is not None and self.until < (self.arrive or self.start):
-            raise ValueError("until is before the patrol begins; make it later")
+            raise ValueError(tr("until is before the patrol begins; make it later"))
         return self
 
     def void(self, me: FlightView, sky: SkyView) -> str:

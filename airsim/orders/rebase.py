@@ -23,7 +23,7 @@ class Rebase(Order):
     @model_validator(mode="after")
     def _ends_the_sortie(self) -> Self:
         if self.then is not None:
-            raise ValueError("a rebase ends with a landing; list the next order under orders")
+            raise ValueError(tr("a rebase ends with a landing; list the next order under orders"))
         return self
 
     def void(self, me: FlightView, sky: SkyView) -> str:

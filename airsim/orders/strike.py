@@ -51,11 +51,20 @@ class Strike(Order):
         self, card: Card, home: SiteView, sites: Mapping[str, SiteView], board: Board
     ) -> Iterator[tuple[str, str]]:
         if not card.bombs:
-            yield "type", f"{card.name} carries no bombs; set aircraft.{card.name}.bombs"
+            yield "type", tr("{name} carries no bombs; set aircraft.{name}.bombs", name=card.name)
         if self.aim == "aircraft" and sites[self.site].kind != "airfield":
-            yield "aim", f"only an airfield has parked aircraft, and {self.site!r} is not one"
+            yield (
+                "aim",
+                tr("only an airfield has parked aircraft, and {site!r} is not one", site=self.site),
+            )
         if not board.connected(home.hex, sites[self.site].hex):
-            yield "site", f"{self.site!r} is on a hex that is blocked or cut off; edit map.blocked"
+            yield (
+                "site",
+                tr(
+                    "{site!r} is on a hex that is blocked or cut off; edit map.blocked",
+                    site=self.site,
+                ),
+            )
 
     def cautions(self, me: FlightView, sky: SkyView, orders: OrdersOf) -> Iterator[Caution]:
         site = sky.sites[self.site]

@@ -69,7 +69,7 @@ class Batch(Result):
         try:
             import polars
         except ImportError:
-            raise InputError("to_polars needs polars: pip install polars") from None
+            raise InputError(tr("to_polars needs polars: pip install polars")) from None
         return polars.from_arrow(self.to_arrow(summary=summary))
 
 
@@ -116,10 +116,8 @@ def _carry_out(
         return _finish(played, folder, image_format, notices)
     except (KeyboardInterrupt, OSError, WorkError) as error:
         if folder is not None:
-            error.add_note(
-                "What was done is kept. To finish: "
-                + command(spec.kind, resume=folder, csv=unless_plain())
-            )
+            going_on = command(spec.kind, resume=folder, csv=unless_plain())
+            error.add_note(tr("What was done is kept. To finish: {command}", command=going_on))
         raise
 
 

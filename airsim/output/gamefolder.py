@@ -37,13 +37,15 @@ class GameFolder:
         out: Destination, campaign: Campaign, game: str, seed: int, languages: Mapping[str, str]
     ) -> "GameFolder":
         if not isinstance(out, Under) and is_game(files.at_home(out)):
-            message = "this folder holds a game; give it as the first argument, or name a new one"
+            message = tr(
+                "this folder holds a game; give it as the first argument, or name a new one"
+            )
             raise InputError(Problem(message, str(out)))
         label = f"{files.slug(game)}-game"
         path = files.claim(out, label, campaign.to_dict(), fresh=isinstance(out, Under))
         assert path is not None
         if is_game(path):  # It lies inside a folder that held something else.
-            raise InputError(Problem("this folder holds a game; name a new one", str(path)))
+            raise InputError(Problem(tr("this folder holds a game; name a new one"), str(path)))
         folder = GameFolder(path)
         files.write_json(path / "campaign.json", stamp() | campaign.to_dict())
         folder.write_roster(campaign.fresh_roster())
@@ -57,9 +59,11 @@ class GameFolder:
             stored = json.loads(path.read_bytes())
             if stored["format"] == FORMAT:
                 return Campaign.from_dict(stored)
-            message = f"this airsim reads format {FORMAT}, not {stored['format']}"
+            message = tr(
+                "this airsim reads format {own}, not {found}", own=FORMAT, found=stored["format"]
+            )
         except (OSError, ValueError, LookupError, TypeError):
-            message = "this file is missing or damaged; restore it from a copy"
+            message = tr("this file is missing or damaged; restore it from a copy")
         raise InputError(Problem(message, str(path)))
 
     def settings(self) -> UmpireSpec:
@@ -76,10 +80,12 @@ class GameFolder:
         # A kill can leave the coming phase's roster behind, and then it is this very one.
         played = self.before(number).exists() and self._before(number) != roster
         if played or (number > 1 and not self.before(number - 1).exists()):
-            message = (
-                f"next_phase does not match the phases played; put it back, and use {flag('undo')}"
+            message = tr(
+                "next_phase does not match the phases played; "
+                "put it back, and use {option} to take one back",
+                option=flag("undo"),
             )
-            raise InputError(Problem(f"{message} to take one back", str(self.roster_file)))
+            raise InputError(Problem(message, str(self.roster_file)))
         return roster
 
     def write_roster(self, roster: Roster, path: Path | None = None) -> None:
@@ -94,7 +100,7 @@ class GameFolder:
         """Returns where the last phase's files are now. Nothing is deleted."""
         number = self.roster().next_phase - 1
         if not number:
-            raise InputError(Problem("no phase has been played yet", str(self.path)))
+            raise InputError(Problem(tr("no phase has been played yet"), str(self.path)))
         before = self._before(number)
         shelves = (self.path / "taken-back" / f"phase-{number}-{n}" for n in itertools.count(1))
         shelf = next(path for path in shelves if not path.exists())

@@ -62,7 +62,13 @@ def copy_shipped(name: str, out: Path) -> Path:
     }
     if name not in shipped:
         known = [stem for stem in shipped if "." not in stem]
-        raise InputError(f"no file {name!r} ships with airsim; {suggestion(name, known)}")
+        raise InputError(
+            tr(
+                "no file {name!r} ships with airsim; {advice}",
+                name=name,
+                advice=suggestion(name, known),
+            )
+        )
     source, target = shipped[name], out
     if target.suffix.lower() not in sources.SUFFIXES:
         target /= source.name

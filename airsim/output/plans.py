@@ -38,7 +38,9 @@ def answer(
     if one_side:
         search.schedule(len(variants), budget)
     elif budget < (least := 2 * len(variants)):
-        raise InputError(f"these pairs of plans need a budget of at least {least:,} runs")
+        raise InputError(
+            tr("these pairs of plans need a budget of at least {least:,} runs", least=least)
+        )
     identity = [
         "plan",
         study.name,

@@ -67,16 +67,17 @@ class Referee:
             said = (
                 None if text is None else questions.understand(self._words, str(text), self._asked)
             )
-        self._answered.append(len(self._sitting.answers))
-        self._sitting.answers.append(said)
-        self._replay()
+            self._answered.append(len(self._sitting.answers))
+            self._sitting.answers.append(said)
+            self._replay()
 
     def undo(self) -> bool:
         """Take back the last answer, if there is one."""
         if not self._answered:
             return False
         del self._sitting.answers[self._answered.pop() :]
-        self._replay()
+        with language.speaking(self._lang):
+            self._replay()
         return True
 
     def finish(self, *, plots: str | bool | None = "png") -> Result:
@@ -137,7 +138,9 @@ def open_sitting(
     scenario = sitting.scenario
     if save is not None:
         # A game is saved before its first question, so only the one that goes on can be replaced.
-        advice = f"give it to {flag('dice')} too to go on with it, or name a new file"
+        advice = tr(
+            "give it to {option} too to go on with it, or name a new file", option=flag("dice")
+        )
         files.guard(save, partial(_is_file_of, dice), scenario.origin.source, advice=advice)
     # Two games of one seed differ by their choices, so each has a folder to itself.
     label = f"{runs.label_of(scenario)}-game-seed-{sitting.seed}"

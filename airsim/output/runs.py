@@ -210,7 +210,14 @@ def read_run(folder: Path) -> tuple[Scenario, list[Event], str]:
         summary = json.loads(path.read_bytes())
         if summary["format"] != FORMAT:
             raise InputError(
-                Problem(f"this airsim reads format {FORMAT}, not {summary['format']}", str(path))
+                Problem(
+                    tr(
+                        "this airsim reads format {own}, not {found}",
+                        own=FORMAT,
+                        found=summary["format"],
+                    ),
+                    str(path),
+                )
             )
         scenario, title = _setting_of(summary)
         path, events = folder / "events.jsonl", []
@@ -224,11 +231,11 @@ def read_run(folder: Path) -> tuple[Scenario, list[Event], str]:
         raise
     except (FileNotFoundError, NotADirectoryError):
         raise InputError(
-            Problem("there is no such file; name a folder that airsim run wrote", str(path))
+            Problem(tr("there is no such file; name a folder that airsim run wrote"), str(path))
         ) from None
     except (ValueError, LookupError, TypeError, AttributeError):
         pass
-    raise InputError(Problem("this is not the whole record of one run", str(path), line))
+    raise InputError(Problem(tr("this is not the whole record of one run"), str(path), line))
 
 
 def _setting_of(summary: Mapping[str, Any]) -> tuple[Scenario, str]:

@@ -78,7 +78,9 @@ class Umpire:
         if not now.is_over:
             now = self._take(now, sources, dice)
         elif sources or dice is not None:
-            raise InputError(Problem("the game is over, and takes no more", str(self.folder.path)))
+            raise InputError(
+                Problem(tr("the game is over, and takes no more"), str(self.folder.path))
+            )
         return self._conclude(now)
 
     def _take(self, now: _Position, sources: Sequence[Source], dice: Source | None) -> _Position:
@@ -88,7 +90,11 @@ class Umpire:
         new: dict[str, Orders] = {}
         for orders in read_all(sources, coming.scenario, occasion):
             if new.setdefault(orders.side, orders) is not orders:
-                message = f"{new[orders.side].file} is for {orders.side!r} too; give one of them"
+                message = tr(
+                    "{file} is for {side!r} too; give one of them",
+                    file=new[orders.side].file,
+                    side=orders.side,
+                )
                 raise InputError(Problem(message, orders.file))
             events = rehearsal.rehearse(orders.known)
             found = warnings_of(orders.known, events, [])

@@ -7,6 +7,7 @@ from typing import Any
 
 from airsim import limits
 from airsim.errors import InputError, Notice, Problem
+from airsim.language import tr
 
 Key = str | int
 
@@ -87,7 +88,9 @@ def dotted(path: str, key: Key) -> str:
 def from_python(value: object, file: str | None = None, depth: int = 0) -> Node:
     """The tree for data that a program built, with every scalar as a file would spell it."""
     if depth > limits.NESTING:
-        raise InputError(Problem(f"values are nested more than {limits.NESTING} deep", file))
+        raise InputError(
+            Problem(tr("values are nested more than {limit} deep", limit=limits.NESTING), file)
+        )
     if isinstance(value, Mapping):
         children = {str(key): from_python(item, file, depth + 1) for key, item in value.items()}
         return Node(children, file)

@@ -3,6 +3,8 @@
 import re
 from decimal import Decimal
 
+from airsim.language import tr
+
 _NUMBER = r"-?[0-9]{1,9}(?:\.[0-9]{1,9})?"
 _TO = r"\.\.\.?|…"
 # Both ends may begin with the same text, which is how the hexes of one column are named.
@@ -28,7 +30,9 @@ def range_values(value: object, most: int) -> list[int | str] | None:
     first, last = map(Decimal, ends)
     step = Decimal(match["step"] or Decimal(1).scaleb(-places))
     if step <= 0 or not 0 <= last - first < step * most:
-        raise ValueError(f"a range goes upward, by a step above 0, and has at most {most:,} values")
+        raise ValueError(
+            tr("a range goes upward, by a step above 0, and has at most {most:,} values", most=most)
+        )
     numbers = [first + step * count for count in range(int((last - first) / step) + 1)]
     padded = [len(end.partition(".")[0]) for end in ends if re.match("0[0-9]", end)]
     if not (prefix or places or padded):

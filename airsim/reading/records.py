@@ -22,7 +22,7 @@ def column_keys(
     """Where each column's cells go. `words` mean something elsewhere, so are no misspellings."""
     header, keys = table.header, table.keys()
     if len(header.cells) > limits.SHEET_COLUMNS:
-        message = f"the table is over the limit of {limits.SHEET_COLUMNS} columns"
+        message = tr("the table is over the limit of {limit} columns", limit=limits.SHEET_COLUMNS)
         raise InputError(Problem(message, table.file, header.line))
     for column, text in sorted(header.cells.items()):
         at, name = Node(None, table.file, header.line, text), heading(text)
@@ -30,12 +30,17 @@ def column_keys(
             problems.append(at.problem(fault))
         elif column in keys:
             if any(keys[other] == keys[column] for other in keys if other < column):
-                problems.append(at.problem(f"the column {text!r} repeats another"))
+                problems.append(at.problem(tr("the column {text!r} repeats another", text=text)))
         elif name.startswith(_NOTES) or name in _ROW_NUMBERS:
             continue
         elif name not in words and (meant := _near_miss(name, table.layout.columns)):
-            advice = f"did you mean {meant!r}? If it is your own, begin its heading with 'note'"
-            problems.append(at.problem(f"unknown column {text!r}; {advice}"))
+            advice = tr(
+                "did you mean {meant!r}? If it is your own, begin its heading with 'note'",
+                meant=meant,
+            )
+            problems.append(
+                at.problem(tr("unknown column {text!r}; {advice}", text=text, advice=advice))
+            )
         else:
             message = tr("airsim has no column {column} here, and ignores it", column=shown(text))
             problems.append(at.notice("ignored_column", message))
@@ -115,11 +120,11 @@ class RecordReader:
         headings, cells, faults = self.table.header.cells, {}, []
         if row.cells.keys() - headings.keys():
             advice = (
-                "if it holds a comma, put quotes round it"
+                tr("if it holds a comma, put quotes round it")
                 if self.table.sheet.delimiter
-                else "give its column one"
+                else tr("give its column one")
             )
-            message = f"a cell has no heading; {advice}"
+            message = tr("a cell has no heading; {advice}", advice=advice)
             faults.append(Problem(message, self.table.file, row.line))
         merged = {
             n: first
@@ -147,7 +152,12 @@ class RecordReader:
             return None
         whole, decimal = text.replace(mark, ""), text.replace(mark, ".").rstrip("0").rstrip(".")
         if mark == "," and delimiter in (",", ""):
-            return f"{text!r} is ambiguous, as a comma may be decimal; write {whole} or {decimal}"
+            return tr(
+                "{text!r} is ambiguous, as a comma may be decimal; write {whole} or {decimal}",
+                text=text,
+                whole=whole,
+                decimal=decimal,
+            )
         message = tr(
             "{cell} is read as {decimal}; if it means {whole}, write that",
             cell=shown(text), decimal=decimal, whole=whole,

@@ -7,10 +7,12 @@ from dataclasses import dataclass, field
 
 from airsim import limits
 from airsim.errors import InputError, Problem
+from airsim.language import phrase, tr
 
 DELIMITERS = ",;\t|"
-TOO_MANY_VALUES = f"the table is over the limit of {limits.VALUES:,} values"
-_UNCLOSED = 'a quote (") opens a cell in this row and is never closed; close it, or remove it'
+_UNCLOSED = phrase(
+    'a quote (") opens a cell in this row and is never closed; close it, or remove it'
+)
 
 
 @dataclass
@@ -34,7 +36,7 @@ class Sheet:
 
 def csv_rows(text: str, delimiter: str, file: str) -> Iterator[Row]:
     if text.count("\n") > 10 * limits.FLIGHTS or sum(map(text.count, ",;\t")) > 2 * limits.VALUES:
-        raise InputError(Problem(TOO_MANY_VALUES, file))
+        raise InputError(Problem(too_many_values(), file))
     # With an empty line at the end, a quote that is left open always runs past its own line.
     lines = [f"{line}\n" for line in (*text.split("\n"), "")]
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
@@ -50,9 +52,19 @@ def csv_rows(text: str, delimiter: str, file: str) -> Iterator[Row]:
                 yield Row(start + 1, filled, quoted_delimiters=quoted)
             start = reader.line_num
     except csv.Error as error:
-        message = _UNCLOSED if '"' in lines[start] else f"this is not valid CSV: {error}"
+        message = (
+            tr(_UNCLOSED)
+            if '"' in lines[start]
+            else tr("this is not valid CSV: {error}", error=error)
+        )
         raise InputError(Problem(message, file, start + 1)) from None
 
 
 def error_in_cell(text: str) -> str:
-    return f"{text} is a spreadsheet's error, and not a value; mend the formula in this cell"
+    return tr(
+        "{text} is a spreadsheet's error, and not a value; mend the formula in this cell", text=text
+    )
+
+
+def too_many_values() -> str:
+    return tr("the table is over the limit of {limit:,} values", limit=limits.VALUES)

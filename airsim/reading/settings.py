@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from airsim.errors import InputError, Problem
+from airsim.language import tr
 from airsim.reading.text import clean
 from airsim.reading.yamlfile import parse_yaml
 
@@ -34,7 +35,12 @@ def parse_value(text: str, origin: str) -> Any:
     except InputError as error:
         problems += error.errors
     if problems:
-        raise InputError(*(Problem(f"in {text!r}: {found.message}", origin) for found in problems))
+        raise InputError(
+            *(
+                Problem(tr("in {text!r}: {message}", text=text, message=found.message), origin)
+                for found in problems
+            )
+        )
     return value
 
 
@@ -50,7 +56,16 @@ def parse_settings(settings: Iterable[str], origin: str) -> dict[str, Any]:
                 texts.pop(path, None)
                 texts[path] = [value]
             elif path is None:
-                raise InputError(Problem(f"expected PATH=VALUE, but found {setting!r}", origin))
+                raise InputError(
+                    Problem(
+                        tr(
+                            "expected {expected}, but found {found}",
+                            expected=tr("PATH=VALUE"),
+                            found=repr(setting),
+                        ),
+                        origin,
+                    )
+                )
             else:
                 texts[path].append(part)
     values = {path: [parse_value(text, origin) for text in parts] for path, parts in texts.items()}

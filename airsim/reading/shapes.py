@@ -6,6 +6,7 @@ from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, Union, get_args, get_origin
 
 from airsim import registry, spelling
+from airsim.language import tr
 from airsim.reading import values
 from airsim.reading.nodes import Node
 from airsim.reading.values import Reads, Spec, Tagged
@@ -69,7 +70,7 @@ def shape_of(annotation: Any) -> Shape:
         return shape_of(_PLAIN_TYPES[annotation])
     if isinstance(annotation, type) and issubclass(annotation, Spec):
         return Record(annotation)
-    raise TypeError(f"a file cannot hold a {annotation}")
+    raise TypeError(tr("a file cannot hold a {annotation}", annotation=annotation))
 
 
 def _declared(metadata: Any) -> Reads | None:

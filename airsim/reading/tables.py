@@ -10,6 +10,7 @@ from pathlib import Path
 
 from airsim import spelling
 from airsim.errors import InputError, Problem, suggestion
+from airsim.language import tr
 from airsim.reading.rows import DELIMITERS, Row, Sheet, csv_rows
 from airsim.reading.text import ZIP, decode, read_bytes
 
@@ -93,21 +94,32 @@ def read_table(path: Path, layout: Layout, others: Sequence[Layout] = ()) -> Hea
     found = [table for table in found if table.is_telling()] or found
     if len(found) > 1:
         names = ", ".join(repr(table.sheet.name) for table in found)
-        message = (
-            f"the sheets {names} could each be the {layout.what}; call just one of them "
-            f"{layout.sheet_names[0]!r}, or write {Path(file).name}#{found[0].sheet.name}"
+        message = tr(
+            "the sheets {names} could each be the {what}; "
+            "call just one of them {name!r}, or write {file}#{sheet}",
+            names=names,
+            what=tr(layout.what),
+            name=layout.sheet_names[0],
+            file=Path(file).name,
+            sheet=found[0].sheet.name,
         )
         raise InputError(Problem(message, file))
     if found:
         return found[0]
     if tables:
-        message = (
-            f"this is a sheet of {tables[0].layout.what}, and not of {layout.what}, "
-            f"which has columns such as {layout.example}"
+        message = tr(
+            "this is a sheet of {found}, and not of {wanted}, which has columns such as {example}",
+            found=tr(tables[0].layout.what),
+            wanted=tr(layout.what),
+            example=layout.example,
         )
         raise InputError(Problem(message, file, tables[0].header.line))
     raise InputError(
-        Problem(f"found no header row, with columns such as {layout.example}", file, 1)
+        Problem(
+            tr("found no header row, with columns such as {example}", example=layout.example),
+            file,
+            1,
+        )
     )
 
 
@@ -122,7 +134,9 @@ def _sheets(path: Path, layouts: Sequence[Layout]) -> tuple[str, list[Sheet]]:
     chosen = [sheet for sheet in sheets if not name or heading(sheet.name) == heading(name)]
     if name and not chosen:
         advice = suggestion(name, [sheet.name for sheet in sheets])
-        raise InputError(Problem(f"there is no sheet {name!r}; {advice}", file))
+        raise InputError(
+            Problem(tr("there is no sheet {name!r}; {advice}", name=name, advice=advice), file)
+        )
     return file, chosen
 
 

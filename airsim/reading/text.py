@@ -6,7 +6,8 @@ from pathlib import Path
 import charset_normalizer
 
 from airsim import limits
-from airsim.errors import InputError, Problem
+from airsim.errors import InputError, Problem, reason_of
+from airsim.language import phrase, tr
 
 # Each encoding, with how many oddities a reading in it is charged for being the less usual.
 _ENCODINGS = {
@@ -22,14 +23,18 @@ UNCLEAN = re.compile("|".join(p.pattern for p in (_ODD_SPACES, _INVISIBLE, _CONT
 
 ZIP = b"PK\x03\x04"
 _NOT_TEXT = {
-    ZIP: "an office document or an archive; save it as plain text",
-    b"{\\rtf": "an office document; save it as plain text",
-    b"\xd0\xcf\x11\xe0": "an old office document (.xls, .doc), or one with a password; "
-    "save a sheet as .xlsx or CSV with no password, and anything else as plain text",
-    b"\x00\x05\x16\x07": "what macOS notes about another file; name the one without ._",
-    b"\x89PNG": "a picture, and not text",
-    b"\xff\xd8\xff": "a picture, and not text",
-    b"%PDF": "a PDF document, and not text",
+    ZIP: phrase("this is an office document or an archive; save it as plain text"),
+    b"{\\rtf": phrase("this is an office document; save it as plain text"),
+    b"\xd0\xcf\x11\xe0": phrase(
+        "this is an old office document (.xls, .doc), or one with a password; "
+        "save a sheet as .xlsx or CSV with no password, and anything else as plain text"
+    ),
+    b"\x00\x05\x16\x07": phrase(
+        "this is what macOS notes about another file; name the one without ._"
+    ),
+    b"\x89PNG": phrase("this is a picture, and not text"),
+    b"\xff\xd8\xff": phrase("this is a picture, and not text"),
+    b"%PDF": phrase("this is a PDF document, and not text"),
 }
 
 
@@ -42,17 +47,23 @@ def read_bytes(path: Path, most_bytes: int = limits.FILE_BYTES) -> bytes:
         with path.open("rb") as file:
             data = file.read(most_bytes + 1)
     except (OSError, ValueError) as error:
-        reason = "it is a folder" if _is_folder(path) else getattr(error, "strerror", error)
-        raise InputError(Problem(f"cannot read the file: {reason}", str(path))) from None
+        reason = tr("it is a folder") if _is_folder(path) else reason_of(error)
+        raise InputError(
+            Problem(tr("cannot read the file: {reason}", reason=reason), str(path))
+        ) from None
     if len(data) > most_bytes:
-        raise InputError(Problem(f"the file is over the limit of {most_bytes:,} bytes", str(path)))
+        raise InputError(
+            Problem(
+                tr("the file is over the limit of {limit:,} bytes", limit=most_bytes), str(path)
+            )
+        )
     return data
 
 
 def decode(data: bytes, path: Path) -> str:
-    for opening, what in _NOT_TEXT.items():
+    for opening, message in _NOT_TEXT.items():
         if data.startswith(opening):
-            raise InputError(Problem(f"this is {what}", str(path)))
+            raise InputError(Problem(tr(message), str(path)))
     # It reads the whole file, since one name may be all that is not ASCII. Its guess at the
     # language is turned off, because that takes short Russian names for Western ones.
     readings = charset_normalizer.from_bytes(
@@ -67,7 +78,7 @@ def decode(data: bytes, path: Path) -> str:
         readings, key=lambda one: one.chaos * len(data) + _ENCODINGS[one.encoding], default=None
     )
     if text is None:
-        message = (
+        message = tr(
             "the file is not UTF-8, UTF-16, Windows-1251 or Windows-1252 text; save it as UTF-8"
         )
         raise InputError(Problem(message, str(path)))
@@ -80,7 +91,10 @@ def clean(text: str, file: str | None) -> str:
     text = _INVISIBLE.sub("", _ODD_SPACES.sub(" ", text))
     if control := _CONTROL.search(text):
         line = text.count("\n", 0, control.start()) + 1
-        message = f"the control character U+{ord(control[0]):04X} does not belong in a text file"
+        message = tr(
+            "the control character U+{code:04X} does not belong in a text file",
+            code=ord(control[0]),
+        )
         raise InputError(Problem(message, file, line))
     return text
 

@@ -9,6 +9,7 @@ from pydantic import ValidationError
 
 from airsim import limits, spelling
 from airsim.errors import Problem, suggestion
+from airsim.language import tr
 from airsim.reading.nodes import Node, dotted
 from airsim.reading.ranges import range_values
 from airsim.reading.shapes import Listed, Named, Record, Shape, record_at, type_of
@@ -84,7 +85,10 @@ class Tidier:
             return False
         choices = options.items() if numbers is None else [node.holding(n) for n in numbers]
         if not 1 <= len(choices) <= limits.ALTERNATIVES:
-            message = f"random takes a list of 1 to {limits.ALTERNATIVES} values, or a range: 1..4"
+            message = tr(
+                "random takes a list of 1 to {limit} values, or a range: 1..4",
+                limit=limits.ALTERNATIVES,
+            )
             self.problems.append(node.problem(message))
             node.value = None
             return True
@@ -104,7 +108,7 @@ class Tidier:
         kind = node.get("type")
         kind.path = dotted(node.path, "type")
         if is_random(kind):
-            message = f"draw whole {shape.family}s instead: {shape.family}: {{random: [...]}}"
+            message = tr("draw whole orders instead: order: {random: [...]}")
             self.problems.append(kind.problem(message))
             return
         parse = type_of(shape.family).parse
@@ -167,11 +171,13 @@ class Tidier:
 
 def _unknown_key(written: str, child: Node, shape: Record) -> str:
     if child.value is None and written.isdigit():
-        return f"unknown key {written!r}; if it follows a decimal comma, write a point instead"
+        return tr(
+            "unknown key {key!r}; if it follows a decimal comma, write a point instead", key=written
+        )
     if ":" in written:
-        return f"unknown key {written!r}; put a space after the colon"
+        return tr("unknown key {key!r}; put a space after the colon", key=written)
     known = [*shape.keys, *getattr(shape.model, "synonyms", ())]
-    return f"unknown key {written!r}; {suggestion(written, known)}"
+    return tr("unknown key {key!r}; {advice}", key=written, advice=suggestion(written, known))
 
 
 def validate(
@@ -192,9 +198,9 @@ def validate(
             if error["type"] == "value_error":
                 message = str(error["ctx"]["error"])
             elif error["type"] == "missing":
-                message = f"{error['loc'][-1]} is missing; add it"
+                message = tr("{key} is missing; add it", key=error["loc"][-1])
             elif error["type"] in ("model_type", "dict_type"):
-                message = "expected `key: value` entries here"
+                message = tr("expected `key: value` entries here")
             else:
                 message = error["msg"]
             problems.append(node.get(*error["loc"]).problem(message))

@@ -14,6 +14,7 @@ from pydantic_core import core_schema
 
 from airsim import spelling
 from airsim.errors import suggestion
+from airsim.language import tr
 
 WORD = {"type": ["string", "integer"]}
 _YES = {"true", "yes", "on", "y", "1", "да", "истина"}
@@ -56,8 +57,10 @@ class Tagged(Reads):
 
 def scalar(value: object, expected: str) -> str:
     if not isinstance(value, str | int | float):
-        found = "a list" if isinstance(value, list) else "keys" if value else "nothing"
-        raise ValueError(f"expected {expected}, but found {found}")
+        found = tr("a list") if isinstance(value, list) else tr("keys") if value else tr("nothing")
+        raise ValueError(
+            tr("expected {expected}, but found {found}", expected=expected, found=found)
+        )
     return str(value).strip()
 
 
@@ -75,21 +78,31 @@ def may_be_thousands(text: str, mark: str) -> bool:
 def _read_number(value: object, low: float, high: float, expected: str) -> float:
     text = scalar(value, expected)
     if may_be_thousands(text, ",") and text.endswith("000"):
-        raise ValueError(f"the comma in {text!r} could be decimal or not; write {expected}")
+        raise ValueError(
+            tr(
+                "the comma in {text!r} could be decimal or not; write {expected}",
+                text=text,
+                expected=expected,
+            )
+        )
     digits = spelling.identifier(text).replace(",", ".")
     if re.fullmatch(r"[-+]?[1-9][0-9]{0,2}( [0-9]{3})+([.][0-9]*)?", digits):
         digits = digits.replace(" ", "")
     is_number = re.fullmatch(r"[-+]?([0-9]{1,18}([.][0-9]*)?|[.][0-9]+)([eE][-+]?\d\d?)?", digits)
     if not is_number or not low <= float(digits) <= high:
-        raise ValueError(f"expected {expected}, but found {shown(text)}")
+        raise ValueError(
+            tr("expected {expected}, but found {found}", expected=expected, found=shown(text))
+        )
     return int(float(digits)) if float(digits).is_integer() else float(digits)
 
 
 def read_whole(value: object, low: int, high: int) -> int:
-    expected = f"a whole number from {low} to {high}"
+    expected = tr("a whole number from {low} to {high}", low=low, high=high)
     found = _read_number(value, low, high, expected)
     if not isinstance(found, int):
-        raise ValueError(f"expected {expected}, but found {found}")
+        raise ValueError(
+            tr("expected {expected}, but found {found}", expected=expected, found=found)
+        )
     return found
 
 
@@ -103,9 +116,12 @@ def whole(low: int, high: int, *, or_none: bool = False) -> Reads:
 
 
 def number(low: float, high: float) -> Reads:
-    expected = f"a number from {low} to {high}"
+    def parse(value: object) -> float:
+        expected = tr("a number from {low} to {high}", low=low, high=high)
+        return _read_number(value, low, high, expected)
+
     schema = {"type": "number", "minimum": low, "maximum": high}
-    return Reads(lambda value: _read_number(value, low, high, expected), schema, numeric=True)
+    return Reads(parse, schema, numeric=True)
 
 
 def keywords(words: Collection[str], synonyms: Mapping[str, str] | None = None) -> Reads:
@@ -114,32 +130,49 @@ def keywords(words: Collection[str], synonyms: Mapping[str, str] | None = None) 
     def parse(value: object) -> str:
         if isinstance(value, str) and value in words:
             return value
-        text = scalar(value, "one of " + ", ".join(words))
+        text = scalar(value, tr("one of {words}", words=", ".join(words)))
         meanings = {spelling.keyword(word): word for word in words} | dict(synonyms or {})
         if spelling.keyword(text) not in meanings:
-            raise ValueError(f"{shown(text)} is not known here; {suggestion(text, words)}")
+            raise ValueError(
+                tr(
+                    "{text} is not known here; {advice}",
+                    text=shown(text),
+                    advice=suggestion(text, words),
+                )
+            )
         return meanings[spelling.keyword(text)]
 
     return Reads(parse, {"enum": words})
 
 
 def read_flag(value: object) -> bool:
-    text = scalar(value, "true or false")
+    text = scalar(value, tr("true or false"))
     if text.casefold() not in _YES | _NO:
-        raise ValueError(f"expected true or false, but found {shown(text)}")
+        raise ValueError(
+            tr(
+                "expected {expected}, but found {found}",
+                expected=tr("true or false"),
+                found=shown(text),
+            )
+        )
     return text.casefold() in _YES
 
 
 def read_id(value: object) -> str:
-    text = spelling.identifier(scalar(value, "an id"))
+    text = spelling.identifier(scalar(value, tr("an id")))
     if not 1 <= len(text) <= 100 or not text.isprintable() or re.search("[.,=:]", text):
         raise ValueError(
-            f"{shown(text)} cannot be an id: use 1 to 100 characters, and none of . , = :"
+            tr(
+                "{text} cannot be an id: use 1 to 100 characters, and none of . , = :",
+                text=shown(text),
+            )
         )
     return text
 
 
 Flag = Annotated[bool, Reads(read_flag, {"type": "boolean"})]
-Text = Annotated[str, Reads(lambda value: scalar(value, "text, in quotes if it has , or :"), WORD)]
+Text = Annotated[
+    str, Reads(lambda value: scalar(value, tr("text, in quotes if it has , or :")), WORD)
+]
 Id = Annotated[str, Reads(read_id, WORD)]
 Anything = Annotated[Any, Reads(None, {})]

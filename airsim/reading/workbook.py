@@ -15,10 +15,13 @@ from openpyxl.worksheet._reader import FORMULA_TAG, WorkSheetParser
 
 from airsim import limits
 from airsim.errors import InputError, Problem, hushed
-from airsim.reading.rows import TOO_MANY_VALUES, Row, Sheet, error_in_cell
+from airsim.language import phrase, tr
+from airsim.reading.rows import Row, Sheet, error_in_cell, too_many_values
 from airsim.reading.text import clean
 
-_NO_RESULT = "this formula has no stored result; open the workbook in a spreadsheet and save it"
+_NO_RESULT = phrase(
+    "this formula has no stored result; open the workbook in a spreadsheet and save it"
+)
 
 
 def read_workbook(data: bytes, file: str) -> list[Sheet]:
@@ -31,20 +34,25 @@ def read_workbook(data: bytes, file: str) -> list[Sheet]:
     except InputError:
         raise
     except Exception as error:  # A damaged file fails anywhere in zipfile, zlib, XML or openpyxl.
-        message = "this workbook is damaged; open it in a spreadsheet and save it again as .xlsx"
+        message = tr(
+            "this workbook is damaged; open it in a spreadsheet and save it again as .xlsx"
+        )
         raise InputError(Problem(message, file)) from error
 
 
 def _check_archive(archive: zipfile.ZipFile, file: str) -> None:
     names = archive.namelist()
     if "content.xml" in names:
-        message = "this is an OpenDocument file (.ods); save it as .xlsx or CSV"
+        message = tr("this is an OpenDocument file (.ods); save it as .xlsx or CSV")
     elif not any(name.startswith("xl/") and name.endswith("workbook.xml") for name in names):
-        message = "this document or archive is not an .xlsx workbook; save it as .xlsx or CSV"
+        message = tr("this document or archive is not an .xlsx workbook; save it as .xlsx or CSV")
     elif sum(part.file_size for part in archive.infolist()) > limits.UNPACKED_BYTES:
-        message = f"unpacked, the workbook is over the limit of {limits.UNPACKED_BYTES:,} bytes"
+        message = tr(
+            "unpacked, the workbook is over the limit of {limit:,} bytes",
+            limit=limits.UNPACKED_BYTES,
+        )
     elif sum(_values_in(archive.read(name)) for name in names) > limits.VALUES:
-        message = TOO_MANY_VALUES
+        message = too_many_values()
     else:
         return
     raise InputError(Problem(message, file))
@@ -95,7 +103,7 @@ def _row(line: int, cells: Iterator[Any], file: str) -> Row:
         if text:
             row.cells[column] = text
         if cell.data_type == "f":
-            row.faults[column] = _NO_RESULT
+            row.faults[column] = tr(_NO_RESULT)
         elif cell.data_type == "n":
             row.numbers.add(column)
         elif cell.data_type == "e":
@@ -128,7 +136,7 @@ def _fill_down(rows: list[Row], merged: Any, file: str) -> None:
             continue
         filled += len(covered)
         if filled > limits.VALUES:
-            raise InputError(Problem(TOO_MANY_VALUES, file))
+            raise InputError(Problem(too_many_values(), file))
         for row in covered:
             row.cells[column], row.spans[column] = covered[0].cells[column], area.max_col - 1
             row.numbers |= covered[0].numbers & {column}

@@ -11,6 +11,7 @@ from ruamel.yaml.error import MarkedYAMLError, YAMLError
 
 from airsim import limits
 from airsim.errors import InputError, Problem
+from airsim.language import phrase, tr
 from airsim.reading.dialect import BULLETS, CURLY_QUOTES, for_parser, restored
 from airsim.reading.nodes import Node
 from airsim.reading.text import UNCLEAN, read_text
@@ -21,14 +22,45 @@ _NEEDS_QUOTES = re.compile(
     rf"^(?i:[0-9_:.]+|y|n|yes|no|on|off)$|^[{BULLETS}:?]|[\n\t{CURLY_QUOTES}]|(?<!\w)[\"']"
     rf"|{UNCLEAN.pattern}"
 )
+# The commonest words of the parser, listed so that the catalogue has them.
+_COMPLAINTS = (
+    phrase("did not find expected key"),
+    phrase("did not find expected node content"),
+    phrase("did not find expected '-' indicator"),
+    phrase("did not find expected ',' or ']'"),
+    phrase("did not find expected ',' or '}'"),
+    phrase("did not find expected <document start>"),
+    phrase("did not find expected alphabetic or numeric character"),
+    phrase("did not find expected comment or line break"),
+    phrase("could not find expected ':'"),
+    phrase("mapping values are not allowed in this context"),
+    phrase("block sequence entries are not allowed in this context"),
+    phrase("found character that cannot start any token"),
+    phrase("found unexpected end of stream"),
+    phrase("found unknown escape character"),
+    phrase("while parsing a block mapping"),
+    phrase("while parsing a block collection"),
+    phrase("while parsing a block node"),
+    phrase("while parsing a flow mapping"),
+    phrase("while parsing a flow sequence"),
+    phrase("while parsing a flow node"),
+    phrase("while parsing a quoted scalar"),
+    phrase("while scanning a quoted scalar"),
+    phrase("while scanning a plain scalar"),
+    phrase("while scanning a simple key"),
+)
 
 
 def read_yaml(path: Path, problems: list[Problem]) -> Node:
     """The file's tree. Faults that leave it readable go to `problems`; the others are raised."""
     root = parse_yaml(read_text(path), str(path), problems)
     if not isinstance(root.value, dict):
-        found = "is empty" if root.value is None else "does not hold `key: value` lines"
-        raise InputError(Problem(f"the file {found}", str(path), root.line or 1))
+        message = (
+            tr("the file is empty")
+            if root.value is None
+            else tr("the file does not hold `key: value` lines")
+        )
+        raise InputError(Problem(message, str(path), root.line or 1))
     return root
 
 
@@ -47,14 +79,20 @@ def parse_yaml(text: str, file: str | None, problems: list[Problem]) -> Node:
 def _syntax_problems(error: Exception, text: str, file: str | None) -> list[Problem]:
     tabs = [n for n, line in enumerate(text.split("\n"), 1) if re.match(r" *\t\s*[^#\s]", line)]
     if tabs:
-        return [Problem("this line is indented with a tab; use spaces", file, n) for n in tabs[:20]]
+        return [
+            Problem(tr("this line is indented with a tab; use spaces"), file, n) for n in tabs[:20]
+        ]
     if not isinstance(error, MarkedYAMLError) or error.problem_mark is None:
-        return [Problem(f"this is not valid YAML: {error}", file, 1)]
+        return [Problem(tr("this is not valid YAML: {reason}", reason=error), file, 1)]
     line = min(error.problem_mark.line + 1, text.rstrip().count("\n") + 1)
-    message = f"this is not valid YAML: {error.problem}"
+    message = tr("this is not valid YAML: {reason}", reason=tr(str(error.problem)))
     if error.context_mark is not None and error.context_mark.line + 1 != line:
-        message += f" ({error.context}, begun on line {error.context_mark.line + 1})"
-    advice = "Check the indentation and brackets, and put quotes round text that has a colon"
+        message += tr(
+            " ({context}, begun on line {line})",
+            context=tr(str(error.context)),
+            line=error.context_mark.line + 1,
+        )
+    advice = tr("Check the indentation and brackets, and put quotes round text that has a colon")
     return [Problem(f"{message}. {advice}", file, line)]
 
 
@@ -74,7 +112,9 @@ class _Reader:
             if isinstance(event, events.DocumentStartEvent):
                 document = self._node(next(stream), stream, 0)
                 if root.value is not None and document.value is not None:
-                    raise InputError(document.problem("a second document begins here; remove ---"))
+                    raise InputError(
+                        document.problem(tr("a second document begins here; remove ---"))
+                    )
                 root = root if document.value is None else document
         return root
 
@@ -82,7 +122,9 @@ class _Reader:
         node = Node(None, self.file, event.start_mark.line + 1)
         if isinstance(event, events.AliasEvent):
             if event.anchor not in self.anchors:
-                message = f"no anchor &{restored(event.anchor)} ends before this line"
+                message = tr(
+                    "no anchor &{anchor} ends before this line", anchor=restored(event.anchor)
+                )
                 raise InputError(node.problem(message))
             original, size, height = self.anchors[event.anchor]
             self._count(node, size, depth + height)
@@ -92,7 +134,9 @@ class _Reader:
         self._count(node, 1, depth)
         tag = restored(event.tag or "")
         if tag and not re.search(":(str|int|float|bool|null|map|seq|merge)$", tag):
-            self.problems.append(node.problem(f"the tag {tag} means nothing here; remove it"))
+            self.problems.append(
+                node.problem(tr("the tag {tag} means nothing here; remove it", tag=tag))
+            )
         if isinstance(event, events.ScalarEvent):
             if event.style or event.value not in _NULLS:
                 node.value = restored(event.value, escapes=event.style == '"')
@@ -115,11 +159,11 @@ class _Reader:
             child.line = key.line
             name = event.value if key.value is None and hasattr(event, "value") else key.value
             if not isinstance(name, str):
-                self.problems.append(key.problem("a key must be plain text"))
+                self.problems.append(key.problem(tr("a key must be plain text")))
             elif name == "<<" and not getattr(event, "style", None):
                 for source in child.value if isinstance(child.value, list) else [child]:
                     if not isinstance(source.value, dict):
-                        self.problems.append(child.problem("<< can only merge keys and values"))
+                        self.problems.append(child.problem(tr("<< can only merge keys and values")))
                     merged = source.entries() | merged
             elif name in own:
                 self.problems.append(duplicate(name, own[name], child))
@@ -131,15 +175,20 @@ class _Reader:
         self.count += values
         self.deepest = max(self.deepest, depth)
         if depth > limits.NESTING:
-            raise InputError(node.problem(f"values are nested more than {limits.NESTING} deep"))
+            raise InputError(
+                node.problem(tr("values are nested more than {limit} deep", limit=limits.NESTING))
+            )
         if self.count > limits.VALUES:
-            message = f"the file is over the limit of {limits.VALUES:,} values, aliases included"
+            message = tr(
+                "the file is over the limit of {limit:,} values, aliases included",
+                limit=limits.VALUES,
+            )
             raise InputError(node.problem(message))
 
 
 def duplicate(key: str, first: Node, second: Node) -> Problem:
-    where = f" (first on line {first.line})" if first.line else ""
-    message = f"duplicate key {key!r}{where}; keep one of the two"
+    where = tr(" (first on line {line})", line=first.line) if first.line else ""
+    message = tr("duplicate key {key!r}{where}; keep one of the two", key=key, where=where)
     return Problem(message, second.file, second.line, second.path or key)
 
 

@@ -7,6 +7,7 @@ from airsim import cards, spelling
 from airsim.cards import Card
 from airsim.combat.fight import Doctrine
 from airsim.errors import Problem, suggestion
+from airsim.language import tr
 from airsim.orders.base import DoctrineSpec
 from airsim.reading.nodes import Node
 from airsim.reading.tidy import validate
@@ -25,7 +26,9 @@ class Hangar:
         for name, entry in node.entries().items():
             twin = self._names.setdefault(spelling.designation(name), name)
             if twin != name:
-                problems.append(entry.problem(f"this is the same name as {twin!r}; keep one"))
+                problems.append(
+                    entry.problem(tr("this is the same name as {twin!r}; keep one", twin=twin))
+                )
         self._by_russian: dict[str, list[str]] = {}
         for name, entry in node.entries().items():
             if isinstance(russian := entry.get("russian").value, str):
@@ -43,7 +46,12 @@ class Hangar:
     def strength_of(self, crew: CrewSpec, card: Card, node: Node, least: int = 1) -> int:
         strength = card.size if crew.strength is None else crew.strength
         if not least <= strength <= card.size:
-            message = f"a flight of {card.name} has 1 to {card.size} aircraft, not {strength}"
+            message = tr(
+                "a flight of {name} has 1 to {size} aircraft, not {strength}",
+                name=card.name,
+                size=card.size,
+                strength=strength,
+            )
             self._problems.append(node.get("strength").problem(message))
             return card.size
         return strength
@@ -55,10 +63,14 @@ class Hangar:
         if designation in self._names or len(found) == 1:
             return self._names.get(designation) or found[0]
         if found:
-            message = f"{name!r} is the Russian name of {' and '.join(found)}; write one of those"
+            message = tr(
+                "{name!r} is the Russian name of {cards}; write one of those",
+                name=name,
+                cards=tr(" and ").join(found),
+            )
         else:
             advice = suggestion(name, dict.fromkeys(self._names.values()))
-            message = f"there is no aircraft {name!r}; {advice}"
+            message = tr("there is no aircraft {name!r}; {advice}", name=name, advice=advice)
         self._problems.append(node.problem(message))
         return None
 
@@ -83,11 +95,15 @@ class Hangar:
             return None
         values = {**inherited, **own}
         faults = [
-            entry.get(column).problem(f"a new aircraft needs a {column}, or a base to take it from")
+            entry.get(column).problem(
+                tr("a new aircraft needs a {column}, or a base to take it from", column=column)
+            )
             for column in ("speed", "maneuver")
             if column not in values
         ] + [
-            entry.get(column).problem(f"there are more values than the size, {values['size']}")
+            entry.get(column).problem(
+                tr("there are more values than the size, {size}", size=values["size"])
+            )
             for column in cards.COMBAT_COLUMNS
             if "size" in values and len(own.get(column, ())) > values["size"]
         ]
@@ -98,7 +114,9 @@ class Hangar:
         found = self._spelled(base, node)
         if found in derived or len(derived) > 50:
             circle = " -> ".join([*derived, base][:8])
-            self._problems.append(node.problem(f"the bases go in a circle, or too deep: {circle}"))
+            self._problems.append(
+                node.problem(tr("the bases go in a circle, or too deep: {circle}", circle=circle))
+            )
             return None
         values = None if found is None else self._values_of(found, derived)
         return None if values is None else {k: v for k, v in values.items() if k != "russian"}

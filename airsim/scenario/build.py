@@ -6,6 +6,7 @@ from airsim import limits
 from airsim.board import Hex
 from airsim.errors import InputError, Problem
 from airsim.fields import Entry, Surroundings
+from airsim.language import phrase, tr
 from airsim.reading.nodes import Node, from_python, notices_in, refuse
 from airsim.reading.tidy import validate
 from airsim.scenario import consistency
@@ -22,6 +23,11 @@ from airsim.scenario.strangers import list_strangers, read_sightings, unlocated_
 from airsim.version import FORMAT
 
 _SECTIONS = {"airfields": "airfield", "sites": "site", "flights": "flight"}
+_TAKEN = {
+    "airfield": phrase("this id is already the airfield's; rename one"),
+    "site": phrase("this id is already the site's; rename one"),
+    "flight": phrase("this id is already the flight's; rename one"),
+}
 _SITE_STRENGTH = {"flak": 2, "target": 3}
 
 
@@ -35,13 +41,15 @@ def build(
     problems += sections_hold_entries(root, ("aircraft", "objectives", "sightings", *_SECTIONS))
     view = validate(ViewSpec, root.get("view"), problems) if root.child("view") else None
     if not root.get("airfields").value and view is None:
-        problems.append(root.get("airfields").problem("a scenario needs at least one airfield"))
+        problems.append(root.get("airfields").problem(tr("a scenario needs at least one airfield")))
     around = Surroundings(groups=groups)
     sides = _list_entries(root, around, problems)
     list_strangers(root, around, sides, problems)
     head = validate(HeadSpec, root, problems) or HeadSpec.model_construct()
     if head.first_turn > head.turns + 1:
-        problems.append(root.get("first_turn").problem(f"the game ends with turn {head.turns}"))
+        problems.append(
+            root.get("first_turn").problem(tr("the game ends with turn {turns}", turns=head.turns))
+        )
     first_strike = root.get("rules", "first_strike")
     problems += consistency.known_side(head.rules.first_strike, first_strike, sides)
     the_map = read_map(root.get("map"), around, problems)
@@ -74,8 +82,12 @@ def build(
     for node, circle in (
         () if excused else consistency.circles({id: [p] for id, p in flights.items()})
     ):
-        message = f"these flights wait for one another in a circle, so none takes off: {circle}"
-        problems.append(node.problem(f"{message}. Let one of them go first"))
+        message = tr(
+            "these flights wait for one another in a circle, so none takes off: {circle}. "
+            "Let one of them go first",
+            circle=circle,
+        )
+        problems.append(node.problem(message))
     every_site_read = all(
         id in sites or id in unlocated for id, at in around.entries.items() if at.kind != "flight"
     )
@@ -154,7 +166,7 @@ def build(
 
 def sections_hold_entries(root: Node, sections: tuple[str, ...]) -> list[Problem]:
     return [
-        node.problem("expected entries by name here, each as `name: {...}`")
+        node.problem(tr("expected entries by name here, each as `name: {...}`"))
         for node in map(root.get, sections)
         if node.value and not isinstance(node.value, dict)
     ]
@@ -167,7 +179,7 @@ def _list_entries(root: Node, around: Surroundings, problems: list[Problem]) -> 
         *root.get("sites").entries().values(),
     ]
     if len(installations) > limits.SITES:
-        message = f"this is over the limit of {limits.SITES:,} sites and airfields"
+        message = tr("this is over the limit of {limit:,} sites and airfields", limit=limits.SITES)
         raise InputError(root.get("sites").problem(message))
     named = [node.get("side") for node in installations]
     sides = consistency.two_sides(
@@ -177,7 +189,7 @@ def _list_entries(root: Node, around: Surroundings, problems: list[Problem]) -> 
         for id, node in root.get(section).entries().items():
             if id in around.entries:
                 taken = around.entries[id].kind
-                problems.append(node.problem(f"this id is already the {taken}'s; rename one"))
+                problems.append(node.problem(tr(_TAKEN[taken])))
                 continue
             owner = node
             if kind == "flight":
@@ -203,10 +215,13 @@ def _read_sites(root: Node, around: Surroundings, problems: list[Problem]) -> di
                     and around.names
                     and not around.names.board.connected(site.hex, site.route[0])
                 ):
-                    message = "a column cannot leave this hex, which is blocked or cut off"
+                    message = tr("a column cannot leave this hex, which is blocked or cut off")
                     problems.append(node.get("hex").problem(message))
                 if site.damage > site.strength:
-                    message = f"damage cannot be more than the strength, {site.strength}"
+                    message = tr(
+                        "damage cannot be more than the strength, {strength}",
+                        strength=site.strength,
+                    )
                     problems.append(node.get("damage").problem(message))
     return dict(sorted(sites.items()))
 

@@ -26,13 +26,19 @@ def two_sides(nodes: Sequence[Node], problems: list[Problem]) -> tuple[str, ...]
     for node in named:
         if node.value not in sides:
             advice = suggestion(node.value, sides)
-            problems.append(node.problem(f"{node.value!r} would be a third side; {advice}"))
+            problems.append(
+                node.problem(
+                    tr("{side!r} would be a third side; {advice}", side=node.value, advice=advice)
+                )
+            )
     return tuple(sides)
 
 
 def known_side(side: object, node: Node, sides: Sequence[str]) -> Iterator[Problem]:
     if isinstance(side, str) and sides and side not in sides:
-        yield node.problem(f"there is no side {side!r}; {suggestion(side, sides)}")
+        yield node.problem(
+            tr("there is no side {side!r}; {advice}", side=side, advice=suggestion(side, sides))
+        )
 
 
 def unused_options(rules: CombatRulesSpec, node: Node, states: Iterable[Node]) -> Iterator[Notice]:
@@ -94,11 +100,17 @@ def objective_faults(
         yield from known_side(objective.side, node.get("side"), sides)
         if objective.type == "arrive" and site is not None and not site.route:
             yield node.get("site").problem(
-                f"{site.id!r} has no route to reach the end of; give it one"
+                tr("{id!r} has no route to reach the end of; give it one", id=site.id)
             )
     for id, node in root.get("game", "objectives").entries().items():
         if not root.get("objectives").child(id):
-            yield node.problem(f"there is no objective {id!r}; {suggestion(id, objectives)}")
+            yield node.problem(
+                tr(
+                    "there is no objective {id!r}; {advice}",
+                    id=id,
+                    advice=suggestion(id, objectives),
+                )
+            )
 
 
 @dataclass(frozen=True)
@@ -120,7 +132,9 @@ class MidGame:
                     members[plan.state.fight].append(plan)
         for number, plans in members.items():
             if len({plan.side for plan in plans}) < 2:
-                message = f"fight {number} has flights of one side only; put an enemy in it"
+                message = tr(
+                    "fight {number} has flights of one side only; put an enemy in it", number=number
+                )
                 yield plans[0].node.get("state", "fight").problem(message)
         if self.game is not None:
             yield from self._game_faults(self.game, members)
@@ -129,36 +143,42 @@ class MidGame:
         keys = {key for key, value in given(state).items() if value not in (False, ())}
         if state.hex is None:
             for key in sorted(keys - _ON_THE_GROUND):
-                yield key, "this is for a flight in the air; give its hex too"
+                yield key, tr("this is for a flight in the air; give its hex too")
             return
         if keys & _ON_THE_GROUND:
-            yield "ready", "a flight with a hex is in the air; remove one of the two"
+            yield "ready", tr("a flight with a hex is in the air; remove one of the two")
         if plan.grounded or not plan.strength:
-            yield "hex", "a flight that is grounded or destroyed cannot be in the air"
+            yield "hex", tr("a flight that is grounded or destroyed cannot be in the air")
         if state.turns_flown >= plan.card.endurance:
             endurance = plan.card.endurance
-            yield "turns_flown", f"endurance is {endurance}, so it would have landed by now"
+            yield (
+                "turns_flown",
+                tr("endurance is {endurance}, so it would have landed by now", endurance=endurance),
+            )
         if state.fight is None:
             for key in sorted(keys.intersection(_IN_A_FIGHT)):
-                yield key, "this is for a flight in a fight; give the number of its fight too"
+                yield key, tr("this is for a flight in a fight; give the number of its fight too")
         elif plan.present < 1:
-            yield "fight", "a flight in a fight is surely there; remove present"
+            yield "fight", tr("a flight in a fight is surely there; remove present")
         if state.target is not None and state.target in self.flights:
             theirs = self.flights[state.target].state
             if theirs is None or theirs.fight != state.fight:
-                yield "target", f"{state.target!r} is not in the same fight"
+                yield "target", tr("{target!r} is not in the same fight", target=state.target)
         yield from self._order_faults(plan, state)
 
     def _order_faults(self, plan: FlightPlan, state: FlightStateSpec) -> Iterator[tuple[str, str]]:
         legs = list((plan.missions[0] if plan.missions else plan.idle).legs())
         if state.leg >= len(legs):
-            yield "leg", f"the first order has {len(legs)} legs, counted from 0"
+            yield "leg", tr("the first order has {count} legs, counted from 0", count=len(legs))
             return
         order = legs[state.leg].order
         if state.waypoints_passed > len(order.via):
-            yield "waypoints_passed", f"the order has only {len(order.via)} waypoints"
+            yield (
+                "waypoints_passed",
+                tr("the order has only {count} waypoints", count=len(order.via)),
+            )
         if state.quarry is not None and not order.has_quarry:
-            yield "quarry", "this flight's order has no quarry; remove this"
+            yield "quarry", tr("this flight's order has no quarry; remove this")
 
     def _game_faults(
         self, game: GameSpec, members: Mapping[int, list[FlightPlan]]
@@ -175,7 +195,9 @@ class MidGame:
             )
             yield from known_side(fight.attacking, entry.get("attacking"), self.sides)
             if not ids:
-                yield entry.problem(f"no flight has `fight: {number}` in its state; remove this")
+                yield entry.problem(
+                    tr("no flight has `fight: {number}` in its state; remove this", number=number)
+                )
             elif fight.initiative and sorted(fight.initiative) != ids:
-                message = f"list each flight in the fight once: {', '.join(ids)}"
+                message = tr("list each flight in the fight once: {names}", names=", ".join(ids))
                 yield entry.get("initiative").problem(message)

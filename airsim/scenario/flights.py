@@ -9,6 +9,7 @@ from airsim.cards import Card
 from airsim.combat.fight import Combatant, CombatRules
 from airsim.errors import InputError, Problem
 from airsim.fields import ORDER, Surroundings, takes_groups
+from airsim.language import tr
 from airsim.orders.base import Order
 from airsim.reading.nodes import Key, Node, refuse
 from airsim.reading.shapes import record_at
@@ -22,7 +23,9 @@ from airsim.scenario.spec import FlightSpec
 
 def check_flight_count(flights: Node, count: int) -> None:
     if count > limits.FLIGHTS:
-        raise InputError(flights.problem(f"this is over the limit of {limits.FLIGHTS:,} flights"))
+        raise InputError(
+            flights.problem(tr("this is over the limit of {limit:,} flights", limit=limits.FLIGHTS))
+        )
 
 
 def expand_counts(flights: Node, problems: list[Problem]) -> dict[str, list[str]]:
@@ -33,14 +36,18 @@ def expand_counts(flights: Node, problems: list[Problem]) -> dict[str, list[str]
     groups = {id: [f"{id}-{n}" for n in range(1, count + 1)] for id, count in counts.items()}
     if sum(count * flights.get(id).size() for id, count in counts.items()) > limits.VALUES:
         raise InputError(
-            flights.problem(f"the copies are over the limit of {limits.VALUES:,} values")
+            flights.problem(
+                tr("the copies are over the limit of {limit:,} values", limit=limits.VALUES)
+            )
         )
     for id, members in groups.items():
         original = flights.value.pop(id)
         count = original.value.pop("count")
         for number, member in enumerate(members, 1):
             if member in flights.value:
-                problems.append(count.problem(f"this makes {member!r}, and that id is taken"))
+                problems.append(
+                    count.problem(tr("this makes {id!r}, and that id is taken", id=member))
+                )
                 continue
             flights.value[member] = copy = original.clone()
             if (name := copy.child("name")) is not None and isinstance(name.value, str):
@@ -80,7 +87,11 @@ class FlightReader:
         name = self.node.get("aircraft")
         card = self.hangar.find(name.value, name) if isinstance(name.value, str) else None
         if len(self.node.get("orders").items()) > limits.ORDERS:
-            problems.append(self.node.problem(f"this is over the limit of {limits.ORDERS} orders"))
+            problems.append(
+                self.node.problem(
+                    tr("this is over the limit of {limit} orders", limit=limits.ORDERS)
+                )
+            )
             return None, None
         first = (0,) * len(draws)
         # Each option is tried once, which finds every fault but one that needs two at a time.
@@ -127,7 +138,7 @@ class FlightReader:
         if is_random(node):
             options = tuple(node.get(RANDOM).items())
             if any(next(self._draws(option, keys, problems), None) for option in options):
-                problems.append(node.problem("one random value cannot hold another"))
+                problems.append(node.problem(tr("one random value cannot hold another")))
             elif options:
                 path = ".".join(map(str, ("flights", self.around.flight, *keys)))
                 yield Draw(path, keys, options)
@@ -152,7 +163,9 @@ class FlightReader:
                 else:
                     sound = False
                 if node is not first and shape is not None:
-                    message = "this is about the whole sortie; move it to the sortie's first order"
+                    message = tr(
+                        "this is about the whole sortie; move it to the sortie's first order"
+                    )
                     stray = [
                         k for k in getattr(shape.model, "sortie_keys", ()) if k in node.entries()
                     ]

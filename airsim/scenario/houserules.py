@@ -14,6 +14,7 @@ from airsim import cards, fields, limits, spelling
 from airsim.board import Hex
 from airsim.errors import InputError, Problem, suggestion
 from airsim.fields import AnyHex, Name, Spec, Surroundings, Turn, keywords, number, whole
+from airsim.language import tr
 from airsim.modifiers import ALWAYS, Modifier
 from airsim.reading.nodes import Node, from_python
 from airsim.reading.shapes import Record
@@ -44,7 +45,7 @@ class RegionSpec(Spec):
     @model_validator(mode="after")
     def _one_form(self) -> Self:
         if self.model_fields_set not in ({"around", "radius"}, {"hexes"}):
-            raise ValueError("an area is {around: HEX, radius: N}, or a list of hexes")
+            raise ValueError(tr("an area is {around: HEX, radius: N}, or a list of hexes"))
         return self
 
 
@@ -57,7 +58,7 @@ class SpanSpec(Spec):
     @model_validator(mode="after")
     def _goes_forward(self) -> Self:
         if self.until is not None and self.until < self.first:
-            raise ValueError("until is before from; make it later")
+            raise ValueError(tr("until is before from; make it later"))
         return self
 
 
@@ -201,7 +202,10 @@ def read_house_rules(root: Node, around: Surroundings, problems: list[Problem]) 
         len(spec.weather_kinds.get(one.kind, ())) or 1 for one in spec.weather
     )
     if count > limits.MODIFIERS:
-        message = f"this is over the limit of {limits.MODIFIERS} modifiers, the weather's included"
+        message = tr(
+            "this is over the limit of {limit} modifiers, the weather's included",
+            limit=limits.MODIFIERS,
+        )
         raise InputError(root.get("modifiers" if spec.modifiers else "weather").problem(message))
     found: list[tuple[Modifier, Node]] = []
     spells = []
@@ -215,7 +219,11 @@ def read_house_rules(root: Node, around: Surroundings, problems: list[Problem]) 
         )
         if one.kind not in spec.weather_kinds:
             advice = suggestion(one.kind, built_in_kinds() | spec.weather_kinds)
-            problems.append(node.get("kind").problem(f"there is no weather {one.kind!r}; {advice}"))
+            problems.append(
+                node.get("kind").problem(
+                    tr("there is no weather {kind!r}; {advice}", kind=one.kind, advice=advice)
+                )
+            )
         for part in spec.weather_kinds.get(one.kind, ()):
             found.append((_within(_modifier(part, one.kind, around), spell, place), node))
     for place, (rule, node) in enumerate(

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from airsim import spelling
-from airsim.commandline import flag
+from airsim.language import phrase, tr
 from airsim.reading.nodes import Node
 
 
@@ -15,39 +15,50 @@ class Kind(NamedTuple):
 
 KINDS = {
     "scenario": Kind(
-        "a scenario", "give it to airsim run, check or batch", ("map", "airfields", "game")
+        phrase("a scenario"),
+        phrase("give it to airsim run, check or batch"),
+        ("map", "airfields", "game"),
     ),
-    "campaign": Kind("a campaign file", "give it to airsim campaign", ("phases",)),
-    "study": Kind("a study file", "give it to airsim plan", ("scenario", "budget", "goal")),
+    "campaign": Kind(phrase("a campaign file"), phrase("give it to airsim campaign"), ("phases",)),
+    "study": Kind(
+        phrase("a study file"), phrase("give it to airsim plan"), ("scenario", "budget", "goal")
+    ),
     "dice": Kind(
-        "a dice file", f"give it to airsim run SCENARIO {flag('dice')}", ("rolls", "seed")
+        phrase("a dice file"), phrase("give it to airsim run SCENARIO --dice"), ("rolls", "seed")
     ),
     "roster": Kind(
-        "a roster file",
-        f"give it to airsim campaign CAMPAIGN {flag('roster')}",
+        phrase("a roster file"),
+        phrase("give it to airsim campaign CAMPAIGN --roster"),
         ("next_phase", "score", "lost"),
     ),
     "orders": Kind(
-        "an orders file", f"give it to airsim run SCENARIO {flag('orders')}", ("orders",)
+        phrase("an orders file"), phrase("give it to airsim run SCENARIO --orders"), ("orders",)
     ),
-    "fight": Kind("a fight file", "give it to airsim odds", ("initiative", "attacking")),
+    "fight": Kind(
+        phrase("a fight file"), phrase("give it to airsim odds"), ("initiative", "attacking")
+    ),
     "cards": Kind(
-        "a sheet of aircraft cards",
-        "give it to airsim aircraft or matchups, or name it in a scenario after `aircraft:`",
+        phrase("a sheet of aircraft cards"),
+        phrase(
+            "give it to airsim aircraft or matchups, or name it in a scenario after `aircraft:`"
+        ),
     ),
     "flights": Kind(
-        "a sheet of flights", "name it in a scenario after `flights:`, and give that to airsim run"
+        phrase("a sheet of flights"),
+        phrase("name it in a scenario after `flights:`, and give that to airsim run"),
     ),
     "fighters": Kind(
-        "a sheet of a fight's flights",
-        "name it in a fight file after `flights:`, and give that to airsim odds",
+        phrase("a sheet of a fight's flights"),
+        phrase("name it in a fight file after `flights:`, and give that to airsim odds"),
     ),
     "sheet": Kind(
-        "a spreadsheet",
-        "name it in a scenario after `aircraft:` or `flights:`, and give that to airsim run",
+        phrase("a spreadsheet"),
+        phrase(
+            "name it in a scenario after `aircraft:` or `flights:`, and give that to airsim run"
+        ),
     ),
-    "result": Kind("a result that airsim wrote", "no command reads it"),
-    "schema": Kind("a schema for editors", "no command reads it"),
+    "result": Kind(phrase("a result that airsim wrote"), phrase("no command reads it")),
+    "schema": Kind(phrase("a schema for editors"), phrase("no command reads it")),
 }
 
 
@@ -77,7 +88,12 @@ def kind_held(root: Node, wanted: str, named: str = "scenario") -> str | None:
 
 
 def mismatch(found: str, wanted: str) -> str:
-    return f"this is {KINDS[found].noun}, and not {KINDS[wanted].noun}; {KINDS[found].use}"
+    return tr(
+        "this is {found}, and not {wanted}; {advice}",
+        found=tr(KINDS[found].noun),
+        wanted=tr(KINDS[wanted].noun),
+        advice=tr(KINDS[found].use),
+    )
 
 
 def _respelled(node: Node) -> dict[str, Node]:

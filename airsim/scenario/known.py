@@ -6,6 +6,7 @@ from typing import Any
 from airsim.board import Hex
 from airsim.commandline import flag
 from airsim.errors import InputError, Notice, Problem, suggestion
+from airsim.language import tr
 from airsim.reading.nodes import Node
 from airsim.reading.shapes import Record, Shape
 from airsim.reading.tidy import leaves
@@ -26,7 +27,11 @@ _OF_A_FIGHT = ("fight", "target", "stages", "command", "cornered", "quarry_got_a
 def check_side(scenario: Scenario, side: str) -> str:
     sides = scenario.sides if scenario.view is None else [scenario.view.side]
     if side not in sides:
-        message = f"there is no view for {side!r} here; {suggestion(side, sides)}"
+        message = tr(
+            "there is no view for {side!r} here; {advice}",
+            side=side,
+            advice=suggestion(side, sides),
+        )
         raise InputError(Problem(message, flag("side")))
     return side
 

@@ -3,8 +3,9 @@
 from functools import lru_cache
 from pathlib import Path
 
-from airsim import limits, spelling
-from airsim.errors import InputError, Problem, hushed
+from airsim import language, limits, spelling
+from airsim.errors import InputError, Problem, hushed, reason_of
+from airsim.language import tr
 from airsim.reading.nodes import Node
 from airsim.scenario.overrides import ORIGIN
 
@@ -31,7 +32,11 @@ def locate_picture(node: Node, folder: Path, problems: list[Problem]) -> None:
     if not isinstance(node.value, str):
         return
     if fault := _picture_fault(path := _path(node, folder)):
-        problems.append(node.problem(f"cannot read {node.value!r} as a PNG or JPEG: {fault}"))
+        problems.append(
+            node.problem(
+                tr("cannot read {file!r} as a PNG or JPEG: {reason}", file=node.value, reason=fault)
+            )
+        )
     else:
         node.value = str(path.resolve())
 
@@ -53,12 +58,12 @@ def _picture_fault(path: Path) -> str:
     try:
         status = path.stat()
     except (OSError, ValueError) as error:
-        return _reason(error)
-    return _decoding_fault(path.resolve(), (status.st_mtime_ns, status.st_size))
+        return reason_of(error)
+    return _decoding_fault(path.resolve(), (status.st_mtime_ns, status.st_size), language.current())
 
 
 @lru_cache(8)
-def _decoding_fault(path: Path, _edition: object) -> str:
+def _decoding_fault(path: Path, _edition: object, _language: str) -> str:
     from PIL import Image  # Few scenarios have a picture, and the import takes time.
 
     try:
@@ -67,16 +72,12 @@ def _decoding_fault(path: Path, _edition: object) -> str:
             Image.open(path, formats=_FORMATS) as picture,
         ):
             if picture.width * picture.height > limits.PICTURE_PIXELS:
-                return f"it is over the limit of {limits.PICTURE_PIXELS:,} pixels"
+                return tr("it is over the limit of {limit:,} pixels", limit=limits.PICTURE_PIXELS)
             if picture.format == "PNG":
                 picture.verify()
             else:  # A JPEG has no checksums, so only decoding it shows a cut. A small copy will do.
                 picture.draft(None, (1, 1))
                 picture.load()
     except (OSError, ValueError, SyntaxError, Image.DecompressionBombError) as error:
-        return _reason(error)
+        return reason_of(error)
     return ""
-
-
-def _reason(error: Exception) -> str:
-    return str(getattr(error, "strerror", None) or error)

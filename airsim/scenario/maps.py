@@ -9,6 +9,7 @@ from airsim.board import Board, Hex, Position
 from airsim.errors import Problem, suggestion
 from airsim.fields import Surroundings, names_hex
 from airsim.hexnames import HexNames
+from airsim.language import tr
 from airsim.reading.nodes import Node
 from airsim.reading.shapes import Record
 from airsim.reading.tidy import leaves, validate
@@ -28,7 +29,7 @@ def _board(columns: int, rows: int, layout: str, blocked: frozenset[Position]) -
 def read_map(node: Node, around: Surroundings, problems: list[Problem]) -> MapSpec | None:
     """Read the map, and make its hexes known to `around` even if it has lesser faults."""
     if not node.value:
-        problems.append(node.problem("the map is missing; add map: {columns: 16, rows: 11}"))
+        problems.append(node.problem(tr("the map is missing; add map: {columns: 16, rows: 11}")))
         return None
     tiled = node.get("from").value
     if isinstance(tiled, TiledMap):
@@ -38,7 +39,7 @@ def read_map(node: Node, around: Surroundings, problems: list[Problem]) -> MapSp
         node.value = {key: source.holding(value) for key, value in given.items()} | node.value
     elif tiled is not None:
         if not isinstance(tiled, str):  # Otherwise the file has been tried, and its fault reported.
-            problems.append(node.get("from").problem("expected the name of a Tiled map's file"))
+            problems.append(node.get("from").problem(tr("expected the name of a Tiled map's file")))
         return None
     grid = validate(GridSpec, node, problems)
     if grid is None:
@@ -120,7 +121,9 @@ def _print_blocks(node: Node, around: Surroundings, problems: list[Problem]) -> 
                 continue
             printed += prod(map(len, block.spans(around.names.board)))
             if printed > _MOST_PRINTED:
-                message = f"the blocks are over the limit of {_MOST_PRINTED:,} printed names"
+                message = tr(
+                    "the blocks are over the limit of {limit:,} printed names", limit=_MOST_PRINTED
+                )
                 problems.append(item.problem(message))
                 return False
             _attempt(item, problems, block.print_on, around.names)
@@ -157,14 +160,26 @@ def _blocked(node: Node, names: HexNames, problems: list[Problem]) -> set[Hex]:
             kinds.add(kind)
         elif faults and terrain and str(item.value).replace(" ", "").isalpha():
             advice = suggestion(item.value, [*terrain, *names.places])
-            problems.append(item.problem(f"{item.value!r} is no hex and no terrain; {advice}"))
+            problems.append(
+                item.problem(
+                    tr(
+                        "{value!r} is no hex and no terrain; {advice}",
+                        value=item.value,
+                        advice=advice,
+                    )
+                )
+            )
         else:
             problems += faults
     for item in node.get("blocked_terrain").items():
         kinds.add(kind := spelling.keyword(str(item.value)))
         if isinstance(item.value, str) and kind not in known:
             advice = suggestion(item.value, terrain)
-            problems.append(item.problem(f"there is no terrain {item.value!r}; {advice}"))
+            problems.append(
+                item.problem(
+                    tr("there is no terrain {value!r}; {advice}", value=item.value, advice=advice)
+                )
+            )
     for name, listed in terrain.items():
         if spelling.keyword(name) in kinds:
             hexes |= {_hex_at(item, names, []) for item in listed.items()}

@@ -8,6 +8,7 @@ from pydantic import Field, model_validator
 from airsim import limits
 from airsim.board import LAYOUTS, Position
 from airsim.fields import AnyHex, HexOrName, Name, Share, Spec, Text, keywords, whole
+from airsim.language import tr
 from airsim.reading.values import Reads
 from airsim.scenario.printed import LabelsSpec, NumberingSpec
 
@@ -33,7 +34,9 @@ class GridSpec(Spec):
     @model_validator(mode="after")
     def _not_too_large(self) -> Self:
         if self.columns * self.rows > limits.MAP_HEXES:
-            raise ValueError(f"the map is over the limit of {limits.MAP_HEXES:,} hexes")
+            raise ValueError(
+                tr("the map is over the limit of {limit:,} hexes", limit=limits.MAP_HEXES)
+            )
         return self
 
 
@@ -50,7 +53,7 @@ class PictureSpec(Spec):
     @model_validator(mode="after")
     def _has_an_area(self) -> Self:
         if self.left >= self.right or self.top >= self.bottom:
-            raise ValueError("left must be less than right, and top less than bottom")
+            raise ValueError(tr("left must be less than right, and top less than bottom"))
         return self
 
 

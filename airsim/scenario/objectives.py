@@ -6,6 +6,7 @@ from pydantic import model_validator
 
 from airsim import fields, limits
 from airsim.errors import InputError, Problem
+from airsim.language import tr
 from airsim.reading.nodes import Node
 from airsim.reading.tidy import validate
 from airsim.scenario.houserules import SpanSpec
@@ -38,11 +39,15 @@ class ObjectiveSpec(SpanSpec):
     def _has_the_keys_of_its_type(self) -> Self:
         own = _KEYS[self.type]
         if own[0] not in self.model_fields_set:
-            raise ValueError(f"an objective of type {self.type} needs a {own[0]}; add it")
+            raise ValueError(
+                tr("an objective of type {type} needs a {key}; add it", type=self.type, key=own[0])
+            )
         stray = sorted(self.model_fields_set - {"name", "side", "type", "points", *own})
         if stray:
             key = type(self).model_fields[stray[0]].alias or stray[0]
-            raise ValueError(f"an objective of type {self.type} has no {key}; remove it")
+            raise ValueError(
+                tr("an objective of type {type} has no {key}; remove it", type=self.type, key=key)
+            )
         return self
 
 
@@ -58,7 +63,9 @@ def read_objectives(
 ) -> dict[str, ObjectiveSpec]:
     if len(section.entries()) > limits.OBJECTIVES:
         raise InputError(
-            section.problem(f"this is over the limit of {limits.OBJECTIVES} objectives")
+            section.problem(
+                tr("this is over the limit of {limit} objectives", limit=limits.OBJECTIVES)
+            )
         )
     specs = {
         id: validate(ObjectiveSpec, node, problems, around)

@@ -7,6 +7,8 @@ from typing import Any
 from airsim import spelling
 from airsim.commandline import flag
 from airsim.errors import InputError, Problem, suggestion
+from airsim.fields import no_such
+from airsim.language import tr
 from airsim.reading.nodes import Node, from_python
 from airsim.reading.shapes import Listed, Named, Record, Shape, record_at
 from airsim.reading.tidy import Tidier
@@ -38,7 +40,9 @@ def natural(value: Any, path: str = "") -> Any:
 def plain_changes(changes: Mapping[str, Any] | None) -> dict[str, Any]:
     """Overrides as JSON can store them, whatever types a program gave."""
     if not isinstance(changes, Mapping | None):
-        raise InputError(f"expected changes as {{path: value}}, not {changes!r}")
+        raise InputError(
+            tr("expected changes as {{path: value}}, not {changes!r}", changes=changes)
+        )
     return {
         str(path): natural(from_python(v).plain(), str(path)) for path, v in (changes or {}).items()
     }
@@ -56,7 +60,7 @@ def apply(root: Node, shape: Record, overrides: Mapping[str, Any], problems: lis
             continue
         if isinstance(node_shape, Tagged) and replacement.value is None:
             problems.append(
-                Problem("an order cannot be empty; set grounded=true", ORIGIN, None, path)
+                Problem(tr("an order cannot be empty; set grounded=true"), ORIGIN, None, path)
             )
             continue
         node.value, node.file, node.line = replacement.value, replacement.file, replacement.line
@@ -73,7 +77,7 @@ def _find(root: Node, root_shape: Record, path: str) -> tuple[Node, Shape]:
         if isinstance(shape, Tagged):
             found = record_at(node, shape)
             if found is None:
-                raise ValueError("there is no single order here to change; set the whole order")
+                raise ValueError(tr("there is no single order here to change; set the whole order"))
             shape = found
         if isinstance(shape, Listed):
             if (
@@ -88,7 +92,13 @@ def _find(root: Node, root_shape: Record, path: str) -> tuple[Node, Shape]:
         if isinstance(shape, Record):
             key = shape.respell(part)
             if key not in shape.keys:
-                raise ValueError(f"{part!r} names nothing here; {suggestion(part, shape.keys)}")
+                raise ValueError(
+                    tr(
+                        "{part!r} names nothing here; {advice}",
+                        part=part,
+                        advice=suggestion(part, shape.keys),
+                    )
+                )
             if spelling.keyword(part) == "order" and key == "orders":
                 parts.insert(0, "0")
             shape = shape.keys[key]
@@ -96,14 +106,16 @@ def _find(root: Node, root_shape: Record, path: str) -> tuple[Node, Shape]:
             assert shape.name.parse is not None
             kind, key = _FIXED_ROSTERS.get(key), shape.name.parse(part)
             if kind and key not in node.entries():
-                raise ValueError(f"there is no {kind} {key!r}; {suggestion(key, node.entries())}")
+                raise ValueError(no_such((kind,), key, node.entries()))
             shape = shape.entry
         else:
-            raise ValueError(f"{key!r} is a single value, with no {part!r} in it")
+            raise ValueError(
+                tr("{key!r} is a single value, with no {part!r} in it", key=key, part=part)
+            )
         if node.value is None:
             node.value = {}
         if not isinstance(node.value, dict):
-            raise ValueError(f"{node.path} has no keys to change")
+            raise ValueError(tr("{path} has no keys to change", path=node.path))
         done = ".".join(path.split(".")[: len(path.split(".")) - len(parts)])
         node = node.value.setdefault(key, Node(None, ORIGIN, None, done))
     return node, shape
@@ -119,7 +131,11 @@ def _item(node: Node, index: str) -> Node:
             return item
     if not isinstance(node.value, list) or index not in map(str, range(count + 1)):
         raise ValueError(
-            f"{index!r} names nothing here; the list has {count} items, counted from 0"
+            tr(
+                "{index!r} names nothing here; the list has {count} items, counted from 0",
+                index=index,
+                count=count,
+            )
         )
     if int(index) == count:
         node.value.append(Node(None, ORIGIN))

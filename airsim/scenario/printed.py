@@ -11,6 +11,7 @@ from airsim import spelling
 from airsim.board import Board, Hex, Position
 from airsim.fields import Corner, Spec, keywords, whole
 from airsim.hexnames import HexNames, letters_value
+from airsim.language import tr
 from airsim.reading.values import WORD, Reads, read_whole, scalar, shown
 
 _FIELD = re.compile(r"\{(column|row)(?::(0[1-6]|letters|doubled))?\}")
@@ -18,18 +19,24 @@ _LONGEST_LABEL = 60
 
 
 def _read_format(value: object) -> str:
-    text = spelling.identifier(scalar(value, 'text in quotes, such as "{column:02}{row:02}"'))
+    text = spelling.identifier(scalar(value, tr('text in quotes, such as "{column:02}{row:02}"')))
     text = re.sub(r"(?<=[0-9])d\}", "}", re.sub(r"\{[^{}]*\}", _tidy_field, text))
     literal = _FIELD.sub("0", text)
     if literal == text or re.search("[{}]", literal):
         raise ValueError(
-            f"{shown(text)} is not a format; write {{column}} and {{row}} among any other text, "
-            "each as it is, padded as in {row:02}, or as in {row:letters} or {row:doubled}"
+            tr(
+                "{text} is not a format; write {{column}} and {{row}} among any other "
+                "text, each as it is, padded as in {{row:02}}, or as in {{row:letters}} or "
+                "{{row:doubled}}",
+                text=shown(text),
+            )
         )
     if re.search(r"[\[\]]|\.\.|…", literal) or not literal.isprintable():
-        raise ValueError("a label cannot hold [ ] or .., which stand for positions and ranges")
+        raise ValueError(tr("a label cannot hold [ ] or .., which stand for positions and ranges"))
     if len(literal) > _LONGEST_LABEL:
-        raise ValueError(f"a label is over the limit of {_LONGEST_LABEL} characters")
+        raise ValueError(
+            tr("a label is over the limit of {limit} characters", limit=_LONGEST_LABEL)
+        )
     return text
 
 
@@ -38,14 +45,14 @@ def _tidy_field(field: re.Match[str]) -> str:
 
 
 def _read_alphabet(value: object) -> str:
-    letters = re.sub("[ ,]", "", spelling.identifier(scalar(value, "letters")))
+    letters = re.sub("[ ,]", "", spelling.identifier(scalar(value, tr("letters"))))
     if not letters.isalpha() or not 2 <= len(set(letters)) == len(letters):
-        raise ValueError("write the letters in their order, each once, such as ABCDEFGHJK")
+        raise ValueError(tr("write the letters in their order, each once, such as ABCDEFGHJK"))
     return letters
 
 
 def _read_start(value: object) -> int | str:
-    text = scalar(value, "a number or a letter")
+    text = scalar(value, tr("a number or a letter"))
     return text if text.isalpha() and len(text) <= 3 else read_whole(text, 0, 9_999)
 
 
@@ -112,7 +119,9 @@ class LabelsSpec(BlockSpec):
                 self._spelled(axis, numbers[axis], style) + after for axis, style, after in fields
             )
             if len(label) > _LONGEST_LABEL:
-                raise ValueError(f"a label is over the limit of {_LONGEST_LABEL} characters")
+                raise ValueError(
+                    tr("a label is over the limit of {limit} characters", limit=_LONGEST_LABEL)
+                )
             names.add_label(label, hex)
 
     def _start(self, axis: str) -> int:
@@ -122,7 +131,13 @@ class LabelsSpec(BlockSpec):
         letters, alphabet = start.casefold(), self.alphabet.casefold()
         doubled = f"{{{axis}:doubled}}" in self.format
         if not set(letters) <= set(alphabet) or (doubled and len(set(letters)) > 1):
-            raise ValueError(f"first_{axis} cannot be {start!r}: the letters never come to that")
+            raise ValueError(
+                tr(
+                    "first_{axis} cannot be {start!r}: the letters never come to that",
+                    axis=axis,
+                    start=start,
+                )
+            )
         if doubled:
             return (len(letters) - 1) * len(alphabet) + letters_value(letters[0], alphabet)
         return letters_value(letters, alphabet)
@@ -149,8 +164,10 @@ class LabelsSpec(BlockSpec):
     def _spelled(self, axis: str, number: int, style: str | None) -> str:
         lettered = style in ("letters", "doubled")
         if number < lettered:
-            least = "A, which is 1" if lettered else "0"
-            raise ValueError(f"a {axis} would come before {least}; raise first_{axis}")
+            least = tr("A, which is 1") if lettered else "0"
+            raise ValueError(
+                tr("a {axis} would come before {least}; raise first_{axis}", axis=axis, least=least)
+            )
         if not lettered:
             return str(number).zfill(int(style or 0))
         laps, letter = divmod(number - 1, len(self.alphabet))

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from airsim import spelling
 from airsim.errors import InputError, Problem
+from airsim.language import phrase, tr
 from airsim.orders import ORDERS
 from airsim.reading.nodes import Node, dotted
 from airsim.reading.records import RecordReader, column_keys, row_number_column
@@ -66,7 +67,7 @@ def _cards() -> Layout:
     names = ("aircraft", "cards", "самолёты", "самолеты", "карточки")
     telltales = set(places) - {("points",)}
     return _layout(
-        "aircraft cards", names, places, synonyms, telltales, "aircraft, speed, maneuver"
+        phrase("aircraft cards"), names, places, synonyms, telltales, "aircraft, speed, maneuver"
     )
 
 
@@ -76,7 +77,7 @@ def _flights() -> Layout:
     places |= _order_places()
     synonyms = _FLIGHT_HEADINGS | _ORDER_HEADINGS | {"аэродром": ("airfield",)}
     example = "id, aircraft, airfield, order"
-    return _layout("flights", _FLIGHT_SHEETS, places, synonyms, {("aircraft",)}, example)
+    return _layout(phrase("flights"), _FLIGHT_SHEETS, places, synonyms, {("aircraft",)}, example)
 
 
 def _order_places() -> dict[Keys, Shape]:
@@ -92,7 +93,7 @@ def _orders() -> Layout:
     synonyms: dict[str, Keys] = {"id": ID, "звено": ID, "аэродром": ("order", "airfield")}
     synonyms |= {"сторона": ("side",), "игра": ("game",), "фаза": ("phase",), **_ORDER_HEADINGS}
     names = ("orders", "приказы")
-    return _layout("orders", names, places, synonyms, {("order",)}, "id, order, hex")
+    return _layout(phrase("orders"), names, places, synonyms, {("order",)}, "id, order, hex")
 
 
 def _fighters() -> Layout:
@@ -100,7 +101,7 @@ def _fighters() -> Layout:
     shapes = Record(CrewSpec).keys | Record(CombatStateSpec).keys | {"side": text, "quarry": text}
     synonyms = _FLIGHT_HEADINGS | {"flight": ID, "сторона": ("side",)}
     places, example = dict(_places(shapes)), "id, side, aircraft"
-    return _layout("flights", _FLIGHT_SHEETS, places, synonyms, {("aircraft",)}, example)
+    return _layout(phrase("flights"), _FLIGHT_SHEETS, places, synonyms, {("aircraft",)}, example)
 
 
 def _layouts() -> dict[str, Layout]:
@@ -151,7 +152,11 @@ def _entries(path: Path, section: str, kind: str, problems: list[Problem]) -> di
         column = next((n for n in keys if keys[n] == ("order", "flight")), row_number_column(table))
         if column is None or kind == "cards":
             wanted = table.layout.example.partition(",")[0]
-            missing = Problem(f"the table needs a column {wanted!r}", table.file, table.header.line)
+            missing = Problem(
+                tr("the table needs a column {wanted!r}", wanted=wanted),
+                table.file,
+                table.header.line,
+            )
             raise InputError(missing)
         keys[column] = ID
     entries: dict[str, Node] = {}
@@ -165,7 +170,7 @@ def _add_row(
 ) -> None:
     id = _unguarded(cells.pop(ID, ""))
     if not id:
-        problems.append(row.problem("this row has no id; fill it in, or clear the row"))
+        problems.append(row.problem(tr("this row has no id; fill it in, or clear the row")))
         return
     row.path = dotted(row.path, id)
     for keys, cell in cells.items():
@@ -188,7 +193,9 @@ def _add_row(
     if orders is None or "orders" not in first.value:
         problems.append(duplicate(id, first, row))
     elif changed:
-        message = f"line {first.line} says otherwise; a further row only adds an order"
+        message = tr(
+            "line {line} says otherwise; a further row only adds an order", line=first.line
+        )
         problems += [row.get(key).problem(message) for key in changed]
     else:
         first.value["orders"].value += orders.value
@@ -214,7 +221,7 @@ def _merge(node: Node, value: object, problems: list[Problem]) -> None:
         for key, item in value.items():
             _merge(node.value.setdefault(key, node.get(key)), item, problems)
     elif node.value is not None:
-        problems.append(node.problem("two cells of this row give this; clear one of them"))
+        problems.append(node.problem(tr("two cells of this row give this; clear one of them")))
     elif isinstance(value, list):
         node.value = [node.holding(None) for _ in value]
         for child, item in zip(node.value, value, strict=True):

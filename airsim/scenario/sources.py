@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from airsim.errors import InputError, Problem, suggestion
+from airsim.language import phrase, tr
 from airsim.reading.nodes import Node, from_python
 from airsim.reading.shapes import Record
 from airsim.reading.tables import SHEET_SUFFIXES, split_sheet_name
@@ -21,6 +22,15 @@ Source = str | os.PathLike[str] | Mapping[str, Any]
 SUFFIXES = (".yaml", ".yml", ".json")
 # The second suffix of a file that is not a scenario, as in hex-331.dice.yaml.
 KINDS = ("dice", "fight", "study", "campaign", "roster", "orders")
+_NOUNS = {
+    "scenario": phrase("scenario"),
+    "dice": phrase("dice"),
+    "fight": phrase("fight"),
+    "study": phrase("study"),
+    "campaign": phrase("campaign"),
+    "roster": phrase("roster"),
+    "orders": phrase("orders"),
+}
 
 
 def shipped_folder() -> Path:
@@ -56,9 +66,20 @@ def locate(name: str | os.PathLike[str], kind: str = "scenario", folder: Path = 
             if os.path.exists(file := split_sheet_name(path)[0]) and not os.path.isdir(file):
                 return path
     if os.path.isdir(folder / text):
-        raise InputError(Problem(f"this is a folder; name a {kind} file in it", text))
+        raise InputError(
+            Problem(tr("this is a folder; name a {kind} file in it", kind=tr(_NOUNS[kind])), text)
+        )
     advice = suggestion(text, shipped(kind))
-    raise InputError(Problem(f"there is no such file, and no shipped {kind}; {advice}", text))
+    raise InputError(
+        Problem(
+            tr(
+                "there is no such file, and no shipped {kind}; {advice}",
+                kind=tr(_NOUNS[kind]),
+                advice=advice,
+            ),
+            text,
+        )
+    )
 
 
 def scenarios_in(name: str | os.PathLike[str]) -> list[str | os.PathLike[str]]:
@@ -73,7 +94,7 @@ def scenarios_in(name: str | os.PathLike[str]) -> list[str | os.PathLike[str]]:
         str(path) for path in paths if kind_of(path) == "scenario" and not _is_companion(path)
     ]
     if not found:
-        raise InputError(Problem("this folder holds no scenario files", os.fspath(name)))
+        raise InputError(Problem(tr("this folder holds no scenario files"), os.fspath(name)))
     return found
 
 
@@ -115,7 +136,13 @@ def open_source(
     elif isinstance(source, str | os.PathLike):
         opened = _open_file(locate(source, kind, folder), kind, also)
     else:
-        raise InputError(f"expected a {kind} as a path, a name or a dict, not {source!r}")
+        raise InputError(
+            tr(
+                "expected a {kind} as a path, a name or a dict, not {source!r}",
+                kind=tr(_NOUNS[kind]),
+                source=source,
+            )
+        )
     if opened.kind and opened.kind not in (kind, *also):
         raise InputError(opened.root.problem(kinds.mismatch(opened.kind, kind)))
     if tables:

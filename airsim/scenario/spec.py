@@ -30,6 +30,7 @@ from airsim.fields import (
     slashed,
     whole,
 )
+from airsim.language import tr
 from airsim.orders.base import DoctrineSpec
 from airsim.reading.values import Reads, read_id, scalar
 from airsim.scenario.houserules import HouseRulesSpec
@@ -42,10 +43,14 @@ from airsim.version import FORMAT
 
 
 def _read_format(value: object) -> int:
-    text = scalar(value, "a format number")
+    text = scalar(value, tr("a format number"))
     if text.removesuffix(".0") != str(FORMAT):
         raise ValueError(
-            f"this airsim reads format {FORMAT}, not {text!r}; a newer one may read it"
+            tr(
+                "this airsim reads format {own}, not {found!r}; a newer one may read it",
+                own=FORMAT,
+                found=text,
+            )
         )
     return FORMAT
 
@@ -140,19 +145,25 @@ class SiteSpec(InstallationSpec):
     @model_validator(mode="after")
     def _has_a_route_to_follow(self) -> Self:
         if len(self.route) > limits.WAYPOINTS:
-            raise ValueError(f"route is over the limit of {limits.WAYPOINTS:,} waypoints")
+            raise ValueError(
+                tr("route is over the limit of {limit:,} waypoints", limit=limits.WAYPOINTS)
+            )
         if self.waypoints_passed > len(self.route):
-            raise ValueError(f"waypoints_passed is more than the route's {len(self.route)}")
+            raise ValueError(
+                tr("waypoints_passed is more than the route's {count}", count=len(self.route))
+            )
         stray = sorted(self.model_fields_set & {"speed", "start"})
         if stray and "route" not in self.model_fields_set:
-            raise ValueError(f"only a column has a {stray[0]}; give it a route too")
+            raise ValueError(tr("only a column has a {key}; give it a route too", key=stray[0]))
         return self
 
     @model_validator(mode="after")
     def _only_flak_fires(self) -> Self:
         guns = sorted(self.model_fields_set & {"range", "firepower", "accuracy"})
         if guns and self.kind != "flak":
-            raise ValueError(f"a target does not fire; remove {guns[0]}, or write kind: flak")
+            raise ValueError(
+                tr("a target does not fire; remove {key}, or write kind: flak", key=guns[0])
+            )
         return self
 
 
@@ -234,7 +245,7 @@ class CoveredSpec(Spec):
 
 def _read_fight_number(value: object) -> str:
     if not (text := read_id(value)).isascii() or not text.isdigit() or len(text) > 7:
-        raise ValueError("fights are numbered, the oldest lowest: write 1, 2...")
+        raise ValueError(tr("fights are numbered, the oldest lowest: write 1, 2..."))
     return str(int(text))
 
 

@@ -5,6 +5,7 @@ from airsim.board import Hex
 from airsim.combat.fight import Combatant, CombatRules
 from airsim.errors import Problem
 from airsim.fields import Entry, Surroundings
+from airsim.language import tr
 from airsim.orders.base import Order
 from airsim.reading.nodes import Node
 from airsim.reading.tidy import validate
@@ -26,11 +27,13 @@ def list_strangers(
         entry = Entry("flight", side if side in sides else None)
         if (held := around.entries.setdefault(id, entry)) != entry and held.side and entry.side:
             problems.append(
-                node.problem(f"{id!r} is no flight of {side!r}; correct or remove this")
+                node.problem(
+                    tr("{id!r} is no flight of {side!r}; correct or remove this", id=id, side=side)
+                )
             )
     for node in root.get("view", "unlocated").items():
         if str(node.value) in around.entries:
-            problems.append(node.problem("the scenario holds this id already; remove it here"))
+            problems.append(node.problem(tr("the scenario holds this id already; remove it here")))
         around.entries.setdefault(str(node.value), Entry("site", None))
 
 

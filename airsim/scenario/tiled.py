@@ -16,6 +16,7 @@ from pydantic import AliasChoices, Field, ValidationError
 
 from airsim import limits, spelling
 from airsim.errors import InputError, Problem
+from airsim.language import tr
 from airsim.reading.text import read_text
 from airsim.reading.values import Spec
 from airsim.scenario.mapspec import TiledMap
@@ -95,11 +96,14 @@ def read_tiled(path: Path) -> TiledMap:
     orientation = document.get("orientation")
     try:
         if not isinstance(orientation, str):
-            raise ValueError("this is not a Tiled map: it has no orientation")
+            raise ValueError(tr("this is not a Tiled map: it has no orientation"))
         if orientation != "hexagonal":
             raise ValueError(
-                f"this map is {orientation[:40]}, not hexagonal; "
-                "in Tiled, set its orientation to Hexagonal (Staggered)"
+                tr(
+                    "this map is {orientation}, not hexagonal; "
+                    "in Tiled, set its orientation to Hexagonal (Staggered)",
+                    orientation=orientation[:40],
+                )
             )
         return _board(_checked(_Map, document, path), path.parent)
     except InputError:
@@ -118,7 +122,9 @@ def _board(tiled: _Map, folder: Path) -> TiledMap:
     _check_size(columns, rows)
     used = sorted({number for *_, tiles in patches for number in np.unique(tiles).tolist()} - {0})
     if len(used) > limits.VALUES:
-        raise ValueError(f"the map is over the limit of {limits.VALUES:,} different tiles")
+        raise ValueError(
+            tr("the map is over the limit of {limit:,} different tiles", limit=limits.VALUES)
+        )
     names = _terrain_names(used, tiled.tilesets, folder)
     named = np.array(list(names), np.uint32)
     # The top tile shows, but a decoration with no name does not hide the terrain under it.
@@ -126,7 +132,7 @@ def _board(tiled: _Map, folder: Path) -> TiledMap:
     for x, y, tiles in patches:
         area = np.s_[y - top : y - top + len(tiles), x - left : x - left + tiles.shape[1]]
         if min(x - left, y - top) < 0 or any_tile[area].shape != tiles.shape:
-            raise ValueError("a layer has tiles outside the map")
+            raise ValueError(tr("a layer has tiles outside the map"))
         np.copyto(any_tile[area], tiles, where=tiles > 0)
         np.copyto(named_tile[area], tiles, where=np.isin(tiles, named))
     terrain: dict[str, list[tuple[int, int]]] = {}
@@ -143,17 +149,23 @@ def _board(tiled: _Map, folder: Path) -> TiledMap:
 
 def _check_size(columns: int, rows: int) -> None:
     if not columns or not rows:
-        raise ValueError("the map has no hexes")
+        raise ValueError(tr("the map has no hexes"))
     if max(columns, rows) > limits.MAP_SIDE or columns * rows > limits.MAP_HEXES:
         raise ValueError(
-            f"the map, {columns} by {rows}, is over the limit of {limits.MAP_HEXES:,} hexes "
-            f"and {limits.MAP_SIDE} to a side"
+            tr(
+                "the map, {columns} by {rows}, is over the limit of {limit:,} hexes and "
+                "{longest} to a side",
+                columns=columns,
+                rows=rows,
+                limit=limits.MAP_HEXES,
+                longest=limits.MAP_SIDE,
+            )
         )
 
 
 def _painted_area(patches: list[Patch]) -> tuple[int, int, int, int]:
     if not patches:
-        raise ValueError("an infinite map is as large as its visible tiles, and this has none")
+        raise ValueError(tr("an infinite map is as large as its visible tiles, and this has none"))
     left, top = min(x for x, _, _ in patches), min(y for _, y, _ in patches)
     right = max(x + tiles.shape[1] for x, _, tiles in patches)
     bottom = max(y + len(tiles) for _, y, tiles in patches)
@@ -176,12 +188,23 @@ def _patches(tiled: _Map) -> Iterator[Patch]:
         for chunk in layer.chunks or ([] if tiled.infinite and not layer.data else [layer])
     ]
     if sum(4 * chunk.width * chunk.height for _, chunk in chunks) > limits.UNPACKED_BYTES:
-        raise ValueError(f"the layers unpack to over the limit of {limits.UNPACKED_BYTES:,} bytes")
+        raise ValueError(
+            tr(
+                "the layers unpack to over the limit of {limit:,} bytes",
+                limit=limits.UNPACKED_BYTES,
+            )
+        )
     for layer, chunk in chunks:
         try:
             tiles = _decoded(chunk, layer)
         except (ValueError, OverflowError, OSError, zlib.error) as error:
-            raise ValueError(f"the layer {layer.name!r} is damaged: {str(error)[:100]}") from None
+            raise ValueError(
+                tr(
+                    "the layer {name!r} is damaged: {reason}",
+                    name=layer.name,
+                    reason=str(error)[:100],
+                )
+            ) from None
         if tiles.any():
             top, bottom = np.flatnonzero(tiles.any(axis=1))[[0, -1]].tolist()
             left, right = np.flatnonzero(tiles.any(axis=0))[[0, -1]].tolist()
@@ -199,8 +222,10 @@ def _decoded(chunk: _Tiles, layer: _TileLayer) -> Tiles:
         packed = _unpacked(base64.b64decode(data), layer.compression, 4 * (count + 1))
         tiles = np.frombuffer(packed, "<u4", len(packed) // 4)
     if len(tiles) != count:
-        found = len(tiles) if len(tiles) < count else "more"
-        raise ValueError(f"it should hold {count} tiles, and holds {found}")
+        found = len(tiles) if len(tiles) < count else tr("more")
+        raise ValueError(
+            tr("it should hold {count} tiles, and holds {found}", count=count, found=found)
+        )
     return (tiles & np.uint32(_WITHOUT_FLAGS)).reshape(chunk.height, chunk.width)
 
 
@@ -242,7 +267,7 @@ def _checked(model: type[Part], document: dict[str, Any], path: Path) -> Part:
     except ValidationError as invalid:
         error = invalid.errors()[0]
         place = ".".join(map(str, error["loc"][:8]))
-        message = f"this is not as Tiled writes it: {error['msg']}"
+        message = tr("this is not as Tiled writes it: {reason}", reason=error["msg"])
         raise InputError(Problem(message, str(path), None, place)) from None
 
 
@@ -253,21 +278,21 @@ def _document(path: Path) -> dict[str, Any]:
         if not text.lstrip().startswith("<"):
             document = json.loads(text)
         elif "<!ENTITY" in text:
-            raise ValueError("it declares entities, which Tiled never does")
+            raise ValueError(tr("it declares entities, which Tiled never does"))
         else:
             document = _from_xml(ElementTree.fromstring(text.lstrip()))
         if isinstance(document, dict):
             return document
-        reason = "it has no keys"
+        reason = tr("it has no keys")
     except ElementTree.ParseError as error:
         reason, line = str(error).partition(":")[0], error.position[0]
     except json.JSONDecodeError as error:
         reason, line = error.msg, error.lineno
     except RecursionError:
-        reason = "it is nested too deep"
+        reason = tr("it is nested too deep")
     except ValueError as error:
         reason = str(error)
-    message = f"cannot read this as Tiled's XML or JSON: {reason}"
+    message = tr("cannot read this as Tiled's XML or JSON: {reason}", reason=reason)
     raise InputError(Problem(message, str(path), line))
 
 

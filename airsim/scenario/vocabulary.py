@@ -4,13 +4,14 @@ from typing import Annotated, Any
 
 from airsim import cards, spelling
 from airsim.combat.fight import PILOTS
+from airsim.language import tr
 from airsim.reading.values import Reads, Spec, keywords, scalar
 
 
 def _read_card_name(value: object) -> str:
-    name = spelling.identifier(scalar(value, "an aircraft name"))
+    name = spelling.identifier(scalar(value, tr("an aircraft name")))
     if not name or not name.isprintable():
-        raise ValueError("an aircraft needs a name of printable characters")
+        raise ValueError(tr("an aircraft needs a name of printable characters"))
     return cards.built_in_spellings().get(spelling.designation(name), name)
 
 

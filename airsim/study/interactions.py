@@ -10,6 +10,7 @@ from typing import Any
 from airsim import spelling
 from airsim.commandline import flag
 from airsim.errors import InputError, Problem, suggestion
+from airsim.language import tr
 from airsim.phase.metrics import NUMBER, Column
 from airsim.scenario.model import Scenario, Uncertain
 from airsim.scenario.plans import FlightPlan
@@ -95,7 +96,11 @@ def choose_flights(scenario: Scenario, named: Sequence[str] | None) -> list[str]
     ids = sorted({id for name in names for id in scenario.groups.get(name, [name])})
     problems = [
         Problem(
-            f"{id!r} is no flight with orders that is on the ground; {suggestion(id, able)}",
+            tr(
+                "{id!r} is no flight with orders that is on the ground; {advice}",
+                id=id,
+                advice=suggestion(id, able),
+            ),
             flag("flights"),
         )
         for id in ids
@@ -103,7 +108,7 @@ def choose_flights(scenario: Scenario, named: Sequence[str] | None) -> list[str]
     ]
     if problems or not ids:
         raise InputError(
-            *problems or [Problem("there is no flight to ground: none waits to fly an order")]
+            *problems or [Problem(tr("there is no flight to ground: none waits to fly an order"))]
         )
     check_count(len(ids) * (len(ids) + 1) // 2, flag("flights"))
     return ids

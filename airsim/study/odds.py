@@ -22,7 +22,7 @@ from airsim.combat.fight import (
     played,
 )
 from airsim.errors import InputError, TooBigError
-from airsim.language import phrase
+from airsim.language import phrase, tr
 from airsim.scenario.formats.fight import FightPlan
 from airsim.study.intervals import Estimate, mean_of, rate_of
 
@@ -191,8 +191,12 @@ def odds_of(plan: FightPlan, method: Method) -> FightOdds:
         except TooBigError:
             if method.exact:
                 raise InputError(
-                    f"this fight is too big to solve exactly within {budget:,} steps (and pool "
-                    "rules allow six flights at most); raise the budget, or let it be sampled"
+                    tr(
+                        "this fight is too big to solve exactly within {budget:,} steps "
+                        "(and pool rules allow six flights at most); "
+                        "raise the budget, or let it be sampled",
+                        budget=budget,
+                    )
                 ) from None
     allowed = max(method.budget or 0, BUDGET) if method.runs is None else math.inf
     sampled = odds.sample(fight, begin, method.stages, method.runs or _RUNS, method.seed, allowed)

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from airsim.errors import InputError
+from airsim.language import tr
 from airsim.scenario.formats.study import Choices, Study, not_its_own
 from airsim.scenario.overrides import plain_changes
 from airsim.scenario.ownership import entries_of, is_whole_roster
@@ -45,7 +46,9 @@ def aim_of(study: Study, metric: str | None) -> Aim:
     owner = whole.columns[name].owner if name in whole.columns else None
     only = next(iter(study.choices)) if len(study.choices) == 1 else None
     if only and spec.side not in (None, only):
-        raise InputError(study.root.get("side").problem(f"only {only!r} has choices; remove this"))
+        raise InputError(
+            study.root.get("side").problem(tr("only {side!r} has choices; remove this", side=only))
+        )
     side = spec.side or only or owner or scenario.sides[0]
     name = name or f"side.{side}.margin"
     try:
@@ -92,7 +95,9 @@ def _candidates(study: Study, options: Mapping[str, Candidates]) -> list[Variant
     node = study.root.get("choices")
     paths = [{path for _, changes in own for path in changes} for own in options.values()]
     if len(paths) == 2 and (shared := paths[0] & paths[1]):
-        raise InputError(node.problem(f"both sides choose {min(shared)}; leave it to one"))
+        raise InputError(
+            node.problem(tr("both sides choose {path}; leave it to one", path=min(shared)))
+        )
     check_count(math.prod(map(len, options.values())), node.file)
     combined = [
         (

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from airsim.errors import InputError
+from airsim.language import tr
 from airsim.phase.metrics import RATE
 from airsim.study.batch.chunks import Rows
 from airsim.study.batch.estimating import Gap, estimate_of, tied_with_leader
@@ -50,7 +51,13 @@ def schedule(candidates: int, budget: int) -> tuple[list[tuple[int, int]], int]:
     for_each_finalist = _SHARE_FOR_FINAL / (fields[-1] + 1)
     needed = math.ceil(_FEWEST_RUNS * max(candidates / for_each_round, 1 / for_each_finalist)) + 1
     if budget < needed:
-        raise InputError(f"{candidates} candidates need a budget of at least {needed:,} runs")
+        raise InputError(
+            tr(
+                "{candidates} candidates need a budget of at least {needed:,} runs",
+                candidates=candidates,
+                needed=needed,
+            )
+        )
     rounds = [(field, int(budget * for_each_round / field)) for field in fields]
     return rounds, int(budget * for_each_finalist)
 

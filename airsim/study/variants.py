@@ -8,6 +8,7 @@ from typing import Any
 
 from airsim import limits
 from airsim.errors import InputError, Problem
+from airsim.language import tr
 from airsim.reading.nodes import from_python
 from airsim.reading.ranges import range_values
 from airsim.reading.yamlfile import cell_text
@@ -37,13 +38,19 @@ def listed_values(path: str, values: Any, origin: str) -> list[Any]:
     except ValueError as error:
         raise InputError(Problem(str(error), origin, None, path)) from None
     if not found or len(set(map(repr, found))) < len(found):
-        raise InputError(Problem("give one or more values, none of them twice", origin, None, path))
+        raise InputError(
+            Problem(tr("give one or more values, none of them twice"), origin, None, path)
+        )
     return found
 
 
 def check_count(count: int, origin: str | None) -> None:
     if count > limits.VARIANTS:
-        raise InputError(Problem(f"this is over the limit of {limits.VARIANTS:,} variants", origin))
+        raise InputError(
+            Problem(
+                tr("this is over the limit of {limit:,} variants", limit=limits.VARIANTS), origin
+            )
+        )
 
 
 def grid(vary: Mapping[str, Sequence[Any]], origin: str | None) -> list[dict[str, Any]]:
@@ -80,7 +87,10 @@ def make_variants(
                     problem = Problem(problem.message, origin.file, origin.line, problem.path)
                 elif not any(known.path == problem.path for known in problems):
                     problem = Problem(
-                        f"{problem.message} (with {name})", problem.file, problem.line, problem.path
+                        tr("{message} (with {name})", message=problem.message, name=name),
+                        problem.file,
+                        problem.line,
+                        problem.path,
                     )
                 else:
                     continue

@@ -5,8 +5,8 @@ from collections import Counter
 from airsim.combat.fight import Fight, State
 from airsim.dice.seeded import DiceRoll
 from airsim.errors import InputError, Notice
-from airsim.language import tr, tr_count
-from airsim.scenario.formats.dice import FORTITUDE_RESULTS, Choice, Script, Stream
+from airsim.language import phrase, tr, tr_count
+from airsim.scenario.formats.dice import Choice, Script, Stream
 from airsim.scenario.model import Scenario
 
 
@@ -55,8 +55,10 @@ class ScriptedTabletop:
             return default
         open_to_it = [fight.ids[candidate] for candidate in candidates]
         if choice.value not in open_to_it:
-            message = (
-                f"{choice.value!r} cannot be picked then; write one of: {', '.join(open_to_it)}"
+            message = tr(
+                "{value!r} cannot be picked then; write one of: {names}",
+                value=choice.value,
+                names=", ".join(open_to_it),
             )
             raise InputError(choice.node.get("target").problem(message))
         return fight.ids.index(choice.value)
@@ -101,8 +103,18 @@ class ScriptedTabletop:
 
 def impossible(roll: DiceRoll, value: int) -> str:
     if roll.kind == "fortitude":
-        return f"{roll.dice}d6 against fortitude {roll.need} cannot {FORTITUDE_RESULTS[value]}"
-    return (
-        f"{roll.owner}'s {roll.kind} roll has {roll.dice} dice here and gives "
-        f"{roll.lowest} to {roll.highest}, not {value}"
+        wording = (
+            phrase("{dice}d6 against fortitude {need} cannot pass")
+            if value
+            else phrase("{dice}d6 against fortitude {need} cannot fail")
+        )
+        return tr(wording, dice=roll.dice, need=roll.need)
+    return tr(
+        "{owner}'s {kind} roll has {dice} dice here and gives {lowest} to {highest}, not {value}",
+        owner=roll.owner,
+        kind=roll.kind,
+        dice=roll.dice,
+        lowest=roll.lowest,
+        highest=roll.highest,
+        value=value,
     )

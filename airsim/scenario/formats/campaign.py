@@ -10,7 +10,7 @@ from pydantic import Field
 
 from airsim import fields, limits
 from airsim.errors import InputError, Notice, Problem, suggestion
-from airsim.language import tr
+from airsim.language import phrase, tr
 from airsim.reading.nodes import Node, refuse
 from airsim.reading.shapes import Record
 from airsim.reading.tidy import validate
@@ -23,6 +23,9 @@ from airsim.scenario.plans import FlightPlan, SitePlan
 from airsim.scenario.sources import Source, open_source
 from airsim.scenario.spec import Stamped, Strength
 from airsim.version import stamp
+
+_NO_FLIGHT = phrase("no phase has a flight {id!r}; {advice}")
+_NO_SITE = phrase("no phase has a site or airfield {id!r}; {advice}")
 
 
 class PhaseSpec(fields.Spec):
@@ -144,7 +147,11 @@ def load_campaign(
     root, problems = opened.tidied(Record(CampaignSpec)), opened.problems
     spec = validate(CampaignSpec, root, problems)
     if spec is not None and not 1 <= len(spec.phases) <= limits.PHASES:
-        problems.append(root.get("phases").problem(f"a campaign has 1 to {limits.PHASES} phases"))
+        problems.append(
+            root.get("phases").problem(
+                tr("a campaign has 1 to {limit} phases", limit=limits.PHASES)
+            )
+        )
     refuse(problems)
     assert spec is not None
     name = spec.name or opened.name
@@ -250,29 +257,36 @@ def _overruled(campaign: Campaign, number: int, node: Node) -> Iterator[Notice]:
 
 def _phase_faults(campaign: Campaign, number: int, node: Node) -> Iterator[Problem]:
     scenario, at = campaign.phases[number].scenario, node.get("scenario")
-    yield from _strangers(node.get("replacements"), campaign.flights, "flight")
-    yield from _strangers(node.get("repairs"), campaign.sites, "site or airfield")
+    yield from _strangers(node.get("replacements"), campaign.flights, _NO_FLIGHT)
+    yield from _strangers(node.get("repairs"), campaign.sites, _NO_SITE)
     if len(campaign.sides) > 2 and not set(scenario.sides) <= set(
         campaign.phases[0].scenario.sides
     ):
         yield at.problem(
-            f"the campaign would have the sides {', '.join(campaign.sides)}; keep to two"
+            tr(
+                "the campaign would have the sides {names}; keep to two",
+                names=", ".join(campaign.sides),
+            )
         )
     if number and scenario.in_mid_game:
-        yield at.problem("only the first phase can start in mid-game")
+        yield at.problem(tr("only the first phase can start in mid-game"))
     for id, plan in scenario.flights.items():
         first = campaign.flights[id]
         if (plan.side, plan.card.size) != (first.side, first.card.size):
-            yield at.problem(f"{id!r} has another side or size than before; give it a new id")
+            yield at.problem(
+                tr("{id!r} has another side or size than before; give it a new id", id=id)
+            )
     for id, site in scenario.sites.items():
         if (site.side, site.kind) != (campaign.sites[id].side, campaign.sites[id].kind):
-            yield at.problem(f"{id!r} has another side or kind than before; give it a new id")
+            yield at.problem(
+                tr("{id!r} has another side or kind than before; give it a new id", id=id)
+            )
 
 
-def _strangers(node: Node, known: Mapping[str, object], kind: str) -> Iterator[Problem]:
+def _strangers(node: Node, known: Mapping[str, object], wording: str) -> Iterator[Problem]:
     for id, entry in node.entries().items():
         if id not in known:
-            yield entry.problem(f"no phase has a {kind} {id!r}; {suggestion(id, known)}")
+            yield entry.problem(tr(wording, id=id, advice=suggestion(id, known)))
 
 
 def load_roster(source: Source, campaign: Campaign, *, may_be_over: bool = False) -> Roster:
@@ -280,8 +294,8 @@ def load_roster(source: Source, campaign: Campaign, *, may_be_over: bool = False
     opened = open_source(source, "roster")
     root, problems = opened.tidied(Record(RosterSpec)), opened.problems
     spec = validate(RosterSpec, root, problems)
-    problems += _strangers(root.get("flights"), campaign.flights, "flight")
-    problems += _strangers(root.get("sites"), campaign.sites, "site or airfield")
+    problems += _strangers(root.get("flights"), campaign.flights, _NO_FLIGHT)
+    problems += _strangers(root.get("sites"), campaign.sites, _NO_SITE)
     for key in ("score", "lost"):
         for side, node in root.get(key).entries().items():
             problems += consistency.known_side(side, node, campaign.sides)
@@ -293,7 +307,9 @@ def load_roster(source: Source, campaign: Campaign, *, may_be_over: bool = False
     roster.lost |= spec.lost
     if spec.next_phase > len(campaign.phases) + may_be_over:
         problems.append(
-            root.get("next_phase").problem(f"the campaign ends with phase {len(campaign.phases)}")
+            root.get("next_phase").problem(
+                tr("the campaign ends with phase {count}", count=len(campaign.phases))
+            )
         )
     for id, flight in spec.flights.items():
         problems += _enter_flight(roster.forces, campaign, id, flight, root.get("flights", id))
@@ -310,7 +326,9 @@ def _enter_flight(
     if spec.strength is not None:
         forces.strength[id] = spec.strength
         if spec.strength > plan.card.size:
-            yield node.get("strength").problem(f"this flight has at most {plan.card.size} aircraft")
+            yield node.get("strength").problem(
+                tr("this flight has at most {size} aircraft", size=plan.card.size)
+            )
     if spec.airfield is not None:
         forces.airfield[id] = spec.airfield
         own = [
@@ -321,7 +339,11 @@ def _enter_flight(
         if spec.airfield not in own:
             advice = suggestion(spec.airfield, own)
             yield node.get("airfield").problem(
-                f"its side has no airfield {spec.airfield!r}; {advice}"
+                tr(
+                    "its side has no airfield {airfield!r}; {advice}",
+                    airfield=spec.airfield,
+                    advice=advice,
+                )
             )
 
 
@@ -336,7 +358,7 @@ def _enter_site(
     if spec.damage is not None:
         roster.forces.damage[id] = spec.damage
         if spec.damage > (most := max(plan.strength for plan in plans.values())):
-            yield node.get("damage").problem(f"its strength is only {most}")
+            yield node.get("damage").problem(tr("its strength is only {most}", most=most))
     if spec.hex is not None or spec.waypoints_passed is not None:
         # Its hex is read on the map of the last phase that had it, or else of the first that will.
         number = max([n for n in plans if n < roster.next_phase], default=min(plans))
@@ -345,7 +367,7 @@ def _enter_site(
             hex = plans[number].hex if spec.hex is None else scenario.names.parse(spec.hex)
             roster.forces.marches[id] = *scenario.board.positions[hex], spec.waypoints_passed or 0
             if hex in scenario.board.blocked:
-                yield node.get("hex").problem("this hex is blocked; choose another")
+                yield node.get("hex").problem(tr("this hex is blocked; choose another"))
         except ValueError as error:
             yield node.get("hex").problem(str(error))
     if spec.revealed:
@@ -354,5 +376,8 @@ def _enter_site(
         roster.forces.revealed.discard(id)
         coming = plans.get(roster.next_phase)
         if coming is not None and coming.hidden and coming.known:
-            message = f"the scenario of phase {roster.next_phase} reveals it; change it there"
+            message = tr(
+                "the scenario of phase {number} reveals it; change it there",
+                number=roster.next_phase,
+            )
             yield node.get("revealed").problem(message)

@@ -8,6 +8,7 @@ from pydantic import Field, model_validator
 from airsim import fields, limits
 from airsim.combat.fight import COMMANDS
 from airsim.errors import Problem, suggestion
+from airsim.language import tr
 from airsim.reading.nodes import Node, refuse
 from airsim.reading.shapes import Record
 from airsim.reading.tidy import validate
@@ -24,9 +25,9 @@ Verdict = Annotated[str, fields.keywords(FORTITUDE_RESULTS, {"passed": "pass", "
 
 
 def _read_seed(value: object) -> int:
-    text = scalar(value, "a seed")
+    text = scalar(value, tr("a seed"))
     if not (text.isascii() and text.isdigit() and len(text) < 20 and int(text) <= limits.SEED):
-        raise ValueError(f"a seed is a whole number from 0 to {limits.SEED}")
+        raise ValueError(tr("a seed is a whole number from 0 to {limit}", limit=limits.SEED))
     return int(text)
 
 
@@ -56,7 +57,7 @@ class ChoiceSpec(fields.Spec):
     @model_validator(mode="after")
     def _chooses_something(self) -> Self:
         if self.target is None and self.command is None:
-            raise ValueError("a choice needs a target or a command")
+            raise ValueError(tr("a choice needs a target or a command"))
         return self
 
 
@@ -131,4 +132,10 @@ def load_dice(source: Source, scenario: Scenario) -> Script:
 
 
 def _stranger(id: str, node: Node, known: list[str]) -> Problem:
-    return node.problem(f"the scenario has no {id!r} that could do this; {suggestion(id, known)}")
+    return node.problem(
+        tr(
+            "the scenario has no {id!r} that could do this; {advice}",
+            id=id,
+            advice=suggestion(id, known),
+        )
+    )

@@ -143,7 +143,7 @@ def short_form(words: Sequence[str]) -> dict[str, Any] | None:
     if not splits:
         return None
     if len(splits) > 1 or splits[0] in (0, len(words) - 1):
-        raise InputError("write aircraft on both sides of one vs: LaGG-3 I-16 vs Bf-109F2")
+        raise InputError(tr("write aircraft on both sides of one vs: LaGG-3 I-16 vs Bf-109F2"))
     flights = {
         f"{side}{number}": {"side": side, "aircraft": aircraft}
         for side, names in (("a", words[: splits[0]]), ("b", words[splits[0] + 1 :]))
@@ -165,11 +165,13 @@ def load_fight(source: Source, overrides: Mapping[str, Any] | None = None) -> Fi
     problems += sections_hold_entries(root, ("aircraft", "flights"))
     nodes = dict(sorted(root.get("flights").entries().items()))
     if len(nodes) > limits.FIGHT_FLIGHTS:
-        message = f"this is over the limit of {limits.FIGHT_FLIGHTS} flights in a fight file"
+        message = tr(
+            "this is over the limit of {limit} flights in a fight file", limit=limits.FIGHT_FLIGHTS
+        )
         raise InputError(root.get("flights").problem(message))
     sides = consistency.two_sides([node.get("side") for node in nodes.values()], problems)
     if len(sides) < 2:
-        problems.append(root.get("flights").problem("a fight needs flights of two sides"))
+        problems.append(root.get("flights").problem(tr("a fight needs flights of two sides")))
     around = fields.Surroundings()
     for id, node in nodes.items():
         side = node.get("side").value
@@ -181,7 +183,11 @@ def load_fight(source: Source, overrides: Mapping[str, Any] | None = None) -> Fi
     problems += consistency.known_side(head.attacking, root.get("attacking"), sides)
     ids, options = list(nodes), head.rules.options()
     if head.initiative and sorted(head.initiative) != ids:
-        problems.append(root.get("initiative").problem(f"list each flight once: {', '.join(ids)}"))
+        problems.append(
+            root.get("initiative").problem(
+                tr("list each flight once: {names}", names=", ".join(ids))
+            )
+        )
     reads = options.rule_set.keys
     ranked = bool(head.initiative) and "initiative" in reads
     notices = tuple(
@@ -211,7 +217,7 @@ def load_fight(source: Source, overrides: Mapping[str, Any] | None = None) -> Fi
     for spell, node in zip(house_rules.weather, root.get("weather").items(), strict=False):
         if spell.chance < 1:
             problems.append(
-                node.get("chance").problem("a fight has its weather or not; remove this")
+                node.get("chance").problem(tr("a fight has its weather or not; remove this"))
             )
     refuse(problems)
     arena, cast = _arena(house_rules, head), list(zip(flights, orders, strict=True))

@@ -94,7 +94,12 @@ def laid_over(
         for id, node in orders.by_flight.items():
             for copy in _copies(id, scenario, orders.side):
                 if (first := given.setdefault(copy, node)) is not node:
-                    message = f"{copy!r} has orders at {first.file}:{first.line} too; keep one"
+                    message = tr(
+                        "{id!r} has orders at {file}:{line} too; keep one",
+                        id=copy,
+                        file=first.file,
+                        line=first.line,
+                    )
                     problems.append(node.problem(message))
     refuse(problems)
     paths = {
@@ -139,7 +144,15 @@ def _read(source: Source, scenario: Scenario, occasion: Occasion | None, folder:
     by_flight, tree = {}, view.tree.clone()
     for id, node in entries.items():
         if id not in own and id not in groups:
-            problems.append(node.problem(f"your side has no flight {id!r}; {suggestion(id, own)}"))
+            problems.append(
+                node.problem(
+                    tr(
+                        "your side has no flight {id!r}; {advice}",
+                        id=id,
+                        advice=suggestion(id, own),
+                    )
+                )
+            )
         elif id not in map(spelling.identifier, blank):
             problems += _overreach(node)
             name_copies(node, groups)
@@ -161,7 +174,7 @@ def _open(source: Source, folder: Path) -> Opened:
         name = f"ORDERS-{source.get('side') or fingerprint(repr(source))[:6]}.yaml"
         return Opened(from_python(source, name), "orders", folder, [])
     if not isinstance(source, str | os.PathLike):
-        raise InputError(f"expected orders as a path or a dict, not {source!r}")
+        raise InputError(tr("expected orders as a path or a dict, not {source!r}", source=source))
     path = locate(source, "orders", folder)
     if split_sheet_name(path)[0].suffix.lower() not in SHEET_SUFFIXES:
         return open_source(path, "orders")
@@ -170,7 +183,11 @@ def _open(source: Source, folder: Path) -> Opened:
     for row in rows.values():
         for key in filter(row.child, ORDERS_HEAD):
             if (first := root.value.setdefault(key, row.get(key))).plain() != row.get(key).plain():
-                message = f"line {first.line} says otherwise; a file has only one {key}"
+                message = tr(
+                    "line {line} says otherwise; a file has only one {key}",
+                    line=first.line,
+                    key=key,
+                )
                 problems.append(row.get(key).problem(message))
     orders = {id: row.child("orders") or row.holding(None) for id, row in rows.items()}
     root.update(orders=root.holding(orders))
@@ -181,8 +198,14 @@ def _wrong_occasion(root: Node, occasion: Occasion | None) -> Iterator[Problem]:
     for key, now in ({} if occasion is None else vars(occasion)).items():
         said = root.get(key).value
         if said is not None and spelling.identifier(str(said)) != spelling.identifier(str(now)):
-            message = f"these orders are for {key} {said!r}, and the {key} to play is {now!r}"
-            yield root.get(key).problem(f"{message}; send the right file")
+            message = tr(
+                "these orders are for {key} {said!r}, and the {key} to play is {now!r}; "
+                "send the right file",
+                key=key,
+                said=said,
+                now=now,
+            )
+            yield root.get(key).problem(message)
 
 
 def _side_of(entries: Mapping[str, Node], scenario: Scenario, root: Node) -> str:
@@ -191,7 +214,7 @@ def _side_of(entries: Mapping[str, Node], scenario: Scenario, root: Node) -> str
     owners |= {group: side for side in scenario.sides for group in _groups(scenario, side)}
     for side, _ in Counter(owners[id] for id in entries if id in owners).most_common(1):
         return side
-    raise InputError(root.problem("say whose orders these are; add the side"))
+    raise InputError(root.problem(tr("say whose orders these are; add the side")))
 
 
 def _own_flights(scenario: Scenario, side: str) -> list[str]:
@@ -215,7 +238,7 @@ def _copies(id: str, scenario: Scenario, side: str) -> list[str]:
 def _overreach(node: Node) -> Iterator[Problem]:
     for key, child in node.children():
         if key in _FOR_THE_ORGANISER:
-            yield child.problem(f"an orders file cannot set {key}; remove this")
+            yield child.problem(tr("an orders file cannot set {key}; remove this", key=key))
         yield from _overreach(child)
 
 

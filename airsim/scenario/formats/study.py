@@ -11,6 +11,7 @@ from pydantic import Field
 from airsim import fields, limits, spelling
 from airsim.errors import InputError, Problem
 from airsim.fields import Name
+from airsim.language import tr
 from airsim.reading.nodes import Node, refuse
 from airsim.reading.shapes import Record
 from airsim.reading.tidy import Tidier, validate
@@ -115,13 +116,13 @@ def load_study(
     )
     problems += consistency.known_side(spec.side, root.get("side"), scenario.sides)
     if not spec.choices:
-        problems.append(root.get("choices").problem("give the choices of one side, or of both"))
+        problems.append(root.get("choices").problem(tr("give the choices of one side, or of both")))
     choices = {}
     for side, own in sorted(spec.choices.items()):
         node = root.get("choices", side)
         problems += consistency.known_side(side, node, scenario.sides)
         if not own.plans and not own.vary:
-            problems.append(node.problem("give this side plans, or paths to vary, or both"))
+            problems.append(node.problem(tr("give this side plans, or paths to vary, or both")))
         for changes in [node.get("vary"), *node.get("plans").entries().values()]:
             for path, value in changes.entries().items():
                 problems += _meddling(path, value, side, scenario)
@@ -142,7 +143,7 @@ def _meddling(path: str, node: Node, side: str, scenario: Scenario) -> list[Prob
 
 
 def not_its_own(id: str, owner: str) -> str:
-    return f"{id!r} belongs to {owner!r}; move this to that side's choices"
+    return tr("{id!r} belongs to {owner!r}; move this to that side's choices", id=id, owner=owner)
 
 
 def _values(node: Node, scenario: Scenario, problems: list[Problem]) -> Any:

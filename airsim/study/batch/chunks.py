@@ -12,8 +12,9 @@ from typing import Any, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from airsim import registry
+from airsim import language, registry
 from airsim.errors import WorkError
+from airsim.language import tr
 from airsim.phase import metrics
 from airsim.phase.pieces import COMPLETED, FAILED, NOT_FLOWN, UNFINISHED, OpenFight
 from airsim.phase.play import Phase
@@ -78,6 +79,7 @@ class Task:
     meetings: bool = False
     version: str = VERSION
     additions: bytes = field(default_factory=registry.additions)
+    lang: str = field(default_factory=language.current)
 
 
 def play_chunk(task: Task) -> Chunk:
@@ -88,8 +90,14 @@ def play_chunk(task: Task) -> Chunk:
 def play_elsewhere(task: Task) -> Chunk:
     """Play in a worker, which has imported airsim for itself."""
     if task.version != VERSION:
-        raise WorkError(f"a worker has airsim {VERSION}, but this batch needs {task.version}")
-    with _ONE_AT_A_TIME:
+        raise WorkError(
+            tr(
+                "a worker has airsim {own}, but this batch needs {needed}",
+                own=VERSION,
+                needed=task.version,
+            )
+        )
+    with _ONE_AT_A_TIME, language.speaking(task.lang):
         registry.adopt(task.additions)
         return play_chunk(task)
 

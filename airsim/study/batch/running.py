@@ -8,6 +8,7 @@ import numpy as np
 import pyarrow as pa
 
 from airsim.errors import WorkError
+from airsim.language import tr
 from airsim.phase.metrics import NUMBER
 from airsim.reading.yamlfile import cell_text
 from airsim.study.batch.chunkfile import arrow_column
@@ -133,7 +134,7 @@ def _chunks(played: Played) -> Iterator[tuple[Task, Chunk]]:
     )
     for task, chunk, new in Workers().stream(tasks, played.store.get):
         if new and spec.version != VERSION:
-            raise WorkError("some stored runs of this batch have gone; resume it again")
+            raise WorkError(tr("some stored runs of this batch have gone; resume it again"))
         yield task, chunk
 
 

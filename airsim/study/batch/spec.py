@@ -8,6 +8,7 @@ from typing import Any
 
 from airsim import files
 from airsim.errors import InputError, suggestion
+from airsim.language import tr
 from airsim.phase import metrics
 from airsim.scenario.model import Scenario
 from airsim.scenario.ownership import piece_at
@@ -71,7 +72,14 @@ def check_metric(name: str, variants: Iterable[Variant]) -> str:
     for variant in variants:
         if name not in variant.columns:
             advice = suggestion(name, variant.columns)
-            raise InputError(f"{variant.name} has no metric {name!r}; {advice}")
+            raise InputError(
+                tr(
+                    "{variant} has no metric {name!r}; {advice}",
+                    variant=variant.name,
+                    name=name,
+                    advice=advice,
+                )
+            )
     return name
 
 

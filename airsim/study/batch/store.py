@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from airsim import files
-from airsim.errors import InputError, Problem
+from airsim.errors import InputError, Problem, reason_of
+from airsim.language import tr
 from airsim.scenario import loading
 from airsim.scenario.model import Origin
 from airsim.study.batch import chunkfile
@@ -109,7 +110,14 @@ def load_spec(folder: Path) -> tuple[BatchSpec, str]:
         stored = json.loads(path.read_bytes())
         if stored["format"] != FORMAT:
             raise InputError(
-                Problem(f"this airsim reads format {FORMAT}, not {stored['format']}", str(path))
+                Problem(
+                    tr(
+                        "this airsim reads format {own}, not {found}",
+                        own=FORMAT,
+                        found=stored["format"],
+                    ),
+                    str(path),
+                )
             )
         variants = [_variant(entry) for entry in stored["variants"]]
         keys = ("seed", "runs", "chunk", "until", "metric", "rows", "version")
@@ -119,12 +127,14 @@ def load_spec(folder: Path) -> tuple[BatchSpec, str]:
         raise
     except OSError as error:
         raise InputError(
-            Problem(f"there is no batch to resume here: {error.strerror}", str(path))
+            Problem(
+                tr("there is no batch to resume here: {reason}", reason=reason_of(error)), str(path)
+            )
         ) from None
     except (ValueError, KeyError, TypeError):
         sound = False
     if not sound:
-        message = (
+        message = tr(
             "this file was changed or damaged, so its rows cannot be trusted; start a new batch"
         )
         raise InputError(Problem(message, str(path)))

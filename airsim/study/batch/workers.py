@@ -15,6 +15,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from airsim.errors import InputError, WorkError
+from airsim.language import phrase, tr
 from airsim.study.batch.chunks import Chunk, Task, play_chunk, play_elsewhere
 from airsim.study.batch.crew import Crew
 from airsim.version import VERSION
@@ -133,11 +134,17 @@ class _Cluster(Workers):
         try:
             from distributed import Client
         except ImportError:
-            raise InputError('a cluster needs Dask: pip install ".[cluster]"') from None
+            raise InputError(tr('a cluster needs Dask: pip install ".[cluster]"')) from None
         try:
             self._client = Client(address, timeout=15, set_as_default=False)
         except (OSError, ValueError) as error:
-            raise WorkError(f"cannot reach the Dask scheduler at {address}: {error}") from None
+            raise WorkError(
+                tr(
+                    "cannot reach the Dask scheduler at {address}: {error}",
+                    address=address,
+                    error=error,
+                )
+            ) from None
         self._counted = self._workers_seen = time.monotonic()
         try:
             with _cluster_errors():
@@ -198,28 +205,32 @@ class _Cluster(Workers):
         if threads:
             self._workers_seen = self._counted
         elif self._counted - self._workers_seen > _SECONDS_WITHOUT_WORKERS:
-            raise WorkError("the Dask cluster has no workers")
+            raise WorkError(tr("the Dask cluster has no workers"))
 
     def _check_versions(self) -> None:
         # The question is put with the standard library alone, which every machine has.
         question = pkgutil.resolve_name, "airsim:__version__"
         try:
-            answers = {"scheduler": self._client.run_on_scheduler(*question)}
+            answers = {tr("scheduler"): self._client.run_on_scheduler(*question)}
         except (ImportError, AttributeError) as error:
-            answers = {"scheduler": error}
+            answers = {tr("scheduler"): error}
         for address, answer in self._client.run(*question, on_error="return").items():
             if not isinstance(answer, OSError):  # A worker that has just died is no obstacle.
-                answers[f"worker {address}"] = answer
+                answers[tr("worker {address}", address=address)] = answer
         for who, answer in answers.items():
             if answer != VERSION:
                 fault = (
-                    f"has airsim {answer}"
+                    phrase(
+                        "the Dask {who} has airsim {answer}; "
+                        "install airsim {version} there and start it again"
+                    )
                     if isinstance(answer, str)
-                    else f"cannot import airsim ({answer})"
+                    else phrase(
+                        "the Dask {who} cannot import airsim ({answer}); "
+                        "install airsim {version} there and start it again"
+                    )
                 )
-                raise WorkError(
-                    f"the Dask {who} {fault}; install airsim {VERSION} there and start it again"
-                ) from None
+                raise WorkError(tr(fault, who=who, answer=answer, version=VERSION)) from None
 
 
 @contextmanager
@@ -229,7 +240,7 @@ def _cluster_errors() -> Iterator[None]:
     try:
         yield
     except (CancelledError, OSError, ImportError) as error:
-        raise WorkError(f"the Dask cluster failed: {error}") from None
+        raise WorkError(tr("the Dask cluster failed: {error}", error=error)) from None
 
 
 @contextmanager
@@ -253,7 +264,14 @@ def hire(crew: Crew, runs: int, flights: int) -> Iterator[Workers]:
 
 
 def _keeps_dying(task: Task) -> WorkError:
-    return WorkError(f"workers died {_MOST_ATTEMPTS} times on runs {task.start} to {task.stop - 1}")
+    return WorkError(
+        tr(
+            "workers died {count} times on runs {first} to {last}",
+            count=_MOST_ATTEMPTS,
+            first=task.start,
+            last=task.stop - 1,
+        )
+    )
 
 
 @contextmanager
