@@ -6,10 +6,10 @@ from contextlib import suppress
 from functools import cached_property
 from string import ascii_lowercase
 
-from airsim import spelling
+from airsim import language, spelling
 from airsim.board import Board, Hex, Position
 from airsim.errors import suggestion
-from airsim.language import phrase, tr
+from airsim.language import localized, phrase, tr
 
 _NOTATIONS = phrase("four digits for column and row (0806), a letter and row (H6), [8, 6]")
 _DOUBLED = re.compile(r"([b-z])\1[0-9]{1,3}")
@@ -17,7 +17,7 @@ _MOST_DIGITS = 6
 
 
 class HexNames:
-    """Whatever `number`, `label` and `written` give for a hex, `parse` reads as that hex."""
+    """Whatever `number`, `label`, `title` and `written` give for a hex, `parse` reads back."""
 
     def __init__(self, board: Board) -> None:
         self.board = board
@@ -28,6 +28,8 @@ class HexNames:
         self._labels: list[str] = []  # those of the printed names that map.labels gave
         self._numbers: dict[Hex, str] = {}
         self._place_names: dict[Hex, str] = {}
+        self._russian: dict[str, Hex] = {}
+        self._russian_names: dict[Hex, str] = {}
 
     def add_place(self, name: str, hex: Hex) -> None:
         if self._printed.get(name, hex) != hex:
@@ -38,6 +40,19 @@ class HexNames:
         self.places[name] = hex
         # Of several names the least is shown, so that their order in the file does not matter.
         self._place_names[hex] = min(name, self._place_names.get(hex, name))
+
+    def add_russian(self, place: str, name: str) -> None:
+        """All places are added before any Russian name."""
+        if place not in self.places:
+            advice = suggestion(place, self.places)
+            raise ValueError(
+                tr("map.places has no {place!r}; {advice}", place=place, advice=advice)
+            )
+        hex = self.places[place]
+        if self._known_as(name) not in (None, hex):
+            raise ValueError(tr("{name!r} already names another hex; choose another", name=name))
+        self._russian[name] = hex
+        self._russian_names[hex] = min(name, self._russian_names.get(hex, name))
 
     def add_number(self, number: str, hex: Hex) -> None:
         if self._printed.setdefault(number, hex) != hex:
@@ -100,8 +115,12 @@ class HexNames:
         return f"[{column},{row}]"
 
     def label(self, hex: Hex) -> str:
-        """What a log calls the hex."""
+        """What data calls the hex, in any language."""
         return self._place_names.get(hex) or self.number(hex)
+
+    def title(self, hex: Hex) -> str:
+        """What a log calls the hex."""
+        return localized(self.label(hex), self._russian_names.get(hex))
 
     def written(self, hex: Hex) -> str | list[int]:
         """The hex as a file should hold it."""
@@ -159,7 +178,7 @@ class HexNames:
         return None
 
     def _named(self, text: str) -> Hex | None:
-        for named in (self.places, self._printed, self._unpadded):
+        for named in (self.places, self._printed, self._unpadded, self._russian):
             if text in named:
                 return named[text]
         if self._labels and not text.startswith("["):
@@ -232,6 +251,9 @@ class HexNames:
             last=self._labels[-1],
         )
 
+    def _offered(self) -> list[str]:
+        return [*self.places, *(self._russian if language.current() == "ru" else ())]
+
     def _explain(self, text: str) -> str:
         """It lists no ids of sites, since some of those are secret."""
         position = self._position(text)
@@ -261,7 +283,7 @@ class HexNames:
                 "that column as text",
                 message=accepted,
             )
-        return f"{accepted}: {suggestion(text, self.places)}" if self.places else accepted
+        return f"{accepted}: {suggestion(text, self._offered())}" if self.places else accepted
 
 
 def letters_value(letters: str, alphabet: str) -> int:

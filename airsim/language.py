@@ -31,5 +31,10 @@ def speaking(lang: str | None) -> Iterator[None]:
         SPOKEN.reset(token)
 
 
+def localized(name: str, russian: str | None) -> str:
+    """Of the two names that a file gives to a thing, the one for the current language."""
+    return russian if russian and current() == "ru" else name
+
+
 def unless_english() -> str | None:
     return None if current() == "en" else current()

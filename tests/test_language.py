@@ -8,7 +8,10 @@ import airsim
 
 
 def placeholders(text):
-    return {name for _, name, _, _ in Formatter().parse(text) if name}
+    try:
+        return {name for _, name, _, _ in Formatter().parse(text) if name}
+    except ValueError:  # A message with no values is never formatted, so it may hold a lone brace.
+        return set()
 
 
 def test_the_catalogue_has_every_message_no_other_and_the_same_placeholders():

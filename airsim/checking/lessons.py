@@ -49,7 +49,7 @@ def _misses(scenario: Scenario, closest: list[Approach]) -> Iterator[Notice]:
                 quarry=approach.quarry,
                 distance=approach.distance,
                 turn=approach.turn,
-                hex=scenario.names.label(scenario.board.at(*approach.hex)),
+                hex=scenario.names.title(scenario.board.at(*approach.hex)),
             )
             mission = scenario.flights[approach.flight].mission_of(approach.order, approach.leg)
             yield mission.node.notice("intercept_misses", message)

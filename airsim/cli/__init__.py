@@ -21,7 +21,7 @@ _OBJECTS_BETWEEN_COLLECTIONS = 50_000
 _MODULES = [module.__name__ for module in (runs, studies, library)]
 app.registered_commands.sort(key=lambda command: _MODULES.index(command.callback.__module__))
 for _registered in app.registered_commands:
-    _registered.cls = wording.Command
+    _registered.cls = wording.SpokenCommand
 
 
 def main() -> NoReturn:

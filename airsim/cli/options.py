@@ -6,7 +6,7 @@ from typing import Annotated, Any
 import typer
 
 from airsim import language
-from airsim.cli.wording import Group, metavar
+from airsim.cli.wording import SpokenGroup, metavar
 from airsim.errors import InputError, Problem
 from airsim.files import Destination, Under
 from airsim.language import tr
@@ -14,7 +14,7 @@ from airsim.version import VERSION
 
 app = typer.Typer(
     help="Simulate the air phase of a Second World War hex wargame. Try: airsim run hex-331",
-    cls=Group,
+    cls=SpokenGroup,
     add_completion=False,
     rich_markup_mode=None,
     context_settings={"help_option_names": ["--help", "-h"]},

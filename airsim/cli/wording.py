@@ -13,7 +13,7 @@ from typer.core import TyperCommand, TyperGroup
 from airsim import language
 from airsim.language import phrase, tr
 
-METAVAR_WORD = r"\b[A-Z]{3,}\b|<\w+>"
+METAVAR_WORD = r"\b[A-Z]{3,}\b|<[\w\[\]]+>"
 _TYPER_WORDS = (
     phrase("Show this message and exit."),
     phrase("OPTIONS"),
@@ -21,6 +21,7 @@ _TYPER_WORDS = (
     phrase("ARGS"),
     phrase("<str>"),
     phrase("<int>"),
+    phrase("<list[str]>"),
 )
 # Where two could match, the longer comes first.
 _USAGE_ERRORS = (
@@ -70,7 +71,7 @@ def metavar(text: str) -> str:
 
 
 def _placeholders(text: str) -> str:
-    return re.sub(r"<\w+>|\w+", lambda word: tr(word[0]), text)
+    return re.sub(rf"{METAVAR_WORD}|\w+", lambda word: tr(word[0]), text)
 
 
 def _help(owner: Any) -> str:
@@ -108,7 +109,7 @@ def _write_help(command: Any, context: Any, formatter: Any) -> None:
                 formatter.write_dl(rows)
 
 
-class Command(TyperCommand):
+class SpokenCommand(TyperCommand):
     def format_help(self, ctx: Any, formatter: Any) -> None:
         if language.unless_english():
             _write_help(self, ctx, formatter)
@@ -116,7 +117,7 @@ class Command(TyperCommand):
             super().format_help(ctx, formatter)
 
 
-class Group(TyperGroup):
+class SpokenGroup(TyperGroup):
     def format_help(self, ctx: Any, formatter: Any) -> None:
         if language.unless_english():
             _write_help(self, ctx, formatter)

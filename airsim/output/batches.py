@@ -251,7 +251,7 @@ def _write_typical_runs(played: Played, folder: Path) -> dict[str, str]:
 
 
 def _full_name(variant: Variant) -> str:
-    name = variant.scenario.name
+    name = variant.scenario.title
     return f"{name}: {variant.name}" if variant.values else name
 
 

@@ -95,7 +95,7 @@ def play(
             result,
             partial(campaigns.campaign_plots, stretch, summary, report.title),
             image_format,
-            {phase.name: phase.scenario.rules for _, phase in stretch.phases()},
+            {phase.title: phase.scenario.rules for _, phase in stretch.phases()},
             partial(call.command, roster=roster, stop_after=call.stop_after, runs=runs),
             _write_phases(folder, stretch, played, image_format),
         )
@@ -135,9 +135,9 @@ def _write_phases(
 ) -> dict[str, str]:
     links = {}
     for one in played:
-        name, own = stretch.campaign.phases[one.number - 1].name, folder / f"phase-{one.number}"
-        write_phase(own, name, one.scenario, one.forces, one.events, one.metrics, image_format)
-        links[tr("Replay phase {number}: {name}", number=one.number, name=name)] = (
+        phase, own = stretch.campaign.phases[one.number - 1], folder / f"phase-{one.number}"
+        write_phase(own, phase, one.scenario, one.forces, one.events, one.metrics, image_format)
+        links[tr("Replay phase {number}: {name}", number=one.number, name=phase.title)] = (
             f"{own.name}/replay.html"
         )
     return links

@@ -75,5 +75,5 @@ def interactions(
             flights=named,
         )
         draw = partial(reports.interactions_plots, scenario, found)
-        publish(result, draw, image_format, {scenario.name: scenario.rules}, repeat)
+        publish(result, draw, image_format, {scenario.title: scenario.rules}, repeat)
     return result

@@ -103,7 +103,7 @@ def _best_plan(
     }
     result = Result(
         _data=data,
-        _report=partial(studies.search_report, study.name, found, aim, seed),
+        _report=partial(studies.search_report, study.title, found, aim, seed),
         _notices=study.scenario.notices,
         folder=folder,
     )
@@ -117,7 +117,7 @@ def _best_plan(
             for one in found.candidates
         ]
         write_csv(folder / "summary.csv", [["plan", *ESTIMATE_COLUMNS], *rows])
-        rules = {study.name: best.variant.scenario.rules}
+        rules = {study.title: best.variant.scenario.rules}
         publish(
             result,
             partial(studies.search_plots, found, aim),
@@ -169,7 +169,7 @@ def _equilibrium(
     }
     result = Result(
         _data=data,
-        _report=partial(studies.game_report, study.name, found, aim, seed),
+        _report=partial(studies.game_report, study.title, found, aim, seed),
         _notices=study.scenario.notices,
         folder=folder,
     )

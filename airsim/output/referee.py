@@ -89,7 +89,7 @@ class Referee:
             if self._sitting.side is None:
                 data = {"seed": self._sitting.seed, **data, "dice": script}
             if self._asked is not None:
-                report = Report(scenario.name, [Text(tr("The game is not finished.")), *blocks])
+                report = Report(scenario.title, [Text(tr("The game is not finished.")), *blocks])
                 return Result(_data=data, _report=lambda: report, folder=self._folder)
             setup = runs.Setup(scenario, self._sitting.seed, self._sitting.run, self._script)
             image_format, side = image_format_of(plots), self._sitting.viewer

@@ -14,13 +14,14 @@ from airsim.commandline import command
 from airsim.errors import InputError, Problem
 from airsim.events import Event
 from airsim.knowledge.view import View, both_views, known_metrics, view_of, viewer
-from airsim.language import tr
+from airsim.language import localized, tr
 from airsim.output.result import Result, write_plots
 from airsim.output.saves import Save
 from airsim.phase import metrics
 from airsim.phase.play import Phase, as_fielded
 from airsim.report import log, runs
 from airsim.scenario import loading
+from airsim.scenario.formats.campaign import CampaignPhase
 from airsim.scenario.formats.dice import Script
 from airsim.scenario.known import check_side, own_notices
 from airsim.scenario.model import Forces, Scenario
@@ -80,14 +81,14 @@ def play(
     notices = table.leftovers() if table and events[-1]["reason"] != "stopped" else []
     notices = [*scenario.notices, *notices]
     values = metrics.named(metrics.columns(scenario), phase.outcome().metrics)
-    title, skipped = runs.run_title(scenario.name, seed, run), table.skipped if table else 0
+    title, skipped = runs.run_title(scenario.title, seed, run), table.skipped if table else 0
     data: dict[str, Any] = {"seed": seed, "run": run}
     stored, state = setup.to_dict(), partial(_state, phase, table)
     if side is not None:
         view = view_of(scenario, events, side, stop_after=setup.stop_after)
         values, notices = known_metrics(scenario, values, view), own_notices(scenario, side)
         scenario, events, skipped = view.scenario, view.events, 0
-        title, data = runs.view_title(scenario.name, side), {"side": side}
+        title, data = runs.view_title(scenario.title, side), {"side": side}
         stored, state = {"scenario": scenario.to_dict()}, partial(dict[str, Any])
         folder = claim(view_label(scenario, side), [stored, events])
     data["metrics"] = values
@@ -132,7 +133,7 @@ def label_of(scenario: Scenario) -> str:
 
 def write_phase(
     folder: Path,
-    name: str,
+    phase: CampaignPhase,
     scenario: Scenario,
     forces: Forces,
     events: list[Event],
@@ -142,8 +143,9 @@ def write_phase(
     """One phase of a campaign."""
     folder.mkdir(exist_ok=True)
     start = {"scenario": scenario.to_dict(), "forces": forces.to_dict()}
-    files.write_json(folder / PHASE_FILE, stamp() | {"name": name, "start": start})
-    write_run(folder, as_fielded(scenario, forces), events, values, name, image_format)
+    names = {"name": phase.name} | ({"russian": phase.russian} if phase.russian else {})
+    files.write_json(folder / PHASE_FILE, stamp() | names | {"start": start})
+    write_run(folder, as_fielded(scenario, forces), events, values, phase.title, image_format)
 
 
 def write_run(
@@ -196,7 +198,7 @@ def rebuild_replay(folder: Path, side: str | None) -> Path:
     path = folder / "replay.html"
     if side is not None and check_side(scenario, side) != viewer(events):
         view = view_of(scenario, events, side)
-        scenario, events, title = view.scenario, view.events, runs.view_title(scenario.name, side)
+        scenario, events, title = view.scenario, view.events, runs.view_title(scenario.title, side)
         path = folder / f"replay-{scenario.sides.index(side) + 1}-{files.slug(side)}.html"
     files.check_writable(path)
     return write_replay(path, scenario, events, title)
@@ -242,8 +244,9 @@ def _setting_of(summary: Mapping[str, Any]) -> tuple[Scenario, str]:
     """The scenario and title of a stored run or phase."""
     if "start" in summary:
         scenario, forces = summary["start"]["scenario"], summary["start"]["forces"]
-        return as_fielded(loading.restore(scenario), Forces.from_dict(forces)), summary["name"]
+        title = localized(summary["name"], summary.get("russian"))
+        return as_fielded(loading.restore(scenario), Forces.from_dict(forces)), title
     scenario = loading.restore(summary["scenario"])
     if "side" in summary:
-        return scenario, runs.view_title(scenario.name, summary["side"])
-    return scenario, runs.run_title(scenario.name, summary["seed"], summary["run"])
+        return scenario, runs.view_title(scenario.title, summary["side"])
+    return scenario, runs.run_title(scenario.title, summary["seed"], summary["run"])

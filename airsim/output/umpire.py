@@ -17,6 +17,7 @@ from airsim.output.gamefolder import GameFolder
 from airsim.output.handouts import write_handouts
 from airsim.output.result import Result
 from airsim.reading.yamlfile import dump_yaml
+from airsim.report import words
 from airsim.report.blocks import Block, Command, Report, Table, Text, short
 from airsim.report.briefing import Briefing
 from airsim.report.runs import verdict
@@ -118,16 +119,19 @@ class Umpire:
             self.said.append(Text(tr("The dice from the table are taken.")))
         for orders in new.values():
             folder.write_orders(occasion.game, number, orders)
-            self.said.append(Text(tr("The orders of {side} are taken.", side=orders.side)))
+            self.said.append(
+                Text(tr("The orders of {side} are taken.", side=words.side(orders.side)))
+            )
         if played is None:
             return now
         runs.write_phase(
-            folder.phase(number), coming.name, played.scenario, played.forces, played.events,
+            folder.phase(number), folder.campaign.phases[number - 1],
+            played.scenario, played.forces, played.events,
             played.metrics, self.image_format,
         )  # fmt: skip
         folder.commit(now.roster, played.roster)
         self.notices += played.notices
-        text = tr("Phase {number} is played: {name}.", number=number, name=coming.name)
+        text = tr("Phase {number} is played: {name}.", number=number, name=coming.title)
         self.said.append(Text(f"{text} {verdict(played.events[-1]['score'], final=False)}"))
         return _Position(folder)
 
@@ -143,7 +147,7 @@ class Umpire:
         waiting = now.waiting()
         rows = [
             [
-                side,
+                words.side(side),
                 "-" if now.is_over else tr("awaited") if side in waiting else tr("received"),
                 str(handouts[side]),
                 short(now.roster.score[side]),
@@ -170,8 +174,8 @@ class Umpire:
         else:
             text = tr(
                 "Phase {number} of {count}, {name}, waits for the orders of: {sides}.",
-                number=now.number, count=len(folder.campaign.phases), name=now.coming.name,
-                sides=", ".join(waiting),
+                number=now.number, count=len(folder.campaign.phases), name=now.coming.title,
+                sides=", ".join(map(words.side, waiting)),
             )  # fmt: skip
             blocks.append(
                 Command(tr("When orders arrive"), command("umpire", folder.path, "ORDERS.yaml"))
@@ -185,8 +189,13 @@ class Umpire:
             "scenario": scenario_file and str(scenario_file),
             "score": now.roster.score,
         }
-        report = Report(self._settings.game, blocks)
+        report = Report(self._title(), blocks)
         return Result(_data=data, _report=lambda: report, _notices=self.notices, folder=folder.path)
+
+    def _title(self) -> str:
+        """A game that was given a name of its own keeps it in any language."""
+        game, campaign = self._settings.game, self.folder.campaign
+        return campaign.title if game == campaign.name else game
 
     def _hand_out(self, now: _Position, side: str) -> Path:
         """They are made again only when what they rest on has changed."""
@@ -202,10 +211,10 @@ class Umpire:
         ]  # fmt: skip
         if not whole and (today or yesterday):
             with language.speaking(lang):
-                name = tr("the end") if now.is_over else now.coming.name
-                game = self._settings.game
+                name = tr("the end") if now.is_over else now.coming.title
+                game, title = self._settings.game, self._title()
                 write_handouts(
-                    target, Briefing(game, side, score, now.number, name, today, yesterday)
+                    target, Briefing(game, side, score, now.number, name, today, yesterday, title)
                 )
             files.write_text(record, " ".join([mark, *_names_in(target)]))
         return target
@@ -217,15 +226,15 @@ class Umpire:
         for number, phase in enumerate(campaign.phases, 1):
             score = runs.read_run(self.folder.phase(number))[1][-1]["score"]
             rows.append(
-                [f"{number}. {phase.name}", *(short(score.get(s, 0)) for s in campaign.sides)]
+                [f"{number}. {phase.title}", *(short(score.get(s, 0)) for s in campaign.sides)]
             )
-            caption = tr("Replay phase {number}: {name}", number=number, name=phase.name)
+            caption = tr("Replay phase {number}: {name}", number=number, name=phase.title)
             links[caption] = f"{self.folder.phase(number).name}/replay.html"
-        table = Table(tr("score").capitalize(), [tr("phase"), *campaign.sides], rows)
-        report = Report(
-            self._settings.game, [Text(verdict(roster.score, final=True), "answer"), table]
+        table = Table(
+            tr("score").capitalize(), [tr("phase"), *map(words.side, campaign.sides)], rows
         )
-        rules = {phase.name: phase.scenario.rules for phase in campaign.phases}
+        report = Report(self._title(), [Text(verdict(roster.score, final=True), "answer"), table])
+        rules = {phase.title: phase.scenario.rules for phase in campaign.phases}
         return files.write_text(
             self.folder.path / "report.html", report_page(report, [], None, rules, None, links)
         )

@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
-from airsim.language import tr, tr_count
+from airsim.language import localized, tr, tr_count
 from airsim.report import estimates, words
 from airsim.report.blocks import Block, Command, Heading, Plot, Report, Table, Text, percent, short
 from airsim.scenario.model import Scenario
 from airsim.study.batch.running import Played
+from airsim.study.batch.spec import Variant
 from airsim.study.batch.summary import Summary
 from airsim.study.intervals import rate_of, wilson
 
@@ -66,14 +67,14 @@ def batch_report(played: Played) -> Report:
     spec = played.spec
     report = Report(
         batch_title(
-            ", ".join(one.name for one in spec.variants),
+            ", ".join(map(_title, spec.variants)),
             max(s.runs for s in played.summaries),
             spec.seed,
         )
     )
     for number, (variant, summary) in enumerate(zip(spec.variants, played.summaries, strict=True)):
         if len(spec.variants) > 1:
-            report.blocks.append(Heading(batch_title(variant.name, summary.runs, spec.seed)))
+            report.blocks.append(Heading(batch_title(_title(variant), summary.runs, spec.seed)))
         report.blocks.append(Text(winners(variant.scenario.sides, summary), "answer"))
         if spec.until:
             met = tr("It stopped at the precision asked for.")
@@ -85,12 +86,19 @@ def batch_report(played: Played) -> Report:
     return estimates.explain_doubts(report)
 
 
+def _title(variant: Variant) -> str:
+    """With its file's name, since copies of a scenario share their Russian one."""
+    russian = variant.scenario.russian
+    return localized(variant.name, russian and f"{russian} [{variant.name}]")
+
+
 def winners(sides: tuple[str, ...] | list[str], summary: Summary) -> str:
     def chance(metric: str) -> str:
         return estimates.in_words(summary.estimates[metric], rate=True)
 
     wins = [
-        tr("{side} wins {chance}", side=side, chance=chance(f"side.{side}.win")) for side in sides
+        tr("{side} wins {chance}", side=words.side(side), chance=chance(f"side.{side}.win"))
+        for side in sides
     ]
     return "; ".join([*wins, tr("a draw {chance}", chance=chance("draw"))]) + "."
 
@@ -127,12 +135,14 @@ def _blocks(scenario: Scenario, summary: Summary, seed: int) -> Iterator[Block]:
 
     captions = {
         "typical": tr("A typical run"),
-        "best": tr("The best run for {side}", side=scenario.sides[0]),
-        "worst": tr("The worst run for {side}", side=scenario.sides[0]),
+        "best": tr("The best run for {side}", side=words.side(scenario.sides[0])),
+        "worst": tr("The worst run for {side}", side=words.side(scenario.sides[0])),
     }
     for kind, example in examples_of(scenario, summary, seed).items():
         margin = tr(
-            "{side}'s margin: {margin}", side=example["side"], margin=short(example["margin"])
+            "{side}'s margin: {margin}",
+            side=words.side(example["side"]),
+            margin=short(example["margin"]),
         )
         yield Command(f"{captions[kind]} ({margin})", example["command"])
 
@@ -171,7 +181,7 @@ def batch_plots(played: Played) -> Iterator[Plot]:
     ):
         scenario, naming = variant.scenario, words.Words(variant.scenario)
         title, tail = (
-            batch_title(variant.name, summary.runs, spec.seed),
+            batch_title(_title(variant), summary.runs, spec.seed),
             f"-{number}" * (len(spec.variants) > 1),
         )
         for name, caption, draw in (

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from airsim.knowledge.view import View
-from airsim.language import tr
+from airsim.language import localized, tr
 from airsim.reading.yamlfile import dump_yaml, one_line
 from airsim.report import runs, setting, words
 from airsim.report.blocks import Block, Heading, Report, Table, Text, short
@@ -22,6 +22,7 @@ class Briefing:
     name: str
     today: Scenario | None  # none once the game is over
     yesterday: View | None
+    title: str  # of the game, for reading; orders files must give `game`
 
     @property
     def setting(self) -> Scenario:
@@ -31,7 +32,7 @@ class Briefing:
         return self.yesterday.scenario
 
     def report(self) -> Report:
-        title = f"{self.game}, {self.side}: {self.name}"
+        title = f"{self.title}, {words.side(self.side)}: {self.name}"
         blocks: list[Block] = [
             Text(tr("Your score is {score}.", score=short(self.score)), "answer")
         ]
@@ -76,7 +77,7 @@ class Briefing:
             sites = [
                 [
                     _called(site),
-                    today.names.label(site.hex),
+                    today.names.title(site.hex),
                     f"{site.strength - site.damage}/{site.strength}",
                     short(site.points),
                 ]
@@ -98,7 +99,7 @@ class Briefing:
         table, rows, side = runs.flights_table(view.scenario, view.events), [], ""
         for name, owner, _, order, outcome, lost in table.rows:
             side = owner or side
-            if side == self.side and (order != "-" or lost[0] != "0"):
+            if side == words.side(self.side) and (order != "-" or lost[0] != "0"):
                 rows.append(
                     [
                         f"{name} (−{lost})" if name and lost[0] != "0" else name,
@@ -130,7 +131,8 @@ class Briefing:
 
 def _called(piece: FlightPlan | SitePlan) -> str:
     """Orders need the id."""
-    return piece.id if piece.name == piece.id else f"{piece.id} ({piece.name})"
+    name = localized(piece.name, piece.russian)
+    return piece.id if name == piece.id else f"{piece.id} ({name})"
 
 
 def _based(naming: words.Words, plan: FlightPlan) -> str:

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import accumulate
 
-from airsim.language import phrase, tr
-from airsim.report import estimates
+from airsim.language import localized, phrase, tr
+from airsim.report import estimates, words
 from airsim.report.batches import batch_title, winners
 from airsim.report.blocks import Plot, Report, Table, Text, short
 from airsim.report.runs import run_title, verdict
@@ -37,27 +37,27 @@ def campaign_report(stretch: Stretch, summary: Summary, seed: int, run: int) -> 
         return estimates.in_words(estimate) if estimate.varied else short(estimate.mean)
 
     title = (
-        run_title(campaign.name, seed, run)
+        run_title(campaign.title, seed, run)
         if once
-        else batch_title(campaign.name, summary.runs, seed)
+        else batch_title(campaign.title, summary.runs, seed)
     )
     report = Report(title, [Text(answer, "answer")])
     for side in campaign.sides:
         rows = [
             [
-                f"{number}. {phase.name}",
+                f"{number}. {phase.title}",
                 *(cell(f"phase.{number}.side.{side}.{key}") for key in _COLUMNS),
             ]
             for number, phase in stretch.phases()
         ]
         heading = tr(
             "{side}, starting with strength {strength}",
-            side=side,
+            side=words.side(side),
             strength=stretch.first_strength(side),
         )
         report.blocks.append(Table(heading, [tr("phase"), *map(tr, _COLUMNS.values())], rows))
     rows = [
-        [plan.name, plan.side]
+        [localized(plan.name, plan.russian), words.side(plan.side)]
         + [cell(f"phase.{number}.flight.{id}.lost") for number, _ in stretch.phases()]
         for id, plan in sorted(campaign.flights.items(), key=lambda item: item[1].side)
     ]
@@ -76,12 +76,15 @@ def campaign_plots(stretch: Stretch, summary: Summary, title: str) -> Iterator[P
     sides, start = stretch.campaign.sides, stretch.start
     panels = {
         tr("strength"): {
-            side: curve(side, "strength", stretch.first_strength(side)) for side in sides
+            words.side(side): curve(side, "strength", stretch.first_strength(side))
+            for side in sides
         },
-        tr("total score"): {side: curve(side, "total_score", start.score[side]) for side in sides},
+        tr("total score"): {
+            words.side(side): curve(side, "total_score", start.score[side]) for side in sides
+        },
     }
     axis = tr("bands hold the middle 80% of runs") if summary.runs > 1 else ""
-    labels = [tr("start"), *(phase.name for _, phase in stretch.phases())]
+    labels = [tr("start"), *(phase.title for _, phase in stretch.phases())]
     yield Plot(
         "campaign",
         tr("Strength and score, phase by phase"),

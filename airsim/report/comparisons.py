@@ -160,7 +160,7 @@ def sweep_report(played: Played) -> Report:
     spec, metric = played.spec, headline_metric(played.spec)
     cells = list(zip(spec.variants, played.summaries, strict=True))
     rate = all(metric in summary.rates for summary in played.summaries)
-    report = Report(batch_title(spec.variants[0].scenario.name, spec.runs, spec.seed))
+    report = Report(batch_title(spec.variants[0].scenario.title, spec.runs, spec.seed))
     report.blocks += [Text(line, "answer") for line in _sweep_answers(played, metric, rate)]
     paths = list(spec.variants[0].values)
     rows = [
@@ -181,7 +181,7 @@ def sweep_plots(played: Played) -> Iterator[Plot]:
 
     spec, metric = played.spec, headline_metric(played.spec)
     axes = sweep_axes(spec)
-    title = batch_title(f"{spec.variants[0].scenario.name}: {metric}", spec.runs, spec.seed)
+    title = batch_title(f"{spec.variants[0].scenario.title}: {metric}", spec.runs, spec.seed)
     found = [summary.estimates[metric] for summary in played.summaries]
     rate = all(metric in summary.rates for summary in played.summaries)
     *outer, last = axes

@@ -213,7 +213,7 @@ class FightNarrator:
         self._attacking = event["side"]
         return tr(
             _ATTACKS[event["reason"]],
-            side=event["side"],
+            side=words.side(event["side"]),
             contest=self._contest(event["values"], event["reason"]),
         )
 

@@ -59,7 +59,7 @@ def sentences(scenario: Scenario, found: Interactions) -> list[str]:
         if found.column.owner:
             text = tr("{flight} matters most: it is worth {effect} to {side}.")
         effect = estimates.in_words(worth, rate=rate, signed=True)
-        own = {"flight": name(id), "side": found.sides[id]}
+        own = {"flight": name(id), "side": words.side(found.sides[id])}
         lines.insert(0, text.format(metric=found.column.name, effect=effect, **own))
     return lines
 
@@ -73,20 +73,20 @@ def _views(scenario: Scenario, found: Interactions) -> Iterator[Text]:
         metric, _ = own_figure(columns, found.column.name, side)
         more = wish(columns[metric], side) > 0
         text = tr("for {side}, a higher {metric}") if more else tr("for {side}, a lower {metric}")
-        views.append(text.format(side=side, metric=metric))
+        views.append(text.format(side=words.side(side), metric=metric))
     text = tr("Plus is good for the flight's own side: {views}.", views="; ".join(views))
     yield Text(text, "note")
 
 
 def interactions_report(scenario: Scenario, found: Interactions, seed: int) -> Report:
     naming, metric, rate = words.Words(scenario), found.column.name, found.column.kind == RATE
-    report = Report(batch_title(f"{scenario.name}: {metric}", found.runs, seed))
+    report = Report(batch_title(f"{scenario.title}: {metric}", found.runs, seed))
     report.blocks += [Text(line, "answer") for line in sentences(scenario, found)]
     report.blocks += _views(scenario, found)
 
     def row(flights: Sequence[str], estimate: Estimate) -> list[str]:
         return [
-            *(f"{naming.name(id)} ({found.sides[id]})" for id in flights),
+            *(f"{naming.name(id)} ({words.side(found.sides[id])})" for id in flights),
             tr("yes") if found.is_sure(estimate) else "",
             *estimates.cells(found.worth(flights[0], estimate), rate=rate, signed=True),
         ]

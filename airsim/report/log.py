@@ -99,7 +99,7 @@ class _Narrator(FightNarrator):
     def _on_scored(self, event: Event, _: dict[str, Any]) -> str:
         objective = self._words.objective(event["objective"])
         return tr(
-            "{side} scores for {objective}", side=event["side"], objective=objective
+            "{side} scores for {objective}", side=words.side(event["side"]), objective=objective
         ) + _points(event)
 
     def _on_drawn(self, event: Event, values: dict[str, Any]) -> str:

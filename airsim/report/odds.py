@@ -46,13 +46,13 @@ def odds_report(
 ) -> Report:
     fight = plan.fight
     labels = _labels(plan)
-    title = tr("{name}, {rules} rules", name=plan.name, rules=fight.options.combat)
+    title = tr("{name}, {rules} rules", name=plan.title, rules=fight.options.combat)
     if method.stages is not None:
         title += ", " + tr("after stage {stage}", stage=method.stages)
     fates = [fate for fate in FATES if fate != "unresolved" or odds.unresolved > 1e-12]
     sides = dict(zip(fight.ids, fight.sides, strict=True))
     fate_rows = [
-        [label, sides[id], *(_chance(odds, odds.fates[id][f]) for f in fates)]
+        [label, words.side(sides[id]), *(_chance(odds, odds.fates[id][f]) for f in fates)]
         for id, label in labels.items()
     ]
     most = max(map(len, odds.losses.values()))
@@ -102,11 +102,13 @@ def odds_plot(plan: FightPlan, odds: FightOdds, title: str) -> Plot:
 
 def _labels(plan: FightPlan) -> dict[str, str]:
     flights = sorted(plan.fight.flights, key=lambda one: one.side)
-    return {one.id: f"{plan.names[one.id]} ({words.aircraft(one.card)})" for one in flights}
+    return {one.id: f"{plan.name_of(one.id)} ({words.aircraft(one.card)})" for one in flights}
 
 
 def _verdict(odds: FightOdds) -> list[Text]:
-    holds = ", ".join(f"{side} {_chance(odds, chance)}" for side, chance in odds.holds.items())
+    holds = ", ".join(
+        f"{words.side(side)} {_chance(odds, chance)}" for side, chance in odds.holds.items()
+    )
     both = _chance(odds, odds.wiped_out)
     lines = [
         Text(
@@ -164,7 +166,7 @@ def _advice_table(plan: FightPlan, flight: str, advice: Sequence[Advice]) -> Tab
         tr("enemy loses"),
         tr("side holds"),
     ]
-    return Table(tr("The choices of {flight}", flight=plan.names[flight]), headings, rows)
+    return Table(tr("The choices of {flight}", flight=plan.name_of(flight)), headings, rows)
 
 
 def brief_odds(odds: FightOdds, flight: str) -> str:

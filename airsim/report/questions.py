@@ -47,7 +47,9 @@ def about_decision(naming: words.Words, asked: Decision) -> Question:
     except TooBigError:
         odds = [""] * len(labels)
     side = asked.fight.sides[asked.fight.ids.index(asked.flight)]
-    return Question(text.format(flight=name(asked.flight), side=side), asked.options, labels, odds)
+    return Question(
+        text.format(flight=name(asked.flight), side=words.side(side)), asked.options, labels, odds
+    )
 
 
 def _odds(asked: Decision, option: str) -> FightOdds:

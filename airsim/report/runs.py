@@ -9,7 +9,7 @@ from airsim.errors import Notice
 from airsim.events import Event
 from airsim.files import slug
 from airsim.knowledge.view import View
-from airsim.language import tr, tr_count
+from airsim.language import localized, tr, tr_count
 from airsim.phase.metrics import METRICS, columns
 from airsim.phase.score import winner
 from airsim.report import log, words
@@ -28,7 +28,7 @@ def run_title(name: str, seed: int, run: int) -> str:
 
 
 def view_title(name: str, side: str) -> str:
-    return tr("{name}, as {side} knows it", name=name, side=side)
+    return tr("{name}, as {side} knows it", name=name, side=words.side(side))
 
 
 def run_report(
@@ -54,23 +54,38 @@ def run_report(
     return report
 
 
+def _subject(scenario: Scenario, scope: str, subject: str) -> str:
+    first, _, second = subject.partition(".")
+    if scope == "zone":
+        names = scenario.names
+        titles = {names.label(hex): names.title(hex) for _, hex in scenario.zones}
+        return f"{titles[second]} ({words.side(first)})"
+    if scope == "objective":
+        return localized(subject, scenario.objectives[subject].russian)
+    return f"{second} ({first})" if second else first
+
+
 def closing_lines(scenario: Scenario, values: Mapping[str, float]) -> list[str]:
     """A line for each metric that has a caption."""
     told: dict[str, list[str]] = {}
     for column in columns(scenario):
         if column.name in values and (caption := METRICS[column.key].caption):
-            first, _, second = column.subject.partition(".")
-            subject = f"{second} ({first})" if second else first
+            subject = _subject(scenario, METRICS[column.key].scope, column.subject)
             told.setdefault(caption, []).append(f"{subject} {short(values[column.name])}".lstrip())
     return [f"{tr(caption)}: {', '.join(parts)}" for caption, parts in told.items()]
 
 
 def verdict(score: Mapping[str, float], *, final: bool) -> str:
-    text = tr("Score: {score}.", score=", ".join(f"{side} {short(n)}" for side, n in score.items()))
+    text = tr(
+        "Score: {score}.",
+        score=", ".join(f"{words.side(side)} {short(n)}" for side, n in score.items()),
+    )
     if not final or len(score) < 2:
         return text
     side = winner(score)
-    return f"{text} " + (tr("A draw.") if side is None else tr("The winner is {side}.", side=side))
+    return f"{text} " + (
+        tr("A draw.") if side is None else tr("The winner is {side}.", side=words.side(side))
+    )
 
 
 def flights_table(scenario: Scenario, events: list[Event]) -> Table:
@@ -87,7 +102,7 @@ def flights_table(scenario: Scenario, events: list[Event]) -> Table:
                 tally[words.outcome(event["result"], event["reason"])] += 1
     rows = []
     for id, plan in sorted(scenario.flights.items(), key=lambda item: item[1].side):
-        flight = [naming.name(id), plan.side, naming.aircraft(id)]
+        flight = [naming.name(id), words.side(plan.side), naming.aircraft(id)]
         if plan.is_stranger:
             rows.append([*flight, "?", naming.last_seen(id), str(losses[id])])
             continue
@@ -115,9 +130,9 @@ def run_plots(
     ]
     if len({sortie.flight for sortie in story.sorties}) > _MOST_TRACKS_ON_ONE_MAP:
         for number, (side, view) in enumerate(views.items(), 1):
-            own_title = view_title(scenario.name, side)
+            own_title = view_title(scenario.title, side)
             draw = partial(tracks.run_map, view.scenario, Story(view.events), own_title)
-            plots.append(Plot(f"map-{number}-{slug(side)}", side, draw))
+            plots.append(Plot(f"map-{number}-{slug(side)}", words.side(side), draw))
     fights = sorted(story.fights.items(), key=lambda item: -len(item[1].events))
     for number, fight in sorted(fights[:_MOST_FIGHTS_DRAWN]):
         caption = tr("Fight {fight} at {hex}", fight=number, hex=naming.hex(fight.opening["hex"]))
@@ -139,7 +154,7 @@ def check_plot(
 def check_report(scenario: Scenario, events: list[Event], notices: Sequence[Notice]) -> Report:
     story, naming = Story(events), words.Words(scenario)
     report = Report(
-        tr("{name}: the plan, with no dice", name=scenario.name), [_schedule(naming, story)]
+        tr("{name}: the plan, with no dice", name=scenario.title), [_schedule(naming, story)]
     )
     lines = []
     if scenario.has_draws:
@@ -155,7 +170,7 @@ def check_report(scenario: Scenario, events: list[Event], notices: Sequence[Noti
             **names, hex=naming.hex(contact["hex"]), turn=contact["turn"],
         ))  # fmt: skip
     if scenario.view is not None:
-        lines.append(tr("Only what {side} knows is checked.", side=scenario.view.side))
+        lines.append(tr("Only what {side} knows is checked.", side=words.side(scenario.view.side)))
     elif not story.of_type("contact"):
         lines.append(tr("No flight comes to attack another."))
     report.blocks += map(Text, lines)

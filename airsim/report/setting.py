@@ -98,7 +98,7 @@ def earnings(scenario: Scenario, events: Iterable[Event] = ()) -> dict[str, floa
 
 
 def objective_name(scenario: Scenario, id: str) -> str:
-    return " ".join((scenario.objectives[id].name or id).split())
+    return words.objective_name(scenario, id)
 
 
 def standing(objective: ObjectiveSpec, earned: float) -> str:

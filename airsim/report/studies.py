@@ -5,7 +5,7 @@ from functools import partial
 
 from airsim.board import Hex
 from airsim.language import tr, tr_count
-from airsim.report import estimates
+from airsim.report import estimates, words
 from airsim.report.batches import batch_title
 from airsim.report.blocks import Plot, Report, Table, Text, percent
 from airsim.study.equilibrium import Equilibrium, Strategy
@@ -17,8 +17,8 @@ _MOST_LISTED = 12
 
 def _aim_in_words(aim: Aim) -> str:
     if aim.sign > 0:
-        return tr("the highest {metric} for {side}", metric=aim.metric, side=aim.side)
-    return tr("the lowest {metric} for {side}", metric=aim.metric, side=aim.side)
+        return tr("the highest {metric} for {side}", metric=aim.metric, side=words.side(aim.side))
+    return tr("the lowest {metric} for {side}", metric=aim.metric, side=words.side(aim.side))
 
 
 def _finalists_title(runs: int) -> str:
@@ -129,7 +129,9 @@ def game_report(name: str, game: Equilibrium, aim: Aim, seed: int) -> Report:
             if p > 1e-9
         )
         report.blocks.append(
-            Text(tr("{side} should play: {mix}.", side=strategy.side, mix=mix), "answer")
+            Text(
+                tr("{side} should play: {mix}.", side=words.side(strategy.side), mix=mix), "answer"
+            )
         )
     in_words = partial(estimates.in_words, rate=game.is_rate)
     values = {one.metric: in_words(game.value.times(one.sign)) for one in (game.first, game.second)}
@@ -141,7 +143,7 @@ def game_report(name: str, game: Equilibrium, aim: Aim, seed: int) -> Report:
         [plan, *map(in_words, row)]
         for plan, row in zip(game.first.plans, game.payoffs, strict=True)
     ]
-    corner = f"{game.first.side} \\ {game.second.side}"
+    corner = f"{words.side(game.first.side)} \\ {words.side(game.second.side)}"
     title = tr("Payoffs in {metric}, with 95% intervals", metric=aim.metric)
     report.blocks.append(Table(title, [corner, *game.second.plans], rows))
     for strategy in (game.first, game.second):
@@ -150,7 +152,7 @@ def game_report(name: str, game: Equilibrium, aim: Aim, seed: int) -> Report:
 
 
 def _about_strategy(strategy: Strategy, rate: bool) -> Iterator[Text]:
-    plans, side = strategy.plans, strategy.side
+    plans, side = strategy.plans, words.side(strategy.side)
     safest = [plans[plan] for plan in (strategy.safest, *strategy.as_safe)]
     if strategy.as_safe:
         opening = estimates.tie(tr("the safest plan for {side}", side=side), safest)
@@ -182,7 +184,10 @@ def game_plots(game: Equilibrium, aim: Aim) -> Iterator[Plot]:
     from airsim.report.plots.grids import heat_map
 
     rows, columns = (
-        (one.side, [f"{plan} ({p:.0%})" for plan, p in zip(one.plans, one.mix, strict=True)])
+        (
+            words.side(one.side),
+            [f"{plan} ({p:.0%})" for plan, p in zip(one.plans, one.mix, strict=True)],
+        )
         for one in (game.first, game.second)
     )
     means = [[estimate.mean for estimate in row] for row in game.payoffs]

@@ -3,12 +3,12 @@
 from collections.abc import Mapping
 from typing import Any
 
-from airsim import language
 from airsim.cards import Card
 from airsim.events import Place
-from airsim.language import phrase, tr
+from airsim.language import localized, phrase, tr
 from airsim.orders import ORDERS
 from airsim.scenario.model import Scenario
+from airsim.scenario.plans import FlightPlan, SitePlan
 
 REASONS = {
     "absent": phrase("not present in this run"),
@@ -79,6 +79,15 @@ _WEATHER = {
     "fog": phrase("fog"),
     "night": phrase("night"),
 }
+_TERRAIN = {
+    "forest": phrase("forest"),
+    "lake": phrase("lake"),
+    "marsh": phrase("marsh"),
+    "river": phrase("river"),
+    "sea": phrase("sea"),
+    "town": phrase("town"),
+}
+_RUSSIAN_SIDES = {"soviet": "СССР", "german": "Германия"}
 _OBJECTIVES = {
     "recon": phrase("recon over {hex}"),
     "landing": phrase("landing at {hex}"),
@@ -91,6 +100,10 @@ _OBJECTIVES = {
 def modifier(name: str) -> str:
     """A modifier or a kind of weather. Only the built-in kinds have translations."""
     return tr(_WEATHER[name]) if name in _WEATHER else " ".join(name.split())
+
+
+def terrain(name: str) -> str:
+    return tr(_TERRAIN[name]) if name in _TERRAIN else name
 
 
 def reasons() -> dict[str, str]:
@@ -110,7 +123,21 @@ def outcome(result: str, why: str | None) -> str:
 
 
 def aircraft(card: Card) -> str:
-    return card.russian if language.current() == "ru" else card.name
+    return localized(card.name, card.russian)
+
+
+def side(id: str) -> str:
+    """For reading only: wherever a side is to be typed, its id is shown."""
+    return localized(id, _RUSSIAN_SIDES.get(id.casefold()))
+
+
+def piece(plan: FlightPlan | SitePlan) -> str:
+    return " ".join(localized(plan.name, plan.russian).split())
+
+
+def objective_name(scenario: Scenario, id: str) -> str:
+    spec = scenario.objectives[id]
+    return " ".join(localized(spec.name or id, spec.russian).split())
 
 
 class Words:
@@ -121,7 +148,7 @@ class Words:
 
     def name(self, id: str) -> str:
         owner = self._scenario.flights.get(id) or self._scenario.sites.get(id)
-        return " ".join((id if owner is None else owner.name).split())
+        return " ".join(id.split()) if owner is None else piece(owner)
 
     def names(self, ids: list[str]) -> str:
         return ", ".join(map(self.name, ids))
@@ -130,7 +157,7 @@ class Words:
         return aircraft(self._scenario.flights[flight].card)
 
     def hex(self, place: Place) -> str:
-        return self._scenario.names.label(self._scenario.board.at(*place))
+        return self._scenario.names.title(self._scenario.board.at(*place))
 
     def weather(self, number: int) -> str:
         """A spell's kind and turns."""
@@ -147,7 +174,7 @@ class Words:
         seen = self._scenario.sightings[flight]
         if seen.hex is None or seen.turn is None:
             return tr("not sighted") if seen.aircraft is None else tr("sighted earlier")
-        values = {"hex": self._scenario.names.label(seen.hex), "turn": seen.turn}
+        values = {"hex": self._scenario.names.title(seen.hex), "turn": seen.turn}
         if seen.strength == 0:
             text = tr("shot down over {hex} in turn {turn}", **values)
         else:
@@ -157,9 +184,9 @@ class Words:
     def objective(self, id: str) -> str:
         """Its name, and what it asks."""
         spec = self._scenario.objectives[id]
-        hex = "" if spec.hex is None else self._scenario.names.label(spec.hex)
+        hex = "" if spec.hex is None else self._scenario.names.title(spec.hex)
         task = tr(_OBJECTIVES[spec.type], hex=hex, site=spec.site and self.name(spec.site))
-        return f"{' '.join((spec.name or id).split())} ({task})"
+        return f"{objective_name(self._scenario, id)} ({task})"
 
     def order(self, order_type: str, terms: Mapping[str, Any]) -> str:
         spelled = dict(terms)

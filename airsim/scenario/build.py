@@ -136,6 +136,7 @@ def build(
     name_copies_in_conditions(root, groups)
     return Scenario(
         name=name,
+        russian=head.russian,
         description=head.description or "",
         turns=head.turns,
         first_turn=head.first_turn,
@@ -240,6 +241,7 @@ def _site_plan(id: str, spec: AirfieldSpec | SiteSpec) -> SitePlan:
         hidden=spec.hidden,
         known=spec.revealed or not spec.hidden,
         sight=spec.sight,
+        russian=spec.russian,
     )
     if isinstance(spec, AirfieldSpec):
         return replace(plan, turnaround=spec.turnaround, capacity=spec.capacity)

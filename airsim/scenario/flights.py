@@ -52,6 +52,8 @@ def expand_counts(flights: Node, problems: list[Problem]) -> dict[str, list[str]
             flights.value[member] = copy = original.clone()
             if (name := copy.child("name")) is not None and isinstance(name.value, str):
                 name.value = f"{name.value} {number}"
+            if (name := copy.child("russian")) is not None and isinstance(name.value, str):
+                name.value = f"{name.value} № {number}"
     return groups
 
 
@@ -116,6 +118,7 @@ class FlightReader:
             state=spec.state,
             record=spec.record,
             node=self.node,
+            russian=spec.russian,
         )
 
         def with_orders(orders: list[list[tuple[Order, Node]]] | None) -> FlightPlan:

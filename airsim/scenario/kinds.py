@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from airsim import spelling
+from airsim.commandline import flag
 from airsim.language import phrase, tr
 from airsim.reading.nodes import Node
 
@@ -24,15 +25,15 @@ KINDS = {
         phrase("a study file"), phrase("give it to airsim plan"), ("scenario", "budget", "goal")
     ),
     "dice": Kind(
-        phrase("a dice file"), phrase("give it to airsim run SCENARIO --dice"), ("rolls", "seed")
+        phrase("a dice file"), phrase("give it to airsim run SCENARIO {option}"), ("rolls", "seed")
     ),
     "roster": Kind(
         phrase("a roster file"),
-        phrase("give it to airsim campaign CAMPAIGN --roster"),
+        phrase("give it to airsim campaign CAMPAIGN {option}"),
         ("next_phase", "score", "lost"),
     ),
     "orders": Kind(
-        phrase("an orders file"), phrase("give it to airsim run SCENARIO --orders"), ("orders",)
+        phrase("an orders file"), phrase("give it to airsim run SCENARIO {option}"), ("orders",)
     ),
     "fight": Kind(
         phrase("a fight file"), phrase("give it to airsim odds"), ("initiative", "attacking")
@@ -92,7 +93,7 @@ def mismatch(found: str, wanted: str) -> str:
         "this is {found}, and not {wanted}; {advice}",
         found=tr(KINDS[found].noun),
         wanted=tr(KINDS[wanted].noun),
-        advice=tr(KINDS[found].use),
+        advice=tr(KINDS[found].use, option=flag(found)),
     )
 
 

@@ -16,9 +16,12 @@ from airsim.scenario.model import Scenario
 from airsim.scenario.objectives import ObjectiveSpec
 from airsim.scenario.spec import FlightSpec
 
-_COMMON = ("format", "name", "turns", "first_turn", "rules", "map", "aircraft", "weather")
+_COMMON = (
+    "format", "name", "russian", "turns", "first_turn", "rules", "map", "aircraft", "weather",
+)  # fmt: skip
 _OF_ENEMY_SITES = (
     "name", "side", "kind", "hex", "strength", "damage", "points", "range", "firepower", "accuracy",
+    "russian",
 )  # fmt: skip
 # A fight needs both its sides, and the enemy's flights are not in the scenario.
 _OF_A_FIGHT = ("fight", "target", "stages", "command", "cornered", "quarry_got_away", "evades")

@@ -55,6 +55,9 @@ def read_map(node: Node, around: Surroundings, problems: list[Problem]) -> MapSp
     for name, hex in hexes.items():
         stand_in = names.board.at(1, 1)  # keeps one faulty place from being reported at each use
         _attempt(places[name], problems, names.add_place, name, stand_in if hex is None else hex)
+    for name, entry in node.get("russian").entries().items():
+        if isinstance(entry.value, str) and entry.value:
+            _attempt(entry, problems, names.add_russian, name, entry.value)
     if isinstance(tiled, TiledMap):
         _add_terrain(node, tiled, names)
     positions = frozenset(names.board.positions[hex] for hex in _blocked(node, names, problems))

@@ -67,6 +67,7 @@ class MapSpec(Spec):
     labels: tuple[LabelsSpec, ...] = ()
     numbering: tuple[NumberingSpec, ...] = ()
     places: dict[Name, AnyHex] = Field(default_factory=dict)
+    russian: dict[Name, Name] = Field(default_factory=dict)
     blocked: tuple[HexOrName, ...] = ()
     blocked_terrain: tuple[Name, ...] = ()
     terrain: dict[Name, tuple[AnyHex, ...]] = Field(default_factory=dict)

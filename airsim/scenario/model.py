@@ -12,6 +12,7 @@ from airsim.combat.fight import CombatRules
 from airsim.commandline import command
 from airsim.errors import Notice
 from airsim.hexnames import HexNames
+from airsim.language import localized
 from airsim.reading.nodes import Node
 from airsim.scenario.houserules import HouseRules
 from airsim.scenario.mapspec import PictureSpec
@@ -87,9 +88,10 @@ class Origin:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Scenario:
-    """What `airsim.load` returns. Its public parts are `name`, `turns`, `sides` and `to_dict`."""
+    """What `airsim.load` returns. Public are `name`, `title`, `turns`, `sides` and `to_dict`."""
 
     name: str
+    russian: str | None
     description: str
     turns: int
     first_turn: int
@@ -115,6 +117,11 @@ class Scenario:
     tree: Node
     origin: Origin
     notices: tuple[Notice, ...]  # from reading it
+
+    @property
+    def title(self) -> str:
+        """Its name in the current language."""
+        return localized(self.name, self.russian)
 
     def to_dict(self) -> dict[str, Any]:
         """The resolved scenario, as plain data that `airsim.load` takes."""

@@ -27,6 +27,7 @@ _RUSSIAN = {
 
 class ObjectiveSpec(SpanSpec):
     name: fields.Text | None = None
+    russian: fields.Text | None = None
     side: fields.Id
     type: Annotated[str, fields.keywords(_KEYS, _RUSSIAN)]
     points: fields.Points
@@ -42,7 +43,7 @@ class ObjectiveSpec(SpanSpec):
             raise ValueError(
                 tr("an objective of type {type} needs a {key}; add it", type=self.type, key=own[0])
             )
-        stray = sorted(self.model_fields_set - {"name", "side", "type", "points", *own})
+        stray = sorted(self.model_fields_set - {"name", "russian", "side", "type", "points", *own})
         if stray:
             key = type(self).model_fields[stray[0]].alias or stray[0]
             raise ValueError(

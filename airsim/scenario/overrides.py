@@ -15,7 +15,7 @@ from airsim.reading.tidy import Tidier
 from airsim.reading.values import Tagged
 
 ORIGIN = flag("overrides")
-_TEXT_KEYS = {"hex", "via", "blocked", "places", "terrain", "name", "description"}
+_TEXT_KEYS = {"hex", "via", "blocked", "places", "terrain", "name", "russian", "description"}
 # These hold hexes too, and a label such as 12.10 is not the number 12.1.
 _LABEL_KEYS = {"route", "area", "hexes", "around", "from", "to"}
 _FIXED_ROSTERS = {"flights": "flight", "sites": "site", "airfields": "airfield"}

@@ -35,6 +35,7 @@ class SitePlan:
     start: int = 1
     waypoints_passed: int = 0
     sight: int | None = None
+    russian: str | None = None
 
 
 @dataclass(frozen=True)
@@ -70,6 +71,7 @@ class FlightPlan:
     state: FlightStateSpec | None
     record: RecordSpec | None
     node: Node
+    russian: str | None = None
 
     @property
     def is_stranger(self) -> bool:

@@ -207,7 +207,7 @@ def _unguarded(text: str) -> str:
 
 
 def _cell(text: str, key: str, file: str) -> object:
-    if text.startswith(("[", "{")) and key != "name":
+    if text.startswith(("[", "{")) and key not in ("name", "russian"):
         return parse_value(text, file)
     if key in _LISTS and len(parts := re.split(" *[,;] *", text)) > 1:
         return parts

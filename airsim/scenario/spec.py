@@ -115,6 +115,7 @@ class CardSpec(Spec):
 
 class InstallationSpec(Spec):
     name: Text | None = None
+    russian: Text | None = None
     side: Id
     points: Points = 0
     hidden: Flag = False
@@ -210,6 +211,7 @@ class CrewSpec(Spec):
     """What a flight has both in a scenario and in a fight file."""
 
     name: Text | None = None
+    russian: Text | None = None
     aircraft: CardName
     strength: Strength | None = None
     pilots: Pilots = "regular"
@@ -288,6 +290,7 @@ class Stamped(Spec):
     format: Format = FORMAT
     version: Text | None = None
     name: Text | None = None
+    russian: Text | None = None
     description: Text | None = None
 
 

@@ -8,6 +8,7 @@ from typing import Any
 from airsim.errors import Notice
 from airsim.events import Event
 from airsim.knowledge.view import View
+from airsim.language import localized
 from airsim.phase import metrics
 from airsim.phase.play import Phase, as_fielded
 from airsim.scenario import loading
@@ -35,7 +36,7 @@ class ComingPhase:
     def __init__(self, campaign: Campaign, roster: Roster, yesterday: Mapping[str, View]) -> None:
         self.number = roster.next_phase
         phase = campaign.phases[self.number - 1]
-        self.name = phase.name
+        self.name, self._russian = phase.name, phase.russian
         self._roster = copy.deepcopy(roster)
         Stretch(campaign, roster, self.number).muster(self._roster)
         tree = phase.scenario.tree.clone()
@@ -45,6 +46,11 @@ class ComingPhase:
         tree.update(sightings=sightings or None)
         self._written = loading.rebuild(tree)
         self.scenario = as_fielded(self._written, self._roster.forces)
+
+    @property
+    def title(self) -> str:
+        """Its name in the current language."""
+        return localized(self.name, self._russian)
 
     def with_orders(self, orders: Sequence[Orders]) -> Scenario:
         return laid_over(self._written, orders)

@@ -14,7 +14,7 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from airsim.board import Hex
 from airsim.language import tr
-from airsim.report import palette, setting
+from airsim.report import palette, setting, words
 from airsim.report.blocks import clipped, number
 from airsim.report.plots.chart import Chart, symbol
 from airsim.report.plots.grids import colour_scale, ink_on
@@ -34,7 +34,7 @@ _MARKERS = "osD^vPX*"
 def distributions(scenario: Scenario, summary: Summary, title: str) -> Figure:
     figure = new_figure(title, 10, 0.6 + 2.4 * len(scenario.sides))
     grid = figure.subplots(len(scenario.sides), 2, squeeze=False, sharex="col", sharey="col")
-    sides = short_names(scenario.sides, 20)
+    sides = short_names(scenario.sides, 20, words.side)
     for row, side, colour in zip(grid, scenario.sides, palette.SIDES, strict=False):
         for axes, metric, name in zip(
             row, ("score", "lost"), (tr("score"), tr("aircraft lost")), strict=True
@@ -87,7 +87,7 @@ def hot_spots(scenario: Scenario, summary: Summary, title: str) -> Figure:
                 symbol("o", chart.colour(side), 9),
                 tr("{side}: aircraft lost a run", side=name),
             )
-            for side, name in short_names(scenario.sides, 20).items()
+            for side, name in short_names(scenario.sides, 20, words.side).items()
         ]
     )
 
@@ -117,7 +117,7 @@ def choice_map(
     Ground(chart).draw()
     chart.places()
     draw_weather(chart, setting.spells(scenario))
-    label = tr("best: {hex}", hex=scenario.names.label(best))
+    label = tr("best: {hex}", hex=scenario.names.title(best))
     return chart.finish(
         [(symbol("H", "white", 12, markeredgecolor=palette.INK, markeredgewidth=2), label)]
     )

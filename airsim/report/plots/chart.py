@@ -17,7 +17,7 @@ from matplotlib.path import Path
 from airsim.board import Hex
 from airsim.events import Place
 from airsim.language import tr
-from airsim.report import palette
+from airsim.report import palette, words
 from airsim.report.geometry import Point, extent, hexagon, outline
 from airsim.report.picture import board_picture
 from airsim.report.plots.labels import short_names, wrapped
@@ -95,8 +95,8 @@ class Chart:
 
     def places(self) -> None:
         names = self.scenario.names
-        named = {hex for hex in names.places.values() if names.label(hex) != names.number(hex)}
-        for hex, name in short_names(sorted(named), 22, names.label).items():
+        named = {hex for hex in names.places.values() if names.title(hex) != names.number(hex)}
+        for hex, name in short_names(sorted(named), 22, names.title).items():
             self.label(self.board.centre(hex), name, palette.INK, italic=True)
 
     def is_free(self, point: Point, width: float, height: float) -> bool:
@@ -211,7 +211,7 @@ class Chart:
             )  # fmt: skip
         else:
             self.area(board.positions, facecolor=palette.PAPER, linewidth=0, zorder=0)
-        terrain_names = short_names(scenario.terrain, 28)
+        terrain_names = short_names(scenario.terrain, 28, words.terrain)
         for name, hexes in scenario.terrain.items() if terrain else ():
             colour = palette.terrain_colour(name)
             self.fill(

@@ -11,7 +11,7 @@ from matplotlib.path import Path
 from airsim.board import Hex
 from airsim.events import Event
 from airsim.language import phrase, tr
-from airsim.report import palette, setting
+from airsim.report import palette, setting, words
 from airsim.report.plots.chart import Chart, symbol
 from airsim.report.plots.labels import short_names
 from airsim.scenario.plans import SitePlan
@@ -68,7 +68,7 @@ class Ground:
     def _draw_sites(self) -> None:
         chart, sites = self.chart, self.scenario.sites
         hidden = set(self.scenario.hidden_sites) - self._sites_in("revealed")
-        names = short_names(sites, 22, lambda id: sites[id].name)
+        names = short_names(sites, 22, lambda id: words.piece(sites[id]))
         for id, site in sites.items():
             colour, point = chart.colour(site.side), chart.board.centre(self.hexes[id])
             if site.kind == "flak":
@@ -154,7 +154,7 @@ class Ground:
             mean = f"{tr('mean')} " if mean_points else ""
             text = f"{names[id]}: {mean}{points}" + " ✓" * (id in earned)
             chart.label(point, text, colour, sideways=True)
-        for side, name in short_names(scenario.sides, 20).items():
+        for side, name in short_names(scenario.sides, 20, words.side).items():
             if any(objective.side == side for objective in scenario.objectives.values()):
                 flag = symbol(_FLAG, "white", 11, markeredgecolor=chart.colour(side))
                 chart.key.append((flag, tr("{side}: objective, with its points", side=name)))

@@ -72,7 +72,7 @@ def _losses(axes: Axes, odds: FightOdds) -> None:
         )
         for n, losses in enumerate(odds.side_losses.values())
     ]
-    axes.legend(bars, [" " + side for side in shortened(odds.side_losses, 20)])
+    axes.legend(bars, [" " + side for side in shortened(map(words.side, odds.side_losses), 20)])
     axes.set_title(tr("Aircraft lost by each side"))
     axes.margins(y=0.25)
 

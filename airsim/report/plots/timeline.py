@@ -61,7 +61,7 @@ def timeline(scenario: Scenario, story: Story, title: str) -> Figure:
     marks.draw()
 
     names, aircraft = short_names(ids, 32, words.name), short_names(ids, 14, words.aircraft)
-    zones = shortened((scenario.names.label(hex) for _, hex in scenario.zones), 28)
+    zones = shortened((scenario.names.title(hex) for _, hex in scenario.zones), 28)
     labels = [f"{names[id]} ({aircraft[id]})" for id in ids]
     labels += [tr("zone {hex}", hex=zone) for zone in zones]
     sides = [scenario.flights[id].side for id in ids] + [side for side, _ in scenario.zones]

@@ -14,7 +14,7 @@ from matplotlib.lines import Line2D
 from airsim.checking.rehearsal import Approach
 from airsim.language import tr
 from airsim.orders import ORDERS
-from airsim.report import palette, setting
+from airsim.report import palette, setting, words
 from airsim.report.geometry import Point
 from airsim.report.plots.chart import Chart, badge_width, symbol
 from airsim.report.plots.ground import Ground
@@ -109,7 +109,7 @@ class _Tracks:
     def __init__(self, scenario: Scenario, story: Story, title: str) -> None:
         self.scenario, self.words = scenario, Words(scenario)
         self.tags = short_names(scenario.flights, 16, self.words.name)
-        self.sides = short_names(scenario.sides, 14)
+        self.sides = short_names(scenario.sides, 14, words.side)
         self.sorties = story.sorties
         flown = sorted({sortie.flight for sortie in self.sorties})
         # An enemy in a side's view leaves only short stretches of track.

@@ -10,7 +10,7 @@ from pydantic import Field
 
 from airsim import fields, limits
 from airsim.errors import InputError, Notice, Problem, suggestion
-from airsim.language import phrase, tr
+from airsim.language import localized, phrase, tr
 from airsim.reading.nodes import Node, refuse
 from airsim.reading.shapes import Record
 from airsim.reading.tidy import validate
@@ -32,6 +32,7 @@ class PhaseSpec(fields.Spec):
     shorthand: ClassVar[str] = "scenario"
 
     name: fields.Text | None = None
+    russian: fields.Text | None = None
     scenario: fields.Text
     set: Changes = Field(default_factory=dict)
     orders: tuple[fields.Text, ...] = ()
@@ -72,6 +73,12 @@ class CampaignPhase:
     replacements: Mapping[str, int]
     repairs: Mapping[str, int]
     hidden_again: Sequence[str] = ()
+    russian: str | None = None
+
+    @property
+    def title(self) -> str:
+        """Its name in the current language."""
+        return localized(self.name, self.russian)
 
 
 @dataclass
@@ -104,6 +111,7 @@ class Campaign:
 
     name: str
     phases: Sequence[CampaignPhase]
+    russian: str | None = None
     flights: dict[str, FlightPlan] = field(init=False)
     sites: dict[str, SitePlan] = field(init=False)
     sides: list[str] = field(init=False)
@@ -118,6 +126,11 @@ class Campaign:
         self.sides = sorted({side for scenario in scenarios for side in scenario.sides})
         self.notices = [notice for phase in self.phases for notice in phase.scenario.notices]
 
+    @property
+    def title(self) -> str:
+        """Its name in the current language."""
+        return localized(self.name, self.russian)
+
     def fresh_roster(self) -> Roster:
         forces = Forces(
             strength={id: plan.strength for id, plan in self.flights.items()},
@@ -128,7 +141,7 @@ class Campaign:
 
     def to_dict(self) -> dict[str, Any]:
         phases = [vars(phase) | {"scenario": phase.scenario.to_dict()} for phase in self.phases]
-        return {"name": self.name, "phases": phases}
+        return {"name": self.name, "russian": self.russian, "phases": phases}
 
     @staticmethod
     def from_dict(stored: Mapping[str, Any]) -> "Campaign":
@@ -136,7 +149,7 @@ class Campaign:
             CampaignPhase(**phase | {"scenario": loading.restore(phase["scenario"])})
             for phase in stored["phases"]
         ]
-        return Campaign(stored["name"], phases)
+        return Campaign(stored["name"], phases, stored.get("russian"))
 
 
 def load_campaign(
@@ -175,12 +188,13 @@ def load_campaign(
                     phase.replacements,
                     phase.repairs,
                     _hidden_again(scenario, phases),
+                    phase.russian or (None if phase.name else scenario.russian),
                 )
             )
         except InputError as error:
             problems += error.errors
     refuse(problems)
-    campaign = Campaign(name, phases)
+    campaign = Campaign(name, phases, spec.russian)
     for number, node in enumerate(nodes):
         problems += _phase_faults(campaign, number, node)
         campaign.notices += _overruled(campaign, number, node)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Annotated, Any
 
 from pydantic import Field
@@ -11,7 +11,7 @@ from airsim import fields, limits
 from airsim.cards import Card
 from airsim.combat.fight import NOBODY, Combatant, CombatRules, Fight, Setting, State
 from airsim.errors import InputError, Notice
-from airsim.language import tr
+from airsim.language import localized, tr
 from airsim.modifiers import Modifier
 from airsim.orders.base import Order
 from airsim.reading.nodes import notices_in, refuse
@@ -72,6 +72,16 @@ class FightPlan:
     names: Mapping[str, str]
     notices: tuple[Notice, ...] = ()
     document: Any = None  # the resolved file
+    russian: str | None = None
+    russian_names: Mapping[str, str | None] = field(default_factory=dict)
+
+    @property
+    def title(self) -> str:
+        """Its name in the current language."""
+        return localized(self.name, self.russian)
+
+    def name_of(self, flight: str) -> str:
+        return localized(self.names[flight], self.russian_names.get(flight))
 
     def with_doctrine(self, flight: str, **changes: Any) -> "FightPlan":
         fight, setting = self.fight, self.fight.setting
@@ -198,14 +208,14 @@ def load_fight(source: Source, overrides: Mapping[str, Any] | None = None) -> Fi
     state = State(
         tuple(map(ids.index, head.initiative if ranked else ids)), attacking=head.attacking or ""
     )
-    flights, quarries, names, orders = [], [], {}, []
+    flights, quarries, names, russian, orders = [], [], {}, {}, []
     for id, node in nodes.items():
         spec = validate(FighterSpec, node, problems, replace(around, flight=id))
         card = None if spec is None else hangar.find(spec.aircraft, node.get("aircraft"))
         if spec is not None and card is not None:
             flights.append(combatant(id, spec, card, options))
             quarries.append(ids.index(spec.quarry) if spec.quarry else NOBODY)
-            names[id] = spec.name or id
+            names[id], russian[id] = spec.name or id, spec.russian
             orders.append(spec.order or Order.keyword)
             state.add(
                 hangar.strength_of(spec, card, node), spec.broken,
@@ -237,6 +247,8 @@ def load_fight(source: Source, overrides: Mapping[str, Any] | None = None) -> Fi
         names,
         notices_in([*problems, *notices]),
         root.plain(),
+        head.russian,
+        russian,
     )
 
 

@@ -11,7 +11,7 @@ from pydantic import Field
 from airsim import fields, limits, spelling
 from airsim.errors import InputError, Problem
 from airsim.fields import Name
-from airsim.language import tr
+from airsim.language import localized, tr
 from airsim.reading.nodes import Node, refuse
 from airsim.reading.shapes import Record
 from airsim.reading.tidy import Tidier, validate
@@ -64,6 +64,11 @@ class Study:
     spec: StudySpec
     choices: Mapping[str, Choices]
     root: Node
+
+    @property
+    def title(self) -> str:
+        """Its name in the current language."""
+        return localized(self.name, self.spec.russian)
 
     def locate(self, problem: Problem) -> Problem:
         """Move a fault in a changed value to the line of this file that gives the value."""
