@@ -1,4 +1,5 @@
 name: Where to patrol
+russian: Где патрулировать
 description: Where and when should the I-16 patrol at the river crossing?
 scenario: crossing
 budget: 40000  # runs in all

@@ -1,4 +1,5 @@
 name: Guess the drop zone
+russian: Угадать место высадки
 description: Both sides write their orders in secret
 scenario: two-zones
 budget: 12000

@@ -1,6 +1,7 @@
 # yaml-language-server: $schema=airsim.schema.json
 # To play it with the dice of the published example: airsim run hex-331 --dice hex-331
 name: Drop on hex 331
+russian: Десант в гексе 331
 description: The worked example of the pool rules
 turns: 8
 map:
@@ -12,15 +13,16 @@ map:
     river: ["0601", "0602", "0603", "0704", "0705", "0706", "0707", "0607", "0608", "0609", "0510", "0511"]
     town: ["1003", "1104", "0309"]
 airfields:
-  north: {side: soviet, hex: "1601"}
-  east:  {side: soviet, hex: "1306"}
-  south: {side: soviet, hex: "1511"}
-  west:  {side: german, hex: "0106"}
+  north: {side: soviet, hex: "1601", russian: Северный}
+  east:  {side: soviet, hex: "1306", russian: Восточный}
+  south: {side: soviet, hex: "1511", russian: Южный}
+  west:  {side: german, hex: "0106", russian: Западный}
 flights:
-  lagg3: {aircraft: LaGG-3, airfield: north, order: {type: recon, hex: 331, turns: 4, points: 2}}
-  li2:   {aircraft: Li-2,   airfield: east,  order: {type: landing, hex: 331, points: 4}}
-  i16:   {aircraft: I-16,   airfield: south, order: {type: patrol, hex: "0907", radius: 2}}
+  lagg3: {aircraft: LaGG-3, airfield: north, order: {type: recon, hex: 331, turns: 4, points: 2}, russian: ЛаГГ-3}
+  li2:   {aircraft: Li-2,   airfield: east,  order: {type: landing, hex: 331, points: 4}, russian: Ли-2}
+  i16:   {aircraft: I-16,   airfield: south, order: {type: patrol, hex: "0907", radius: 2}, russian: И-16}
   bf109:
+    russian: Ме-109
     aircraft: Bf-109F2
     airfield: west
     doctrine: {targets: fighters}  # as in the worked example; try quarry

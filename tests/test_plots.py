@@ -92,7 +92,7 @@ def test_the_timeline_follows_the_worked_example():
 
 
 def test_users_text_stays_text_and_cyrillic_draws():
-    changes = {"name": HOSTILE, "flights.bf109.name": HOSTILE, "airfields.west.name": HOSTILE}
+    changes = dict.fromkeys(["russian", "flights.bf109.russian", "airfields.west.russian"], HOSTILE)
     airsim.run("hex-331", seed=1, overrides=changes, out="o", plots="svg", lang="ru")
     for name in ("map", "timeline", "fight-1"):
         assert any("$\\frac{Звено$" in text for text in texts(f"o/{name}.svg"))
