@@ -1,0 +1,84 @@
+"""The `russian` keys change what people read in Russian, and nothing else."""
+
+import json
+import re
+from pathlib import Path
+
+import pytest
+from sandbox import errors_of
+
+import airsim
+from airsim import language
+from airsim.scenario.known import known_to
+
+SHIPPED = [entry["name"] for entry in airsim.scenarios(lang="en").scenarios]
+
+
+@pytest.mark.parametrize("name", SHIPPED)
+def test_a_shipped_scenario_shows_no_id_in_russian_and_no_russian_in_english(name):
+    scenario = airsim.load(name)
+    russian, english = (airsim.run(scenario, seed=1, lang=lang) for lang in ("ru", "en"))
+    ids = {*scenario.flights, *scenario.sites, *scenario.objectives, *scenario.sides}
+    ids |= {place for place in scenario.names.places if not place.isdigit()}
+    told = "\n".join(line for line in str(russian).split("\n") if "Предупреждение" not in line)
+    assert ids & set(re.findall(r"[\w-]+", told)) == set()
+    assert scenario.name not in told
+    assert not re.search("[а-я]", str(english))
+    assert (russian.events, russian.metrics) == (english.events, english.metrics)
+
+
+def test_the_files_of_a_campaign_hold_the_same_data_in_both_languages():
+    stored = []
+    for lang in ("en", "ru"):
+        airsim.campaign("three-days", seed=1, out=lang, plots=False, lang=lang)
+        paths = Path(lang).rglob("*.json*")
+        stored.append({path.relative_to(lang): path.read_bytes() for path in paths})
+    assert stored[0] == stored[1] != {}
+    assert "День 2" in airsim.replay("en/phase-2", lang="ru").read_text("utf-8")
+
+
+def test_a_title_follows_the_language():
+    scenario = airsim.load("raid")
+    with language.speaking("ru"):
+        assert (scenario.title, scenario.name) == ("Налёт на склад", "Raid on the depot")
+    assert scenario.title == "Raid on the depot"
+
+
+def test_copies_are_numbered():
+    assert "Ю-88 № 3" in str(airsim.run("june-22", seed=1, lang="ru"))
+
+
+def test_the_russian_name_of_a_place_is_read_as_its_hex():
+    changed = airsim.run("patrol", seed=1, overrides={"flights.i16.order.hex": "Город"})
+    assert changed.metrics == airsim.run("patrol", seed=1).metrics
+
+
+@pytest.mark.parametrize(
+    ("names", "says"),
+    [
+        ({"Nort": "Север"}, "did you mean 'North'"),
+        ({"North": "Луг", "South": "Луг"}, "already names another hex"),
+        ({"North": "South"}, "already names another hex"),
+    ],
+)
+def test_a_russian_name_needs_a_place_and_names_one_hex(names, says):
+    (error,) = errors_of(airsim.load, "two-zones", overrides={"map.russian": names})
+    assert says in error.message
+
+
+def test_a_view_has_the_russian_names_of_what_it_knows_and_no_others():
+    view = json.dumps(
+        known_to(airsim.load("kuban-theatre"), "soviet").to_dict(), ensure_ascii=False
+    )
+    known = ["Кубань", "Крымская", "Як-1 № 1", "Советская батарея", "Егеря", "Удержать плацдарм"]
+    secret = ["Склад", "Немецкая батарея", "Ме-109 № 1", "Удержать рубеж"]
+    assert [name for name in known + secret if name in view] == known
+
+
+def test_a_handout_reads_in_russian_and_shows_the_ids_to_type():
+    airsim.umpire("kuban", out="game", seed=1, languages={"soviet": "ru"}, plots=False)
+    folder = Path("game/handouts/phase-1/soviet")
+    briefing = (folder / "briefing.html").read_text("utf-8")
+    assert "Кубань, СССР: День 1, плацдарм" in briefing
+    assert "yak1 (Як-1 № 1)" in briefing
+    assert "game: Kuban\nphase: 1\nside: soviet" in (folder / "orders.yaml").read_text("utf-8")
