@@ -6,18 +6,18 @@ from contextlib import suppress
 from functools import cached_property
 from string import ascii_lowercase
 
-from airsim import spelling
+from airsim import language, spelling
 from airsim.board import Board, Hex, Position
 from airsim.errors import suggestion
-from airsim.language import tr
+from airsim.language import localized, phrase, tr
 
-_NOTATIONS = "four digits for column and row (0806), a letter and row (H6), [8, 6]"
+_NOTATIONS = phrase("four digits for column and row (0806), a letter and row (H6), [8, 6]")
 _DOUBLED = re.compile(r"([b-z])\1[0-9]{1,3}")
 _MOST_DIGITS = 6
 
 
 class HexNames:
-    """Whatever `number`, `label` and `written` give for a hex, `parse` reads as that hex."""
+    """Whatever `number`, `label`, `title` and `written` give for a hex, `parse` reads back."""
 
     def __init__(self, board: Board) -> None:
         self.board = board
@@ -28,28 +28,50 @@ class HexNames:
         self._labels: list[str] = []  # those of the printed names that map.labels gave
         self._numbers: dict[Hex, str] = {}
         self._place_names: dict[Hex, str] = {}
+        self._russian: dict[str, Hex] = {}
+        self._russian_names: dict[Hex, str] = {}
 
     def add_place(self, name: str, hex: Hex) -> None:
         if self._printed.get(name, hex) != hex:
             key = "labels" if name in self._labels else "numbering"
-            raise ValueError(f"map.{key} already gives {name} to another hex")
+            raise ValueError(
+                tr("map.{key} already gives {name} to another hex", key=key, name=name)
+            )
         self.places[name] = hex
         # Of several names the least is shown, so that their order in the file does not matter.
         self._place_names[hex] = min(name, self._place_names.get(hex, name))
 
+    def add_russian(self, place: str, name: str) -> None:
+        """All places are added before any Russian name."""
+        if place not in self.places:
+            advice = suggestion(place, self.places)
+            raise ValueError(
+                tr("map.places has no {place!r}; {advice}", place=place, advice=advice)
+            )
+        hex = self.places[place]
+        if self._known_as(name) not in (None, hex):
+            raise ValueError(tr("{name!r} already names another hex; choose another", name=name))
+        self._russian[name] = hex
+        self._russian_names[hex] = min(name, self._russian_names.get(hex, name))
+
     def add_number(self, number: str, hex: Hex) -> None:
         if self._printed.setdefault(number, hex) != hex:
-            raise ValueError(f"two blocks both use the number {number}")
+            raise ValueError(tr("two blocks both use the number {number}", number=number))
         self._unpadded.setdefault(str(int(number)), hex)
         self._numbers.setdefault(hex, number)
 
     def add_label(self, label: str, hex: Hex) -> None:
         """All labels are added before any name is read."""
         if (first := self._printed.setdefault(label, hex)) != hex:
-            both = " and ".join(str(list(self.board.positions[one])) for one in (first, hex))
+            one, other = (list(self.board.positions[at]) for at in (first, hex))
             raise ValueError(
-                f"two hexes, {both}, would both be {label}; "
-                "pad the numbers, as in {row:02}, or add a separator or a prefix"
+                tr(
+                    "two hexes, {first} and {second}, would both be {label}; "
+                    "pad the numbers, as in {{row:02}}, or add a separator or a prefix",
+                    first=one,
+                    second=other,
+                    label=label,
+                )
             )
         self._labels.append(label)
         self._numbers.setdefault(hex, label)
@@ -58,10 +80,15 @@ class HexNames:
         if isinstance(value, list | tuple):
             parts = [str(part).strip() for part in value]
             if len(parts) != 2 or not all(re.fullmatch("[0-9]{1,6}", part) for part in parts):
-                raise ValueError("a hex in brackets is two whole numbers, [column, row]")
+                raise ValueError(tr("a hex in brackets is two whole numbers, [column, row]"))
             return self._on_map(int(parts[0]), int(parts[1]))
         if not isinstance(value, str | int):
-            raise ValueError(f"expected a hex: {self._notations()}, or a name from map.places")
+            raise ValueError(
+                tr(
+                    "expected a hex: {_notations}, or a name from map.places",
+                    _notations=self._notations(),
+                )
+            )
         text = spelling.identifier(str(value))
         hex = self._known_as(text)
         if hex is None and text in self.sites:
@@ -94,8 +121,12 @@ class HexNames:
         return f"[{column},{row}]"
 
     def label(self, hex: Hex) -> str:
-        """What a log calls the hex."""
+        """What data calls the hex, in any language."""
         return self._place_names.get(hex) or self.number(hex)
+
+    def title(self, hex: Hex) -> str:
+        """What a log calls the hex."""
+        return localized(self.label(hex), self._russian_names.get(hex))
 
     def written(self, hex: Hex) -> str | list[int]:
         """The hex as a file should hold it."""
@@ -153,7 +184,7 @@ class HexNames:
         return None
 
     def _named(self, text: str) -> Hex | None:
-        for named in (self.places, self._printed, self._unpadded):
+        for named in (self.places, self._printed, self._unpadded, self._russian):
             if text in named:
                 return named[text]
         if self._labels and not text.startswith("["):
@@ -208,37 +239,57 @@ class HexNames:
         return board.at(column, row)
 
     def _off_map(self, column: int, row: int) -> str:
-        return (
-            f"column {column}, row {row} is off the map, which has columns "
-            f"1 to {self.board.columns} and rows 1 to {self.board.rows}"
+        return tr(
+            "column {column}, row {row} is off the map, which has columns 1 to {columns} "
+            "and rows 1 to {rows}",
+            column=column,
+            row=row,
+            columns=self.board.columns,
+            rows=self.board.rows,
         )
 
     def _notations(self) -> str:
         if not self._labels:
-            return _NOTATIONS
-        return f"a label of this board ({self._labels[0]} to {self._labels[-1]}), [column, row]"
+            return tr(_NOTATIONS)
+        return tr(
+            "a label of this board ({first} to {last}), [column, row]",
+            first=self._labels[0],
+            last=self._labels[-1],
+        )
+
+    def _offered(self) -> list[str]:
+        return [*self.places, *(self._russian if language.current() == "ru" else ())]
 
     def _explain(self, text: str) -> str:
         """It lists no ids of sites, since some of those are secret."""
         position = self._position(text)
         if position and (not self._labels or text.startswith("[")):
             doubled = _DOUBLED.fullmatch(spelling.designation(text))
-            advice = ". If your board runs Z, AA, BB, describe it in map.labels" if doubled else ""
+            advice = (
+                ". " + tr("If your board runs Z, AA, BB, describe it in map.labels")
+                if doubled
+                else ""
+            )
             return self._off_map(*position) + advice
-        accepted = (
-            f"{text[:60]!r} is not a hex; write {self._notations()}, or a name from map.places"
+        accepted = tr(
+            "{text!r} is not a hex; write {_notations}, or a name from map.places",
+            text=text[:60],
+            _notations=self._notations(),
         )
         if cut := self._cut_to(text):
-            return (
-                f"{accepted}. If a spreadsheet dropped the zero of {cut[0]}, "
-                "format that column as text"
+            return tr(
+                "{message}. If a spreadsheet dropped the zero of {full}, format that "
+                "column as text",
+                message=accepted,
+                full=cut[0],
             )
         if self._labels and re.search(r"^\d+[-. ][^\W\d]{3}|\d{4}[-./]|[-./]\d{4}|E\+|0000$", text):
-            return (
-                f"{accepted}. If a spreadsheet made a date or a number of the label, "
-                "format that column as text"
+            return tr(
+                "{message}. If a spreadsheet made a date or a number of the label, format "
+                "that column as text",
+                message=accepted,
             )
-        return f"{accepted}: {suggestion(text, self.places)}" if self.places else accepted
+        return f"{accepted}: {suggestion(text, self._offered())}" if self.places else accepted
 
 
 def letters_value(letters: str, alphabet: str) -> int:

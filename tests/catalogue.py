@@ -4,15 +4,28 @@ import io
 import re
 from pathlib import Path
 
+import typer
 from babel.messages import Catalog, extract, pofile
 
 import airsim
 from airsim.report import scripts
+from airsim.cli import app, wording
 
 PACKAGE = Path(airsim.__file__).parent
 RUSSIAN = PACKAGE / "data" / "ru.po"
 _BLANK_HEADERS = rb'(?m)^"(Project-|Report-|POT?-|Last-|Language-Team|Generated-).*\n'
 _MARKS = {"tr": (1,), "phrase": (1,), "tr_count": (1, 2)}
+
+
+def help_texts(command):
+    yield command.help
+    for param in command.params:
+        yield param.help
+        yield from re.findall(wording.METAVAR_WORD, param.metavar or "")
+        if param.param_type_name == "argument":
+            yield param.name
+    for one in getattr(command, "commands", {}).values():
+        yield from help_texts(one)
 
 
 def messages():
@@ -22,6 +35,7 @@ def messages():
         found |= set(re.findall(r"""\btr\(["'](.*?)["']\)""", path.read_text("utf-8")))
     for path in PACKAGE.rglob("*.js"):
         found |= set(scripts.messages(path.read_text("utf-8")))
+    found |= set(filter(None, help_texts(typer.main.get_command(app))))
     listing = airsim.scenarios(lang="en")
     return found | {entry["description"] for entry in listing.scenarios + listing.others}
 

@@ -21,7 +21,7 @@ def write_handouts(folder: Path, briefing: Briefing) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     today, yesterday, images = briefing.today, briefing.yesterday, []
     if yesterday is not None:
-        title = view_title(f"{briefing.game}, {tr('phase')} {briefing.number - 1}", briefing.side)
+        title = view_title(f"{briefing.title}, {tr('phase')} {briefing.number - 1}", briefing.side)
         write_log(folder, yesterday.scenario, yesterday.events, {}, title)
         write_replay(folder / "replay.html", yesterday.scenario, yesterday.events, title)
     if today is not None:

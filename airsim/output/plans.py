@@ -38,7 +38,9 @@ def answer(
     if one_side:
         search.schedule(len(variants), budget)
     elif budget < (least := 2 * len(variants)):
-        raise InputError(f"these pairs of plans need a budget of at least {least:,} runs")
+        raise InputError(
+            tr("these pairs of plans need a budget of at least {least:,} runs", least=least)
+        )
     identity = [
         "plan",
         study.name,
@@ -101,7 +103,7 @@ def _best_plan(
     }
     result = Result(
         _data=data,
-        _report=partial(studies.search_report, study.name, found, aim, seed),
+        _report=partial(studies.search_report, study.title, found, aim, seed),
         _notices=study.scenario.notices,
         folder=folder,
     )
@@ -115,7 +117,7 @@ def _best_plan(
             for one in found.candidates
         ]
         write_csv(folder / "summary.csv", [["plan", *ESTIMATE_COLUMNS], *rows])
-        rules = {study.name: best.variant.scenario.rules}
+        rules = {study.title: best.variant.scenario.rules}
         publish(
             result,
             partial(studies.search_plots, found, aim),
@@ -167,7 +169,7 @@ def _equilibrium(
     }
     result = Result(
         _data=data,
-        _report=partial(studies.game_report, study.name, found, aim, seed),
+        _report=partial(studies.game_report, study.title, found, aim, seed),
         _notices=study.scenario.notices,
         folder=folder,
     )

@@ -72,7 +72,7 @@ def board_entry(scenario: Scenario) -> dict[str, Any]:
             [
                 *(round(n, 3) for n in board.centre(hex)),
                 names.number(hex),
-                names.label(hex),
+                names.title(hex),
                 colours.get(hex),
             ]
             for hex in board.positions

@@ -34,7 +34,9 @@ class GridSpec(Spec):
     @model_validator(mode="after")
     def _not_too_large(self) -> Self:
         if self.columns * self.rows > limits.MAP_HEXES:
-            raise ValueError(f"the map is over the limit of {limits.MAP_HEXES:,} hexes")
+            raise ValueError(
+                tr("the map is over the limit of {limit:,} hexes", limit=limits.MAP_HEXES)
+            )
         return self
 
 
@@ -70,7 +72,7 @@ class PictureSpec(Spec):
     @model_validator(mode="after")
     def _has_an_area(self) -> Self:
         if self.left >= self.right or self.top >= self.bottom:
-            raise ValueError("left must be less than right, and top less than bottom")
+            raise ValueError(tr("left must be less than right, and top less than bottom"))
         return self
 
 
@@ -84,6 +86,7 @@ class MapSpec(Spec):
     labels: tuple[LabelsSpec, ...] = ()
     numbering: tuple[NumberingSpec, ...] = ()
     places: dict[Name, AnyHex] = Field(default_factory=dict)
+    russian: dict[Name, Name] = Field(default_factory=dict)
     blocked: tuple[HexOrName, ...] = ()
     blocked_terrain: tuple[Name, ...] = ()
     terrain: dict[Name, tuple[AnyHex, ...]] = Field(default_factory=dict)

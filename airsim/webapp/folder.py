@@ -116,7 +116,7 @@ def most_bytes(name: str) -> int:
 
 
 def too_large(name: str, most: int) -> InputError:
-    return InputError(Problem(tr("this is over the limit of {most} bytes", most=f"{most:,}"), name))
+    return InputError(Problem(tr("this is over the limit of {most:,} bytes", most=most), name))
 
 
 @lru_cache(1024)

@@ -61,7 +61,7 @@ def act(
         "sides": scenery.side_entries(sorted(own.campaign.sides)),
         "languages": own.settings().languages,
         "phases": [
-            {"name": phase.name}
+            {"name": phase.title}
             | {"replay": folder.name_of(own.phase(n) / "replay.html") if n <= played else None}
             for n, phase in enumerate(own.campaign.phases, 1)
         ],

@@ -135,7 +135,7 @@ class Server:
             "orderForms": forms.order_forms(),
             "weatherKinds": [(kind, words.modifier(kind)) for kind in built_in_kinds()],
             "terrainKinds": [
-                (kind, tr(kind), palette.terrain_colour(kind)) for kind in palette.TERRAIN
+                (kind, words.terrain(kind), palette.terrain_colour(kind)) for kind in words.TERRAIN
             ],
         }
         page = pages.page("app.html", WEB, title="airsim", data=data, script=script, nonce=nonce)

@@ -1,5 +1,6 @@
 """What the app's workers do. A job gives the page that it has written."""
 
+from airsim.report import words
 from pathlib import Path
 from typing import Any
 
@@ -70,7 +71,7 @@ def odds(source: Source, progress: Progress, flights: list[str]) -> str:
         fighters[id]["side"] = scenario.flights[id].side
     fight: dict[str, Any] = {key: whole[key] for key in ("aircraft", "modifiers") if key in whole}
     fight["rules"] = {key: whole["rules"].get(key) for key in CombatRulesSpec.model_fields}
-    name = ", ".join(scenario.flights[id].name for id in fighters)
+    name = ", ".join(words.piece(scenario.flights[id]) for id in fighters)
     return _page(airsim.odds(fight | {"name": name, "flights": fighters}, out=_OUT))
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Annotated, Any
 
 from pydantic import Field
@@ -11,7 +11,7 @@ from airsim import fields, limits
 from airsim.cards import Card
 from airsim.combat.fight import NOBODY, Combatant, CombatRules, Fight, Setting, State
 from airsim.errors import InputError, Notice
-from airsim.language import tr
+from airsim.language import localized, tr
 from airsim.modifiers import Modifier
 from airsim.orders.base import Order
 from airsim.reading.nodes import notices_in, refuse
@@ -72,6 +72,16 @@ class FightPlan:
     names: Mapping[str, str]
     notices: tuple[Notice, ...] = ()
     document: Any = None  # the resolved file
+    russian: str | None = None
+    russian_names: Mapping[str, str | None] = field(default_factory=dict)
+
+    @property
+    def title(self) -> str:
+        """Its name in the current language."""
+        return localized(self.name, self.russian)
+
+    def name_of(self, flight: str) -> str:
+        return localized(self.names[flight], self.russian_names.get(flight))
 
     def with_doctrine(self, flight: str, **changes: Any) -> "FightPlan":
         fight, setting = self.fight, self.fight.setting
@@ -143,7 +153,7 @@ def short_form(words: Sequence[str]) -> dict[str, Any] | None:
     if not splits:
         return None
     if len(splits) > 1 or splits[0] in (0, len(words) - 1):
-        raise InputError("write aircraft on both sides of one vs: LaGG-3 I-16 vs Bf-109F2")
+        raise InputError(tr("write aircraft on both sides of one vs: LaGG-3 I-16 vs Bf-109F2"))
     flights = {
         f"{side}{number}": {"side": side, "aircraft": aircraft}
         for side, names in (("a", words[: splits[0]]), ("b", words[splits[0] + 1 :]))
@@ -165,11 +175,13 @@ def load_fight(source: Source, overrides: Mapping[str, Any] | None = None) -> Fi
     problems += sections_hold_entries(root, ("aircraft", "flights"))
     nodes = dict(sorted(root.get("flights").entries().items()))
     if len(nodes) > limits.FIGHT_FLIGHTS:
-        message = f"this is over the limit of {limits.FIGHT_FLIGHTS} flights in a fight file"
+        message = tr(
+            "this is over the limit of {limit} flights in a fight file", limit=limits.FIGHT_FLIGHTS
+        )
         raise InputError(root.get("flights").problem(message))
     sides = consistency.two_sides([node.get("side") for node in nodes.values()], problems)
     if len(sides) < 2:
-        problems.append(root.get("flights").problem("a fight needs flights of two sides"))
+        problems.append(root.get("flights").problem(tr("a fight needs flights of two sides")))
     around = fields.Surroundings()
     for id, node in nodes.items():
         side = node.get("side").value
@@ -181,7 +193,11 @@ def load_fight(source: Source, overrides: Mapping[str, Any] | None = None) -> Fi
     problems += consistency.known_side(head.attacking, root.get("attacking"), sides)
     ids, options = list(nodes), head.rules.options()
     if head.initiative and sorted(head.initiative) != ids:
-        problems.append(root.get("initiative").problem(f"list each flight once: {', '.join(ids)}"))
+        problems.append(
+            root.get("initiative").problem(
+                tr("list each flight once: {names}", names=", ".join(ids))
+            )
+        )
     reads = options.rule_set.keys
     ranked = bool(head.initiative) and "initiative" in reads
     notices = tuple(
@@ -192,14 +208,14 @@ def load_fight(source: Source, overrides: Mapping[str, Any] | None = None) -> Fi
     state = State(
         tuple(map(ids.index, head.initiative if ranked else ids)), attacking=head.attacking or ""
     )
-    flights, quarries, names, orders = [], [], {}, []
+    flights, quarries, names, russian, orders = [], [], {}, {}, []
     for id, node in nodes.items():
         spec = validate(FighterSpec, node, problems, replace(around, flight=id))
         card = None if spec is None else hangar.find(spec.aircraft, node.get("aircraft"))
         if spec is not None and card is not None:
             flights.append(combatant(id, spec, card, options))
             quarries.append(ids.index(spec.quarry) if spec.quarry else NOBODY)
-            names[id] = spec.name or id
+            names[id], russian[id] = spec.name or id, spec.russian
             orders.append(spec.order or Order.keyword)
             state.add(
                 hangar.strength_of(spec, card, node), spec.broken,
@@ -211,7 +227,7 @@ def load_fight(source: Source, overrides: Mapping[str, Any] | None = None) -> Fi
     for spell, node in zip(house_rules.weather, root.get("weather").items(), strict=False):
         if spell.chance < 1:
             problems.append(
-                node.get("chance").problem("a fight has its weather or not; remove this")
+                node.get("chance").problem(tr("a fight has its weather or not; remove this"))
             )
     refuse(problems)
     arena, cast = _arena(house_rules, head), list(zip(flights, orders, strict=True))
@@ -231,6 +247,8 @@ def load_fight(source: Source, overrides: Mapping[str, Any] | None = None) -> Fi
         names,
         notices_in([*problems, *notices]),
         root.plain(),
+        head.russian,
+        russian,
     )
 
 

@@ -4,7 +4,7 @@ import { choose, edit, editor, hexValue, listAt, placeAt, placeOf, problemsUnder
 import { fieldForm, fieldOf, keyOf, problemLines, recordForm, removal } from "../../report/web/forms.js";
 import { button, capital, labelled, menu, note, row } from "../../report/web/widgets.js";
 import { draft } from "./draft.js";
-import { addressOf, askFor, filePicker, showDialog, upload } from "./shell.js";
+import { addressOf, askFor, filePicker, language, showDialog, upload } from "./shell.js";
 
 const BLOCKED_COLOUR = "#8d9199";
 const LABEL_FORMATS = ["{column:letters}{row}", "{row:letters}{column}", "{row:02}{column:02}", "{column:02}.{row:02}"];
@@ -140,7 +140,7 @@ export function boardTab() {
   const placeholders = { columns: data.board?.columns, rows: data.board?.rows };
   const part = (key, children) => html("div", { "data-key": key }, ...children);
   return [
-    part("head", [own("name"), own("turns"), html("h3", {}, tr("Grid")), labelsMenu()]),
+    part("head", [own(language === "ru" && valueAt(["russian"]) ? "russian" : "name"), own("turns"), html("h3", {}, tr("Grid")), labelsMenu()]),
     recordForm(map, ["map"], { first: ["columns", "rows", "layout"], omit: ["from", "picture", "terrain", "blocked"], placeholders }),
     part("terrain", editor.plan ? terrainPart() : []), part("weather", editor.plan ? weatherPart() : []), part("files", filesPart(map)),
   ];
