@@ -8,8 +8,8 @@ import typer
 from babel.messages import Catalog, extract, pofile
 
 import airsim
-from airsim.report import scripts
 from airsim.cli import app, wording
+from airsim.report import scripts
 
 PACKAGE = Path(airsim.__file__).parent
 RUSSIAN = PACKAGE / "data" / "ru.po"

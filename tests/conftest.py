@@ -3,7 +3,9 @@ import os
 from types import SimpleNamespace
 
 import pytest
+from chromium import browser, visit  # noqa: F401 - fixtures
 from hypothesis import HealthCheck, settings
+from inapp import app, enter  # noqa: F401 - fixtures
 
 from airsim.cli import execute
 

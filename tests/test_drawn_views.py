@@ -1,6 +1,5 @@
 """A side's replay and briefing, in a browser."""
 
-from chromium import browser, visit  # noqa: F401
 from onpage import HOSTILE, counter, go_to
 from test_views import field, flight
 
@@ -22,7 +21,7 @@ def index(events, kind):
     return next(n for n, event in enumerate(events) if event["type"] == kind)
 
 
-def test_an_enemy_appears_when_sighted_and_leaves_a_mark(visit, tmp_path):  # noqa: F811
+def test_an_enemy_appears_when_sighted_and_leaves_a_mark(visit, tmp_path):
     events = airsim.run(SCENARIO, seed=1, side="soviet", out=tmp_path, plots=False).events
     page = visit(tmp_path / "replay.html")
     assert not counter(page, "ju").is_visible()
@@ -39,7 +38,7 @@ def test_an_enemy_appears_when_sighted_and_leaves_a_mark(visit, tmp_path):  # no
     assert page.locator("#score").text_content() == "soviet 0"
 
 
-def test_the_organisers_replay_switches_between_views(visit, tmp_path):  # noqa: F811
+def test_the_organisers_replay_switches_between_views(visit, tmp_path):
     airsim.run(SCENARIO, seed=1, out=tmp_path, plots=False)
     page = visit(tmp_path / "replay.html", "#turn=2")
     assert "not for players" in page.locator("header").text_content()
@@ -50,7 +49,7 @@ def test_the_organisers_replay_switches_between_views(visit, tmp_path):  # noqa:
         assert page.locator("#score span").count() == (1 if side else 2)
 
 
-def test_a_briefing_fits_a_phone_and_keeps_text_as_text(visit, tmp_path):  # noqa: F811
+def test_a_briefing_fits_a_phone_and_keeps_text_as_text(visit, tmp_path):
     game = airsim.umpire("kuban", seed=1, out=tmp_path, name=HOSTILE, languages={"soviet": "ru"})
     game = airsim.umpire(tmp_path, ["kuban-1-soviet", "kuban-1-german"], plots=False)
     page = visit(f"{game.handouts['soviet']}/briefing.html", width=390)

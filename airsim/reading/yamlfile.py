@@ -201,6 +201,7 @@ def dump_yaml(data: Any, comment: str = "", *, inline: bool = False) -> str:
     yaml = YAML(typ="safe", pure=True)
     yaml.width = limits.FILE_BYTES
     yaml.allow_unicode = True
+    yaml.brace_single_entry_mapping_in_flow_sequence = True
     yaml.indent(mapping=2, sequence=4, offset=2)
     representer = yaml.representer
 

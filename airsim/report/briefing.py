@@ -122,10 +122,11 @@ class Briefing:
                 about += "; " + tr("unless you say otherwise: {orders}", orders=", ".join(standing))
             lines.append(f"  {one_line(plan.id)}:   # {' '.join(about.split())}\n")
         hex = one_line(today.names.written(next(iter(today.board.positions))))
+        example = f"{{type: patrol, hex: {hex}, radius: 2}}"
         advice = tr(
             "Write each flight's order after its colon, for example: {example}\n"
             "Several sorties go in a list: [{{...}}, {{...}}]. With [] a flight stays at home.",
-            example=f"{{type: patrol, hex: {hex}, radius: 2}}",
+            example=example,
         )
         return dump_yaml(self.head, advice) + "orders:\n" + "".join(lines)
 

@@ -1,5 +1,6 @@
 """A campaign between two players, as the app runs it."""
 
+from pathlib import Path
 from typing import Any
 
 import airsim
@@ -28,9 +29,13 @@ def begin(folder: Folder, campaign: str, origin: str, name: str, days: int) -> d
             {"name": tr("Day {number}", number=number + 1), "scenario": scenario}
             for number in range(whole(tr("days"), days, 1, limits.PHASES))
         ]
-        source = {"name": name, "phases": phases}
-    out = folder.unused(files.slug(name or "game"), "")
-    airsim.umpire(source, name=name or None, out=out, plots=None)
+        source = {"name": airsim.load(scenario).title, "phases": phases}
+    stem = files.slug(name or sources.stem(Path(campaign)))
+    out = folder.unused(stem, "")
+    # A second game of one campaign needs a name of its own, or it would take the first's orders.
+    airsim.umpire(
+        source, name=name or (None if out.name == stem else out.name), out=out, plots=None
+    )
     return {"game": folder.name_of(out)}
 
 
@@ -53,6 +58,7 @@ def act(
     own = GameFolder(path)
     played = len(own.campaign.phases) if result.phase is None else result.phase - 1
     return result.to_dict() | {
+        "title": own.campaign.title if result.game == own.campaign.name else result.game,
         "handouts": {
             side: {"folder": folder.name_of(place)}
             | {"pages": [one.name for one in sorted((folder.path / place).glob("*.html"))]}

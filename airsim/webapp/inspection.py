@@ -104,7 +104,7 @@ def description(document: Document, board_held: str) -> dict[str, Any]:
         )
         if entry["boardMark"] != board_held:
             entry["board"] = drafting.board_entry(scenario)
-    hangar = cards.built_in() if scenario is None else scenario.cards
+    hangar = cards.built_in_cards() if scenario is None else scenario.cards
     entry["cards"] = {
         name: {"label": words.aircraft(card), "builtIn": name in cards.built_in()}
         | {"values": {key: _cell(value) for key, value in listings.card_values(card).items()}}

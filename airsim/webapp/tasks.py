@@ -1,6 +1,5 @@
 """What the app's workers do. A job gives the page that it has written."""
 
-from airsim.report import words
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +9,7 @@ from airsim.api.arguments import Progress
 from airsim.files import Under
 from airsim.output.result import Result
 from airsim.reading.settings import parse_value, split_commas
+from airsim.report import words
 from airsim.scenario.sources import Source
 from airsim.scenario.spec import CombatRulesSpec, CrewSpec
 from airsim.webapp.folder import OUTPUT

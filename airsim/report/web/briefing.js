@@ -1,6 +1,6 @@
 // A player's order editor. It has no airsim behind it, so the organiser's umpire checks the result.
 import { byId, data, html, tr } from "./dom.js";
-import { choose, chosenFlight, editor, inline, isRecord, listAt, placeOf, valueAt } from "./editor.js";
+import { choose, chosenFlight, editor, inline, isRecord, listAt, nameOf, placeOf, valueAt } from "./editor.js";
 import { fieldOf } from "./forms.js";
 import { flightButton, legsOf, orderForm, ordersOf, reachNote } from "./orders.js";
 import { PlanMap } from "./planmap.js";
@@ -50,7 +50,6 @@ function slips(shape, keys) {
 
 function inWords(keys) {
   const form = orderForm(keys);
-  const nameOf = (id) => [...data.plan.flights, ...data.plan.sites].find((piece) => piece.id === id)?.name ?? id;
   const goal = form?.aims.flatMap((key) => listAt([...keys, key]).map(fieldOf(form, key).kind === "name" ? nameOf : String));
   return form ? `${form.label}: ${goal.join(", ")}` : inline(valueAt(keys));
 }

@@ -66,7 +66,7 @@ export class Counters {
       const { node, status } = this.counters.get(flight.id);
       const parked = flight.status === "ground";
       const visible = flight.status === "air" || flight.status === "lastSeen" ||
-        (parked && (this.counters.size <= MOST_FLIGHTS_TO_SHOW_PARKED || flight.id === selected));
+        (parked && ((this.counters.size <= MOST_FLIGHTS_TO_SHOW_PARKED && !game.isCramped) || flight.id === selected));
       node.style.display = visible ? "" : "none";
       if (visible) this.shown.push(flight);
       const order = game.orderOf(flight);
@@ -91,7 +91,7 @@ export class Counters {
   // What changes with the clock and the view too.
   place(game, clock) {
     const crowding = Math.sqrt((this.board.width * this.board.height) / (this.shown.length * 4.5 * this.width * HEIGHT));
-    const wanted = Math.min(1.25, crowding, Math.max(0.9, this.board.pixels / 56));
+    const wanted = Math.min(1.25, crowding, Math.max(game.leastScale ?? 0.9, this.board.pixels / 56));
     const scale = Math.max(0.5, Math.round(wanted * 20) / 20);
     const [width, height] = [(this.width + 8) * scale, (HEIGHT + 8) * scale];
     const taken = [...this.sites.place(game)];
@@ -127,7 +127,7 @@ export class Counters {
     for (const fight of game.fights.values()) {
       if (fight.over) continue;
       const { x, y } = this.board.onScreen(hexAt(fight.hex));
-      stars.push(svg("path", { d: STAR, transform: `translate(${x} ${y}) scale(${Math.max(1, this.board.pixels / 48)})` }));
+      stars.push(svg("path", { d: STAR, transform: `translate(${x} ${y}) scale(${Math.max(1, this.board.pixels / 48) * (fight.scale ?? 1)})` }));
       for (const [id, { target }] of fight.fighters) {
         if (spots.has(id) && spots.has(target)) arrows.push(svg("path", { d: arrow(spots.get(id), spots.get(target)) }));
       }

@@ -59,6 +59,11 @@ export function problemsUnder(keys) {
   return editor.problems.filter((problem) => beginsWith(problem.keys, keys));
 }
 
+export function nameOf(id) {
+  const { flights = [], sites = [], objectives = [] } = editor.plan ?? {};
+  return [...flights, ...sites, ...objectives].find((piece) => piece.id === id)?.name ?? id;
+}
+
 export function chosenFlight() {
   const [section, id] = editor.selected;
   return (section === "flights" && editor.plan?.flights.find((flight) => flight.entry === id)) || null;

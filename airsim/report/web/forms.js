@@ -1,7 +1,7 @@
 // Forms, from airsim's description of what a file may hold.
-import { data, html, tr } from "./dom.js";
+import { data, hexAt, html, tr } from "./dom.js";
 import {
-  chosenFlight, edit, editor, entriesAt, hexValue, inline, isRecord, listAt, problemsUnder, sameKeys, useTool, valueAt,
+  chosenFlight, edit, editor, entriesAt, hexValue, inline, isRecord, listAt, placeOf, problemsUnder, sameKeys, useTool, valueAt,
 } from "./editor.js";
 import { button, capital, iconButton, labelled, menu, note, row, when } from "./widgets.js";
 
@@ -32,6 +32,13 @@ function optionsOf(field) {
   return field.kind === "name" ? candidates(field) : field.options;
 }
 
+// A place goes by its name in the page's language.
+function hexInWords(value) {
+  const place = placeOf(value);
+  const isNamed = place && /^\D+$/.test(value) && hexAt(place).label !== hexValue(place, ["map"]);
+  return isNamed ? hexAt(place).label : typeof value === "object" ? inline(value) : String(value);
+}
+
 function control(field, keys) {
   const value = valueAt(keys);
   const wrong = problemsUnder(keys).some((problem) => problem.isMistake);
@@ -50,7 +57,7 @@ function control(field, keys) {
     const onchange = ({ target }) => edit({ keys, value: target.checked === field.default ? null : target.checked });
     return html("input", { ...shared, type: "checkbox", checked: when(value ?? field.default), onchange });
   }
-  const written = Array.isArray(value) && field.kind === "slashed" ? value.join("/") : typeof value === "object" ? inline(value) : value;
+  const written = field.kind === "hex" ? hexInWords(value) : Array.isArray(value) && field.kind === "slashed" ? value.join("/") : typeof value === "object" ? inline(value) : value;
   const input = html("input", {
     ...shared, value: value === null ? "" : written, placeholder: field.placeholder ?? field.default ?? null,
     autocomplete: "off", inputmode: field.kind === "number" && field.least >= 0 ? "decimal" : null,
@@ -69,7 +76,7 @@ function hexList(field, keys) {
   const add = (place) => edit({ keys: [...keys, listAt(keys).length], value: hexValue(place, keys) });
   const chips = items.length > MOST_HEXES_LISTED
     ? [html("span", { class: "chip" }, tr("Hexes: {count}", { count: items.length }), removal(keys))]
-    : items.map((item, index) => html("span", { class: "chip" }, typeof item === "string" ? item : inline(item), removal([...keys, index])));
+    : items.map((item, index) => html("span", { class: "chip" }, hexInWords(item), removal([...keys, index])));
   const tool = { prompt: tr("Click the hexes, one after another."), hex: add, goesOn: true };
   return [...chips, button(tr("Add on the map"), () => useTool(tool), { "data-key": keyOf(keys) })];
 }
@@ -94,7 +101,7 @@ function nested(field, keys, ...children) {
 
 export function recordList(shape, keys, adding, fresh = {}, options = {}) {
   const cards = listAt(keys).map((_, index) => html("div", { class: "card" }, removal([...keys, index]), recordForm(shape, [...keys, index], options)));
-  return [...cards, button(adding, () => edit({ keys: [...keys, cards.length], value: fresh }))];
+  return [...cards, button(adding, () => edit({ keys: [...keys, cards.length], value: fresh }), { "data-key": "add" })];
 }
 
 export function fieldForm(field, keys) {

@@ -10,6 +10,7 @@ import { drawSetting } from "./setting.js";
 import { button, redraw } from "./widgets.js";
 
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+const PIXELS_ACROSS_A_PHONE = 500;
 const CONTACTS_SHOWN = 12;
 const byOwnId = (things) => new Map(things.map((thing) => [thing.id, thing]));
 
@@ -22,8 +23,8 @@ function asGame({ flights, sites, objectives, contacts = [] }) {
   });
   const firsts = [...new Map(contacts.toReversed().map((one) => [one.flight, one])).values()];
   return {
-    flights: byOwnId(counters), sites: byOwnId(sites), objectives: byOwnId(objectives), event: {},
-    fights: new Map(firsts.slice(-CONTACTS_SHOWN).map(({ hex }, number) => [number, { hex, fighters: [] }])),
+    flights: byOwnId(counters), sites: byOwnId(sites), objectives: byOwnId(objectives), event: {}, leastScale: flights.length > 12 ? 0.72 : 0.85,
+    fights: new Map(firsts.slice(-CONTACTS_SHOWN).map(({ hex }, number) => [number, { hex, fighters: [], scale: 0.45 }])),
     pointOf: (flight) => flight.point, orderOf: (flight) => flight.order,
   };
 }
@@ -65,10 +66,11 @@ export class PlanMap {
     const faces = JSON.stringify([data.sides, flights.map(({ id, shortName, aircraft, side }) => [id, shortName, aircraft, side])]);
     if (faces !== this.faces) this.counters = new Counters(this.board, flights, (id) => this.clickFlight(id));
     this.faces = faces;
-    this.game = asGame(editor.plan);
+    this.game = { ...asGame(editor.plan), isCramped: this.board.width < PIXELS_ACROSS_A_PHONE };
     this.counters.update(this.game, chosenFlight()?.id);
     const wanted = new Map(editor.tool?.pieces ?? []);
     for (const node of byId("counters").children) node.classList.toggle("aside", Boolean(editor.tool) && !wanted.has(node.dataset.flight));
+    byId("counters").classList.toggle("focused", Boolean(chosenFlight()) && !editor.tool);
     this.handles = editor.tool ? [] : [...this.pieceHandles(), ...chosenHandles()];
     this.wanted = sites.filter((site) => wanted.has(site.id));
     byId("pieces").classList.toggle("aiming", Boolean(editor.tool));

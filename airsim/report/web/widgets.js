@@ -1,11 +1,14 @@
 // Buttons, and redrawing a panel without disturbing whoever is typing or clicking in it.
 import { html, svg } from "./dom.js";
 
+const MOST_LETTERS_BESIDE_A_LABEL = 20;
 const ICON_SHAPES = {
   remove: "M4 4l8 8M12 4l-8 8",
   pick: "M8 1v4M8 11v4M1 8h4M11 8h4M4 8a4 4 0 1 0 8 0a4 4 0 1 0-8 0",
   undo: "M6 2L2 6l4 4M2 6h8a4 4 0 0 1 0 8H7",
   redo: "M10 2l4 4l-4 4M14 6H6a4 4 0 0 0 0 8h3",
+  rename: "M2 14l1-4l8-8l3 3l-8 8zM9 4l3 3",
+  delete: "M2 4h12M6 4V2h4v2M4 4l1 10h6l1-10",
   back: "M10 3L5 8l5 5",
 };
 
@@ -32,7 +35,9 @@ export function menu(options, value, onchoose, attributes = {}) {
 }
 
 export function labelled(words, ...controls) {
-  return html("label", { class: "field" }, html("span", {}, capital(words)), ...controls);
+  if (!controls[0].matches("span")) controls[0].setAttribute("aria-label", capital(words));
+  const isLong = [...(controls[0].options ?? [])].some((option) => option.text.length > MOST_LETTERS_BESIDE_A_LABEL);
+  return html("label", { class: isLong ? "field long" : "field" }, html("span", {}, capital(words)), ...controls);
 }
 
 function update(old, fresh) {

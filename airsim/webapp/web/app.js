@@ -21,7 +21,7 @@ async function speak(code) {
 
 function drawScreen(editing = drawWorkbench) {
   const isEditing = draft.file !== null;
-  const subject = campaign.state?.game ?? draft.file;
+  const subject = campaign.state?.title ?? draft.file;
   document.title = subject ? `${subject} — airsim` : "airsim";
   byId("workbench").hidden = !isEditing;
   byId("screen").hidden = isEditing;

@@ -1,6 +1,6 @@
 // Airfields, sites, objectives and flights: placing them, and their forms.
 import { data, hexAt, html, sideColour, sideName, tr } from "../../report/web/dom.js";
-import { choose, chosenFlight, edit, editor, entriesAt, hexValue, placeOf, useTool, valueAt } from "../../report/web/editor.js";
+import { choose, chosenFlight, edit, editor, entriesAt, hexValue, nameOf, placeOf, useTool, valueAt } from "../../report/web/editor.js";
 import { fieldOf, recordForm } from "../../report/web/forms.js";
 import { moving } from "../../report/web/handles.js";
 import { flightButton, ordersOf, reachNote, troubleMark } from "../../report/web/orders.js";
@@ -37,7 +37,7 @@ export function entryTitle([section, id], words) {
   };
   return html(
     "div", { class: "title" }, iconButton("back", tr("Back to the list"), () => choose([])), html("h3", {}, words ?? id),
-    button(tr("Rename"), rename, { class: "plain" }), button(tr("Delete"), remove, { class: "plain" }),
+    iconButton("rename", tr("Rename"), rename), iconButton("delete", tr("Delete"), remove),
   );
 }
 
@@ -70,9 +70,9 @@ function routing(keys) {
 }
 
 function groundList(section, heading) {
-  const shown = new Map((section === "objectives" ? editor.plan?.objectives : editor.plan?.sites)?.map((one) => [one.id, one]));
+  const whereabouts = (entry) => (placeOf(entry?.hex ?? null) ? hexAt(placeOf(entry.hex)).label : nameOf(entry?.site) ?? "");
   const lines = entriesAt([section]).map(([id, entry]) => button(
-    [html("span", {}, html("b", {}, shown.get(id)?.name ?? id), ` ${entry?.hex ?? entry?.site ?? ""}`), troubleMark([section, id])],
+    [html("span", {}, html("b", {}, nameOf(id)), ` ${whereabouts(entry)}`), troubleMark([section, id])],
     () => choose([section, id]), { class: "entry", "data-key": `${section} ${id}`, style: `--side: ${sideColour(entry?.side) ?? "gray"}` },
   ));
   return html("div", { "data-key": section }, ...(lines.length ? [html("h3", {}, heading), ...lines] : []));
@@ -80,10 +80,7 @@ function groundList(section, heading) {
 
 export function groundTab() {
   const [section, id] = editor.selected;
-  if (GROUND.includes(section)) {
-    const name = [...(editor.plan?.sites ?? []), ...(editor.plan?.objectives ?? [])].find((one) => one.id === id)?.name;
-    return [entryTitle(editor.selected, name), entryForm(editor.selected)];
-  }
+  if (GROUND.includes(section)) return [entryTitle(editor.selected, nameOf(id)), entryForm(editor.selected)];
   if (!data.sides.some(([side]) => side === picked.side)) picked.side = data.sides.at(-1)?.[0];
   const sideButton = ([side, colour, name]) => button(name, () => {
     picked.side = side;
@@ -93,7 +90,7 @@ export function groundTab() {
   const isUsed = GROUND.some((one) => entriesAt([one]).some(([, entry]) => entry?.side === picked.side));
   return [
     html("h3", {}, tr("Place on the map")),
-    row(...data.sides.toReversed().map(sideButton), isUsed ? button(tr("Rename the side"), rename, { class: "plain" }) : null),
+    row(...data.sides.toReversed().map(sideButton), isUsed ? iconButton("rename", tr("Rename the side"), rename) : null),
     row(
       placing(tr("Airfield"), "airfields", {}), placing(tr("Target"), "sites", { kind: "target", points: 3 }), placing(tr("Flak"), "sites", { kind: "flak" }),
       placing(tr("Column"), "sites", { kind: "target", points: 3 }, routing), placing(tr("Objective"), "objectives", { type: "recon", points: 2 }),

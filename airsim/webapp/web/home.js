@@ -37,7 +37,7 @@ function gameForm() {
   const input = (key, attributes) => html("input", { value: newGame[key], oninput: ({ target }) => (newGame[key] = target.value), ...attributes });
   const begin = telling(async () => {
     set("busy")(true);
-    const name = newGame.name.trim() || campaign.replace(/^.*\/|\..*$/g, "");
+    const name = newGame.name.trim();
     go(await ask("begin", { campaign, origin, name, days: Number(newGame.days) || 0 }).finally(() => set("busy")(false)));
   });
   return html(

@@ -1,6 +1,6 @@
 // Playing the plan, longer studies of it, and their results.
 import { data, html, sideColour, tr } from "../../report/web/dom.js";
-import { editor, entriesAt, listAt } from "../../report/web/editor.js";
+import { editor, entriesAt, listAt, nameOf } from "../../report/web/editor.js";
 import { fieldOf } from "../../report/web/forms.js";
 import { legsOf, orderForm } from "../../report/web/orders.js";
 import { button, capital, labelled, menu, note, row, when } from "../../report/web/widgets.js";
@@ -84,10 +84,10 @@ function variables() {
   const section = (key) => fieldOf(data.form, key);
   const flown = new Set(entriesAt(["flights"]).map(([, flight]) => flight?.aircraft));
   const orders = entriesAt(["flights"]).flatMap(([id]) => listAt(["flights", id, "orders"]).flatMap((_, number) => legsOf(["flights", id, "orders", number])))
-    .filter(orderForm).flatMap((keys) => within(orderForm(keys), keys, `${keys[1]}, ${orderForm(keys).label}`));
+    .filter(orderForm).flatMap((keys) => within(orderForm(keys), keys, `${nameOf(keys[1])}, ${orderForm(keys).label}`));
   return [
     ...orders,
-    ...["flights", "airfields", "sites", "objectives"].flatMap((key) => entriesAt([key]).flatMap(([id]) => within(section(key).entry, [key, id], id))),
+    ...["flights", "airfields", "sites", "objectives"].flatMap((key) => entriesAt([key]).flatMap(([id]) => within(section(key).entry, [key, id], nameOf(id)))),
     ...[...flown].flatMap((name) => within(section("aircraft").entry, ["aircraft", name], editor.cards[name]?.label ?? name)),
     ...within(section("rules"), ["rules"], tr("Rule options")),
   ];
@@ -99,7 +99,7 @@ function wish(key, words, attributes = {}) {
 
 function flightTicks(key) {
   wishes[key] = wishes[key].filter((id) => editor.plan.flights.some((flight) => flight.id === id));
-  return row(...editor.plan.flights.map(({ id, name, side }) => html(
+  return row(...editor.plan.flights.toSorted((one, other) => other.side.localeCompare(one.side)).map(({ id, name, side }) => html(
     "label", { class: "check", style: `color: ${sideColour(side)}` },
     html("input", { type: "checkbox", checked: when(wishes[key].includes(id)), onchange: ({ target }) => {
       wishes[key] = [...wishes[key].filter((other) => other !== id), ...(target.checked ? [id] : [])];
@@ -111,7 +111,7 @@ function study(kind, title, about, fields, options) {
   const start = telling(() => startJob(kind, title, options()));
   return html(
     "details", { class: "study", "data-key": kind, "data-study": kind, open: when(kind === "run") }, html("summary", {}, title), note(about), ...fields,
-    button(kind === "run" ? tr("Play") : tr("Start"), start, { class: "primary" }),
+    button(kind === "run" ? tr("Play it") : tr("Start"), start, { class: "primary" }),
   );
 }
 

@@ -95,11 +95,12 @@ export function drawPanels() {
     const wrong = editor.problems.some((problem) => problem.isMistake && tabOf(problem.keys) === name);
     return button([words, wrong ? html("span", { class: "mark mistake" }) : null], () => showTab(name), { "aria-current": name === tab, "data-tab": name });
   }));
+  byId("workbench").dataset.showing = tab;
   const hadFocus = byId("panel").contains(document.activeElement);
   redraw(byId("panel"), draft.text === null ? null : html("div", { "data-key": keyOf([tab, ...editor.selected.slice(0, 2)]) }, ...TABS[tab][1]()));
   if (moved) byId("panel").scrollTop = 0;
   if (hadFocus && document.activeElement === document.body) byId("panel").querySelector("button, input, select")?.focus({ preventScroll: true });
-  redraw(byId("outlook"), ...(draft.text === null ? [] : outlook(reveal)));
+  redraw(byId("outlook"), ...(draft.text === null ? [] : outlook(reveal, showTab)));
 }
 
 export function drawWorkbench() {
