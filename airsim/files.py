@@ -21,9 +21,9 @@ _STAMP = ".airsim"
 RESULT_NAMES = re.compile(
     r"(summary|report|replay|events|log|map|timeline|plan|odds|matchups|job|runs|chunks|orders"
     r"|scores|completion|differences|sweep|interactions|candidates|payoffs|campaign"
-    r"|handouts|taken|(fight|phase)-\d+)"
+    r"|handouts|taken|review|worth|(fight|phase)-\d+)"
     r"(-.*)?([.](json|jsonl|csv|html|txt|png|svg|parquet|md))?|"
-    r"(best-plan|roster|umpire|game[.]dice)[.]yaml",
+    r"(best-(plan|orders)(-.*)?|roster|umpire|game[.]dice)[.]yaml",
     re.IGNORECASE,
 )
 _CHECKS_ITSELF = "chunks"

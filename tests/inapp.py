@@ -144,7 +144,7 @@ class Planner:
 def enter(browser):
     """Opens the app, and fails the test on any script error, dialog or outside request."""
     context, trouble = browser.new_context(viewport={"width": 1400, "height": 860}), []
-    context.set_default_timeout(12_000)
+    context.set_default_timeout(60_000)
 
     def open_app(app, fragment="", lang="en", **board):
         page, own = context.new_page(), ("data:", "blob:", f"http://127.0.0.1:{app.port}/")

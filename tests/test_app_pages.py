@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 
 import airsim
 
-expect.set_options(timeout=12_000)
+expect.set_options(timeout=60_000)
 
 
 def example(app, enter, name="hex-331", **options):

@@ -199,5 +199,6 @@ class Rewriter:
 def _is_long(value: Any) -> bool:
     """Named entries and lists of records get a line each."""
     if isinstance(value, dict):
-        return bool(value) and all(isinstance(one, dict | list) for one in value.values())
+        nested = [isinstance(one, dict | list) for key, one in value.items() if key != "from"]
+        return bool(nested) and all(nested)
     return isinstance(value, list) and bool(value) and all(isinstance(one, dict) for one in value)

@@ -78,6 +78,7 @@ class Actions:
 
     def edit(self, file: str, revision: int, changes: list[Change], board: str = "") -> Answer:
         with self._draft(file, revision) as draft:
+            self._thinker.stop()
             before = Document(draft.text, draft.path)
             values = before.values
             for change in changes:

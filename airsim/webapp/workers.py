@@ -23,6 +23,8 @@ from airsim.scenario.sources import shipped_folder
 _STOP = "stop"
 _SECONDS_TO_STOP = 2
 _MOST_JOBS = 4
+# An edit comes first, then the chances of the plan, and then a job.
+_THINKER_NICENESS, _JOB_NICENESS = 6, 19
 
 
 class StoppedError(Exception):
@@ -71,11 +73,11 @@ class Worker:
         with suppress(OSError):
             self._send(_STOP)
 
-    def give_way(self) -> None:
-        """To the server, and to the chances of the plan. The processes that it starts do too."""
+    def give_way(self, niceness: int) -> None:
+        """The processes that it starts do too. Windows has classes of priority, and no numbers."""
+        windows_class = "IDLE_PRIORITY_CLASS" if niceness > 10 else "BELOW_NORMAL_PRIORITY_CLASS"
         with suppress(psutil.Error):
-            lowly = getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 15)
-            psutil.Process(self._process.pid).nice(lowly)
+            psutil.Process(self._process.pid).nice(getattr(psutil, windows_class, niceness))
 
     def end(self) -> None:
         if self.is_alive():
@@ -139,7 +141,11 @@ class Thinker:
                 raise StoppedError
             if not self._worker.is_alive():
                 self._worker = Worker(self._folder)
+            self._worker.give_way(_THINKER_NICENESS)
             return self._worker.make(call)
+
+    def stop(self) -> None:
+        self._worker.stop()
 
     def end(self) -> None:
         self._worker.end()
@@ -176,7 +182,7 @@ class Jobs:
 
     def _carry_out(self, job: Job, call: Call) -> None:
         worker = self._working[job.id]
-        worker.give_way()
+        worker.give_way(_JOB_NICENESS)
         try:
             with language.speaking(call.lang):
                 job.page = worker.make(call, lambda *n: vars(job).update(done=n[0], total=n[1]))

@@ -98,6 +98,7 @@ export class Board {
 
   redraw() {
     this.tiles = drawHexes();
+    this.whole = null;
     this.resize();
   }
 
@@ -184,10 +185,19 @@ export class Board {
     }
   }
 
+  // A board that was drawn whole is only slid about, which paints no hex again.
   apply() {
-    this.number();
-    byId("world").setAttribute("transform", `translate(${this.x} ${this.y}) scale(${this.pixels / UNITS})`);
-    byId("world").classList.toggle("far", this.pixels < LEAST_PIXELS_FOR_NUMBERS);
+    const { x, y, pixels, width, height, whole } = this;
+    const slides = whole?.pixels === pixels && whole.width === width && whole.height === height;
+    byId("map").style.transform = slides ? `translate(${Math.round(x - whole.x)}px, ${Math.round(y - whole.y)}px)` : "";
+    if (!slides) {
+      const [left, top, right, bottom] = data.board.extent.map((number) => number * pixels);
+      const fits = x + left >= 0 && y + top >= 0 && x + right <= width && y + bottom <= height;
+      this.whole = fits && pixels < LEAST_PIXELS_FOR_NUMBERS ? { x, y, pixels, width, height } : null;
+      this.number();
+      byId("world").setAttribute("transform", `translate(${x} ${y}) scale(${pixels / UNITS})`);
+      byId("world").classList.toggle("far", pixels < LEAST_PIXELS_FOR_NUMBERS);
+    }
     this.onChange();
   }
 }
