@@ -58,4 +58,4 @@ def visit(browser):
 
     yield open_page
     context.close()
-    assert trouble == []
+    assert not trouble, trouble

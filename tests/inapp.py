@@ -158,4 +158,4 @@ def enter(browser):
 
     yield open_app
     context.close()
-    assert trouble == []
+    assert not trouble, trouble

@@ -55,4 +55,4 @@ def test_a_briefing_fits_a_phone_and_keeps_text_as_text(visit, tmp_path):
     page = visit(f"{game.handouts['soviet']}/briefing.html", width=390)
     assert page.evaluate("document.documentElement.scrollWidth") == 390
     assert page.locator("h1").text_content().startswith(HOSTILE)
-    assert page.locator("figure img").count() == 1
+    assert page.locator("#editor #hexes path").count()

@@ -37,7 +37,7 @@ def test_examples_and_links(path, cli, monkeypatch):
             printed = iter((done.out + done.err).replace("\\", "/").splitlines())
             lines = [line.replace("\\", "/") for line in shown if line != "..."]
             assert [line for line in lines if line not in printed] == [], subject
-    for target in re.findall(r"\]\(([^)#]+)", path.read_text("utf-8")):
+    for target in re.findall(r"\]\((?!https:)([^)#]+)", path.read_text("utf-8")):
         assert (path.parent / target).exists()
 
 

@@ -304,7 +304,10 @@ def test_long_names_are_told_apart_on_the_plots_of_studies():
 )
 def test_a_picture_of_any_mode_keeps_its_colours(file, mode, colour, options, seen):
     Image.new(mode, (8, 8), colour).save(f"board.{file}", **options)
-    assert board_picture(PictureSpec(file=f"board.{file}")).getpixel((4, 4)) == seen
+    assert (
+        board_picture(PictureSpec(file=f"board.{file}"), Board(2, 2, "flat-even")).getpixel((4, 4))
+        == seen
+    )
 
 
 @pytest.mark.parametrize(("colour_type", "channels"), [(4, 1), (6, 3)])
@@ -315,7 +318,9 @@ def test_a_picture_with_16_bits_of_alpha_keeps_its_colours(colour_type, channels
         putchunk(file, b"IHDR", struct.pack(">IIBB3x", 1, 1, 16, colour_type))
         putchunk(file, b"IDAT", zlib.compress(b"\0" + b"\x40\0" * channels + b"\x80\0"))
         putchunk(file, b"IEND")
-    assert board_picture(PictureSpec(file="board.png")).getpixel((0, 0)) == (159, 159, 159)
+    assert board_picture(PictureSpec(file="board.png"), Board(2, 2, "flat-even")).getpixel(
+        (0, 0)
+    ) == (159, 159, 159)
 
 
 @pytest.mark.parametrize("layout", LAYOUTS)

@@ -55,7 +55,7 @@ def test_nothing_is_translated_at_import():
     def at_import(node):
         if called(node) in ("tr", "tr_count"):
             yield ast.unparse(node)
-        elif not isinstance(node, ast.FunctionDef | ast.Lambda):
+        elif not isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda):
             for child in ast.iter_child_nodes(node):
                 yield from at_import(child)
 

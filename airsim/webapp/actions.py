@@ -21,7 +21,7 @@ from airsim.scenario.editing import Document
 from airsim.webapp import games, inspection
 from airsim.webapp.drafts import Draft, StaleError, remembered_language
 from airsim.webapp.folder import Folder, too_large
-from airsim.webapp.workers import Call, Jobs, StoppedError, Thinker
+from airsim.webapp.workers import Errand, Jobs, StoppedError, Thinker
 
 Answer = dict[str, Any]
 JobKind = Literal["run", "odds", "batch", "sweep", "interactions", "resume"]
@@ -138,7 +138,7 @@ class Actions:
             arguments: Answer = {"source": source, "look": look}
             arguments["pinned"] = pinned and inspection.as_source(Document(pinned, draft.path))
         try:
-            return dict(self._thinker.make(Call("chances", arguments)), revision=draft.revision)
+            return dict(self._thinker.make(Errand("chances", arguments)), revision=draft.revision)
         except StoppedError:
             return {"revision": None}
 
@@ -150,7 +150,7 @@ class Actions:
                 document = Document(draft.text, draft.path)
                 if draft.is_unsaved or not draft.path.exists():
                     source = inspection.as_source(document)
-        return asdict(self._jobs.start(title, Call(kind, options | {"source": source})))
+        return asdict(self._jobs.start(title, Errand(kind, options | {"source": source})))
 
     def jobs(self, cancel: int | None = None) -> Answer:
         if cancel is not None:

@@ -23,7 +23,7 @@ class StaleError(Exception):
 
 
 @dataclass
-class _Record:
+class _History:
     format: int = FORMAT
     revision: int = 0
     steps: list[str] = field(default_factory=list)
@@ -39,9 +39,9 @@ class Draft:
         self.name, self.path = name, folder.inside(name)
         self._home = files.allowed(folder.path / DRAFTS / files.fingerprint(name))
         try:
-            self._record = _Record(**json.loads(read_bytes(self._home / "draft.json")))
+            self._record = _History(**json.loads(read_bytes(self._home / "draft.json")))
         except (ValueError, TypeError):
-            self._record = _Record()
+            self._record = _History()
         if self._record.format != FORMAT:
             message = tr("a newer airsim has left unsaved work on this file; open it with that")
             raise InputError(Problem(message, name))

@@ -32,7 +32,7 @@ class StoppedError(Exception):
 
 
 @dataclass(frozen=True)
-class Call:
+class Errand:
     """Of a function in `tasks`, which also gets `progress`."""
 
     name: str
@@ -57,7 +57,7 @@ class Worker:
     def is_alive(self) -> bool:
         return bool(self._process.is_alive())
 
-    def make(self, call: Call, progress: Callable[[int, int], None] = lambda *_: None) -> Any:
+    def make(self, call: Errand, progress: Callable[[int, int], None] = lambda *_: None) -> Any:
         try:
             self._send(call)
             while isinstance(answer := self._pipe.recv(), tuple):
@@ -133,7 +133,7 @@ class Thinker:
         self._folder, self._worker = folder, Worker(folder)
         self._tickets, self._latest, self._busy = itertools.count(), 0, threading.Lock()
 
-    def make(self, call: Call) -> Any:
+    def make(self, call: Errand) -> Any:
         ticket = self._latest = next(self._tickets)
         self._worker.stop()
         with self._busy:
@@ -171,7 +171,7 @@ class Jobs:
         self._lock = threading.Lock()
         self.all: list[Job] = []
 
-    def start(self, title: str, call: Call) -> Job:
+    def start(self, title: str, call: Errand) -> Job:
         with self._lock:
             if len(self._working) >= _MOST_JOBS:
                 raise InputError(tr("enough is being worked on; wait for one, or cancel it"))
@@ -180,7 +180,7 @@ class Jobs:
         threading.Thread(target=self._carry_out, args=(job, call), daemon=True).start()
         return job
 
-    def _carry_out(self, job: Job, call: Call) -> None:
+    def _carry_out(self, job: Job, call: Errand) -> None:
         worker = self._working[job.id]
         worker.give_way(_JOB_NICENESS)
         try:

@@ -179,7 +179,7 @@ export class Board {
         first.y < this.height + this.pixels && last.x > -this.pixels && last.y > -this.pixels;
       if (shown === Boolean(tile.numbers)) continue;
       tile.numbers?.remove();
-      tile.numbers = shown && byId("numbers").appendChild(
+      tile.numbers = !shown ? null : byId("numbers").appendChild(
         svg("g", {}, ...tile.hexes.map(([x, y, number]) => svg("text", { x: x * UNITS, y: (y - 0.28) * UNITS }, number))),
       );
     }

@@ -1,5 +1,5 @@
 // The open file. The server keeps its draft, and hears of each change in turn.
-import { data, tr } from "../../report/web/dom.js";
+import { byId, data, tr } from "../../report/web/dom.js";
 import { editor, valueAt } from "../../report/web/editor.js";
 import { Refusal, ask, shell, tell } from "./shell.js";
 
@@ -30,6 +30,7 @@ export function request(action, values = {}) {
   const [{ file }, refusalsBefore] = [draft, refusals];
   const send = (name, more) => ask(name, { file, board: draft.boardMark ?? "", ...more });
   draft.waiting++;
+  byId("app").dataset.settled = false;
   queue = queue.then(async () => {
     let answer = null;
     try {
