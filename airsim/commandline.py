@@ -48,6 +48,14 @@ def settings(changes: Mapping[str, Any]) -> list[str]:
     return [f"{path}={value_text(value)}" for path, value in changes.items()]
 
 
+def varied(axes: Mapping[str, list[Any]]) -> list[str]:
+    return [f"{path}={','.join(map(value_text, values))}" for path, values in axes.items()]
+
+
+def named_changes(variants: Mapping[str, Mapping[str, Any]]) -> list[str]:
+    return [f"{name}:{','.join(settings(changes))}" for name, changes in variants.items()]
+
+
 def _plain(value: Any) -> Any:
     if isinstance(value, Mapping):
         return {str(key): _plain(item) for key, item in value.items()}

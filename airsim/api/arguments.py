@@ -1,23 +1,30 @@
 """Checks on the arguments that the public functions share."""
 
 import operator
+import os
 import secrets
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from airsim import limits, spelling
-from airsim.errors import InputError
+from airsim.commandline import flag
+from airsim.errors import InputError, Problem
 from airsim.language import tr
+from airsim.scenario import sources
 from airsim.scenario.formats.orders import load_with_orders, read_all
 from airsim.scenario.known import check_side
 from airsim.scenario.model import Scenario
 from airsim.scenario.overrides import plain_changes
 from airsim.scenario.sources import Source
+from airsim.study import variants as making
 from airsim.study.batch.crew import Crew
 from airsim.study.batch.crew import Progress as Progress
+from airsim.study.batch.spec import Variant
 
 ScenarioSource = Source | Scenario
+Sources = ScenarioSource | Sequence[ScenarioSource]
 Overrides = Mapping[str, Any] | None
 OrderFiles = Source | list[Source] | tuple[Source, ...] | None
 
@@ -29,6 +36,42 @@ def scenario_of(
 ) -> Scenario:
     read = partial(read_all, order_files(orders)) if orders else None
     return load_with_orders(source, read, plain_changes(overrides))
+
+
+def listed(scenarios: Sources) -> list[ScenarioSource]:
+    if isinstance(scenarios, str | os.PathLike | Mapping | Scenario) or not isinstance(
+        scenarios, Iterable
+    ):
+        return [scenarios]
+    return list(scenarios)
+
+
+def variants_of(scenarios: Sources, overrides: Overrides, orders: OrderFiles) -> list[Variant]:
+    loaded, problems = [], list[Problem]()
+    for source in listed(scenarios):
+        for one in (
+            sources.scenarios_in(source) if isinstance(source, str | os.PathLike) else [source]
+        ):
+            try:
+                loaded.append(scenario_of(one, overrides, orders))
+            except InputError as error:
+                problems += error.errors
+    if problems or not loaded:
+        raise InputError(*problems or [Problem(tr("name at least one scenario"))])
+    names = [Path(one.origin.source).stem if one.origin.source else one.name for one in loaded]
+    return list(map(Variant, making.distinct_names(names), loaded))
+
+
+def named_variants(
+    base: Scenario, variants: Mapping[str, Mapping[str, Any]] | None
+) -> list[Variant]:
+    if not isinstance(variants, Mapping | None):
+        raise InputError(
+            tr("expected variants as {{name: {{path: value}}}}, not {found!r}", found=variants)
+        )
+    changes = [(str(name), plain_changes(values)) for name, values in (variants or {}).items()]
+    making.check_count(len(changes), flag("variants"))
+    return making.make_variants(base, changes, Problem("", flag("variants")))
 
 
 def order_files(orders: OrderFiles) -> list[Source]:

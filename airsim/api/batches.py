@@ -3,28 +3,32 @@
 import math
 import os
 from collections.abc import Iterable, Mapping, Sequence
-from pathlib import Path
+from functools import partial
 from typing import Any
 
 from airsim import files, language, spelling
 from airsim.api import arguments
-from airsim.api.arguments import OrderFiles, Overrides, Progress, ScenarioSource
-from airsim.commandline import flag
+from airsim.api.arguments import OrderFiles, Overrides, Progress, ScenarioSource, Sources
+from airsim.commandline import command, flag, varied
 from airsim.errors import InputError, Problem
 from airsim.files import Destination
 from airsim.language import tr
-from airsim.output import batches, csvfile
+from airsim.output import batches, csvfile, fightsweep
 from airsim.output.batches import Batch
-from airsim.output.result import image_format_of
+from airsim.output.result import Result, image_format_of
+from airsim.report.sweeps import axes_of
 from airsim.scenario import sources
+from airsim.scenario.formats.fight import load_fight, short_form
 from airsim.scenario.model import Scenario
 from airsim.scenario.overrides import plain_changes
+from airsim.scenario.sources import Source
 from airsim.study import variants as making
 from airsim.study.batch.spec import BatchSpec, Variant, check_metric, chunk_size
+from airsim.study.fightsweep import default_metric as default_fight_metric
+from airsim.study.odds import Method
 
 _DEFAULT_RUNS = 1000
 _DEFAULT_MAX_RUNS = 1_000_000
-Sources = ScenarioSource | Sequence[ScenarioSource]
 
 
 def batch(
@@ -50,7 +54,7 @@ def batch(
     Give `runs`, or `until={metric: half_width}` to stop once those 95% intervals are so narrow.
     """
     with language.speaking(lang):
-        variants = _load_all(scenarios, overrides, orders)
+        variants = arguments.variants_of(scenarios, overrides, orders)
         if until and runs is not None:
             raise InputError(tr("give runs or until, not both; max_runs limits an until"))
         if max_runs is not None and not until:
@@ -90,10 +94,8 @@ def compare(
     `variants={name: {path: value}}` adds variants of the first.
     """
     with language.speaking(lang):
-        loaded = _load_all([*_listed(scenarios), *more], overrides, orders)
-        changes = [(str(name), plain_changes(values)) for name, values in (variants or {}).items()]
-        making.check_count(len(changes), flag("variants"))
-        loaded += making.make_variants(loaded[0].scenario, changes, Problem("", flag("variants")))
+        loaded = arguments.variants_of([*arguments.listed(scenarios), *more], overrides, orders)
+        loaded += arguments.named_variants(loaded[0].scenario, variants)
         if len(loaded) < 2:
             raise InputError(
                 tr("there is nothing to compare with; give a second scenario, or a variant")
@@ -106,10 +108,10 @@ def compare(
 
 
 def sweep(
-    scenario: ScenarioSource,
-    *,
+    scenario: Sources,
+    *more: ScenarioSource,
     vary: Mapping[str, Iterable[Any] | str],
-    runs: int = _DEFAULT_RUNS,
+    runs: int | None = None,
     seed: int | None = None,
     metric: str | None = None,
     orders: OrderFiles = None,
@@ -122,8 +124,11 @@ def sweep(
     csv: str | None = None,
     lang: str | None = None,
     progress: Progress = None,
-) -> Batch:
-    """Play every combination of `vary={path: values}` on the same dice."""
+) -> Result:
+    """Play every combination of `vary={path: values}` on the same dice, in each scenario.
+
+    Given a fight, as `odds` takes it, it works out each combination's odds.
+    """
     with language.speaking(lang):
         if not vary or not isinstance(vary, Mapping):
             raise InputError(tr("a sweep needs at least one path to vary, with its values"))
@@ -131,11 +136,26 @@ def sweep(
             {path: making.listed_values(path, v, flag("vary")) for path, v in vary.items()},
             flag("vary"),
         )
-        changes = [(making.describe(cell), cell) for cell in cells]
-        loaded = making.make_variants(
-            arguments.scenario_of(scenario, overrides, orders), changes, Problem("", flag("vary"))
+        named = [*arguments.listed(scenario), *more]
+        if (fight := _fight_among(named)) is not None:
+            for name, given in {"orders": orders, "scheduler": scheduler}.items():
+                if given:
+                    raise InputError(
+                        Problem(tr("this is for scenarios, not for a fight"), flag(name))
+                    )
+            how = Method(
+                runs=None if runs is None else arguments.runs_of(runs), seed=arguments.seed_of(seed)
+            )
+            with csvfile.writing(csv):
+                return _sweep_fight(
+                    fight, named, plain_changes(overrides), cells, metric, how, out, plots, progress
+                )
+        loaded = making.sweep_cells(
+            arguments.variants_of(named, overrides, orders), cells, flag("vary")
         )
-        spec = _spec("sweep", loaded, runs, seed, metric, rows, {})
+        spec = _spec(
+            "sweep", loaded, _DEFAULT_RUNS if runs is None else runs, seed, metric, rows, {}
+        )
         return _carry_out(spec, out, jobs, scheduler, plots, csv, progress)
 
 
@@ -155,28 +175,47 @@ def resume(
         return batches.resume(files.at_home(folder), crew, image_format_of(plots))
 
 
-def _listed(scenarios: Sources) -> list[ScenarioSource]:
-    if isinstance(scenarios, str | os.PathLike | Mapping | Scenario) or not isinstance(
-        scenarios, Iterable
+def _fight_among(named: Sequence[ScenarioSource]) -> Source | None:
+    words = [
+        word
+        for one in named
+        if isinstance(one, str) and not os.path.exists(one)
+        for word in one.split()
+    ]
+    if short := short_form(words):
+        return short
+    alone = named[0] if len(named) == 1 else None
+    if (
+        alone is None
+        or isinstance(alone, Scenario)
+        or (isinstance(alone, str | os.PathLike) and sources.scenarios_in(alone) != [alone])
     ):
-        return [scenarios]
-    return list(scenarios)
+        return None
+    return alone if sources.open_source(alone, "scenario", also=["fight"]).kind == "fight" else None
 
 
-def _load_all(scenarios: Sources, overrides: Overrides, orders: OrderFiles) -> list[Variant]:
-    loaded, problems = [], list[Problem]()
-    for source in _listed(scenarios):
-        for one in (
-            sources.scenarios_in(source) if isinstance(source, str | os.PathLike) else [source]
-        ):
-            try:
-                loaded.append(arguments.scenario_of(one, overrides, orders))
-            except InputError as error:
-                problems += error.errors
-    if problems or not loaded:
-        raise InputError(*problems or [Problem(tr("name at least one scenario"))])
-    names = [Path(one.origin.source).stem if one.origin.source else one.name for one in loaded]
-    return list(map(Variant, making.distinct_names(names), loaded))
+def _sweep_fight(
+    fight: Source,
+    named: Sequence[ScenarioSource],
+    changes: Mapping[str, Any],
+    cells: Sequence[Mapping[str, Any]],
+    metric: str | None,
+    how: Method,
+    out: Destination | None,
+    plots: str | bool | None,
+    progress: Progress,
+) -> Result:
+    name = default_fight_metric(load_fight(fight, changes), cells[0]) if metric is None else metric
+    plans = making.each_made(
+        lambda _, cell: load_fight(fight, {**changes, **cell}),
+        [(making.describe(cell), cell) for cell in cells],
+        Problem("", flag("vary")),
+    )
+    subjects = ["FIGHT.yaml" if isinstance(one, Mapping) else one for one in named]
+    repeat = partial(
+        command, "sweep", *subjects, overrides=changes, vary=varied(axes_of(cells)), metric=metric
+    )
+    return fightsweep.sweep(cells, plans, name, how, progress, out, image_format_of(plots), repeat)
 
 
 def _half_width(width: Any) -> float:

@@ -1,6 +1,6 @@
 """The result of a batch, comparison or sweep, and the files that it leaves."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import chain
@@ -11,17 +11,17 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from airsim import files
-from airsim.commandline import command, settings, value_text
+from airsim.commandline import command, named_changes, varied
 from airsim.errors import InputError, Notice, WorkError
 from airsim.files import Destination
 from airsim.language import tr
 from airsim.output.csvfile import unless_plain, write_csv
-from airsim.output.estimates import ESTIMATE_COLUMNS, estimate_cells, estimate_entries
+from airsim.output.estimates import ESTIMATE_COLUMNS, cell_rows, estimate_cells, estimate_entries
 from airsim.output.result import Result, publish
 from airsim.output.runs import label_of, write_replay
 from airsim.phase.play import Phase
-from airsim.reading.yamlfile import cell_text
-from airsim.report import batches, comparisons
+from airsim.report import batches, comparisons, sweeps
+from airsim.report.blocks import Plot, Report
 from airsim.report.runs import run_title
 from airsim.scenario.model import NO_FILE
 from airsim.study.batch import running, store
@@ -30,12 +30,16 @@ from airsim.study.batch.garbage import collected_seldom
 from airsim.study.batch.running import Played, column_type, mixed_column, row_schema, row_tables
 from airsim.study.batch.spec import BatchSpec, Variant
 from airsim.study.batch.workers import hire
+from airsim.study.variants import SCENARIO
 from airsim.version import VERSION
 
-_REPORTS = {
+_REPORTS: dict[str, tuple[Callable[[Played], Report], Callable[[Played], Iterable[Plot]]]] = {
     "batch": (batches.batch_report, batches.batch_plots),
     "compare": (comparisons.compare_report, comparisons.compare_plots),
-    "sweep": (comparisons.sweep_report, comparisons.sweep_plots),
+    "sweep": (
+        lambda played: sweeps.sweep_report(sweeps.grid_of(played)),
+        lambda played: sweeps.sweep_plots(sweeps.grid_of(played)),
+    ),
 }
 
 
@@ -180,18 +184,9 @@ def _data(played: Played) -> dict[str, Any]:
 
 def _summary_rows(played: Played) -> Iterator[list[Any]]:
     spec = played.spec
-    sweep = spec.kind == "sweep"
-    yield [*(spec.variants[0].values if sweep else ["scenario"]), *ESTIMATE_COLUMNS]
-    for variant, summary in zip(spec.variants, played.summaries, strict=True):
-        values = [
-            cell_text(v) if isinstance(v, list | dict) else v for v in variant.values.values()
-        ]
-        for name, estimate in summary.estimates.items():
-            yield [
-                *(values if sweep else [variant.name]),
-                name,
-                *estimate_cells(estimate, summary.runs, spec.seed),
-            ]
+    cells = [one.values if spec.kind == "sweep" else {SCENARIO: one.name} for one in spec.variants]
+    found, runs = zip(*((one.estimates, one.runs) for one in played.summaries), strict=True)
+    return cell_rows(cells, found, runs, spec.seed)
 
 
 def _difference_rows(played: Played) -> Iterator[list[Any]]:
@@ -259,18 +254,18 @@ def _repeat(spec: BatchSpec, **more: Any) -> str:
     first = spec.variants[0]
     named = [one for one in spec.variants if not one.values] or [first]
     changes = {p: v for p, v in first.scenario.origin.overrides.items() if p not in first.values}
-    axes = comparisons.sweep_axes(spec)
+    axes = sweeps.axes_of(one.values for one in spec.variants) if spec.kind == "sweep" else {}
+    if scenarios := axes.pop(SCENARIO, None):
+        named = list(spec.variants[:: len(spec.variants) // len(scenarios)])
     return command(
         spec.kind,
         *(one.scenario.origin.source or NO_FILE for one in named),
         orders=list(first.scenario.origin.order_files),
         overrides=changes,
-        vary=[f"{path}={','.join(map(value_text, values))}" for path, values in axes.items()],
-        variants=[
-            f"{one.name}:{','.join(settings(one.values))}"
-            for one in spec.variants[len(named) :]
-            if not axes
-        ],
+        vary=varied(axes),
+        variants=named_changes(
+            {one.name: one.values for one in spec.variants[len(named) :] if not axes}
+        ),
         until=spec.until,
         **{"max_runs" if spec.until else "runs": spec.runs},
         seed=spec.seed,

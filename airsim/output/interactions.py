@@ -1,5 +1,6 @@
 """The result of `interactions`, and the files that it leaves."""
 
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import Any
 
@@ -10,29 +11,65 @@ from airsim.output.estimates import ESTIMATE_COLUMNS, estimate_cells
 from airsim.output.result import Result, publish
 from airsim.output.runs import label_of
 from airsim.report import interactions as reports
+from airsim.report import ordertypes
 from airsim.scenario.model import Scenario
 from airsim.study import interactions as grounding
 from airsim.study.batch.crew import Crew
 from airsim.study.batch.workers import hire
+from airsim.study.interactions import Interactions, Subject
 from airsim.study.intervals import Estimate
 
 
 def interactions(
-    scenario: Scenario,
-    ids: list[str],
-    name: str,
+    subjects: Sequence[Subject],
     runs: int,
     seed: int,
     crew: Crew,
     out: Destination | None,
     image_format: str | None,
+    repeat: Callable[..., str],
 ) -> Result:
-    """`name` is the metric's."""
-    identity = ["interactions", scenario.to_dict(), name, runs, seed, ids]
-    folder = files.claim(out, f"{label_of(scenario)}-interactions-seed-{seed}", identity)
-    with hire(crew, runs * len(grounding.groundings(ids)), len(scenario.flights)) as workers:
-        found = grounding.measure(scenario, ids, name, runs, seed, workers)
+    scenarios = [one.whole.scenario for one in subjects]
+    identity = [(one.whole.document, one.metric, list(one.ids)) for one in subjects]
+    label = f"{label_of(scenarios[0])}-interactions-seed-{seed}"
+    folder = files.claim(out, label, ["interactions", identity, runs, seed])
+    variants = sum(len(grounding.groundings(one.ids)) for one in subjects)
+    with hire(crew, runs * variants, max(len(one.flights) for one in scenarios)) as workers:
+        every, by_type = grounding.measure(subjects, runs, seed, workers)
+    each = list(zip(subjects, every, strict=True))
+    if len(subjects) == 1:
+        data = _entry(scenarios[0], every[0])
+        report = partial(reports.interactions_report, scenarios[0], every[0], seed)
+        draw = partial(reports.interactions_plots, scenarios[0], every[0])
+    else:
+        data = {
+            "results": [
+                {"name": one.whole.name} | _entry(one.whole.scenario, found) for one, found in each
+            ],
+            "by_type": [
+                {key: value or None for key, value in one.pairing._asdict().items()}
+                | {"cases": one.cases, "sure": one.sure}
+                | one.worth.to_dict()
+                for one in by_type
+            ],
+            "findings": ordertypes.sentences(each, by_type),
+        }
+        report = partial(ordertypes.by_type_report, each, by_type, seed)
+        draw = partial(ordertypes.by_type_plots, each, by_type)
+    result = Result(
+        _data={"seed": seed, "runs": runs} | data,
+        _report=report,
+        _notices=[notice for one in scenarios for notice in one.notices],
+        folder=folder,
+    )
+    if folder is not None:
+        write_csv(folder / "summary.csv", _rows(each, seed))
+        rules = {one.title: one.rules for one in scenarios}
+        publish(result, draw, image_format, rules, repeat)
+    return result
 
+
+def _entry(scenario: Scenario, found: Interactions) -> dict[str, Any]:
     def entry(flight: str, estimate: Estimate) -> dict[str, Any]:
         return estimate.to_dict() | {
             "sure": found.is_sure(estimate),
@@ -40,10 +77,8 @@ def interactions(
             "worth": found.worth(flight, estimate).to_dict(),
         }
 
-    data = {
-        "seed": seed,
-        "runs": runs,
-        "metric": name,
+    return {
+        "metric": found.column.name,
         "baseline": found.baseline.to_dict(),
         "effects": {id: entry(id, effect) for id, effect in found.effects.items()},
         "pairs": [
@@ -55,25 +90,13 @@ def interactions(
         "meetings": reports.meetings_of(found),
         "scenario": scenario.to_dict(),
     }
-    result = Result(
-        _data=data,
-        _report=partial(reports.interactions_report, scenario, found, seed),
-        _notices=scenario.notices,
-        folder=folder,
-    )
-    if folder is not None:
+
+
+def _rows(each: ordertypes.Each, seed: int) -> Iterator[list[Any]]:
+    several = len(each) > 1
+    yield [*["scenario"] * several, "flight", "with", *ESTIMATE_COLUMNS]
+    for subject, found in each:
         everything = {(id, ""): effect for id, effect in found.effects.items()} | found.pairs
-        rows = [[*pair, name, *estimate_cells(e, runs, seed)] for pair, e in everything.items()]
-        write_csv(folder / "summary.csv", [["flight", "with", *ESTIMATE_COLUMNS], *rows])
-        named = None if ids == grounding.choose_flights(scenario, None) else ",".join(ids)
-        repeat = partial(
-            scenario.origin.command,
-            "interactions",
-            metric=name,
-            runs=runs,
-            seed=seed,
-            flights=named,
-        )
-        draw = partial(reports.interactions_plots, scenario, found)
-        publish(result, draw, image_format, {scenario.title: scenario.rules}, repeat)
-    return result
+        for pair, estimate in everything.items():
+            cells = estimate_cells(estimate, found.runs, seed)
+            yield [*[subject.whole.name] * several, *pair, subject.metric, *cells]

@@ -48,14 +48,17 @@ def fight_odds(
     )
     if folder is not None:
         files.write_json(folder / "summary.json", result.to_dict() | {"fight": plan.document})
-        options = [(key, getattr(plan.fight.options, key)) for key in CombatRulesSpec.model_fields]
         write_report(
             result,
             lambda: [reports.odds_plot(plan, found, report_of(result).title)],
             image_format,
-            {plan.name: options},
+            {plan.name: options_of(plan)},
         )
     return result
+
+
+def options_of(plan: FightPlan) -> list[tuple[str, object]]:
+    return [(key, getattr(plan.fight.options, key)) for key in CombatRulesSpec.model_fields]
 
 
 @dataclass(kw_only=True, repr=False)

@@ -1,23 +1,17 @@
-"""The reports of `compare` and `sweep`."""
+"""The report of `compare`."""
 
 from collections.abc import Iterator
 from functools import partial
-from typing import Any
 
 from airsim.language import tr, tr_count
-from airsim.reading.yamlfile import cell_text
 from airsim.report import estimates
 from airsim.report.batches import batch_title
 from airsim.report.blocks import Plot, Report, Table, Text
 from airsim.study.batch.running import Played
-from airsim.study.batch.spec import BatchSpec, default_metric
-from airsim.study.extremes import extreme_cells
-from airsim.study.intervals import FEWEST_VARIED
-from airsim.study.variants import short_path
+from airsim.study.batch.spec import BatchSpec, default_metric, shared_column
 
 _MOST_DIFFERENCES_DRAWN = 30
-_MOST_CELLS_LISTED = 200
-_MOST_HEAT_MAPS = 12
+_MOST_RANKED = 60
 
 
 def headline_metric(spec: BatchSpec) -> str:
@@ -93,10 +87,24 @@ def compare_report(played: Played) -> Report:
 def compare_plots(played: Played) -> Iterator[Plot]:
     from airsim.report.plots.grids import intervals_plot
 
-    spec = played.spec
-    for number, (variant, differences) in enumerate(
-        zip(spec.variants[1:], played.differences, strict=True), 1
-    ):
+    spec, metric = played.spec, headline_metric(played.spec)
+    others = list(zip(spec.variants[1:], played.differences, strict=True))
+    if len(others) > 1:
+        good = shared_column(metric, spec.variants).good
+        gaps = [(variant.name, differences.estimates[metric]) for variant, differences in others]
+        ranked = sorted(gaps, key=lambda gap: -good * gap[1].mean)[:_MOST_RANKED]
+        title = tr("The variants, from the best to the worst")
+        axis = tr(
+            "{metric} less that of {baseline}, with 95% intervals",
+            metric=metric,
+            baseline=spec.variants[0].name,
+        )
+        yield Plot(
+            "differences-ranked",
+            title,
+            partial(intervals_plot, title, [(axis, ranked)], against_zero=True),
+        )
+    for number, (variant, differences) in enumerate(others, 1):
         changed = [(name, e) for name, e in differences.estimates.items() if not e.always_zero]
         largest = sorted(
             changed, key=lambda item: (not item[0].startswith("side."), -abs(item[1].mean))
@@ -115,97 +123,3 @@ def compare_plots(played: Played) -> Iterator[Plot]:
         if panels:
             name = "differences" + f"-{number}" * (len(spec.variants) > 2)
             yield Plot(name, title, partial(intervals_plot, title, panels, against_zero=True))
-
-
-def sweep_axes(spec: BatchSpec) -> dict[str, list[Any]]:
-    return {
-        path: list({repr(one.values[path]): one.values[path] for one in spec.variants}.values())
-        for path in spec.variants[0].values
-    }
-
-
-def _sweep_answers(played: Played, metric: str, rate: bool) -> Iterator[str]:
-    found = [summary.estimates[metric] for summary in played.summaries]
-    if len({round(estimate.mean, 9) for estimate in found}) == 1:
-        value = estimates.in_words(found[0], rate=rate)
-        yield tr("{metric} is the same in every cell: {value}.", metric=metric, value=value)
-        if len(found) > 1:
-            yield tr("All the cells are tied.")
-        return
-    if played.spec.runs < FEWEST_VARIED:
-        yield tr("It takes at least {count} runs to rank the cells.", count=FEWEST_VARIED)
-        return
-    highest, lowest = extreme_cells(played, metric)
-    if len(highest) == len(lowest) == len(found):
-        yield tr(
-            "All the cells are tied: these runs cannot tell them apart in {metric}.", metric=metric
-        )
-        return
-    for cells, alone, claim in (
-        (highest, tr("{metric} is highest with {cell}: {value}."), tr("the highest {metric}")),
-        (lowest, tr("{metric} is lowest with {cell}: {value}."), tr("the lowest {metric}")),
-    ):
-        names = [played.spec.variants[n].name for n in cells]
-        if len(cells) == 1:
-            value = estimates.in_words(found[cells[0]], rate=rate)
-            yield alone.format(metric=metric, cell=names[0], value=value)
-        else:
-            means = [estimates.value(found[n].mean, rate=rate) for n in cells]
-            yield estimates.tie(
-                claim.format(metric=metric), list(map("{} ({})".format, names, means))
-            )
-
-
-def sweep_report(played: Played) -> Report:
-    spec, metric = played.spec, headline_metric(played.spec)
-    cells = list(zip(spec.variants, played.summaries, strict=True))
-    rate = all(metric in summary.rates for summary in played.summaries)
-    report = Report(batch_title(spec.variants[0].scenario.title, spec.runs, spec.seed))
-    report.blocks += [Text(line, "answer") for line in _sweep_answers(played, metric, rate)]
-    paths = list(spec.variants[0].values)
-    rows = [
-        [
-            *map(cell_text, variant.values.values()),
-            *estimates.cells(summary.estimates[metric], rate=rate),
-        ]
-        for variant, summary in cells[:_MOST_CELLS_LISTED]
-    ]
-    headings = [*(short_path(path, paths) for path in paths), *estimates.headings()]
-    report.blocks.append(Table(metric, headings, rows, len(paths)))
-    report.blocks.append(Text(tr("summary.csv has every metric of every cell."), "note"))
-    return estimates.explain_doubts(report)
-
-
-def sweep_plots(played: Played) -> Iterator[Plot]:
-    from airsim.report.plots import batches, grids
-
-    spec, metric = played.spec, headline_metric(played.spec)
-    axes = sweep_axes(spec)
-    title = batch_title(f"{spec.variants[0].scenario.title}: {metric}", spec.runs, spec.seed)
-    found = [summary.estimates[metric] for summary in played.summaries]
-    rate = all(metric in summary.rates for summary in played.summaries)
-    *outer, last = axes
-    if not outer:
-        values = [
-            value if type(value) in (int, float) else cell_text(value) for value in axes[last]
-        ]
-        panels = {tr("mean, with its 95% interval"): {"": found}}
-        yield Plot("sweep", metric, partial(batches.curve_panels, title, (last, values), panels))
-        return
-    # With more than two variables, each setting of the others gets a heat map of the last two.
-    rows, columns = (
-        (path, [cell_text(value) for value in axes[path]]) for path in (outer[-1], last)
-    )
-    width, size = len(columns[1]), len(rows[1]) * len(columns[1])
-    for number, start in enumerate(range(0, len(found), size)[:_MOST_HEAT_MAPS], 1):
-        means = [[e.mean for e in found[n : n + width]] for n in range(start, start + size, width)]
-        fixed = [
-            f"{short_path(p, axes)}={cell_text(spec.variants[start].values[p])}" for p in outer[:-1]
-        ]
-        texts = [[estimates.value(mean, rate=rate) for mean in row] for row in means]
-        heading = ", ".join([metric, *fixed]) if fixed else title
-        yield Plot(
-            "sweep" + f"-{number}" * bool(fixed),
-            heading,
-            partial(grids.heat_map, heading, means, texts, rows, columns),
-        )

@@ -11,7 +11,7 @@ from airsim.report import words
 from airsim.report.blocks import Report, Table, Text, short
 
 _OWN_COLUMNS = ("role", "cruise", "endurance", "fortitude", "bombs", "points")
-_HEADINGS = {
+HEADINGS = {
     "size": phrase("size"),
     "speed": phrase("speed"),
     "maneuver": phrase("maneuver"),
@@ -43,7 +43,7 @@ _ROLES = {
 def card_values(card: Card) -> dict[str, Any]:
     """A card in the keys of a file, with the d10 values beside the others."""
     values: dict[str, Any] = {}
-    for key in _HEADINGS:
+    for key in HEADINGS:
         value = getattr(card, key)
         if isinstance(value, tuple):
             value = list(value[:0:-1])
@@ -54,7 +54,7 @@ def card_values(card: Card) -> dict[str, Any]:
 def card_entry(card: Card, changed: Iterable[str]) -> dict[str, Any]:
     """A card for JSON, with the origin of each value: published, default or file."""
     published = {"size", *cards.COMBAT_COLUMNS} if card.name in cards.built_in() else set()
-    origins = {key: "published" if key in published else "default" for key in _HEADINGS}
+    origins = {key: "published" if key in published else "default" for key in HEADINGS}
     origins |= {key: "file" for key in changed if key in origins}
     return {"russian": card.russian, **card_values(card), "origin": origins}
 
@@ -68,7 +68,7 @@ def cell(value: object) -> str:
 def card_lines(card: Card, columns: Iterable[str]) -> list[tuple[str, str]]:
     """The values that matter under one rule set, each with its heading."""
     values = card_values(card)
-    return [(tr(_HEADINGS[key]), cell(values[key])) for key in ("cruise", "endurance", *columns)]
+    return [(tr(HEADINGS[key]), cell(values[key])) for key in ("cruise", "endurance", *columns)]
 
 
 def aircraft_report(hangar: Mapping[str, Card], changed: Mapping[str, set[str]]) -> Report:
@@ -79,7 +79,7 @@ def aircraft_report(hangar: Mapping[str, Card], changed: Mapping[str, set[str]])
             label = words.aircraft(card) + ("" if name in cards.built_in() else "*")
             rows.append([label, *(cell(values[key]) + ("*" if key in own else "") for key in keys)])
         return Table(
-            title, [tr("aircraft"), *(tr(_HEADINGS[key]) for key in keys)], rows, word_columns
+            title, [tr("aircraft"), *(tr(HEADINGS[key]) for key in keys)], rows, word_columns
         )
 
     report = Report(

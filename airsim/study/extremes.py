@@ -13,27 +13,27 @@ from airsim.study.intervals import Estimate
 
 _ENOUGH_RUNS = 30
 # A report is made once for the page and again for the screen, but the runs are read back once.
-_FOUND: WeakKeyDictionary[Store, dict[str, list[list[int]]]] = WeakKeyDictionary()
+_FOUND: WeakKeyDictionary[Store, dict[tuple[str, range], list[list[int]]]] = WeakKeyDictionary()
 
 
-def extreme_cells(played: Played, metric: str) -> list[list[int]]:
+def extreme_cells(played: Played, metric: str, cells: range) -> list[list[int]]:
     """The highest cell followed by those that are tied with it, and the same for the lowest."""
     known = _FOUND.setdefault(played.store, {})
-    if metric not in known:
-        known[metric] = _extremes(played, metric)
-    return known[metric]
+    if (metric, cells) not in known:
+        known[metric, cells] = _extremes(played, metric, cells)
+    return known[metric, cells]
 
 
-def _extremes(played: Played, metric: str) -> list[list[int]]:
+def _extremes(played: Played, metric: str, cells: range) -> list[list[int]]:
     spec, found = played.spec, [summary.estimates[metric] for summary in played.summaries]
     column, ends = shared_column(metric, spec.variants), []
     for sign in (1, -1):
-        leader, *others = sorted(range(len(found)), key=lambda n: -sign * round(found[n].mean, 9))
+        leader, *others = sorted(cells, key=lambda n: -sign * round(found[n].mean, 9))
         near = [n for n in others if spec.runs < _ENOUGH_RUNS or _near(found[n], found[leader])]
         ends.append((leader, {n: Gap(column) for n in near}))
     _fill({(n, leader): gap for leader, gaps in ends for n, gap in gaps.items()}, played, metric)
     return [
-        [leader, *tied_with_leader({n: gap.estimate() for n, gap in gaps.items()}, len(found) - 1)]
+        [leader, *tied_with_leader({n: gap.estimate() for n, gap in gaps.items()}, len(cells) - 1)]
         for leader, gaps in ends
     ]
 
@@ -46,11 +46,11 @@ def _near(one: Estimate, other: Estimate) -> bool:
 def _fill(gaps: Mapping[tuple[int, int], Gap], played: Played, metric: str) -> None:
     """The cells share their dice, so only their runs, taken pair by pair, tell near ones apart."""
     spec = played.spec
-    places = {n: list(spec.variants[n].columns).index(metric) for pair in gaps for n in pair}
+    formulas = {n: spec.variants[n].formula(metric) for pair in gaps for n in pair}
     for start, stop in spans(0, spec.runs, spec.chunk):
-        tasks = (spec.variants[n].task(n, spec.seed, start, stop) for n in places)
+        tasks = (spec.variants[n].task(n, spec.seed, start, stop) for n in formulas)
         values: dict[int, Rows] = {
-            task.variant: chunk.rows[:, places[task.variant]].copy()
+            task.variant: formulas[task.variant].of(chunk.rows)
             for task, chunk, _ in Workers().stream(tasks, played.store.get)
         }
         for (cell, leader), gap in gaps.items():

@@ -2,7 +2,7 @@
 
 import copy
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations
 from typing import Any
@@ -19,6 +19,7 @@ from airsim.study.batch.estimating import Gap, count_into, estimate_of, tied_wit
 from airsim.study.batch.spec import Variant, chunk_size, spans
 from airsim.study.batch.workers import Workers
 from airsim.study.intervals import Estimate
+from airsim.study.ordertypes import ByType, TypeFinding
 from airsim.study.variants import check_count
 from airsim.study.views import wish
 
@@ -175,51 +176,84 @@ class _PairCounts:
             count_into(histogram, one + sign * other)
 
 
+@dataclass(frozen=True)
+class Subject:
+    """A scenario, with the flights to ground in it, sorted, and the metric to judge by."""
+
+    whole: Variant
+    ids: Sequence[str]
+    metric: str
+
+
+class _Counts:
+    """All that is kept of one scenario's runs."""
+
+    def __init__(self, subject: Subject) -> None:
+        self._subject, self._groups = subject, groundings(subject.ids)
+        self._formula = subject.whole.formula(subject.metric)
+        self._baseline: Counter[float] = Counter()
+        self._gaps = {id: Gap(self._formula.column) for id in subject.ids}
+        self._pairs = {pair: _PairCounts() for pair in combinations(subject.ids, 2)}
+        self._meetings: Tally = Counter()
+
+    def tasks(self, seed: int, start: int, stop: int) -> Iterator[Task]:
+        document, player = self._subject.whole.document, Grounder((*self._subject.ids,))
+        for number in range(len(self._groups)):
+            yield Task(number, document, seed, start, stop, player, meetings=not number)
+
+    def take(self, played: Iterator[tuple[Task, Chunk, bool]], by_type: ByType) -> None:
+        """The chunks of one call of `tasks`."""
+        effects: dict[str, Rows] = {}
+        scenario, column = self._subject.whole.scenario, self._formula.column
+        for group, (task, chunk, _) in zip(self._groups, played, strict=False):
+            values = self._formula.of(chunk.rows, task.start)
+            if not group:
+                count_into(self._baseline, flying := values)
+                self._meetings.update(chunk.tallies.meetings)
+            elif len(group) == 1:
+                self._gaps[group[0]].add(flying, values)
+                effects[group[0]] = flying - values
+                by_type.add(scenario, column, group, effects[group[0]])
+            else:
+                one, other = effects[group[0]], effects[group[1]]
+                self._pairs[group[0], group[1]].add(one, other, flying - values)
+                by_type.add(scenario, column, group, one + other - (flying - values))
+
+    def found(self) -> Interactions:
+        column, flights = self._formula.column, self._subject.whole.scenario.flights
+        effects = {id: gap.estimate() for id, gap in self._gaps.items()}
+        reach = 2 * (column.high - column.low)
+        of_two = replace(column, kind=NUMBER, low=-reach, high=reach)
+        leads = {
+            (a, b): own.joined[1 if effects[a].mean * effects[b].mean < 0 else -1]
+            for (a, b), own in self._pairs.items()
+        }
+        return Interactions(
+            column,
+            {id: flights[id].side for id in self._subject.ids},
+            estimate_of(column, self._baseline),
+            effects,
+            {pair: estimate_of(of_two, own.interaction) for pair, own in self._pairs.items()},
+            {pair: estimate_of(of_two, histogram) for pair, histogram in leads.items()},
+            self._meetings,
+            self._baseline.total(),
+        )
+
+
 def measure(
-    scenario: Scenario, ids: Sequence[str], metric: str, runs: int, seed: int, workers: Workers
-) -> Interactions:
-    """`ids` are sorted."""
-    whole, groups = Variant(scenario.name, scenario), groundings(ids)
-    column, place, player = (
-        whole.columns[metric],
-        list(whole.columns).index(metric),
-        Grounder((*ids,)),
+    subjects: Sequence[Subject], runs: int, seed: int, workers: Workers
+) -> tuple[list[Interactions], list[TypeFinding]]:
+    """All scenarios play the same runs side by side, so that sums over them have true intervals."""
+    every, by_type = list(map(_Counts, subjects)), ByType()
+    size = chunk_size(max(len(one.whole.scenario.flights) for one in subjects))
+    played = workers.stream(
+        task
+        for span in spans(0, runs, size)
+        for counts in every
+        for task in counts.tasks(seed, *span)
     )
-    tasks = (
-        Task(number, whole.document, seed, start, stop, player, meetings=not number)
-        for start, stop in spans(0, runs, chunk_size(len(scenario.flights)))
-        for number in range(len(groups))
-    )
-    baseline: Counter[float] = Counter()
-    gaps = {id: Gap(column) for id in ids}
-    counts = {pair: _PairCounts() for pair in combinations(ids, 2)}
-    meetings: Tally = Counter()
-    latest: dict[str, Rows] = {}
-    for task, chunk, _ in workers.stream(tasks):
-        group, values = groups[task.variant], chunk.rows[:, place].copy()
-        if not group:
-            flying = values
-            count_into(baseline, values)
-            meetings.update(chunk.tallies.meetings)
-        elif len(group) == 1:
-            gaps[group[0]].add(flying, values)
-            latest[group[0]] = flying - values
-        else:
-            counts[group[0], group[1]].add(latest[group[0]], latest[group[1]], flying - values)
-    effects = {id: gap.estimate() for id, gap in gaps.items()}
-    reach = 2 * (column.high - column.low)
-    of_two = replace(column, kind=NUMBER, low=-reach, high=reach)
-    leads = {
-        (a, b): own.joined[1 if effects[a].mean * effects[b].mean < 0 else -1]
-        for (a, b), own in counts.items()
-    }
-    return Interactions(
-        column,
-        {id: scenario.flights[id].side for id in ids},
-        estimate_of(column, baseline),
-        effects,
-        {pair: estimate_of(of_two, own.interaction) for pair, own in counts.items()},
-        {pair: estimate_of(of_two, histogram) for pair, histogram in leads.items()},
-        meetings,
-        runs,
-    )
+    for _ in spans(0, runs, size):
+        for counts in every:
+            counts.take(played, by_type)
+        by_type.close_runs()
+    return [counts.found() for counts in every], by_type.findings()

@@ -41,6 +41,10 @@ class Method:
     budget: int | None = None
 
 
+def holders_of(fight: Fight, end: State) -> set[str]:
+    return {side for side, fate in zip(fight.sides, end.fate, strict=True) if fate == HELD}
+
+
 class FightOdds:
     def __init__(
         self, fight: Fight, start: State, endings: odds.Endings, stage_limit: int | None = None
@@ -66,9 +70,7 @@ class FightOdds:
             lost[flight.side] += start.strength[me] - state.strength[me]
         for side, count in lost.items():
             self.side_losses[side][count] += chance
-        holders = {
-            side for side, fate in zip(self.fight.sides, state.fate, strict=True) if fate == HELD
-        }
+        holders = holders_of(self.fight, state)
         if len(holders) == 1:
             (holder,) = holders
             self.holds[holder] += chance

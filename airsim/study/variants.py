@@ -3,8 +3,9 @@
 import itertools
 import math
 import re
-from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
+from typing import Any, TypeVar
 
 from airsim import limits
 from airsim.errors import InputError, Problem
@@ -17,7 +18,10 @@ from airsim.scenario.model import Scenario
 from airsim.scenario.overrides import ORIGIN, natural
 from airsim.study.batch.spec import Variant
 
+SCENARIO = "scenario"  # the first variable of a sweep over several
 _MOST_ERRORS = 30
+Made = TypeVar("Made")
+Changes = Iterable[tuple[str, Mapping[str, Any]]]
 
 
 def listed_values(path: str, values: Any, origin: str) -> list[Any]:
@@ -73,14 +77,34 @@ def short_path(path: str, among: Iterable[str]) -> str:
     return shorten(path) if sum(shorten(other) == shorten(path) for other in among) == 1 else path
 
 
-def make_variants(
-    base: Scenario, changes: Iterable[tuple[str, Mapping[str, Any]]], origin: Problem
+def make_variants(base: Scenario, changes: Changes, origin: Problem) -> list[Variant]:
+    return each_made(
+        lambda name, values: Variant(name, loading.load(base, values), values), changes, origin
+    )
+
+
+def sweep_cells(
+    bases: Sequence[Variant], cells: Sequence[Mapping[str, Any]], origin: str
 ) -> list[Variant]:
+    check_count(len(bases) * len(cells), origin)
+    changes, made = [(describe(cell), cell) for cell in cells], list[Variant]()
+    if len(bases) == 1:
+        return make_variants(bases[0].scenario, changes, Problem("", origin))
+    for base in bases:
+        for one in make_variants(base.scenario, changes, Problem("", f"{origin} ({base.name})")):
+            values = {SCENARIO: base.name, **one.values}
+            made.append(replace(one, name=f"{base.name}: {one.name}", values=values))
+    return made
+
+
+def each_made(
+    make: Callable[[str, Mapping[str, Any]], Made], changes: Changes, origin: Problem
+) -> list[Made]:
     """`origin` is where the changes were written, which is where their faults are reported."""
     variants, problems = [], dict[Problem, None]()
     for name, values in changes:
         try:
-            variants.append(Variant(name, loading.load(base, values), values))
+            variants.append(make(name, values))
         except InputError as error:
             for problem in error.errors:
                 if problem.file == ORIGIN:

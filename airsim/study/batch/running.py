@@ -59,6 +59,7 @@ def play(spec: BatchSpec, store: Store, workers: Workers) -> Played:
             continue  # It was played ahead, beyond the point at which `until` was met.
         if new:
             store.put(task, chunk)
+        chunk = spec.variants[task.variant].answered(chunk, task.start)
         played.summaries[task.variant].add(chunk, task.start)
         if task.variant == 0:
             baseline = chunk.rows
@@ -135,7 +136,7 @@ def _chunks(played: Played) -> Iterator[tuple[Task, Chunk]]:
     for task, chunk, new in Workers().stream(tasks, played.store.get):
         if new and spec.version != VERSION:
             raise WorkError(tr("some stored runs of this batch have gone; resume it again"))
-        yield task, chunk
+        yield task, spec.variants[task.variant].answered(chunk, task.start)
 
 
 def _possible_values(spec: BatchSpec, variant: Variant) -> dict[str, list[Any]]:

@@ -1,20 +1,22 @@
 """A batch: variants of a scenario, played for the same runs of one seed."""
 
+import copy
 import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
+import numpy as np
+
 from airsim import files
-from airsim.errors import InputError, suggestion
-from airsim.language import tr
 from airsim.phase import metrics
 from airsim.scenario.model import Scenario
 from airsim.scenario.ownership import piece_at
 from airsim.scenario.plans import FlightPlan
-from airsim.study.batch.chunks import ScenarioPlayer, Task
+from airsim.study.batch.chunks import Chunk, ScenarioPlayer, Task
 from airsim.study.batch.estimating import widest
+from airsim.study.formulas import Formula, parse
 from airsim.version import VERSION
 
 _FLIGHTS_IN_A_CHUNK = 4000
@@ -34,14 +36,37 @@ class Variant:
     name: str
     scenario: Scenario
     values: Mapping[str, Any] = field(default_factory=dict)  # what sets it apart
+    formulas: tuple[str, ...] = ()
 
     @cached_property
     def document(self) -> str:
         return json.dumps(self.scenario.to_dict())
 
     @cached_property
-    def columns(self) -> dict[str, metrics.Column]:
+    def measured(self) -> dict[str, metrics.Column]:
+        """What a chunk's rows hold."""
         return {column.name: column for column in metrics.columns(self.scenario)}
+
+    @cached_property
+    def columns(self) -> dict[str, metrics.Column]:
+        return self.measured | {text: self.formula(text).column for text in self.formulas}
+
+    def formula(self, text: str) -> Formula:
+        return parse(text, self.measured, self.name)
+
+    def asked(self, questions: Iterable[str]) -> "Variant":
+        """With a column for each that is not just a metric's name."""
+        own = copy.copy(self)
+        vars(own).pop("columns", None)
+        vars(own)["formulas"] = tuple(
+            one for one in dict.fromkeys(questions) if one not in self.measured
+        )
+        return own
+
+    def answered(self, chunk: Chunk, start: int) -> Chunk:
+        """With a value for every one of `columns`."""
+        more = [self.formula(text).of(chunk.rows, start) for text in self.formulas]
+        return replace(chunk, rows=np.column_stack([chunk.rows, *more])) if more else chunk
 
     def task(
         self, number: int, seed: int, start: int, stop: int, *, meetings: bool = False
@@ -61,6 +86,10 @@ class BatchSpec:
     rows: str = "parquet"
     version: str = VERSION
 
+    def __post_init__(self) -> None:
+        questions = [*self.until, *filter(None, [self.metric])]
+        vars(self)["variants"] = [variant.asked(questions) for variant in self.variants]
+
     @cached_property
     def fingerprint(self) -> str:
         """Of everything that decides what a chunk holds."""
@@ -70,21 +99,12 @@ class BatchSpec:
 
 def check_metric(name: str, variants: Iterable[Variant]) -> str:
     for variant in variants:
-        if name not in variant.columns:
-            advice = suggestion(name, variant.columns)
-            raise InputError(
-                tr(
-                    "{variant} has no metric {name!r}; {advice}",
-                    variant=variant.name,
-                    name=name,
-                    advice=advice,
-                )
-            )
+        variant.formula(name)
     return name
 
 
 def shared_column(name: str, variants: Iterable[Variant]) -> metrics.Column:
-    return widest(variant.columns[name] for variant in variants)
+    return widest(variant.formula(name).column for variant in variants)
 
 
 def default_metric(scenario: Scenario, paths: Iterable[str] = ()) -> str:

@@ -61,13 +61,15 @@ class FolderStore(Store):
         variants = []
         for number, variant in enumerate(self.spec.variants):
             first, narrowed = chunkfile.read(self._path(number, 0)), copy.copy(variant)
-            if first and variant.columns.keys() >= set(first.metrics):
-                vars(narrowed)["columns"] = {name: variant.columns[name] for name in first.metrics}
+            if first and variant.measured.keys() >= set(first.metrics):
+                vars(narrowed)["measured"] = {
+                    name: variant.measured[name] for name in first.metrics
+                }
             variants.append(narrowed)
         return FolderStore(self._folder.parent, replace(self.spec, variants=variants))
 
     def _names(self, task: Task) -> list[str]:
-        return list(self.spec.variants[task.variant].columns)
+        return list(self.spec.variants[task.variant].measured)
 
     def _identity(self, task: Task) -> str:
         return f"{self.spec.fingerprint} {task.variant} {task.start} {task.stop}"

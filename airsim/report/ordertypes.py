@@ -1,0 +1,102 @@
+"""The report of `interactions` over several scenarios."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+from airsim.language import phrase, tr
+from airsim.phase.metrics import RATE
+from airsim.report import estimates, interactions
+from airsim.report.batches import batch_title
+from airsim.report.blocks import Heading, Plot, Report, Table, Text
+from airsim.report.forms import order_name
+from airsim.study.interactions import Interactions, Subject
+from airsim.study.ordertypes import ENEMY, FRIEND, NAMED, TypeFinding
+
+_MOST_NAMED, _MOST_SHOWN = 4, 25
+_LABELS = {
+    NAMED: phrase("{order}, with the {other} that it names"),
+    FRIEND: phrase("{order}, with a friendly {other}"),
+    ENEMY: phrase("{order}, against an enemy {other}"),
+}
+Each = Sequence[tuple[Subject, Interactions]]
+
+
+def _label(finding: TypeFinding) -> str:
+    order, other, relation = finding.pairing
+    if not relation:
+        return order_name(order)
+    return tr(_LABELS[relation], order=order_name(order), other=order_name(other))
+
+
+def _parts(by_type: Sequence[TypeFinding]) -> dict[str, list[TypeFinding]]:
+    pairs = [one for one in by_type if one.pairing.other and not one.worth.always_zero]
+    return {
+        tr("What an order of each type is worth"): [
+            one for one in by_type if not one.pairing.other
+        ],
+        tr("How much of that it owes to another"): pairs[:_MOST_SHOWN],
+    }
+
+
+def _is_rate(each: Each) -> bool:
+    return all(found.column.kind == RATE for _, found in each)
+
+
+def sentences(each: Each, by_type: Sequence[TypeFinding]) -> list[str]:
+    return [
+        tr(
+            "{pairing}: worth {worth} more than without it. Pairs: {count}.",
+            pairing=_label(one),
+            worth=estimates.in_words(one.worth, rate=_is_rate(each), signed=True),
+            count=one.cases,
+        )
+        for one in by_type
+        if one.sure and one.pairing.other
+    ][:_MOST_NAMED] or [tr("No interaction can be told from luck.")]
+
+
+def by_type_report(each: Each, by_type: Sequence[TypeFinding], seed: int) -> Report:
+    report = Report(batch_title(tr("Orders by type"), each[0][1].runs, seed))
+    report.blocks += [Text(line, "answer") for line in sentences(each, by_type)]
+    for title, findings in _parts(by_type).items():
+        rows = [
+            [
+                _label(one),
+                tr("yes") * one.sure,
+                str(one.cases),
+                *estimates.cells(one.worth, rate=_is_rate(each), signed=True),
+            ]
+            for one in findings
+        ]
+        headings = [tr("order"), tr("sure"), tr("cases"), *estimates.headings()]
+        report.blocks.append(Table(title, headings, rows, 2))
+    note = tr(
+        "Each figure is a mean over the flights or pairs of these scenarios, and says nothing of "
+        "others. A flight has the type of its first order."
+    )
+    report.blocks.append(Text(note, "note"))
+    if all(found.column.owner for _, found in each):
+        report.blocks.append(
+            Text(tr("Plus is good for the side that flies the first order."), "note")
+        )
+    for subject, found in each:
+        report.blocks.append(Heading(f"{subject.whole.name}: {subject.metric}"))
+        report.blocks += map(Text, interactions.sentences(subject.whole.scenario, found))
+    return estimates.explain_doubts(report)
+
+
+def by_type_plots(each: Each, by_type: Sequence[TypeFinding]) -> Iterator[Plot]:
+    from airsim.report.plots.grids import intervals_plot
+
+    title = tr("Orders by type")
+    panels = [
+        (name, [(_label(one), one.worth) for one in findings])
+        for name, findings in _parts(by_type).items()
+        if findings
+    ]
+    yield Plot(
+        "interactions-types", title, partial(intervals_plot, title, panels, against_zero=True)
+    )
+    for number, (subject, found) in enumerate(each, 1):
+        for plot in interactions.interactions_plots(subject.whole.scenario, found):
+            yield Plot(f"{plot.name}-{number}", f"{subject.whole.name}. {plot.caption}", plot.draw)

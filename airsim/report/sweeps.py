@@ -1,0 +1,147 @@
+"""The report of `sweep`, over scenarios or over a fight."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+from airsim.language import tr
+from airsim.reading.yamlfile import cell_text
+from airsim.report import estimates
+from airsim.report.batches import batch_title
+from airsim.report.blocks import Plot, Report, Table, Text
+from airsim.report.comparisons import headline_metric
+from airsim.study.batch.running import Played
+from airsim.study.extremes import extreme_cells
+from airsim.study.intervals import FEWEST_VARIED, Estimate
+from airsim.study.variants import SCENARIO, describe, short_path
+
+_MOST_CELLS_LISTED = 200
+_MOST_HEAT_MAPS = 12
+
+
+@dataclass(frozen=True)
+class Grid:
+    """One metric in every cell."""
+
+    title: str
+    metric: str
+    rate: bool
+    cells: Sequence[Mapping[str, Any]]
+    found: Sequence[Estimate]
+    # Of some cells: the highest with those that are tied with it, and the lowest likewise.
+    extremes: Callable[[range], list[list[int]]]
+    runs: int | None  # none if every figure is exact
+
+    def in_words(self, cell: int) -> list[str]:
+        if self.runs is None:
+            return [estimates.value(self.found[cell].mean, rate=self.rate)]
+        return estimates.cells(self.found[cell], rate=self.rate)
+
+
+def axes_of(cells: Iterable[Mapping[str, Any]]) -> dict[str, list[Any]]:
+    first, *_ = those = list(cells)
+    return {path: list({repr(one[path]): one[path] for one in those}.values()) for path in first}
+
+
+def grid_of(played: Played) -> Grid:
+    spec, metric = played.spec, headline_metric(played.spec)
+    titles = dict.fromkeys(one.scenario.title for one in spec.variants)
+    name = ", ".join(titles) if SCENARIO in spec.variants[0].values else next(iter(titles))
+    return Grid(
+        batch_title(name, spec.runs, spec.seed),
+        metric,
+        all(metric in summary.rates for summary in played.summaries),
+        [variant.values for variant in spec.variants],
+        [summary.estimates[metric] for summary in played.summaries],
+        partial(extreme_cells, played, metric),
+        spec.runs,
+    )
+
+
+def _answers(grid: Grid, cells: range) -> Iterator[str]:
+    metric, found = grid.metric, grid.found
+
+    def value(cell: int) -> str:
+        mean, *interval = grid.in_words(cell)
+        return f"{mean} ({interval[0]})" if interval else mean
+
+    if len({round(found[n].mean, 9) for n in cells}) == 1:
+        yield tr(
+            "{metric} is the same in every cell: {value}.", metric=metric, value=value(cells[0])
+        )
+        if len(cells) > 1:
+            yield tr("All the cells are tied.")
+        return
+    if grid.runs is not None and grid.runs < FEWEST_VARIED:
+        yield tr("It takes at least {count} runs to rank the cells.", count=FEWEST_VARIED)
+        return
+    highest, lowest = grid.extremes(cells)
+    if len(highest) == len(lowest) == len(cells):
+        yield tr(
+            "All the cells are tied: these runs cannot tell them apart in {metric}.", metric=metric
+        )
+        return
+    for ends, alone, claim in (
+        (highest, tr("{metric} is highest with {cell}: {value}."), tr("the highest {metric}")),
+        (lowest, tr("{metric} is lowest with {cell}: {value}."), tr("the lowest {metric}")),
+    ):
+        names = [describe({p: v for p, v in grid.cells[n].items() if p != SCENARIO}) for n in ends]
+        if len(ends) == 1 or grid.runs is None:
+            yield alone.format(metric=metric, cell=estimates.listed(names), value=value(ends[0]))
+        else:
+            means = [estimates.value(found[n].mean, rate=grid.rate) for n in ends]
+            yield estimates.tie(
+                claim.format(metric=metric), list(map("{} ({})".format, names, means))
+            )
+
+
+def sweep_report(grid: Grid) -> Report:
+    """Each scenario's cells are ranked among themselves."""
+    axes, report = axes_of(grid.cells), Report(grid.title)
+    scenarios = axes.get(SCENARIO, [""])
+    size = len(grid.cells) // len(scenarios)
+    for number, name in enumerate(scenarios):
+        lines = _answers(grid, range(number * size, (number + 1) * size))
+        report.blocks += [Text(f"{name}: {line}" if name else line, "answer") for line in lines]
+    rows = [
+        [*map(cell_text, values.values()), *grid.in_words(number)]
+        for number, values in enumerate(grid.cells[:_MOST_CELLS_LISTED])
+    ]
+    headings = [tr("scenario") if path == SCENARIO else short_path(path, axes) for path in axes]
+    headings += [tr("exactly")] if grid.runs is None else estimates.headings()
+    report.blocks.append(Table(grid.metric, headings, rows, len(axes)))
+    report.blocks.append(Text(tr("summary.csv has every metric of every cell."), "note"))
+    return estimates.explain_doubts(report)
+
+
+def sweep_plots(grid: Grid) -> Iterator[Plot]:
+    from airsim.report.plots import batches, grids
+
+    axes, metric, found = axes_of(grid.cells), grid.metric, grid.found
+    title, (*outer, last) = f"{grid.title}: {metric}", axes
+    width = len(axes[last])
+    if outer in ([], [SCENARIO]):
+        values = [
+            value if type(value) in (int, float) else cell_text(value) for value in axes[last]
+        ]
+        names = axes.get(SCENARIO, [""])
+        curves = {name: found[n * width : (n + 1) * width] for n, name in enumerate(names)}
+        panels = {tr("exactly") if grid.runs is None else tr("mean, with its 95% interval"): curves}
+        yield Plot("sweep", metric, partial(batches.curve_panels, title, (last, values), panels))
+        return
+    # With more than two variables, each setting of the others gets a heat map of the last two.
+    rows, columns = (
+        (path, [cell_text(value) for value in axes[path]]) for path in (outer[-1], last)
+    )
+    size = len(rows[1]) * width
+    for number, start in enumerate(range(0, len(found), size)[:_MOST_HEAT_MAPS], 1):
+        means = [[e.mean for e in found[n : n + width]] for n in range(start, start + size, width)]
+        fixed = [f"{short_path(p, axes)}={cell_text(grid.cells[start][p])}" for p in outer[:-1]]
+        texts = [[estimates.value(mean, rate=grid.rate) for mean in row] for row in means]
+        heading = ", ".join([metric, *fixed]) if fixed else title
+        yield Plot(
+            "sweep" + f"-{number}" * bool(fixed),
+            heading,
+            partial(grids.heat_map, heading, means, texts, rows, columns),
+        )
