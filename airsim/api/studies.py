@@ -3,20 +3,25 @@
 from collections.abc import Mapping, Sequence
 from functools import partial
 
-from airsim import language, limits
+from airsim import language, limits, spelling
 from airsim.api import arguments
 from airsim.api.arguments import OrderFiles, Overrides, Progress, ScenarioSource
-from airsim.commandline import command
+from airsim.commandline import command, flag
+from airsim.errors import InputError, Problem
 from airsim.files import Destination
-from airsim.output import csvfile, plans
+from airsim.language import tr
+from airsim.output import bestorders, csvfile, plans
 from airsim.output.interactions import interactions as measure_interactions
 from airsim.output.result import Result, image_format_of
 from airsim.scenario.formats.study import load_study
+from airsim.scenario.formats.umpire import LEAST_BUDGET
+from airsim.scenario.model import Scenario
 from airsim.scenario.overrides import plain_changes
-from airsim.scenario.sources import Source
+from airsim.scenario.sources import Source, open_source
 from airsim.study import interactions as grounding
 from airsim.study import planning
 from airsim.study.batch.spec import Variant, check_metric, default_metric
+from airsim.study.plans.planner import REPLY, WRITTEN, request_for
 
 
 def interactions(
@@ -44,9 +49,7 @@ def interactions(
         )
         runs, seed = arguments.runs_of(runs), arguments.seed_of(seed)
         crew = arguments.crew_of(jobs, scheduler, progress)
-        ids = grounding.choose_flights(
-            loaded, flights.split(",") if isinstance(flights, str) else flights
-        )
+        ids = grounding.choose_flights(loaded, _listed(flights))
         name = check_metric(
             metric or default_metric(loaded, [f"flights.{id}" for id in ids]),
             [Variant(loaded.name, loaded)],
@@ -55,8 +58,11 @@ def interactions(
 
 
 def plan(
-    study: Source,
+    study: ScenarioSource,
     *,
+    side: str | None = None,
+    against: str | None = None,
+    flights: Sequence[str] | None = None,
     budget: int | None = None,
     seed: int | None = None,
     metric: str | None = None,
@@ -70,15 +76,37 @@ def plan(
     lang: str | None = None,
     progress: Progress = None,
 ) -> Result:
-    """Find the best of one side's choices, or solve the game of both sides' choices."""
+    """Write the orders of `side` in a scenario; or, from a study file, find the best choices.
+
+    `against` is "written" for the enemy's orders as they stand, or "reply" for one who thinks.
+    `flights` are the only ones to be given new orders, and `budget` is the most runs to play.
+    """
     with language.speaking(lang), csvfile.writing(csv):
         changes, image_format = plain_changes(overrides), image_format_of(plots)
-        order_files = arguments.order_files(orders)
-        loaded, crew = (
-            load_study(study, changes, order_files),
-            arguments.crew_of(jobs, scheduler, progress),
-        )
-        aim, seed = planning.aim_of(loaded, metric), arguments.seed_of(seed)
+        crew, seed = arguments.crew_of(jobs, scheduler, progress), arguments.seed_of(seed)
+        if isinstance(study, Scenario) or _holds_scenario(study, side):
+            scenario, named = arguments.scenario_of(study, overrides, orders), _listed(flights)
+            request = request_for(
+                scenario,
+                _planning_side(side, scenario),
+                seed,
+                None if against is None else spelling.one_of("against", against, (WRITTEN, REPLY)),
+                named,
+                metric,
+                None if budget is None else planning_budget(budget),
+            )
+            again = partial(
+                scenario.origin.command, "plan", side=request.aim.side, against=against,
+                flights=named and ",".join(named), metric=metric, budget=budget, seed=seed,
+            )  # fmt: skip
+            return bestorders.answer(request, crew, out, image_format, again)
+
+        for name, value in {"side": side, "against": against, "flights": flights}.items():
+            if value is not None:
+                message = tr("this is for a scenario; a study file lists its own choices")
+                raise InputError(Problem(message, flag(name)))
+        loaded = load_study(study, changes, arguments.order_files(orders))
+        aim = planning.aim_of(loaded, metric)
         budget = arguments.whole(
             "budget", loaded.spec.budget if budget is None else budget, 1, limits.BUDGET
         )
@@ -95,3 +123,31 @@ def plan(
             seed=seed,
         )
         return plans.answer(question, crew, out, image_format, repeat)
+
+
+def planning_budget(budget: int) -> int:
+    return arguments.whole("budget", budget, LEAST_BUDGET, limits.BUDGET)
+
+
+def _holds_scenario(source: Source, side: str | None) -> bool:
+    """Where a name fits both kinds of file, `side` says which is meant."""
+    wanted = "study" if side is None else "scenario"
+    return (open_source(source, wanted, also=("scenario", "study")).kind or wanted) == "scenario"
+
+
+def _planning_side(side: str | None, scenario: Scenario) -> str:
+    """A side's view can be planned for nobody else, so it needs none named."""
+    chosen = arguments.side_of(side, scenario) or (scenario.view and scenario.view.side)
+    if not chosen:
+        message = tr(
+            "this is a scenario, and not a study file; add {option} to have the orders of "
+            "{sides} written, or give it to airsim run",
+            option=flag("side"),
+            sides=" / ".join(scenario.sides),
+        )
+        raise InputError(scenario.tree.problem(message))
+    return chosen
+
+
+def _listed(flights: Sequence[str] | None) -> Sequence[str] | None:
+    return flights.split(",") if isinstance(flights, str) else flights

@@ -1,11 +1,12 @@
 """A campaign between two players, with secret orders."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 
 from airsim import files, language, spelling
 from airsim.api import arguments
-from airsim.api.arguments import OrderFiles, Overrides
+from airsim.api.arguments import OrderFiles, Overrides, Progress
+from airsim.api.studies import planning_budget
 from airsim.commandline import flag
 from airsim.errors import InputError, Problem, suggestion
 from airsim.files import Destination, Under
@@ -14,6 +15,7 @@ from airsim.output.gamefolder import GameFolder, is_game
 from airsim.output.result import Result, image_format_of
 from airsim.output.umpire import Umpire
 from airsim.scenario.formats.campaign import load_campaign
+from airsim.scenario.formats.umpire import UmpireSpec
 from airsim.scenario.overrides import plain_changes
 from airsim.scenario.sources import Source
 
@@ -26,20 +28,26 @@ def umpire(
     wait: bool = False,
     undo: bool = False,
     languages: Mapping[str, str] | None = None,
+    computer: str | Sequence[str] | None = None,
+    budget: int | None = None,
     name: str | None = None,
     seed: int | None = None,
     overrides: Overrides = None,
     out: Destination | None = None,
     plots: str | bool | None = "png",
+    jobs: int | None = None,
     lang: str | None = None,
+    progress: Progress = None,
 ) -> Result:
     """Begin a game in `out` from a campaign, or do the next thing in a game's folder.
 
     `languages={side: code}` is for the handouts, and `name` tells one game from another. With
-    `wait`, orders are taken but the phase is not played.
+    `wait`, orders are taken but the phase is not played. From now on the computer plays the sides
+    in `computer`, or with "none" neither, and has `budget` runs to think about each phase.
     """
     with language.speaking(lang):
         sources, image_format = arguments.order_files(orders), image_format_of(plots)
+        crew = arguments.crew_of(jobs, None, progress)
         if undo and (sources or dice is not None):
             raise InputError(tr("take the phase back first, and then give orders or dice"))
         path = files.at_home(game) if isinstance(game, str | os.PathLike) else None
@@ -49,29 +57,54 @@ def umpire(
             for argument in [key for key, value in opening.items() if value is not None]:
                 raise InputError(Problem(tr("this is only for beginning a game"), flag(argument)))
             folder = GameFolder(path)
-            if languages:
-                was = folder.settings()
-                chosen = was.languages | _languages(languages, folder.campaign.sides)
-                folder.write_settings(was.game, was.seed, chosen)
+            was = folder.settings()
+            if (now := _changed(was, folder.campaign.sides, languages, computer, budget)) != was:
+                folder.write_settings(now)
         else:
             campaign = load_campaign(game, plain_changes(overrides), with_orders=False)
             if out is None or undo or len(campaign.sides) != 2:
                 raise InputError(
                     tr("a game begins with a campaign of two sides, and a folder as out")
                 )
-            chosen = dict.fromkeys(campaign.sides, language.current())
-            chosen |= _languages(languages or {}, campaign.sides)
-            title = " ".join((name or campaign.name).split())
-            folder = GameFolder.begin(out, campaign, title, arguments.seed_of(seed), chosen)
-        acting = Umpire(folder, image_format)
+            plain = UmpireSpec.model_construct(
+                game=" ".join((name or campaign.name).split()),
+                seed=arguments.seed_of(seed),
+                languages=dict.fromkeys(campaign.sides, language.current()),
+            )
+            settings = _changed(plain, campaign.sides, languages, computer, budget)
+            folder = GameFolder.begin(out, campaign, settings)
+        acting = Umpire(folder, image_format, crew)
         return acting.take_back() if undo else acting.go_on(sources, dice, wait)
 
 
-def _languages(given: Mapping[str, str], sides: list[str]) -> dict[str, str]:
-    chosen = {spelling.identifier(side): language.choose(code) for side, code in given.items()}
-    for side in chosen.keys() - set(sides):
-        message = tr(
-            "there is no side {side!r}; {advice}", side=side, advice=suggestion(side, sides)
-        )
-        raise InputError(Problem(message, flag("languages")))
-    return chosen
+def _changed(
+    was: UmpireSpec,
+    sides: list[str],
+    languages: Mapping[str, str] | None,
+    computer: str | Sequence[str] | None,
+    budget: int | None,
+) -> UmpireSpec:
+    codes = map(language.choose, (languages or {}).values())
+    chosen = dict(zip(_sides(languages or {}, sides, "languages"), codes, strict=True))
+    played = was.computer
+    if computer is not None:
+        named = [computer] if isinstance(computer, str) else list(computer)
+        nobody = named == ["none"] and "none" not in sides
+        played = () if nobody else tuple(sorted(set(_sides(named, sides, "computer"))))
+    if budget is not None and not played:
+        raise InputError(Problem(tr("the computer plays no side in this game"), flag("budget")))
+    runs = was.budget if budget is None else planning_budget(budget)
+    return was.model_copy(
+        update={"languages": was.languages | chosen, "computer": played, "budget": runs}
+    )
+
+
+def _sides(given: Iterable[str], sides: list[str], argument: str) -> list[str]:
+    named = [spelling.identifier(str(side)) for side in given]
+    for side in named:
+        if side not in sides:
+            message = tr(
+                "there is no side {side!r}; {advice}", side=side, advice=suggestion(side, sides)
+            )
+            raise InputError(Problem(message, flag(argument)))
+    return named

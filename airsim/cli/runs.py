@@ -134,31 +134,44 @@ def umpire(
         list[str] | None,
         typer.Option(metavar="SIDE=en|ru", help="The language of a side's handouts."),
     ] = None,
+    computer: Annotated[
+        list[str] | None,
+        typer.Option(metavar="SIDE", help="A side for the computer to play from now on, or none."),
+    ] = None,
+    budget: Annotated[
+        int | None, typer.Option(help="The computer's runs for each phase; by default 20000.")
+    ] = None,
     name: Annotated[
         str | None, typer.Option(help="What orders files call this game; by default the campaign.")
     ] = None,
     seed: options.SeedOption = None,
     settings: options.Settings = None,
+    jobs: options.Jobs = None,
     out: options.Out = None,
     no_plots: options.NoPlots = False,
     lang: options.Lang = None,
     as_json: options.Json = False,
 ) -> None:
     """Run a campaign between two players, with secret orders."""
-    result = airsim.umpire(
-        game,
-        (*(orders or ()), *(also or ())),
-        dice=dice,
-        wait=wait,
-        undo=undo,
-        languages=options.pairs(language, "=", "--language", "SIDE=en|ru"),
-        name=name,
-        seed=seed,
-        overrides=overrides(settings),
-        out=destination(out),
-        plots=image_format(no_plots, False),
-        lang=lang,
-    )
+    with console.progress_bar() as progress:
+        result = airsim.umpire(
+            game,
+            (*(orders or ()), *(also or ())),
+            dice=dice,
+            wait=wait,
+            undo=undo,
+            languages=options.pairs(language, "=", "--language", "SIDE=en|ru"),
+            computer=computer or None,
+            budget=budget,
+            jobs=jobs,
+            progress=progress,
+            name=name,
+            seed=seed,
+            overrides=overrides(settings),
+            out=destination(out),
+            plots=image_format(no_plots, False),
+            lang=lang,
+        )
     console.show(result, as_json, lang)
 
 

@@ -197,9 +197,25 @@ def interactions(
 @app.command()
 def plan(
     context: typer.Context,
-    study: Annotated[str, typer.Argument(help="A study file, or the name of a shipped one.")],
+    study: Annotated[
+        str,
+        typer.Argument(metavar="FILE", help="A scenario or a study file, or a shipped name."),
+    ],
+    side: Annotated[
+        str | None,
+        typer.Option("--side", metavar="SIDE", help="Write this side's orders in the scenario."),
+    ] = None,
+    against: Annotated[
+        str | None,
+        typer.Option(
+            metavar="written|reply", help="The enemy's orders as they stand, or its best replies."
+        ),
+    ] = None,
+    flights: Annotated[
+        str | None, typer.Option(metavar="A,B,...", help="Give new orders only to these flights.")
+    ] = None,
     budget: Annotated[
-        int | None, typer.Option(help="Runs to spend in all; by default the file's.")
+        int | None, typer.Option(help="Runs to spend in all; by default 40000, or the study's.")
     ] = None,
     metric: options.MetricOption = None,
     seed: options.SeedOption = None,
@@ -215,8 +231,17 @@ def plan(
     lang: options.Lang = None,
     as_json: options.Json = False,
 ) -> None:
-    """Find the best plan for a side, or both sides' best mix."""
-    _study(context, airsim.plan, study, budget=budget, metric=metric)
+    """Write a side's orders, or find the best of a study's plans."""
+    _study(
+        context,
+        airsim.plan,
+        study,
+        side=side,
+        against=against,
+        flights=flights,
+        budget=budget,
+        metric=metric,
+    )
 
 
 @app.command()

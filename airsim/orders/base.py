@@ -1,6 +1,7 @@
 """What every order has: its common fields, and the questions that the air phase asks it."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import product
 from typing import Annotated, Any, ClassVar, NamedTuple, Self
 
 from pydantic import model_validator
@@ -12,7 +13,9 @@ from airsim.combat.fight import PRIORITIES, STANCES
 from airsim.events import Place
 from airsim.language import tr
 from airsim.orders.effect import Effect
+from airsim.orders.prospects import Keys, Prospects, options_of
 from airsim.orders.view import FlightView, SiteView, SkyView
+from airsim.reading.shapes import Record
 
 NO_ALERT = "no_enemy_in_radius"  # why an order with an `alert_zone` holds
 
@@ -195,6 +198,39 @@ class Order(fields.Spec):
 
     def cautions(self, me: FlightView, sky: SkyView, orders: "OrdersOf") -> Iterator[Caution]:
         return iter(())
+
+    @classmethod
+    def proposals(cls, prospects: Prospects) -> Iterator[Keys]:
+        """Orders of this kind for `plan` to try. It drops those that the flight cannot fly.
+
+        By default each key that is needed, or is a keyword or flag, takes every value on offer.
+        """
+        shapes, choices = Record(cls).keys, {}
+        for name, field in cls.model_fields.items():
+            key = field.alias or name
+            if field.is_required() or (name not in Order.model_fields and options_of(shapes[key])):
+                values = prospects.values(shapes[key])
+                choices[key] = [None if value == field.default else value for value in values]
+        for picks in product(*choices.values()):
+            yield dict(zip(choices, picks, strict=True))
+
+    def adjustments(self, prospects: Prospects) -> Iterator[Keys]:
+        """Small changes to this order for `plan` to try. None removes a key."""
+        me, first, goal = prospects.me, prospects.turns.start, self.destination(prospects.sky)
+        yield {"start": None, "arrive": None}
+        for shift in (-2, -1, 1, 2, 4):
+            timing = "start" if self.arrive is None else "arrive"
+            if (turn := max(self.arrive or self.start, first) + shift) in prospects.turns:
+                yield {timing: turn}
+        yield {"repeat": None if self.repeat else True}
+        if goal is not None and prospects.sky.board.connected(me.home.hex, goal):
+            yield {"avoid": None if self.avoid else ["flak"]}
+            yield from ({"via": [hex]} for hex in prospects.detours(goal))
+        yield from ({"doctrine": {"stance": stance}} for stance in STANCES)
+        if prospects.is_armed:
+            yield from ({"doctrine": {"targets": targets}} for targets in PRIORITIES)
+        yield from ({"doctrine": {"withdraw_at": left}} for left in range(me.strength))
+        yield from ({"doctrine": {"withdraw_after": stages}} for stages in (1, 3))
 
     def terms(self) -> dict[str, Any]:
         """What the order is about, for logs and pictures. Only `hex` may hold a hex."""

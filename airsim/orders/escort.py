@@ -7,6 +7,7 @@ from airsim import fields
 from airsim.board import Hex
 from airsim.language import phrase, tr
 from airsim.orders.base import Caution, Order, OrdersOf
+from airsim.orders.prospects import Keys, Prospects
 from airsim.orders.view import FlightView, SkyView
 
 _CLOSE_ENOUGH = 2
@@ -75,6 +76,11 @@ class Escort(Order):
                     mine=mine, flight=id, theirs=theirs,
                 )  # fmt: skip
                 yield Caution("slow_escort", "flight", message)
+
+    @classmethod
+    def proposals(cls, prospects: Prospects) -> Iterator[Keys]:
+        if prospects.is_fighter:
+            yield from super().proposals(prospects)
 
     def terms(self) -> dict[str, Any]:
         return {"flights": list(self.flight)}

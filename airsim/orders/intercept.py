@@ -1,6 +1,6 @@
 """Intercept: hunt down one enemy flight, named beforehand or spotted near a hex."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Annotated, Any, ClassVar, Self
 
 from pydantic import model_validator
@@ -9,6 +9,7 @@ from airsim import fields, limits
 from airsim.board import Hex
 from airsim.language import phrase, tr
 from airsim.orders.base import NO_ALERT, Caution, Order
+from airsim.orders.prospects import Keys, Prospects
 from airsim.orders.view import FlightView, SkyView
 
 
@@ -92,6 +93,21 @@ class Intercept(Order):
 
     def waits_for(self) -> list[tuple[str, ...]]:
         return super().waits_for() + ([] if self.flight is None else [(self.flight,)])
+
+    @classmethod
+    def proposals(cls, prospects: Prospects) -> Iterator[Keys]:
+        if prospects.is_fighter:
+            yield from ({"flight": id} for id in prospects.ids["flight", "enemy"])
+            for hex in dict.fromkeys([*prospects.places, *dict(prospects.traffic)]):
+                yield from ({"hex": prospects.written(hex), "radius": n} for n in (2, 4, 6))
+
+    def adjustments(self, prospects: Prospects) -> Iterator[Keys]:
+        yield from super().adjustments(prospects)
+        if self.hex is None:
+            yield from ({"delay": delay or None} for delay in range(4))
+        else:
+            yield from ({"hex": hex} for hex in prospects.near(self.hex))
+            yield from ({"radius": radius} for radius in range(1, 9))
 
     def terms(self) -> dict[str, Any]:
         if self.flight is not None:

@@ -1,6 +1,6 @@
 """Landing: deliver troops to a hex."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Annotated, Any
 
 from airsim import fields
@@ -8,6 +8,7 @@ from airsim.board import Board, Hex
 from airsim.language import phrase, tr
 from airsim.orders.base import HexOrder
 from airsim.orders.effect import Effect
+from airsim.orders.prospects import Keys, Prospects
 from airsim.orders.view import FlightView, SkyView
 
 
@@ -26,6 +27,13 @@ class Landing(HexOrder):
 
     def score(self, me: FlightView) -> float:
         return self.points * me.strength / me.combatant.card.size
+
+    @classmethod
+    def proposals(cls, prospects: Prospects) -> Iterator[Keys]:
+        """The rules would let a fighter land troops, but no organiser would."""
+        for one in prospects.objectives:
+            if one.type == "landing" and prospects.me.combatant.card.role != "fighter":
+                yield {"hex": prospects.written(one.hex)}
 
     @staticmethod
     def describe(terms: Mapping[str, Any]) -> str:

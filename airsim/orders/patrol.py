@@ -11,6 +11,7 @@ from airsim.events import Place
 from airsim.language import phrase, tr
 from airsim.orders.base import Caution, HexOrder, OrdersOf
 from airsim.orders.effect import Effect
+from airsim.orders.prospects import Keys, Prospects
 from airsim.orders.view import FlightView, SkyView
 
 _COUNTED = Effect(counts_turn=True)
@@ -111,6 +112,25 @@ class Patrol(HexOrder):
         if not any(order.zone() for order in orders[other]):
             message = tr("{flight} has no patrol order to be relieved from", flight=other)
             yield Caution("nothing_to_relieve", "relieves", message)
+
+    @classmethod
+    def proposals(cls, prospects: Prospects) -> Iterator[Keys]:
+        posts: list[tuple[Hex, int | None]] = [
+            (one.hex, one.first if one.first > 1 else None)
+            for one in prospects.objectives
+            if one.type == "cover"
+        ]
+        if prospects.is_fighter:
+            posts += [*((hex, None) for hex in prospects.places), *prospects.traffic]
+        for hex, turn in posts:
+            for radius in (1, 3):
+                yield {"hex": prospects.written(hex), "radius": radius, "arrive": turn}
+
+    def adjustments(self, prospects: Prospects) -> Iterator[Keys]:
+        yield from super().adjustments(prospects)
+        yield from ({"hex": hex} for hex in prospects.near(self.hex))
+        yield from ({"radius": radius} for radius in range(5))
+        yield from ({"turns": turns} for turns in (None, 1, 2))
 
     def terms(self) -> dict[str, Any]:
         return {"hex": self.hex, "radius": self.radius, "turns": self.turns, "until": self.until}

@@ -1,6 +1,6 @@
 """Recon: stay over a hex, and reveal the enemy sites around it."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from airsim import fields
@@ -8,6 +8,7 @@ from airsim.board import Board, Hex
 from airsim.language import phrase, tr
 from airsim.orders.base import HexOrder
 from airsim.orders.effect import Effect
+from airsim.orders.prospects import Keys, Prospects
 from airsim.orders.view import FlightView, SkyView
 
 
@@ -32,6 +33,13 @@ class Recon(HexOrder):
 
     def turns_on_task(self) -> int:
         return self.turns
+
+    @classmethod
+    def proposals(cls, prospects: Prospects) -> Iterator[Keys]:
+        """Only for objectives: a search over other hexes would find hidden sites by trial."""
+        for one in prospects.objectives:
+            if one.type == "recon":
+                yield {"hex": prospects.written(one.hex), "turns": one.turns}
 
     def terms(self) -> dict[str, Any]:
         return {"hex": self.hex, "radius": self.radius, "turns": self.turns}

@@ -5,7 +5,6 @@ roster.yaml says which phase is next. It is written last, so a phase is either p
 
 import itertools
 import json
-from collections.abc import Mapping
 from functools import cached_property
 from pathlib import Path
 
@@ -33,15 +32,13 @@ class GameFolder:
         self.roster_file = path / "roster.yaml"
 
     @staticmethod
-    def begin(
-        out: Destination, campaign: Campaign, game: str, seed: int, languages: Mapping[str, str]
-    ) -> "GameFolder":
+    def begin(out: Destination, campaign: Campaign, settings: UmpireSpec) -> "GameFolder":
         if not isinstance(out, Under) and is_game(files.at_home(out)):
             message = tr(
                 "this folder holds a game; give it as the first argument, or name a new one"
             )
             raise InputError(Problem(message, str(out)))
-        label = f"{files.slug(game)}-game"
+        label = f"{files.slug(settings.game)}-game"
         path = files.claim(out, label, campaign.to_dict(), fresh=isinstance(out, Under))
         assert path is not None
         if is_game(path):  # It lies inside a folder that held something else.
@@ -49,7 +46,7 @@ class GameFolder:
         folder = GameFolder(path)
         files.write_json(path / "campaign.json", stamp() | campaign.to_dict())
         folder.write_roster(campaign.fresh_roster())
-        folder.write_settings(game, seed, languages)
+        folder.write_settings(settings)
         return folder
 
     @cached_property
@@ -69,8 +66,12 @@ class GameFolder:
     def settings(self) -> UmpireSpec:
         return load_umpire(self.path / _MARK, self.campaign.sides)
 
-    def write_settings(self, game: str, seed: int, languages: Mapping[str, str]) -> None:
-        document = stamp() | {"game": game, "seed": seed, "languages": dict(languages)}
+    def write_settings(self, settings: UmpireSpec) -> None:
+        document = stamp() | {key: getattr(settings, key) for key in ("game", "seed", "languages")}
+        if settings.computer:
+            document["computer"] = list(settings.computer)
+        if settings.budget is not None:
+            document["budget"] = settings.budget
         comment = tr("Not for players: the seed gives away the dice.")
         files.write_text(self.path / _MARK, dump_yaml(document, comment))
 

@@ -57,16 +57,15 @@ def answer(
         )
 
 
-def _head(question: planning.Inquiry, mode: str) -> dict[str, Any]:
-    aim = question.aim
+def head_of(aim: planning.Aim, mode: str, seed: int, budget: int) -> dict[str, Any]:
     goal = "maximize" if aim.sign > 0 else "minimize"
     return {
-        "seed": question.seed,
+        "seed": seed,
         "mode": mode,
         "side": aim.side,
         "metric": aim.metric,
         "goal": goal,
-        "budget": question.budget,
+        "budget": budget,
     }
 
 
@@ -92,7 +91,7 @@ def _best_plan(
         )
 
     best = found.finalists[0]
-    data = _head(question, "search") | {
+    data = head_of(aim, "search", seed, question.budget) | {
         "runs": found.runs_used,
         "best": entry(best) | {"scenario": best.variant.scenario.to_dict()},
         "tied": [one.variant.name for one in (*found.tied, *found.alike)],
@@ -161,7 +160,7 @@ def _equilibrium(
         for one in (found.first, found.second)
     }
     payoffs = [[estimate.to_dict() for estimate in row] for row in found.payoffs]
-    data = _head(question, "game") | {
+    data = head_of(aim, "game", seed, question.budget) | {
         "runs": found.runs,
         "sides": sides,
         "payoffs": payoffs,

@@ -8,7 +8,7 @@ from pathlib import Path
 from airsim import files, language
 from airsim.checking import rehearsal
 from airsim.checking.lessons import warnings_of
-from airsim.commandline import command
+from airsim.commandline import command, flag
 from airsim.errors import InputError, Notice, Problem
 from airsim.knowledge.view import View, view_of
 from airsim.language import tr
@@ -18,6 +18,7 @@ from airsim.output.handouts import write_handouts
 from airsim.output.result import Result
 from airsim.reading.yamlfile import dump_yaml
 from airsim.report import words
+from airsim.report.bestorders import guess_in_words
 from airsim.report.blocks import Block, Command, Report, Table, Text, short
 from airsim.report.briefing import Briefing
 from airsim.report.runs import verdict
@@ -26,6 +27,8 @@ from airsim.scenario.formats.dice import load_dice
 from airsim.scenario.formats.orders import Occasion, Orders, read_all
 from airsim.scenario.known import known_to
 from airsim.scenario.sources import Source
+from airsim.study.batch.crew import Crew
+from airsim.study.plans.computer import computers_orders
 from airsim.study.umpiring import ComingPhase
 from airsim.version import VERSION
 
@@ -60,6 +63,7 @@ class _Position:
 class Umpire:
     folder: GameFolder
     image_format: str | None
+    crew: Crew
     said: list[Block] = field(default_factory=list)
     notices: list[Notice] = field(default_factory=list)
 
@@ -92,6 +96,13 @@ class Umpire:
         occasion = Occasion(self._settings.game, number)
         new: dict[str, Orders] = {}
         for orders in read_all(sources, coming.scenario, occasion):
+            if orders.side in self._settings.computer:
+                message = tr(
+                    "the computer plays {side!r}; to take it over, add {option} none",
+                    side=orders.side,
+                    option=flag("computer"),
+                )
+                raise InputError(Problem(message, orders.file))
             if new.setdefault(orders.side, orders) is not orders:
                 message = tr(
                     "{file} is for {side!r} too; give one of them",
@@ -112,8 +123,11 @@ class Umpire:
         ordered, dice_file = coming.with_orders(both), folder.phase(number) / "table.dice.yaml"
         source = dice_file if dice is None and dice_file.exists() else dice
         script = None if source is None else load_dice(source, ordered)
-        is_complete = len(both) == len(coming.scenario.sides) and not wait
-        played = coming.play(both, self._settings.seed, script) if is_complete else None
+        missing = [side for side in coming.scenario.sides if side not in {o.side for o in both}]
+        is_complete = not wait and set(missing) <= set(self._settings.computer)
+        # It thinks last of all, so that its orders never lie in the folder before they are played.
+        own = [self._think(now, side) for side in missing] if is_complete else []
+        played = coming.play([*both, *own], self._settings.seed, script) if is_complete else None
 
         folder.phase(number).mkdir(exist_ok=True)
         if script is not None and dice is not None:
@@ -126,6 +140,8 @@ class Umpire:
             )
         if played is None:
             return now
+        for orders in own:
+            folder.write_orders(occasion.game, number, orders)
         runs.write_phase(
             folder.phase(number), folder.campaign.phases[number - 1],
             played.scenario, played.forces, played.events,
@@ -134,8 +150,28 @@ class Umpire:
         folder.commit(now.roster, played.roster)
         self.notices += played.notices
         text = tr("Phase {number} is played: {name}.", number=number, name=coming.title)
-        self.said.append(Text(f"{text} {verdict(played.events[-1]['score'], final=False)}"))
-        return _Position(folder)
+        after, score = _Position(folder), played.events[-1]["score"]
+        if secret := self._secret_sides(after):
+            points = sum(points for side, points in score.items() if side not in secret)
+            outcome = tr("You scored {points}. See replay.html and log.txt.", points=short(points))
+        else:
+            outcome = verdict(score, final=False)
+        self.said.append(Text(f"{text} {outcome}"))
+        return after
+
+    def _think(self, now: _Position, side: str) -> Orders:
+        """It is given the scenario of its side's known.yaml, and nobody's orders."""
+        settings, scenario = self._settings, now.coming.scenario
+        orders = computers_orders(
+            known_to(scenario, side), settings.seed, now.number, settings.budget, self.crew,
+            is_last=now.number == len(self.folder.campaign.phases),
+        )  # fmt: skip
+        return read_all([{"side": side, "orders": orders}], scenario)[0]
+
+    def _secret_sides(self, now: _Position) -> Sequence[str]:
+        """Against the computer, whoever reads the output is a player and not an organiser."""
+        computer = self._settings.computer
+        return computer if len(computer) == 1 and not now.is_over else ()
 
     def _conclude(self, now: _Position) -> Result:
         """Bring the files up to date with the roster, and say what is next."""
@@ -146,7 +182,8 @@ class Umpire:
             files.write_text(scenario_file, dump_yaml(now.coming.scenario.to_dict()))
         sides = folder.campaign.sides
         handouts = {side: self._hand_out(now, side) for side in sides}
-        waiting = now.waiting()
+        computer, secret = self._settings.computer, self._secret_sides(now)
+        waiting = [side for side in now.waiting() if side not in computer]
         rows = [
             [
                 words.side(side),
@@ -155,11 +192,20 @@ class Umpire:
                 short(now.roster.score[side]),
             ]
             for side in sides
+            if side not in secret
         ]
-        blocks = [
-            *self.said,
-            Table("", [tr("side"), tr("orders"), tr("send it this folder"), tr("score")], rows, 3),
-        ]
+        whither = tr("your folder") if secret else tr("send it this folder")
+        blocks = [*self.said, Table("", [tr("side"), tr("orders"), whither, tr("score")], rows, 3)]
+        if computer and not now.is_over:
+            text = tr(
+                "The computer plays {sides}, and knows only what its side knows.",
+                sides=", ".join(map(words.side, computer)),
+            )
+            blocks.append(Text(f"{text} {guess_in_words()}", "note"))
+        if secret:
+            blocks.append(
+                Text(tr("Open only your own folder: the rest tells its secrets."), "note")
+            )
         if now.is_over:
             page = self._write_final_report(now.roster)
             blocks.append(
@@ -184,14 +230,20 @@ class Umpire:
                 blocks += [Command(tr("When orders arrive"), asked), Text(text, "answer")]
             else:
                 blocks.append(Command(tr("To play the phase"), command("umpire", folder.path)))
-                blocks.append(Text(tr("Both sides' orders are in."), "answer"))
+                ready = (
+                    tr("No more orders are awaited.")
+                    if computer
+                    else tr("Both sides' orders are in.")
+                )
+                blocks.append(Text(ready, "answer"))
         data = {
             "game": self._settings.game,
             "phase": None if now.is_over else now.number,
             "waiting": waiting,
             "handouts": {side: str(path) for side, path in handouts.items()},
             "scenario": scenario_file and str(scenario_file),
-            "score": now.roster.score,
+            "score": {side: n for side, n in now.roster.score.items() if side not in secret},
+            "computer": list(computer),
         }
         report = Report(self._title(), blocks)
         return Result(_data=data, _report=lambda: report, _notices=self.notices, folder=folder.path)

@@ -15,7 +15,7 @@ from airsim.study.search import Search
 _MOST_LISTED = 12
 
 
-def _aim_in_words(aim: Aim) -> str:
+def aim_in_words(aim: Aim) -> str:
     if aim.sign > 0:
         return tr("the highest {metric} for {side}", metric=aim.metric, side=words.side(aim.side))
     return tr("the lowest {metric} for {side}", metric=aim.metric, side=words.side(aim.side))
@@ -73,7 +73,7 @@ def search_report(name: str, found: Search, aim: Aim, seed: int) -> Report:
         len(found.candidates),
     )
     report = Report(
-        batch_title(f"{name}: {_aim_in_words(aim)}", found.runs_used, seed),
+        batch_title(f"{name}: {aim_in_words(aim)}", found.runs_used, seed),
         [
             *(Text(answer, "answer") for answer in _search_answers(found)),
             Table(
@@ -121,7 +121,7 @@ def search_plots(found: Search, aim: Aim) -> Iterator[Plot]:
 
 
 def game_report(name: str, game: Equilibrium, aim: Aim, seed: int) -> Report:
-    report = Report(batch_title(f"{name}: {_aim_in_words(aim)}", game.runs, seed))
+    report = Report(batch_title(f"{name}: {aim_in_words(aim)}", game.runs, seed))
     for strategy in (game.first, game.second):
         mix = "; ".join(
             f"{plan} {percent(p)}"

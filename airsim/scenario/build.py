@@ -60,10 +60,16 @@ def build(
     sites = _read_sites(root, around, problems)
 
     options = head.rules.options()
+
+    def read_flight(
+        id: str, node: Node, faults: list[Problem]
+    ) -> tuple[FlightPlan | None, Uncertain | None]:
+        return FlightReader(node, replace(around, flight=id), hangar, options).read(faults)
+
     flights: dict[str, FlightPlan] = {}
     uncertain: dict[str, Uncertain] = {}
     for id, node in sorted(root.get("flights").entries().items()):
-        plan, draws = FlightReader(node, replace(around, flight=id), hangar, options).read(problems)
+        plan, draws = read_flight(id, node, problems)
         if plan is not None:
             flights[id] = plan
         if draws is not None:
@@ -162,6 +168,7 @@ def build(
         tree=root,
         origin=origin,
         notices=notices_in(problems),
+        read_flight=read_flight,
     )
 
 

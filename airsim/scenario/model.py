@@ -10,7 +10,7 @@ from airsim.board import Board, Hex, Memo
 from airsim.cards import Card
 from airsim.combat.fight import CombatRules
 from airsim.commandline import command
-from airsim.errors import Notice
+from airsim.errors import Notice, Problem
 from airsim.hexnames import HexNames
 from airsim.language import localized
 from airsim.reading.nodes import Node
@@ -117,6 +117,8 @@ class Scenario:
     tree: Node
     origin: Origin
     notices: tuple[Notice, ...]  # from reading it
+    # Reads another entry for the flight with an id, as this scenario would have.
+    read_flight: Callable[[str, Node, list[Problem]], tuple[FlightPlan | None, Uncertain | None]]
 
     @property
     def title(self) -> str:

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from airsim import fields
+from airsim import fields, limits
 from airsim.errors import Problem
 from airsim.language import LANGUAGES
 from airsim.reading.nodes import refuse
@@ -17,6 +17,8 @@ from airsim.scenario.formats.dice import Seed
 from airsim.scenario.sources import Opened
 from airsim.scenario.spec import Stamped
 
+LEAST_BUDGET = 200  # runs in which to write a side's orders
+
 
 class UmpireSpec(Stamped):
     game: fields.Text
@@ -24,6 +26,8 @@ class UmpireSpec(Stamped):
     languages: dict[fields.Id, Annotated[str, fields.keywords(LANGUAGES)]] = Field(
         default_factory=dict
     )
+    computer: tuple[fields.Id, ...] = ()
+    budget: Annotated[int, fields.whole(LEAST_BUDGET, limits.BUDGET)] | None = None
 
 
 def load_umpire(path: Path, sides: list[str]) -> UmpireSpec:
@@ -34,6 +38,8 @@ def load_umpire(path: Path, sides: list[str]) -> UmpireSpec:
     spec = validate(UmpireSpec, root, problems)
     for side, node in root.get("languages").entries().items():
         problems += consistency.known_side(side, node, sides)
+    for node in root.get("computer").items():
+        problems += consistency.known_side(node.value, node, sides)
     refuse(problems)
     assert spec is not None
     return spec

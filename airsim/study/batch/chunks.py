@@ -77,6 +77,7 @@ class Task:
     stop: int
     player: Callable[[dict[str, Any]], Player]
     meetings: bool = False
+    changes: Any = None  # what its player is to change in the document, for these runs alone
     version: str = VERSION
     additions: bytes = field(default_factory=registry.additions)
     lang: str = field(default_factory=language.current)

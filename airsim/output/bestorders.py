@@ -1,0 +1,160 @@
+"""The result of `plan` for a scenario, and the files that it leaves."""
+
+import json
+import re
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from airsim import files
+from airsim.files import Destination
+from airsim.language import tr
+from airsim.output.csvfile import write_csv
+from airsim.output.estimates import ESTIMATE_COLUMNS, estimate_cells, estimate_entries
+from airsim.output.plans import head_of
+from airsim.output.result import Result, publish
+from airsim.reading.yamlfile import dump_yaml
+from airsim.report import bestorders
+from airsim.study.batch.crew import Crew
+from airsim.study.batch.spec import chunk_size
+from airsim.study.batch.workers import Workers, hire
+from airsim.study.plans.arena import Arena
+from airsim.study.plans.findings import Choice, Findings, Showing, choices_of, measure
+from airsim.study.plans.planner import REPLY, Planner, Request
+from airsim.version import stamp
+
+_SHARE_FOR_MEASURING = 0.2
+_PLAN_FILE = re.compile(r"best-(plan|orders)(-\d+)?[.]yaml")
+
+
+def answer(
+    request: Request,
+    crew: Crew,
+    out: Destination | None,
+    image_format: str | None,
+    repeat: Callable[..., str],
+) -> Result:
+    """If it is stopped, the best so far is written before the exception goes on its way.
+
+    With no folder to keep it in, Ctrl-C returns it instead.
+    """
+    scenario, budget, seed = request.scenario, request.budget, request.seed
+    asked = [vars(request.aim), request.against, request.flights, budget, seed]
+    label = f"{files.slug(scenario.name)}-{files.slug(request.aim.side)}-plan-seed-{seed}"
+    folder = files.claim(out, label, ["plan", scenario.to_dict(), *asked])
+    size, for_measuring = len(request.theatre.flights), int(budget * _SHARE_FOR_MEASURING)
+    arena = Arena(request.theatre, seed, Workers())
+    planner = Planner(request, arena)
+    try:
+        with hire(crew, budget, size) as arena.workers:
+            planner.think(budget - for_measuring)
+            found = measure(request, planner, arena, for_measuring)
+    except BaseException as error:
+        if folder is None and not isinstance(error, KeyboardInterrupt):
+            raise
+        if folder is not None:
+            error.add_note(tr("The best plan so far is in {folder}", folder=folder))
+            if _is_finished(folder):
+                raise
+            # These come first, in case a second Ctrl-C follows.
+            _write_plans(folder, choices_of(scenario, request.aim.side, planner.mix))
+        arena.workers = Workers()
+        found = measure(request, planner, arena, chunk_size(size), interrupted=True)
+        result = _result(found, folder, None, repeat)
+        if folder is not None:
+            raise
+        return result
+    return _result(found, folder, image_format, repeat)
+
+
+def _is_finished(folder: Path) -> bool:
+    """The same search may have run to its end before, and half of it must not replace that."""
+    summary = folder / "summary.json"
+    return summary.is_file() and not json.loads(summary.read_bytes())["interrupted"]
+
+
+def _result(
+    found: Findings, folder: Path | None, image_format: str | None, repeat: Callable[..., str]
+) -> Result:
+    request = found.request
+    result = Result(
+        _data=_data(found),
+        _report=partial(bestorders.report, found),
+        _notices=request.scenario.notices,
+        folder=folder,
+    )
+    if folder is not None:
+        _write_plans(folder, found.mix)
+        rows = [("best", found.showings[0].estimate), ("baseline", found.baseline.estimate)]
+        rows += [(f"worth.{one.flight}.{one.order}", one.estimate) for one in found.worths]
+        cells = [
+            [name, request.aim.metric, *estimate_cells(estimate, found.runs, request.seed)]
+            for name, estimate in rows
+        ]
+        write_csv(folder / "summary.csv", [["figure", *ESTIMATE_COLUMNS], *cells])
+        rules = {request.scenario.title: request.scenario.rules}
+        publish(result, partial(bestorders.plots, found), image_format, rules, repeat)
+    return result
+
+
+def _write_plans(folder: Path, mix: list[Choice]) -> None:
+    numbered = {f"-{n}": one for n, one in enumerate(mix, 1)} if len(mix) > 1 else {}
+    # An interrupted attempt at the same search may have left plans that are in no mix any more.
+    is_retry = (folder / "best-plan.yaml").exists() and not _is_finished(folder)
+    stale = {path for path in folder.iterdir() if is_retry and _PLAN_FILE.fullmatch(path.name)}
+    for tail, choice in ({"": mix[0]} | numbered).items():
+        comment = bestorders.caption(choice)
+        documents = {"plan": choice.scenario.to_dict()}
+        if choice.fits_orders_file:
+            documents["orders"] = stamp() | {"side": choice.side, "orders": choice.plan.orders()}
+        for kind, document in documents.items():
+            path = folder / f"best-{kind}{tail}.yaml"
+            stale.discard(files.write_text(path, dump_yaml(document, comment)))
+    for path in stale:
+        path.unlink()
+
+
+def _data(found: Findings) -> dict[str, Any]:
+    request, best = found.request, found.mix[0]
+
+    def figures(showing: Showing) -> dict[str, Any]:
+        return showing.estimate.to_dict() | {"runs": found.runs, "figures": showing.figures}
+
+    def entry(choice: Choice, showing: Showing) -> dict[str, Any]:
+        return figures(showing) | {"gain": showing.gain.to_dict(), "orders": choice.plan.orders()}
+
+    data = head_of(request.aim, "generated", request.seed, request.budget) | {
+        "against": request.against,
+        "flights": list(request.flights[request.aim.side]),
+        "runs": found.runs_used,
+        "tried": found.tried,
+        "interrupted": found.interrupted,
+        "best": entry(best, found.showings[0]) | {"scenario": best.scenario.to_dict()},
+        "baseline": figures(found.baseline),
+        "explanation": list(bestorders.explanation(found)),
+        "worth": [
+            {"flight": one.flight, "order": one.order} | one.estimate.to_dict()
+            for one in found.worths
+        ],
+    }
+    if request.against == REPLY:
+        pairs = zip(found.mix, found.showings, strict=True)
+        data |= {
+            "mix": [{"share": one.share} | entry(one, showing) for one, showing in pairs],
+            "enemy_mix": [
+                {"share": one.share, "orders": one.plan.orders()} for one in found.enemy_mix
+            ],
+            "value": figures(found.whole) | {"gain": found.whole.gain.to_dict()},
+            "reply_gain": estimate_entries(found.reply_gains),
+        }
+    if request.guess is not None:
+        flights = request.theatre.tree.get("flights")
+        data["guess"] = {
+            kind: {id: flights.get(id).plain() for id in ids}
+            for kind, ids in (
+                ("sighted", request.guess.sighted),
+                ("supposed", request.guess.supposed),
+            )
+        }
+    return data

@@ -1,0 +1,1 @@
+"""A side's orders, written by search."""

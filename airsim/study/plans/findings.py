@@ -1,0 +1,137 @@
+"""What a search has found, measured on dice that had no part in finding it."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from airsim.phase.metrics import NUMBER, RATE
+from airsim.scenario.model import Scenario
+from airsim.scenario.reordering import with_orders
+from airsim.study.batch.chunks import Rows
+from airsim.study.batch.estimating import Gap, estimate_of
+from airsim.study.intervals import Estimate
+from airsim.study.plans.arena import Arena, Mix, Plan
+from airsim.study.plans.options import is_organisers
+from airsim.study.plans.planner import Planner, Request
+
+_FEWEST_RUNS = 2
+_AMPLE_RUNS = 2000  # Runs that a search has left over are spent only up to this.
+
+
+@dataclass(frozen=True)
+class Choice:
+    """One of the plans in a side's mix."""
+
+    side: str
+    plan: Plan
+    share: float
+    scenario: Scenario
+
+    @property
+    def fits_orders_file(self) -> bool:
+        return not is_organisers(self.plan.orders())
+
+
+@dataclass(frozen=True)
+class Showing:
+    """How a plan does against the enemy."""
+
+    estimate: Estimate
+    gain: Estimate  # over the written orders
+    figures: Mapping[str, float]  # the means of the side's score and losses, and the enemy's
+
+
+class Worth(NamedTuple):
+    flight: str
+    order: int
+    estimate: Estimate  # the plan, less the plan without this order
+
+
+@dataclass(frozen=True)
+class Findings:
+    request: Request
+    mix: list[Choice]  # the likeliest first
+    enemy_mix: list[Choice]  # if it replies
+    showings: list[Showing]  # of the mix's plans
+    baseline: Showing  # An enemy who replies has answered the written orders too.
+    whole: Showing  # of the mix as a whole
+    worths: list[Worth]  # in the likeliest plan
+    reply_gains: Mapping[str, Estimate]  # by side; over 0 is good for that side
+    runs: int  # for each of those figures
+    runs_used: int
+    tried: int
+    is_rate: bool
+    interrupted: bool
+
+
+def choices_of(scenario: Scenario, side: str, mix: Mix) -> list[Choice]:
+    written = dict(Plan.written(scenario, side).texts)
+
+    def choice(plan: Plan, share: float) -> Choice:
+        orders = plan.orders()
+        changed = {id: orders[id] for id, text in plan.texts if text != written[id]}
+        ordered = with_orders(scenario, side, changed)
+        return Choice(side, Plan.written(ordered, side), share, ordered)
+
+    return [choice(plan, share) for plan, share in mix.items()]
+
+
+def measure(
+    request: Request, planner: Planner, arena: Arena, budget: int, *, interrupted: bool = False
+) -> Findings:
+    """After an interruption, which wants a quick end, no order's worth is measured."""
+    aim, enemy, mix, against = request.aim, request.enemy, planner.mix, planner.enemy_mix
+    replies = [] if interrupted else planner.last_replies
+    games = [(planner.written, planner.answer_to_written), *((plan, against) for plan in mix)]
+    games += zip(replies, (against, mix), strict=False)
+    lesser = {} if interrupted else dict(_without_each(next(iter(mix)), request.flights[aim.side]))
+    if budget // (len(games) + len(lesser)) < _FEWEST_RUNS:
+        lesser = {}
+    games += [(plan, against) for plan in lesser.values()]
+    spare = 0 if interrupted else min(_AMPLE_RUNS, (request.budget - arena.used) // len(games))
+    runs = max(_FEWEST_RUNS, budget // len(games), spare)
+    figures = [f"side.{s}.{key}" for s in request.scenario.sides for key in ("score", "lost")]
+    played = arena.play(games, arena.fresh(runs), [aim.metric, *figures])
+
+    # Other orders can take a metric out of the range that it has with the written ones.
+    column = arena.columns[aim.metric]
+    if column.kind == RATE and not all(np.isin(rows[:, 0], (0, 1)).all() for rows in played):
+        column = replace(column, kind=NUMBER, high=np.inf)
+
+    def gap(own: Rows, other: Rows) -> Estimate:
+        blended = not np.isin([own[:, 0], other[:, 0]], (0, 1)).all()
+        suited = replace(column, kind=NUMBER) if blended else column
+        return Gap(suited).add(own[:, 0], other[:, 0]).estimate()
+
+    def showing(rows: Rows) -> Showing:
+        means = dict(zip(figures, rows[:, 1:].mean(axis=0).tolist(), strict=True))
+        return Showing(estimate_of(column, rows[:, 0]), gap(rows, played[0]), means)
+
+    own, rest = played[1 : 1 + len(mix)], played[1 + len(mix) :]
+    blend = np.average(own, axis=0, weights=list(mix.values()))
+    signs = zip(request.flights, (aim.sign, -aim.sign), rest[: len(replies)], strict=False)
+    worths = zip(lesser, rest[len(replies) :], strict=True)
+    return Findings(
+        request,
+        choices_of(request.scenario, aim.side, mix),
+        choices_of(arena.scenario, enemy, against) if enemy and enemy in request.flights else [],
+        list(map(showing, own)),
+        showing(played[0]),
+        showing(blend),
+        [Worth(*order, gap(own[0], rows)) for order, rows in worths],
+        {side: gap(rows, blend).times(sign) for side, sign, rows in signs},
+        runs,
+        arena.used,
+        planner.tried,
+        column.kind == RATE,
+        interrupted,
+    )
+
+
+def _without_each(plan: Plan, flights: Sequence[str]) -> Iterator[tuple[tuple[str, int], Plan]]:
+    orders = plan.orders()
+    for id in flights:
+        for n in range(len(orders[id])):
+            yield (id, n), plan.changed({id: orders[id][:n] + orders[id][n + 1 :]})
