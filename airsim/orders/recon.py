@@ -39,7 +39,10 @@ class Recon(HexOrder):
         """Only for objectives: a search over other hexes would find hidden sites by trial."""
         for one in prospects.objectives:
             if one.type == "recon":
-                yield {"hex": prospects.written(one.hex), "turns": one.turns}
+                yield {
+                    "hex": prospects.written(one.hex),
+                    "turns": one.turns if one.turns > 1 else None,
+                }
 
     def terms(self) -> dict[str, Any]:
         return {"hex": self.hex, "radius": self.radius, "turns": self.turns}

@@ -94,7 +94,9 @@ def explanation(found: Findings) -> Iterator[str]:
     request, best = found.request, found.mix[0]
     side, worded = request.aim.side, WordedOrders(best.scenario, best.side)
     if len(found.mix) == 1:
-        yield from worded.sentences()
+        written = Plan.written(request.scenario, side).orders()
+        kept = [id for id, own in best.plan.orders().items() if own and own == written[id]]
+        yield from worded.sentences(kept)
     new, old = (
         {
             "score": number(one.figures[f"side.{side}.score"], 1),
@@ -104,11 +106,12 @@ def explanation(found: Findings) -> Iterator[str]:
         for one in (found.whole, found.baseline)
     )
     if new != old:
+        values = new | {f"old_{key}": value for key, value in old.items()}
         yield tr(
             "On average you score {score}, concede {conceded} and lose {lost} aircraft; "
             "with the written orders, {old_score}, {old_conceded} and {old_lost}.",
-            **new, **{f"old_{key}": value for key, value in old.items()},
-        )  # fmt: skip
+            **values,
+        )
     sure = [one for one in found.worths if one.estimate.is_sure()]
     key = max(sure, key=lambda one: request.aim.sign * one.estimate.mean, default=None)
     if key and request.aim.sign * key.estimate.mean > 0 and len(found.worths) > 1:
@@ -141,7 +144,7 @@ def _orders_table(found: Findings) -> Table:
 def _mix_table(title: str, mix: Sequence[Choice]) -> Table:
     rows = []
     for n, choice in enumerate(mix, 1):
-        sentences = WordedOrders(choice.scenario, choice.side).sentences(in_full=len(mix) > 1)
+        sentences = WordedOrders(choice.scenario, choice.side).sentences()
         head = [str(n), percent(choice.share)]
         rows += [[*(["", ""] if line else head), text] for line, text in enumerate(sentences)]
     return Table(title, [tr("plan"), tr("share"), tr("orders")], rows, 3)

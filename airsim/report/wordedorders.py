@@ -1,20 +1,37 @@
 """One side's orders in words."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from airsim.language import phrase, tr
+from airsim.orders.base import Order
+from airsim.reading.tidy import RANDOM, is_random
 from airsim.report import words
 from airsim.scenario.model import Scenario
-from airsim.scenario.plans import Mission
 from airsim.scenario.spec import given
 
-_STANCES = {
+_IN_THE_TASK = ("type", "hex", "radius", "site", "flight", "airfield", "aim", "then")
+# A key that is not here, as of a registered order, is shown as the file has it.
+_KEYS = {
+    "start": phrase("from turn {value}"),
+    "arrive": phrase("arriving in turn {value}"),
+    "until": phrase("until turn {value}"),
+    "turns": phrase("turns on task: {value}"),
+    "delay": phrase("delay: {value}"),
+    "after": phrase("after {value}"),
+    "relieves": phrase("relieving {value}"),
+    "via": phrase("via {value}"),
+    "avoid": phrase("round the flak"),
+    "repeat": phrase("again and again"),
+    "points": phrase("points: {value}"),
+    "troops": phrase("troops: {value}"),
+    "withdraw_at": phrase("leaving at strength {value}"),
+    "withdraw_after": phrase("leaving after stage {value}"),
+}
+_DOCTRINE = {
     "attack": phrase("attacking"),
     "press_on": phrase("pressing on"),
     "flee": phrase("fleeing from fights"),
-}
-_TARGETS = {
     "fighters": phrase("fighters first"),
     "bombers": phrase("bombers first"),
     "weakest": phrase("the weakest first"),
@@ -36,49 +53,53 @@ class WordedOrders:
         return " → ".join(self.naming.planned(id, number, leg.leg) for leg in legs)
 
     def in_full(self, id: str, number: int) -> str:
-        mission = self._own[id].missions[number]
-        return ", ".join([self.task(id, number), *self._details(mission)])
+        """With whatever the task's own words leave out."""
+        plan, details = self._own[id], []
+        for key, node in plan.node.get("orders", number).entries().items():
+            if key not in _IN_THE_TASK:
+                drawn = key == RANDOM or is_random(node)
+                details += [f"{key} ?"] if drawn else self._detail(key, plan.missions[number].order)
+        return ", ".join([self.task(id, number), *details])
 
-    def sentences(self, *, in_full: bool = False) -> Iterator[str]:
-        """One for each package: the flights that share a first task, with their escorts."""
+    def sentences(self, kept: Sequence[str] = ()) -> Iterator[str]:
+        """One for each package: the flights with the same orders, and their escorts.
+
+        The flights in `kept` are only named, unless they have a part in a package that is new.
+        """
+        flying = {id: plan.missions for id, plan in self._own.items() if plan.missions}
+        leads = {id for id, missions in flying.items() if not missions[0].order.charges()}
         guards, packages = defaultdict(list), defaultdict(list)
-        flying = {id: plan.missions[0] for id, plan in self._own.items() if plan.missions}
-        leads = {id for id, mission in flying.items() if not mission.order.charges()}
-        for id, mission in flying.items():
-            if charges := [one for one in mission.order.charges() if one in leads]:
+        for id, missions in flying.items():
+            charges = [one for one in missions[0].order.charges() if one in leads]
+            if charges and len(missions) == 1:
                 guards[charges[0]].append(id)
             else:
-                packages[self.in_full(id, 0) if in_full else self.task(id, 0)].append(id)
+                sorties = (self.in_full(id, n) for n in range(len(missions)))
+                packages[f"; {tr('then')} ".join(sorties)].append(id)
+        unchanged = []
         for task, ids in packages.items():
+            escorts = [guard for id in ids for guard in guards[id]]
             text = f"{self.naming.names(ids)}: {task}"
-            if escorts := [guard for id in ids for guard in guards[id]]:
-                text += ", " + tr("escorted by {flights}", flights=self.naming.names(escorts))
-            yield text + "."
+            if escorts:
+                text += "; " + tr("escorted by {flights}", flights=self.naming.names(escorts))
+            if {*ids, *escorts} <= set(kept):
+                unchanged += ids + escorts
+            else:
+                yield text + "."
+        if unchanged:
+            yield tr("As written: {flights}.", flights=self.naming.names(unchanged))
         if idle := [id for id in self._own if id not in flying]:
             yield tr("Staying at home: {flights}.", flights=self.naming.names(idle))
 
-    def _details(self, mission: Mission) -> Iterator[str]:
-        """Whatever the task's own words leave out."""
-        order, node = mission.order, mission.node
-        if order.arrive is not None:
-            yield tr("arriving in turn {turn}", turn=order.arrive)
-        elif order.start > 1:
-            yield tr("from turn {turn}", turn=order.start)
-        if order.after is not None:
-            yield tr("after {flight}", flight=self.naming.name(order.after.flight))
-        if order.via:
-            yield tr("via {hexes}", hexes=", ".join(map(self._scenario.names.title, order.via)))
-        if order.avoid:
-            yield tr("round the flak")
-        if order.repeat:
-            yield tr("again and again")
-        doctrine = given(order.doctrine)
-        for key, wordings in ("stance", _STANCES), ("targets", _TARGETS):
-            if key in doctrine:
-                yield tr(wordings[doctrine[key]])
-        yield from (f"{key} {doctrine[key]}" for key in doctrine if key.startswith("withdraw"))
-        said = {"type", "hex", "radius", "site", "flight", "airfield", "aim", "doctrine", "then"}
-        said |= {"start", "arrive", "after", "via", "avoid", "repeat"}
-        for key, value in node.entries().items():
-            if key not in said and not value.children():
-                yield f"{key} {value.plain()}"
+    def _detail(self, key: str, order: Order) -> list[str]:
+        value = getattr(order, key, None)
+        if not value:
+            return []
+        if key == "doctrine":
+            settings = given(order.doctrine).items()
+            return [tr(_DOCTRINE.get(v) or _KEYS[k], value=v) for k, v in settings if v is not None]
+        if key == "via":
+            value = ", ".join(map(self._scenario.names.title, value))
+        elif key in ("after", "relieves"):
+            value = self.naming.name(getattr(value, "flight", value))
+        return [tr(_KEYS[key], value=value) if key in _KEYS else f"{key} {value}"]
