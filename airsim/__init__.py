@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from airsim.api.odds import matchups, odds
     from airsim.api.orders import register_order
     from airsim.api.referee import referee
+    from airsim.api.review import review
     from airsim.api.runs import check, load, replay, run
     from airsim.api.studies import interactions, plan
     from airsim.api.umpire import umpire
@@ -46,6 +47,7 @@ __all__ = [
     "register_order",
     "replay",
     "resume",
+    "review",
     "run",
     "scenarios",
     "schema",
@@ -62,6 +64,7 @@ _HOMES = {
     "orders.base": ("HexOrder", "Order"),
     "orders.effect": ("Effect",),
     "api.referee": ("referee",),
+    "api.review": ("review",),
     "api.runs": ("check", "load", "replay", "run"),
     "api.umpire": ("umpire",),
     "webapp.serving": ("app",),

@@ -54,24 +54,36 @@ def run(
             arguments.scenario_of(scenario, overrides, orders),
             image_format_of(plots),
         )
-        if seed is None and (stored := runs.stored_run(scenario)):
-            seed, dice = stored["seed"], dice or stored.get("dice")
-            run = stored.get("run") if run is None else run
-            stop_after = stop_after or stored.get("stop_after")
-        script = None if dice is None else load_dice(dice, loaded)
-        seed = arguments.seed_of(script.seed if script and seed is None else seed)
-        run = arguments.run_of((script and script.run) or 0 if run is None else run)
-        if stop_after is not None:
-            stop_after = arguments.whole("stop_after", stop_after, loaded.first_turn, limits.TURNS)
+        setup = setup_of(scenario, loaded, seed, run, dice, stop_after)
         if side is not None and save_state is not None:
             raise InputError(tr("a saved state holds both sides' secrets; give side or save_state"))
         side = arguments.side_of(side, loaded)
-        setup = runs.Setup(loaded, seed, run, script, stop_after)
         save = None if save_state is None else saves.of_game(save_state, loaded, dice)
         result = runs.play(setup, partial(files.claim, out), image_format, side)
         if save is not None:
             runs.save_state(result, save)
         return result
+
+
+def setup_of(
+    source: ScenarioSource,
+    loaded: Scenario,
+    seed: int | None,
+    run: int | None,
+    dice: Source | None,
+    stop_after: int | None = None,
+) -> runs.Setup:
+    """What is not given comes from a stored run or the dice file, if they have it."""
+    if seed is None and (stored := runs.stored_run(source)):
+        seed, dice = stored["seed"], dice or stored.get("dice")
+        run = stored.get("run") if run is None else run
+        stop_after = stop_after or stored.get("stop_after")
+    script = None if dice is None else load_dice(dice, loaded)
+    seed = arguments.seed_of(script.seed if script and seed is None else seed)
+    run = arguments.run_of((script and script.run) or 0 if run is None else run)
+    if stop_after is not None:
+        stop_after = arguments.whole("stop_after", stop_after, loaded.first_turn, limits.TURNS)
+    return runs.Setup(loaded, seed, run, script, stop_after)
 
 
 def check(

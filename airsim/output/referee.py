@@ -22,6 +22,7 @@ from airsim.report.blocks import Command, Line, Log, Report, Text
 from airsim.report.questions import Question
 from airsim.scenario.sources import Source
 from airsim.tabletop.sitting import Decision, Sitting
+from airsim.version import stamp
 
 
 class Referee:
@@ -104,6 +105,8 @@ class Referee:
                     folder=self._folder,
                     _notices=played._notices,
                 )
+                if self._folder is not None:
+                    files.write_json(self._folder / runs.WHOLE_GAME_FILE, stamp() | setup.to_dict())
             return replace(played, _data=played._data | data, _report=lambda: report)
 
     def _next_command(self, dice_file: Path) -> Command:

@@ -29,6 +29,7 @@ from airsim.tabletop.scripted import ScriptedTabletop
 from airsim.version import FORMAT, stamp
 
 PHASE_FILE = "phase.json"  # stands for summary.json in the folder of a campaign's phase
+WHOLE_GAME_FILE = "summary-whole.json"  # beside a refereed game's view, for a review to play again
 
 
 @dataclass(kw_only=True, repr=False)

@@ -1,6 +1,6 @@
 """Play one air phase, from the draws before it to the reckoning after it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, Final
 
@@ -13,7 +13,7 @@ from airsim.phase.score import tidy_sum
 from airsim.phase.sky import LossReport, OrderReport, Sky, Tabletop
 from airsim.phase.turns import play_turns
 from airsim.scenario import loading
-from airsim.scenario.model import Forces, Scenario
+from airsim.scenario.model import Draw, Forces, Scenario
 from airsim.version import FORMAT, VERSION
 
 _CHANCE_STEPS: Final = 1_000_000
@@ -36,9 +36,14 @@ class Phase:
     """Run `run` of a seed. Call `play` once, after any of the methods that prepare for it."""
 
     def __init__(
-        self, scenario: Scenario, seed: int, run: int = 0, number: int = 0, *, draw: bool = True
-    ) -> None:
-        """`number` tells the phases of a campaign apart, so that each has dice of its own."""
+        self, scenario: Scenario, seed: int, run: int = 0, number: int = 0, *,
+        draw: bool = True, fixed: Mapping[str, Any] | None = None,
+    ) -> None:  # fmt: skip
+        """`number` tells the phases of a campaign apart, so that each has dice of its own.
+
+        `fixed` holds draws that have fallen already, as `draws` gives them.
+        """
+        self._fixed: Mapping[str, Any] = fixed or {}
         self.picks: dict[str, tuple[int, ...]] = {}
         self.draws: dict[str, Any] = {}
         self.last_turn = scenario.turns
@@ -50,15 +55,16 @@ class Phase:
             for rank, plan in enumerate(plans):
                 uncertain = scenario.uncertain.get(plan.id)
                 if uncertain is not None:
-                    picks = [lots.below(plan.id, d.path, len(d.options)) for d in uncertain.draws]
+                    picks = [self._pick(lots, plan.id, one) for one in uncertain.draws]
                     self.picks[plan.id] = tuple(picks)
                     plans[rank] = uncertain.plan_for(tuple(picks))
                     for place, drawn in enumerate(uncertain.draws):
                         self.draws[drawn.path] = drawn.options[picks[place]].plain()
                 if plan.present < 1:
+                    path = f"flights.{plan.id}.present"
                     present = _comes_up(lots, plan.id, "present", plan.present)
-                    self.draws[f"flights.{plan.id}.present"] = present
-                    if not present:
+                    self.draws[path] = self._fixed.get(path, present)
+                    if not self.draws[path]:
                         absent.append(rank)
         self.sky = Sky(scenario, plans, SeededDice(seed, run, number))
         for rank in absent:
@@ -66,16 +72,27 @@ class Phase:
         if scenario.doubtful_weather:
             self._draw_weather(SeededDice(seed, run, number) if draw else None)
 
+    def _pick(self, lots: SeededDice, flight: str, draw: Draw) -> int:
+        if draw.path in self._fixed:
+            return [option.plain() for option in draw.options].index(self._fixed[draw.path])
+        return lots.below(flight, draw.path, len(draw.options))
+
     def _draw_weather(self, lots: SeededDice | None) -> None:
         """With no lots to draw, all weather comes that can."""
         sky, rules = self.sky, self.sky.scenario.house_rules
         for number, path in sky.scenario.doubtful_weather.items():
             chance = rules.weather[number].chance
             if lots is not None:
-                self.draws[path] = _comes_up(lots, f"weather.{number}", "chance", chance)
+                comes = _comes_up(lots, f"weather.{number}", "chance", chance)
+                self.draws[path] = self._fixed.get(path, comes)
             if not self.draws.get(path, chance):
                 sky.missed_weather.append(number)
         sky.modifiers = rules.in_force(sky.missed_weather)
+
+    def seat(self, table: Tabletop) -> None:
+        """Put every roll and choice to a table, and keep no events."""
+        self.sky.tabletop = table
+        self.sky.dice.watch(None, table.roll)
 
     def keep_journal(self, table: Tabletop | None = None) -> list[events.Event]:
         """Record events from now on, in the list returned."""

@@ -38,6 +38,7 @@ class Table:
     rows: Sequence[Sequence[str]]
     words: int = 1  # how many columns, from the left, hold words and not numbers
     note: str = ""
+    links: Sequence[str] = ()  # on a page, where each row's second cell leads
 
 
 @dataclass(frozen=True)

@@ -89,16 +89,21 @@ def _rules_table(rules: Mapping[str, Iterable[tuple[str, Any]]]) -> Table:
 
 
 def replay_page(
-    scenario: Scenario, events: list[Event], title: str, views: Mapping[str, View]
+    scenario: Scenario,
+    events: list[Event],
+    title: str,
+    views: Mapping[str, View],
+    review: Mapping[str, Any] | None = None,
 ) -> str:
-    """The reader can switch to any of the `views`."""
+    """The reader can switch to any of the `views`. A `review` is a curve for the whole truth."""
     script = scripts.joined(scripts.WEB / "player.js")
     return page(
         "replay.html",
         title=title,
         key=log.key(scenario, events),
         data=_replay_data(scenario, events)
-        | {"board": scenery.board_entry(scenario), "words": scripts.translations(script)},
+        | {"board": scenery.board_entry(scenario), "words": scripts.translations(script)}
+        | ({"review": review} if review else {}),
         views=[_replay_data(view.scenario, view.events) for view in views.values()],
         script=script,
     )

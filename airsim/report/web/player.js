@@ -2,6 +2,7 @@
 import { readAddress, writeAddress } from "./address.js";
 import { Board } from "./board.js";
 import { Counters } from "./counters.js";
+import { Curve } from "./curve.js";
 import { byId, chosenView, data, html, wantedSide } from "./dom.js";
 import { Game, clocks } from "./game.js";
 import { Panels } from "./panels.js";
@@ -17,6 +18,7 @@ const stepAt = (event) => {
   const step = steps.findIndex((index) => index >= event);
   return step < 0 ? steps.length - 1 : step;
 };
+const share = (index) => (100 * index) / Math.max(1, steps.length - 1);
 const turnStarts = data.lines.filter((line) => line.kind === "turn").map((line) => stepAt(line.event));
 
 const shownSide = wantedSide();
@@ -25,6 +27,8 @@ const board = new Board(() => game.index >= 0 && counters.place(game, clock));
 const counters = new Counters(board, data.flights, select);
 const setting = new Setting();
 const panels = new Panels(select, (event) => jump(stepAt(event)));
+// A side's view has events of its own, which the review does not number.
+const curve = data.review && !chosenView ? new Curve((event) => share(stepAt(event)), (event) => jump(stepAt(event))) : null;
 let [step, clock, selected, playing, waited, lastFrame] = [0, 0, null, false, 0, null];
 
 function show() {
@@ -32,6 +36,7 @@ function show() {
   counters.place(game, clock);
   setting.update(game);
   panels.update(game, selected);
+  curve?.update(game.index);
   byId("scrubber").value = step;
   writeAddress({ event: steps[step], ...(selected !== null && { flight: selected }), ...(chosenView && { side: data.viewer }) });
 }
@@ -116,7 +121,6 @@ function frame(now) {
 }
 
 function drawMarks() {
-  const share = (index) => (100 * index) / Math.max(1, steps.length - 1);
   let labelled = -Infinity;
   for (const start of turnStarts) {
     const label = share(start) - labelled > 6 ? String(data.events[steps[start]].turn) : "";

@@ -1,0 +1,106 @@
+"""The account of a played game: expected + luck + choices = result."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from airsim.errors import InputError
+from airsim.events import Event
+from airsim.language import tr
+from airsim.phase.metrics import Column
+from airsim.scenario.model import Scenario
+from airsim.study.batch.chunks import Rows
+from airsim.study.batch.crew import Crew
+from airsim.study.batch.workers import hire
+from airsim.study.intervals import Estimate
+from airsim.study.review.choices import MOST_WEIGHED, Scales, Weighed
+from airsim.study.review.moments import Cuts, Moment
+from airsim.study.review.positions import Positions, estimate
+from airsim.study.views import wish
+from airsim.tabletop.record import Decided, Record
+
+MOST_RUNS = 100_000
+MOST_ROLLS = 10_000
+_USUAL_RUNS = 1000
+_FEWEST_USUAL_RUNS = 100
+# The events in all the runs of a long game's curve, which take about a minute of one core.
+_EVENTS_IN_ALL = 20_000_000
+
+
+@dataclass(frozen=True)
+class Account:
+    side: str
+    metric: Column
+    runs: int
+    result: float
+    expected: Estimate
+    chance: Estimate  # to win, at the start
+    luck: Estimate
+    choices: Estimate
+    own_choices: Estimate
+    enemy_choices: Estimate
+    percentile: Estimate
+    outcomes: Rows  # the metric in each run from the start
+    moments: list[Moment]
+    weighed: list[Weighed]
+    unweighed: int
+
+    @property
+    def good(self) -> int:
+        return wish(self.metric, self.side)
+
+
+class Inquest:
+    """A review that is ready to be played."""
+
+    def __init__(
+        self, scenario: Scenario, events: Sequence[Event], record: Record, side: str,
+        metric: Column, runs: int | None,
+    ) -> None:  # fmt: skip
+        _check_size(record)
+        self._scenario, self._record, self._side, self._metric = scenario, record, side, metric
+        self._cuts, self._scales = Cuts(record, events), Scales(scenario, record, events, side)
+        affordable = _EVENTS_IN_ALL // (len(events) * self._cuts.count) // 100 * 100
+        self.runs = runs or max(_FEWEST_USUAL_RUNS, min(_USUAL_RUNS, affordable))
+
+    def hold(self, seed: int, crew: Crew) -> Account:
+        scenario, side, runs = self._scenario, self._side, self.runs
+        good, names = wish(self._metric, side), [self._metric.name, f"side.{side}.win"]
+        most = (self._cuts.count - 1) * runs + self._scales.most_runs(runs)
+        with hire(crew, most, len(scenario.flights)) as workers:
+            positions = Positions(scenario, self._record, names, seed, workers)
+            moments = self._cuts.moments(positions, runs)
+            weighed = self._scales.weigh(positions, runs, good)
+        if crew.progress is not None and most:
+            crew.progress(most, most)  # Options that were plainly worse left runs unspent.
+
+        own, enemy = np.zeros(runs), np.zeros(runs)
+        for number, entry in enumerate(self._record.entries):
+            if isinstance(entry, Decided) and entry.departs:
+                whose = own if scenario.flights[entry.flight].side == side else enemy
+                whose += positions.change(positions.after(number), number + 1)
+        outcomes, result = positions.values(0), float(positions.result[0])
+        beaten = 50 + 50 * np.sign(good * (result - outcomes).round(9))  # A tie counts half.
+        return Account(
+            side, self._metric, runs, result, estimate(outcomes), positions.chance(0),
+            estimate(result - outcomes - own - enemy), estimate(own + enemy),
+            estimate(own), estimate(enemy), estimate(beaten).within(0, 100), outcomes,
+            moments, weighed, self._scales.left_out,
+        )  # fmt: skip
+
+
+def _check_size(record: Record) -> None:
+    choices = [one for one in record.entries if isinstance(one, Decided)]
+    rolls, departures = len(record.entries) - len(choices), sum(one.departs for one in choices)
+    if rolls > MOST_ROLLS or departures > MOST_WEIGHED:
+        raise InputError(
+            tr(
+                "this game is too long to review: it has {rolls:,} rolls and {choices:,} choices "
+                "against doctrine, and the limits are {most_rolls:,} and {most_choices:,}",
+                rolls=rolls,
+                choices=departures,
+                most_rolls=MOST_ROLLS,
+                most_choices=MOST_WEIGHED,
+            )
+        )
