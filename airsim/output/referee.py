@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from airsim import files, language
-from airsim.commandline import flag
+from airsim.commandline import command, flag
 from airsim.dice.seeded import DiceRoll
 from airsim.errors import InputError
 from airsim.files import Destination
@@ -95,6 +95,9 @@ class Referee:
             setup = runs.Setup(scenario, self._sitting.seed, self._sitting.run, self._script)
             image_format, side = image_format_of(plots), self._sitting.viewer
             played = runs.play(setup, lambda *_: self._folder, image_format, side)
+            if self._folder is not None and self._sitting.side is None and scenario.view is None:
+                judging = command("review", self._folder, side=side or scenario.sides[0])
+                blocks.append(Command(tr("To tell luck from choices"), judging))
             whole = played._report()
             report = Report(
                 whole.title, [*(b for b in whole.blocks[1:] if not isinstance(b, Log)), *blocks]

@@ -15,26 +15,21 @@ from airsim.study.review.moments import Moment
 REPLAY = "replay.html"
 _MOST_SWINGS = 8
 _MOST_HINTS = 8
-_NOISE = "~"
 
 
 def review_report(told: Commentary, title: str) -> Report:
     account = told.account
     blocks: list[Block] = [Text(text, "answer") for text in _answers(told)]
-    tables = [_sums(account), _swings(told), _own_choices(told), _enemy_choices(told)]
-    blocks += tables
+    blocks += [_sums(account), _swings(told), _own_choices(told), _enemy_choices(told)]
     notes = [
         tr_count(
             "Each position is valued by playing the rest of the phase {count:,} time by doctrine.",
             "Each position is valued by playing the rest of the phase {count:,} times by doctrine.",
             account.runs,
         ),
+        tr('"Noise" marks a difference that so many runs cannot tell from none.'),
         tr("A review shows both sides' secrets, so it is for after the game."),
     ]
-    if any(cell.startswith(_NOISE) for table in tables for row in table.rows for cell in row[1:]):
-        notes.insert(
-            0, tr("~ marks a difference that is within its own noise; more runs may tell.")
-        )
     return Report(title, [*blocks, *(Text(note, "note") for note in notes)])
 
 
@@ -77,7 +72,7 @@ def _answers(told: Commentary) -> Iterator[str]:
     else:
         dice = tr("The dice were unkind.")
     rank = tr(
-        "The result is better than {share}% of games from the same start, counting half the ties.",
+        "The result beats {share}% of games from the same start (its percentile; ties count half).",
         share=number(account.percentile.mean, 0),
     )
     yield f"{dice} {rank}"
@@ -114,20 +109,16 @@ def _sums(account: Account) -> Table:
         row(tr("enemy's choices"), account.enemy_choices, enemy),
         [tr("result"), number(account.result), ""],
     ]
-    note = tr(
-        "The chance to win at the start: {chance}.",
-        chance=estimates.in_words(account.chance, rate=True),
-    )
-    return Table("", ["", *estimates.headings()], rows, note=note)
+    chance = f"{percent(account.chance.mean)} ({estimates.interval(account.chance, rate=True)})"
+    note = tr("The chance to win at the start: {chance}.", chance=chance)
+    return Table(tr("What made the result"), ["", *estimates.headings()], rows, note=note)
 
 
 def _difference(figure: Estimate, sure: bool) -> str:
     if figure.always_zero:
         return "0"
-    text = number(figure.mean, signed=True)
-    if figure.varied:
-        text += f" (±{number(figure.half_width)})"
-    return text if sure else _NOISE + text
+    doubts = [f"±{number(figure.half_width)}"] * bool(figure.varied) + [tr("noise")] * (not sure)
+    return number(figure.mean, signed=True) + (f" ({', '.join(doubts)})" if doubts else "")
 
 
 def _link(event: int) -> str:

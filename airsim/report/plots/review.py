@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
-from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
@@ -14,7 +13,7 @@ from airsim.language import tr
 from airsim.report import palette
 from airsim.report.blocks import clipped, number, short
 from airsim.report.moments import Commentary
-from airsim.report.plots.style import legend_below, new_figure
+from airsim.report.plots.style import new_figure
 from airsim.study.intervals import Estimate
 from airsim.study.review.account import Account
 from airsim.study.review.moments import Moment
@@ -26,12 +25,8 @@ _MOST_BARS = 40
 
 def review_plot(told: Commentary, largest: Sequence[Moment], title: str) -> Figure:
     account = told.account
-    figure = new_figure(title, 10, 6.2)
-    axes = figure.subplot_mosaic(
-        [["value", "outcomes"], ["chance", "."]], width_ratios=[5, 1], height_ratios=[3, 2]
-    )
-    value, chance, outcomes = axes["value"], axes["chance"], axes["outcomes"]
-    outcomes.sharey(value)
+    figure = new_figure(title, 9, 7.6)
+    value, chance, outcomes = figure.subplots(3, height_ratios=[5, 3, 2])
     _curve(value, [account.expected, *(one.value for one in account.moments)], palette.INK)
     _curve(chance, [account.chance, *(one.chance for one in account.moments)], _CHANCE)
     value.axhline(account.expected.mean, color=palette.MUTED, linewidth=0.8, linestyle=":")
@@ -42,19 +37,15 @@ def review_plot(told: Commentary, largest: Sequence[Moment], title: str) -> Figu
     for one in (value, chance):
         _label_time(one, told)
     _outcomes(outcomes, account)
-    entries: list[tuple[Artist, str]] = [
-        (_key("o", _GAIN), tr("a gain")),
-        (_key("o", _LOSS), tr("a setback")),
-        (_key("o", palette.MUTED), tr("within noise")),
-    ]
-    if any(moment.choice for moment in account.moments):
-        entries.append((_key("D", palette.INK), tr("a choice")))
-    legend_below(figure, entries)
+    keys = [("o", _GAIN, tr("a gain")), ("o", _LOSS, tr("a setback"))]
+    keys += [(".", palette.MUTED, tr("within noise"))]
+    keys += [("D", palette.INK, tr("a choice"))] * any(one.choice for one in account.moments)
+    value.legend(
+        [Line2D([], [], marker=mark, color=colour, linestyle="") for mark, colour, _ in keys],
+        [label for *_, label in keys],
+        loc="upper left", bbox_to_anchor=(0, -0.08), ncols=len(keys), handletextpad=0,
+    )  # fmt: skip
     return figure
-
-
-def _key(marker: str, colour: str) -> Line2D:
-    return Line2D([], [], marker=marker, color=colour, linestyle="")
 
 
 def _curve(axes: Axes, points: Sequence[Estimate], colour: str) -> None:
@@ -67,16 +58,23 @@ def _curve(axes: Axes, points: Sequence[Estimate], colour: str) -> None:
 
 
 def _mark_moments(axes: Axes, account: Account, largest: Sequence[Moment]) -> None:
-    for place, moment in enumerate(account.moments, 1):
+    """The largest swings are labelled first, and the others where there is room."""
+    labelled: list[tuple[int, bool]] = []
+    room = len(account.moments) / _MOST_TICKS
+    for place, moment in sorted(enumerate(account.moments, 1), key=lambda p: -abs(p[1].swing.mean)):
         swing, height = moment.swing.mean, moment.value.mean
         colour = palette.MUTED if not moment.sure else _GAIN if account.good * swing > 0 else _LOSS
-        marker, size = ("D", 7) if moment.choice else ("o", 6 if moment.sure else 3)
+        marker, size = ("D", 7) if moment.choice else ("o", 5 if moment.sure else 3)
         axes.plot(place, height, marker, color=colour, markersize=size, zorder=3)
-        if moment.sure and (moment.choice or any(moment is one for one in largest)):
+        up = swing > 0
+        crowded = any(abs(place - other) < room and up == above for other, above in labelled)
+        if moment.sure and not crowded and (moment.choice or moment in largest):
+            labelled.append((place, up))
             axes.annotate(
-                number(swing, signed=True), (place, height), (0, 9 if swing > 0 else -9),
+                number(swing, signed=True), (place, height), (0, 7 if up else -7),
                 textcoords="offset points", color=colour, fontweight="bold", size=8,
-                ha="center", va="bottom" if swing > 0 else "top",
+                ha="center", va="bottom" if up else "top",
+                bbox={"color": "white", "alpha": 0.8, "pad": 0.5},
             )  # fmt: skip
 
 
@@ -89,7 +87,7 @@ def _label_time(axes: Axes, told: Commentary) -> None:
         if when != labels[max(labels)] and place - max(labels) >= gap:
             labels[place] = when
     axes.set_xticks(list(labels), list(labels.values()))
-    axes.margins(x=0.03, y=0.1)
+    axes.margins(x=0.03, y=0.14)
 
 
 def _outcomes(axes: Axes, account: Account) -> None:
@@ -101,13 +99,14 @@ def _outcomes(axes: Axes, account: Account) -> None:
         gap, half = gap * np.ceil((levels[-1] - levels[0]) / gap / _MOST_BARS), gap / 2
         runs = np.bincount(((levels - levels[0] + half) // gap).astype(int), runs)
         levels = levels[0] - half + gap * (np.arange(len(runs)) + 0.5)
-    axes.barh(levels, runs / account.runs, 0.85 * gap, color="#b9bec7")
-    axes.axhline(account.result, color=palette.INK, linewidth=1.2)
+    axes.bar(levels, runs / account.runs, 0.85 * gap, color="#b9bec7")
+    axes.axvline(account.result, color=palette.INK, linewidth=1.2)
     axes.annotate(
-        f"{tr('result')} {short(account.result)}", (1, account.result), (0, 3),
-        xycoords=axes.get_yaxis_transform(), textcoords="offset points", ha="right",
+        f"{tr('result')} {short(account.result)}", (account.result, 1), (4, 0),
+        xycoords=axes.get_xaxis_transform(), textcoords="offset points", va="top",
     )  # fmt: skip
-    axes.set_title(tr("All outcomes"))
-    axes.xaxis.set_major_locator(MaxNLocator(3, steps=[1, 2, 5, 10]))
-    axes.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
-    axes.tick_params(labelleft=False)
+    axes.set_title(tr("How games from the same start ended"))
+    axes.margins(x=0.08, y=0.3)
+    axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
+    axes.yaxis.set_major_locator(MaxNLocator(3, steps=[1, 2, 5, 10]))
+    axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))

@@ -71,7 +71,7 @@ class Scales:
             changes = {
                 one: estimate(positions.change(*swaps[number, one])) for one in choice.options
             }
-            best = max(changes, key=lambda one: good * changes[one].mean)
+            best = max(changes, key=lambda one: (good * changes[one].mean, one == choice.default))
             if good * changes[best].mean > 0:
                 loss = changes[best].times(-1)
             else:
