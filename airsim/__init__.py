@@ -18,14 +18,17 @@ if TYPE_CHECKING:
     from airsim.api.referee import referee
     from airsim.api.review import review
     from airsim.api.runs import check, load, replay, run
+    from airsim.api.sensitivity import sensitivity
     from airsim.api.studies import interactions, plan
     from airsim.api.umpire import umpire
     from airsim.orders.base import HexOrder, Order
     from airsim.orders.effect import Effect
+    from airsim.tabletop.decisions import Decision
     from airsim.webapp.serving import app
 
 __version__ = VERSION
 __all__ = [
+    "Decision",
     "Effect",
     "HexOrder",
     "InputError",
@@ -51,6 +54,7 @@ __all__ = [
     "run",
     "scenarios",
     "schema",
+    "sensitivity",
     "sweep",
     "umpire",
 ]
@@ -66,6 +70,8 @@ _HOMES = {
     "api.referee": ("referee",),
     "api.review": ("review",),
     "api.runs": ("check", "load", "replay", "run"),
+    "api.sensitivity": ("sensitivity",),
+    "tabletop.decisions": ("Decision",),
     "api.umpire": ("umpire",),
     "webapp.serving": ("app",),
     "api.studies": ("interactions", "plan"),

@@ -13,6 +13,8 @@ _RENAMED = {"overrides": "set", "variants": "variant", "humans": "human", "langu
 
 
 def flag(argument: str) -> str:
+    if argument == "policies":  # Only a program can give them.
+        return argument
     return "--" + _RENAMED.get(argument, argument).replace("_", "-")
 
 

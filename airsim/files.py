@@ -21,7 +21,7 @@ _STAMP = ".airsim"
 RESULT_NAMES = re.compile(
     r"(summary|report|replay|events|log|map|timeline|plan|odds|matchups|job|runs|chunks|orders"
     r"|scores|completion|differences|sweep|interactions|candidates|payoffs|campaign"
-    r"|handouts|taken|review|worth|sensitivity|(fight|phase)-\d+)"
+    r"|handouts|taken|review|worth|sensitivity|fights|losses|(fight|phase)-\d+)"
     r"(-.*)?([.](json|jsonl|csv|html|txt|png|svg|parquet|md))?|"
     r"(best-(plan|orders)(-.*)?|roster|umpire|game[.]dice)[.]yaml",
     re.IGNORECASE,

@@ -12,6 +12,7 @@ from airsim import limits, spelling
 from airsim.commandline import flag
 from airsim.errors import InputError, Problem
 from airsim.language import tr
+from airsim.output.result import TABLE_NAMES
 from airsim.scenario import sources
 from airsim.scenario.formats.orders import load_with_orders, read_all
 from airsim.scenario.known import check_side
@@ -115,3 +116,14 @@ def crew_of(jobs: int | None, scheduler: str | None, progress: Progress) -> Crew
     if jobs is not None and scheduler is not None:
         raise InputError(tr("give jobs or scheduler, not both: a cluster has its own workers"))
     return Crew(None if jobs is None else whole("jobs", jobs, 1, limits.JOBS), scheduler, progress)
+
+
+def words_of(given: Iterable[str] | None) -> list[str] | None:
+    """From a list, or from one text with commas."""
+    return given.split(",") if isinstance(given, str) else None if given is None else list(given)
+
+
+def tables_of(tables: Iterable[str] | None) -> tuple[str, ...]:
+    named = words_of(tables if isinstance(tables, Iterable | None) else str(tables)) or []
+    chosen = {spelling.one_of("tables", one, TABLE_NAMES) for one in named}
+    return tuple(name for name in TABLE_NAMES if name in chosen)

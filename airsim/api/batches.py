@@ -9,6 +9,7 @@ from typing import Any
 from airsim import files, language, spelling
 from airsim.api import arguments
 from airsim.api.arguments import OrderFiles, Overrides, Progress, ScenarioSource, Sources
+from airsim.api.policies import Rivals, rivals_of
 from airsim.commandline import command, flag, varied
 from airsim.errors import InputError, Problem
 from airsim.files import Destination
@@ -38,6 +39,8 @@ def batch(
     seed: int | None = None,
     until: Mapping[str, float] | None = None,
     max_runs: int | None = None,
+    policies: Rivals = None,
+    tables: Sequence[str] | None = None,
     orders: OrderFiles = None,
     overrides: Overrides = None,
     jobs: int | None = None,
@@ -54,7 +57,7 @@ def batch(
     Give `runs`, or `until={metric: half_width}` to stop once those 95% intervals are so narrow.
     """
     with language.speaking(lang):
-        variants = arguments.variants_of(scenarios, overrides, orders)
+        variants = _led_by(policies, arguments.variants_of(scenarios, overrides, orders))
         if until and runs is not None:
             raise InputError(tr("give runs or until, not both; max_runs limits an until"))
         if max_runs is not None and not until:
@@ -66,7 +69,14 @@ def batch(
         if targets:
             runs = _DEFAULT_MAX_RUNS if max_runs is None else max_runs
         spec = _spec(
-            "batch", variants, _DEFAULT_RUNS if runs is None else runs, seed, None, rows, targets
+            "batch",
+            variants,
+            _DEFAULT_RUNS if runs is None else runs,
+            seed,
+            None,
+            rows,
+            targets,
+            tables,
         )
         return _carry_out(spec, out, jobs, scheduler, plots, csv, progress)
 
@@ -78,6 +88,8 @@ def compare(
     runs: int = _DEFAULT_RUNS,
     seed: int | None = None,
     metric: str | None = None,
+    policies: Rivals = None,
+    tables: Sequence[str] | None = None,
     orders: OrderFiles = None,
     overrides: Overrides = None,
     jobs: int | None = None,
@@ -91,11 +103,13 @@ def compare(
 ) -> Batch:
     """Play scenarios on the same dice, and measure each against the first.
 
-    `variants={name: {path: value}}` adds variants of the first.
+    `variants={name: {path: value}}` adds variants of the first, and so does a list of several
+    `policies` for a side, in which None is its doctrine.
     """
     with language.speaking(lang):
         loaded = arguments.variants_of([*arguments.listed(scenarios), *more], overrides, orders)
         loaded += arguments.named_variants(loaded[0].scenario, variants)
+        loaded = _led_by(policies, loaded)
         if len(loaded) < 2:
             raise InputError(
                 tr("there is nothing to compare with; give a second scenario, or a variant")
@@ -103,7 +117,7 @@ def compare(
         names = [variant.name for variant in loaded]
         if len(set(names)) < len(names):
             raise InputError(tr("two variants have the same name: {names}", names=", ".join(names)))
-        spec = _spec("compare", loaded, runs, seed, metric, rows, {})
+        spec = _spec("compare", loaded, runs, seed, metric, rows, {}, tables)
         return _carry_out(spec, out, jobs, scheduler, plots, csv, progress)
 
 
@@ -114,6 +128,8 @@ def sweep(
     runs: int | None = None,
     seed: int | None = None,
     metric: str | None = None,
+    policies: Rivals = None,
+    tables: Sequence[str] | None = None,
     orders: OrderFiles = None,
     overrides: Overrides = None,
     jobs: int | None = None,
@@ -138,7 +154,13 @@ def sweep(
         )
         named = [*arguments.listed(scenario), *more]
         if (fight := _fight_among(named)) is not None:
-            for name, given in {"orders": orders, "scheduler": scheduler}.items():
+            unfit = {
+                "orders": orders,
+                "scheduler": scheduler,
+                "policies": policies,
+                "tables": tables,
+            }
+            for name, given in unfit.items():
                 if given:
                     raise InputError(
                         Problem(tr("this is for scenarios, not for a fight"), flag(name))
@@ -153,8 +175,9 @@ def sweep(
         loaded = making.sweep_cells(
             arguments.variants_of(named, overrides, orders), cells, flag("vary")
         )
+        loaded = _led_by(policies, loaded, as_axes=True)
         spec = _spec(
-            "sweep", loaded, _DEFAULT_RUNS if runs is None else runs, seed, metric, rows, {}
+            "sweep", loaded, _DEFAULT_RUNS if runs is None else runs, seed, metric, rows, {}, tables
         )
         return _carry_out(spec, out, jobs, scheduler, plots, csv, progress)
 
@@ -162,6 +185,7 @@ def sweep(
 def resume(
     folder: str | os.PathLike[str],
     *,
+    policies: Rivals = None,
     jobs: int | None = None,
     scheduler: str | None = None,
     plots: str | bool | None = "png",
@@ -169,10 +193,19 @@ def resume(
     lang: str | None = None,
     progress: Progress = None,
 ) -> Batch:
-    """Finish the batch, comparison or sweep stored in a folder, or open one that is finished."""
+    """Finish the batch, comparison or sweep stored in a folder, or open one that is finished.
+
+    One that was begun with `policies` needs the same again to be finished.
+    """
     with language.speaking(lang), csvfile.writing(csv):
         crew = arguments.crew_of(jobs, scheduler, progress)
-        return batches.resume(files.at_home(folder), crew, image_format_of(plots))
+        given = [one for own in rivals_of(policies, []).values() for one in own if one]
+        return batches.resume(files.at_home(folder), crew, image_format_of(plots), given)
+
+
+def _led_by(policies: Rivals, variants: list[Variant], *, as_axes: bool = False) -> list[Variant]:
+    rivals = rivals_of(policies, (one.scenario for one in variants))
+    return making.with_policies(variants, rivals, as_axes=as_axes) if rivals else variants
 
 
 def _fight_among(named: Sequence[ScenarioSource]) -> Source | None:
@@ -237,6 +270,7 @@ def _spec(
     metric: str | None,
     rows: str,
     until: dict[str, float],
+    tables: Sequence[str] | None,
 ) -> BatchSpec:
     return BatchSpec(
         kind,
@@ -247,6 +281,7 @@ def _spec(
         until=until,
         metric=None if metric is None else check_metric(metric, variants),
         rows=spelling.one_of("rows", rows, ("parquet", "csv")),
+        tables=arguments.tables_of(tables),
     )
 
 

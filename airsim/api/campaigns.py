@@ -1,6 +1,7 @@
 """Campaigns of several phases."""
 
 import os
+from collections.abc import Sequence
 
 from airsim import language
 from airsim.api import arguments
@@ -25,6 +26,7 @@ def campaign(
     roster: Source | None = None,
     stop_after: int | None = None,
     save_roster: str | os.PathLike[str] | None = None,
+    tables: Sequence[str] | None = None,
     overrides: Overrides = None,
     jobs: int | None = None,
     scheduler: str | None = None,
@@ -51,6 +53,8 @@ def campaign(
             )
         runs, run = None if runs is None else arguments.runs_of(runs), arguments.run_of(run or 0)
         stretch, seed = Stretch(loaded, start, last), arguments.seed_of(seed)
-        call = campaigns.Call(campaign, changes, seed, run, runs, roster, stop_after)
+        call = campaigns.Call(
+            campaign, changes, seed, run, runs, roster, stop_after, arguments.tables_of(tables)
+        )
         saved = None if save_roster is None else saves.of_roster(save_roster, loaded, campaign)
         return campaigns.play(stretch, call, crew, saved, out, image_format)

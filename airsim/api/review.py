@@ -8,14 +8,15 @@ from airsim.api import arguments
 from airsim.api.arguments import OrderFiles, Overrides, Progress, ScenarioSource
 from airsim.api.runs import setup_of
 from airsim.commandline import command, flag
-from airsim.errors import InputError, Problem, suggestion
+from airsim.errors import InputError, Problem
 from airsim.files import Destination
 from airsim.language import tr
 from airsim.output import played
 from airsim.output.result import Result, image_format_of
 from airsim.output.review import review as hold_review
+from airsim.scenario.known import check_side
 from airsim.scenario.sources import Source
-from airsim.study.batch.spec import Variant, check_metric
+from airsim.study.batch.spec import Variant
 from airsim.study.review.account import MOST_RUNS
 
 
@@ -64,13 +65,8 @@ def review(
             dice_file = dice if isinstance(dice, str | os.PathLike | None) else "DICE.yaml"
             again = setup.scenario.origin.command
             repeat = partial(again, "review", dice=dice_file, run=setup.run or None)
-        side, sides = spelling.identifier(str(side)), found.scenario.sides
-        if side not in sides:
-            message = tr(
-                "there is no side {side!r}; {advice}", side=side, advice=suggestion(side, sides)
-            )
-            raise InputError(Problem(message, flag("side")))
+        side = check_side(found.scenario, spelling.identifier(str(side)))
         whole = Variant(found.scenario.name, found.scenario)
-        column = whole.columns[check_metric(metric or f"side.{side}.margin", [whole])]
+        column = whole.formula(metric or f"side.{side}.margin").column
         repeat = partial(repeat, seed=seed, side=side, metric=metric)
         return hold_review(found, side, column, runs, seed, crew, out, image_format, repeat)

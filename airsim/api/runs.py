@@ -7,6 +7,7 @@ from pathlib import Path
 from airsim import files, language, limits, spelling
 from airsim.api import arguments
 from airsim.api.arguments import OrderFiles, Overrides, ScenarioSource
+from airsim.api.policies import OnePerSide, policies_of
 from airsim.errors import InputError
 from airsim.files import Destination
 from airsim.language import tr
@@ -39,6 +40,7 @@ def run(
     stop_after: int | None = None,
     save_state: str | os.PathLike[str] | None = None,
     side: str | None = None,
+    policies: OnePerSide = None,
     orders: OrderFiles = None,
     overrides: Overrides = None,
     out: Destination | None = None,
@@ -59,6 +61,8 @@ def run(
             raise InputError(tr("a saved state holds both sides' secrets; give side or save_state"))
         side = arguments.side_of(side, loaded)
         save = None if save_state is None else saves.of_game(save_state, loaded, dice)
+        if chosen := policies_of(policies, loaded):
+            setup = setup.decided_by(chosen)
         result = runs.play(setup, partial(files.claim, out), image_format, side)
         if save is not None:
             runs.save_state(result, save)

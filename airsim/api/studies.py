@@ -5,7 +5,7 @@ from functools import partial
 
 from airsim import language, limits, spelling
 from airsim.api import arguments
-from airsim.api.arguments import OrderFiles, Overrides, Progress, ScenarioSource
+from airsim.api.arguments import OrderFiles, Overrides, Progress, ScenarioSource, Sources
 from airsim.commandline import command, flag
 from airsim.errors import InputError, Problem
 from airsim.files import Destination
@@ -15,18 +15,17 @@ from airsim.output.interactions import interactions as measure_interactions
 from airsim.output.result import Result, image_format_of
 from airsim.scenario.formats.study import load_study
 from airsim.scenario.formats.umpire import LEAST_BUDGET
-from airsim.scenario.model import Scenario
+from airsim.scenario.model import NO_FILE, Scenario
 from airsim.scenario.overrides import plain_changes
 from airsim.scenario.sources import Source, open_source
 from airsim.study import interactions as grounding
 from airsim.study import planning
-from airsim.study.batch.spec import Variant, check_metric, default_metric
 from airsim.study.plans.planner import REPLY, WRITTEN, request_for
 
 
 def interactions(
-    scenario: ScenarioSource,
-    *,
+    scenario: Sources,
+    *more: ScenarioSource,
     metric: str | None = None,
     runs: int = 1000,
     seed: int | None = None,
@@ -41,20 +40,24 @@ def interactions(
     lang: str | None = None,
     progress: Progress = None,
 ) -> Result:
-    """Ground each flight in turn, then each pair, and measure what changes on the same dice."""
+    """Ground each flight in turn, then each pair, and measure what changes on the same dice.
+
+    Over several scenarios, it also tells what each type of order is worth.
+    """
     with language.speaking(lang), csvfile.writing(csv):
-        loaded, image_format = (
-            arguments.scenario_of(scenario, overrides, orders),
-            image_format_of(plots),
-        )
+        loaded = arguments.variants_of([*arguments.listed(scenario), *more], overrides, orders)
         runs, seed = arguments.runs_of(runs), arguments.seed_of(seed)
-        crew = arguments.crew_of(jobs, scheduler, progress)
-        ids = grounding.choose_flights(loaded, _listed(flights))
-        name = check_metric(
-            metric or default_metric(loaded, [f"flights.{id}" for id in ids]),
-            [Variant(loaded.name, loaded)],
-        )
-        return measure_interactions(loaded, ids, name, runs, seed, crew, out, image_format)
+        crew, named = arguments.crew_of(jobs, scheduler, progress), arguments.words_of(flights)
+        if named is not None and len(loaded) > 1:
+            raise InputError(Problem(tr("this is for one scenario at a time"), flag("flights")))
+        subjects = [grounding.subject_of(one, named, metric) for one in loaded]
+        origins = [one.scenario.origin for one in loaded]
+        repeat = partial(
+            command, "interactions", *(one.source or NO_FILE for one in origins),
+            orders=list(origins[0].order_files), overrides=origins[0].overrides, metric=metric,
+            flights=named and ",".join(subjects[0].ids), runs=runs, seed=seed,
+        )  # fmt: skip
+        return measure_interactions(subjects, runs, seed, crew, out, image_format_of(plots), repeat)
 
 
 def plan(
@@ -85,7 +88,10 @@ def plan(
         changes, image_format = plain_changes(overrides), image_format_of(plots)
         crew, seed = arguments.crew_of(jobs, scheduler, progress), arguments.seed_of(seed)
         if isinstance(study, Scenario) or _holds_scenario(study, side):
-            scenario, named = arguments.scenario_of(study, overrides, orders), _listed(flights)
+            scenario, named = (
+                arguments.scenario_of(study, overrides, orders),
+                arguments.words_of(flights),
+            )
             request = request_for(
                 scenario,
                 _planning_side(side, scenario),
@@ -147,7 +153,3 @@ def _planning_side(side: str | None, scenario: Scenario) -> str:
         )
         raise InputError(scenario.tree.problem(message))
     return chosen
-
-
-def _listed(flights: Sequence[str] | None) -> Sequence[str] | None:
-    return flights.split(",") if isinstance(flights, str) else flights

@@ -49,12 +49,19 @@ Svg = Annotated[bool, typer.Option("--svg", help="Draw SVG, not PNG.")]
 Open = Annotated[bool, typer.Option("--open", help="Open the page in a browser.")]
 Runs = Annotated[int | None, typer.Option(help="How many runs of each variant.  [default: 1000]")]
 MetricOption = Annotated[
-    str | None, typer.Option(help="The metric to judge by; by default a side's margin.")
+    str | None,
+    typer.Option(help="A metric, or arithmetic over metrics; by default a side's margin."),
 ]
 Jobs = Annotated[int | None, typer.Option(help="Worker processes; by default one for each core.")]
 Scheduler = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Play on a Dask cluster.")]
 RowsOption = Annotated[
     str | None, typer.Option(metavar="parquet|csv", help="The file with a row for each run.")
+]
+TablesOption = Annotated[
+    str | None,
+    typer.Option(
+        metavar="A,B,...", help="Write these for all runs: fights, losses, orders, events."
+    ),
 ]
 Csv = Annotated[
     str | None, typer.Option(metavar="plain|excel-ru", help="excel-ru: semicolons, decimal commas.")

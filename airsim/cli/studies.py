@@ -17,6 +17,10 @@ if TYPE_CHECKING:
 Scenarios = Annotated[
     list[str] | None, typer.Argument(help="Scenario files, shipped names, or a folder.")
 ]
+Variants = Annotated[
+    list[str] | None,
+    typer.Option(metavar="NAME:PATH=VALUE,...", help="A variant of the first scenario."),
+]
 # These say where and how to work and what to show, and do not change the rows.
 _FREE_ON_RESUME = {
     "resume",
@@ -55,13 +59,20 @@ def _study(
             )
         else:
             shared |= {"overrides": overrides(typed["settings"]), "out": destination(typed["out"])}
-            shared |= given(orders=typed.get("orders") or None)
+            shared |= given(orders=typed.get("orders") or None, tables=typed.get("tables"))
             result = function(
                 subject, seed=typed["seed"], progress=progress, **shared, **given(**own)
             )
     console.show(
         result, typed["as_json"], typed["lang"], "report.html" if typed["open_it"] else None
     )
+
+
+def _variants(texts: list[str] | None) -> dict[str, dict[str, Any]]:
+    from airsim.reading.settings import parse_settings
+
+    named = options.pairs(texts, ":", "--variant", "NAME:PATH=VALUE")
+    return {name: parse_settings([text], "--variant") for name, text in named.items()}
 
 
 @app.command()
@@ -78,6 +89,7 @@ def batch(
     ] = None,
     seed: options.SeedOption = None,
     rows: options.RowsOption = None,
+    tables: options.TablesOption = None,
     resume: options.Resume = None,
     orders: options.OrdersOption = None,
     settings: options.Settings = None,
@@ -100,14 +112,12 @@ def batch(
 def compare(
     context: typer.Context,
     scenarios: Scenarios = None,
-    variant: Annotated[
-        list[str] | None,
-        typer.Option(metavar="NAME:PATH=VALUE,...", help="A variant of the first scenario."),
-    ] = None,
+    variant: Variants = None,
     runs: options.Runs = None,
     metric: options.MetricOption = None,
     seed: options.SeedOption = None,
     rows: options.RowsOption = None,
+    tables: options.TablesOption = None,
     resume: options.Resume = None,
     orders: options.OrdersOption = None,
     settings: options.Settings = None,
@@ -122,10 +132,7 @@ def compare(
     as_json: options.Json = False,
 ) -> None:
     """Compare variants on the same dice."""
-    from airsim.reading.settings import parse_settings
-
-    named = options.pairs(variant, ":", "--variant", "NAME:PATH=VALUE")
-    variants = {name: parse_settings([text], "--variant") for name, text in named.items()}
+    variants = _variants(variant)
     _study(
         context, airsim.compare, scenarios, variants=variants, runs=runs, metric=metric, rows=rows
     )
@@ -134,8 +141,9 @@ def compare(
 @app.command()
 def sweep(
     context: typer.Context,
-    scenario: Annotated[
-        str | None, typer.Argument(help="A scenario file, or a shipped name.")
+    scenarios: Annotated[
+        list[str] | None,
+        typer.Argument(help="Scenario files, shipped names, a folder, or a fight."),
     ] = None,
     vary: Annotated[
         list[str] | None,
@@ -145,6 +153,7 @@ def sweep(
     metric: options.MetricOption = None,
     seed: options.SeedOption = None,
     rows: options.RowsOption = None,
+    tables: options.TablesOption = None,
     resume: options.Resume = None,
     orders: options.OrdersOption = None,
     settings: options.Settings = None,
@@ -165,13 +174,13 @@ def sweep(
         path: [parse_value(part, "--vary") for part in split_commas(text)]
         for path, text in options.pairs(vary, "=", "--vary", "PATH=V1,V2").items()
     }
-    _study(context, airsim.sweep, scenario, vary=values, runs=runs, metric=metric, rows=rows)
+    _study(context, airsim.sweep, scenarios, vary=values, runs=runs, metric=metric, rows=rows)
 
 
 @app.command()
 def interactions(
     context: typer.Context,
-    scenario: options.ScenarioArgument,
+    scenarios: Scenarios = None,
     metric: options.MetricOption = None,
     flights: Annotated[
         str | None, typer.Option(metavar="A,B,...", help="Ground only these flights.")
@@ -191,7 +200,35 @@ def interactions(
     as_json: options.Json = False,
 ) -> None:
     """Find what each order is worth, and which need each other."""
-    _study(context, airsim.interactions, scenario, metric=metric, flights=flights, runs=runs)
+    _study(context, airsim.interactions, scenarios, metric=metric, flights=flights, runs=runs)
+
+
+@app.command()
+def sensitivity(
+    context: typer.Context,
+    scenario: options.ScenarioArgument,
+    metric: options.MetricOption = None,
+    variant: Variants = None,
+    worlds: Annotated[
+        int | None, typer.Option(help="Random worlds to test a variant in.  [default: 40]")
+    ] = None,
+    runs: options.Runs = None,
+    seed: options.SeedOption = None,
+    orders: options.OrdersOption = None,
+    settings: options.Settings = None,
+    jobs: options.Jobs = None,
+    scheduler: options.Scheduler = None,
+    out: options.Out = None,
+    no_plots: options.NoPlots = False,
+    svg: options.Svg = False,
+    open_it: options.Open = False,
+    csv: options.Csv = None,
+    lang: options.Lang = None,
+    as_json: options.Json = False,
+) -> None:
+    """Find how much airsim's own default values matter."""
+    own = {"metric": metric, "variants": _variants(variant), "worlds": worlds, "runs": runs}
+    _study(context, airsim.sensitivity, scenario, **own)
 
 
 @app.command()
@@ -260,6 +297,7 @@ def campaign(
     ] = None,
     seed: options.SeedOption = None,
     run: options.RunNumber = None,
+    tables: options.TablesOption = None,
     settings: options.Settings = None,
     jobs: options.Jobs = None,
     scheduler: options.Scheduler = None,

@@ -7,30 +7,29 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
-import pyarrow as pa
-import pyarrow.parquet as pq
-
 from airsim import files
 from airsim.commandline import command, named_changes, varied
-from airsim.errors import InputError, Notice, WorkError
+from airsim.errors import InputError, Notice, Problem, WorkError
 from airsim.files import Destination
 from airsim.language import tr
 from airsim.output.csvfile import unless_plain, write_csv
 from airsim.output.estimates import ESTIMATE_COLUMNS, cell_rows, estimate_cells, estimate_entries
-from airsim.output.result import Result, publish
+from airsim.output.parquet import write_parquet
+from airsim.output.result import RUNS, Result, publish
 from airsim.output.runs import label_of, write_replay
 from airsim.phase.play import Phase
 from airsim.report import batches, comparisons, sweeps
 from airsim.report.blocks import Plot, Report
-from airsim.report.runs import run_title
+from airsim.report.runs import policy_notes, run_title
 from airsim.scenario.model import NO_FILE
 from airsim.study.batch import running, store
 from airsim.study.batch.crew import Crew
 from airsim.study.batch.garbage import collected_seldom
-from airsim.study.batch.running import Played, column_type, mixed_column, row_schema, row_tables
+from airsim.study.batch.running import Played, row_schema, row_tables
 from airsim.study.batch.spec import BatchSpec, Variant
 from airsim.study.batch.workers import hire
-from airsim.study.variants import SCENARIO
+from airsim.study.variants import SCENARIO, with_code
+from airsim.tabletop.policies import Policies, Policy, PolicyTable, names_of
 from airsim.version import VERSION
 
 _REPORTS: dict[str, tuple[Callable[[Played], Report], Callable[[Played], Iterable[Plot]]]] = {
@@ -57,25 +56,6 @@ class Batch(Result):
         """The estimates of the first scenario or cell."""
         return estimate_entries(self._played.summaries[0].estimates)
 
-    def to_arrow(self, *, summary: bool = False) -> Any:
-        if not summary:
-            return pa.concat_tables(row_tables(self._played))
-        names, *rows = _summary_rows(self._played)
-        columns = [[row[n] for row in rows] for n in range(len(names))]
-        return pa.table(
-            [mixed_column(values, column_type(values)) for values in columns], names=names
-        )
-
-    def to_pandas(self, *, summary: bool = False) -> Any:
-        return self.to_arrow(summary=summary).to_pandas()
-
-    def to_polars(self, *, summary: bool = False) -> Any:
-        try:
-            import polars
-        except ImportError:
-            raise InputError(tr("to_polars needs polars: pip install polars")) from None
-        return polars.from_arrow(self.to_arrow(summary=summary))
-
 
 def play(spec: BatchSpec, crew: Crew, out: Destination | None, image_format: str | None) -> Batch:
     label = f"{label_of(spec.variants[0].scenario)}-{spec.kind}-seed-{spec.seed}"
@@ -85,12 +65,15 @@ def play(spec: BatchSpec, crew: Crew, out: Destination | None, image_format: str
     return _carry_out(spec, crew, folder, image_format)
 
 
-def resume(folder: Path, crew: Crew, image_format: str | None) -> Batch:
+def resume(folder: Path, crew: Crew, image_format: str | None, policies: Sequence[Policy]) -> Batch:
     spec, begun_with = store.load_spec(folder)
+    spec = with_code(spec, policies)
     files.check_writable(folder / "summary.json")
-    if spec.version != VERSION:
-        if played := running.read_finished(store.FolderStore(folder, spec)):
+    if spec.version != VERSION or spec.lacks_policies:
+        if played := running.read_finished(spec, folder):
             return _finish(played, folder, image_format)
+        if spec.lacks_policies:
+            raise InputError(Problem(_to_finish_in_python(spec), str(folder)))
         # No stored chunk has the fingerprint that this gives the batch.
         spec, begun_with = replace(spec, version=VERSION), spec.version
         store.save_spec(folder, spec, begun_with)
@@ -114,15 +97,30 @@ def _carry_out(
 ) -> Batch:
     flights = max(len(variant.scenario.flights) for variant in spec.variants)
     try:
-        chunks = store.Store() if folder is None else store.FolderStore(folder, spec)
+        chunks = store.Store() if folder is None else store.FolderStore.of(folder, spec)
         with hire(crew, spec.runs * len(spec.variants), flights) as workers:
             played = running.play(spec, chunks, workers)
         return _finish(played, folder, image_format, notices)
     except (KeyboardInterrupt, OSError, WorkError) as error:
-        if folder is not None:
+        if folder is not None and _has_policies(spec):
+            error.add_note(f"{folder}: {_to_finish_in_python(spec)}")
+        elif folder is not None:
             going_on = command(spec.kind, resume=folder, csv=unless_plain())
             error.add_note(tr("What was done is kept. To finish: {command}", command=going_on))
         raise
+
+
+def _has_policies(spec: BatchSpec) -> bool:
+    return any(variant.policies for variant in spec.variants)
+
+
+def _to_finish_in_python(spec: BatchSpec) -> str:
+    names = dict.fromkeys(one.name for v in spec.variants for one in v.policies.values())
+    return tr(
+        "this batch is not finished, and its policies ({names}) are not stored; "
+        "give them to airsim.resume(folder, policies=...)",
+        names=", ".join(names),
+    )
 
 
 @collected_seldom()
@@ -133,7 +131,10 @@ def _finish(
     report, plots = _REPORTS[spec.kind]
     result = Batch(
         _data=_data(played),
-        _report=partial(report, played),
+        _report=partial(_with_policies, report, played),
+        _rows=partial(_summary_rows, played),
+        _tables={RUNS: partial(row_tables, played)}
+        | {name: partial(running.named_table, played, name) for name in spec.tables},
         _notices=[
             *notices,
             *(one for variant in spec.variants for one in variant.scenario.notices),
@@ -142,37 +143,54 @@ def _finish(
         folder=folder,
     )
     if folder is not None:
-        write_csv(folder / "summary.csv", _summary_rows(played))
         if spec.kind == "compare":
             write_csv(folder / "differences.csv", _difference_rows(played))
         _write_rows(played, folder)
+        for name in spec.tables:
+            write_parquet(
+                folder / f"{name}.parquet", result._tables[name](), running.notes_of(spec)
+            )
         rules = {variant.name: variant.scenario.rules for variant in spec.variants}
         publish(
             result,
             partial(plots, played),
             image_format,
             rules,
-            partial(_repeat, spec),
+            None if _has_policies(spec) else partial(_repeat, spec),
             _write_typical_runs(played, folder),
         )
     return result
 
 
+def _with_policies(report: Callable[[Played], Report], played: Played) -> Report:
+    made = report(played)
+    return Report(made.title, [*made.blocks, *policy_notes(_shared_policies(played.spec))])
+
+
+def _shared_policies(spec: BatchSpec) -> Policies:
+    """Those of every variant. The variants are named after the rest."""
+    first, *others = (variant.policies for variant in spec.variants)
+    return {side: one for side, one in first.items() if all(o.get(side) == one for o in others)}
+
+
 def _data(played: Played) -> dict[str, Any]:
     spec = played.spec
-    data: dict[str, Any] = {"seed": spec.seed}
+    data: dict[str, Any] = {"seed": spec.seed} | names_of(_shared_policies(spec))
     own = list(zip(spec.variants, played.summaries, strict=True))
     if spec.kind == "sweep":
         cells = [
-            {"values": dict(v.values), "metrics": estimate_entries(s.estimates)} for v, s in own
+            {"values": dict(v.values), "metrics": estimate_entries(s.estimates)}
+            | names_of(v.policies)
+            for v, s in own
         ]
         return data | {"runs": spec.runs, "cells": cells}
     data["results"] = [
         {"scenario": variant.name, "name": variant.scenario.name, "runs": summary.runs}
         | ({"precise": played.is_precise(number)} if spec.until else {})
+        | names_of(variant.policies)
         | {"metrics": estimate_entries(summary.estimates)}
         | {"orders": batches.orders_of(variant.scenario, summary)}
-        | {"examples": batches.examples_of(variant.scenario, summary, spec.seed)}
+        | {"examples": batches.examples_of(variant, summary, spec.seed)}
         for number, (variant, summary) in enumerate(own)
     ]
     if spec.kind == "compare":
@@ -198,28 +216,15 @@ def _difference_rows(played: Played) -> Iterator[list[Any]]:
 
 
 def _write_rows(played: Played, folder: Path) -> None:
-    schema = row_schema(played.spec)
     if played.spec.rows == "csv":
         rows = (
             row
             for table in row_tables(played)
             for row in zip(*table.to_pydict().values(), strict=True)
         )
-        write_csv(folder / "runs.csv", chain([schema.names], rows))
-        return
-    with (
-        files.replacing(folder / "runs.parquet") as scratch,
-        scratch.open("wb") as file,  # Given a path, pyarrow may take it for a URI.
-        pq.ParquetWriter(file, schema) as writer,
-    ):
-        group: list[Any] = []
-        for table in row_tables(played):
-            group.append(table)
-            if sum(map(len, group)) * len(schema) >= running.VALUES_IN_A_TABLE:
-                writer.write_table(pa.concat_tables(group))
-                group.clear()
-        if group:
-            writer.write_table(pa.concat_tables(group))
+        write_csv(folder / "runs.csv", chain([row_schema(played.spec).names], rows))
+    else:
+        write_parquet(folder / "runs.parquet", row_tables(played), running.notes_of(played.spec))
 
 
 def _write_typical_runs(played: Played, folder: Path) -> dict[str, str]:
@@ -229,10 +234,10 @@ def _write_typical_runs(played: Played, folder: Path) -> dict[str, str]:
         zip(spec.variants, played.summaries, strict=True), 1
     ):
         name = "replay" + f"-{number}" * (len(spec.variants) > 1) + ".html"
-        if spec.kind != "sweep" and spec.version == VERSION:
+        if spec.kind != "sweep" and spec.version == VERSION and not spec.lacks_policies:
             run, _ = summary.examples()["typical"]
             phase = Phase(variant.scenario, spec.seed, run)
-            events = phase.keep_journal()
+            events = phase.keep_journal(PolicyTable(phase.sky, variant.policies, spec.seed, run))
             phase.play()
             write_replay(
                 folder / name,
@@ -270,5 +275,6 @@ def _repeat(spec: BatchSpec, **more: Any) -> str:
         **{"max_runs" if spec.until else "runs": spec.runs},
         seed=spec.seed,
         metric=spec.metric,
+        tables=",".join(spec.tables) or None,
         **more,
     )

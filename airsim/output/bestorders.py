@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -10,7 +10,6 @@ from typing import Any
 from airsim import files
 from airsim.files import Destination
 from airsim.language import tr
-from airsim.output.csvfile import write_csv
 from airsim.output.estimates import ESTIMATE_COLUMNS, estimate_cells, estimate_entries
 from airsim.output.plans import head_of
 from airsim.output.result import Result, publish
@@ -81,21 +80,27 @@ def _result(
     result = Result(
         _data=_data(found),
         _report=partial(bestorders.report, found),
+        _rows=partial(_rows, found),
         _notices=request.scenario.notices,
         folder=folder,
     )
     if folder is not None:
         _write_plans(folder, found.mix)
-        rows = [("best", found.showings[0].estimate), ("baseline", found.baseline.estimate)]
-        rows += [(f"worth.{one.flight}.{one.order}", one.estimate) for one in found.worths]
-        cells = [
-            [name, request.aim.metric, *estimate_cells(estimate, found.runs, request.seed)]
-            for name, estimate in rows
-        ]
-        write_csv(folder / "summary.csv", [["figure", *ESTIMATE_COLUMNS], *cells])
         rules = {request.scenario.title: request.scenario.rules}
         publish(result, partial(bestorders.plots, found), image_format, rules, repeat)
     return result
+
+
+def _rows(found: Findings) -> Iterator[list[Any]]:
+    figures = {"best": found.showings[0].estimate, "baseline": found.baseline.estimate}
+    figures |= {f"worth.{one.flight}.{one.order}": one.estimate for one in found.worths}
+    yield ["figure", *ESTIMATE_COLUMNS]
+    for name, estimate in figures.items():
+        yield [
+            name,
+            found.request.aim.metric,
+            *estimate_cells(estimate, found.runs, found.request.seed),
+        ]
 
 
 def _write_plans(folder: Path, mix: list[Choice]) -> None:

@@ -13,10 +13,10 @@ from airsim import files
 from airsim.commandline import command
 from airsim.files import Destination
 from airsim.language import tr
-from airsim.output.csvfile import write_csv
 from airsim.output.estimates import ESTIMATE_COLUMNS, estimate_cells, estimate_entries
+from airsim.output.parquet import write_parquet
 from airsim.output.result import Result, publish
-from airsim.output.runs import write_phase
+from airsim.output.runs import tables_of, write_phase
 from airsim.output.saves import Save
 from airsim.phase import metrics
 from airsim.reading.yamlfile import dump_yaml
@@ -24,9 +24,10 @@ from airsim.report import campaigns
 from airsim.scenario.sources import Source
 from airsim.study.batch.chunks import Chunk
 from airsim.study.batch.crew import Crew
+from airsim.study.batch.store import FolderStore, Store
 from airsim.study.batch.summary import Summary
-from airsim.study.campaigns import PlayedPhase, Stretch, play_many
-from airsim.version import stamp
+from airsim.study.campaigns import CampaignBatch, PlayedPhase, Stretch
+from airsim.version import VERSION, stamp
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,7 @@ class Call:
     runs: int | None
     roster: Source | None
     stop_after: int | None
+    tables: tuple[str, ...]
 
     @property
     def file(self) -> str:
@@ -67,10 +69,14 @@ def play(
 ) -> Result:
     seed, run, runs = call.seed, call.run, call.runs
     label = f"{files.slug(stretch.campaign.name)}-campaign-seed-{seed}"
-    folder = files.claim(out, label, [stretch.to_dict(), seed, runs, run])
+    identity = [stretch.to_dict(), seed, runs, run, *call.tables]
+    folder = files.claim(out, label, identity)
     summary, played = Summary(stretch.columns()), list[PlayedPhase]()
     if runs is None:
         data = _play_once(stretch, summary, seed, run, played)
+        tables = tables_of(
+            [(p.scenario, p.events, {"run": run, "phase": p.number}) for p in played]
+        )
         if folder is not None:
             files.write_text(
                 folder / "roster.yaml", dump_yaml(data["roster"], _advice(call, "roster.yaml"))
@@ -78,17 +84,27 @@ def play(
         if saved is not None:
             saved.write(data["roster"], _advice(call, saved.path.name))
     else:
-        play_many(stretch, summary, seed, runs, crew)
+        store = Store()
+        if folder is not None and call.tables:
+            names = [column.name for column in stretch.columns()]
+            store = FolderStore(folder, files.fingerprint([VERSION, identity]), [names])
+        batch = CampaignBatch(stretch, seed, runs, call.tables, store)
+        batch.play(summary, crew)
+        tables = {name: partial(batch.table, name) for name in call.tables}
         data = {"seed": seed, "runs": runs, "metrics": estimate_entries(summary.estimates)}
     report = campaigns.campaign_report(stretch, summary, seed, run)
+    rows = [[name, *estimate_cells(e, summary.runs, seed)] for name, e in summary.estimates.items()]
     result = Result(
-        _data=data, _report=lambda: report, _notices=stretch.campaign.notices, folder=folder
+        _data=data,
+        _report=lambda: report,
+        _rows=lambda: [ESTIMATE_COLUMNS, *rows],
+        _tables=tables,
+        _notices=stretch.campaign.notices,
+        folder=folder,
     )
     if folder is not None:
-        rows = [
-            [name, *estimate_cells(e, summary.runs, seed)] for name, e in summary.estimates.items()
-        ]
-        write_csv(folder / "summary.csv", [ESTIMATE_COLUMNS, *rows])
+        for name in call.tables:
+            write_parquet(folder / f"{name}.parquet", tables[name](), stamp() | {"seed": seed})
         files.write_json(folder / "campaign.json", stamp() | stretch.to_dict())
         roster = call.roster if isinstance(call.roster, str | Path) else None
         publish(
@@ -96,7 +112,13 @@ def play(
             partial(campaigns.campaign_plots, stretch, summary, report.title),
             image_format,
             {phase.title: phase.scenario.rules for _, phase in stretch.phases()},
-            partial(call.command, roster=roster, stop_after=call.stop_after, runs=runs),
+            partial(
+                call.command,
+                roster=roster,
+                stop_after=call.stop_after,
+                runs=runs,
+                tables=",".join(call.tables) or None,
+            ),
             _write_phases(folder, stretch, played, image_format),
         )
     return result

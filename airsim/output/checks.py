@@ -14,6 +14,8 @@ from airsim.report.story import Story
 from airsim.scenario.known import known_to, own_notices
 from airsim.scenario.model import Scenario
 
+_SORTIE = ["flight", "order", "takes_off", "arrives", "lands"]
+
 
 def check(
     scenario: Scenario, out: Destination | None, image_format: str | None, side: str | None
@@ -27,13 +29,17 @@ def check(
     closest = rehearsal.approaches(events, scenario.board)
     notices = warnings_of(scenario, events, closest)
     report = runs.check_report(scenario, events, notices)
+    routes = routes_of(Story(events))
     data = {
         "contacts": [event for event in events if event["type"] == "contact"],
-        "routes": routes_of(Story(events)),
+        "routes": routes,
         "approaches": [vars(approach) for approach in closest],
     }
     if folder is not None and image_format is not None:
         write_plots(
             folder, [runs.check_plot(scenario, events, closest, report.title)], image_format
         )
-    return Result(_data=data, _report=lambda: report, _notices=notices, folder=folder)
+    rows = [_SORTIE, *([route[key] for key in _SORTIE] for route in routes)]
+    return Result(
+        _data=data, _report=lambda: report, _rows=lambda: rows, _notices=notices, folder=folder
+    )

@@ -8,7 +8,6 @@ from airsim import files
 from airsim.errors import InputError
 from airsim.files import Destination
 from airsim.language import tr
-from airsim.output.csvfile import write_csv
 from airsim.output.estimates import cell_rows, estimate_entries
 from airsim.output.odds import options_of
 from airsim.output.result import Result, publish
@@ -63,13 +62,11 @@ def sweep(
     result = Result(
         _data=data,
         _report=partial(sweeps.sweep_report, grid),
+        _rows=partial(cell_rows, cells, found, [odds.runs for odds in solved], seed),
         _notices=[notice for plan in plans for notice in plan.notices],
         folder=folder,
     )
     if folder is not None:
-        write_csv(
-            folder / "summary.csv", cell_rows(cells, found, [odds.runs for odds in solved], seed)
-        )
         again = partial(repeat, runs=how.runs, seed=seed)
         publish(
             result,

@@ -6,7 +6,6 @@ from typing import Any
 
 from airsim import files
 from airsim.files import Destination
-from airsim.output.csvfile import write_csv
 from airsim.output.estimates import ESTIMATE_COLUMNS, estimate_cells
 from airsim.output.result import Result, publish
 from airsim.output.runs import label_of
@@ -59,11 +58,11 @@ def interactions(
     result = Result(
         _data={"seed": seed, "runs": runs} | data,
         _report=report,
+        _rows=partial(_rows, each, seed),
         _notices=[notice for one in scenarios for notice in one.notices],
         folder=folder,
     )
     if folder is not None:
-        write_csv(folder / "summary.csv", _rows(each, seed))
         rules = {one.title: one.rules for one in scenarios}
         publish(result, draw, image_format, rules, repeat)
     return result

@@ -1,13 +1,14 @@
 """Listings and copies of what comes with airsim."""
 
 import json
+from functools import partial
 from pathlib import Path
 
 from airsim import files
 from airsim.commandline import flag
 from airsim.errors import InputError, suggestion
 from airsim.language import tr
-from airsim.output.result import Result
+from airsim.output.result import Result, rows_of
 from airsim.reading.yamlfile import read_yaml
 from airsim.report import listings
 from airsim.scenario import sources
@@ -32,6 +33,7 @@ def aircraft(found: CardSet) -> Result:
     return Result(
         _data={"aircraft": entries},
         _report=lambda: listings.aircraft_report(found.cards, found.changed),
+        _rows=partial(rows_of, [{"aircraft": name} | one for name, one in entries.items()]),
         _notices=found.notices,
     )
 
@@ -44,7 +46,11 @@ def shipped() -> Result:
     ]
     own = [entry for entry in entries if entry["kind"] == "scenario"]
     data = {"scenarios": own, "others": entries[len(own) :]}
-    return Result(_data=data, _report=lambda: listings.shipped_report(entries))
+    return Result(
+        _data=data,
+        _report=lambda: listings.shipped_report(entries),
+        _rows=partial(rows_of, entries),
+    )
 
 
 def _description(path: Path) -> str:

@@ -1,11 +1,12 @@
 """The results of `odds` and `matchups`, and the files that they leave."""
 
 from dataclasses import dataclass, field
+from functools import partial
 
 from airsim import files
 from airsim.files import Destination
 from airsim.output import csvfile
-from airsim.output.result import Result, report_of, write_plots, write_report
+from airsim.output.result import Result, report_of, rows_of, write_plots, write_report
 from airsim.report import blocks
 from airsim.report import odds as reports
 from airsim.scenario.formats.fight import CardSet, FightPlan, duel
@@ -43,6 +44,7 @@ def fight_odds(
     result = Result(
         _data=data,
         _report=lambda: reports.odds_report(plan, found, how, flight, advice),
+        _rows=partial(rows_of, [{"flight": id} | one for id, one in data["flights"].items()]),
         _notices=plan.notices,
         folder=folder,
     )
@@ -78,11 +80,6 @@ class Matchups(Result):
     def to_bbcode(self) -> str:
         return blocks.bbcode(self._table)
 
-    def _rows(self) -> list[list[object]]:
-        names = self._table.headings
-        rows = zip(names[1:], self._data["table"].values(), strict=True)
-        return [list(names), *([name, *row.values()] for name, row in rows)]
-
 
 def all_matchups(
     found: CardSet, name: str, out: Destination | None, image_format: str | None
@@ -109,8 +106,14 @@ def all_matchups(
         "table": nested,
     }
     folder = files.claim(out, f"matchups-{options.combat}-{name}", ["matchups", data])
+    rows = [[name, *own] for name, own in zip(table.headings[1:], values, strict=True)]
     result = Matchups(
-        _data=data, _report=lambda: report, _notices=found.notices, _table=table, folder=folder
+        _data=data,
+        _report=lambda: report,
+        _rows=partial(list, [list(table.headings), *rows]),
+        _notices=found.notices,
+        _table=table,
+        folder=folder,
     )
     if folder is not None:
         files.write_json(folder / "summary.json", result.to_dict())

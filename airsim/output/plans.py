@@ -10,7 +10,6 @@ from airsim import files
 from airsim.errors import InputError
 from airsim.files import Destination
 from airsim.language import tr
-from airsim.output.csvfile import write_csv
 from airsim.output.estimates import ESTIMATE_COLUMNS, estimate_cells
 from airsim.output.result import Result, publish
 from airsim.reading.yamlfile import dump_yaml
@@ -100,9 +99,14 @@ def _best_plan(
         "finalists": list(map(entry, found.finalists)),
         "candidates": list(map(entry, found.candidates)),
     }
+    rows = [
+        [one.variant.name, aim.metric, *estimate_cells(one.estimate, one.runs, seed)]
+        for one in found.candidates
+    ]
     result = Result(
         _data=data,
         _report=partial(studies.search_report, study.title, found, aim, seed),
+        _rows=lambda: [["plan", *ESTIMATE_COLUMNS], *rows],
         _notices=study.scenario.notices,
         folder=folder,
     )
@@ -111,11 +115,6 @@ def _best_plan(
         files.write_text(
             folder / "best-plan.yaml", dump_yaml(best.variant.scenario.to_dict(), comment)
         )
-        rows = [
-            [one.variant.name, aim.metric, *estimate_cells(one.estimate, one.runs, seed)]
-            for one in found.candidates
-        ]
-        write_csv(folder / "summary.csv", [["plan", *ESTIMATE_COLUMNS], *rows])
         rules = {study.title: best.variant.scenario.rules}
         publish(
             result,
@@ -166,18 +165,16 @@ def _equilibrium(
         "payoffs": payoffs,
         "value": found.value.to_dict(),
     }
+    cells = zip(product(*plans.values()), (e for row in found.payoffs for e in row), strict=True)
+    rows = [[*pair, aim.metric, *estimate_cells(e, found.runs, seed)] for pair, e in cells]
     result = Result(
         _data=data,
         _report=partial(studies.game_report, study.title, found, aim, seed),
+        _rows=lambda: [[*plans, *ESTIMATE_COLUMNS], *rows],
         _notices=study.scenario.notices,
         folder=folder,
     )
     if folder is not None:
-        cells = zip(
-            product(*plans.values()), (e for row in found.payoffs for e in row), strict=True
-        )
-        rows = [[*pair, aim.metric, *estimate_cells(e, found.runs, seed)] for pair, e in cells]
-        write_csv(folder / "summary.csv", [[*plans, *ESTIMATE_COLUMNS], *rows])
         rules = {variant.name: variant.scenario.rules for variant in question.variants}
         publish(
             result,

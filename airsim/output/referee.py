@@ -15,13 +15,13 @@ from airsim.files import Destination
 from airsim.knowledge.view import View, sees_roll, view_of
 from airsim.language import tr
 from airsim.output import runs
-from airsim.output.result import Result, image_format_of
+from airsim.output.result import Result, image_format_of, rows_of
 from airsim.reading.yamlfile import dump_yaml
 from airsim.report import log, questions, words
 from airsim.report.blocks import Command, Line, Log, Report, Text
 from airsim.report.questions import Question
 from airsim.scenario.sources import Source
-from airsim.tabletop.sitting import Decision, Sitting
+from airsim.tabletop.sitting import Juncture, Sitting
 from airsim.version import stamp
 
 
@@ -54,7 +54,7 @@ class Referee:
     def question(self) -> Question | None:
         """What the game is waiting for, or None once it is over."""
         with language.speaking(self._lang):
-            if isinstance(self._asked, Decision):
+            if isinstance(self._asked, Juncture):
                 side = self._sitting.viewer
                 asked = self._asked if side is None else self._asked.as_known_to(side)
                 return questions.about_decision(self._words, asked)
@@ -91,7 +91,8 @@ class Referee:
                 data = {"seed": self._sitting.seed, **data, "dice": script}
             if self._asked is not None:
                 report = Report(scenario.title, [Text(tr("The game is not finished.")), *blocks])
-                return Result(_data=data, _report=lambda: report, folder=self._folder)
+                rows = partial(rows_of, [{"finished": False}])
+                return Result(_data=data, _report=lambda: report, _rows=rows, folder=self._folder)
             setup = runs.Setup(scenario, self._sitting.seed, self._sitting.run, self._script)
             image_format, side = image_format_of(plots), self._sitting.viewer
             played = runs.play(setup, lambda *_: self._folder, image_format, side)

@@ -1,17 +1,22 @@
 """What every public function's result can do, and how results are written."""
 
 import copy
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from functools import partial
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 from airsim import files, language, spelling
-from airsim.errors import Notice
+from airsim.errors import InputError, Notice
+from airsim.language import tr
 from airsim.output import csvfile
 from airsim.report.blocks import Plot, Report, Text, as_markdown, warnings
 from airsim.version import stamp
+
+TABLE_NAMES = ("fights", "losses", "orders", "events")
+RUNS = "runs"  # the table with a row for each
 
 
 @dataclass(kw_only=True, repr=False)
@@ -20,6 +25,9 @@ class Result:
 
     _data: dict[str, Any]
     _report: Callable[[], Report] = field(compare=False)
+    _rows: Callable[[], Iterable[Sequence[Any]]] = field(compare=False)  # a header comes first
+    # By name, each as Arrow tables that follow one another.
+    _tables: Mapping[str, Callable[[], Iterable[Any]]] = field(default_factory=dict, compare=False)
     _notices: Sequence[Notice] = field(default=(), compare=False)
     _lang: str = field(default_factory=language.current, compare=False)
     folder: Path | None = field(default=None, compare=False)
@@ -30,6 +38,48 @@ class Result:
 
     def to_dict(self) -> dict[str, Any]:
         return stamp() | self._data
+
+    def to_arrow(self, *, table: str | None = None, summary: bool = False) -> Any:
+        """Its figures, or the `table` of fights, losses, orders or events.
+
+        A batch gives a row for each run, or with `summary` one for each estimate.
+        """
+        import pyarrow as pa
+
+        from airsim.study.batch.columns import table_of
+
+        with language.speaking(self._lang):
+            if table is None:
+                by_run = None if summary else self._tables.get(RUNS)
+                return table_of(self._rows()) if by_run is None else pa.concat_tables(by_run())
+            if summary or table not in self._tables:
+                raise InputError(self._why_no(table))
+            return pa.concat_tables(self._tables[table]())
+
+    def to_pandas(self, *, table: str | None = None, summary: bool = False) -> Any:
+        self._needs("pandas")
+        return self.to_arrow(table=table, summary=summary).to_pandas()
+
+    def to_polars(self, *, table: str | None = None, summary: bool = False) -> Any:
+        return self._needs("polars").from_arrow(self.to_arrow(table=table, summary=summary))
+
+    def _needs(self, library: str) -> Any:
+        try:
+            return import_module(library)
+        except ImportError:
+            with language.speaking(self._lang):
+                raise InputError(
+                    tr("to_{name} needs {name}: pip install {name}", name=library)
+                ) from None
+
+    def _why_no(self, table: str) -> str:
+        if table in self._tables:
+            return tr("give table or summary, not both")
+        return tr(
+            "this result has no table {name!r}; batch, compare, sweep and campaign keep those of "
+            "fights, losses, orders and events that are named in tables=[...]",
+            name=table,
+        )
 
     def __getattr__(self, name: str) -> Any:
         """Each key of the JSON is an attribute too."""
@@ -43,8 +93,8 @@ class Result:
     def __getstate__(self) -> dict[str, Any]:
         """So that a result can come back from a user's own worker process."""
         with language.speaking(self._lang):
-            report = self._report()
-        return vars(self) | {"_report": partial(copy.copy, report)}
+            report, rows = self._report(), list(self._rows())
+        return vars(self) | {"_report": partial(copy.copy, report), "_rows": partial(list, rows)}
 
     def __str__(self) -> str:
         return as_markdown(report_of(self))
@@ -54,6 +104,25 @@ class Result:
 
     def _repr_markdown_(self) -> str:
         return str(self)
+
+    def _repr_html_(self) -> str:
+        from airsim.report.pages import notebook_cell
+
+        with language.speaking(self._lang):
+            return notebook_cell(report_of(self), self._rows())
+
+
+def rows_of(records: Iterable[Mapping[str, Any]]) -> list[list[Any]]:
+    """A header and rows. The keys of a nested mapping become columns such as `swing.mean`."""
+
+    def flat(record: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+        for key, value in record.items():
+            nested = isinstance(value, Mapping)
+            yield from flat(value, f"{prefix}{key}.") if nested else [(f"{prefix}{key}", value)]
+
+    rows = [dict(flat(record)) for record in records]
+    names = list(dict.fromkeys(name for row in rows for name in row))
+    return [names, *([row.get(name) for name in names] for row in rows)]
 
 
 def report_of(result: Result) -> Report:
@@ -83,16 +152,21 @@ def publish(
     plots: Callable[[], Iterable[Plot]],
     image_format: str | None,
     rules: Mapping[str, Iterable[tuple[str, Any]]],
-    repeat: Callable[..., str],
+    repeat: Callable[..., str] | None,
     links: Mapping[str, str] | None = None,
 ) -> None:
-    """Write a study's summary.json, its plots and its report.html.
+    """Write a study's summary.json and summary.csv, its plots and its report.html.
 
     `repeat` gives the command that makes it again, with any further arguments.
     """
     assert result.folder is not None
     files.write_json(result.folder / "summary.json", result.to_dict())
-    again = repeat(csv=csvfile.unless_plain(), lang=language.unless_english())
+    csvfile.write_csv(result.folder / "summary.csv", result._rows())
+    again = (
+        None
+        if repeat is None
+        else repeat(csv=csvfile.unless_plain(), lang=language.unless_english())
+    )
     write_report(result, plots, image_format, rules, again, links)
 
 

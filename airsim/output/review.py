@@ -10,7 +10,7 @@ from airsim.knowledge.view import both_views
 from airsim.language import tr
 from airsim.output.estimates import estimate_entries
 from airsim.output.played import PlayedGame
-from airsim.output.result import Result, publish
+from airsim.output.result import Result, publish, rows_of
 from airsim.output.runs import label_of
 from airsim.phase.metrics import Column
 from airsim.report import words
@@ -43,8 +43,10 @@ def review(
     folder = files.claim(out, label, identity)
     told = Commentary(scenario, events, inquest.hold(seed, crew))
     title = tr("{name}: a review for {side}", name=game.title, side=words.side(side))
+    data: dict[str, Any] = {"seed": seed} | _data(told)
     result = Result(
-        _data={"seed": seed} | _data(told),
+        _data=data,
+        _rows=partial(rows_of, data["moments"]),
         _report=partial(review_report, told, title),
         _notices=game.notices,
         folder=folder,

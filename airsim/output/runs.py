@@ -2,9 +2,9 @@
 
 import json
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -15,7 +15,7 @@ from airsim.errors import InputError, Problem
 from airsim.events import Event
 from airsim.knowledge.view import View, both_views, known_metrics, view_of, viewer
 from airsim.language import localized, tr
-from airsim.output.result import Result, write_plots
+from airsim.output.result import TABLE_NAMES, Result, rows_of, write_plots
 from airsim.output.saves import Save
 from airsim.phase import metrics
 from airsim.phase.play import Phase, as_fielded
@@ -25,6 +25,7 @@ from airsim.scenario.formats.campaign import CampaignPhase
 from airsim.scenario.formats.dice import Script
 from airsim.scenario.known import check_side, own_notices
 from airsim.scenario.model import Forces, Scenario
+from airsim.tabletop.policies import Policies, PolicyTable, names_of
 from airsim.tabletop.scripted import ScriptedTabletop
 from airsim.version import FORMAT, stamp
 
@@ -56,12 +57,26 @@ class Setup:
     run: int = 0
     script: Script | None = None
     stop_after: int | None = None
+    policies: Policies = field(default_factory=dict)  # that made the script's choices
+
+    def decided_by(self, policies: Policies) -> "Setup":
+        """With their choices written into its dice, so that it repeats without their code."""
+        scenario, script = self.scenario, self.script or Script()
+        for choice in script.choices:
+            if (side := scenario.flights[choice.flight].side) in policies:
+                message = tr("{side} has a policy, which makes its choices; remove this", side=side)
+                raise InputError(choice.node.problem(message))
+        phase, rest = Phase(scenario, self.seed, self.run), ScriptedTabletop(script, scenario)
+        phase.seat(table := PolicyTable(phase.sky, policies, self.seed, self.run, rest))
+        phase.play(self.stop_after)
+        script = replace(script, choices=[*script.choices, *table.choices()])
+        return replace(self, script=script, policies=policies)
 
     def to_dict(self) -> dict[str, Any]:
         dice = self.script and self.script.to_dict()
         return {
             "seed": self.seed, "run": self.run, "stop_after": self.stop_after,
-            "dice": dice, "scenario": self.scenario.to_dict(),
+            "dice": dice, "scenario": self.scenario.to_dict(), **names_of(self.policies),
         }  # fmt: skip
 
 
@@ -92,10 +107,15 @@ def play(
         title, data = runs.view_title(scenario.title, side), {"side": side}
         stored, state = {"scenario": scenario.to_dict()}, partial(dict[str, Any])
         folder = claim(view_label(scenario, side), [stored, events])
-    data["metrics"] = values
+    policies = {one: policy for one, policy in setup.policies.items() if side in (None, one)}
+    data |= names_of(policies) | {"metrics": values}
     result = Run(
         _data=data | {"events": events},
-        _report=partial(runs.run_report, scenario, events, values, title, skipped),
+        _report=partial(runs.run_report, scenario, events, values, title, skipped, policies),
+        _rows=partial(
+            rows_of, [{key: data[key] for key in ("seed", "run") if key in data} | values]
+        ),
+        _tables=tables_of([(scenario, events, {"run": run} if side is None else {})]),
         _notices=notices,
         _state=state,
         folder=folder,
@@ -105,6 +125,23 @@ def play(
         files.write_json(folder / "summary.json", summary)
         write_run(folder, scenario, events, values, title, image_format)
     return result
+
+
+Told = tuple[Scenario, list[Event], dict[str, int]]  # with the numbers that tell it from others
+
+
+def tables_of(phases: Sequence[Told]) -> dict[str, Callable[[], Iterable[Any]]]:
+    """Every table of phases whose events are at hand. Each is made only if it is asked for."""
+    return {name: partial(_tabulated, name, phases) for name in TABLE_NAMES}
+
+
+def _tabulated(name: str, phases: Sequence[Told]) -> list[Any]:
+    from airsim.study.batch.tables import Tabulator
+
+    tabulator = Tabulator([name], tuple(phases[0][2]))
+    for scenario, events, keys in phases:
+        tabulator.add(scenario, events, *keys.values())
+    return [tabulator.table(name)]
 
 
 def view_label(scenario: Scenario, side: str) -> str:

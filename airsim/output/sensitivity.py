@@ -7,7 +7,6 @@ from typing import Any
 from airsim import files
 from airsim.commandline import named_changes
 from airsim.files import Destination
-from airsim.output.csvfile import write_csv
 from airsim.output.estimates import ESTIMATE_COLUMNS, estimate_cells
 from airsim.output.result import Result, publish
 from airsim.output.runs import label_of
@@ -68,19 +67,14 @@ def sensitivity(
         "scenario": scenario.to_dict(),
     }
     report = partial(reports.sensitivity_report, scenario, found, seed)
-    result = Result(_data=data, _report=report, _notices=scenario.notices, folder=folder)
+    rows: list[list[Any]] = [["path", "value", "step", *ESTIMATE_COLUMNS]]
+    for (place, step), effect in found.effects.items():
+        change = ".".join(place), found.values[place], step * moving.step_of(place)
+        rows.append([*change, metric, *estimate_cells(effect, runs, seed)])
+    result = Result(
+        _data=data, _report=report, _rows=lambda: rows, _notices=scenario.notices, folder=folder
+    )
     if folder is not None:
-        rows = [
-            [
-                ".".join(place),
-                found.values[place],
-                step * moving.step_of(place),
-                metric,
-                *estimate_cells(effect, runs, seed),
-            ]
-            for (place, step), effect in found.effects.items()
-        ]
-        write_csv(folder / "summary.csv", [["path", "value", "step", *ESTIMATE_COLUMNS], *rows])
         repeat = partial(
             scenario.origin.command,
             "sensitivity",

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 
 from airsim import files, language
@@ -15,7 +15,7 @@ from airsim.language import tr
 from airsim.output import runs
 from airsim.output.gamefolder import GameFolder
 from airsim.output.handouts import write_handouts
-from airsim.output.result import Result
+from airsim.output.result import Result, rows_of
 from airsim.reading.yamlfile import dump_yaml
 from airsim.report import words
 from airsim.report.bestorders import guess_in_words
@@ -246,7 +246,17 @@ class Umpire:
             "computer": list(computer),
         }
         report = Report(self._title(), blocks)
-        return Result(_data=data, _report=lambda: report, _notices=self.notices, folder=folder.path)
+        standing = [
+            {"side": side, "score": None if side in secret else score, "waiting": side in waiting}
+            for side, score in now.roster.score.items()
+        ]
+        return Result(
+            _data=data,
+            _report=lambda: report,
+            _rows=partial(rows_of, standing),
+            _notices=self.notices,
+            folder=folder.path,
+        )
 
     def _title(self) -> str:
         """A game that was given a name of its own keeps it in any language."""

@@ -44,11 +44,17 @@ def orders_of(scenario: Scenario, summary: Summary) -> list[dict[str, Any]]:
     return entries
 
 
-def examples_of(scenario: Scenario, summary: Summary, seed: int) -> dict[str, dict[str, Any]]:
+def examples_of(variant: Variant, summary: Summary, seed: int) -> dict[str, dict[str, Any]]:
     """Best and worst are as the first side in alphabetical order sees them."""
+    scenario = variant.scenario
+
+    def again(run: int) -> str:
+        if variant.policies:
+            return f"airsim.run(..., seed={seed}, run={run}, policies=...)"
+        return scenario.origin.command("run", seed=seed, run=run)
+
     return {
-        label: {"run": run, "side": scenario.sides[0], "margin": margin}
-        | {"command": scenario.origin.command("run", seed=seed, run=run)}
+        label: {"run": run, "side": scenario.sides[0], "margin": margin, "command": again(run)}
         for label, (run, margin) in summary.examples().items()
     }
 
@@ -82,7 +88,7 @@ def batch_report(played: Played) -> Report:
             report.blocks.append(
                 Text(met, "note") if played.is_precise(number) else Text(unmet, "warning")
             )
-        report.blocks += _blocks(variant.scenario, summary, spec.seed)
+        report.blocks += _blocks(variant, summary, spec.seed)
     return estimates.explain_doubts(report)
 
 
@@ -108,7 +114,8 @@ def _labels(naming: words.Words, order: dict[str, Any]) -> list[str]:
     return [naming.name(flight), naming.planned(flight, order["order"], order["leg"])]
 
 
-def _blocks(scenario: Scenario, summary: Summary, seed: int) -> Iterator[Block]:
+def _blocks(variant: Variant, summary: Summary, seed: int) -> Iterator[Block]:
+    scenario = variant.scenario
     naming, orders = words.Words(scenario), orders_of(scenario, summary)
     rows = []
     for order in orders:
@@ -138,7 +145,7 @@ def _blocks(scenario: Scenario, summary: Summary, seed: int) -> Iterator[Block]:
         "best": tr("The best run for {side}", side=words.side(scenario.sides[0])),
         "worst": tr("The worst run for {side}", side=words.side(scenario.sides[0])),
     }
-    for kind, example in examples_of(scenario, summary, seed).items():
+    for kind, example in examples_of(variant, summary, seed).items():
         margin = tr(
             "{side}'s margin: {margin}",
             side=words.side(example["side"]),

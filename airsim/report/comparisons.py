@@ -16,7 +16,16 @@ _MOST_RANKED = 60
 
 def headline_metric(spec: BatchSpec) -> str:
     paths = [path for variant in spec.variants for path in variant.values]
-    metric = spec.metric or default_metric(spec.variants[0].scenario, paths)
+    first = spec.variants[0]
+    sides = {
+        side
+        for one in spec.variants
+        for side in {*one.policies, *first.policies}
+        if one.policies.get(side) != first.policies.get(side)
+    }
+    metric = spec.metric or default_metric(first.scenario, paths)
+    if spec.metric is None and len(sides) == 1:
+        metric = f"side.{sides.pop()}.margin"
     return metric if all(metric in variant.columns for variant in spec.variants) else "fights"
 
 

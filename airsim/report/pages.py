@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +22,7 @@ from airsim.scenario.strangers import UNKNOWN_AIRCRAFT
 from airsim.version import stamp
 
 _MOST_RULE_SETS = 8
+_MOST_ROWS_SHOWN = 20
 
 
 @cache
@@ -72,6 +74,16 @@ def report_page(
         links=links,
         **more,
     )
+
+
+def notebook_cell(report: Report, header_and_rows: Iterable[Sequence[Any]]) -> str:
+    """With no styles of its own. A report that has no table shows the first of these rows."""
+    blocks = list(report.blocks)
+    if not any(isinstance(one, Table) and one.rows for one in blocks):
+        names, *rows = islice(header_and_rows, _MOST_ROWS_SHOWN + 1)
+        cells = [["" if one is None else cell_text(one) for one in row] for row in rows]
+        blocks.append(Table("", names, cells))
+    return page("notebook.html", title=report.title, blocks=[(type(b).__name__, b) for b in blocks])
 
 
 def _rules_table(rules: Mapping[str, Iterable[tuple[str, Any]]]) -> Table:

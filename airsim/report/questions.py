@@ -13,7 +13,8 @@ from airsim.language import tr
 from airsim.report import words
 from airsim.report.odds import brief_odds
 from airsim.study.odds import FightOdds
-from airsim.tabletop.sitting import Answer, Decision
+from airsim.tabletop.decisions import FightView
+from airsim.tabletop.sitting import Answer, Juncture
 
 # About a third of a second, which covers any three flights.
 _QUICK_BUDGET = 30_000
@@ -22,13 +23,20 @@ _VERDICTS = {"pass": 1, "p": 1, "пройден": 1, "да": 1, "fail": 0, "f": 
 
 @dataclass(frozen=True)
 class Question:
+    """It has all that a policy's `Decision` has. A roll has no options, default or view."""
+
     text: str
-    options: Sequence[str] = ()  # none for a roll
+    options: Sequence[str] = ()
     labels: Sequence[str] = ()
     odds: Sequence[str] = ()  # empty where they would take too long
+    flight: str = ""  # or the site that rolls
+    kind: str = "roll"
+    default: str | None = None
+    view: FightView | None = None
 
 
-def about_decision(naming: words.Words, asked: Decision) -> Question:
+def about_decision(naming: words.Words, juncture: Juncture) -> Question:
+    asked = juncture.decision
     name = naming.name
     if asked.kind == "target":
         text, labels = (
@@ -42,17 +50,15 @@ def about_decision(naming: words.Words, asked: Decision) -> Question:
         )
     labels[asked.options.index(asked.default)] += " " + tr("(default)")
     try:
-        solved = map(partial(_odds, asked), asked.options)
+        solved = map(partial(_odds, juncture), asked.options)
         odds = [brief_odds(one, asked.flight) for one in solved]
     except TooBigError:
         odds = [""] * len(labels)
-    side = asked.fight.sides[asked.fight.ids.index(asked.flight)]
-    return Question(
-        text.format(flight=name(asked.flight), side=words.side(side)), asked.options, labels, odds
-    )
+    text = text.format(flight=name(asked.flight), side=words.side(asked.view.side))
+    return Question(text, labels=labels, odds=odds, **asked._asdict())
 
 
-def _odds(asked: Decision, option: str) -> FightOdds:
+def _odds(asked: Juncture, option: str) -> FightOdds:
     return FightOdds(
         asked.fight,
         asked.state,
@@ -66,25 +72,22 @@ def about_roll(naming: words.Words, roll: DiceRoll) -> Question:
         "kind": words.roll(roll.kind),
     }
     if roll.kind == "fortitude":
-        return Question(
-            tr(
-                "{owner} tests fortitude {need} with {dice}d6: the sum, or pass or fail?",
-                **values,
-            )
+        text = tr(
+            "{owner} tests fortitude {need} with {dice}d6: the sum, or pass or fail?", **values
         )
-    if roll.kind in ("contest", "shot"):
-        return Question(
-            tr("{owner}, {kind}: what was rolled, from {lowest} to {highest}?", **values)
-        )
-    text = tr("{owner} rolls {kind} with {dice}d6: how many successes?", **values)
-    if roll.need != SUCCESS_FACES:
-        text += " " + tr("(a die succeeds on {need} or less)", need=roll.need)
-    return Question(text)
+    elif roll.kind in ("contest", "shot"):
+        text = tr("{owner}, {kind}: what was rolled, from {lowest} to {highest}?", **values)
+    else:
+        text = tr("{owner} rolls {kind} with {dice}d6: how many successes?", **values)
+        if roll.need != SUCCESS_FACES:
+            text += " " + tr("(a die succeeds on {need} or less)", need=roll.need)
+    return Question(text, flight=roll.owner)
 
 
-def understand(naming: words.Words, text: str, asked: Decision | DiceRoll) -> Answer:
+def understand(naming: words.Words, text: str, question: Juncture | DiceRoll) -> Answer:
+    asked = question if isinstance(question, DiceRoll) else question.decision
     number = int(text) if text.isascii() and text.isdigit() and len(text) < 9 else None
-    if isinstance(asked, Decision):
+    if not isinstance(asked, DiceRoll):
         if number is not None and 1 <= number <= len(asked.options):
             return asked.options[number - 1]
         for option in asked.options:

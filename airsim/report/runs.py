@@ -14,8 +14,10 @@ from airsim.phase.metrics import METRICS, columns
 from airsim.phase.score import winner
 from airsim.report import log, words
 from airsim.report.blocks import Log, Plot, Report, Table, Text, short
+from airsim.report.routes import routes_of
 from airsim.report.story import Story
 from airsim.scenario.model import Scenario
+from airsim.tabletop.policies import Policies
 
 _MOST_FIGHTS_DRAWN = 40
 _MOST_TRACKS_ON_ONE_MAP = 12
@@ -37,6 +39,7 @@ def run_report(
     metrics: Mapping[str, float],
     title: str,
     skipped: int,
+    policies: Policies,
 ) -> Report:
     key = log.key(scenario, events)
     if skipped:
@@ -46,12 +49,19 @@ def run_report(
             skipped,
         )
     report = Report(title, [Text(key, "note"), Log(log.narrate(scenario, events))])
-    report.blocks.append(flights_table(scenario, events))
+    report.blocks += [flights_table(scenario, events), *policy_notes(policies)]
     report.blocks += map(Text, closing_lines(scenario, metrics))
     report.blocks.append(
         Text(verdict(events[-1]["score"], final=events[-1]["reason"] != "stopped"), "answer")
     )
     return report
+
+
+def policy_notes(policies: Policies) -> list[Text]:
+    text = tr("Choices in fights for {side} were made by the policy {name}.")
+    return [
+        Text(text.format(side=words.side(s), name=one.name), "note") for s, one in policies.items()
+    ]
 
 
 def _subject(scenario: Scenario, scope: str, subject: str) -> str:
@@ -189,28 +199,12 @@ def check_report(scenario: Scenario, events: list[Event], notices: Sequence[Noti
 
 def _schedule(naming: words.Words, story: Story) -> Table:
     rows = []
-    for sortie in story.sorties:
-        turns = range(sortie.take_off["turn"], int(sortie.end) + 1)
-        own = [e for e in story.events if e.get("flight") == sortie.flight and e["turn"] in turns]
-        arrivals = [
-            e["turn"] for e in own if e["type"] == "on_task" or e.get("result") == "completed"
-        ]
-        prey = [f"{naming.name(e['prey'])} ({e['turn']})" for e in own if e["type"] == "contact"]
-        orders = "; ".join(
-            naming.order(order["order_type"], order["terms"]) for order in sortie.orders
-        )
-        landing = str(turns[-1]) if sortie.ending else "-"
-        arrival = str(arrivals[0]) if arrivals else "-"
-        rows.append(
-            [
-                naming.name(sortie.flight),
-                orders,
-                "".join(prey[:1]) or "-",
-                str(turns[0]),
-                arrival,
-                landing,
-            ]
-        )
+    for sortie, route in zip(story.sorties, routes_of(story), strict=True):
+        orders = "; ".join(naming.order(one["order_type"], one["terms"]) for one in sortie.orders)
+        prey = route["attacks"]
+        attacks = f"{naming.name(prey['flight'])} ({prey['turn']})" if prey else "-"
+        turns = [str(route[key] or "-") for key in ("takes_off", "arrives", "lands")]
+        rows.append([naming.name(sortie.flight), orders, attacks, *turns])
     for event in story.of_type("order_ended"):
         if event["result"] == "not_flown":
             order = naming.order(event["order_type"], event["terms"])

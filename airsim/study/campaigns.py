@@ -2,7 +2,7 @@
 
 import copy
 import json
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from math import inf
 from typing import Any
@@ -19,8 +19,10 @@ from airsim.scenario.model import Forces, Scenario
 from airsim.study.batch.chunks import Chunk, Task
 from airsim.study.batch.crew import Crew
 from airsim.study.batch.spec import chunk_size, spans
+from airsim.study.batch.store import Store
 from airsim.study.batch.summary import Summary
-from airsim.study.batch.workers import hire
+from airsim.study.batch.tables import unpacked
+from airsim.study.batch.workers import Workers, hire
 
 # A side's standing after each phase, and after the last: each with its kind and which way is good.
 _STANDINGS = {"replacements": (COUNT, 1), "strength": (COUNT, 1), "total_score": (NUMBER, 1)}
@@ -190,16 +192,41 @@ class CampaignPlayer:
         )
 
     def play(self, task: Task) -> Chunk:
-        rows = [self._stretch.play(task.seed, run)[0] for run in range(task.start, task.stop)]
-        return Chunk(np.array(rows, np.float64))
+        rows, tables = [], task.tabulator("phase")
+        for run in range(task.start, task.stop):
+            played: list[PlayedPhase] = []
+            rows.append(self._stretch.play(task.seed, run, None if tables is None else played)[0])
+            if tables is not None:
+                for phase in played:
+                    tables.add(phase.scenario, phase.events, run, phase.number)
+        return Chunk(np.array(rows, np.float64), tables={} if tables is None else tables.packed())
 
 
-def play_many(stretch: Stretch, summary: Summary, seed: int, runs: int, crew: Crew) -> None:
-    flights = sum(len(phase.scenario.flights) for _, phase in stretch.phases())
-    text = json.dumps(stretch.to_dict())
-    tasks = (
-        Task(0, text, seed, *span, CampaignPlayer) for span in spans(0, runs, chunk_size(flights))
-    )
-    with hire(crew, runs, flights) as workers:
-        for task, chunk, _ in workers.stream(tasks):
-            summary.add(chunk, task.start)
+@dataclass(frozen=True)
+class CampaignBatch:
+    """Many runs of a stretch. Their chunks are kept in `store` only for the sake of `tables`."""
+
+    stretch: Stretch
+    seed: int
+    runs: int
+    tables: tuple[str, ...]
+    store: Store
+
+    def play(self, summary: Summary, crew: Crew) -> None:
+        with hire(crew, self.runs, self._flights()) as workers:
+            for task, chunk, new in workers.stream(self._tasks(self.tables), self.store.get):
+                if new and self.tables:
+                    self.store.put(task, chunk)
+                summary.add(chunk, task.start)
+
+    def table(self, name: str) -> Iterator[Any]:
+        for _, chunk, _ in Workers().stream(self._tasks((name,)), self.store.get):
+            yield unpacked(chunk.tables[name])
+
+    def _flights(self) -> int:
+        return sum(len(phase.scenario.flights) for _, phase in self.stretch.phases())
+
+    def _tasks(self, tables: tuple[str, ...]) -> Iterator[Task]:
+        text = json.dumps(self.stretch.to_dict())
+        for span in spans(0, self.runs, chunk_size(self._flights())):
+            yield Task(0, text, self.seed, *span, CampaignPlayer, tables=tables)

@@ -16,7 +16,7 @@ from airsim.scenario.model import Scenario, Uncertain
 from airsim.scenario.plans import FlightPlan
 from airsim.study.batch.chunks import Chunk, Rows, ScenarioPlayer, Tally, Task
 from airsim.study.batch.estimating import Gap, count_into, estimate_of, tied_with_leader
-from airsim.study.batch.spec import Variant, chunk_size, spans
+from airsim.study.batch.spec import Variant, check_metric, chunk_size, default_metric, spans
 from airsim.study.batch.workers import Workers
 from airsim.study.intervals import Estimate
 from airsim.study.ordertypes import ByType, TypeFinding
@@ -91,7 +91,7 @@ def _can_be_grounded(plan: FlightPlan) -> bool:
     return bool(plan.missions) and not plan.grounded and not aloft
 
 
-def choose_flights(scenario: Scenario, named: Sequence[str] | None) -> list[str]:
+def _choose_flights(scenario: Scenario, named: Sequence[str] | None) -> list[str]:
     able = [id for id, plan in scenario.flights.items() if _can_be_grounded(plan)]
     names = able if named is None else [spelling.identifier(str(name)) for name in named]
     ids = sorted({id for name in names for id in scenario.groups.get(name, [name])})
@@ -183,6 +183,12 @@ class Subject:
     whole: Variant
     ids: Sequence[str]
     metric: str
+
+
+def subject_of(whole: Variant, flights: Sequence[str] | None, metric: str | None) -> Subject:
+    ids = _choose_flights(whole.scenario, flights)
+    metric = metric or default_metric(whole.scenario, [f"flights.{id}" for id in ids])
+    return Subject(whole, ids, check_metric(metric, [whole]))
 
 
 class _Counts:

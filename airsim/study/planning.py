@@ -59,7 +59,7 @@ def aim_of(study: Study, metric: str | None) -> Aim:
         ) from None
     if spec.goal is not None and (metric is None or metric == spec.metric):
         return Aim(side, name, 1 if spec.goal == "maximize" else -1)
-    return Aim(side, name, wish(whole.columns[name], side))
+    return Aim(side, name, wish(whole.formula(name).column, side))
 
 
 def options_of(choices: Choices) -> Candidates:
@@ -136,8 +136,8 @@ def values_of(
         for number, variant in variants.items()
         for start, stop in spans(runs.start, runs.stop, size)
     )
+    formulas = {number: variant.formula(metric) for number, variant in variants.items()}
     parts: dict[int, list[Rows]] = {number: [] for number in variants}
     for task, chunk, _ in workers.stream(tasks):
-        column = list(variants[task.variant].columns).index(metric)
-        parts[task.variant].append(chunk.rows[:, column].copy())
+        parts[task.variant].append(formulas[task.variant].of(chunk.rows, task.start))
     return {number: np.concatenate(own) for number, own in parts.items()}

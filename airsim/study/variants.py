@@ -1,5 +1,6 @@
 """Making the variants of a comparison or a sweep, every one validated before any is played."""
 
+import copy
 import itertools
 import math
 import re
@@ -16,9 +17,11 @@ from airsim.reading.yamlfile import cell_text
 from airsim.scenario import loading
 from airsim.scenario.model import Scenario
 from airsim.scenario.overrides import ORIGIN, natural
-from airsim.study.batch.spec import Variant
+from airsim.study.batch.spec import BatchSpec, Variant
+from airsim.tabletop.policies import Policy
 
 SCENARIO = "scenario"  # the first variable of a sweep over several
+DOCTRINE = "doctrine"  # stands for no policy
 _MOST_ERRORS = 30
 Made = TypeVar("Made")
 Changes = Iterable[tuple[str, Mapping[str, Any]]]
@@ -95,6 +98,49 @@ def sweep_cells(
             values = {SCENARIO: base.name, **one.values}
             made.append(replace(one, name=f"{base.name}: {one.name}", values=values))
     return made
+
+
+def with_policies(
+    variants: Sequence[Variant], rivals: Mapping[str, Sequence[Policy | None]], *, as_axes: bool
+) -> list[Variant]:
+    """Each variant with each choice among a side's policies. None is the side's doctrine."""
+    cells, made = grid(rivals, "policies"), []
+    check_count(len(variants) * len(cells), "policies")
+    several = [side for side, own in rivals.items() if len(own) > 1]
+    for variant, cell in itertools.product(variants, cells):
+        names = {side: cell[side].name if cell[side] else DOCTRINE for side in several}
+        label = ", ".join(names.values())
+        alone = label and len(variants) == 1
+        axes = {f"policy.{side}": name for side, name in names.items() if as_axes}
+        made.append(
+            replace(
+                variant,
+                name=label if alone else ", ".join(filter(None, [variant.name, label])),
+                values={**variant.values, **axes},
+                policies={side: one for side, one in cell.items() if one},
+            )
+        )
+    return made
+
+
+def with_code(spec: BatchSpec, policies: Sequence[Policy]) -> BatchSpec:
+    """A stored batch, with the functions that it knows only by their marks."""
+    stored = {one.mark: one.name for v in spec.variants for one in v.policies.values()}
+    code = {one.mark: one.choose for one in policies}
+    for one in policies:
+        if one.mark not in stored:
+            message = tr(
+                "this batch was not begun with the policy {name} as it is now (it has: {names}); "
+                "start a new one, so that the rows of two policies are not mixed",
+                name=one.name,
+                names=", ".join(stored.values()) or DOCTRINE,
+            )
+            raise InputError(Problem(message, "policies"))
+    variants = list(map(copy.copy, spec.variants))
+    for variant in variants:
+        own = variant.policies.items()
+        vars(variant)["policies"] = {s: replace(one, choose=code.get(one.mark)) for s, one in own}
+    return replace(spec, variants=variants)
 
 
 def each_made(

@@ -15,7 +15,7 @@ def own_figure(columns: Mapping[str, Column], metric: str, side: str) -> tuple[s
 
     Only a margin is the enemy's turned round: a side's wins do not follow from the enemy's.
     """
-    column = columns[metric]
-    if column.key != "side.margin" or column.owner == side:
+    column = columns.get(metric)  # A formula is not among them.
+    if column is None or column.key != "side.margin" or column.owner == side:
         return metric, 1
     return next(n for n, c in columns.items() if (c.key, c.owner) == (column.key, side)), -1

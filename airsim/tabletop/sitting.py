@@ -15,10 +15,12 @@ from airsim.dice.seeded import DiceRoll
 from airsim.errors import Notice
 from airsim.events import Event
 from airsim.phase.play import Phase
+from airsim.phase.sky import Sky
 from airsim.reading.nodes import Node
 from airsim.scenario.aircraft import doctrine_of
 from airsim.scenario.formats.dice import Choice, Script
 from airsim.scenario.model import Scenario
+from airsim.tabletop.decisions import Asker, Decision
 from airsim.tabletop.scripted import ScriptedTabletop
 
 Answer = str | int | None  # none leaves it to doctrine or to the seeded dice
@@ -26,17 +28,16 @@ _PRIVATE_TRAITS = {"order", "pilots"}
 
 
 @dataclass(frozen=True)
-class Decision:
-    flight: str
-    kind: str  # command or target
-    options: list[str]
-    default: str
+class Juncture:
+    """A decision, with all that it takes to work out the odds of each option."""
+
+    decision: Decision
     fight: Fight  # with no witness and no players
     state: State  # at the start of the step
     step: int
     earlier: dict[tuple[str, str], str]  # what has been settled in this step already
 
-    def as_known_to(self, side: str) -> "Decision":
+    def as_known_to(self, side: str) -> "Juncture":
         """With the usual doctrine for each enemy's role in place of its own, which is secret."""
         fight, setting = self.fight, self.fight.setting
 
@@ -58,7 +59,7 @@ class Decision:
 
     def beginning(self, option: str) -> Beginning:
         """Plays the rest of this stage with that option taken, and all else left to doctrine."""
-        players = _Decided(self.earlier | {(self.flight, self.kind): option})
+        players = _Decided(self.earlier | {(self.decision.flight, self.decision.kind): option})
         fight = self.fight
         decided = fight.unwatched(players)
         first, *rest = fight.options.rule_set.steps[self.step :]
@@ -121,31 +122,33 @@ class Sitting:
         phase.play()
         return table.leftovers()
 
-    def replay(self) -> tuple[list[Event], Decision | DiceRoll | None, Script]:
+    def replay(self) -> tuple[list[Event], Juncture | DiceRoll | None, Script]:
         """The events so far, the next question if there is one, and the game's dice file."""
-        table, phase = _Questioner(self), Phase(self.scenario, self.seed, self.run)
+        phase = Phase(self.scenario, self.seed, self.run)
+        table = _Questioner(self, phase.sky)
         events = phase.keep_journal(table)
         with suppress(_UnansweredError):
             phase.play()
         return events, table.question, table.script
 
 
-class _Questioner:
-    def __init__(self, sitting: Sitting) -> None:
+class _Questioner(Asker):
+    def __init__(self, sitting: Sitting, sky: Sky) -> None:
+        super().__init__(sky)
         self.script = Script(seed=sitting.seed, run=sitting.begun.run)
-        self.question: Decision | DiceRoll | None = None
+        self.question: Juncture | DiceRoll | None = None
         self._sitting = sitting
         self._earlier = ScriptedTabletop(sitting.begun, sitting.scenario)
         self._answers = list(reversed(sitting.answers))
-        self._now = (0, 0)
         self._step: tuple[State, int] = State(()), 0
         self._settled: dict[tuple[str, str], str] = {}
 
     def begin_stage(self, turn: int, stage: int) -> None:
-        self._now = turn, stage
+        super().begin_stage(turn, stage)
         self._earlier.begin_stage(turn, stage)
 
     def begin_step(self, fight: Fight, state: State, step: int) -> None:
+        super().begin_step(fight, state, step)
         self._step, self._settled = (state.copy(), step), {}
 
     def roll(self, roll: DiceRoll) -> int | None:
@@ -170,7 +173,7 @@ class _Questioner:
         if me.side not in self._sitting.humans:
             return state.command[flight]
         options, default = fight.options.rule_set.commands(fight, state, flight)
-        chosen = self._decide(fight, me.id, "command", options, default)
+        chosen = self._decide(fight, flight, "command", options, default)
         if chosen != default:
             self._write_down(me.id, "command", chosen)
         self._settled[me.id, "command"] = state.command[flight] if chosen == default else chosen
@@ -182,25 +185,25 @@ class _Questioner:
             chosen = fight.ids[self._earlier.target(fight, flight, candidates, default)]
         elif fight.sides[flight] in self._sitting.humans:
             options = [fight.ids[one] for one in candidates]
-            chosen = self._decide(fight, id, "target", options, chosen)
+            chosen = self._decide(fight, flight, "target", options, chosen)
         # Every target is written down, since a flight may pick twice in one stage.
         self._write_down(id, "target", chosen)
         self._settled[id, "target"] = chosen
         return fight.ids.index(chosen)
 
     def _decide(
-        self, fight: Fight, flight: str, kind: str, options: list[str], default: str
+        self, fight: Fight, flight: int, kind: str, options: list[str], default: str
     ) -> str:
         if len(options) == 1:
             return default
-        bare = fight.unwatched()
-        decision = Decision(flight, kind, options, default, bare, *self._step, dict(self._settled))
-        return str(self._ask(decision) or default)
+        decision = self.decision(fight, flight, kind, options, default)
+        juncture = Juncture(decision, fight.unwatched(), *self._step, dict(self._settled))
+        return str(self._ask(juncture) or default)
 
     def _write_down(self, flight: str, kind: str, chosen: str) -> None:
-        self.script.choices.append(Choice(flight, *self._now, kind, chosen))
+        self.script.choices.append(Choice(flight, *self.now, kind, chosen))
 
-    def _ask(self, question: Decision | DiceRoll) -> Answer:
+    def _ask(self, question: Juncture | DiceRoll) -> Answer:
         if not self._answers:
             self.question = question
             raise _UnansweredError

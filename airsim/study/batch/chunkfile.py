@@ -3,10 +3,12 @@
 Layout 1 has a column for each metric. Parquet spends some 400 bytes on describing a column, which
 dwarfs the ten rows of a large scenario's chunk, so layout 2 has all the values in one column, run
 after run. Its digest also covers the notes in the footer, as Parquet's own checksums do not.
+Each table that was asked for is a file beside it, whose digest is among those notes.
 """
 
 import hashlib
 import json
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -17,6 +19,7 @@ import pyarrow.parquet as pq
 
 from airsim import files
 from airsim.study.batch.chunks import Chunk, Rows, Tallies
+from airsim.study.batch.columns import arrow_column
 from airsim.version import stamp
 
 _LAYOUT = "2"
@@ -38,6 +41,11 @@ def write(path: Path, stored: ChunkFile) -> None:
         "draws": json.dumps(stored.chunk.draws),
         "tallies": stored.chunk.tallies.to_json(),
     }
+    if tables := stored.chunk.tables:
+        notes["tables"] = json.dumps({name: _hash(packed) for name, packed in tables.items()})
+    for name, packed in tables.items():
+        with files.replacing(_beside(path, name)) as scratch:
+            scratch.write_bytes(packed)
     table = pa.table([arrow_column(values)], names=["value"])
     with (
         files.replacing(path) as scratch,
@@ -48,7 +56,7 @@ def write(path: Path, stored: ChunkFile) -> None:
         writer.add_key_value_metadata(notes | {"digest": _digest(values, notes)})
 
 
-def read(path: Path) -> ChunkFile | None:
+def read(path: Path, tables: Iterable[str] = ()) -> ChunkFile | None:
     """None if the file is missing or damaged, or has a layout that this release does not know."""
     try:
         data = pa.BufferReader(path.read_bytes())
@@ -57,15 +65,13 @@ def read(path: Path) -> ChunkFile | None:
             notes = {key.decode(): text.decode() for key, text in file.metadata.metadata.items()}
         metrics, rows = _READERS[notes.get("layout", "1")](table, notes)
         chunk = Chunk(rows, json.loads(notes["draws"]), Tallies.from_json(notes["tallies"]))
+        for name in tables:
+            chunk.tables[name] = _beside(path, name).read_bytes()
+            if _hash(chunk.tables[name]) != json.loads(notes["tables"])[name]:
+                return None
         return ChunkFile(notes["chunk"], metrics, chunk)
     except (OSError, ValueError, LookupError, TypeError, AttributeError, pa.ArrowException):
         return None
-
-
-def arrow_column(values: np.ndarray[Any, Any]) -> Any:
-    # pyarrow.array would import pandas wherever that is installed, which takes half a second.
-    data = pa.py_buffer(np.ascontiguousarray(values))
-    return pa.Array.from_buffers(pa.from_numpy_dtype(values.dtype), len(values), [None, data])
 
 
 def _read_columns(table: Any, notes: dict[str, str]) -> tuple[list[str], Rows]:
@@ -83,7 +89,15 @@ def _read_values(table: Any, notes: dict[str, str]) -> tuple[list[str], Rows]:
 
 
 def _digest(values: Rows, notes: dict[str, str]) -> str:
-    return files.fingerprint([hashlib.blake2b(values.astype("<f8").tobytes()).hexdigest(), notes])
+    return files.fingerprint([_hash(values.astype("<f8").tobytes()), notes])
+
+
+def _hash(data: bytes) -> str:
+    return hashlib.blake2b(data).hexdigest()
+
+
+def _beside(path: Path, table: str) -> Path:
+    return path.with_suffix(f".{table}.parquet")
 
 
 _READERS = {"1": _read_columns, _LAYOUT: _read_values}

@@ -4,10 +4,10 @@ import json
 import threading
 from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from functools import lru_cache
 from itertools import permutations
-from typing import Any, Protocol
+from typing import TYPE_CHECKING, Any, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,7 +21,11 @@ from airsim.phase.play import Phase
 from airsim.phase.sky import LossReport, OrderReport
 from airsim.scenario import loading
 from airsim.study.batch.garbage import collected_seldom
+from airsim.tabletop.policies import Policies, PolicyTable
 from airsim.version import VERSION
+
+if TYPE_CHECKING:
+    from airsim.study.batch.tables import Tabulator
 
 Tally = Counter[tuple[Any, ...]]
 Rows = NDArray[np.float64]
@@ -60,6 +64,7 @@ class Chunk:
     rows: Rows  # a run to a row, a metric to a column
     draws: dict[str, list[Any]] = field(default_factory=dict)
     tallies: Tallies = field(default_factory=Tallies)
+    tables: dict[str, bytes] = field(default_factory=dict)  # those asked for, as Parquet
 
 
 class Player(Protocol):
@@ -78,9 +83,22 @@ class Task:
     player: Callable[[dict[str, Any]], Player]
     meetings: bool = False
     changes: Any = None  # what its player is to change in the document, for these runs alone
+    policies: Policies = field(default_factory=dict)
+    tables: tuple[str, ...] = ()
     version: str = VERSION
     additions: bytes = field(default_factory=registry.additions)
     lang: str = field(default_factory=language.current)
+
+    def tabulator(self, *keys: str) -> "Tabulator | None":
+        if not self.tables:
+            return None
+        from airsim.study.batch.tables import Tabulator  # A worker may never need pyarrow.
+
+        return Tabulator(self.tables, ("run", *keys))
+
+    def packed(self) -> "Task":
+        """Ready to be sent to another process."""
+        return replace(self, policies={side: one.packed() for side, one in self.policies.items()})
 
 
 def play_chunk(task: Task) -> Chunk:
@@ -119,9 +137,15 @@ class ScenarioPlayer:
         stories: list[tuple[OrderReport, ...]] = []
         losses: list[LossReport] = []
         fights: list[int] = []
+        tables = task.tabulator()
         for run in range(task.start, task.stop):
             phase = Phase(scenario, task.seed, run)
+            events = None if tables is None else phase.keep_journal()
+            if task.policies:
+                phase.sky.tabletop = PolicyTable(phase.sky, task.policies, task.seed, run)
             phase.play()
+            if tables is not None and events is not None:
+                tables.add(scenario, events, run)
             outcome = phase.outcome(read)
             rows += outcome.metrics
             draws.append(outcome.draws)
@@ -138,7 +162,8 @@ class ScenarioPlayer:
         for (flight, hex, _, aircraft), times in Counter(losses).items():
             tallies.losses[scenario.flights[flight].side, *positions[hex]] += aircraft * times
         columns = {path: [drawn[path] for drawn in draws] for path in draws[0]}
-        return Chunk(np.array(rows, np.float64).reshape(len(draws), -1), columns, tallies)
+        values = np.array(rows, np.float64).reshape(len(draws), -1)
+        return Chunk(values, columns, tallies, {} if tables is None else tables.packed())
 
 
 def _count_orders(reports: tuple[OrderReport, ...], runs: int, tallies: Tallies) -> None:

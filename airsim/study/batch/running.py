@@ -1,7 +1,9 @@
 """Play a batch to its end, and give back its rows."""
 
+import json
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -10,13 +12,14 @@ import pyarrow as pa
 from airsim.errors import WorkError
 from airsim.language import tr
 from airsim.phase.metrics import NUMBER
-from airsim.reading.yamlfile import cell_text
-from airsim.study.batch.chunkfile import arrow_column
 from airsim.study.batch.chunks import Chunk, Task
+from airsim.study.batch.columns import arrow_column, column_type, mixed_column
 from airsim.study.batch.spec import BatchSpec, Variant, spans
 from airsim.study.batch.store import FolderStore, Store
 from airsim.study.batch.summary import Differences, Summary
+from airsim.study.batch.tables import unpacked
 from airsim.study.batch.workers import Workers
+from airsim.tabletop.policies import names_of
 from airsim.version import VERSION, stamp
 
 _NAME_COLUMNS = {"batch": "scenario", "compare": "variant", "sweep": "cell"}
@@ -52,7 +55,7 @@ def play(spec: BatchSpec, store: Store, workers: Workers) -> Played:
     def tasks() -> Iterator[Task]:
         for start, stop in spans(0, spec.runs, spec.chunk):
             for number in sorted(unfinished):
-                yield spec.variants[number].task(number, spec.seed, start, stop)
+                yield spec.task(number, start, stop)
 
     for task, chunk, new in workers.stream(tasks(), store.get):
         if task.variant not in unfinished:
@@ -83,11 +86,11 @@ class _Archivist(Workers):
         raise _MissingChunkError
 
 
-def read_finished(store: FolderStore) -> Played | None:
+def read_finished(spec: BatchSpec, folder: Path) -> Played | None:
     """The batch from its stored chunks alone, if it has them all."""
-    store = store.as_stored()
+    spec = FolderStore.of(folder, spec).as_stored(spec)
     try:
-        return play(store.spec, store, _Archivist())
+        return play(spec, FolderStore.of(folder, spec), _Archivist())
     except _MissingChunkError:
         return None
 
@@ -102,11 +105,7 @@ def row_schema(spec: BatchSpec) -> Any:
     for variant in spec.variants:
         for name, column in variant.columns.items():
             columns[name] = pa.float64() if column.kind == NUMBER else pa.int64()
-    notes = {
-        key: str(value)
-        for key, value in (stamp() | {"version": spec.version, "seed": spec.seed}).items()
-    }
-    return pa.schema(columns.items(), notes)
+    return pa.schema(columns.items(), notes_of(spec))
 
 
 def row_tables(played: Played) -> Iterator[Any]:
@@ -126,17 +125,38 @@ def row_tables(played: Played) -> Iterator[Any]:
     yield _table(played.spec, schema, group)
 
 
-def _chunks(played: Played) -> Iterator[tuple[Task, Chunk]]:
+def named_table(played: Played, name: str) -> Iterator[Any]:
+    """One of the tables that were asked for, chunk by chunk, with the variant in a first column."""
+    spec = played.spec
+    for task, chunk in _chunks(played, (name,)):
+        table, variant = unpacked(chunk.tables[name]), spec.variants[task.variant]
+        names = pa.repeat(variant.name, len(table))
+        yield table.add_column(0, _NAME_COLUMNS[spec.kind], names)
+
+
+def notes_of(spec: BatchSpec) -> dict[str, str]:
+    """For the footer of a Parquet file."""
+    notes = stamp() | {"version": spec.version, "seed": spec.seed}
+    if policies := {one.name: names_of(one.policies) for one in spec.variants if one.policies}:
+        notes["policies"] = json.dumps({name: one["policies"] for name, one in policies.items()})
+    return {key: str(value) for key, value in notes.items()}
+
+
+def _chunks(played: Played, tables: tuple[str, ...] = ()) -> Iterator[tuple[Task, Chunk]]:
     spec = played.spec
     tasks = (
-        variant.task(number, spec.seed, start, stop)
+        variant.task(number, spec.seed, start, stop, tables)
         for number, variant in enumerate(spec.variants)
         for start, stop in spans(0, played.summaries[number].runs, spec.chunk)
     )
-    for task, chunk, new in Workers().stream(tasks, played.store.get):
-        if new and spec.version != VERSION:
-            raise WorkError(tr("some stored runs of this batch have gone; resume it again"))
-        yield task, spec.variants[task.variant].answered(chunk, task.start)
+    can_play = spec.version == VERSION and not spec.lacks_policies
+    try:
+        for task, chunk, _ in (Workers if can_play else _Archivist)().stream(
+            tasks, played.store.get
+        ):
+            yield task, spec.variants[task.variant].answered(chunk, task.start)
+    except _MissingChunkError:
+        raise WorkError(tr("some stored runs of this batch have gone; resume it again")) from None
 
 
 def _possible_values(spec: BatchSpec, variant: Variant) -> dict[str, list[Any]]:
@@ -153,24 +173,6 @@ def _presence_column(spec: BatchSpec, path: str) -> str:
     """A sweep over the chance of being present already has a column of this name."""
     swept = spec.kind == "sweep" and path.endswith(".present") and path in spec.variants[0].values
     return f"{path}.drawn" if swept else path
-
-
-def column_type(values: list[Any]) -> Any:
-    kinds = {type(value) for value in values if value is not None}
-    if kinds == {bool}:
-        return pa.bool_()
-    return pa.int64() if kinds == {int} else pa.float64() if kinds <= {int, float} else pa.string()
-
-
-def mixed_column(values: list[Any], kind: Any) -> Any:
-    """A column of the given type. In one of text, lists and numbers are written out."""
-    if kind == pa.string():
-        distinct = {repr(value): value for value in values}
-        texts = {
-            key: None if value is None else cell_text(value) for key, value in distinct.items()
-        }
-        values = [texts[repr(value)] for value in values]
-    return pa.array(values, kind)
 
 
 def _table(spec: BatchSpec, schema: Any, group: list[tuple[Task, Chunk]]) -> Any:

@@ -17,6 +17,7 @@ from airsim.scenario.plans import FlightPlan
 from airsim.study.batch.chunks import Chunk, ScenarioPlayer, Task
 from airsim.study.batch.estimating import widest
 from airsim.study.formulas import Formula, parse
+from airsim.tabletop.policies import Policies
 from airsim.version import VERSION
 
 _FLIGHTS_IN_A_CHUNK = 4000
@@ -37,6 +38,7 @@ class Variant:
     scenario: Scenario
     values: Mapping[str, Any] = field(default_factory=dict)  # what sets it apart
     formulas: tuple[str, ...] = ()
+    policies: Policies = field(default_factory=dict)
 
     @cached_property
     def document(self) -> str:
@@ -69,9 +71,12 @@ class Variant:
         return replace(chunk, rows=np.column_stack([chunk.rows, *more])) if more else chunk
 
     def task(
-        self, number: int, seed: int, start: int, stop: int, *, meetings: bool = False
+        self, number: int, seed: int, start: int, stop: int, tables: tuple[str, ...] = ()
     ) -> Task:
-        return Task(number, self.document, seed, start, stop, ScenarioPlayer, meetings)
+        return Task(
+            number, self.document, seed, start, stop, ScenarioPlayer,
+            policies=self.policies, tables=tables,
+        )  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -85,6 +90,7 @@ class BatchSpec:
     metric: str | None = None  # the one to headline
     rows: str = "parquet"
     version: str = VERSION
+    tables: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         questions = [*self.until, *filter(None, [self.metric])]
@@ -94,7 +100,17 @@ class BatchSpec:
     def fingerprint(self) -> str:
         """Of everything that decides what a chunk holds."""
         documents = [variant.document for variant in self.variants]
-        return files.fingerprint([self.version, self.seed, self.chunk, documents])
+        marks = [{side: one.mark for side, one in v.policies.items()} for v in self.variants]
+        content = [self.version, self.seed, self.chunk, documents]
+        return files.fingerprint(content + [marks] * any(marks))
+
+    @property
+    def lacks_policies(self) -> bool:
+        """Then it can be read, but not played."""
+        return any(one.choose is None for v in self.variants for one in v.policies.values())
+
+    def task(self, number: int, start: int, stop: int) -> Task:
+        return self.variants[number].task(number, self.seed, start, stop, self.tables)
 
 
 def check_metric(name: str, variants: Iterable[Variant]) -> str:

@@ -93,7 +93,7 @@ class _Processes(Workers):
                     env={"OPENBLAS_NUM_THREADS": "1"},
                 )
             try:
-                return self._pool, self._pool.submit(play_elsewhere, task)
+                return self._pool, self._pool.submit(play_elsewhere, task.packed())
             except loky.BrokenProcessPool:
                 return self._pool, None
 
@@ -168,7 +168,7 @@ class _Cluster(Workers):
 
     def _submit(self, task: Task) -> Any:
         with _cluster_errors():
-            sealed = pickle.dumps(_Sealed(task))
+            sealed = pickle.dumps(_Sealed(task.packed()))
             return self._client.submit(pickle.loads, sealed, key=f"airsim-{uuid.uuid4()}")
 
     def _collect(self, task: Task, ticket: Any) -> Chunk:

@@ -4,6 +4,7 @@ import json
 from bisect import bisect
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 from itertools import accumulate
 from typing import Any
 
@@ -75,8 +76,7 @@ class Arena:
         self.scenario, self.seed, self.workers = scenario, seed, workers
         self.used = 0  # runs, of all plans together
         self._whole = Variant(scenario.name, scenario)
-        self.columns = self._whole.columns
-        self._places = {name: place for place, name in enumerate(self.columns)}
+        self.formula = cache(self._whole.formula)
         self._next_run = 0
 
     def fresh(self, count: int) -> range:
@@ -94,10 +94,10 @@ class Arena:
             for number, game in enumerate(games)
             for start, stop in spans(runs.start, runs.stop, size)
         )
-        places = [self._places[name] for name in names]
         parts: list[list[Rows]] = [[] for _ in games]
         for task, chunk, _ in self.workers.stream(tasks):
-            parts[task.variant].append(chunk.rows[:, places])
+            values = [self.formula(name).of(chunk.rows, task.start) for name in names]
+            parts[task.variant].append(np.column_stack(values))
             self.used += len(chunk.rows)
         return list(map(np.concatenate, parts))
 

@@ -96,7 +96,7 @@ def measure(
     played = arena.play(games, arena.fresh(runs), [aim.metric, *figures])
 
     # Other orders can take a metric out of the range that it has with the written ones.
-    column = arena.columns[aim.metric]
+    column = arena.formula(aim.metric).column
     if column.kind == RATE and not all(np.isin(rows[:, 0], (0, 1)).all() for rows in played):
         column = replace(column, kind=NUMBER, high=np.inf)
 

@@ -71,7 +71,7 @@ def request_for(
     if budget is None:
         size = max(len(theatre.flights), _MOST_FLIGHTS_AT_FULL_BUDGET)
         budget = _BUDGET * _MOST_FLIGHTS_AT_FULL_BUDGET // size
-    aim = Aim(side, name, wish(whole.columns[name], side))
+    aim = Aim(side, name, wish(whole.formula(name).column, side))
     return Request(scenario, guess, aim, against, _chosen(scenario, free, flights), budget, seed)
 
 

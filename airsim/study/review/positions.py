@@ -12,7 +12,7 @@ from airsim.phase.play import Phase
 from airsim.scenario import loading
 from airsim.scenario.model import Scenario
 from airsim.study.batch.chunks import Chunk, Rows, Task
-from airsim.study.batch.spec import chunk_size, spans
+from airsim.study.batch.spec import Variant, chunk_size, spans
 from airsim.study.batch.workers import Workers
 from airsim.study.intervals import Estimate, mean_of, rate_of
 from airsim.tabletop.record import Decided, Record, Retracer
@@ -32,9 +32,9 @@ class Positions:
     ) -> None:
         """`names` are the metric, and the side's win."""
         self._seed, self._workers, self._chunk = seed, workers, chunk_size(len(scenario.flights))
-        every = [column.name for column in metrics.columns(scenario)]
-        columns, entries = [every.index(name) for name in names], record.entries
-        self.result: Rows = np.array(metrics.reader()(record.end), np.float64)[columns]
+        self._formulas = list(map(Variant(scenario.name, scenario).formula, names))
+        entries = record.entries
+        self.result: Rows = self._read(np.array([metrics.reader()(record.end)], np.float64), 0)[0]
         self._same = [0]  # Following doctrine changes nothing, so such positions share their runs.
         self._branches: dict[tuple[int, str | int], int] = {}
         for number, entry in enumerate(entries):
@@ -45,7 +45,7 @@ class Positions:
         self._entries = entries
         self._rows: dict[int, Rows] = {}
         self._document = json.dumps({
-            "scenario": scenario.to_dict(), "columns": columns, "draws": record.draws,
+            "scenario": scenario.to_dict(), "draws": record.draws,
             "answers": [entry.answer for entry in entries], "branches": list(self._branches),
         })  # fmt: skip
 
@@ -75,8 +75,11 @@ class Positions:
             for start, stop in spans(len(parts[one][0]), runs, self._chunk)
         ]
         for task, chunk, _ in self._workers.stream(tasks):
-            parts[task.variant].append(chunk.rows)
+            parts[task.variant].append(self._read(chunk.rows, task.start))
         self._rows |= {one: np.concatenate(own) for one, own in parts.items()}
+
+    def _read(self, rows: Rows, first_run: int) -> Rows:
+        return np.column_stack([one.of(rows, first_run) for one in self._formulas])
 
     def values(self, position: int) -> Rows:
         return self._rows[position][:, 0]
@@ -117,6 +120,5 @@ class PositionPlayer:
             if answers:
                 phase.seat(Retracer(answers))
             phase.play()
-            values = read(phase.sky)
-            rows.append([values[column] for column in self._document["columns"]])
+            rows.append(read(phase.sky))
         return Chunk(np.array(rows, np.float64))
