@@ -78,7 +78,7 @@ def guessing(seeds):
         name = f"two-depots, seed {seed}"
         found = timed(name, "two-depots", side="soviet", against="reply", seed=seed)
         guarded = sum(
-            one["share"] for one in found.mix if int(one["orders"]["guard"][0]["hex"][2:]) < 7
+            one["share"] for one in found.mix if int(one["orders"]["guard"][0]["hex"][1:]) < 7
         )
         raided = sum(
             one["share"] for one in found.enemy_mix if one["orders"]["raider"][0]["site"] == "fuel"

@@ -194,6 +194,29 @@ def test_a_replay_opens_and_a_batch_can_be_cancelled(app, enter):
     expect(page.frame_locator("dialog iframe").locator("#turn")).to_have_text("Turn 1")
 
 
+def test_orders_are_written_taken_and_a_game_is_reviewed(app, enter):
+    _, planner = example(app, enter, "two-depots")
+    page = planner.page
+    planner.tab("studies")
+    page.click("[data-study=plan] summary")
+    planner.press("Start", "[data-study=plan]")  # The raider's one chance is the unguarded depot.
+    report = page.frame_locator("dialog iframe")
+    expect(report.locator("#answer")).to_contain_text("The plan gives", timeout=120_000)
+    planner.press("Close", "dialog")
+    planner.press("Use these orders")
+    assert saved(app, planner)["flights"]["raider"]["orders"][0]["site"] == "food"
+    planner.press("Play it")
+    planner.press("Close", "dialog")
+    for kind, words in (("review", "uck"), ("sensitivity", "step")):
+        page.click(f"[data-study={kind}] summary")
+        page.locator("[data-study=sensitivity] input").evaluate(
+            "(one) => { one.value = 20; one.dispatchEvent(new Event('input')); }"
+        )
+        planner.press("Start", f"[data-study={kind}]")
+        expect(report.locator("#answer")).to_contain_text(words, timeout=60_000)
+        planner.press("Close", "dialog")
+
+
 def test_refusals_reach_the_page_and_text_stays_text(app, enter):
     _, planner = example(app, enter)
     page = planner.page

@@ -99,3 +99,14 @@ def test_what_a_program_registers_reaches_a_worker(cluster, monkeypatch):
     with machine(None, "worker", address, "--no-nanny", "--nthreads", "1"):
         batch = airsim.batch("hex-331", runs=20, scheduler=address)
     assert batch.to_arrow()["answer"].to_pylist() == [42] * 20
+
+
+def test_a_closure_is_a_policy_on_a_cluster(cluster):
+    cluster.scale(1)
+    wanted = "withdraw"
+    policies = {"soviet": lambda one: wanted if wanted in one.options else one.default}
+    options = {"runs": 30, "seed": 1, "policies": policies, "tables": ["losses"]}
+    here = airsim.batch("hex-331", **options)
+    there = airsim.batch("hex-331", scheduler=cluster.scheduler_address, **options)
+    assert there.to_arrow(table="losses") == here.to_arrow(table="losses")
+    assert there.metrics == here.metrics != airsim.batch("hex-331", runs=30, seed=1).metrics

@@ -92,8 +92,11 @@ def test_only_the_flights_named_get_orders():
 
 
 def test_a_metric_of_which_less_is_better():
-    flights = {"a": red("Truck", order("recon", 9)), "guard": blue("Fighter", order("patrol", 9))}
-    found = plan(world(flights, turns=4), metric="side.red.lost")
+    flights = {
+        "a": red("Truck", order("recon", 9, turns=3)),
+        "guard": blue("Fighter", order("patrol", 9)),
+    }
+    found = plan(world(flights, turns=8), metric="side.red.lost")
     assert found.goal == "minimize"
     assert found.baseline["mean"] > found.best["mean"] == 0
 
@@ -103,13 +106,16 @@ def test_a_registered_order_takes_part_with_no_code_for_it(monkeypatch):
         keyword = "supply"
         heavy: bool = False
 
+        def serves(self, objective, hex, board):
+            return (objective, hex) == ("landing", self.hex)
+
         def effect(self, me, sky):
             return (
-                airsim.Effect(True, troops=9 if self.heavy else 1) if me.hex == self.hex else None
+                airsim.Effect(True, troops=99 if self.heavy else 1) if me.hex == self.hex else None
             )
 
     monkeypatch.setitem(ORDERS, "supply", Supply)
-    goal = {"side": "red", "type": "landing", "hex": at(5), "troops": 9, "points": 4}
+    goal = {"side": "red", "type": "landing", "hex": at(5), "troops": 99, "points": 4}
     found = plan(world({"a": red("Truck")}, objectives={"drop": goal}, turns=1))
     assert found.best["orders"]["a"] == [order("supply", "0505", heavy=True)]
     assert found.best["mean"] == 4
@@ -175,7 +181,7 @@ def test_against_replies_it_finds_the_mix_of_the_whole_table():
         budget=2000,
         jobs=1,
     )
-    north = sum(one["share"] for one in found.mix if int(one["orders"]["guard"][0]["hex"][2:]) < 7)
+    north = sum(one["share"] for one in found.mix if int(one["orders"]["guard"][0]["hex"][1:]) < 7)
     assert north == pytest.approx(table.sides["soviet"]["mix"]["L2"], abs=0.08)
     assert found.value["mean"] == pytest.approx(table.value["mean"], abs=0.3)
     assert found.baseline["mean"] == pytest.approx(-4, abs=0.1)  # The food is never guarded.

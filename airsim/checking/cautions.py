@@ -118,7 +118,8 @@ class Inspector:
             )
         if not me.home.strength:
             message = tr(
-                "it never takes off: its airfield, {airfield}, is destroyed", airfield=me.home.id
+                "it never takes off: its airfield, {airfield}, is destroyed",
+                airfield=scenario.mention(me.home.id),
             )
             yield Caution("never_takes_off", "", message)
         if me.strength <= me.combatant.withdraw_at:
@@ -128,7 +129,10 @@ class Inspector:
             if not any(
                 self._orders[id] or scenario.flights[id].record for id in either
             ) and not any(scenario.flights[id].state for id in either):
-                message = tr("it waits for {flight}, which never flies", flight=", ".join(either))
+                message = tr(
+                    "it waits for {flight}, which never flies",
+                    flight=", ".join(map(scenario.mention, either)),
+                )
                 yield Caution("never_takes_off", "", message)
 
     def _about_route(
@@ -162,7 +166,10 @@ class Inspector:
                 if side != me.side and any(
                     self._sky.board.distance(centre, h) <= radius for h in route
                 ):
-                    message = tr("the route crosses the zone of {patrol} unescorted", patrol=patrol)
+                    message = tr(
+                        "the route crosses the zone of {patrol} unescorted",
+                        patrol=self._scenario.mention(patrol),
+                    )
                     yield Caution("unescorted", "", message)
 
 

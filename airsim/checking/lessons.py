@@ -46,7 +46,7 @@ def _misses(scenario: Scenario, closest: list[Approach]) -> Iterator[Notice]:
         if not approach.contact:
             message = tr(
                 "it never attacks {quarry}. Closest approach: {distance}, turn {turn}, from {hex}",
-                quarry=approach.quarry,
+                quarry=scenario.mention(approach.quarry),
                 distance=approach.distance,
                 turn=approach.turn,
                 hex=scenario.names.title(scenario.board.at(*approach.hex)),
@@ -86,7 +86,7 @@ def _led_into_flak(scenario: Scenario, events: list[Event]) -> Iterator[Notice]:
                 message = tr(
                     "it follows another flight by the shortest way, "
                     "through the fire of {site} in turn {turn}",
-                    site=gun.id,
+                    site=scenario.mention(gun.id),
                     turn=event["turn"],
                 )
                 yield notice_of(following.pop(id), Caution("follows_through_flak", "", message))
@@ -118,7 +118,7 @@ def _overflown(scenario: Scenario, events: list[Event]) -> Iterator[Notice]:
                     message = tr(
                         "{flight} crosses its radius within turn {turn}, between two take-offs; "
                         "widen the radius, or set rules.scramble to instant",
-                        flight=id,
+                        flight=scenario.mention(id),
                         turn=event["turn"],
                     )
                     yield notice_of(alerts.pop(watcher), Caution("alert_overflown", "", message))

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from airsim.knowledge.view import View
-from airsim.language import localized, tr
+from airsim.language import tr
 from airsim.reading.yamlfile import dump_yaml, one_line
 from airsim.report import runs, setting, words
 from airsim.report.blocks import Block, Heading, Report, Table, Text, short
@@ -136,7 +136,7 @@ class Briefing:
 
 def _called(piece: FlightPlan | SitePlan) -> str:
     """Orders need the id."""
-    name = localized(piece.name, piece.russian)
+    name = words.piece(piece)
     return piece.id if name == piece.id else f"{piece.id} ({name})"
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import accumulate
 
-from airsim.language import localized, phrase, tr
+from airsim.language import phrase, tr
 from airsim.report import estimates, words
 from airsim.report.batches import batch_title, winners
 from airsim.report.blocks import Plot, Report, Table, Text, short
@@ -57,7 +57,7 @@ def campaign_report(stretch: Stretch, summary: Summary, seed: int, run: int) -> 
         )
         report.blocks.append(Table(heading, [tr("phase"), *map(tr, _COLUMNS.values())], rows))
     rows = [
-        [localized(plan.name, plan.russian), words.side(plan.side)]
+        [words.piece(plan), words.side(plan.side)]
         + [cell(f"phase.{number}.flight.{id}.lost") for number, _ in stretch.phases()]
         for id, plan in sorted(campaign.flights.items(), key=lambda item: item[1].side)
     ]

@@ -125,6 +125,11 @@ class Scenario:
         """Its name in the current language."""
         return localized(self.name, self.russian)
 
+    def mention(self, id: str) -> str:
+        """A flight or site in a warning: by its id, unless it has a name in Russian for that."""
+        piece = self.flights.get(id) or self.sites.get(id)
+        return localized(id, None if piece is None else piece.russian)
+
     def to_dict(self) -> dict[str, Any]:
         """The resolved scenario, as plain data that `airsim.load` takes."""
         document: dict[str, Any] = self.tree.plain()

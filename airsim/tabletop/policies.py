@@ -140,7 +140,8 @@ class PolicyTable(Asker):
         except WorkError:
             raise
         except Exception as error:
-            fault = tr("raised {error}", error=f"{type(error).__name__}: {error}")
+            raised = f"{type(error).__name__}: {error}"
+            fault = tr("raised {error}", error=raised)
             frame = traceback.extract_tb(error.__traceback__)[-1]
             problem = Problem(self._blame(policy, decision, options, fault))
             raise InputError(replace(problem, file=frame.filename, line=frame.lineno)) from error

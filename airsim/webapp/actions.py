@@ -24,7 +24,9 @@ from airsim.webapp.folder import Folder, too_large
 from airsim.webapp.workers import Errand, Jobs, StoppedError, Thinker
 
 Answer = dict[str, Any]
-JobKind = Literal["run", "odds", "batch", "sweep", "interactions", "resume"]
+JobKind = Literal[
+    "run", "odds", "batch", "sweep", "interactions", "plan", "review", "sensitivity", "resume"
+]
 _EMPTY_BOARD = {"turns": 12, "map": {"columns": 16, "rows": 11}}
 
 
@@ -145,12 +147,12 @@ class Actions:
     def start(self, kind: JobKind, title: str, file: str, options: dict[str, Any]) -> Answer:
         """Saved work goes by its file, which the report's command can then name."""
         source: Any = self._folder.name_of(self._folder.inside(file))
-        if kind != "resume":
+        if not self._folder.inside(file).is_dir():
             with self._draft(file) as draft:
                 document = Document(draft.text, draft.path)
                 if draft.is_unsaved or not draft.path.exists():
                     source = inspection.as_source(document)
-        return asdict(self._jobs.start(title, Errand(kind, options | {"source": source})))
+        return asdict(self._jobs.start(title, file, Errand(kind, options | {"source": source})))
 
     def jobs(self, cancel: int | None = None) -> Answer:
         if cancel is not None:

@@ -57,6 +57,8 @@ def act(
     )
     own = GameFolder(path)
     played = len(own.campaign.phases) if result.phase is None else result.phase - 1
+    # Against the computer, whoever looks is a player.
+    shown = played if len(result.score) == len(own.campaign.sides) else 0
     return result.to_dict() | {
         "title": own.campaign.title if result.game == own.campaign.name else result.game,
         "handouts": {
@@ -68,7 +70,7 @@ def act(
         "languages": own.settings().languages,
         "phases": [
             {"name": phase.title}
-            | {"replay": folder.name_of(own.phase(n) / "replay.html") if n <= played else None}
+            | {"replay": folder.name_of(own.phase(n) / "replay.html") if n <= shown else None}
             for n, phase in enumerate(own.campaign.phases, 1)
         ],
     }

@@ -1,4 +1,4 @@
-"""What the app's workers do. A job gives the page that it has written."""
+"""What the app's workers do. A job gives the page that it has written, and any changes to offer."""
 
 from pathlib import Path
 from typing import Any
@@ -13,6 +13,8 @@ from airsim.report import words
 from airsim.scenario.sources import Source
 from airsim.scenario.spec import CombatRulesSpec, CrewSpec
 from airsim.webapp.folder import OUTPUT
+
+Done = dict[str, Any]
 
 _OUT = Under(Path(OUTPUT))
 _SEED = 1  # so that one plan always shows the same chances
@@ -50,18 +52,18 @@ def chances(source: Source, pinned: Source | None, look: int, progress: Progress
     }
 
 
-def _page(result: Result, name: str = "report.html") -> str:
+def _page(result: Result, name: str = "report.html") -> Done:
     assert result.folder is not None
-    return (result.folder / name).as_posix()
+    return {"page": (result.folder / name).as_posix()}
 
 
 def run(
     source: Source, progress: Progress, seed: int | None = None, side: str | None = None
-) -> str:
+) -> Done:
     return _page(airsim.run(source, seed=seed, side=side, out=_OUT, plots=None), "replay.html")
 
 
-def odds(source: Source, progress: Progress, flights: list[str]) -> str:
+def odds(source: Source, progress: Progress, flights: list[str]) -> Done:
     """Those flights as they take off, under the scenario's cards and house rules."""
     scenario = airsim.load(source)
     whole, fighters = scenario.to_dict(), {}
@@ -75,7 +77,7 @@ def odds(source: Source, progress: Progress, flights: list[str]) -> str:
     return _page(airsim.odds(fight | {"name": name, "flights": fighters}, out=_OUT))
 
 
-def batch(source: Source, progress: Progress, runs: int = 1000, seed: int | None = None) -> str:
+def batch(source: Source, progress: Progress, runs: int = 1000, seed: int | None = None) -> Done:
     return _page(airsim.batch(source, runs=runs, seed=seed, out=_OUT, progress=progress))
 
 
@@ -86,7 +88,7 @@ def sweep(
     values: str,
     runs: int = 1000,
     seed: int | None = None,
-) -> str:
+) -> Done:
     vary = {path: [parse_value(part, "") for part in split_commas(values)]}
     return _page(airsim.sweep(source, vary=vary, runs=runs, seed=seed, out=_OUT, progress=progress))
 
@@ -97,10 +99,38 @@ def interactions(
     flights: list[str] | None = None,
     runs: int = 1000,
     seed: int | None = None,
-) -> str:
+) -> Done:
     options: dict[str, Any] = {"runs": runs, "seed": seed, "out": _OUT, "progress": progress}
     return _page(airsim.interactions(source, flights=flights or None, **options))
 
 
-def resume(source: str, progress: Progress) -> str:
+def plan(
+    source: Source, progress: Progress, side: str, against: str, flights: list[str] | None = None
+) -> Done:
+    """Its changes give the plan's orders. Copies of one flight are written out to take theirs."""
+    options: dict[str, Any] = {"side": side, "against": against, "flights": flights or None}
+    found, scenario = (
+        airsim.plan(source, out=_OUT, progress=progress, **options),
+        airsim.load(source),
+    )
+    old, new = scenario.to_dict()["flights"], found.best["scenario"]["flights"]
+    changed = [id for id in new if new[id].get("orders", []) != old[id].get("orders", [])]
+    changes = [
+        {"keys": ["flights", id, "orders"], "value": new[id].get("orders") or None}
+        for id in changed
+    ]
+    if any(id in changed for copies in scenario.groups.values() for id in copies):
+        changes = [{"keys": ["flights"], "value": new}]
+    return _page(found) | {"changes": changes}
+
+
+def review(source: Source, progress: Progress, side: str, seed: int | None = None) -> Done:
+    return _page(airsim.review(source, side=side, seed=seed, out=_OUT, progress=progress))
+
+
+def sensitivity(source: Source, progress: Progress, runs: int = 1000) -> Done:
+    return _page(airsim.sensitivity(source, runs=runs, out=_OUT, progress=progress))
+
+
+def resume(source: str, progress: Progress) -> Done:
     return _page(airsim.resume(source, progress=progress))

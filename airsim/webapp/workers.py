@@ -159,6 +159,8 @@ class Job:
     done: int = 0
     total: int = 0
     page: str | None = None
+    file: str = ""  # that it is about
+    changes: list[Any] = field(default_factory=list)  # that it offers for the file
     errors: list[str] = field(default_factory=list)
 
 
@@ -171,11 +173,11 @@ class Jobs:
         self._lock = threading.Lock()
         self.all: list[Job] = []
 
-    def start(self, title: str, call: Errand) -> Job:
+    def start(self, title: str, file: str, call: Errand) -> Job:
         with self._lock:
             if len(self._working) >= _MOST_JOBS:
                 raise InputError(tr("enough is being worked on; wait for one, or cancel it"))
-            self.all.append(job := Job(len(self.all), title))
+            self.all.append(job := Job(len(self.all), title, file=file))
             self._working[job.id], self._ready = self._ready, Worker(self._folder)
         threading.Thread(target=self._carry_out, args=(job, call), daemon=True).start()
         return job
@@ -185,7 +187,8 @@ class Jobs:
         worker.give_way(_JOB_NICENESS)
         try:
             with language.speaking(call.lang):
-                job.page = worker.make(call, lambda *n: vars(job).update(done=n[0], total=n[1]))
+                done = worker.make(call, lambda *n: vars(job).update(done=n[0], total=n[1]))
+            vars(job).update(done)
             ending = "done"
         except (InputError, WorkError, StoppedError) as error:
             ending = "cancelled" if job.state == "stopping" else "failed"

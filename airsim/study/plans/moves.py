@@ -124,7 +124,8 @@ class Moves:
         if new.keys.keys() & {"start", "arrive"} or self._lots.random() < 0.6:
             return new.keys
         turns = self.options.turns
-        return new.keys | {"start": self._lots.choice(turns[: len(turns) * 2 // 3 + 1])}
+        start = self._lots.choice(turns[: len(turns) * 2 // 3 + 1])
+        return new.keys if start == turns.start else new.keys | {"start": start}
 
     # Packages
 

@@ -3,6 +3,7 @@ import { html, tr } from "../../report/web/dom.js";
 import { editor } from "../../report/web/editor.js";
 import { button, labelled, menu, note, row, when } from "../../report/web/widgets.js";
 import { LANGUAGES, addressOf, ask, filePicker, showPage, tell, telling, upload } from "./shell.js";
+import { jobLines, startJob } from "./studies.js";
 
 const INBOX = "inbox/";
 export const campaign = { folder: null, state: null, busy: false, pasted: "" };
@@ -65,6 +66,14 @@ function ordersPart() {
   );
 }
 
+function playedRow({ name, replay }) {
+  const reviews = campaign.state.sides.map(([side, , called]) => {
+    const title = tr("A review for {side}", { side: called });
+    return button(title, telling(() => startJob("review", `${name}: ${title}`, { side }, replay.replace(/[/][^/]*$/, ""))));
+  });
+  return row(button(name, () => showPage(name, replay)), ...reviews);
+}
+
 export function gameScreen() {
   const { state } = campaign;
   const progress = html("div", { "data-key": "busy", style: "height: 20px" }, campaign.busy ? html("progress") : null);
@@ -75,9 +84,9 @@ export function gameScreen() {
   return [
     html("h2", { id: "phase" }, heading),
     note(state.phase === null ? tr("Both sides may now see everything.") : tr("Send each player their handouts. They give orders in the briefing, and send a file back. This screen is not for players.")),
-    html("div", { class: "sides" }, ...state.sides.map(sideCard)), state.phase === null ? null : ordersPart(), progress,
+    html("div", { class: "sides" }, ...state.sides.filter(([side]) => side in state.handouts).map(sideCard)), state.phase === null ? null : ordersPart(), progress,
     ...(played.length ? [
-      html("h3", {}, tr("Replays of the whole truth")), row(...played.map(({ name, replay }) => button(name, () => showPage(name, replay)))),
+      html("h3", {}, tr("Replays of the whole truth")), ...played.map(playedRow), jobLines(),
       row(button(tr("Take back the last phase"), telling(() => umpire({ move: "undo" })), { disabled: when(campaign.busy) })),
     ] : []),
   ];

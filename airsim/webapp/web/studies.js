@@ -1,6 +1,6 @@
 // Playing the plan, longer studies of it, and their results.
 import { data, html, sideColour, tr } from "../../report/web/dom.js";
-import { editor, entriesAt, listAt, nameOf } from "../../report/web/editor.js";
+import { edit, editor, entriesAt, listAt, nameOf } from "../../report/web/editor.js";
 import { fieldOf } from "../../report/web/forms.js";
 import { legsOf, orderForm } from "../../report/web/orders.js";
 import { button, capital, labelled, menu, note, row, when } from "../../report/web/widgets.js";
@@ -10,11 +10,12 @@ import { ask, language, showPage, telling } from "./shell.js";
 const MILLISECONDS_BETWEEN_LOOKS = 300;
 const MOST_RESULTS_LISTED = 200;
 export const library = { folder: "", scenario: [], campaign: [], game: [], result: [], examples: [], exampleCampaigns: [] };
-const wishes = { runs: "1000", seed: "", path: "", values: "1..4", fighters: [], grounded: [], side: "" };
-const awaited = new Set();
+const wishes = { runs: "1000", seed: "", path: "", values: "1..4", fighters: [], grounded: [], side: "", player: "", against: "written", planned: [], game: "" };
+const [awaited, taken, wishedFor] = [new Set(), new Set(), new Set()];
 let [jobs, watching] = [[], false];
 
 const isBusy = (job) => ["running", "stopping"].includes(job.state);
+const isOffered = (job) => job.changes.length > 0 && !taken.has(job.id) && job === jobs.findLast((one) => one.changes.length) && job.file === draft.file;
 
 export async function refreshLibrary() {
   Object.assign(library, await ask("home"));
@@ -39,7 +40,7 @@ export async function watchJobs(cancel = null) {
   }
 }
 
-async function startJob(kind, title, options, file = draft.file) {
+export async function startJob(kind, title, options, file = draft.file) {
   await settled();
   const job = await ask("start", { kind, title, file, options });
   jobs = [...jobs, job];
@@ -57,12 +58,19 @@ function jobLine(job) {
       button(tr("Cancel"), telling(() => watchJobs(job.id))),
       job.total ? note(job.done < job.total ? `${job.done.toLocaleString(language)} / ${job.total.toLocaleString(language)}` : tr("Writing the report…")) : null,
     ) : null,
+    isOffered(job) ? row(
+      button(tr("Use these orders"), () => {
+        taken.add(job.id);
+        edit(...job.changes);
+      }, { class: "primary" }),
+      button(tr("The report"), () => showPage(job.title, job.page)),
+    ) : null,
     ending ? note(ending) : null, ...job.errors.map((text) => html("p", { class: "mistake" }, text)),
   );
 }
 
 export function jobLines() {
-  return html("div", { "data-key": "jobs" }, ...jobs.filter((job) => isBusy(job) || (job.state !== "done" && job === jobs.at(-1))).map(jobLine));
+  return html("div", { "data-key": "jobs" }, ...jobs.filter((job) => isBusy(job) || isOffered(job) || (job.state !== "done" && job === jobs.at(-1))).map(jobLine));
 }
 
 export const changedAt = ({ changed }) => new Date(1000 * changed).toLocaleString(language, { dateStyle: "medium", timeStyle: "short" });
@@ -97,9 +105,10 @@ function wish(key, words, attributes = {}) {
   return labelled(words, html("input", { value: wishes[key], oninput: ({ target }) => (wishes[key] = target.value), ...attributes }));
 }
 
-function flightTicks(key) {
-  wishes[key] = wishes[key].filter((id) => editor.plan.flights.some((flight) => flight.id === id));
-  return row(...editor.plan.flights.toSorted((one, other) => other.side.localeCompare(one.side)).map(({ id, name, side }) => html(
+function flightTicks(key, only = null) {
+  const flights = editor.plan.flights.filter((flight) => [null, flight.side].includes(only));
+  wishes[key] = wishes[key].filter((id) => flights.some((flight) => flight.id === id));
+  return row(...flights.toSorted((one, other) => other.side.localeCompare(one.side)).map(({ id, name, side }) => html(
     "label", { class: "check", style: `color: ${sideColour(side)}` },
     html("input", { type: "checkbox", checked: when(wishes[key].includes(id)), onchange: ({ target }) => {
       wishes[key] = [...wishes[key].filter((other) => other !== id), ...(target.checked ? [id] : [])];
@@ -107,8 +116,17 @@ function flightTicks(key) {
   )));
 }
 
-function study(kind, title, about, fields, options) {
-  const start = telling(() => startJob(kind, title, options()));
+function choice(key, words, options) {
+  if (!wishedFor.has(key) || !options.some(([value]) => value === wishes[key])) [[wishes[key]]] = options;
+  return labelled(words, menu(options, wishes[key], (value) => {
+    wishes[key] = value;
+    wishedFor.add(key);
+    editor.draw();
+  }));
+}
+
+function study(kind, title, about, fields, options, file = () => draft.file) {
+  const start = telling(() => startJob(kind, title, options(), file()));
   return html(
     "details", { class: "study", "data-key": kind, "data-study": kind, open: when(kind === "run") }, html("summary", {}, title), note(about), ...fields,
     button(kind === "run" ? tr("Play it") : tr("Start"), start, { class: "primary" }),
@@ -124,10 +142,12 @@ export function studiesTab() {
   const paths = variables().map(([path, words]) => [path, capital(words)]);
   if (!paths.some(([path]) => path === wishes.path)) [[wishes.path]] = paths;
   const views = [["", tr("The whole truth")], ...data.sides.map(([side, , name]) => [side, tr("As {side} knows it", { side: name })])];
+  const player = () => choice("player", tr("side"), data.sides.map(([side, , name]) => [side, name]));
+  const games = library.result.filter(({ file }) => file.endsWith("/replay.html")).map(({ file, title }) => [file.replace(/[/][^/]*$/, ""), title]);
   return [
     jobLines(),
     study("run", tr("Play a phase"), tr("One game, and its replay."), [
-      wish("seed", tr("Seed of the dice"), { placeholder: tr("any"), inputmode: "numeric" }), labelled(tr("Whose view"), menu(views, wishes.side, (side) => (wishes.side = side))),
+      wish("seed", tr("Seed of the dice"), { placeholder: tr("any"), inputmode: "numeric" }), choice("side", tr("Whose view"), views),
     ], () => ({ seed: whole(wishes.seed), side: wishes.side || null })),
     study("odds", tr("The odds of a fight"), tr("Tick flights of both sides. They meet fresh, in clear weather."), [flightTicks("fighters")], () => ({ flights: wishes.fighters })),
     study("batch", tr("Many games"), tr("A full report: scores, losses, and why orders fail."), [runs()], many),
@@ -137,6 +157,13 @@ export function studiesTab() {
     study("interactions", tr("What each order is worth"), tr("Each ticked flight stays at home in turn, and then each pair. With none ticked, all do."), [
       flightTicks("grounded"), runs(),
     ], () => ({ ...many(), flights: wishes.grounded })),
+    study("plan", tr("Write my orders"), tr("airsim searches for better orders, which takes a minute or more. With no flight ticked, it plans for all."), [
+      player(), choice("against", tr("The enemy"), [["written", tr("keeps its orders")], ["reply", tr("answers as well as it can")]]), flightTicks("planned", wishes.player),
+    ], () => ({ side: wishes.player, against: wishes.against, flights: wishes.planned })),
+    study("review", tr("Was I unlucky?"), tr("Splits the result of a game into what was expected, luck and choices."), [
+      player(), choice("game", tr("The game"), [...games.slice(0, MOST_RESULTS_LISTED), ["", tr("A new game of this plan")]]),
+    ], () => ({ side: wishes.player }), () => wishes.game || draft.file),
+    study("sensitivity", tr("How much the default values matter"), tr("Cruise, endurance and the like are airsim's own values, not history. Each is moved a step down and up."), [runs()], many),
     results,
   ];
 }
