@@ -4,6 +4,7 @@ Run: python benchmarks/plans.py [crossing] [kuban] [guessing] [SEED ...]
 """
 
 import os
+import re
 import sys
 import time
 from pathlib import Path
@@ -78,12 +79,17 @@ def guessing(seeds):
         name = f"two-depots, seed {seed}"
         found = timed(name, "two-depots", side="soviet", against="reply", seed=seed)
         guarded = sum(
-            one["share"] for one in found.mix if int(one["orders"]["guard"][0]["hex"][1:]) < 7
+            one["share"] for one in found.mix if row_of(one["orders"]["guard"][0]["hex"]) < 7
         )
         raided = sum(
             one["share"] for one in found.enemy_mix if one["orders"]["raider"][0]["site"] == "fuel"
         )
         show_mix(name, guarded, raided, found.value["mean"])
+
+
+def row_of(hex):
+    """Of L2 or of 1202."""
+    return int(re.sub(r"^(\D|\d\d)", "", hex))
 
 
 def show_mix(name, guarded, raided, value):

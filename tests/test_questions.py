@@ -124,7 +124,7 @@ def test_an_effect_is_the_comparison_with_that_value_moved():
 
 
 def test_d10_values_are_moved_under_d10_rules():
-    changes = D10["d10"] | {"rules.contact_range": 0}
+    changes = D10["d10"] | {"rules.contact_range": 1}
     effects = airsim.sensitivity("hex-331", runs=2, overrides=changes).effects
     assert effects["rules.contact_range"]["down"] is None
     assert effects["aircraft.Bf-109F2.d10.attack"]["up"]

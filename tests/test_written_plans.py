@@ -1,6 +1,7 @@
 """`plan SCENARIO --side S`, on theatres small enough for the best orders to be known."""
 
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -181,7 +182,8 @@ def test_against_replies_it_finds_the_mix_of_the_whole_table():
         budget=2000,
         jobs=1,
     )
-    north = sum(one["share"] for one in found.mix if int(one["orders"]["guard"][0]["hex"][1:]) < 7)
+    rows = [int(re.sub(r"^(\D|\d\d)", "", one["orders"]["guard"][0]["hex"])) for one in found.mix]
+    north = sum(one["share"] for one, row in zip(found.mix, rows, strict=True) if row < 7)
     assert north == pytest.approx(table.sides["soviet"]["mix"]["L2"], abs=0.08)
     assert found.value["mean"] == pytest.approx(table.value["mean"], abs=0.3)
     assert found.baseline["mean"] == pytest.approx(-4, abs=0.1)  # The food is never guarded.

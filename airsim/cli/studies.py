@@ -252,7 +252,7 @@ def plan(
         str | None, typer.Option(metavar="A,B,...", help="Give new orders only to these flights.")
     ] = None,
     budget: Annotated[
-        int | None, typer.Option(help="Runs to spend in all; by default 40000, or the study's.")
+        int | None, typer.Option(help="Runs to spend in all; by default 48000, or the study's.")
     ] = None,
     metric: options.MetricOption = None,
     seed: options.SeedOption = None,

@@ -11,6 +11,11 @@ from airsim.study.plans.arena import Arena, Mix, Plan
 from airsim.study.plans.moves import Moves
 
 _SWEEPS = 6  # over all flights, if the budget allows races that are worth running
+# Flights adapt to one another, so an early change can bar the way to a better plan. Where the
+# budget allows, there are several short searches from the start, and the best goes on.
+_MOST_STARTS, _SWEEPS_OF_A_START = 2, 2
+_RUNS_FOR_A_START = 3000  # of the budget, for each flight
+_SHARE_FOR_STARTS, _SHARE_FOR_RIVALRY = 0.3, 0.025
 _SMALLEST_RACE = 300
 _RUNS_FOR_A_CANDIDATE = 28  # of a race's budget
 _WIDEST_FIELD = 96
@@ -34,14 +39,25 @@ class Ascent:
         self.best, self.tried = start, 0
 
     def climb(self, budget: int) -> Plan:
-        end = self._arena.used + budget
-        self._search(end - int(budget * _SHARE_FOR_TIDYING))
+        arena, start = self._arena, self.best
+        end, sweeps = arena.used + budget, _SWEEPS
+        starts = min(_MOST_STARTS, budget // (_RUNS_FOR_A_START * len(self._moves.flights)))
+        if starts > 1:
+            each, sweeps = int(budget * _SHARE_FOR_STARTS / starts), _SWEEPS - _SWEEPS_OF_A_START
+            self._search(arena.used + each, _SWEEPS_OF_A_START)
+            for _ in range(starts - 1):
+                rival = Ascent(arena, self._moves, self._weights, start, self._enemy)
+                rival._search(arena.used + each, _SWEEPS_OF_A_START)
+                self.tried += rival.tried
+                if self._wins_duel(rival.best, int(budget * _SHARE_FOR_RIVALRY)):
+                    self.best = rival.best
+        self._search(end - int(budget * _SHARE_FOR_TIDYING), sweeps)
         self._tidy(end)
         return self.best
 
-    def _search(self, end: int) -> None:
+    def _search(self, end: int, sweeps: int) -> None:
         steps = list(self._sweep())
-        cost = max(_SMALLEST_RACE, (end - self._arena.used) // (_SWEEPS * len(steps)))
+        cost = max(_SMALLEST_RACE, (end - self._arena.used) // (sweeps * len(steps)))
         barren = 0
         for flight in cycle(steps):
             runs = min(cost, end - self._arena.used)

@@ -34,8 +34,10 @@ class Moves:
         return self._lots.sample(self.flights, len(self.flights))
 
     def of_flight(self, plan: Plan, id: str, count: int) -> list[Plan]:
-        moves = [self._replace] * 4 + [self._adjust] * 4 + [self._add_sortie, self._take_away]
-        return self._draw(plan, [partial(move, id) for move in moves], count)
+        moves = [self._replace, self._adjust] * 4 + [self._add_sortie] * 3 + [self._take_away]
+        retimed = self._retimed(plan, id)[: count // 4]
+        drawn = self._draw(plan, [partial(move, id) for move in moves], count - len(retimed))
+        return list(dict.fromkeys(retimed + drawn))
 
     def of_packages(self, plan: Plan, count: int) -> list[Plan]:
         moves = [self._mass] * 3 + [self._escorted] * 2
@@ -105,6 +107,19 @@ class Moves:
             if by_key:
                 keys = self._lots.choice(self._lots.choice(list(by_key.values())))
         return {id: _with(orders[id], n, keys)}
+
+    def _retimed(self, plan: Plan, id: str) -> list[Plan]:
+        """Who meets whom hangs on timing more than on anything, so this is not left to the draw."""
+        own = plan.orders()[id]
+        changes = [
+            {id: _with(own, 0, keys)}
+            for first in own[:1]
+            for key, keys in self.options.adjusted(id, first)
+            if key in ("start", "arrive", "delay")
+        ]
+        plans = dict.fromkeys(plan.changed(one) for one in changes if self._is_sound(one))
+        others = [one for one in plans if one != plan]
+        return self._lots.sample(others, len(others))
 
     def _new_order(self, id: str, orders: Change) -> Option | None:
         """A kind is drawn first, so that one with few proposals is not crowded out."""

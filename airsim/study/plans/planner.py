@@ -21,7 +21,7 @@ from airsim.study.views import wish
 
 WRITTEN, REPLY = "written", "reply"
 
-_BUDGET = 40_000
+_BUDGET = 48_000
 _MOST_FLIGHTS_AT_FULL_BUDGET = 30  # A run costs about as much as it has flights.
 
 
