@@ -10,6 +10,8 @@ import pytest
 
 import airsim
 from airsim.phase.metrics import METRICS, Metric
+from airsim.webapp.drafts import Draft
+from airsim.webapp.folder import Folder
 
 STORED = Path(__file__).parent / "stored"
 
@@ -112,3 +114,42 @@ def test_a_roster_a_campaign_a_study_and_a_fight():
     assert airsim.odds("last-man.fight.yaml").flights["lagg"]["destroyed"] == pytest.approx(
         0.789, abs=1e-3
     )
+
+
+# Written by 0.2.0
+
+
+def test_a_batch_with_a_policy_and_a_table_opens_with_no_code():
+    batch = airsim.resume("0.2/batch", plots=None)
+    assert batch.policies == {"soviet": "timid"}
+    lost = batch.to_pandas(table="losses").query("side == 'soviet'").lost.sum()
+    assert lost == batch.to_pandas()["side.soviet.lost"].sum() > 0
+
+
+def test_a_run_with_a_policy_and_house_rules_repeats_and_is_reviewed():
+    stored = json.loads(Path("0.2/run/summary.json").read_text("utf-8"))
+    assert stored["metrics"].items() <= airsim.run("0.2/run/summary.json").metrics.items()
+    review = airsim.review("0.2/run", side="soviet", runs=2, plots=None)
+    assert review.result == stored["metrics"]["side.soviet.margin"]
+
+
+def test_a_game_saved_with_weather_and_a_column_goes_on():
+    whole = airsim.run("0.2/theatre.yaml", seed=1).metrics
+    assert airsim.run("0.2/state.yaml", seed=1).metrics == whole
+
+
+def test_a_sides_view_replays_and_its_whole_game_is_reviewed():
+    assert "soviet" in airsim.replay("0.2/refereed").read_text("utf-8")
+    assert airsim.review("0.2/refereed", side="soviet", runs=2, plots=None).moments
+
+
+def test_an_umpired_game_goes_on_against_the_computer():
+    known = "0.2/game/handouts/phase-2/soviet/known.yaml"
+    assert airsim.check(known, orders="0.2/soviet.orders.yaml").routes
+    done = airsim.umpire("0.2/game", "0.2/soviet.orders.yaml", plots=None)
+    assert (done.phase, done.computer) == (None, ["german"])
+
+
+def test_the_apps_unsaved_work_is_still_there():
+    draft = Draft(Folder(Path("0.2/app").resolve()), "plan.yaml")
+    assert (draft.is_unsaved, "turns: 5" in draft.text) == (True, True)

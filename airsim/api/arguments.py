@@ -10,11 +10,12 @@ from typing import Any
 
 from airsim import limits, spelling
 from airsim.commandline import flag
-from airsim.errors import InputError, Problem
+from airsim.errors import InputError, Problem, suggestion
 from airsim.language import tr
 from airsim.output.result import TABLE_NAMES
 from airsim.scenario import sources
 from airsim.scenario.formats.orders import load_with_orders, read_all
+from airsim.scenario.formats.umpire import LEAST_BUDGET
 from airsim.scenario.known import check_side
 from airsim.scenario.model import Scenario
 from airsim.scenario.overrides import plain_changes
@@ -83,6 +84,13 @@ def side_of(side: str | None, scenario: Scenario) -> str | None:
     return None if side is None else check_side(scenario, spelling.identifier(str(side)))
 
 
+def side_among(side: object, sides: Sequence[str], argument: str) -> str:
+    if (id := spelling.identifier(str(side))) not in sides:
+        message = tr("there is no side {side!r}; {advice}", side=id, advice=suggestion(id, sides))
+        raise InputError(Problem(message, flag(argument)))
+    return id
+
+
 def whole(name: str, value: Any, low: int, high: int) -> int:
     try:
         if not isinstance(value, bool) and low <= operator.index(value) <= high:
@@ -106,6 +114,10 @@ def seed_of(seed: int | None) -> int:
 
 def runs_of(runs: int) -> int:
     return whole("runs", runs, 1, limits.RUNS)
+
+
+def planning_budget(budget: int) -> int:
+    return whole("budget", budget, LEAST_BUDGET, limits.BUDGET)
 
 
 def run_of(run: int) -> int:

@@ -4,7 +4,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from airsim import spelling
-from airsim.errors import InputError, Problem, suggestion
+from airsim.api.arguments import side_among
+from airsim.errors import InputError, Problem
 from airsim.language import tr
 from airsim.scenario.model import Scenario
 from airsim.study.variants import DOCTRINE, distinct_names
@@ -20,10 +21,8 @@ def rivals_of(policies: Rivals, scenarios: Iterable[Scenario]) -> dict[str, list
         raise _not_a_policy(policies)
     found = {spelling.identifier(str(side)): _listed(own) for side, own in (policies or {}).items()}
     for scenario in scenarios:
-        for side in found.keys() - scenario.sides:
-            advice = suggestion(side, scenario.sides)
-            message = tr("there is no side {side!r}; {advice}", side=side, advice=advice)
-            raise InputError(Problem(message, "policies"))
+        for side in found:
+            side_among(side, scenario.sides, "policies")
     return dict(sorted(found.items()))
 
 

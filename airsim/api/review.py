@@ -3,7 +3,7 @@
 import os
 from functools import partial
 
-from airsim import files, language, spelling
+from airsim import files, language
 from airsim.api import arguments
 from airsim.api.arguments import OrderFiles, Overrides, Progress, ScenarioSource
 from airsim.api.runs import setup_of
@@ -11,10 +11,9 @@ from airsim.commandline import command, flag
 from airsim.errors import InputError, Problem
 from airsim.files import Destination
 from airsim.language import tr
-from airsim.output import played
+from airsim.output import csvfile, played
 from airsim.output.result import Result, image_format_of
 from airsim.output.review import review as hold_review
-from airsim.scenario.known import check_side
 from airsim.scenario.sources import Source
 from airsim.study.batch.spec import Variant
 from airsim.study.review.account import MOST_RUNS
@@ -35,6 +34,7 @@ def review(
     scheduler: str | None = None,
     out: Destination | None = None,
     plots: str | bool | None = "png",
+    csv: str | None = None,
     lang: str | None = None,
     progress: Progress = None,
 ) -> Result:
@@ -43,7 +43,7 @@ def review(
     `game` is a scenario, which is played as `run` would play it, or the folder of a played game.
     Each position is valued by playing on from it `runs` times.
     """
-    with language.speaking(lang):
+    with language.speaking(lang), csvfile.writing(csv):
         image_format, crew = image_format_of(plots), arguments.crew_of(jobs, scheduler, progress)
         runs = None if runs is None else arguments.whole("runs", runs, 2, MOST_RUNS)
         if isinstance(game, str | os.PathLike) and game and os.path.isdir(files.at_home(game)):
@@ -65,7 +65,7 @@ def review(
             dice_file = dice if isinstance(dice, str | os.PathLike | None) else "DICE.yaml"
             again = setup.scenario.origin.command
             repeat = partial(again, "review", dice=dice_file, run=setup.run or None)
-        side = check_side(found.scenario, spelling.identifier(str(side)))
+        side = arguments.side_among(side, found.scenario.sides, "side")
         whole = Variant(found.scenario.name, found.scenario)
         column = whole.formula(metric or f"side.{side}.margin").column
         repeat = partial(repeat, seed=seed, side=side, metric=metric)

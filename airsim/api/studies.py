@@ -14,7 +14,6 @@ from airsim.output import bestorders, csvfile, plans
 from airsim.output.interactions import interactions as measure_interactions
 from airsim.output.result import Result, image_format_of
 from airsim.scenario.formats.study import load_study
-from airsim.scenario.formats.umpire import LEAST_BUDGET
 from airsim.scenario.model import NO_FILE, Scenario
 from airsim.scenario.overrides import plain_changes
 from airsim.scenario.sources import Source, open_source
@@ -99,7 +98,7 @@ def plan(
                 None if against is None else spelling.one_of("against", against, (WRITTEN, REPLY)),
                 named,
                 metric,
-                None if budget is None else planning_budget(budget),
+                None if budget is None else arguments.planning_budget(budget),
             )
             again = partial(
                 scenario.origin.command, "plan", side=request.aim.side, against=against,
@@ -129,10 +128,6 @@ def plan(
             seed=seed,
         )
         return plans.answer(question, crew, out, image_format, repeat)
-
-
-def planning_budget(budget: int) -> int:
-    return arguments.whole("budget", budget, LEAST_BUDGET, limits.BUDGET)
 
 
 def _holds_scenario(source: Source, side: str | None) -> bool:

@@ -3,12 +3,11 @@
 import os
 from collections.abc import Iterable, Mapping, Sequence
 
-from airsim import files, language, spelling
+from airsim import files, language
 from airsim.api import arguments
 from airsim.api.arguments import OrderFiles, Overrides, Progress
-from airsim.api.studies import planning_budget
 from airsim.commandline import flag
-from airsim.errors import InputError, Problem, suggestion
+from airsim.errors import InputError, Problem
 from airsim.files import Destination, Under
 from airsim.language import tr
 from airsim.output.gamefolder import GameFolder, is_game
@@ -93,18 +92,11 @@ def _changed(
         played = () if nobody else tuple(sorted(set(_sides(named, sides, "computer"))))
     if budget is not None and not played:
         raise InputError(Problem(tr("the computer plays no side in this game"), flag("budget")))
-    runs = was.budget if budget is None else planning_budget(budget)
+    runs = was.budget if budget is None else arguments.planning_budget(budget)
     return was.model_copy(
         update={"languages": was.languages | chosen, "computer": played, "budget": runs}
     )
 
 
 def _sides(given: Iterable[str], sides: list[str], argument: str) -> list[str]:
-    named = [spelling.identifier(str(side)) for side in given]
-    for side in named:
-        if side not in sides:
-            message = tr(
-                "there is no side {side!r}; {advice}", side=side, advice=suggestion(side, sides)
-            )
-            raise InputError(Problem(message, flag(argument)))
-    return named
+    return [arguments.side_among(side, sides, argument) for side in given]

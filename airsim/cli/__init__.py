@@ -11,14 +11,14 @@ from typing import NoReturn
 import typer
 
 from airsim import language
-from airsim.cli import console, library, review, runs, serving, studies, wording
+from airsim.cli import console, library, runs, serving, studies, wording
 from airsim.cli.options import app
 from airsim.errors import InputError, WorkError
 from airsim.language import tr
 
 _OBJECTS_BETWEEN_COLLECTIONS = 50_000
 # Importing a module registers its commands, and --help lists them in this order.
-_MODULES = [module.__name__ for module in (serving, runs, review, studies, library)]
+_MODULES = [module.__name__ for module in (serving, runs, studies, library)]
 app.registered_commands.sort(key=lambda command: _MODULES.index(command.callback.__module__))
 for _registered in app.registered_commands:
     _registered.cls = wording.SpokenCommand

@@ -282,6 +282,39 @@ def plan(
 
 
 @app.command()
+def review(
+    context: typer.Context,
+    game: Annotated[
+        str, typer.Argument(help="A scenario, or the folder of a run, a game or a played phase.")
+    ],
+    side: Annotated[str, typer.Option("--side", metavar="SIDE", help="Whose result to explain.")],
+    dice: Annotated[
+        str | None, typer.Option(metavar="FILE", help="Rolls and choices from the table.")
+    ] = None,
+    seed: options.SeedOption = None,
+    run: options.RunNumber = None,
+    metric: options.MetricOption = None,
+    runs: Annotated[
+        int | None, typer.Option(help="Runs from each position: 1000, or fewer in a long game.")
+    ] = None,
+    orders: options.OrdersOption = None,
+    settings: options.Settings = None,
+    jobs: options.Jobs = None,
+    scheduler: options.Scheduler = None,
+    out: options.Out = None,
+    no_plots: options.NoPlots = False,
+    svg: options.Svg = False,
+    open_it: options.Open = False,
+    csv: options.Csv = None,
+    lang: options.Lang = None,
+    as_json: options.Json = False,
+) -> None:
+    """Tell luck from choices in a played game."""
+    own = {"side": side, "dice": dice, "run": run, "metric": metric, "runs": runs}
+    _study(context, airsim.review, game, **own)
+
+
+@app.command()
 def campaign(
     context: typer.Context,
     file: Annotated[str, typer.Argument(help="A campaign file, or the name of a shipped one.")],

@@ -1,0 +1,2 @@
+turns: 4
+map: {columns: 5, rows: 5}
