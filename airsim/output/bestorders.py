@@ -19,7 +19,7 @@ from airsim.study.batch.crew import Crew
 from airsim.study.batch.spec import chunk_size
 from airsim.study.batch.workers import Workers, hire
 from airsim.study.plans.arena import Arena
-from airsim.study.plans.findings import Choice, Findings, Showing, choices_of, measure
+from airsim.study.plans.findings import Findings, Pick, Showing, choices_of, measure
 from airsim.study.plans.planner import REPLY, Planner, Request
 from airsim.version import stamp
 
@@ -103,7 +103,7 @@ def _rows(found: Findings) -> Iterator[list[Any]]:
         ]
 
 
-def _write_plans(folder: Path, mix: list[Choice]) -> None:
+def _write_plans(folder: Path, mix: list[Pick]) -> None:
     numbered = {f"-{n}": one for n, one in enumerate(mix, 1)} if len(mix) > 1 else {}
     # An interrupted attempt at the same search may have left plans that are in no mix any more.
     is_retry = (folder / "best-plan.yaml").exists() and not _is_finished(folder)
@@ -126,7 +126,7 @@ def _data(found: Findings) -> dict[str, Any]:
     def figures(showing: Showing) -> dict[str, Any]:
         return showing.estimate.to_dict() | {"runs": found.runs, "figures": showing.figures}
 
-    def entry(choice: Choice, showing: Showing) -> dict[str, Any]:
+    def entry(choice: Pick, showing: Showing) -> dict[str, Any]:
         return figures(showing) | {"gain": showing.gain.to_dict(), "orders": choice.plan.orders()}
 
     data = head_of(request.aim, "generated", request.seed, request.budget) | {

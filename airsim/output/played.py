@@ -14,14 +14,14 @@ from airsim.report.runs import run_title
 from airsim.scenario import loading
 from airsim.scenario.formats.dice import load_dice
 from airsim.scenario.model import Scenario
-from airsim.tabletop.record import MismatchError, Record, transcribe
+from airsim.tabletop.record import MismatchError, Transcript, transcribe
 
 
 @dataclass(frozen=True)
 class PlayedGame:
     scenario: Scenario
     events: list[Event]
-    record: Record
+    record: Transcript
     title: str
     seed: int | None  # A campaign's phase does not store it.
     notices: Sequence[Notice] = ()

@@ -12,7 +12,7 @@ from airsim.report.studies import aim_in_words
 from airsim.report.wordedorders import WordedOrders
 from airsim.scenario.reordering import with_orders
 from airsim.study.plans.arena import Plan
-from airsim.study.plans.findings import Choice, Findings
+from airsim.study.plans.findings import Findings, Pick
 from airsim.study.plans.guess import Guess
 from airsim.study.plans.planner import REPLY
 
@@ -35,7 +35,7 @@ def report(found: Findings) -> Report:
     )
 
 
-def caption(choice: Choice) -> str:
+def caption(choice: Pick) -> str:
     text = tr("Orders for {side}, written by airsim plan.", side=choice.side)
     if choice.share < 1:
         text += " " + tr("Play this plan {share} of the time.", share=percent(choice.share))
@@ -141,7 +141,7 @@ def _orders_table(found: Findings) -> Table:
     return Table(title, headings, rows, 2, note)
 
 
-def _mix_table(title: str, mix: Sequence[Choice]) -> Table:
+def _mix_table(title: str, mix: Sequence[Pick]) -> Table:
     rows = []
     for n, choice in enumerate(mix, 1):
         sentences = WordedOrders(choice.scenario, choice.side).sentences()

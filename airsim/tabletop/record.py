@@ -39,7 +39,7 @@ class Decided:
 
 
 @dataclass(frozen=True)
-class Record:
+class Transcript:
     entries: list[Rolled | Decided]  # in the order of play
     draws: list[str]  # the paths of the first entries
     end: Sky
@@ -53,7 +53,7 @@ class MismatchError(ValueError):
         self.event = event
 
 
-def transcribe(scenario: Scenario, events: Sequence[Event]) -> Record:
+def transcribe(scenario: Scenario, events: Sequence[Event]) -> Transcript:
     """Play the game again from its events, which needs neither its seed nor its dice file."""
     table = _Transcriber(events)
     drawn = dict(_draws(scenario, events))
@@ -70,7 +70,7 @@ def transcribe(scenario: Scenario, events: Sequence[Event]) -> Record:
     left = table.ahead("roll", "stage")
     if left is not None or phase.sky.score != events[-1].get("score"):
         raise MismatchError(len(events) - 1 if left is None else left)
-    return Record(table.entries, list(drawn), phase.sky)
+    return Transcript(table.entries, list(drawn), phase.sky)
 
 
 def _draws(scenario: Scenario, events: Sequence[Event]) -> Iterator[tuple[str, Rolled]]:

@@ -59,7 +59,7 @@ class Juncture:
 
     def beginning(self, option: str) -> Beginning:
         """Plays the rest of this stage with that option taken, and all else left to doctrine."""
-        players = _Decided(self.earlier | {(self.decision.flight, self.decision.kind): option})
+        players = _Settled(self.earlier | {(self.decision.flight, self.decision.kind): option})
         fight = self.fight
         decided = fight.unwatched(players)
         first, *rest = fight.options.rule_set.steps[self.step :]
@@ -74,7 +74,7 @@ class Juncture:
         return begin
 
 
-class _Decided:
+class _Settled:
     def __init__(self, choices: dict[tuple[str, str], str]) -> None:
         self._choices = choices
 

@@ -109,7 +109,7 @@ class FightPlan:
 
 
 @dataclass(frozen=True)
-class Arena:
+class Battleground:
     """The modifiers of a fight that is on no map."""
 
     modifiers: tuple[Modifier, ...] = ()
@@ -130,10 +130,12 @@ class Arena:
         return Setting([flight for flight, _ in cast], own, self.turn) if any(own) else None
 
 
-def _arena(rules: HouseRules, spec: WhereaboutsSpec) -> Arena:
+def _arena(rules: HouseRules, spec: WhereaboutsSpec) -> Battleground:
     """Weather that has only a chance is left out."""
     doubtful = [place for place, spell in enumerate(rules.weather) if spell.chance < 1]
-    return Arena(rules.in_force(doubtful), spec.turn, frozenset(map(str.casefold, spec.terrain)))
+    return Battleground(
+        rules.in_force(doubtful), spec.turn, frozenset(map(str.casefold, spec.terrain))
+    )
 
 
 @dataclass(frozen=True)
@@ -143,7 +145,7 @@ class CardSet:
     cards: Mapping[str, Card]
     changed: Mapping[str, set[str]]
     options: CombatRules
-    arena: Arena
+    arena: Battleground
     notices: tuple[Notice, ...]
 
 
@@ -258,7 +260,7 @@ def combatant(id: str, spec: FighterSpec, card: Card, options: CombatRules) -> C
     return Combatant(id, spec.side, card, spec.pilots, doctrine, options)
 
 
-def duel(one: Card, other: Card, options: CombatRules, arena: Arena) -> FightPlan:
+def duel(one: Card, other: Card, options: CombatRules, arena: Battleground) -> FightPlan:
     """Two fresh flights with their default doctrine, on the sides `a` and `b`. The first opens."""
     state, flights = State((0, 1)), []
     for side, card in (("a", one), ("b", other)):

@@ -21,7 +21,7 @@ _AMPLE_RUNS = 2000  # Runs that a search has left over are spent only up to this
 
 
 @dataclass(frozen=True)
-class Choice:
+class Pick:
     """One of the plans in a side's mix."""
 
     side: str
@@ -52,8 +52,8 @@ class Worth(NamedTuple):
 @dataclass(frozen=True)
 class Findings:
     request: Request
-    mix: list[Choice]  # the likeliest first
-    enemy_mix: list[Choice]  # if it replies
+    mix: list[Pick]  # the likeliest first
+    enemy_mix: list[Pick]  # if it replies
     showings: list[Showing]  # of the mix's plans
     baseline: Showing  # An enemy who replies has answered the written orders too.
     whole: Showing  # of the mix as a whole
@@ -66,14 +66,14 @@ class Findings:
     interrupted: bool
 
 
-def choices_of(scenario: Scenario, side: str, mix: Mix) -> list[Choice]:
+def choices_of(scenario: Scenario, side: str, mix: Mix) -> list[Pick]:
     written = dict(Plan.written(scenario, side).texts)
 
-    def choice(plan: Plan, share: float) -> Choice:
+    def choice(plan: Plan, share: float) -> Pick:
         orders = plan.orders()
         changed = {id: orders[id] for id, text in plan.texts if text != written[id]}
         ordered = with_orders(scenario, side, changed)
-        return Choice(side, Plan.written(ordered, side), share, ordered)
+        return Pick(side, Plan.written(ordered, side), share, ordered)
 
     return [choice(plan, share) for plan, share in mix.items()]
 

@@ -18,7 +18,7 @@ from airsim.study.review.choices import MOST_WEIGHED, Scales, Weighed
 from airsim.study.review.moments import Cuts, Moment
 from airsim.study.review.positions import Positions, estimate
 from airsim.study.views import wish
-from airsim.tabletop.record import Decided, Record
+from airsim.tabletop.record import Decided, Transcript
 
 MOST_RUNS = 100_000
 MOST_ROLLS = 10_000
@@ -55,7 +55,7 @@ class Inquest:
     """A review that is ready to be played."""
 
     def __init__(
-        self, scenario: Scenario, events: Sequence[Event], record: Record, side: str,
+        self, scenario: Scenario, events: Sequence[Event], record: Transcript, side: str,
         metric: Column, runs: int | None,
     ) -> None:  # fmt: skip
         _check_size(record)
@@ -90,7 +90,7 @@ class Inquest:
         )  # fmt: skip
 
 
-def _check_size(record: Record) -> None:
+def _check_size(record: Transcript) -> None:
     choices = [one for one in record.entries if isinstance(one, Decided)]
     rolls, departures = len(record.entries) - len(choices), sum(one.departs for one in choices)
     if rolls > MOST_ROLLS or departures > MOST_WEIGHED:

@@ -7,7 +7,7 @@ from airsim.events import Event
 from airsim.scenario.model import Scenario
 from airsim.study.intervals import Estimate
 from airsim.study.review.positions import Positions, estimate
-from airsim.tabletop.record import Decided, Record
+from airsim.tabletop.record import Decided, Transcript
 
 MOST_WEIGHED = 200
 _FINALISTS = 8
@@ -30,7 +30,7 @@ class Scales:
     """Every option gets a short trial, and the most promising get all the runs."""
 
     def __init__(
-        self, scenario: Scenario, record: Record, events: Sequence[Event], side: str
+        self, scenario: Scenario, record: Transcript, events: Sequence[Event], side: str
     ) -> None:
         own = {
             number: entry

@@ -7,7 +7,7 @@ from itertools import pairwise
 from airsim.events import Event
 from airsim.study.intervals import Estimate
 from airsim.study.review.positions import Positions, estimate
-from airsim.tabletop.record import Decided, Record, Rolled
+from airsim.tabletop.record import Decided, Rolled, Transcript
 
 MOST_CUTS = 48  # besides those at choices
 _FIRST_CUTS = 24
@@ -32,7 +32,7 @@ class Moment:
 class Cuts:
     """Where the game is valued. Rolls that one line of the log tells are never parted."""
 
-    def __init__(self, record: Record, events: Sequence[Event]) -> None:
+    def __init__(self, record: Transcript, events: Sequence[Event]) -> None:
         self._entries = record.entries
         self._seams = seams = _seams(record, events)
         self._made = {cut for cut, seam in seams.items() if seam == _CHOICE}
@@ -79,7 +79,7 @@ def _counts(entry: Rolled | Decided) -> bool:
     return isinstance(entry, Rolled) or entry.departs
 
 
-def _seams(record: Record, events: Sequence[Event]) -> dict[int, int]:
+def _seams(record: Transcript, events: Sequence[Event]) -> dict[int, int]:
     """By the number of entries before each. The game's two ends must be cut, as choices must."""
 
     def place(number: int) -> tuple[int, int, int]:

@@ -15,7 +15,7 @@ from airsim.study.batch.chunks import Chunk, Rows, Task
 from airsim.study.batch.spec import Variant, chunk_size, spans
 from airsim.study.batch.workers import Workers
 from airsim.study.intervals import Estimate, mean_of, rate_of
-from airsim.tabletop.record import Decided, Record, Retracer
+from airsim.tabletop.record import Decided, Retracer, Transcript
 
 # No game is played as this phase, so what follows a position is never the game's own dice.
 _PHASE = -1
@@ -28,7 +28,7 @@ class Positions:
     """
 
     def __init__(
-        self, scenario: Scenario, record: Record, names: list[str], seed: int, workers: Workers
+        self, scenario: Scenario, record: Transcript, names: list[str], seed: int, workers: Workers
     ) -> None:
         """`names` are the metric, and the side's win."""
         self._seed, self._workers, self._chunk = seed, workers, chunk_size(len(scenario.flights))
