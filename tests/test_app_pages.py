@@ -217,6 +217,11 @@ def test_orders_are_written_taken_and_a_game_is_reviewed(app, enter):
         planner.press("Close", "dialog")
 
 
+def test_a_game_against_the_computer_shows_only_the_players_side(app, enter):
+    airsim.umpire("kuban", out=app.folder / "solo", computer="german", plots=None)
+    expect(enter(app, "game=solo").page.locator("[data-side]")).to_have_count(1)
+
+
 def test_refusals_reach_the_page_and_text_stays_text(app, enter):
     _, planner = example(app, enter)
     page = planner.page

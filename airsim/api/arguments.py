@@ -136,6 +136,6 @@ def words_of(given: Iterable[str] | None) -> list[str] | None:
 
 
 def tables_of(tables: Iterable[str] | None) -> tuple[str, ...]:
-    named = words_of(tables if isinstance(tables, Iterable | None) else str(tables)) or []
+    named = (tables and words_of(tables if isinstance(tables, Iterable) else str(tables))) or []
     chosen = {spelling.one_of("tables", one, TABLE_NAMES) for one in named}
     return tuple(name for name in TABLE_NAMES if name in chosen)

@@ -52,7 +52,7 @@ class Result:
             if table is None:
                 by_run = None if summary else self._tables.get(RUNS)
                 return table_of(self._rows()) if by_run is None else pa.concat_tables(by_run())
-            if summary or table not in self._tables:
+            if summary or table not in list(self._tables):
                 raise InputError(self._why_no(table))
             return pa.concat_tables(self._tables[table]())
 
@@ -73,7 +73,7 @@ class Result:
                 ) from None
 
     def _why_no(self, table: str) -> str:
-        if table in self._tables:
+        if table in list(self._tables):
             return tr("give table or summary, not both")
         return tr(
             "this result has no table {name!r}; batch, compare, sweep and campaign keep those of "

@@ -1,5 +1,6 @@
 """A choice in a fight, as it is put to a person or to a policy."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from airsim.combat.fight import NOBODY, Fight, State
@@ -18,6 +19,21 @@ class Seen(NamedTuple):
     target: str | None
 
 
+class Lineup(NamedTuple):
+    """The flights of a fight, by their numbers. Few decisions look at them, so they stay packed."""
+
+    names: tuple[tuple[str, str, str, str], ...]  # id, side, aircraft and role
+    present: tuple[int, ...]
+    strength: tuple[int, ...]
+    broken: tuple[bool, ...]
+    target: tuple[int, ...]
+
+    def unpacked(self) -> Iterator[Seen]:
+        for me in sorted(self.present):
+            target = None if self.target[me] == NOBODY else self.names[self.target[me]][0]
+            yield Seen(*self.names[me], self.strength[me], self.broken[me], target)
+
+
 class FightView(NamedTuple):
     """What the deciding flight knows. It holds nothing of the enemy's orders or doctrine."""
 
@@ -32,12 +48,20 @@ class FightView(NamedTuple):
     quarry: str | None
     turns_left: int  # of endurance, after this one
     rounds_fired: int
-    friends: tuple[Seen, ...]  # with itself
-    enemies: tuple[Seen, ...]
+    lineup: Lineup
 
     @property
     def flights(self) -> dict[str, Seen]:
-        return {one.id: one for one in (*self.friends, *self.enemies)}
+        return {one.id: one for one in self.lineup.unpacked()}
+
+    @property
+    def friends(self) -> tuple[Seen, ...]:
+        """With itself."""
+        return tuple(one for one in self.lineup.unpacked() if one.side == self.side)
+
+    @property
+    def enemies(self) -> tuple[Seen, ...]:
+        return tuple(one for one in self.lineup.unpacked() if one.side != self.side)
 
 
 class Decision(NamedTuple):
@@ -56,11 +80,12 @@ class Asker:
     def __init__(self, sky: Sky) -> None:
         self.now = (0, 0)  # the turn, and the stage in it
         self._sky, self._state = sky, State(())
-        self._seen_in: tuple[object, ...] = ()
-        self._seen: dict[str, list[Seen]] = {}
+        self._ids: list[str] = []  # of the fight that the next two were worked out for
+        self._hex = ""
+        self._names: tuple[tuple[str, str, str, str], ...] = ()
 
     def begin_stage(self, turn: int, stage: int) -> None:
-        self.now, self._seen_in = (turn, stage), ()
+        self.now = turn, stage
 
     def begin_step(self, fight: Fight, state: State, step: int) -> None:
         self._state = state
@@ -69,30 +94,16 @@ class Asker:
         self, fight: Fight, me: int, kind: str, options: list[str], default: str
     ) -> Decision:
         sky, state, (turn, stage) = self._sky, self._state, self.now
-        flight, seen = sky.flights[fight.ids[me]], self._sides(fight)
+        flight = sky.flights[fight.ids[me]]
         assert flight.fight is not None
+        if fight.ids is not self._ids:
+            self._ids, self._hex = fight.ids, sky.scenario.names.label(flight.fight.hex)
+            self._names = tuple((f.id, f.side, f.card.name, f.card.role) for f in fight.flights)
         view = FightView(
-            turn, flight.fight.stages + stage, sky.scenario.names.label(flight.fight.hex),
+            turn, flight.fight.stages + stage, self._hex,
             flight.side, sky.score[flight.side], flight.plan.card.name, state.strength[me],
             flight.order.keyword, None if flight.quarry is None else flight.quarry.id,
             flight.last_turn_aloft(flight.took_off) - turn, state.rounds[me],
-            tuple(seen.get(flight.side, ())),
-            tuple(*(those for side, those in seen.items() if side != flight.side)),
+            Lineup(self._names, state.present, state.strength, state.broken, state.target),
         )  # fmt: skip
         return Decision(flight.id, kind, list(options), default, view)
-
-    def _sides(self, fight: Fight) -> dict[str, list[Seen]]:
-        """Kept while nothing changes, or a large fight would cost the square of its flights."""
-        state, ids = self._state, fight.ids
-        now = state.present, state.strength, state.broken, state.target
-        if now != self._seen_in:
-            self._seen_in, self._seen = now, {}
-            for me in sorted(state.present):
-                card, target, side = fight.flights[me].card, state.target[me], fight.sides[me]
-                self._seen.setdefault(side, []).append(
-                    Seen(
-                        ids[me], side, card.name, card.role, state.strength[me], state.broken[me],
-                        None if target == NOBODY else ids[target],
-                    )
-                )  # fmt: skip
-        return self._seen

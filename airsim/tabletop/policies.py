@@ -142,9 +142,11 @@ class PolicyTable(Asker):
         except Exception as error:
             raised = f"{type(error).__name__}: {error}"
             fault = tr("raised {error}", error=raised)
-            frame = traceback.extract_tb(error.__traceback__)[-1]
             problem = Problem(self._blame(policy, decision, options, fault))
-            raise InputError(replace(problem, file=frame.filename, line=frame.lineno)) from error
+            for frame in traceback.extract_tb(error.__traceback__):
+                if frame.filename != __file__:
+                    problem = replace(problem, file=frame.filename, line=frame.lineno)
+            raise InputError(problem) from error
         if not isinstance(answer, str) or answer not in options:
             fault = tr("answered {answer!r}, which is not an option", answer=answer)
             raise InputError(self._blame(policy, decision, options, fault))

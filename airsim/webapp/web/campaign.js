@@ -84,7 +84,7 @@ export function gameScreen() {
   return [
     html("h2", { id: "phase" }, heading),
     note(state.phase === null ? tr("Both sides may now see everything.") : tr("Send each player their handouts. They give orders in the briefing, and send a file back. This screen is not for players.")),
-    html("div", { class: "sides" }, ...state.sides.filter(([side]) => side in state.handouts).map(sideCard)), state.phase === null ? null : ordersPart(), progress,
+    html("div", { class: "sides" }, ...state.sides.filter(([side]) => side in state.score).map(sideCard)), state.phase === null ? null : ordersPart(), progress,
     ...(played.length ? [
       html("h3", {}, tr("Replays of the whole truth")), ...played.map(playedRow), jobLines(),
       row(button(tr("Take back the last phase"), telling(() => umpire({ move: "undo" })), { disabled: when(campaign.busy) })),
