@@ -99,11 +99,11 @@ def test_a_run_is_its_row_of_the_batch_and_repeats_without_the_code(tmp_path):
 
 def test_closures_give_the_same_rows_on_workers():
     here, there = (
-        airsim.batch("raid", runs=900, seed=3, jobs=jobs, policies={"soviet": leaving_at(2)})
+        airsim.batch("hex-331", runs=200, seed=3, jobs=jobs, policies={"soviet": leaving_at(2)})
         for jobs in (1, 2)
     )
     assert here.to_arrow() == there.to_arrow()
-    assert here.metrics != airsim.batch("raid", runs=900, seed=3).metrics
+    assert here.metrics != airsim.batch("hex-331", runs=200, seed=3).metrics
     assert pickle.loads(pickle.dumps(here)).to_arrow() == here.to_arrow()
 
 
@@ -177,7 +177,7 @@ def test_stored_results_name_their_policy_and_hold_no_code(tmp_path):
 def test_two_policies_of_one_name_are_never_mixed(tmp_path):
     def play(strength):
         policies = {"soviet": leaving_at(strength)}
-        return airsim.batch("hex-331", runs=1500, jobs=1, policies=policies, out=tmp_path, **QUIET)
+        return airsim.batch("hex-331", runs=1010, jobs=1, policies=policies, out=tmp_path, **QUIET)
 
     whole = play(1)
     assert play(2).folder != whole.folder

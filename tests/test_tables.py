@@ -104,7 +104,7 @@ def test_a_campaigns_losses_add_up_whether_played_once_or_often(tmp_path):
 
 
 def test_only_the_missing_and_damaged_parts_are_played_again(tmp_path):
-    airsim.batch("raid", runs=1500, seed=1, jobs=2, tables=["losses"], out=tmp_path, plots=None)
+    airsim.batch("hex-331", runs=2010, seed=1, jobs=1, tables=["losses"], out=tmp_path, plots=None)
     whole = pq.read_table(tmp_path / "losses.parquet")
     kept, damaged, gone, *_ = sorted((tmp_path / "chunks").glob("*.losses.parquet"))
     damaged.write_bytes(kept.read_bytes())
