@@ -1,6 +1,6 @@
 """The release, and the version of the formats that it stores."""
 
-VERSION = "0.2.0"
+VERSION = "0.3.0"
 FORMAT = 1
 
 

@@ -2,6 +2,7 @@
 
 import functools
 import json
+import os
 import pickle
 import subprocess
 import sys
@@ -209,7 +210,8 @@ def test_a_policys_mark_follows_its_code_and_values_and_not_the_process():
     def marks(limit, blank_lines, hash_seed):
         script = "\n" * blank_lines + SCRIPT.format(limit=limit)
         run = functools.partial(subprocess.run, capture_output=True, text=True, check=True)
-        return run([sys.executable, "-c", script], env={"PYTHONHASHSEED": hash_seed}).stdout.split()
+        environment = os.environ | {"PYTHONHASHSEED": hash_seed}
+        return run([sys.executable, "-c", script], env=environment).stdout.split()
 
     first = marks(1, 0, "1")
     assert marks(1, 5, "2") == first
