@@ -8,6 +8,7 @@ from typing import Any
 from airsim import limits
 from airsim.errors import InputError, Notice, Problem
 from airsim.language import tr
+from airsim.reading.text import CODE_PAGE
 
 Key = str | int
 
@@ -106,12 +107,16 @@ def from_python(value: object, file: str | None = None, depth: int = 0) -> Node:
 def refuse(problems: Iterable[Problem]) -> None:
     """Raise all the problems found, if there are any, in the order of the file.
 
-    A `Notice` among them refuses nothing; `notices_in` picks those out.
+    A `Notice` among them refuses nothing; `notices_in` picks those out. One that names a faulty
+    file's code page is raised too, since garbled letters may be the cause.
     """
-    faults = [problem for problem in problems if not isinstance(problem, Notice)]
-    ordered = sorted(faults, key=lambda problem: (problem.file or "", problem.line or 0))
-    if ordered:
-        raise InputError(*ordered)
+    found = list(problems)
+    faults = [problem for problem in found if not isinstance(problem, Notice)]
+    faults.sort(key=lambda problem: (problem.file or "", problem.line or 0))
+    if faults:
+        faulty = {fault.file for fault in faults}
+        guessed = [one for one in notices_in(found) if one.code == CODE_PAGE and one.file in faulty]
+        raise InputError(*faults, *guessed)
 
 
 def notices_in(problems: Iterable[Problem]) -> tuple[Notice, ...]:

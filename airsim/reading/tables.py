@@ -11,6 +11,7 @@ from pathlib import Path
 from airsim import spelling
 from airsim.errors import InputError, Problem, suggestion
 from airsim.language import tr
+from airsim.reading.nodes import notices_in
 from airsim.reading.rows import DELIMITERS, Row, Sheet, csv_rows
 from airsim.reading.text import ZIP, decode, read_bytes
 
@@ -82,12 +83,14 @@ def split_sheet_name(path: Path) -> tuple[Path, str]:
 
 def tables_in(path: Path, layouts: Sequence[Layout]) -> list[HeadedSheet]:
     """The table of each sheet, in the layout that knows most of its header; the first, in a tie."""
-    return _tables(*_sheets(path, layouts), layouts)
+    return _tables(*_sheets(path, layouts, []), layouts)
 
 
-def read_table(path: Path, layout: Layout, others: Sequence[Layout] = ()) -> HeadedSheet:
+def read_table(
+    path: Path, layout: Layout, others: Sequence[Layout], problems: list[Problem]
+) -> HeadedSheet:
     """The one table in that layout. `others` are those that it should not be mistaken for."""
-    file, sheets = _sheets(path, [layout])
+    file, sheets = _sheets(path, [layout], problems)
     named = [sheet for sheet in sheets if heading(sheet.name) in layout.sheet_names]
     tables = _tables(file, named, [layout, *others]) or _tables(file, sheets, [layout, *others])
     found = [table for table in tables if table.layout is layout]
@@ -114,20 +117,18 @@ def read_table(path: Path, layout: Layout, others: Sequence[Layout] = ()) -> Hea
             example=layout.example,
         )
         raise InputError(Problem(message, file, tables[0].header.line))
-    raise InputError(
-        Problem(
-            tr("found no header row, with columns such as {example}", example=layout.example),
-            file,
-            1,
-        )
-    )
+    message = tr("found no header row, with columns such as {example}", example=layout.example)
+    guessed = [one for one in notices_in(problems) if one.file == file]
+    raise InputError(Problem(message, file, 1), *guessed)
 
 
-def _sheets(path: Path, layouts: Sequence[Layout]) -> tuple[str, list[Sheet]]:
+def _sheets(
+    path: Path, layouts: Sequence[Layout], problems: list[Problem]
+) -> tuple[str, list[Sheet]]:
     path, name = split_sheet_name(path)
     data, file = read_bytes(path), str(path)
     if not data.startswith(ZIP):
-        return file, [_csv_sheet(decode(data, path), file, layouts)]
+        return file, [_csv_sheet(decode(data, path, problems), file, layouts)]
     from airsim.reading.workbook import read_workbook  # openpyxl is slow to import.
 
     sheets = read_workbook(data, file)

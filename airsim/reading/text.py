@@ -1,21 +1,21 @@
 """From a file's bytes to its text, whatever saved it."""
 
+import locale
+import logging
 import re
+from dataclasses import dataclass
 from pathlib import Path
 
-import charset_normalizer
-
 from airsim import files, limits
-from airsim.errors import InputError, Problem, reason_of
+from airsim.errors import InputError, Notice, Problem, reason_of
 from airsim.language import phrase, tr
 
-# Each encoding, with how many oddities a reading in it is charged for being the less usual.
-_ENCODINGS = {
-    "utf_8": 0, "utf_16": 0, "utf_32": 0, "cp1251": 20, "cp1252": 23,
-    "utf_16_le": 30, "utf_16_be": 30,
-}  # fmt: skip
+# Beautiful Soup logs a false complaint about an empty file, which Python would print.
+logging.getLogger("bs4.dammit").addHandler(logging.NullHandler())
+
+CODE_PAGE = "code_page"
 _ODD_SPACES = re.compile("[\u00a0\u2000-\u200a\u202f\u205f\u3000]")
-_INVISIBLE = re.compile("[\u200b\u200e\u200f\u2060\ufeff\u00ad]")
+_INVISIBLE = re.compile("[\u00ad\u061c\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
 _CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ufffe\uffff]")
 _LINE_END = re.compile("\r\n?|\u2028|\u2029")
 # Every character that `clean` changes or refuses.
@@ -38,8 +38,40 @@ _NOT_TEXT = {
 }
 
 
-def read_text(path: Path, most_bytes: int = limits.FILE_BYTES) -> str:
-    return decode(read_bytes(path, most_bytes), path)
+@dataclass(frozen=True)
+class FileText:
+    """Every character of a file, line ends included, and how they were stored."""
+
+    text: str
+    encoding: str = "utf-8"
+    bom: bytes = b""
+
+    def bytes_of(self, text: str) -> bytes:
+        """Another text, stored in the same way. One that a code page cannot hold becomes UTF-8."""
+        try:
+            return self.bom + text.encode(self.encoding)
+        except UnicodeEncodeError:
+            return text.encode("utf-8-sig", "replace")
+
+    def notices(self, file: str) -> list[Notice]:
+        """Nothing in a file says which code page it has, so the user is shown what was read."""
+        if self.encoding.startswith("utf"):
+            return []
+        lines = enumerate(_LINE_END.sub("\n", self.text).split("\n"), 1)
+        number, line = next(((n, line) for n, line in lines if not line.isascii()), (1, ""))
+        message = tr(
+            "this file is not Unicode, so it was read as {code_page}, which gives {sample!r}; "
+            "save it as UTF-8 (in Excel, as CSV UTF-8)",
+            code_page=re.sub("^cp(?=125)", "Windows-", self.encoding),
+            sample=next((word for word in re.split("[ \t,;]", line) if not word.isascii()), "")[
+                :40
+            ],
+        )
+        return [Notice(message, file, number, code=CODE_PAGE)]
+
+
+def read_text(path: Path, problems: list[Problem]) -> str:
+    return decode(read_bytes(path), path, problems)
 
 
 def read_bytes(path: Path, most_bytes: int = limits.FILE_BYTES) -> bytes:
@@ -61,29 +93,25 @@ def read_bytes(path: Path, most_bytes: int = limits.FILE_BYTES) -> bytes:
     return data
 
 
-def decode(data: bytes, path: Path) -> str:
+def file_text(data: bytes, path: Path) -> FileText:
+    from bs4 import UnicodeDammit  # Worker processes read no files, and the import takes time.
+
     for opening, message in _NOT_TEXT.items():
         if data.startswith(opening):
             raise InputError(Problem(tr(message), str(path)))
-    # It reads the whole file, since one name may be all that is not ASCII. Its guess at the
-    # language is turned off, because that takes short Russian names for Western ones.
-    readings = charset_normalizer.from_bytes(
-        data,
-        steps=1,
-        chunk_size=len(data),
-        threshold=10,
-        cp_isolation=[*_ENCODINGS],
-        language_threshold=1.0,
-    )
-    text = min(
-        readings, key=lambda one: one.chaos * len(data) + _ENCODINGS[one.encoding], default=None
-    )
-    if text is None:
-        message = tr(
-            "the file is not UTF-8, UTF-16, Windows-1251 or Windows-1252 text; save it as UTF-8"
-        )
-        raise InputError(Problem(message, str(path)))
-    return clean(str(text), str(path))
+    # Excel and Notepad write the system's own code page. Latin-1 fits any bytes, so the library
+    # never gets as far as guessing.
+    read = UnicodeDammit(data, user_encodings=["utf-8", locale.getencoding(), "cp1251", "latin-1"])
+    bom = data[: len(data) - len(read.markup)]
+    return FileText(read.unicode_markup or "", read.original_encoding or "utf-8", bom)
+
+
+def decode(data: bytes, path: Path, problems: list[Problem] | None = None) -> str:
+    """The cleaned text. A warning about its code page goes to `problems`."""
+    read = file_text(data, path)
+    if problems is not None:
+        problems += read.notices(str(path))
+    return clean(read.text, str(path))
 
 
 def clean(text: str, file: str | None) -> str:
@@ -93,7 +121,8 @@ def clean(text: str, file: str | None) -> str:
     if control := _CONTROL.search(text):
         line = text.count("\n", 0, control.start()) + 1
         message = tr(
-            "the control character U+{code:04X} does not belong in a text file",
+            "the control character U+{code:04X} does not belong in a text file; "
+            "remove it, or save the file as UTF-8",
             code=ord(control[0]),
         )
         raise InputError(Problem(message, file, line))

@@ -53,7 +53,7 @@ _COMPLAINTS = (
 
 def read_yaml(path: Path, problems: list[Problem]) -> Node:
     """The file's tree. Faults that leave it readable go to `problems`; the others are raised."""
-    return parse_mapping(read_text(path), str(path), problems)
+    return parse_mapping(read_text(path, problems), str(path), problems)
 
 
 def parse_mapping(text: str, path: str, problems: list[Problem]) -> Node:

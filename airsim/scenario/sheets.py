@@ -161,10 +161,10 @@ def order_rows(path: Path, problems: list[Problem]) -> dict[str, Node]:
 def _entries(path: Path, section: str, kind: str, problems: list[Problem]) -> dict[str, Node]:
     layouts = _layouts()
     if kind == "orders":  # A sheet of flights will do, and its other columns get a warning.
-        table = read_table(path, _orders(), [layouts["cards"]])
+        table = read_table(path, _orders(), [layouts["cards"]], problems)
     else:
         others = [layout for layout in layouts.values() if layout.what != layouts[kind].what]
-        table = read_table(path, layouts[kind], others)
+        table = read_table(path, layouts[kind], others, problems)
     words = {heading for layout in layouts.values() for heading in layout.columns}
     keys = column_keys(table, problems, words)
     if ID not in keys.values():

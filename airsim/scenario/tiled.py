@@ -273,7 +273,7 @@ def _checked(model: type[Part], document: dict[str, Any], path: Path) -> Part:
 
 def _document(path: Path) -> dict[str, Any]:
     """A map or a tileset, laid out as in Tiled's JSON whichever format the file has."""
-    text, line = read_text(path), None
+    text, line = read_text(path, []), None
     try:
         if not text.lstrip().startswith("<"):
             document = json.loads(text)
