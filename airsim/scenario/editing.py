@@ -16,8 +16,9 @@ from airsim.reading.shapes import Named
 from airsim.reading.tidy import Tidier, leaves
 from airsim.reading.values import read_id
 from airsim.reading.yamlfile import parse_mapping
+from airsim.scenario.amendments import LINK, NONE
 from airsim.scenario.loading import SHAPE
-from airsim.scenario.sheets import LINK, NONE, include_tables
+from airsim.scenario.sheets import include_tables
 
 Values = dict[str, Any]
 _SHEET_SECTIONS = ("aircraft", "flights")
