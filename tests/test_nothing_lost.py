@@ -4,7 +4,7 @@ import csv
 
 import openpyxl
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from sandbox import ROOT, write
 
@@ -28,6 +28,8 @@ DATA = st.recursive(
 
 @settings(max_examples=settings().max_examples // 2)
 @given(st.dictionaries(TEXT, DATA, min_size=1, max_size=3), TEXT)
+@example({"a": {"x" * 130: {"b": 1}, "c": [{"x" * 1100: "d"}]}}, "")
+@example({"a": [{"]\u2028": []}, {"x" * 130: None}]}, "")
 def test_whatever_is_dumped_reads_back_the_same(data, comment):
     problems = []
     read = parse_yaml(clean(dump_yaml(data, comment), "f"), "f", problems)

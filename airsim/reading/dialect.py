@@ -22,16 +22,13 @@ _QUOTES_AND_BRACKETS = re.compile(
 _MARK = "Zq_7x"
 _BEYOND_LIBYAML = re.compile(
     r"""
-      (?P<kept> \\\\ | (?:^|[\[{,-])[ ]*+\?(?=\s) )    # an escaped backslash; an explicit key
-    | \?+                                              # {name: why?}
+      (?P<kept> \\\\ )                                   # an escaped backslash
     | (?:\\u[dD][89a-fA-F][0-9a-fA-F]{2})+             # JSON's halves of a character
     | (?<=[&*])(?<![^\s\[{,].)(?:[^\s,\[\]{}"'\\:]|[':]\b)++    # an anchor in any script
     | """
     + _MARK,
-    re.MULTILINE | re.VERBOSE,
+    re.VERBOSE,
 )
-# The colon of {name: 10:30}, but not that of JSON's "a":1.
-_INNER_COLON = re.compile(r""":(?=\S)(?:(?<=[^\s"'\]}]:)|(?<=[^\s"'\]}] :))""")
 _DISGUISED = re.compile(_MARK + "([0-9a-f]+)_")
 
 
@@ -40,11 +37,10 @@ def for_parser(text: str) -> str:
     text = "\n".join(line.rstrip() for line in text.split("\n"))
     if text.lstrip().startswith(("{", "[")):
         text = text.replace("\t", " ")
-    text = re.sub(r"(?m)^%YAML 1\.2\b", "%YAML 1.1", _DASHED_ITEM.sub(r"\1-", text))
+    text = _DASHED_ITEM.sub(r"\1-", text)
     if any(quote in text for quote in CURLY_QUOTES):
         text = _straightened(text)
-    text = _BEYOND_LIBYAML.sub(lambda match: match["kept"] or _disguised(match[0]), text)
-    return _INNER_COLON.sub(_disguised(":"), text)
+    return _BEYOND_LIBYAML.sub(lambda match: match["kept"] or _disguised(match[0]), text)
 
 
 def _disguised(text: str) -> str:

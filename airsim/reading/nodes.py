@@ -86,12 +86,14 @@ def dotted(path: str, key: Key) -> str:
     return f"{path}.{key}" if path else str(key)
 
 
+def too_deep() -> str:
+    return tr("values are nested more than {limit} deep", limit=limits.NESTING)
+
+
 def from_python(value: object, file: str | None = None, depth: int = 0) -> Node:
     """The tree for data that a program built, with every scalar as a file would spell it."""
     if depth > limits.NESTING:
-        raise InputError(
-            Problem(tr("values are nested more than {limit} deep", limit=limits.NESTING), file)
-        )
+        raise InputError(Problem(too_deep(), file))
     if isinstance(value, Mapping):
         children = {str(key): from_python(item, file, depth + 1) for key, item in value.items()}
         return Node(children, file)

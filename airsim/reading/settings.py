@@ -16,7 +16,7 @@ def split_commas(text: str) -> list[str]:
         if quote:
             quote = "" if character == quote and not escaped else quote
             escaped = quote == '"' and character == "\\" and not escaped
-        elif character in "\"'" and parts[-1].rstrip()[-1:] in "=[{,:":
+        elif character in "\"'" and parts[-1].rstrip()[-1:] in "=[{,:" + "?" * depth:
             quote = character
         elif character in "[{]}":
             depth += 1 if character in "[{" else -1

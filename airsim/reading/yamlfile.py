@@ -6,21 +6,21 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from ruamel.yaml import YAML, events
-from ruamel.yaml.error import MarkedYAMLError, YAMLError
+import yaml
+from yaml import MarkedYAMLError, YAMLError, events
 
 from airsim import limits
 from airsim.errors import InputError, Problem
 from airsim.language import phrase, tr
 from airsim.reading.dialect import BULLETS, CURLY_QUOTES, for_parser, restored
-from airsim.reading.nodes import Node
+from airsim.reading.nodes import Node, too_deep
 from airsim.reading.text import UNCLEAN, read_text
 
 _NULLS = ("", "~", "null", "Null", "NULL")
 # Other YAML readers take 0806 for a number and `no` for false, and this one tidies what is typed.
 _NEEDS_QUOTES = re.compile(
-    rf"^(?i:[0-9_:.]+|y|n|yes|no|on|off)$|^[{BULLETS}:?]|[\n\t{CURLY_QUOTES}]|(?<!\w)[\"']"
-    rf"|{UNCLEAN.pattern}"
+    r"^(?i:[0-9_:.]+|[-+]?[0-9._]+(e[-+]?[0-9]+)|[-+]0[0-9_]+|0o[0-7]+|y|n|yes|no|on|off)$"
+    rf"|^[{BULLETS}:?]|[\n\t{CURLY_QUOTES}]|(?<!\w)[\"']|{UNCLEAN.pattern}"
 )
 # The commonest words of the parser, listed so that the catalogue has them.
 _COMPLAINTS = (
@@ -36,6 +36,7 @@ _COMPLAINTS = (
     phrase("mapping values are not allowed in this context"),
     phrase("block sequence entries are not allowed in this context"),
     phrase("found character that cannot start any token"),
+    phrase("found unexpected ':'"),
     phrase("found unexpected end of stream"),
     phrase("found unknown escape character"),
     phrase("while parsing a block mapping"),
@@ -71,13 +72,19 @@ def parse_mapping(text: str, path: str, problems: list[Problem]) -> Node:
 def parse_yaml(text: str, file: str | None, problems: list[Problem]) -> Node:
     reader = _Reader(file)
     try:
-        root = reader.read(YAML(typ="safe").parse(for_parser(text)))
+        root = reader.read(parser_events(for_parser(text)))
     except InputError:
         raise
     except (YAMLError, ValueError) as error:
         raise InputError(*_syntax_problems(error, text, file)) from None
     problems += reader.problems
     return root
+
+
+def parser_events(text: str) -> Iterator[Any]:
+    """From libyaml, which PyYAML's wheels hold. The parser written in Python is far slower."""
+    stream: Iterator[Any] = yaml.parse(text, getattr(yaml, "CBaseLoader", yaml.BaseLoader))
+    return stream
 
 
 def _syntax_problems(error: Exception, text: str, file: str | None) -> list[Problem]:
@@ -89,6 +96,8 @@ def _syntax_problems(error: Exception, text: str, file: str | None) -> list[Prob
     if not isinstance(error, MarkedYAMLError) or error.problem_mark is None:
         return [Problem(tr("this is not valid YAML: {reason}", reason=error), file, 1)]
     line = min(error.problem_mark.line + 1, text.rstrip().count("\n") + 1)
+    if "nesting depth" in str(error.problem):  # The parser reads ahead, and has a limit of its own.
+        return [Problem(too_deep(), file, line)]
     message = tr("this is not valid YAML: {reason}", reason=tr(str(error.problem)))
     if error.context_mark is not None and error.context_mark.line + 1 != line:
         message += tr(
@@ -127,7 +136,7 @@ class _Reader:
         if isinstance(event, events.AliasEvent):
             if event.anchor not in self.anchors:
                 message = tr(
-                    "no anchor &{anchor} ends before this line", anchor=restored(event.anchor)
+                    "no anchor &{anchor} ends before this line", anchor=restored(event.anchor or "")
                 )
                 raise InputError(node.problem(message))
             original, size, height = self.anchors[event.anchor]
@@ -179,9 +188,7 @@ class _Reader:
         self.count += values
         self.deepest = max(self.deepest, depth)
         if depth > limits.NESTING:
-            raise InputError(
-                node.problem(tr("values are nested more than {limit} deep", limit=limits.NESTING))
-            )
+            raise InputError(node.problem(too_deep()))
         if self.count > limits.VALUES:
             message = tr(
                 "the file is over the limit of {limit:,} values, aliases included",
@@ -196,34 +203,33 @@ def duplicate(key: str, first: Node, second: Node) -> Problem:
     return Problem(message, second.file, second.line, second.path or key)
 
 
+class _Dumper(yaml.SafeDumper):
+    """It lays YAML out as a person would: whatever fits on a short line stands on one."""
+
+    def ignore_aliases(self, data: object) -> bool:
+        return True
+
+    def increase_indent(self, flow: bool = False, indentless: bool = False) -> None:
+        super().increase_indent(flow, indentless=False)  # A list is indented below its key.
+
+    def represent_data(self, data: Any) -> yaml.Node:
+        node = super().represent_data(data)
+        if isinstance(node, yaml.CollectionNode):
+            node.flow_style = len(str(data)) <= 100
+        elif isinstance(node, yaml.ScalarNode) and isinstance(data, str):
+            node.style = '"' if _NEEDS_QUOTES.search(data) else None
+        return node
+
+
 def dump_yaml(data: Any, comment: str = "", *, inline: bool = False) -> str:
-    """YAML as a person would lay it out: whatever fits on a short line stands on one."""
-    yaml = YAML(typ="safe", pure=True)
-    yaml.width = limits.FILE_BYTES
-    yaml.allow_unicode = True
-    yaml.brace_single_entry_mapping_in_flow_sequence = True
-    yaml.indent(mapping=2, sequence=4, offset=2)
-    representer = yaml.representer
-
-    def fits(value: object) -> bool:
-        return inline or (value is not data and len(str(value)) <= 100)
-
-    def represent_text(_: object, text: str) -> Any:
-        style = '"' if _NEEDS_QUOTES.search(text) else None
-        return representer.represent_scalar("tag:yaml.org,2002:str", text, style=style)
-
-    representer.ignore_aliases = lambda _: True
-    representer.yaml_representers = representer.yaml_representers | {
-        str: represent_text,
-        dict: lambda _, value: representer.represent_mapping(
-            "tag:yaml.org,2002:map", list(value.items()), flow_style=fits(value)
-        ),
-        list: lambda _, value: representer.represent_sequence(
-            "tag:yaml.org,2002:seq", value, flow_style=fits(value)
-        ),
-    }
     text = io.StringIO()
-    yaml.dump(data, text)
+    dumper = _Dumper(text, allow_unicode=True, width=limits.FILE_BYTES, sort_keys=False)
+    root = dumper.represent_data(data)
+    if isinstance(root, yaml.CollectionNode):
+        root.flow_style = inline  # All that lies inside brackets is in brackets too.
+    dumper.open()
+    dumper.serialize(root)
+    dumper.close()
     written = "".join(f"# {line}\n" for line in comment.splitlines()) + text.getvalue()
     return UNCLEAN.sub(lambda match: f"\\u{ord(match[0]):04X}", written)
 
