@@ -15,8 +15,8 @@ from airsim.reading.shapes import Record, Shape
 from airsim.reading.tables import ID, Keys, Layout, read_table, tables_in
 from airsim.reading.values import Reads
 from airsim.reading.yamlfile import duplicate
+from airsim.scenario.amendments import LINK, amend
 from airsim.scenario.spec import CardSpec, CombatStateSpec, CrewSpec, FlightSpec
-from airsim.scenario.vocabulary import card_name
 
 _LISTS = ("via", "avoid", "flight")
 # The key that a plain word stands for, in a column that can also hold a whole {...}.
@@ -29,7 +29,6 @@ _ORDER_HEADINGS: dict[str, Keys] = {
     "затем": ("order", "then"), "затем_гекс": ("order", "then", "hex"),
 }  # fmt: skip
 ORDERS_HEAD = ("side", "game", "phase")
-LINK, NONE = "from", "none"
 
 
 def _places(shapes: Mapping[str, Shape], above: Keys = ()) -> Iterator[tuple[Keys, Shape]]:
@@ -128,7 +127,8 @@ def include_tables(root: Node, folder: Path, problems: list[Problem], *, fight: 
             path, beside = folder / link.replace("\\", "/"), node.entries()
             try:
                 node.value = _entries(path, section, kinds[section], problems)
-                _amend(node, beside, Record(CardSpec if section == "aircraft" else FlightSpec))
+                shape = Record(CardSpec if section == "aircraft" else FlightSpec)
+                amend(node, beside, shape, problems)
             except InputError as error:
                 if node.file is None:
                     raise
@@ -136,21 +136,6 @@ def include_tables(root: Node, folder: Path, problems: list[Problem], *, fight: 
                 raise InputError(
                     *(p if p.line else node.problem(f"{p.file}: {p.message}") for p in error.errors)
                 ) from None
-
-
-def _amend(rows: Node, beside: Mapping[str, Node], shape: Record) -> None:
-    """Entries beside `from` add to the sheet's rows, and their keys win over its cells."""
-    same = card_name if shape.model is CardSpec else spelling.identifier
-    ids = {same(id): id for id in rows.entries()}
-    for id, entry in beside.items():
-        row = rows.child(ids.get(same(id), id))
-        if entry.value == NONE:
-            rows.value.pop(ids.get(same(id)), None)
-        elif row is not None and isinstance(entry.value, dict):
-            own = {shape.respell(key): node for key, node in entry.value.items()}
-            row.update(**{key: None if one.value == NONE else one for key, one in own.items()})
-        elif id != LINK:
-            rows.value[id] = entry
 
 
 def order_rows(path: Path, problems: list[Problem]) -> dict[str, Node]:
