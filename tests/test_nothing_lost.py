@@ -28,7 +28,7 @@ DATA = st.recursive(
 
 @settings(max_examples=settings().max_examples // 2)
 @given(st.dictionaries(TEXT, DATA, min_size=1, max_size=3), TEXT)
-@example({"a": {"x" * 130: {"b": 1}, "c": [{"x" * 1100: "d"}]}}, "")
+@example({"a": {"x" * 130: {"x" * 130: 1}, "c": [{"x" * 1100: "d"}]}}, "")
 @example({"a": [{"]\u2028": []}, {"x" * 130: None}]}, "")
 def test_whatever_is_dumped_reads_back_the_same(data, comment):
     problems = []
