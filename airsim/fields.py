@@ -154,6 +154,12 @@ def reference(kinds: tuple[str, ...], side: str = "any") -> Reads:
     return Reads(read_id, WORD, look_up, form={"kind": "name", "names": kinds, "side": side})
 
 
+def mention(*kinds: str) -> Reads:
+    """An id that is not looked up as it is read. Its kinds let a rename in the app find it."""
+    form = {"kind": "name", "names": kinds, "side": "any", "groups": True}
+    return Reads(read_id, WORD, form=form)
+
+
 def _read_friends(value: object, around: Surroundings) -> tuple[str, ...]:
     look_up = reference(("flight",), "own").look_up
     assert look_up is not None
@@ -178,6 +184,8 @@ OpenHex = Annotated[
     Hex,
     Reads(_tidy_hex, _HEX, lambda value, around: check_reachable(_read_hex(value, around), around)),
 ]
+Side = Annotated[str, Reads(read_id, WORD, form={"kind": "side"})]
+FlightId = Annotated[str, mention("flight")]
 AnyFlight = Annotated[str, reference(("flight",))]
 OwnFlight = Annotated[str, reference(("flight",), "own")]
 EnemyFlight = Annotated[str, reference(("flight",), "enemy")]
@@ -187,7 +195,7 @@ OwnFlights = Annotated[
         None,
         {"anyOf": [WORD, {"type": "array", "items": WORD}]},
         _read_friends,
-        form={"kind": "name", "names": ("flight",), "side": "own", "many": True},
+        form={"kind": "name", "names": ("flight",), "side": "own", "many": True, "groups": True},
     ),
 ]
 ORDER = Tagged(None, {"$ref": "#/definitions/order"}, family="order")
@@ -204,6 +212,8 @@ def _read_place_name(value: object) -> str:
 
 
 Name = Annotated[str, Reads(_read_place_name, {"type": "string"})]
+PlaceName = Annotated[str, Reads(_read_place_name, {"type": "string"}, form={"kind": "place"})]
+WeatherName = Annotated[str, Reads(_read_place_name, {"type": "string"}, form={"kind": "weather"})]
 Share = Annotated[float, number(0, 1)]
 
 

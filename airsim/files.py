@@ -5,6 +5,7 @@ import itertools
 import json
 import os
 import re
+import shutil
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
@@ -201,6 +202,8 @@ def replacing(path: Path) -> Iterator[Path]:
         yield scratch
         with scratch.open("rb+") as file:
             os.fsync(file.fileno())
+        with suppress(OSError):  # The file may be new, or on a disk that keeps no permissions.
+            shutil.copymode(path, scratch)
         _record(path, scratch)
         scratch.replace(path)
     except OSError as error:

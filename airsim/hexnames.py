@@ -178,7 +178,7 @@ class HexNames:
     def _known_as(self, text: str) -> Hex | None:
         if (hex := self._named(text)) is not None:
             return hex
-        if position := self._position(text):
+        if position := self.spelled_position(text):
             with suppress(ValueError):
                 return self._on_map(*position)
         return None
@@ -193,7 +193,7 @@ class HexNames:
                 return next(iter(alike))
         return None
 
-    def _position(self, text: str) -> Position | None:
+    def spelled_position(self, text: str) -> Position | None:
         """The column and row that a name spells, counted from 1 at the top left."""
         if match := re.fullmatch(r"\[ ?([0-9]{1,6}) ?, ?([0-9]{1,6}) ?\]", text):
             return int(match[1]), int(match[2])
@@ -262,7 +262,7 @@ class HexNames:
 
     def _explain(self, text: str) -> str:
         """It lists no ids of sites, since some of those are secret."""
-        position = self._position(text)
+        position = self.spelled_position(text)
         if position and (not self._labels or text.startswith("[")):
             doubled = _DOUBLED.fullmatch(spelling.designation(text))
             advice = (

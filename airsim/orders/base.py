@@ -92,14 +92,14 @@ class Order(fields.Spec):
     @model_validator(mode="after")
     def _one_way_of_timing(self) -> Self:
         if self.arrive is not None and "start" in self.model_fields_set:
-            raise ValueError(tr("give either start or arrive, not both"))
+            raise ValueError(tr("give either `start` or `arrive`, not both"))
         if len(self.via) > limits.WAYPOINTS:
             raise ValueError(
                 tr("via is over the limit of {limit:,} waypoints", limit=limits.WAYPOINTS)
             )
         if self.arrive is not None and self.follows:
             raise ValueError(
-                tr("{keyword} has no fixed goal to arrive at; use start", keyword=self.keyword)
+                tr("{keyword} has no fixed goal to arrive at; use `start`", keyword=self.keyword)
             )
         return self
 

@@ -41,10 +41,10 @@ class Patrol(HexOrder):
     def _ends_in_time(self) -> Self:
         if self.then is not None and self.turns is None and self.until is None:
             raise ValueError(
-                tr("a patrol with no turns or until never ends, so nothing can follow it")
+                tr("a patrol with no `turns` or `until` never ends, so nothing can follow it")
             )
         if self.until is not None and self.until < (self.arrive or self.start):
-            raise ValueError(tr("until is before the patrol begins; make it later"))
+            raise ValueError(tr("`until` is before the patrol begins; make it later"))
         return self
 
     def void(self, me: FlightView, sky: SkyView) -> str:

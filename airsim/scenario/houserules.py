@@ -58,13 +58,13 @@ class SpanSpec(Spec):
     @model_validator(mode="after")
     def _goes_forward(self) -> Self:
         if self.until is not None and self.until < self.first:
-            raise ValueError(tr("until is before from; make it later"))
+            raise ValueError(tr("`until` is before `from`; make it later"))
         return self
 
 
 class WhenSpec(SpanSpec):
-    side: tuple[fields.Id, ...] = ()
-    flight: tuple[fields.Id, ...] = ()
+    side: tuple[fields.Side, ...] = ()
+    flight: tuple[fields.FlightId, ...] = ()
     aircraft: tuple[CardName, ...] = ()
     role: tuple[Annotated[str, keywords(cards.ROLES)], ...] = ()
     pilots: tuple[Pilots, ...] = ()
@@ -112,7 +112,7 @@ class ModifierSpec(Spec):
 class WeatherSpec(SpanSpec):
     shorthand: ClassVar[str] = "kind"
 
-    kind: Name
+    kind: fields.WeatherName
     area: RegionSpec | None = None
     chance: fields.Share = 1
 

@@ -113,7 +113,7 @@ def main_region(airfields: Node, names: HexNames) -> set[Hex] | None:
 
 
 def _print_blocks(node: Node, around: Surroundings, problems: list[Problem]) -> bool:
-    """Give the hexes their printed names. Returns whether the labels, if any, are sound."""
+    """Give the hexes their printed names. Returns whether all the blocks are sound."""
     assert around.names is not None
     models: dict[str, type[BlockSpec]] = {"labels": LabelsSpec, "numbering": NumberingSpec}
     printed = 0
@@ -130,7 +130,7 @@ def _print_blocks(node: Node, around: Surroundings, problems: list[Problem]) -> 
                 problems.append(item.problem(message))
                 return False
             _attempt(item, problems, block.print_on, around.names)
-        if key == "labels" and len(problems) > known:
+        if len(problems) > known:
             return False
     return True
 

@@ -1,13 +1,25 @@
 """The keys of a scenario's `map`."""
 
 from dataclasses import dataclass
+from itertools import combinations
 from typing import Annotated, ClassVar, Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, ValidationInfo, model_validator
 
 from airsim import limits
 from airsim.board import LAYOUTS, Position
-from airsim.fields import AnyHex, HexOrName, Name, Share, Spec, Text, keywords, whole
+from airsim.fields import (
+    AnyHex,
+    Corner,
+    HexOrName,
+    Name,
+    PlaceName,
+    Share,
+    Spec,
+    Text,
+    keywords,
+    whole,
+)
 from airsim.language import tr
 from airsim.reading.values import Reads
 from airsim.scenario.printed import LabelsSpec, NumberingSpec
@@ -40,6 +52,15 @@ class GridSpec(Spec):
         return self
 
 
+def _bends(points: list[tuple[float, float]]) -> list[int]:
+    """For each three points, whether the way through them turns right (1), left (-1) or not."""
+    areas = [
+        (b[0] - a[0]) * (c[1] - b[1]) - (b[1] - a[1]) * (c[0] - b[0])
+        for a, b, c in combinations(points, 3)
+    ]
+    return [(area > 1e-9) - (area < -1e-9) for area in areas]
+
+
 class PictureSpec(Spec):
     shorthand: ClassVar[str] = "file"
 
@@ -50,15 +71,31 @@ class PictureSpec(Spec):
     right: Share = 1
     bottom: Share = 1
     corners: tuple[Share, ...] = ()
+    hexes: tuple[Corner, ...] = ()  # what `corners` marks, if not the four corners of the board
 
     @model_validator(mode="after")
-    def _corners_go_round(self) -> Self:
-        points = list(zip(self.corners[::2], self.corners[1::2], strict=False))
-        bends = [
-            (b[0] - a[0]) * (c[1] - b[1]) - (b[1] - a[1]) * (c[0] - b[0])
-            for a, b, c in zip(points, points[1:] + points, points[2:] + points, strict=False)
-        ]
-        if self.corners and (len(self.corners) != 8 or min(bends) <= 0):
+    def _corners_fit_their_hexes(self, info: ValidationInfo) -> Self:
+        seen = list(zip(self.corners[::2], self.corners[1::2], strict=False))
+        on_board: list[tuple[float, float]] = [(0, 0), (1, 0), (1, 1), (0, 1)]
+        if self.hexes and info.context and info.context.names:
+            on_board = [info.context.names.board.centre(hex) for hex in self.hexes]
+        elif self.hexes:
+            return self
+        fit = (
+            2 <= len(on_board) <= 4
+            and len(self.corners) == 2 * len(on_board)
+            and len({*seen}) == len({*on_board}) == len(seen)
+            and _bends(seen) == _bends(on_board)
+            and 0 not in _bends(on_board)
+        )
+        if self.hexes and not fit:
+            raise ValueError(
+                tr(
+                    "mark two to four different hexes, each where it lies in the picture, "
+                    "and no three of them in a line"
+                )
+            )
+        if self.corners and not fit:
             raise ValueError(
                 tr(
                     "corners takes x and y for each of four hexes, clockwise: top left, top right, "
@@ -86,7 +123,7 @@ class MapSpec(Spec):
     labels: tuple[LabelsSpec, ...] = ()
     numbering: tuple[NumberingSpec, ...] = ()
     places: dict[Name, AnyHex] = Field(default_factory=dict)
-    russian: dict[Name, Name] = Field(default_factory=dict)
+    russian: dict[PlaceName, Name] = Field(default_factory=dict)
     blocked: tuple[HexOrName, ...] = ()
     blocked_terrain: tuple[Name, ...] = ()
     terrain: dict[Name, tuple[AnyHex, ...]] = Field(default_factory=dict)

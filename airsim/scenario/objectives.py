@@ -35,7 +35,7 @@ class ObjectiveSpec(SpanSpec):
 
     name: fields.Text | None = None
     russian: fields.Text | None = None
-    side: fields.Id
+    side: fields.Side
     type: Annotated[str, fields.keywords(_KEYS, _RUSSIAN)]
     points: fields.Points
     hex: fields.AnyHex | None = None

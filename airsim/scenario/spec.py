@@ -17,14 +17,17 @@ from airsim.fields import (
     Distance,
     EnemyFlight,
     Flag,
+    FlightId,
     Id,
     OpenHex,
     Points,
     Share,
+    Side,
     Spec,
     Text,
     Turn,
     keywords,
+    mention,
     number,
     reference,
     slashed,
@@ -59,6 +62,7 @@ Format = Annotated[int, Reads(_read_format, {"enum": [FORMAT]})]
 Pool = Annotated[tuple[int, ...], slashed(0, limits.POOL)]
 Strength = Annotated[int, whole(0, limits.FLIGHT_SIZE)]
 SiteStrength = Annotated[int, whole(1, 10_000)]
+Roller = Annotated[str, mention("flight", "site")]
 D10Value = Annotated[float, number(0, 1000)]
 
 
@@ -69,7 +73,7 @@ class CombatRulesSpec(Spec):
     pooled_hits: Flag = True
     fortitude_dice: Annotated[int, whole(1, 3)] = 2
     stages_per_turn: Annotated[int, whole(1, 12)] = 4
-    first_strike: Id | None = None
+    first_strike: Side | None = None
     overkill: Annotated[int, whole(2, limits.POOL, or_none=True)] | None = None
 
     def options(self) -> CombatRules:
@@ -116,7 +120,7 @@ class CardSpec(Spec):
 class InstallationSpec(Spec):
     name: Text | None = None
     russian: Text | None = None
-    side: Id
+    side: Side
     points: Points = 0
     hidden: Flag = False
     revealed: Flag = False
@@ -243,13 +247,13 @@ class OpenFightSpec(Spec):
     hex: AnyHex | None = None
     stages: Count = 0
     initiative: tuple[AnyFlight, ...] = ()
-    attacking: Id | None = None
+    attacking: Side | None = None
     opener: AnyFlight | None = None
     slipped: tuple[AnyFlight, ...] = ()
 
 
 class CoveredSpec(Spec):
-    side: Id
+    side: Side
     hex: AnyHex
     turns: Count = 0
 
@@ -261,23 +265,25 @@ def _read_fight_number(value: object) -> str:
 
 
 class GameSpec(Spec):
-    score: dict[Id, Annotated[float, number(-1e15, 1e15)]] = Field(default_factory=dict)
+    score: dict[Side, Annotated[float, number(-1e15, 1e15)]] = Field(default_factory=dict)
     over: Flag = False
     fights: Count = 0
     stages: Count = 0
     open_fights: dict[
         Annotated[str, Reads(_read_fight_number, {"type": "string"})], OpenFightSpec
     ] = Field(default_factory=dict)
-    objectives: dict[Id, StandingSpec] = Field(default_factory=dict)
+    objectives: dict[Annotated[str, mention("objective")], StandingSpec] = Field(
+        default_factory=dict
+    )
     covered: tuple[CoveredSpec, ...] = ()
-    rolled: dict[Id, dict[Id, Count]] = Field(default_factory=dict)
-    table_rolls: dict[Id, dict[Id, tuple[Count, ...]]] = Field(default_factory=dict)
+    rolled: dict[Roller, dict[Id, Count]] = Field(default_factory=dict)
+    table_rolls: dict[Roller, dict[Id, tuple[Count, ...]]] = Field(default_factory=dict)
 
 
 class SightingSpec(Spec):
     """What its enemy last saw of a flight. With only a side, it is known by its id alone."""
 
-    side: Id
+    side: Side
     aircraft: CardName | None = None
     strength: Strength | None = None
     hex: AnyHex | None = None
@@ -288,8 +294,8 @@ class SightingSpec(Spec):
 class ViewSpec(Spec):
     """Marks a scenario that holds only what one side knows."""
 
-    side: Id
-    enemy: Id | None = None
+    side: Side
+    enemy: Side | None = None
     unlocated: tuple[Id, ...] = ()  # enemy sites that it knows by id alone
 
 
@@ -320,6 +326,6 @@ class ScenarioSpec(HouseRulesSpec, HeadSpec):
     flights: dict[Id, FlightSpec] = Field(default_factory=dict)
     objectives: dict[Id, ObjectiveSpec] = Field(default_factory=dict)
     game: GameSpec | None = None
-    sightings: dict[Id, SightingSpec] = Field(default_factory=dict)
+    sightings: dict[FlightId, SightingSpec] = Field(default_factory=dict)
     view: ViewSpec | None = None
-    orders_from: tuple[Id, ...] = ()
+    orders_from: tuple[Side, ...] = ()
