@@ -1,6 +1,7 @@
 """The user's picture of the board."""
 
 import numpy as np
+from numpy.typing import NDArray
 from PIL import Image, ImageOps
 
 from airsim.board import Board
@@ -23,22 +24,31 @@ def board_picture(spec: PictureSpec, board: Board) -> Image.Image:
     picture = picture.crop((left, top, right, bottom))
     picture.thumbnail((_LONGEST_SIDE, _LONGEST_SIDE))
     if spec.corners:
-        picture = _straightened(picture, spec.corners, board)
+        picture = _straightened(picture, spec, board)
     return Image.alpha_composite(Image.new("RGBA", picture.size, "white"), picture).convert("RGB")
 
 
-def _straightened(photo: Image.Image, corners: tuple[float, ...], board: Board) -> Image.Image:
-    """Four hexes fix the perspective of a photo that was taken at any angle."""
+def _straightened(photo: Image.Image, spec: PictureSpec, board: Board) -> Image.Image:
+    """Two hexes place a flat scan, and four a photo that was taken at any angle."""
     left, top, right, bottom = geometry.extent(board)
     scale = max(photo.size) / max(right - left, bottom - top)
     places = (1, 1), (board.columns, 1), (board.columns, board.rows), (1, board.rows)
-    seen, rows = np.reshape(corners, (4, 2)) * photo.size, []
-    for place, (u, v) in zip(places, seen, strict=True):
-        x, y = (np.array(board.centre(board.at(*place))) - (left, top)) * scale
+    centres = [board.centre(hex) for hex in spec.hexes or [board.at(*place) for place in places]]
+    seen, rows = _four_points(np.reshape(spec.corners, (-1, 2)) * photo.size), []
+    on_board = _four_points((np.array(centres) - (left, top)) * scale)
+    for (x, y), (u, v) in zip(on_board, seen, strict=True):
         rows += [[x, y, 1, 0, 0, 0, -u * x, -u * y], [0, 0, 0, x, y, 1, -v * x, -v * y]]
     terms = np.linalg.lstsq(np.array(rows), seen.ravel())[0].tolist()
     size = max(1, round((right - left) * scale)), max(1, round((bottom - top) * scale))
     return photo.transform(size, Image.Transform.PERSPECTIVE, terms, Image.Resampling.BILINEAR)
+
+
+def _four_points(points: NDArray[np.float64]) -> NDArray[np.float64]:
+    """Two points are made up to a square, and three to a parallelogram."""
+    if len(points) == 2:
+        across, down = points[1] - points[0]
+        points = np.vstack([points, points[1] + (-down, across)])
+    return points if len(points) == 4 else np.vstack([points, points[0] + points[2] - points[1]])
 
 
 def _in_eight_bits(picture: Image.Image) -> Image.Image:
