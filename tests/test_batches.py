@@ -8,10 +8,11 @@ from pathlib import Path
 import pandas as pd
 import pytest
 from sandbox import errors_of, order, red, site, world, write
+from scipy.stats import binomtest
 
 import airsim
 from airsim.study.batch import store
-from airsim.study.intervals import mean_of, paired_rates, wilson
+from airsim.study.intervals import mean_of, rate_of
 
 QUARRY = {"flights.bf109.doctrine.targets": "quarry"}
 
@@ -27,17 +28,15 @@ def holds(estimate, truth):
 
 
 def test_intervals_against_published_and_hand_values():
-    assert wilson(0, 1000) == pytest.approx((0, 0.003827), abs=1e-6)
-    assert wilson(81, 263) == pytest.approx((0.2553, 0.3662), abs=1e-4)
+    assert (rate_of(0, 1000).low, rate_of(0, 1000).high) == pytest.approx((0, 1 - 0.025**0.001))
+    exact = binomtest(81, 263).proportion_ci()
+    assert (rate_of(81, 263).low, rate_of(81, 263).high) == pytest.approx(exact)
     estimate = mean_of({1: 1, 2: 1, 3: 1})
     assert (estimate.low, estimate.high) == pytest.approx(
         (2 - 4.3027 / 3**0.5, 2 + 4.3027 / 3**0.5), abs=1e-4
     )
-    estimate = paired_rates(20, 12, 2, 50)
-    assert (estimate.mean, estimate.low, estimate.high) == pytest.approx(
-        (0.2, 0.0562, 0.3292), abs=1e-4
-    )
-    assert paired_rates(0, 0, 0, 1000).high == pytest.approx(wilson(0, 1000)[1])
+    same = mean_of({0: 1000}, -1, 1, is_chance=True)
+    assert (-same.low, same.high) == pytest.approx((rate_of(0, 1000).high,) * 2)
 
 
 def test_about_95_percent_of_intervals_hold_the_true_value():
@@ -61,7 +60,7 @@ def test_a_metric_that_hardly_varied_is_flagged_and_a_rate_of_0_has_an_upper_bou
     assert metrics["flight.bf109.completed"] == {
         "mean": 0,
         "low": 0,
-        "high": pytest.approx(0.003827, abs=1e-6),
+        "high": pytest.approx(0.003682, abs=1e-6),
         "unreliable": True,
     }
     assert not metrics["stages"]["unreliable"]

@@ -13,7 +13,7 @@ from airsim.scenario import loading
 from airsim.study.batch.chunks import Task, play_chunk
 from airsim.study.batch.spec import Variant, default_metric
 from airsim.study.interactions import Grounder, groundings
-from airsim.study.intervals import mean_of, paired_rates, wilson
+from airsim.study.intervals import mean_of, rate_of
 
 GROUPS = world(
     {
@@ -51,11 +51,15 @@ def test_a_difference_that_hardly_varied_can_still_be_sure(histogram, sure):
     assert mean_of(histogram).is_sure(28) == sure
 
 
-def test_an_interval_is_cut_at_a_bound_but_is_no_more_precise_for_it():
-    whole = mean_of({0: 49, 2: 1})
-    cut = whole.within(0, 2)
+def test_an_interval_stops_at_a_bound():
+    whole, cut = mean_of({0: 49, 2: 1}), mean_of({0: 49, 2: 1}, 0, 2)
     assert (whole.low < 0, cut.low, cut.high) == (True, 0, whole.high)
-    assert cut.half_width == pytest.approx(whole.half_width)
+
+
+def test_runs_that_all_agree_are_given_no_interval():
+    text = str(airsim.sweep("hex-331", vary={"flights.bf109.order.delay": [2]}, runs=20, seed=1))
+    assert "-6.00 (in every run)" in text
+    assert "-6.00 to" not in text
 
 
 def test_json_and_csv_hold_intervals_to_what_the_metric_can_be():
@@ -93,13 +97,13 @@ def test_only_a_side_that_is_alone_holds_the_sky():
     assert "neither holds the sky: 100.0%" in str(odds)
 
 
-def test_a_gain_in_a_rate_has_newcombes_interval_and_equal_plans_are_tied():
+def test_a_gain_in_a_rate_is_never_certain_and_equal_plans_are_tied():
     vary = {"flights.scout.name": list("abcdef")}
     found = airsim.plan(
         study(scouting(), {"red": {"vary": vary}}, metric="side.red.win"), budget=300, seed=1
     )
     runs = found.best["runs"]
-    assert found.best["gain"] == paired_rates(runs, 0, 0, runs).to_dict()
+    assert found.best["gain"] == mean_of({0: runs}, -1, 1, is_chance=True).to_dict()
     assert found.best["gain"]["low"] < 0 < found.best["gain"]["high"]
     assert found.tied == [f"scout.name={name}" for name in "bcdef"]
     assert ("Tied for the best plan" in str(found), "best plan is" in str(found)) == (True, False)
@@ -161,7 +165,7 @@ def test_each_side_of_a_game_is_told_its_own_margin():
 
 def test_the_value_of_a_game_in_a_rate_is_never_certain():
     value = airsim.plan("drop-zone", metric="side.soviet.win", budget=60, seed=1).value
-    assert (value["low"], value["high"]) == pytest.approx(wilson(5, 10))
+    assert value["low"] < rate_of(10, 10).low / 2 < 0.5 < value["high"]
 
 
 @pytest.mark.parametrize("metric", ["side.blue.margin", "side.red.margin"])
@@ -171,6 +175,16 @@ def test_flights_that_need_each_other_score_above_0_whichever_margin_is_asked_fo
     assert (pair["side"], pair["sure"], pair["worth"]["low"] > 4) == ("red", True, True)
     assert (pair["mean"] > 0) == (metric == "side.red.margin")
     assert found.findings[0].startswith("scout matters most: it is worth +6.")
+
+
+def test_a_finding_does_not_call_a_flight_worth_0():
+    found = airsim.interactions(scouting(), runs=60, seed=1).findings
+    assert found[1].startswith("bomber matters only with scout flying, and is then worth +4.")
+
+
+def test_an_interaction_too_small_to_print_is_no_finding():
+    found = airsim.interactions(scouting(), metric="side.red.margin / 100000", runs=60, seed=1)
+    assert (found.pairs[0]["sure"], "bomber" in " ".join(found.findings)) == (True, False)
 
 
 def test_the_effect_on_a_rate_has_the_interval_that_compare_gives():

@@ -37,7 +37,7 @@ def test_an_escort_is_worth_nothing_without_its_charge():
     worth = found.effects["la5"]["mean"]
     assert list(found.effects) == ["la5", "sb2"]
     assert (found.pairs[0]["mean"], found.pairs[0]["sure"]) == (pytest.approx(worth), True)
-    assert f"la5 is worth {worth:+.2f} with sb2 flying, and 0.00 without." in found.findings
+    assert f"la5 matters only with sb2 flying, and is then worth {worth:+.2f}." in found.findings
     (met,) = [one for one in found.meetings if (one["flight"], one["enemy"]) == ("la5", "bf109")]
     assert met["fights"] >= 1
     assert sum(

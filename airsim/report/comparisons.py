@@ -36,14 +36,15 @@ def compare_report(played: Played) -> Report:
         batch_title(tr("Compared with {name}", name=baseline.name), spec.runs, spec.seed)
     )
     tables: list[Table | Text] = []
+    # The headlines hold together, and so do all the other verdicts.
+    in_tables = sum(not e.always_zero for one in played.differences for e in one.estimates.values())
     for variant, summary, differences in zip(
         others, played.summaries[1:], played.differences, strict=True
     ):
         headline = differences.estimates[metric]
         change = estimates.in_words(headline, rate=differences.is_rate(metric), signed=True)
-        report.blocks.append(
-            Text(f"{variant.name}: {metric} {change}, {estimates.verdict(headline)}.", "answer")
-        )
+        verdict = estimates.verdict(headline, len(others))
+        report.blocks.append(Text(f"{variant.name}: {metric} {change}, {verdict}.", "answer"))
         changed = {name: e for name, e in differences.estimates.items() if not e.always_zero}
         rows = []
         for name, difference in changed.items():
@@ -55,7 +56,7 @@ def compare_report(played: Played) -> Report:
             rows.append(
                 [
                     name,
-                    estimates.verdict(difference),
+                    verdict if name == metric else estimates.verdict(difference, in_tables),
                     *estimates.cells(difference, rate=rate, signed=True),
                     *means,
                 ]
@@ -90,6 +91,12 @@ def compare_report(played: Played) -> Report:
                 )
             )
     report.blocks += tables
+    if in_tables > 1:
+        note = tr(
+            "Each interval holds on its own. A verdict also allows for how many are given, so it "
+            "can need more than an interval that leaves out 0."
+        )
+        report.blocks.append(Text(note, "note"))
     return estimates.explain_doubts(report)
 
 

@@ -19,6 +19,8 @@ def value(figure: float | None, *, rate: bool = False, signed: bool = False) -> 
 def interval(estimate: Estimate, *, rate: bool = False, signed: bool = False) -> str:
     if estimate.low is None:
         return "-"
+    if not estimate.varied and estimate.low == estimate.high:
+        return tr("in every run")  # The runs cannot say how far off a rare result would be.
     low, high = (value(bound, rate=rate, signed=signed) for bound in (estimate.low, estimate.high))
     return tr("{low} to {high}", low=low, high=high)
 
@@ -36,12 +38,13 @@ def in_words(estimate: Estimate, *, rate: bool = False, signed: bool = False) ->
     return "{} ({})".format(*cells(estimate, rate=rate, signed=signed))
 
 
-def verdict(difference: Estimate) -> str:
+def verdict(difference: Estimate, comparisons: int) -> str:
+    """It is one of so many that are given together."""
     if difference.always_zero:
         return tr("the same in every run")
-    if not difference.excludes_zero():
+    if not difference.among(comparisons).excludes_zero():
         return tr("cannot be told from luck")
-    if not difference.is_sure():
+    if not difference.is_sure(comparisons):
         return tr("too rare to judge")
     return tr("higher") if difference.mean > 0 else tr("lower")
 
@@ -60,6 +63,18 @@ def tie(claim: str, names: Sequence[str]) -> str:
         claim=claim,
         names=listed(names),
     )
+
+
+def shows_as_zero(figure: float, *, rate: bool = False) -> bool:
+    return not value(figure, rate=rate, signed=True).startswith(("+", "-"))
+
+
+def picking_note() -> Text:
+    text = tr(
+        "An interval in a sentence is wider than in the table, since that figure was picked from "
+        "many and may owe its place to luck."
+    )
+    return Text(text, "note")
 
 
 def headings() -> list[str]:

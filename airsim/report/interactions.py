@@ -13,10 +13,11 @@ from airsim.report.batches import batch_title
 from airsim.report.blocks import Plot, Report, Table, Text, number, percent
 from airsim.scenario.model import Scenario
 from airsim.study.batch.spec import Variant
-from airsim.study.interactions import Interactions
+from airsim.study.interactions import Finding, Interactions
 from airsim.study.intervals import Estimate
 from airsim.study.views import own_figure, wish
 
+_MOST_NAMED = 5
 _MOST_LISTED = 12
 _MOST_MEETINGS = 40
 
@@ -35,18 +36,28 @@ def meetings_of(found: Interactions) -> list[dict[str, Any]]:
     ]
 
 
+def _finding_in_words(naming: words.Words, finding: Finding, rate: bool) -> str:
+    text = tr("{flight} is worth {with_other} with {other} flying, and {without_other} without.")
+    if estimates.shows_as_zero(finding.without_other, rate=rate):
+        text = tr("{flight} matters only with {other} flying, and is then worth {with_other}.")
+    elif estimates.shows_as_zero(finding.with_other, rate=rate):
+        text = tr("{flight} matters only with {other} grounded, and is then worth {without_other}.")
+    return text.format(
+        flight=naming.name(finding.flight),
+        other=naming.name(finding.other),
+        with_other=estimates.value(finding.with_other, rate=rate, signed=True),
+        without_other=estimates.value(finding.without_other, rate=rate, signed=True),
+    )
+
+
 def sentences(scenario: Scenario, found: Interactions) -> list[str]:
-    name, rate = words.Words(scenario).name, found.column.kind == RATE
+    naming, rate = words.Words(scenario), found.column.kind == RATE
+    name = naming.name
     lines = [
-        tr(
-            "{flight} is worth {with_other} with {other} flying, and {without_other} without.",
-            flight=name(finding.flight),
-            other=name(finding.other),
-            with_other=estimates.value(round(finding.with_other, 9), rate=rate, signed=True),
-            without_other=estimates.value(round(finding.without_other, 9), rate=rate, signed=True),
-        )
-        for finding in found.findings()[:5]
-    ] or [tr("No interaction can be told from luck.")]
+        _finding_in_words(naming, one, rate)
+        for one in found.findings()
+        if not estimates.shows_as_zero(one.with_other - one.without_other, rate=rate)
+    ][:_MOST_NAMED] or [tr("No interaction can be told from luck.")]
     strongest = {id: found.worth(id, found.effects[id]) for id in found.strongest()}
     if len(strongest) > 1:
         names = [
@@ -58,7 +69,7 @@ def sentences(scenario: Scenario, found: Interactions) -> list[str]:
         text = tr("{flight} matters most to {metric}: {effect}.")
         if found.column.owner:
             text = tr("{flight} matters most: it is worth {effect} to {side}.")
-        effect = estimates.in_words(worth, rate=rate, signed=True)
+        effect = estimates.in_words(worth.among(len(found.effects)), rate=rate, signed=True)
         own = {"flight": name(id), "side": words.side(found.sides[id])}
         lines.insert(0, text.format(metric=found.column.name, effect=effect, **own))
     return lines
@@ -99,7 +110,7 @@ def interactions_report(scenario: Scenario, found: Interactions, seed: int) -> R
     pairs = [
         row(found.told_of(pair), estimate)
         for pair, estimate in strongest(found.pairs)[:_MOST_LISTED]
-        if not estimate.always_zero
+        if not estimates.shows_as_zero(estimate.mean, rate=rate)
     ]
     report.blocks += [
         Table(
@@ -121,10 +132,11 @@ def interactions_report(scenario: Scenario, found: Interactions, seed: int) -> R
                 "hold at 95% for all {count} comparisons together.",
                 metric=metric,
                 value=estimates.in_words(found.baseline, rate=rate),
-                count=len(found.effects) + len(found.pairs),
+                count=found.comparisons,
             ),
             "note",
         ),
+        estimates.picking_note(),
         _meetings_table(naming, meetings_of(found)),
     ]
     return estimates.explain_doubts(report)
@@ -132,7 +144,8 @@ def interactions_report(scenario: Scenario, found: Interactions, seed: int) -> R
 
 def _meetings_table(naming: words.Words, meetings: Sequence[dict[str, Any]]) -> Table:
     def label(flight: str, order: int, leg: int) -> str:
-        return f"{naming.name(flight)} ({naming.planned(flight, order, leg) or tr('no order')})"
+        task = naming.planned(flight, order, leg) or tr("no order")
+        return f"{naming.name(flight)} ({task})"
 
     fates = ("destroyed", "withdrew", "slipped", "held")
     rows = [

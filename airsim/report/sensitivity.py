@@ -36,7 +36,7 @@ def sentences(scenario: Scenario, found: Sensitivity) -> list[str]:
                 moved=short(found.values[place] + step * step_of(place)),
                 own=short(found.values[place]),
                 metric=found.column.name,
-                effect=estimates.in_words(effect, rate=rate, signed=True),
+                effect=estimates.in_words(effect.among(len(found.effects)), rate=rate, signed=True),
             )
     nothing = tr("No step of any value moves {metric} by more than luck.", metric=found.column.name)
     lines = list(largest.values())[:_MOST_NAMED] or [nothing]
@@ -82,6 +82,7 @@ def sensitivity_report(scenario: Scenario, found: Sensitivity, seed: int) -> Rep
     )
     headings = [tr("value"), tr("ours"), tr("one step down"), tr("one step up")]
     report.blocks += [Table(tr("What one step changes"), headings, rows), Text(note, "note")]
+    report.blocks.append(estimates.picking_note())
     if found.variants:
         better = (
             tr("Better means a higher {metric}.")
@@ -114,5 +115,6 @@ def sensitivity_plots(scenario: Scenario, found: Sensitivity) -> Iterator[Plot]:
     for number, variant in enumerate(found.variants, 1):
         title = tr("{name} in each world, with 95% intervals", name=variant.name)
         worlds = sorted(variant.in_worlds, key=lambda one: one.mean)
+        worlds = [one.among(len(worlds)) for one in worlds]  # as the sentence counts them
         draw = partial(worlds_plot, title, axis, worlds, variant.difference.mean)
         yield Plot(f"sensitivity-worlds-{number}", title, draw)

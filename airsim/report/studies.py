@@ -34,7 +34,7 @@ def _search_answers(found: Search) -> Iterator[str]:
     equals = [*found.tied, *found.alike]
     if equals and not found.ahead:
         yield estimates.tie(tr("the best plan"), [one.variant.name for one in (best, *equals)])
-    if equals or found.ahead:
+    if not found.is_proven:
         text = tr(
             "The search picked {plan}: {value}, which is {gain} against the scenario as written."
         )
@@ -69,7 +69,8 @@ def search_report(name: str, found: Search, aim: Aim, seed: int) -> Report:
     ]
     note = tr_count(
         "There was {count} candidate.",
-        "There were {count} candidates. These figures flatter the leaders, whom they picked.",
+        "There were {count} candidates. These runs picked the leaders, so their means are "
+        "flattered, and their intervals are widened to allow for that.",
         len(found.candidates),
     )
     report = Report(
@@ -148,6 +149,7 @@ def game_report(name: str, game: Equilibrium, aim: Aim, seed: int) -> Report:
     report.blocks.append(Table(title, [corner, *game.second.plans], rows))
     for strategy in (game.first, game.second):
         report.blocks += _about_strategy(strategy, game.is_rate)
+    report.blocks.append(estimates.picking_note())
     return estimates.explain_doubts(report)
 
 
@@ -177,7 +179,7 @@ def _about_strategy(strategy: Strategy, rate: bool) -> Iterator[Text]:
             plan=plans[plan],
             rival=plans[rival],
         )
-        yield Text(text if sure else f"{text} {tr('That could be luck.')}")
+        yield Text(text if sure else text + " " + tr("That could be luck."))
 
 
 def game_plots(game: Equilibrium, aim: Aim) -> Iterator[Plot]:

@@ -33,10 +33,10 @@ class Grid:
     extremes: Callable[[range], list[list[int]]]
     runs: int | None  # none if every figure is exact
 
-    def in_words(self, cell: int) -> list[str]:
+    def in_words(self, cell: int, picked_from: int = 1) -> list[str]:
         if self.runs is None:
             return [estimates.value(self.found[cell].mean, rate=self.rate)]
-        return estimates.cells(self.found[cell], rate=self.rate)
+        return estimates.cells(self.found[cell].among(picked_from), rate=self.rate)
 
 
 def axes_of(cells: Iterable[Mapping[str, Any]]) -> dict[str, list[Any]]:
@@ -63,7 +63,7 @@ def _answers(grid: Grid, cells: range) -> Iterator[str]:
     metric, found = grid.metric, grid.found
 
     def value(cell: int) -> str:
-        mean, *interval = grid.in_words(cell)
+        mean, *interval = grid.in_words(cell, len(cells))
         return f"{mean} ({interval[0]})" if interval else mean
 
     if len({round(found[n].mean, 9) for n in cells}) == 1:
@@ -111,6 +111,8 @@ def sweep_report(grid: Grid) -> Report:
     headings = [tr("scenario") if path == SCENARIO else short_path(path, axes) for path in axes]
     headings += [tr("exactly")] if grid.runs is None else estimates.headings()
     report.blocks.append(Table(grid.metric, headings, rows, len(axes)))
+    if grid.runs is not None:
+        report.blocks.append(estimates.picking_note())
     report.blocks.append(Text(tr("summary.csv has every metric of every cell."), "note"))
     return estimates.explain_doubts(report)
 

@@ -9,10 +9,10 @@ from scipy.optimize import linprog
 
 from airsim.phase.metrics import RATE, Column
 from airsim.study.batch.chunks import Rows
-from airsim.study.batch.estimating import Gap, estimate_of, tied_with_leader
+from airsim.study.batch.estimating import Gap, estimate_of
 from airsim.study.batch.spec import Variant, shared_column
 from airsim.study.batch.workers import Workers
-from airsim.study.intervals import Estimate
+from airsim.study.intervals import Estimate, pairs_among
 from airsim.study.planning import Aim, values_of
 from airsim.study.views import own_figure
 
@@ -73,9 +73,29 @@ def solve(
     column, metrics = shared_column(aim.metric, cells), cells[0].columns
     first = _strategy(side, rows, table, aim.sign, column, metrics)
     second = _strategy(enemy, columns, table.transpose(1, 0, 2), -aim.sign, column, metrics)
-    value = estimate_of(column, np.einsum("r,c,rcn->n", first.mix, second.mix, table))
+    # Whatever the second side does, the first's mix earns it at least `least`, and whatever the
+    # first does, the second's mix holds it to `most`. The true value lies between them, however
+    # far luck has bent the mixes, and so does what these two mixes give against each other.
+    lows, highs = _bounds(table, aim.sign, column)
+    least, most = float((first.mix @ lows).min()), float((highs @ second.mix).max())
+    blend = estimate_of(column, np.einsum("r,c,rcn->n", first.mix, second.mix, table))
+    value = _held_between(blend, least, most, aim.sign)
     payoffs = [[estimate_of(column, cell) for cell in row] for row in table]
     return Equilibrium(payoffs, first, second, value, runs, column.kind == RATE)
+
+
+def _bounds(table: Rows, sign: int, column: Column) -> tuple[Rows, Rows]:
+    """The least and the most that each payoff times `sign` may be, for all of them at once."""
+    cells = table.reshape(-1, table.shape[2])
+    wide = [estimate_of(column, cell).among(len(cells)).times(sign) for cell in cells]
+    lows, highs = np.array([(one.low, one.high) for one in wide]).T.reshape(2, *table.shape[:2])
+    return lows, highs
+
+
+def _held_between(figure: Estimate, least: float, most: float, sign: int) -> Estimate:
+    """`least` and `most` are for the figure times `sign`."""
+    own = figure.times(sign)
+    return own.between(min(own.mean, round(least, 9)), max(own.mean, round(most, 9))).times(sign)
 
 
 def _strategy(
@@ -90,16 +110,24 @@ def _strategy(
         return Gap(column).add(own, other).estimate()
 
     gains = (sign * table.mean(axis=2)).round(9)
-    dominated = {}
+    # The runs pick which two plans are compared, and against which of the enemy's.
+    dominated, pairs = {}, pairs_among(len(plans))
     for plan, own in enumerate(gains):
         better = np.flatnonzero((gains >= own).all(axis=1) & (gains > own).any(axis=1))
         if len(better):
             rival = int(better[gains[better].sum(axis=1).argmax()])
             leads = map(gap, table[rival], table[plan])
-            dominated[plan] = rival, all(lead.is_sure() or lead.always_zero for lead in leads)
+            dominated[plan] = rival, all(lead.is_sure(pairs) or lead.always_zero for lead in leads)
     worst = [table[plan, own.argmin()] for plan, own in enumerate(gains)]
     safest = int(gains.min(axis=1).argmax())
-    gaps = {plan: gap(own, worst[safest]) for plan, own in enumerate(worst) if plan != safest}
+    # Any of the safest plan's payoffs may be its true worst, so a riskier plan is below them all.
+    as_safe = [
+        plan
+        for plan, own in enumerate(worst)
+        if plan != safest
+        and not all(gap(own, cell).is_sure(pairs * gains.shape[1]) for cell in table[safest])
+    ]
+    least, most = (float(ends[safest].min()) for ends in _bounds(table, sign, column))
     by_results = defaultdict(list)
     for plan, results in enumerate(table):
         by_results[(results.round(9) + 0.0).tobytes()].append(plan)
@@ -108,9 +136,9 @@ def _strategy(
         plans,
         equilibrium(gains).tolist(),
         safest,
-        estimate_of(column, worst[safest]),
+        _held_between(estimate_of(column, worst[safest]), least, most, sign),
         dominated,
-        tied_with_leader(gaps),
+        as_safe,
         [same for same in by_results.values() if len(same) > 1],
         *own_figure(metrics, column.name, side),
     )

@@ -73,16 +73,9 @@ def _exactly(figure: float) -> Estimate:
 
 
 def extremes(found: list[Estimate], cells: range) -> list[list[int]]:
-    """Each end, followed by the cells whose intervals reach it."""
-    ends = []
+    """Each end, followed by the cells whose intervals reach its own when all must hold at once."""
+    ends, wide = [], [one.among(len(found)) for one in found]
     for sign in (1, -1):
         leader, *_ = ranked = sorted(cells, key=lambda n: -sign * round(found[n].mean, 9))
-        best = found[leader]
-        ends.append(
-            [
-                n
-                for n in ranked
-                if abs(found[n].mean - best.mean) <= found[n].half_width + best.half_width + 1e-9
-            ]
-        )
+        ends.append([n for n in ranked if wide[n].overlaps(wide[leader])])
     return ends

@@ -50,8 +50,12 @@ class Interactions:
     meetings: Tally
     runs: int
 
+    @property
+    def comparisons(self) -> int:
+        return len(self.effects) + len(self.pairs)
+
     def is_sure(self, estimate: Estimate) -> bool:
-        return estimate.is_sure(len(self.effects) + len(self.pairs))
+        return estimate.is_sure(self.comparisons)
 
     def worth(self, flight: str, estimate: Estimate) -> Estimate:
         """With plus for what is good for the flight's side, unless the metric is nobody's."""
@@ -69,10 +73,12 @@ class Interactions:
 
     def strongest(self) -> list[str]:
         """The flight with the largest sure effect, and any that are tied with it."""
-        sure = [id for id, effect in self.effects.items() if self.is_sure(effect)]
-        sure.sort(key=lambda id: -abs(self.effects[id].mean))
-        gaps = {id: self.leads[min(id, sure[0]), max(id, sure[0])] for id in sure[1:]}
-        return sure[:1] + tied_with_leader(gaps)
+        ranked = sorted(self.effects, key=lambda id: -abs(self.effects[id].mean))
+        leader = next((id for id in ranked if self.is_sure(self.effects[id])), None)
+        if leader is None:
+            return []
+        gaps = {id: self.leads[min(id, leader), max(id, leader)] for id in ranked if id != leader}
+        return [leader, *tied_with_leader(gaps, len(ranked))]
 
     def findings(self) -> list[Finding]:
         """The sure interactions, strongest first."""
@@ -82,7 +88,7 @@ class Interactions:
                 flight, other = self.told_of(pair)
                 worth = self.worth(flight, self.effects[flight]).mean
                 change = self.worth(flight, estimate).mean
-                found.append(Finding(flight, other, worth, worth - change))
+                found.append(Finding(flight, other, round(worth, 9), round(worth - change, 9)))
         return found
 
 

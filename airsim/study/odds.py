@@ -124,15 +124,14 @@ class FightOdds:
         runs, most = self.runs, sum(len(self.losses[id]) - 1 for id in flights)
         if runs is None:
             return None
-        return mean_of({n: round(p * runs) for n, p in chances.items() if p}).within(0, most)
+        return mean_of({n: round(p * runs) for n, p in chances.items() if p}, 0, most)
 
     def mean_stages(self) -> Estimate | None:
         counts = self.endings.stage_counts
         if counts is None or self.stages is None:
             return None
-        return mean_of({float(stages): runs for stages, runs in counts.items()}).within(
-            0, self._stage_limit or inf
-        )
+        histogram = {float(stages): runs for stages, runs in counts.items()}
+        return mean_of(histogram, 0, self._stage_limit or inf)
 
     def to_dict(self) -> dict[str, Any]:
         flights = {

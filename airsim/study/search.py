@@ -10,10 +10,10 @@ from airsim.errors import InputError
 from airsim.language import tr
 from airsim.phase.metrics import RATE
 from airsim.study.batch.chunks import Rows
-from airsim.study.batch.estimating import Gap, estimate_of, tied_with_leader
+from airsim.study.batch.estimating import Gap, estimate_of
 from airsim.study.batch.spec import Variant, shared_column
 from airsim.study.batch.workers import Workers
-from airsim.study.intervals import Estimate
+from airsim.study.intervals import Estimate, pairs_among
 from airsim.study.planning import Aim, values_of
 
 _FINALISTS = 4
@@ -40,6 +40,7 @@ class Search:
     tied: list[Trial]  # the other finalists that fresh dice could not tell from the winner
     ahead: list[Trial]  # those that surely beat it there
     alike: list[Trial]  # dropped candidates that equalled it in every run that they played
+    is_proven: bool  # that the winner is the best: every other candidate surely fell behind it
 
 
 def schedule(candidates: int, budget: int) -> tuple[list[tuple[int, int]], int]:
@@ -99,7 +100,7 @@ def search(
         Trial(
             candidates[n],
             len(values[n]),
-            estimate_of(column, values[n]),
+            estimate_of(column, values[n]).among(len(candidates)),  # These runs ranked them.
             gap=gap(values[n], values[winner]),
         )
         for n in standing
@@ -115,7 +116,12 @@ def search(
         )
         for n, variant in finalists.items()
     }
-    tied = tied_with_leader(gaps)
+    tied = [n for n in gaps if not gaps[n].is_sure(len(gaps))]
+    ahead = [n for n in gaps if n not in tied and aim.sign * gaps[n].mean > 0]
+    dropped_surely = all(
+        one.gap and aim.sign * one.gap.mean < 0 and one.gap.is_sure(pairs_among(len(candidates)))
+        for one in searched[_FINALISTS:]
+    )
     return Search(
         searched,
         list(final.values()),
@@ -123,6 +129,7 @@ def search(
         sum(map(len, values.values())) + sum(map(len, fresh.values())),
         column.kind == RATE,
         [final[n] for n in tied],
-        [final[n] for n in gaps if n not in tied and aim.sign * gaps[n].mean > 0],
+        [final[n] for n in ahead],
         [trial for trial in searched[_FINALISTS:] if trial.gap and trial.gap.always_zero],
+        dropped_surely and not tied and not ahead,
     )

@@ -113,12 +113,19 @@ class Robustness:
 
     @property
     def better(self) -> Estimate:
+        """The share of worlds. One in which the runs leave it open may count either way."""
+        worlds, surely = len(self.in_worlds), self.surely(1)
         ahead = sum(self.good * one.mean > 0 for one in self.in_worlds)
-        return rate_of(ahead, len(self.in_worlds))
+        perhaps = worlds - self.surely(-1) - sum(one.always_zero for one in self.in_worlds)
+        low, high = rate_of(surely, worlds).low, rate_of(perhaps, worlds).high
+        return rate_of(ahead, worlds).between(low, high)
+
+    def is_sure(self, world: Estimate) -> bool:
+        return world.is_sure(len(self.in_worlds))
 
     def surely(self, sign: int) -> int:
         """The worlds in which it is better (1) or worse (-1) by more than luck."""
-        return sum(one.is_sure() and sign * self.good * one.mean > 0 for one in self.in_worlds)
+        return sum(sign * self.good * one.mean > 0 and self.is_sure(one) for one in self.in_worlds)
 
 
 @dataclass(frozen=True)

@@ -7,9 +7,9 @@ from typing import TypeVar
 
 import numpy as np
 
-from airsim.phase.metrics import NUMBER, RATE, Column
+from airsim.phase.metrics import NUMBER, RANGES, RATE, Column
 from airsim.study.batch.chunks import Rows
-from airsim.study.intervals import Estimate, Histogram, mean_of, paired_rates, rate_of, wilson
+from airsim.study.intervals import Estimate, Histogram, mean_of, pairs_among
 
 Key = TypeVar("Key")
 
@@ -43,21 +43,17 @@ def widest(columns: Iterable[Column]) -> Column:
     )
 
 
+def _range_of(column: Column) -> tuple[float, float]:
+    return RANGES[RATE] if column.kind == RATE else (column.low, column.high)
+
+
 def estimate_of(column: Column, runs: Histogram | Rows) -> Estimate:
     """From the metric's histogram, or from its value in each run."""
     if isinstance(runs, np.ndarray):
         histogram: Counter[float] = Counter()
         count_into(histogram, runs)
         runs = histogram
-    if column.kind == RATE and set(runs) <= {0, 1}:
-        return rate_of(runs.get(1, 0), sum(runs.values()))
-    found = mean_of(runs).within(column.low, column.high)
-    if column.kind == RATE and found.unreliable:
-        # A blend of rates varies no more than a rate does, so Wilson's interval is safe for it.
-        count = sum(runs.values())
-        low, high = wilson(found.mean * count, count)
-        return replace(found, low=low, high=high)
-    return found
+    return mean_of(runs, *_range_of(column), is_chance=column.kind == RATE)
 
 
 class Gap:
@@ -66,23 +62,21 @@ class Gap:
     def __init__(self, column: Column) -> None:
         """`column` must be wide enough for both."""
         self.is_rate = column.kind == RATE
-        self._reach = column.high - column.low
+        least, most = _range_of(column)
+        self._reach = most - least
         self._histogram: Counter[float] = Counter()
-        self._in_both = 0
 
     def add(self, variant: Rows, baseline: Rows) -> "Gap":
         count_into(self._histogram, variant - baseline)
-        if self.is_rate:
-            self._in_both += int(np.count_nonzero(variant * baseline))
         return self
 
     def estimate(self) -> Estimate:
-        counts = self._histogram
-        if self.is_rate:
-            return paired_rates(self._in_both, counts[1], counts[-1], counts.total())
-        return mean_of(counts).within(-self._reach, self._reach)
+        return mean_of(self._histogram, -self._reach, self._reach, is_chance=self.is_rate)
 
 
-def tied_with_leader(gaps: Mapping[Key, Estimate], rivals: int | None = None) -> list[Key]:
-    """Those whose gap to the leader may be luck, given that it had so many `rivals` in all."""
-    return [key for key, gap in gaps.items() if not gap.is_sure(rivals or len(gaps))]
+def tied_with_leader(gaps: Mapping[Key, Estimate], contenders: int) -> list[Key]:
+    """Those whose gap to the leader may be luck.
+
+    The same runs made it the leader of the `contenders`, so any two of them could have met here.
+    """
+    return [key for key, gap in gaps.items() if not gap.is_sure(pairs_among(contenders))]

@@ -10,7 +10,7 @@ from airsim.phase.metrics import NUMBER, RATE
 from airsim.scenario.model import Scenario
 from airsim.scenario.reordering import with_orders
 from airsim.study.batch.chunks import Rows
-from airsim.study.batch.estimating import Gap, estimate_of
+from airsim.study.batch.estimating import Gap, estimate_of, tied_with_leader
 from airsim.study.intervals import Estimate
 from airsim.study.plans.arena import Arena, Mix, Plan
 from airsim.study.plans.options import is_organisers
@@ -58,6 +58,7 @@ class Findings:
     baseline: Showing  # An enemy who replies has answered the written orders too.
     whole: Showing  # of the mix as a whole
     worths: list[Worth]  # in the likeliest plan
+    key_order: Worth | None  # the one that is surely worth more than any other
     reply_gains: Mapping[str, Estimate]  # by side; over 0 is good for that side
     runs: int  # for each of those figures
     runs_used: int
@@ -101,9 +102,7 @@ def measure(
         column = replace(column, kind=NUMBER, high=np.inf)
 
     def gap(own: Rows, other: Rows) -> Estimate:
-        blended = not np.isin([own[:, 0], other[:, 0]], (0, 1)).all()
-        suited = replace(column, kind=NUMBER) if blended else column
-        return Gap(suited).add(own[:, 0], other[:, 0]).estimate()
+        return Gap(column).add(own[:, 0], other[:, 0]).estimate()
 
     def showing(rows: Rows) -> Showing:
         means = dict(zip(figures, rows[:, 1:].mean(axis=0).tolist(), strict=True))
@@ -112,7 +111,17 @@ def measure(
     own, rest = played[1 : 1 + len(mix)], played[1 + len(mix) :]
     blend = np.average(own, axis=0, weights=list(mix.values()))
     signs = zip(request.flights, (aim.sign, -aim.sign), rest[: len(replies)], strict=False)
-    worths = zip(lesser, rest[len(replies) :], strict=True)
+    without = dict(zip(lesser, rest[len(replies) :], strict=True))
+    worths = {order: Worth(*order, gap(own[0], rows)) for order, rows in without.items()}
+
+    def key_order() -> Worth | None:
+        if len(worths) < 2:
+            return None
+        key, *others = sorted(worths, key=lambda order: -aim.sign * worths[order].estimate.mean)
+        worth, leads = worths[key].estimate, {o: gap(without[o], without[key]) for o in others}
+        helps = aim.sign * worth.mean > 0 and worth.is_sure(len(worths))
+        return worths[key] if helps and not tied_with_leader(leads, len(worths)) else None
+
     return Findings(
         request,
         choices_of(request.scenario, aim.side, mix),
@@ -120,7 +129,8 @@ def measure(
         list(map(showing, own)),
         showing(played[0]),
         showing(blend),
-        [Worth(*order, gap(own[0], rows)) for order, rows in worths],
+        list(worths.values()),
+        key_order(),
         {side: gap(rows, blend).times(sign) for side, sign, rows in signs},
         runs,
         arena.used,

@@ -16,7 +16,7 @@ from airsim.study.batch.workers import hire
 from airsim.study.intervals import Estimate
 from airsim.study.review.choices import MOST_WEIGHED, Scales, Weighed
 from airsim.study.review.moments import Cuts, Moment
-from airsim.study.review.positions import Positions, estimate
+from airsim.study.review.positions import Positions, estimate, percentile_of
 from airsim.study.views import wish
 from airsim.tabletop.record import Decided, Transcript
 
@@ -81,12 +81,11 @@ class Inquest:
                 whose = own if scenario.flights[entry.flight].side == side else enemy
                 whose += positions.change(positions.after(number), number + 1)
         outcomes, result = positions.values(0), float(positions.result[0])
-        beaten = 50 + 50 * np.sign(good * (result - outcomes).round(9))  # A tie counts half.
         return Account(
             side, self._metric, runs, result, estimate(outcomes), positions.chance(0),
             estimate(result - outcomes - own - enemy), estimate(own + enemy),
-            estimate(own), estimate(enemy), estimate(beaten).within(0, 100), outcomes,
-            moments, weighed, self._scales.left_out,
+            estimate(own), estimate(enemy), percentile_of(good * result, good * outcomes),
+            outcomes, moments, weighed, self._scales.left_out,
         )  # fmt: skip
 
 

@@ -73,11 +73,11 @@ class Scales:
             }
             best = max(changes, key=lambda one: (good * changes[one].mean, one == choice.default))
             if good * changes[best].mean > 0:
-                loss = changes[best].times(-1)
+                loss = changes[best].times(-1).among(len(rivals))  # These runs picked it.
             else:
                 taken = positions.after(number + 1)
                 best, loss = choice.chosen, estimate(positions.change(taken, taken))
-            gain = changes[choice.default].times(-1)
+            gain = changes[choice.default].times(-1).among(len(rivals))
             sure, missed = gain.is_sure(len(rivals)), loss.is_sure(len(rivals))
             weighed.append(Weighed(choice, changes, best, gain, sure, loss, missed))
         return weighed

@@ -61,7 +61,7 @@ class Cuts:
         return [
             Moment(
                 [one for one in self._entries[start:stop] if _counts(one)],
-                swing,
+                swing.among(len(swings)),  # The report picks out the largest.
                 swing.is_sure(len(swings)),
                 estimate(positions.values(stop)),
                 positions.chance(stop),

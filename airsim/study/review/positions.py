@@ -101,6 +101,12 @@ def estimate(values: Rows) -> Estimate:
     return mean_of(Counter((values.round(12) + 0.0).tolist()))
 
 
+def percentile_of(result: float, outcomes: Rows) -> Estimate:
+    """The outcomes in a hundred that lie below the result. A tie counts half."""
+    beaten = 50 + 50 * np.sign((result - outcomes).round(9))
+    return mean_of(Counter(beaten.tolist()), 0, 100, is_chance=True)
+
+
 class PositionPlayer:
     def __init__(self, document: dict[str, Any]) -> None:
         self._document = document
