@@ -33,7 +33,8 @@ def _search_answers(found: Search) -> Iterator[str]:
     text = tr("The best plan is {plan}: {value}, which is {gain} against the scenario as written.")
     equals = [*found.tied, *found.alike]
     if equals and not found.ahead:
-        yield estimates.tie(tr("the best plan"), [one.variant.name for one in (best, *equals)])
+        names = [one.variant.name for one in (best, *equals)]
+        yield estimates.tie(tr("the best plan found"), names)
     if not found.is_proven:
         text = tr(
             "The search picked {plan}: {value}, which is {gain} against the scenario as written."
