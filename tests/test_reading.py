@@ -237,6 +237,11 @@ def test_overrides_reach_what_the_file_leaves_out_before_defaults_are_derived(cl
     assert flights["li2"]["doctrine"] == {"withdraw_at": 1}
 
 
+def test_a_comma_after_the_last_value_adds_none(cli):
+    swept = cli("sweep", "hex-331", "--vary", "turns=1, 2, ", "--runs", 1, "--no-plots", "--json")
+    assert len(swept.json["cells"]) == 2
+
+
 def test_an_override_changes_one_copy_of_an_alias():
     text = (
         CLEAN.replace("order: {type: patrol", "order: &o {type: patrol")

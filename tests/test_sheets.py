@@ -2,15 +2,18 @@
 
 import csv
 import datetime
+import re
 import zipfile
 from pathlib import Path
 
 import openpyxl
 import pytest
+from openpyxl.styles import Font
 from sandbox import errors_of, write
 
 import airsim
 from airsim import limits
+from airsim.scenario import sheets
 
 HEADER = ["id", "aircraft", "airfield", "order", "hex"]
 RED = ["red", "I-16", "east", "patrol", "E4"]
@@ -140,11 +143,84 @@ def test_merged_cells():
 
 def test_a_formula_gives_its_stored_result_or_is_refused():
     file = book(S=[[*HEADER, "radius", "name"], [*RED, "=1+2", '=""']])
+    rewritten(file, b' fullCalcOnLoad="1"', b"")
     errors = errors_of(airsim.load, scenario(file))
-    assert [(e.line, "no stored result" in e.message) for e in errors] == [(2, True)] * 2
+    assert [(e.line, "not been calculated" in e.message) for e in errors] == [(2, True)] * 2
     rewritten(file, b"<f>1+2</f><v />", b"<f>1+2</f><v>3</v>")
     rewritten(file, b'r="G2"', b'r="G2" t="str"')
     assert flights_of(file) == flights_of(as_csv([[*HEADER, "radius"], [*RED, 3]]))
+
+
+def test_the_zero_that_a_program_stores_for_a_formula_is_refused():
+    file = book(S=[[*HEADER, "radius"], [*RED, "=1+2"]])
+    error = refusal(rewritten(file, b"<f>1+2</f><v />", b"<f>1+2</f><v>0</v>"))
+    assert (error.line, "F2" in error.message, "save it" in error.message) == (2, True, True)
+
+
+@pytest.mark.parametrize(
+    "setting",
+    [
+        b'<autoFilter ref="A1:E2"><filterColumn colId="0"><customFilters>'
+        b'<customFilter operator="**none**" val=""/></customFilters></filterColumn></autoFilter>',
+        b'<pageSetup orientation="diagonal"/>',
+        b'<dataValidations><dataValidation type="new" sqref="A1"/></dataValidations>',
+    ],
+)
+def test_a_setting_that_changes_no_cell_is_passed_over(setting):
+    file = rewritten(book(S=FLIGHTS), b"</sheetData>", b"</sheetData>" + setting)
+    assert flights_of(file) == flights_of(as_csv(FLIGHTS))
+
+
+def test_excels_strict_format():
+    file = book(S=FLIGHTS)
+    for part in (b"spreadsheetml/%smain", b"officeDocument/%srelationships"):
+        usual = b"http://schemas.openxmlformats.org/" + part % b"2006/"
+        rewritten(file, usual, b"http://purl.oclc.org/ooxml/" + part % b"")
+    assert flights_of(file) == flights_of(as_csv(FLIGHTS))
+
+
+def test_cells_need_no_address_and_a_wrong_size_loses_no_row():
+    file = rewritten(book(S=FLIGHTS), b'ref="A1:E2"', b'ref="A1"')
+    for address in (b' r="B2"', b' r="C2"', b' r="2"'):
+        rewritten(file, address, b"")
+    assert flights_of(file) == flights_of(as_csv(FLIGHTS))
+
+
+@pytest.mark.parametrize(
+    ("edit", "lines"),
+    [
+        (lambda sheet: setattr(sheet.row_dimensions[2], "hidden", True), [2]),
+        (lambda sheet: sheet.column_dimensions.group("D", "F", hidden=True), [1, 1]),
+        (lambda sheet: setattr(sheet["A2"], "font", Font(strike=True)), [2]),
+        (lambda sheet: setattr(sheet, "sheet_state", "hidden"), [1]),
+        (lambda sheet: setattr(sheet.column_dimensions["F"], "hidden", True), []),
+        (lambda sheet: setattr(sheet.row_dimensions[3], "hidden", True), []),
+    ],
+    ids=["row", "columns", "struck out", "sheet", "notes", "empty row"],
+)
+def test_what_is_hidden_is_not_read_in_silence(edit, lines):
+    file = book(edit, S=[[*HEADER, "notes"], [*RED, "high"]], Other=[["text"]])
+    assert warnings_of(file) == [(line, "hidden_cells") for line in lines]
+
+
+def test_russian_headings(saved):
+    russian = (
+        "Звено;Самолет;Аэродром;Приказ;Гекс;Радиус;Старт;Ходов;Затем;Затем гекс;Выйти при составе"
+    )
+    english = "id;aircraft;airfield;order;hex;radius;start;turns;then;then hex;withdraw_at"
+    row = [*RED, 4, 3, 1, "recon", "B2", 1]
+    expected = flights_of(saved([english.split(";"), row]))
+    file = saved([russian.split(";"), row])
+    assert (flights_of(file), warnings_of(file)) == (expected, [])
+
+
+@pytest.mark.parametrize(
+    "layout", [sheets._cards, sheets._flights, sheets._fighters, sheets._orders]
+)
+def test_every_column_has_a_russian_heading_of_its_own(layout):
+    columns = layout().columns
+    in_russian = {keys for name, keys in columns.items() if not re.search("[a-z]{2}", name)}
+    assert in_russian == set(columns.values())
 
 
 @pytest.mark.parametrize("column", [0, 4])

@@ -12,7 +12,10 @@ from airsim.reading.rows import Row, error_in_cell
 from airsim.reading.tables import ID, HeadedSheet, Keys, heading, is_comment, is_error
 from airsim.reading.values import may_be_thousands, shown
 
-_NOTES = ("note", "comment", "remark", "примечан", "коммент")
+# The codes of the warnings that what is read may not be what the sheet's author sees in it.
+IN_DOUBT = ("ignored_column", "ignored_row", "hidden_cells", "ambiguous_number")
+_NOTES = ("note", "comment", "remark", "примечан", "коммент", "заметк")
+_MOST_ALIKE = 20
 _ROW_NUMBERS = ("#", "№")
 
 
@@ -41,8 +44,12 @@ def column_keys(
             problems.append(
                 at.problem(tr("unknown column {text!r}; {advice}", text=text, advice=advice))
             )
-        else:
-            message = tr("airsim has no column {column} here, and ignores it", column=shown(text))
+        elif any(column in row.cells for row in table.sheet.rows if row.line > header.line):
+            message = tr(
+                "airsim has no column {column} here, and ignores it; "
+                "if it is your own, begin its heading with 'note'",
+                column=shown(text),
+            )
             problems.append(at.notice("ignored_column", message))
     return keys
 
@@ -74,7 +81,7 @@ class RecordReader:
 
     def records(self) -> Iterator[tuple[int, dict[Keys, str]]]:
         """The line and the cells of each row that is not a title, a comment or at fault."""
-        header = self.table.header
+        header, taken = self.table.header, []
         for row in self.table.sheet.rows:
             self._look_for_swallowed_rows(row)
             if row.cells == header.cells:
@@ -86,7 +93,25 @@ class RecordReader:
             elif self._is_band(row):
                 self._warn(row, "ignored_row", tr("this row is one merged cell, and is ignored"))
             elif (cells := self._cells(row)) is not None:
+                taken.append(row)
                 yield row.line, cells
+        self._look_for_hidden(taken)
+
+    def _look_for_hidden(self, rows: list[Row]) -> None:
+        """People hide or strike out cells both to be rid of them and to save room."""
+        sheet, header = self.table.sheet, self.table.header
+        doubts = [(header, tr("the sheet {name!r} is hidden", name=sheet.name))] * sheet.is_hidden
+        doubts += [
+            (header, tr("the column {text!r} is hidden", text=header.cells[column]))
+            for column in sorted(sheet.hidden_columns & self.keys.keys())
+            if any(column in row.cells for row in rows)
+        ]
+        doubts += [(row, tr("this row is hidden")) for row in rows if row.is_hidden][:_MOST_ALIKE]
+        struck = [row for row in rows if row.struck_out & self.keys.keys()]
+        doubts += [(row, tr("a cell of this row is struck out")) for row in struck[:_MOST_ALIKE]]
+        for row, doubt in doubts:
+            message = tr("{doubt}, but airsim reads it; show it plainly, or delete it", doubt=doubt)
+            self._warn(row, "hidden_cells", message)
 
     def _pass_comment(self, row: Row) -> None:
         words = row.cells[0].removeprefix("#")

@@ -25,6 +25,8 @@ class Row:
     spans: dict[int, int] = field(default_factory=dict)  # the last column of a merged cell
     numbers: set[int] = field(default_factory=set)  # the cells that a workbook stores as numbers
     quoted_delimiters: int = 0  # how many stand inside cells that run over several lines
+    is_hidden: bool = False
+    struck_out: set[int] = field(default_factory=set)
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,8 @@ class Sheet:
     rows: list[Row]
     name: str = ""  # in a workbook
     delimiter: str = ""  # in a CSV file
+    is_hidden: bool = False
+    hidden_columns: set[int] = field(default_factory=set)
 
 
 def csv_rows(text: str, delimiter: str, file: str) -> Iterator[Row]:

@@ -24,6 +24,8 @@ def split_commas(text: str) -> list[str]:
             parts.append("")
             continue
         parts[-1] += character
+    if len(parts) > 1 and not parts[-1].strip():  # A comma at the end starts nothing.
+        parts.pop()
     return [part.strip() for part in parts]
 
 

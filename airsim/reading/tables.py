@@ -12,6 +12,7 @@ from airsim import spelling
 from airsim.errors import InputError, Problem, suggestion
 from airsim.language import tr
 from airsim.reading.nodes import notices_in
+from airsim.reading.pasted import unwrapped
 from airsim.reading.rows import DELIMITERS, Row, Sheet, csv_rows
 from airsim.reading.text import ZIP, decode, read_bytes
 
@@ -56,7 +57,7 @@ class HeadedSheet:
 
 
 def heading(text: str) -> str:
-    return spelling.keyword(text.replace(".", "_"))
+    return spelling.keyword(re.sub("[.,]", "_", text)).replace("ё", "е")
 
 
 def is_error(text: str) -> bool:
@@ -128,7 +129,7 @@ def _sheets(
     path, name = split_sheet_name(path)
     data, file = read_bytes(path), str(path)
     if not data.startswith(ZIP):
-        return file, [_csv_sheet(decode(data, path, problems), file, layouts)]
+        return file, [_csv_sheet(unwrapped(decode(data, path, problems)), file, layouts)]
     from airsim.reading.workbook import read_workbook  # openpyxl is slow to import.
 
     sheets = read_workbook(data, file)

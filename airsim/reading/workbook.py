@@ -1,36 +1,34 @@
 """The sheets of an .xlsx workbook, with each cell as the text that a CSV file would hold."""
 
 import datetime
-import io
 import re
-import zipfile
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterable
 from typing import Any
 
 import openpyxl
-from openpyxl.cell.read_only import ReadOnlyCell
 from openpyxl.utils.escape import unescape
-from openpyxl.worksheet._reader import FORMULA_TAG, WorkSheetParser
+from openpyxl.worksheet.cell_range import CellRange
 
 from airsim import limits
 from airsim.errors import InputError, Problem, hushed
-from airsim.language import phrase, tr
+from airsim.language import tr
 from airsim.reading.rows import Row, Sheet, error_in_cell, too_many_values
 from airsim.reading.text import clean
+from airsim.reading.workbookparts import SheetFacts, bare_workbook
 
-_NO_RESULT = phrase(
-    "this formula has no stored result; open the workbook in a spreadsheet and save it"
-)
+_LAST_ROW = 1_048_576
+# openpyxl pads each row up to its last filled cell, so the padding has a limit too.
+_MOST_CELLS = 100 * limits.VALUES
 
 
 def read_workbook(data: bytes, file: str) -> list[Sheet]:
     try:
-        _check_archive(zipfile.ZipFile(io.BytesIO(data)), file)
+        packed, facts = bare_workbook(data, file)
         # openpyxl warns of the parts that it could not write back, and nothing is written here.
         with hushed():
-            book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, keep_links=False)
-            return [Sheet(_rows(sheet, file), sheet.title) for sheet in book.worksheets]
+            book = openpyxl.load_workbook(packed, read_only=True, data_only=True, keep_links=False)
+            return [_sheet(sheet, facts[sheet.title], file) for sheet in book.worksheets]
     except InputError:
         raise
     except Exception as error:  # A damaged file fails anywhere in zipfile, zlib, XML or openpyxl.
@@ -40,75 +38,51 @@ def read_workbook(data: bytes, file: str) -> list[Sheet]:
         raise InputError(Problem(message, file)) from error
 
 
-def _check_archive(archive: zipfile.ZipFile, file: str) -> None:
-    names = archive.namelist()
-    if "content.xml" in names:
-        message = tr("this is an OpenDocument file (.ods); save it as .xlsx or CSV")
-    elif not any(name.startswith("xl/") and name.endswith("workbook.xml") for name in names):
-        message = tr("this document or archive is not an .xlsx workbook; save it as .xlsx or CSV")
-    elif sum(part.file_size for part in archive.infolist()) > limits.UNPACKED_BYTES:
-        message = tr(
-            "unpacked, the workbook is over the limit of {limit:,} bytes",
-            limit=limits.UNPACKED_BYTES,
-        )
-    elif sum(_values_in(archive.read(name)) for name in names) > limits.VALUES:
-        message = too_many_values()
-    else:
-        return
-    raise InputError(Problem(message, file))
+def _sheet(sheet: Any, facts: SheetFacts, file: str) -> Sheet:
+    rows, count = [], 0
+    for line, cells in enumerate(sheet.iter_rows(), 1):
+        if (count := count + len(cells)) > _MOST_CELLS or line > _LAST_ROW:
+            raise InputError(Problem(too_many_values(), file))
+        if cells and (row := _row(line, cells, facts, file)).cells:
+            rows.append(row)
+    _fill_down(rows, map(CellRange, facts.merged), file)
+    columns = {column for row in rows for column in row.cells}
+    hidden = {n for n in columns if any(n + 1 in span for span in facts.hidden_columns)}
+    return Sheet(rows, sheet.title, is_hidden=sheet.sheet_state != "visible", hidden_columns=hidden)
 
 
-def _values_in(part: bytes) -> int:
-    """A filled cell has a closing tag. Counting those is far quicker than parsing."""
-    return part.count(b"</c>") + part.count(b":c>")
-
-
-class _Parser(WorkSheetParser):
-    """Gives results, formulas and merged cells in one pass.
-
-    openpyxl's own worksheets need two, and make an object for each empty cell of a merged range.
-    """
-
-    def parse_cell(self, element: Any) -> Any:
-        cell: Any = super().parse_cell(element)
-        # A formula whose result is empty text has the type `str`.
-        is_formula = element.find(FORMULA_TAG) is not None
-        if is_formula and cell["value"] is None and cell["data_type"] != "str":
-            cell |= {"value": f"={element.findtext(FORMULA_TAG)}", "data_type": "f"}
-        return cell
-
-
-def _rows(sheet: Any, file: str) -> list[Row]:
-    book = sheet.parent
-    with sheet._get_source() as source:
-        parser = _Parser(source, sheet._shared_strings, True, book.epoch, book._date_formats)
-        rows = [_row(line, _filled(sheet, cells), file) for line, cells in parser.parse()]
-    rows = sorted((row for row in rows if row.cells), key=lambda row: row.line)
-    _fill_down(rows, parser.merged_cells.mergeCell if parser.merged_cells else (), file)
-    return rows
-
-
-def _filled(sheet: Any, cells: list[Any]) -> Iterator[Any]:
-    return (ReadOnlyCell(sheet, **cell) for cell in cells if cell["value"] is not None)
-
-
-def _row(line: int, cells: Iterator[Any], file: str) -> Row:
-    row = Row(line, {})
-    for cell in cells:
-        column, text = cell.column - 1, _text(cell.value, cell.number_format)
-        try:
-            text = clean(text, file).strip()
-        except InputError as error:
-            row.faults[column] = error.errors[0].message
-        if text:
-            row.cells[column] = text
-        if cell.data_type == "f":
-            row.faults[column] = tr(_NO_RESULT)
-        elif cell.data_type == "n":
-            row.numbers.add(column)
-        elif cell.data_type == "e":
-            row.faults[column] = error_in_cell(text)
+def _row(line: int, cells: Iterable[Any], facts: SheetFacts, file: str) -> Row:
+    row = Row(line, {}, is_hidden=line in facts.hidden_rows)
+    for column, cell in enumerate(cells):
+        if formula := facts.uncalculated.get((line, column + 1)):
+            row.cells[column], row.faults[column] = formula, _no_result(cell.coordinate)
+        elif cell.value is not None:
+            _take(cell, row, column, file)
     return row
+
+
+def _take(cell: Any, row: Row, column: int, file: str) -> None:
+    text = _text(cell.value, cell.number_format)
+    try:
+        text = clean(text, file).strip()
+    except InputError as error:
+        row.faults[column] = error.errors[0].message
+    if text:
+        row.cells[column] = text
+        if cell.has_style and cell.font.strike:
+            row.struck_out.add(column)
+    if cell.data_type == "n":
+        row.numbers.add(column)
+    elif cell.data_type == "e":
+        row.faults[column] = error_in_cell(text)
+
+
+def _no_result(cell: str) -> str:
+    return tr(
+        "the formula in {cell} has not been calculated; open the workbook in a spreadsheet and "
+        "save it (in LibreOffice, press Ctrl+Shift+F9 first)",
+        cell=cell,
+    )
 
 
 def _text(value: object, number_format: str) -> str:
@@ -126,7 +100,7 @@ def _text(value: object, number_format: str) -> str:
     return f"{whole.zfill(len(padded[1]))}.{decimals.ljust(len(padded[2] or ''), '0')}".rstrip(".")
 
 
-def _fill_down(rows: list[Row], merged: Any, file: str) -> None:
+def _fill_down(rows: list[Row], merged: Iterable[CellRange], file: str) -> None:
     """A merged cell stands in each of its rows, except one that has nothing of its own."""
     lines, filled = [row.line for row in rows], 0
     for area in merged:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from pathlib import Path
 
 from airsim import spelling
@@ -16,6 +17,7 @@ from airsim.reading.tables import ID, Keys, Layout, read_table, tables_in
 from airsim.reading.values import Reads
 from airsim.reading.yamlfile import duplicate
 from airsim.scenario.amendments import LINK, amend
+from airsim.scenario.headings import spellings
 from airsim.scenario.spec import CardSpec, CombatStateSpec, CrewSpec, FlightSpec
 
 _LISTS = ("via", "avoid", "flight")
@@ -23,11 +25,6 @@ _LISTS = ("via", "avoid", "flight")
 _SHORTHANDS = {"order": "type", "then": "type", "after": "flight"}
 _CHAINED_IN_COLUMNS = 3
 _FLIGHT_SHEETS = ("flights", "orders", "звенья", "приказы")
-_FLIGHT_HEADINGS = {"id": ID, "звено": ID, "самолёт": ("aircraft",), "самолет": ("aircraft",)}
-_ORDER_HEADINGS: dict[str, Keys] = {
-    "приказ": ("order",), "гекс": ("order", "hex"),
-    "затем": ("order", "then"), "затем_гекс": ("order", "then", "hex"),
-}  # fmt: skip
 ORDERS_HEAD = ("side", "game", "phase")
 
 
@@ -42,43 +39,41 @@ def _layout(
     what: str,
     sheet_names: tuple[str, ...],
     places: Mapping[Keys, Shape],
-    synonyms: Mapping[str, Keys],
+    ids: tuple[str, ...],
     telltales: set[Keys],
     example: str,
 ) -> Layout:
-    """A heading is a dotted path, which may leave out `order`, `doctrine` and `d10`."""
-    columns = {"_".join(keys): keys for keys in places}
+    """A heading is a dotted path, which may leave out `order`, `doctrine` and `d10`.
+
+    `ids` are the headings of the column that names each row.
+    """
+    paths = {keys: keys for keys in places}
     for unsaid in (("doctrine",), ("order",), ("order", "doctrine", "d10")):
         for keys in places:
-            short = (*(key for key in keys[:-1] if key not in unsaid), keys[-1])
-            columns.setdefault("_".join(short), keys)
+            paths.setdefault((*(key for key in keys[:-1] if key not in unsaid), keys[-1]), keys)
+    columns = {name: ID for id in ids for name in spellings([id])}
+    for path, keys in paths.items():
+        for name in spellings(path):
+            columns.setdefault(name, keys)
     numbers = {keys for keys, shape in places.items() if isinstance(shape, Reads) and shape.numeric}
-    return Layout(what, sheet_names, columns | dict(synonyms), telltales, example, numbers)
+    return Layout(what, sheet_names, columns, telltales, example, numbers)
 
 
 def _cards() -> Layout:
     places = dict(_places(Record(CardSpec).keys))
-    russian = {
-        "скорость": "speed", "манёвр": "maneuver", "маневр": "maneuver", "оборона": "gunners",
-        "интенсивность_огня": "firepower", "меткость": "accuracy", "защита": "protection",
-        "russian_name": "russian",
-    }  # fmt: skip
-    synonyms: dict[str, Keys] = {word: (key,) for word, key in russian.items()}
-    synonyms |= dict.fromkeys(("aircraft", "name", "id", "самолёт", "самолет"), ID)
-    names = ("aircraft", "cards", "самолёты", "самолеты", "карточки")
-    telltales = set(places) - {("points",)}
-    return _layout(
-        phrase("aircraft cards"), names, places, synonyms, telltales, "aircraft, speed, maneuver"
-    )
+    names = ("aircraft", "cards", "самолеты", "карточки")
+    ids, telltales = ("aircraft", "name", "id"), set(places) - {("points",)}
+    example = "aircraft, speed, maneuver"
+    layout = _layout(phrase("aircraft cards"), names, places, ids, telltales, example)
+    return replace(layout, columns={**layout.columns, "russian_name": ("russian",)})
 
 
 def _flights() -> Layout:
     own = Record(FlightSpec).keys
     places = dict(_places({key: shape for key, shape in own.items() if key != "orders"}))
     places |= _order_places()
-    synonyms = _FLIGHT_HEADINGS | _ORDER_HEADINGS | {"аэродром": ("airfield",)}
     example = "id, aircraft, airfield, order"
-    return _layout(phrase("flights"), _FLIGHT_SHEETS, places, synonyms, {("aircraft",)}, example)
+    return _layout(phrase("flights"), _FLIGHT_SHEETS, places, ID, {("aircraft",)}, example)
 
 
 def _order_places() -> dict[Keys, Shape]:
@@ -91,18 +86,15 @@ def _order_places() -> dict[Keys, Shape]:
 
 def _orders() -> Layout:
     places = _order_places() | {(key,): Reads(None, {}) for key in ORDERS_HEAD}
-    synonyms: dict[str, Keys] = {"id": ID, "звено": ID, "аэродром": ("order", "airfield")}
-    synonyms |= {"сторона": ("side",), "игра": ("game",), "фаза": ("phase",), **_ORDER_HEADINGS}
     names = ("orders", "приказы")
-    return _layout(phrase("orders"), names, places, synonyms, {("order",)}, "id, order, hex")
+    return _layout(phrase("orders"), names, places, ID, {("order",)}, "id, order, hex")
 
 
 def _fighters() -> Layout:
     text = Reads(None, {})
     shapes = Record(CrewSpec).keys | Record(CombatStateSpec).keys | {"side": text, "quarry": text}
-    synonyms = _FLIGHT_HEADINGS | {"flight": ID, "сторона": ("side",)}
-    places, example = dict(_places(shapes)), "id, side, aircraft"
-    return _layout(phrase("flights"), _FLIGHT_SHEETS, places, synonyms, {("aircraft",)}, example)
+    places, ids, example = dict(_places(shapes)), ("id", "flight"), "id, side, aircraft"
+    return _layout(phrase("flights"), _FLIGHT_SHEETS, places, ids, {("aircraft",)}, example)
 
 
 def _layouts() -> dict[str, Layout]:
@@ -111,8 +103,8 @@ def _layouts() -> dict[str, Layout]:
 
 
 def sheet_kinds(path: Path) -> list[str]:
-    """What the tables in a file are: `cards`, `flights`, or the `fighters` of a fight file."""
-    layouts = _layouts()
+    """What the tables in a file are: `cards`, `flights`, `fighters` (of a fight) or `orders`."""
+    layouts = {"orders": _orders()} | _layouts()
     found = [table.layout for table in tables_in(path, list(layouts.values()))]
     return [kind for kind, layout in layouts.items() if layout in found]
 
@@ -141,6 +133,23 @@ def include_tables(root: Node, folder: Path, problems: list[Problem], *, fight: 
 def order_rows(path: Path, problems: list[Problem]) -> dict[str, Node]:
     """By flight: its `orders`, and what its row says of the whole file."""
     return _entries(path, "", "orders", problems)
+
+
+def orders_in_sheet(path: Path, problems: list[Problem]) -> Node:
+    """The tree that an orders file would give. Any row may say what holds for the whole file."""
+    rows, root = _entries(path, "", "orders", problems), Node({}, str(path), 1)
+    for row in rows.values():
+        for key in filter(row.child, ORDERS_HEAD):
+            if (first := root.value.setdefault(key, row.get(key))).plain() != row.get(key).plain():
+                message = tr(
+                    "line {line} says otherwise; a file has only one {key}",
+                    line=first.line,
+                    key=key,
+                )
+                problems.append(row.get(key).problem(message))
+    orders = {id: row.child("orders") or row.holding(None) for id, row in rows.items()}
+    root.update(orders=root.holding(orders))
+    return root
 
 
 def _entries(path: Path, section: str, kind: str, problems: list[Problem]) -> dict[str, Node]:

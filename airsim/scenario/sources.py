@@ -3,21 +3,26 @@
 import glob
 import os
 from collections.abc import Collection, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import product
 from pathlib import Path
 from typing import Any
 
-from airsim import files
+from airsim import files, spelling
 from airsim.errors import InputError, Problem, suggestion
 from airsim.language import phrase, tr
+from airsim.orders import ORDERS
+from airsim.reading import pasted
 from airsim.reading.nodes import Node, from_python
 from airsim.reading.shapes import Record
 from airsim.reading.tables import SHEET_SUFFIXES, split_sheet_name
+from airsim.reading.text import read_text
 from airsim.reading.tidy import Tidier
-from airsim.reading.yamlfile import read_yaml
+from airsim.reading.yamlfile import parse_mapping, read_yaml
 from airsim.scenario import kinds, overrides
-from airsim.scenario.sheets import include_tables, sheet_kinds
+from airsim.scenario.sheets import ORDERS_HEAD, include_tables, orders_in_sheet, sheet_kinds
+from airsim.scenario.spec import Stamped
 
 Source = str | os.PathLike[str] | Mapping[str, Any]
 SUFFIXES = (".yaml", ".yml", ".json")
@@ -87,7 +92,9 @@ def locate(name: str | os.PathLike[str], kind: str = "scenario", folder: Path = 
 def scenarios_in(name: str | os.PathLike[str]) -> list[str | os.PathLike[str]]:
     """The scenario files in a folder, or else just the name given."""
     if not os.path.exists(name):  # Windows leaves a pattern such as *.yaml to the program.
-        matches = sorted(glob.glob(os.fspath(name)))
+        # Brackets are common in names, so they are a pattern only where nothing is called so.
+        literal = os.fspath(name).replace("[", "[[]")
+        matches = sorted(glob.glob(literal) or glob.glob(os.fspath(name)))
         return [path for path in matches if not _is_companion(Path(path))] or [name]
     if not os.path.isdir(name):
         return [name]
@@ -157,7 +164,7 @@ def _open_file(path: Path, kind: str, also: Collection[str]) -> Opened:
     problems: list[Problem] = []
     named_as_sheet = split_sheet_name(path)[0].suffix.lower() in SHEET_SUFFIXES
     try:
-        root = read_yaml(path, problems)
+        root = _read_orders(path, problems) if kind == "orders" else read_yaml(path, problems)
     except InputError as not_yaml:
         try:
             held = sheet_kinds(path)
@@ -165,9 +172,27 @@ def _open_file(path: Path, kind: str, also: Collection[str]) -> Opened:
             raise (not_sheet if named_as_sheet else not_yaml) from None
         if not held and not named_as_sheet:
             raise
+        if kind == "orders":
+            problems = []
+            return Opened(orders_in_sheet(path, problems), stem(path), path.parent, problems, kind)
         # Where cards are wanted, the reader of sheets says best why there are none.
         found = "cards" if "cards" in also else held[0] if len(held) == 1 else "sheet"
         root = Node({"aircraft": Node(str(path))}, str(path))
         return Opened(root, stem(path), Path(), [], found)
     found_kind = kinds.kind_held(root, kind, kind_of(path))
     return Opened(root, stem(path), path.parent, problems, found_kind)
+
+
+def _read_orders(path: Path, problems: list[Problem]) -> Node:
+    """Orders often come as a message, so those that cannot be read as they stand are mended."""
+    text, file, found = read_text(path, problems), str(path), list[Problem]()
+    head = (*ORDERS_HEAD, *Stamped.model_fields)
+    with suppress(InputError):
+        root = parse_mapping(text, file, found)
+        keys = {spelling.keyword(key) for key in root.entries() if not key.startswith(("x-", "$"))}
+        is_other_kind = kinds.kind_held(root, "orders") not in ("orders", None)
+        if is_other_kind or keys <= {*head, pasted.SECTION}:
+            problems += found
+            return root
+    types = [word for name, order in ORDERS.items() for word in (name, *order.russian)]
+    return parse_mapping(pasted.mended(text, file, head, types, problems), file, problems)
