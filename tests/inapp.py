@@ -4,8 +4,9 @@ import http.client
 import json
 import subprocess
 import sys
+import time
 from contextlib import contextmanager
-from urllib.parse import quote, urlsplit
+from urllib.parse import urlencode, urlsplit
 
 import pytest
 
@@ -50,8 +51,31 @@ class App:
         return self.act("edit", file, changes=[{"keys": keys, "value": value}])
 
     def upload(self, name, data):
-        status, body, _ = self.request("POST", f"/~/upload/{quote(name, safe='')}", data)
+        return self.upload_together([(name, data)])
+
+    def upload_together(self, files, into=""):
+        """Pairs of a name and its bytes."""
+        listed = json.dumps([[name, len(data)] for name, data in files])
+        query, sent = urlencode({"files": listed, "into": into}), b"".join(one for _, one in files)
+        status, body, _ = self.request("POST", f"/~/upload/?{query}", sent)
         return status, json.loads(body)
+
+    def bring_in(self, files, into=""):
+        """Texts or bytes by name. Gives the names that they are stored under."""
+        pairs = [
+            (name, one.encode() if isinstance(one, str) else one) for name, one in files.items()
+        ]
+        status, answer = self.upload_together(pairs, into)
+        assert status == 200, answer
+        return answer["files"]
+
+    def ended(self, job):
+        while (found := self.do("jobs")["jobs"][job["id"]])["state"] in ("running", "stopping"):
+            time.sleep(0.05)
+        return found
+
+    def carry_out(self, kind, file, **options):
+        return self.ended(self.do("start", kind=kind, title=kind, file=file, options=options))
 
 
 @contextmanager

@@ -5,7 +5,6 @@ import io
 import json
 import shutil
 import socket
-import time
 from urllib.parse import quote
 
 import psutil
@@ -22,12 +21,6 @@ SMALL = "map: {columns: 9, rows: 9}\nairfields: {east: {side: red, hex: A1}}\n"
 
 def copy_of(app, example="hex-331"):
     return app.do("create", example=example)["file"]
-
-
-def ended(app, job):
-    while (found := app.do("jobs")["jobs"][job["id"]])["state"] in ("running", "stopping"):
-        time.sleep(0.05)
-    return found
 
 
 def test_it_listens_on_loopback_alone(app):
@@ -88,7 +81,7 @@ def test_no_path_or_link_leads_outside_the_folder(app, outside, way):
     )
     assert "folder" in app.refusal("start", kind="resume", title="", file=way, options={})
     assert app.request("GET", f"/~/file/{way}/page.html")[0] == 400
-    assert app.request("POST", f"/~/upload/new.csv?into={way}/", b"x")[0] == 400
+    assert app.upload_together([("new.csv", b"x")], into=f"{way}/")[0] == 400
     file = copy_of(app)
     for text in (
         f"{SMALL}flights: {way}/day.csv",
@@ -108,7 +101,7 @@ def test_results_are_not_written_through_a_link(tmp_path):
     (tmp_path / "other").mkdir()
     (tmp_path / "club" / "output").symlink_to(tmp_path / "other")
     with serving(tmp_path / "club") as own:
-        job = ended(own, own.do("start", kind="run", title="", file=copy_of(own), options={}))
+        job = own.carry_out("run", copy_of(own))
     assert "outside the folder" in job["errors"][0]
     assert list((tmp_path / "other").iterdir()) == []
 
@@ -116,9 +109,9 @@ def test_results_are_not_written_through_a_link(tmp_path):
 def test_uploads_have_limits_and_replace_nothing(app):
     assert "over the limit" in app.upload("big.csv", b"x" * (limits.FILE_BYTES + 1))[1]["errors"][0]
     assert "only these kinds" in app.upload("page.html", b"<p>")[1]["errors"][0]
-    names = [app.upload("день.csv", data)[1]["file"] for data in (b"a", b"b", b"a")]
+    names = [app.upload("день.csv", data)[1]["files"][0] for data in (b"a", b"b", b"a")]
     assert names == ["день.csv", "день-2.csv", "день.csv"]
-    assert app.upload("../up.csv", b"a")[1] == {"file": "-up.csv"}
+    assert app.upload("../up.csv", b"a")[1] == {"files": ["-up.csv"]}
     assert (app.folder / "день.csv").read_bytes() == b"a"
 
 
@@ -215,7 +208,8 @@ def test_the_chances_are_those_of_a_batch_and_the_gain_that_of_a_comparison(app)
     variants = {"new": {"flights.i16.grounded": True}}
     wanted = airsim.compare("hex-331", variants=variants, runs=chances["runs"], seed=1)
     assert dict(chances["wins"])["soviet"] == wanted.results[1]["metrics"]["side.soviet.win"]
-    assert chances["gains"][1]["margin"] == wanted.differences["new"]["side.soviet.margin"]
+    margin = wanted.differences["new"]["side.soviet.margin"]
+    assert chances["gains"][1]["margin"] == margin | {"sure": True}
 
 
 def test_each_study_runs_on_unsaved_changes_to_linked_sheets(app):
@@ -228,7 +222,7 @@ def test_each_study_runs_on_unsaved_changes_to_linked_sheets(app):
         "sweep": {"path": "flights.як1.orders.0.radius", "values": "1, 2", "runs": 10},
         "interactions": {"flights": ["як1", "як2"], "runs": 10},
     }.items():
-        job = ended(app, app.do("start", kind=kind, title=kind, file=file, options=options))
+        job = app.carry_out(kind, file, **options)
         page = app.request("GET", f"/~/file/{quote(job['page'])}")[1].decode()
         assert "Сокол" in page or kind == "sweep"
         assert job["page"] in [one["file"] for one in app.do("home")["result"]]

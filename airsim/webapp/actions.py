@@ -1,35 +1,30 @@
 """What the page can ask for. Each public method is one request, with its JSON as arguments."""
 
-from dataclasses import asdict
+from contextlib import suppress
 from functools import cache
-from typing import Any, Literal
+from pathlib import Path
+from typing import Literal
 
 import airsim
 from airsim import language
+from airsim.errors import InputError
 from airsim.scenario import sources
 from airsim.scenario.editing import Document
-from airsim.webapp import games, inspection
+from airsim.webapp import games, inspection, library, links, uploads
 from airsim.webapp.drafts import Draft, remembered_language
-from airsim.webapp.editor import Answer, EditorActions
+from airsim.webapp.editor import Answer
+from airsim.webapp.studies import StudyActions
 from airsim.webapp.workers import Errand, StoppedError
 
-JobKind = Literal[
-    "run", "odds", "batch", "sweep", "interactions", "plan", "review", "sensitivity", "resume"
-]
 
-
-class Actions(EditorActions):
+class Actions(StudyActions):
     def home(self) -> Answer:
-        found, shipped = self._folder.contents(), airsim.scenarios()
-        with self._lock:
-            for entry in found["scenario"]:
+        found = library.contents(self._folder)
+        found["unfinished"] = [one for one in found["unfinished"] if not self._is_playing(one)]
+        for entry in found["scenario"]:
+            with self._lock, suppress(InputError):  # Opening it tells what is wrong.
                 entry["unsaved"] = Draft(self._folder, entry["file"]).is_unsaved
-        campaigns = [one for one in shipped.others if one["kind"] == "campaign"]
-        plans = [
-            one | {"title": _title(one["name"], language.current())} for one in shipped.scenarios
-        ]
-        examples = {"examples": plans, "exampleCampaigns": campaigns}
-        return found | examples | {"folder": str(self._folder.path)}
+        return found | _examples(language.current()) | {"folder": str(self._folder.path)}
 
     def speak(self, code: str) -> Answer:
         return {"lang": remembered_language(self._folder, language.choose(code))}
@@ -45,29 +40,48 @@ class Actions(EditorActions):
         except StoppedError:
             return {"revision": None}
 
-    def start(self, kind: JobKind, title: str, file: str, options: dict[str, Any]) -> Answer:
-        """Saved work goes by its file, which the report's command can then name."""
-        source: Any = self._folder.name_of(self._folder.inside(file))
-        if not self._folder.inside(file).is_dir():
-            with self._draft(file) as draft:
-                document = Document(draft.text, draft.path)
-                if draft.is_unsaved or not draft.path.exists():
-                    source = inspection.as_source(document)
-        return asdict(self._jobs.start(title, file, Errand(kind, options | {"source": source})))
+    def missing(self, file: str) -> Answer:
+        """The files that a plan names, and that the folder lacks."""
+        lacking = [link for link, path in self._links(file) if not links.is_there(path)]
+        return {"missing": [{"link": link, "name": links.file_name(link)} for link in lacking]}
 
-    def jobs(self, cancel: int | None = None) -> Answer:
-        if cancel is not None:
-            self._jobs.cancel(cancel)
-        return {"jobs": [asdict(job) for job in self._jobs.all]}
+    def readers(self, name: str, stored: str) -> Answer:
+        """The plans that name a file called `name`, other than the one that has just come."""
+        found, new = [], self._folder.inside(stored)
+        for entry in library.contents(self._folder)["scenario"]:
+            with suppress(InputError):
+                found += [
+                    {"file": entry["file"], "link": link}
+                    for link, path in self._links(entry["file"])
+                    if links.comparable(path.name) == links.comparable(name) and path != new
+                ][:1]
+        return {"readers": found}
+
+    def relink(
+        self, file: str, link: str, stored: str, revision: int | None = None, board: str = ""
+    ) -> Answer:
+        """Make a plan name a stored file in place of a link. It is an edit, and can be undone."""
+        with self._draft(file, revision) as draft:
+            given = {link: self._folder.inside(stored)}
+            text = uploads.with_files(self._folder, draft.text, draft.path, given)
+        return self.rewrite(file, draft.revision, text, board)
 
     def begin(
         self,
         campaign: str,
         origin: Literal["example", "file", "scenario"],
         name: str,
-        days: int = 1,
+        days: int | str = 1,
     ) -> Answer:
-        return games.begin(self._folder, campaign, origin, name, days)
+        source: sources.Source
+        if origin == "example":
+            source = games.example(campaign)
+        elif origin == "file":
+            source = self._folder.inside(campaign)
+        else:
+            source = games.several_days(self._as_on_screen(campaign), days)
+        with self._lock:
+            return games.begin(self._folder, source, name, sources.stem(Path(campaign)))
 
     def game(
         self,
@@ -79,7 +93,17 @@ class Actions(EditorActions):
         with self._lock:
             return games.act(self._folder, game, orders or [], move, languages)
 
+    def _links(self, file: str) -> list[tuple[str, Path]]:
+        with self._draft(file) as draft:
+            return list(links.all_links(draft.text, draft.path))
+
 
 @cache
-def _title(example: str, _lang: str) -> str:
-    return airsim.load(sources.shipped()[example]).title
+def _examples(_language: str) -> Answer:
+    shipped, paths = airsim.scenarios(), sources.shipped()
+    return {
+        "examples": [
+            one | {"title": airsim.load(paths[one["name"]]).title} for one in shipped.scenarios
+        ],
+        "exampleCampaigns": [one for one in shipped.others if one["kind"] == "campaign"],
+    }

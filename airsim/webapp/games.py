@@ -1,41 +1,50 @@
 """A campaign between two players, as the app runs it."""
 
+import itertools
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import airsim
-from airsim import files, limits
-from airsim.api.arguments import whole
+from airsim import files, spelling
 from airsim.errors import InputError, Problem, suggestion
 from airsim.language import tr
 from airsim.output.gamefolder import GameFolder, is_game
 from airsim.report import scenery
 from airsim.scenario import sources
+from airsim.scenario.formats.campaign import load_campaign
+from airsim.webapp import library, typed
 from airsim.webapp.folder import Folder
+from airsim.webapp.messages import worded
 
 
-def begin(folder: Folder, campaign: str, origin: str, name: str, days: int) -> dict[str, Any]:
-    """From a shipped campaign, a campaign file, or one scenario that is played for some days."""
-    source: sources.Source
-    if origin == "example":
-        if campaign not in (shipped := sources.shipped("campaign")):
-            raise InputError(suggestion(campaign, shipped))
-        source = shipped[campaign]
-    elif origin == "file":
-        source = folder.inside(campaign)
-    else:
-        scenario = str(folder.inside(campaign))
-        phases = [
-            {"name": tr("Day {number}", number=number + 1), "scenario": scenario}
-            for number in range(whole(tr("days"), days, 1, limits.PHASES))
-        ]
-        source = {"name": airsim.load(scenario).title, "phases": phases}
-    stem = files.slug(name or sources.stem(Path(campaign)))
-    out = folder.unused(stem, "")
-    # A second game of one campaign needs a name of its own, or it would take the first's orders.
-    airsim.umpire(
-        source, name=name or (None if out.name == stem else out.name), out=out, plots=None
-    )
+def example(name: str) -> Path:
+    if name not in (shipped := sources.shipped("campaign")):
+        raise InputError(suggestion(name, shipped))
+    return shipped[name]
+
+
+def several_days(scenario: Path, days: int | str) -> dict[str, Any]:
+    """A campaign in which one scenario is played again and again."""
+    phases = [
+        {"name": tr("Day {number}", number=number + 1), "scenario": str(scenario)}
+        for number in range(typed.days(days))
+    ]
+    return {"name": airsim.load(scenario).title, "phases": phases}
+
+
+def begin(folder: Folder, source: sources.Source, name: str, stem: str) -> dict[str, Any]:
+    """Orders files tell their game by its name, so no two games of a folder get the same one."""
+    campaign, name = load_campaign(source, with_orders=False), " ".join(name.split())
+    taken = set()
+    for path in library.games(folder):
+        with suppress(InputError):  # A damaged game takes no orders.
+            taken.add(spelling.identifier(GameFolder(path).settings().game))
+    numbered = (f"{name or campaign.title} {number}" for number in itertools.count(2))
+    names = itertools.chain([name or campaign.name], numbered)
+    free = next(one for one in names if spelling.identifier(one) not in taken)
+    out = folder.unused(files.slug(name or stem), "")
+    airsim.umpire(source, name=free, out=out, plots=None)
     return {"game": folder.name_of(out)}
 
 
@@ -60,7 +69,8 @@ def act(
     # Against the computer, whoever looks is a player.
     shown = played if len(result.score) == len(own.campaign.sides) else 0
     return result.to_dict() | {
-        "title": own.campaign.title if result.game == own.campaign.name else result.game,
+        "title": library.game_title(own),
+        "warnings": [worded(one, folder) for one in result._notices],
         "handouts": {
             side: {"folder": folder.name_of(place)}
             | {"pages": [one.name for one in sorted((folder.path / place).glob("*.html"))]}

@@ -1,6 +1,7 @@
 """HTTP: who is let in, and what each address gives."""
 
 import inspect
+import io
 import json
 import secrets
 from collections.abc import Callable
@@ -10,27 +11,31 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
-from pydantic import ValidationError, validate_call
+from pydantic import NonNegativeInt, TypeAdapter, ValidationError, validate_call
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import ClientDisconnect, Request
-from starlette.responses import HTMLResponse, JSONResponse, PlainTextResponse, Response
+from starlette.responses import HTMLResponse, PlainTextResponse, Response
 from starlette.types import Receive, Scope, Send
 
 from airsim import files, language, limits
-from airsim.errors import InputError, Problem
+from airsim.errors import InputError
 from airsim.language import tr
 from airsim.report import forms, pages, palette, scripts, words
 from airsim.scenario.houserules import built_in_kinds
 from airsim.scenario.sources import shipped_folder
+from airsim.webapp import uploads
 from airsim.webapp.actions import Actions
 from airsim.webapp.drafts import StaleError, remembered_language
-from airsim.webapp.folder import PICTURES, Folder, most_bytes, too_large
-from airsim.webapp.workers import expected
+from airsim.webapp.folder import Folder, too_large
+from airsim.webapp.messages import worded
+from airsim.webapp.workers import expected, problems_of
 
 WEB = Path(__file__).parent / "web"
-_SHOWN = {".html": "text/html", **PICTURES}
+_NAMES_AND_SIZES = TypeAdapter(list[tuple[str, NonNegativeInt]])
+_SHOWN = {".html": "text/html", **uploads.PICTURES}
+# Firefox and WebKit hold a download that a frame begins to the policy for frames.
 _OWN_PAGE = (
-    "default-src 'none'; connect-src 'self'; frame-src 'self'; img-src 'self' data:; "
+    "default-src 'none'; connect-src 'self'; frame-src 'self' blob:; img-src 'self' data:; "
     "style-src 'unsafe-inline'; script-src 'nonce-{nonce}'; form-action 'none'; "
     "base-uri 'none'; frame-ancestors 'none'"
 )
@@ -39,6 +44,10 @@ _STORED_PAGE = (
     "sandbox allow-scripts allow-downloads; default-src 'none'; img-src data:; "
     "style-src 'unsafe-inline'; script-src 'unsafe-inline'; frame-ancestors 'self'"
 )
+# Keys that are pressed in a frame do not reach the dialog round it.
+_TELLS_OF_ESCAPE = b"""<script>
+addEventListener("keydown", ({ key }) => key === "Escape" && parent.postMessage("Escape", "*"));
+</script>"""
 _HEADERS = {
     "Cache-Control": "no-store",
     "Content-Security-Policy": _STORED_PAGE,
@@ -87,7 +96,7 @@ class Server:
             try:
                 return await run_in_threadpool(await self._handler(request, kind, name))
             except StaleError:
-                return JSONResponse({"stale": True, "errors": []}, 409)
+                return _json({"stale": True, "errors": []}, 409)
             except (ValidationError, json.JSONDecodeError, RecursionError, ClientDisconnect):
                 return self._errors(InputError(tr("the app cannot read this request")), 400)
             except Exception as error:
@@ -103,13 +112,12 @@ class Server:
             case "GET", "zip":
                 return partial(self._zip, name)
             case "POST", "upload":
-                data = await _body(request, name, most_bytes(name))
-                parent = request.query_params.get("into", "")
-                return lambda: JSONResponse({"file": self.folder.take(name, data, parent)})
+                sent, parent = await _uploads(request), request.query_params.get("into", "")
+                return lambda: _json({"files": uploads.take(self.folder, sent, parent)})
             case "POST", "do" if name in self._calls:
                 body = await _body(request, name, 2 * limits.FILE_BYTES)
                 arguments = _arguments(json.loads(body.decode("utf-8", "replace")))
-                return lambda: JSONResponse(self._calls[name](**arguments))
+                return lambda: _json(self._calls[name](**arguments))
         return partial(self._errors, InputError(tr("the app has no such address")), 404)
 
     def _language(self, request: Request) -> str:
@@ -122,9 +130,7 @@ class Server:
         return next((wish for wish in wishes if wish in language.LANGUAGES), "en")
 
     def _errors(self, error: Exception, status: int) -> Response:
-        problems = error.errors if isinstance(error, InputError) else [Problem(str(error))]
-        texts = [str(one).replace(str(self.folder.path / "_")[:-1], "") for one in problems]
-        return Response(json.dumps({"errors": texts}), status, media_type="application/json")
+        return _json({"errors": [worded(one, self.folder) for one in problems_of(error)]}, status)
 
     def _page(self) -> Response:
         script, nonce = scripts.joined(WEB / "app.js"), secrets.token_urlsafe()
@@ -145,12 +151,18 @@ class Server:
         path = self.folder.inside(name)
         if path.suffix.lower() not in _SHOWN or not path.is_file():
             return self._errors(InputError(tr("the app has no such address")), 404)
-        return Response(path.read_bytes(), media_type=_SHOWN[path.suffix.lower()])
+        content = path.read_bytes() + _TELLS_OF_ESCAPE * (path.suffix.lower() == ".html")
+        return Response(content, media_type=_SHOWN[path.suffix.lower()])
 
     def _zip(self, name: str) -> Response:
         saved_as = quote(files.slug(name.replace("/handouts", "")))
         headers = {"Content-Disposition": f"attachment; filename*=UTF-8''{saved_as}.zip"}
         return Response(self.folder.zipped(name), 200, headers, "application/zip")
+
+
+def _json(value: object, status: int = 200) -> Response:
+    """In ASCII, since the name of a file may be no valid Unicode."""
+    return Response(json.dumps(value, allow_nan=False), status, media_type="application/json")
 
 
 def _refusal() -> str:
@@ -165,6 +177,19 @@ def _arguments(body: object) -> dict[str, Any]:
     if not isinstance(body, dict):
         raise InputError(tr("the app cannot read this request"))
     return body
+
+
+async def _uploads(request: Request) -> list[uploads.Upload]:
+    """The body holds the files end to end, and the query has the name and size of each."""
+    listed = _NAMES_AND_SIZES.validate_json(request.query_params.get("files", ""))
+    for name, size in listed:
+        uploads.check(name, size)
+    names = ", ".join(name for name, _ in listed)
+    body = await _body(request, names, uploads.MOST_BYTES_AT_ONCE)
+    if len(body) != sum(size for _, size in listed):
+        raise InputError(tr("the app cannot read this request"))
+    stream = io.BytesIO(body)
+    return [uploads.Upload(name, stream.read(size)) for name, size in listed]
 
 
 async def _body(request: Request, name: str, most: int) -> bytes:

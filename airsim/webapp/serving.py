@@ -1,5 +1,6 @@
 """Starting the app, and stopping it."""
 
+import asyncio
 import os
 import secrets
 import socket
@@ -59,4 +60,7 @@ def app(
             proxy_headers=False,
             timeout_graceful_shutdown=0,
         )
-        uvicorn.Server(config).run([listener])
+        # On Windows uvicorn would pick the Proactor loop, which closes its listener for good when
+        # a browser drops a connection that is being accepted.
+        with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
+            runner.run(uvicorn.Server(config).serve([listener]))

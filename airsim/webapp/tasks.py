@@ -1,5 +1,7 @@
-"""What the app's workers do. A job gives the page that it has written, and any changes to offer."""
+"""What the app's workers do. A job gives the page that it has written, and any orders to offer."""
 
+import re
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -8,10 +10,11 @@ import airsim.api.batches  # before the first call, which should not wait for it
 from airsim.api.arguments import Progress
 from airsim.files import Under
 from airsim.output.result import Result
-from airsim.reading.settings import parse_value, split_commas
 from airsim.report import words
 from airsim.scenario.sources import Source
 from airsim.scenario.spec import CombatRulesSpec, CrewSpec
+from airsim.study.intervals import Estimate
+from airsim.webapp import typed
 from airsim.webapp.folder import OUTPUT
 
 Done = dict[str, Any]
@@ -29,10 +32,11 @@ def chances(source: Source, pinned: Source | None, look: int, progress: Progress
     options: dict[str, Any] = {"runs": first * 10 ** (look // 2) * 3 ** (look % 2), "seed": _SEED}
     options |= {"jobs": 1, "progress": progress}
     if pinned is None:
-        batch, gains = airsim.batch(scenario, **options), None
+        batch, gains, moved = airsim.batch(scenario, **options), None, set()
     else:
         batch = airsim.compare(pinned, scenario, **options)
         (gains,) = batch.differences.values()
+        moved = surely_moved(batch._played.differences[0].estimates)
     result, sides = batch.results[-1], scenario.sides
     return {
         "runs": result["runs"],
@@ -45,10 +49,27 @@ def chances(source: Source, pinned: Source | None, look: int, progress: Progress
         ],
         "gains": gains
         and [
-            {"side": side, "margin": gains[f"side.{side}.margin"], "win": gains[f"side.{side}.win"]}
+            {"side": side}
+            | {
+                figure: gains[name := f"side.{side}.{figure}"] | {"sure": name in moved}
+                for figure in ("margin", "win")
+            }
             for side in sides
             if f"side.{side}.win" in gains
         ],
+    }
+
+
+def surely_moved(gains: Mapping[str, Estimate]) -> set[str]:
+    """Which of the sides' chances and margins differ from the pinned plan's by more than luck.
+
+    Each look could set off a verdict with either side's chance, or with the margin, which for one
+    side is the negative of the other's.
+    """
+    return {
+        name
+        for name, gain in gains.items()
+        if re.fullmatch(r"side[.][^.]+[.](win|margin)", name) and gain.is_sure((_LAST_LOOK + 1) * 3)
     }
 
 
@@ -89,8 +110,10 @@ def sweep(
     runs: int = 1000,
     seed: int | None = None,
 ) -> Done:
-    vary = {path: [parse_value(part, "") for part in split_commas(values)]}
-    return _page(airsim.sweep(source, vary=vary, runs=runs, seed=seed, out=_OUT, progress=progress))
+    scenario = airsim.load(source)
+    vary = {path: typed.values(scenario, path, values)}
+    options: dict[str, Any] = {"runs": runs, "seed": seed, "out": _OUT, "progress": progress}
+    return _page(airsim.sweep(scenario, vary=vary, **options))
 
 
 def interactions(
@@ -107,21 +130,22 @@ def interactions(
 def plan(
     source: Source, progress: Progress, side: str, against: str, flights: list[str] | None = None
 ) -> Done:
-    """Its changes give the plan's orders. Copies of one flight are written out to take theirs."""
+    """It offers each plan of the mix, with orders for every flight that any of them changes."""
     options: dict[str, Any] = {"side": side, "against": against, "flights": flights or None}
-    found, scenario = (
-        airsim.plan(source, out=_OUT, progress=progress, **options),
-        airsim.load(source),
-    )
-    old, new = scenario.to_dict()["flights"], found.best["scenario"]["flights"]
-    changed = [id for id in new if new[id].get("orders", []) != old[id].get("orders", [])]
-    changes = [
-        {"keys": ["flights", id, "orders"], "value": new[id].get("orders") or None}
-        for id in changed
+    scenario = airsim.load(source)
+    found = airsim.plan(scenario, out=_OUT, progress=progress, **options)
+    mix, searched = found.to_dict().get("mix") or [found.best], scenario.to_dict()
+    changed = [
+        id
+        for id, flight in searched["flights"].items()
+        if any(id in one["orders"] and one["orders"][id] != flight.get("orders", []) for one in mix)
     ]
-    if any(id in changed for copies in scenario.groups.values() for id in copies):
-        changes = [{"keys": ["flights"], "value": new}]
-    return _page(found) | {"changes": changes}
+    offers = [
+        {"share": one.get("share", 1), "orders": {id: one["orders"][id] for id in changed}}
+        for one in mix
+        if changed
+    ]
+    return _page(found) | {"offers": offers, "searched": searched}
 
 
 def review(source: Source, progress: Progress, side: str, seed: int | None = None) -> Done:

@@ -126,6 +126,10 @@ def expected(error: Exception) -> Exception:
     return WorkError(tr("airsim has met a fault of its own: {fault}", fault=repr(error)))
 
 
+def problems_of(error: Exception) -> tuple[Problem, ...]:
+    return error.errors if isinstance(error, InputError) else (Problem(str(error)),)
+
+
 class Thinker:
     """Works out the chances of whichever plan was asked about last."""
 
@@ -155,13 +159,21 @@ class Thinker:
 class Job:
     id: int
     title: str
-    state: str = "running"  # then done, cancelled or failed
+    file: str  # that it is about
+    errand: Errand
+    state: str = "running"  # then stopping, and done, cancelled or failed
     done: int = 0
     total: int = 0
     page: str | None = None
-    file: str = ""  # that it is about
-    changes: list[Any] = field(default_factory=list)  # that it offers for the file
-    errors: list[str] = field(default_factory=list)
+    problems: tuple[Problem, ...] = ()
+    offers: list[dict[str, Any]] = field(default_factory=list)  # each with its share and orders
+    searched: dict[str, Any] = field(default_factory=dict)  # the scenario that they are for
+    taken: int | None = None  # the offer that was put into the plan last
+    dismissed: bool = False
+
+    @property
+    def is_busy(self) -> bool:
+        return self.state in ("running", "stopping")
 
 
 class Jobs:
@@ -173,26 +185,27 @@ class Jobs:
         self._lock = threading.Lock()
         self.all: list[Job] = []
 
-    def start(self, title: str, file: str, call: Errand) -> Job:
+    def start(self, title: str, file: str, call: Errand, when_done: Callable[[Job], None]) -> Job:
         with self._lock:
             if len(self._working) >= _MOST_JOBS:
                 raise InputError(tr("enough is being worked on; wait for one, or cancel it"))
-            self.all.append(job := Job(len(self.all), title, file=file))
+            self.all.append(job := Job(len(self.all), title, file, call))
             self._working[job.id], self._ready = self._ready, Worker(self._folder)
-        threading.Thread(target=self._carry_out, args=(job, call), daemon=True).start()
+        threading.Thread(target=self._carry_out, args=(job, when_done), daemon=True).start()
         return job
 
-    def _carry_out(self, job: Job, call: Errand) -> None:
+    def _carry_out(self, job: Job, when_done: Callable[[Job], None]) -> None:
         worker = self._working[job.id]
         worker.give_way(_JOB_NICENESS)
         try:
-            with language.speaking(call.lang):
-                done = worker.make(call, lambda *n: vars(job).update(done=n[0], total=n[1]))
+            with language.speaking(job.errand.lang):
+                done = worker.make(job.errand, lambda *n: vars(job).update(done=n[0], total=n[1]))
             vars(job).update(done)
+            when_done(job)
             ending = "done"
         except (InputError, WorkError, StoppedError) as error:
             ending = "cancelled" if job.state == "stopping" else "failed"
-            job.errors = str(error).splitlines() * (ending == "failed")
+            job.problems = problems_of(error) if ending == "failed" else ()
         worker.end()
         with self._lock:
             del self._working[job.id]

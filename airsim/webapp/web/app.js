@@ -1,12 +1,13 @@
 // The app: which screen shows, the bar above it, and the keys that work everywhere.
 import { byId, html, isTyping, tr } from "../../report/web/dom.js";
 import { editor } from "../../report/web/editor.js";
-import { iconButton, menu, redraw } from "../../report/web/widgets.js";
+import { button, iconButton, menu, redraw } from "../../report/web/widgets.js";
 import { campaign, gameScreen, openGame } from "./campaign.js";
 import { draft, keepUp, openDraft, request, settled } from "./draft.js";
 import { homeScreen } from "./home.js";
-import { LANGUAGES, ask, language, shell, tell, telling } from "./shell.js";
-import { refreshLibrary, watchJobs } from "./studies.js";
+import { watchJobs } from "./jobs.js";
+import { missingFileBanners } from "./linked.js";
+import { LANGUAGES, ask, language, once, refreshLibrary, shell, tell, telling } from "./shell.js";
 import { conflictBanner, drawPanels, drawWorkbench, fileBar, openingTab, save, showTab, stepHistory } from "./workbench.js";
 
 const MILLISECONDS_BETWEEN_POLLS = 2000;
@@ -17,6 +18,15 @@ async function speak(code) {
   const query = new URLSearchParams(location.search);
   query.set("lang", code);
   location.search = query;
+}
+
+function messageBanner() {
+  const { message, undo } = shell;
+  const takeBack = once("undo", () => {
+    tell("");
+    return undo();
+  });
+  return html("div", { id: "message" }, html("span", {}, message), undo && button(tr("Undo"), takeBack), iconButton("remove", tr("Close"), () => tell("")));
 }
 
 function drawScreen(editing = drawWorkbench) {
@@ -35,7 +45,7 @@ function drawScreen(editing = drawWorkbench) {
     byId("banner"),
     shell.unreachable ? html("div", {}, html("span", {}, tr("airsim has stopped. Start it again: your work up to then is kept."))) : null,
     isEditing && draft.conflict ? conflictBanner() : null,
-    shell.message ? html("div", { id: "message" }, html("span", {}, shell.message), iconButton("remove", tr("Close"), () => tell(""))) : null,
+    ...missingFileBanners(), shell.message ? messageBanner() : null,
   );
   if (isEditing) editing();
   redraw(byId("screen"), isEditing ? null : html("div", { "data-key": campaign.folder ?? "" }, ...(campaign.folder === null ? homeScreen() : gameScreen())));
@@ -46,6 +56,7 @@ async function followAddress() {
   shell.message = "";
   const opened = [openDraft(place.get("file")), openGame(place.get("game"))];
   editor.draw();
+  byId("screen").scrollTop = 0;
   await Promise.all(opened);
   if (draft.file !== null) showTab(openingTab());
   await Promise.all([refreshLibrary(), watchJobs()]);

@@ -2,8 +2,8 @@
 import { html, tr } from "../../report/web/dom.js";
 import { editor } from "../../report/web/editor.js";
 import { button, labelled, menu, note, row, when } from "../../report/web/widgets.js";
-import { LANGUAGES, addressOf, ask, filePicker, showPage, tell, telling, upload } from "./shell.js";
-import { jobLines, startJob } from "./studies.js";
+import { jobCards, startJob } from "./jobs.js";
+import { LANGUAGES, addressOf, ask, filePicker, once, showPage, tell, telling, uploadTogether } from "./shell.js";
 
 const INBOX = "inbox/";
 export const campaign = { folder: null, state: null, busy: false, pasted: "" };
@@ -27,7 +27,7 @@ export function openGame(folder) {
 }
 
 async function takeOrders(chosen) {
-  await umpire({ orders: await Promise.all(chosen.map((file) => upload(file, INBOX))) });
+  await umpire({ orders: await uploadTogether(chosen, INBOX) });
 }
 
 async function takePasted() {
@@ -59,35 +59,35 @@ function ordersPart() {
     html(
       "details", {}, html("summary", {}, tr("Or paste orders from a message")),
       html("textarea", { rows: 7, "aria-label": tr("The orders as text"), oninput: ({ target }) => (campaign.pasted = target.value) }, campaign.pasted),
-      row(button(tr("Take these orders"), telling(takePasted))),
+      row(button(tr("Take these orders"), once("umpire", takePasted))),
     ),
-    ...campaign.state.warnings.map(({ path, message }) => html("p", { class: "caution" }, [path, message].filter(Boolean).join(": "))),
-    row(button(tr("Play the phase"), telling(() => umpire({ move: "play" })), { class: "primary", id: "play-phase", disabled: when(!ready || campaign.busy) })),
+    ...campaign.state.warnings.map((warning) => html("p", { class: "caution" }, warning)),
+    row(button(tr("Play the phase"), once("umpire", () => umpire({ move: "play" })), { class: "primary", id: "play-phase", disabled: when(!ready || campaign.busy) })),
   );
 }
 
 function playedRow({ name, replay }) {
   const reviews = campaign.state.sides.map(([side, , called]) => {
     const title = tr("A review for {side}", { side: called });
-    return button(title, telling(() => startJob("review", `${name}: ${title}`, { side }, replay.replace(/[/][^/]*$/, ""))));
+    return button(title, once("review", () => startJob("review", `${name}: ${title}`, { side }, replay.replace(/[/][^/]*$/, ""))));
   });
   return row(button(name, () => showPage(name, replay)), ...reviews);
 }
 
 export function gameScreen() {
   const { state } = campaign;
-  const progress = html("div", { "data-key": "busy", style: "height: 20px" }, campaign.busy ? html("progress") : null);
+  const progress = html("div", { id: "busy", "data-key": "busy" }, campaign.busy ? html("progress") : null);
   if (!state) return [progress];
   const played = state.phases.filter((phase) => phase.replay);
   const heading = state.phase === null ? tr("The game is over.")
     : tr("Phase {number} of {count}: {name}", { number: state.phase, count: state.phases.length, name: state.phases[state.phase - 1].name });
   return [
-    html("h2", { id: "phase" }, heading),
+    progress, html("h2", { id: "phase" }, heading), jobCards(),
     note(state.phase === null ? tr("Both sides may now see everything.") : tr("Send each player their handouts. They give orders in the briefing, and send a file back. This screen is not for players.")),
-    html("div", { class: "sides" }, ...state.sides.filter(([side]) => side in state.score).map(sideCard)), state.phase === null ? null : ordersPart(), progress,
+    html("div", { class: "sides" }, ...state.sides.filter(([side]) => side in state.score).map(sideCard)), state.phase === null ? null : ordersPart(),
     ...(played.length ? [
-      html("h3", {}, tr("Replays of the whole truth")), ...played.map(playedRow), jobLines(),
-      row(button(tr("Take back the last phase"), telling(() => umpire({ move: "undo" })), { disabled: when(campaign.busy) })),
+      html("h3", {}, tr("Replays of the whole truth")), ...played.map(playedRow),
+      row(button(tr("Take back the last phase"), once("umpire", () => umpire({ move: "undo" })), { disabled: when(campaign.busy) })),
     ] : []),
   ];
 }

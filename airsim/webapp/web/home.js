@@ -1,26 +1,58 @@
 // The first screen: plans, examples, games and results.
-import { html, tr } from "../../report/web/dom.js";
+import { byId, html, tr } from "../../report/web/dom.js";
 import { editor } from "../../report/web/editor.js";
-import { button, labelled, menu, note, row, when } from "../../report/web/widgets.js";
-import { ask, filePicker, go, telling, upload } from "./shell.js";
-import { changedAt, jobLines, library, refreshLibrary, resultButtons } from "./studies.js";
+import { button, iconButton, labelled, menu, note, row, when } from "../../report/web/widgets.js";
+import { jobCards, watchJobs } from "./jobs.js";
+import { offerToReaders } from "./linked.js";
+import { changedAt, resultEntries } from "./results.js";
+import { ask, askFor, filePicker, go, library, once, refreshLibrary, tell, uploadTogether } from "./shell.js";
 
-const newGame = { choice: "0", name: "", days: "3", busy: false };
+const newGame = { choice: "", name: "", days: "3", busy: false };
 
 function tile(title, words, onclick, attributes = {}) {
-  return button(html("span", {}, html("b", {}, title), html("small", {}, words)), telling(onclick), { class: "entry", ...attributes });
+  return button(html("span", {}, html("b", {}, title), html("small", {}, words)), once("tile", onclick), { class: "entry", ...attributes });
 }
 
 function shelf(heading, tiles) {
   return html("div", { "data-key": heading }, ...(tiles.length ? [html("h2", {}, heading), html("div", { class: "tiles" }, ...tiles)] : []));
 }
 
-// Its sheets and its map may come with it.
+// A plan's sheets and its map may come with it, and so may a campaign's plans.
 async function bringIn(chosen) {
-  const names = await Promise.all(chosen.map((file) => upload(file)));
+  const stored = await uploadTogether(chosen);
   await refreshLibrary();
-  const found = library.scenario.find(({ file }) => names.includes(file));
-  if (found) go({ file: found.file });
+  const [campaign, plan] = [library.campaign, library.scenario].map((all) => all.find(({ file }) => stored.includes(file)));
+  if (campaign) {
+    newGame.choice = `file ${campaign.file}`;
+    tell("");
+    byId("new-game").open = true;
+    byId("new-game").scrollIntoView({ block: "center" });
+  } else if (plan) {
+    go({ file: plan.file });
+  } else if (!await offerToReaders(chosen, stored)) {
+    tell(tr("Now in your folder: {names}. That is no plan. A map or a photo is chosen on a plan's Board tab, and orders are dropped into their game.", { names: stored.join(", ") }));
+  }
+}
+
+function planTile(plan) {
+  const { file } = plan;
+  const rename = () => askFor(tr("Rename"), tr("name"), file.split("/").at(-1).replace(/\.\w+$/, ""), async (name) => {
+    await ask("rename", { file, name });
+    await Promise.all([refreshLibrary(), watchJobs()]);
+  });
+  const remove = async () => {
+    const { removed } = await ask("remove", { file });
+    await refreshLibrary();
+    tell(tr("{file} is removed.", plan), async () => {
+      await ask("bring_back", { removed, file });
+      await refreshLibrary();
+    });
+  };
+  return html(
+    "div", { class: "plan", "data-key": file },
+    tile(file, plan.unsaved ? tr("It has changes that are not saved.") : changedAt(plan), () => go({ file }), { "data-file": file }),
+    iconButton("rename", tr("Rename"), rename), iconButton("delete", tr("Remove"), once("remove", remove)),
+  );
 }
 
 function gameForm() {
@@ -28,21 +60,23 @@ function gameForm() {
     ...library.exampleCampaigns.map(({ name, description }) => ["example", name, description]),
     ...library.campaign.map(({ file }) => ["file", file, file]),
     ...library.scenario.map(({ file }) => ["scenario", file, tr("{file}, for several days", { file })]),
-  ];
-  const [origin, campaign] = sources[newGame.choice] ?? [];
+  ].map(([origin, campaign, words]) => ({ origin, campaign, words, key: `${origin} ${campaign}` }));
+  const { origin, campaign, key: chosen } = sources.find(({ key }) => key === newGame.choice) ?? sources[0] ?? {};
   const set = (key) => (value) => {
     newGame[key] = value;
     editor.draw();
   };
   const input = (key, attributes) => html("input", { value: newGame[key], oninput: ({ target }) => (newGame[key] = target.value), ...attributes });
-  const begin = telling(async () => {
+  const begin = once("begin", async () => {
     set("busy")(true);
-    const name = newGame.name.trim();
-    go(await ask("begin", { campaign, origin, name, days: Number(newGame.days) || 0 }).finally(() => set("busy")(false)));
+    const { name, days } = newGame;
+    const game = await ask("begin", { campaign, origin, name, days }).finally(() => set("busy")(false));
+    newGame.name = "";
+    go(game);
   });
   return html(
     "details", { class: "study narrow", id: "new-game" }, html("summary", {}, tr("Begin a game between two players")),
-    labelled(tr("What to play"), menu(sources.map(([, , words], index) => [String(index), words]), newGame.choice, set("choice"))),
+    labelled(tr("What to play"), menu(sources.map(({ key, words }) => [key, words]), chosen, set("choice"))),
     origin === "scenario" ? labelled(tr("days"), input("days", { inputmode: "numeric" })) : null,
     labelled(tr("Name of the game"), input("name")),
     button(tr("Begin"), begin, { class: "primary", disabled: when(newGame.busy) }), newGame.busy ? html("progress") : null,
@@ -54,16 +88,16 @@ export function homeScreen() {
   return [
     html("h2", {}, tr("Plan an air phase, and see its chances")),
     row(
-      button(tr("Start with an empty board"), telling(() => create(null)), { class: "primary", id: "empty" }),
-      filePicker(tr("Bring in a file from elsewhere…"), null, bringIn),
+      button(tr("Start with an empty board"), once("tile", () => create(null)), { class: "primary", id: "empty" }),
+      filePicker(tr("Bring in a file from elsewhere…"), null, bringIn, { id: "bring-in" }),
     ),
-    note(tr("Your files are in {folder}", library)), jobLines(),
-    shelf(tr("Your plans"), library.scenario.map((one) => tile(one.file, one.unsaved ? tr("It has changes that are not saved.") : changedAt(one), () => go({ file: one.file }), { "data-file": one.file }))),
+    note(tr("Your files are in {folder}", library)), jobCards(),
+    shelf(tr("Your plans"), library.scenario.map(planTile)),
     shelf(tr("Or start from an example"), library.examples.map((one) => tile(one.title, one.description, () => create(one.name), { "data-example": one.name }))),
     html(
       "div", { "data-key": "games" }, html("h2", {}, tr("Campaigns with secret orders")),
-      html("div", { class: "tiles" }, ...library.game.map((one) => tile(one.file, changedAt(one), () => go({ game: one.file })))), gameForm(),
+      html("div", { class: "tiles" }, ...library.game.map((one) => tile(one.title, changedAt(one), () => go({ game: one.file }), { "data-game": one.file }))), gameForm(),
     ),
-    shelf(tr("Earlier results"), resultButtons()),
+    shelf(tr("Earlier results"), resultEntries()),
   ];
 }

@@ -1,11 +1,14 @@
 // What every screen uses: the server, the banner, dialogs, and the address.
 import { byId, data, html, tr } from "../../report/web/dom.js";
 import { editor } from "../../report/web/editor.js";
-import { button, iconButton, labelled, redraw, row } from "../../report/web/widgets.js";
+import { button, iconButton, labelled, note, redraw, row } from "../../report/web/widgets.js";
 
-export const shell = { message: "", unreachable: false };
+export const shell = { message: "", undo: null, unreachable: false };
+export const library = { folder: "", scenario: [], campaign: [], game: [], result: [], unfinished: [], examples: [], exampleCampaigns: [] };
 export const LANGUAGES = [["en", "English"], ["ru", "Русский"]];
 export const language = document.documentElement.lang;
+
+const underWay = new Set();
 
 export class Refusal extends Error {
   constructor({ errors, stale = false }) {
@@ -31,10 +34,22 @@ async function post(address, body) {
 }
 
 export const ask = (action, values = {}) => post(addressOf("do", action), JSON.stringify(values));
-export const upload = async (file, into = "") => (await post(addressOf("upload", file.name, { into }), file)).file;
+export const upload = async (file, into = "") => (await uploadTogether([file], into))[0];
 
-export function tell(message) {
-  shell.message = message;
+// Gives the names that they were stored under. Those that name each other still do.
+export async function uploadTogether(files, into = "") {
+  const listed = JSON.stringify(files.map(({ name, size }) => [name, size]));
+  return (await post(addressOf("upload", "", { into, files: listed }), new Blob(files))).files;
+}
+
+export async function refreshLibrary() {
+  Object.assign(library, await ask("home"));
+  editor.draw();
+}
+
+// `undo` takes back what the message tells of.
+export function tell(message, undo = null) {
+  Object.assign(shell, { message, undo });
   editor.draw();
 }
 
@@ -50,6 +65,19 @@ export function telling(action) {
   };
 }
 
+// For a button that must not act twice: on a double click, or while it is still at work.
+export function once(key, action) {
+  return telling(async (event) => {
+    if (event.detail > 1 || underWay.has(key)) return;
+    underWay.add(key);
+    try {
+      await action();
+    } finally {
+      underWay.delete(key);
+    }
+  });
+}
+
 export function go(place) {
   location.hash = new URLSearchParams(place);
 }
@@ -60,7 +88,7 @@ export function filePicker(words, accept, onfiles, attributes = {}) {
     target.value = "";
     if (chosen.length) await onfiles(chosen);
   });
-  return html("label", { class: "button", ...attributes }, words, html("input", { type: "file", accept, multiple: "", onchange }));
+  return html("label", { class: "button", "data-picker": "", ...attributes }, words, html("input", { type: "file", accept, multiple: "", onchange }));
 }
 
 export function showDialog(title, wide, extras, ...children) {
@@ -75,6 +103,20 @@ export function showPage(title, file) {
   const href = addressOf("file", file);
   const frame = html("iframe", { src: href, title, "data-key": file, onload: ({ target }) => target.focus() });
   showDialog(title, true, [html("a", { class: "button", href, target: "_blank" }, tr("Open in a new tab"))], frame);
+}
+
+// The server makes each stored page tell of this key, which would otherwise stay in its frame.
+window.addEventListener("message", ({ data: key, source }) => {
+  if (key === "Escape" && source === byId("dialog").querySelector("iframe")?.contentWindow) byId("dialog").close();
+});
+
+export function confirmThen(verb, warning, action) {
+  const close = () => byId("dialog").close();
+  const act = () => {
+    close();
+    return action();
+  };
+  showDialog(verb, false, [], note(warning), row(button(verb, once(verb, act), { class: "primary" }), button(tr("Cancel"), close)));
 }
 
 export function askFor(title, label, text, onanswer) {

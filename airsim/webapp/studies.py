@@ -1,0 +1,128 @@
+"""The requests that start a job, follow it, and use what it has found."""
+
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from pydantic import Field
+
+import airsim
+from airsim import files
+from airsim.api.arguments import seed_of
+from airsim.errors import InputError
+from airsim.language import tr
+from airsim.reading.yamlfile import dump_yaml
+from airsim.scenario import loading
+from airsim.scenario.editing import Document
+from airsim.webapp import inspection, library, offers, typed
+from airsim.webapp.editor import Answer, Change, EditorActions
+from airsim.webapp.folder import PLAYED_PLANS
+from airsim.webapp.messages import worded
+from airsim.webapp.workers import Errand, Job
+
+JobKind = Literal[
+    "run", "odds", "batch", "sweep", "interactions", "plan", "review", "sensitivity", "resume"
+]
+_MOST_CANDIDATES = 8
+
+
+class StudyActions(EditorActions):
+    def start(self, kind: JobKind, title: str, file: str, options: dict[str, Any]) -> Answer:
+        """`file` is a plan, or a result's folder. What is already under way is not begun again."""
+        path = self._folder.inside(file)
+        source = path if path.is_dir() else self._as_on_screen(file)
+        arguments: Answer = options | {"source": source.relative_to(self._folder.path).as_posix()}
+        if "runs" in options:
+            arguments["runs"] = typed.runs(options["runs"])
+        if "seed" in options:
+            arguments["seed"] = typed.seed(options["seed"])
+        with self._lock:
+            for job in self._jobs.all:
+                same = job.errand.name == kind and arguments.items() <= job.errand.arguments.items()
+                if same and job.state == "running":
+                    return self._entry(job)
+            if kind in ("batch", "sweep"):  # Its folder is known by its seed while it runs.
+                arguments["seed"] = seed_of(arguments.get("seed"))
+            job = self._jobs.start(title, file, Errand(kind, arguments), self._note_plan)
+            for earlier in self._jobs.all[:-1]:
+                earlier.dismissed |= earlier.state in ("cancelled", "failed")
+            return self._entry(job)
+
+    def jobs(self, cancel: int | None = None, dismiss: int | None = None) -> Answer:
+        if cancel is not None:
+            self._jobs.cancel(cancel)
+        if dismiss is not None:
+            self._job(dismiss).dismissed = True
+        return {"jobs": list(map(self._entry, self._jobs.all))}
+
+    def discard(self, file: str) -> Answer:
+        with self._lock:
+            unfinished = library.contents(self._folder)["unfinished"]
+            if any(one["file"] == file and self._is_playing(one) for one in unfinished):
+                raise InputError(tr("this batch is being played; cancel it first"))
+            library.discard(self._folder, file)
+        return {}
+
+    def take_orders(
+        self, file: str, revision: int, job: int, offer: int, board: str = ""
+    ) -> Answer:
+        """Nothing of the plan changes but the orders of the flights that the search has changed."""
+        search = self._job(job)
+        if search.file != file or offer not in range(len(search.offers)):
+            raise InputError(tr("the app cannot read this request"))
+        with self._draft(file, revision) as draft:
+            document = Document(draft.text, draft.path)
+        now, then = airsim.load(inspection.as_source(document)), loading.restore(search.searched)
+        orders, lost = offers.carried_over(search.offers[offer]["orders"], then, now)
+        values = offers.with_orders(document.values, orders, now)
+        changes = [
+            Change(keys=[section], value=value)
+            for section, value in values.items()
+            if value != document.values.get(section)
+        ]
+        shown = self.edit(file, revision, changes, board)
+        search.taken = offer
+        search.dismissed = len(search.offers) == 1
+        return shown | {"flightsLeftOut": lost}
+
+    def values_to_try(
+        self, file: str, path: str, among: Annotated[list[str], Field(max_length=_MOST_CANDIDATES)]
+    ) -> Answer:
+        with self._draft(file) as draft:
+            source = inspection.as_source(Document(draft.text, draft.path))
+        return {"values": typed.allowed(airsim.load(source), path, among)}
+
+    def _as_on_screen(self, file: str) -> Path:
+        """A plan that is not saved is kept in a copy, which a report's command can then name."""
+        with self._draft(file) as draft:
+            if draft.path.exists() and not draft.is_unsaved:
+                return draft.path
+            values = inspection.as_source(Document(draft.text, draft.path))
+        folder = self._folder.inside(f"{PLAYED_PLANS}/{files.fingerprint(values)[:10]}")
+        folder.mkdir(parents=True, exist_ok=True)
+        comment = tr("A copy of {file}, as it was played before it was saved.", file=file)
+        return files.write_text(folder / f"{draft.path.stem}.yaml", dump_yaml(values, comment))
+
+    def _job(self, id: int) -> Job:
+        if id not in range(len(self._jobs.all)):
+            raise InputError(tr("the app cannot read this request"))
+        return self._jobs.all[id]
+
+    def _is_playing(self, unfinished: library.Entry) -> bool:
+        return any(
+            job.file == unfinished["file"]
+            or str(job.errand.arguments.get("seed", "")) == unfinished.get("seed")
+            for job in self._jobs.all
+            if job.is_busy
+        )
+
+    def _note_plan(self, job: Job) -> None:
+        if job.page is not None and not self._folder.inside(job.file).is_dir():
+            library.note_plan(self._folder, self._folder.name_of(job.page), job.file)
+
+    def _entry(self, job: Job) -> Answer:
+        told = ("id", "title", "file", "state", "done", "total", "taken", "dismissed")
+        return {key: getattr(job, key) for key in told} | {
+            "page": job.page and self._folder.name_of(job.page),
+            "errors": [worded(one, self._folder) for one in job.problems],
+            "shares": [one["share"] for one in job.offers],
+        }

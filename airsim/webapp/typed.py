@@ -1,0 +1,68 @@
+"""What is typed into the forms of studies. A message names a field as its form does."""
+
+import re
+from collections.abc import Iterable
+from typing import Any
+
+import airsim
+from airsim import limits
+from airsim.errors import InputError, Problem
+from airsim.language import tr
+from airsim.reading.settings import parse_value, split_commas
+from airsim.reading.values import read_whole
+from airsim.scenario.model import Scenario
+from airsim.study.variants import listed_values
+
+_MOST_VALUES_CHECKED = 50
+
+
+def runs(text: str | int) -> int:
+    return _whole(tr("runs"), text, 1, limits.RUNS)
+
+
+def seed(text: str | int | None) -> int | None:
+    if text is None or not str(text).strip():
+        return None
+    return _whole(tr("Seed of the dice"), text, 0, limits.SEED)
+
+
+def days(text: str | int) -> int:
+    return _whole(tr("days"), text, 1, limits.PHASES)
+
+
+def _whole(label: str, text: str | int, low: int, high: int) -> int:
+    """Nobody means a fraction here, so any mark before three digits sets off thousands."""
+    digits = str(text).strip()
+    if re.fullmatch(r"\d{1,3}([\s,.']\d{3})+", digits):
+        digits = re.sub(r"\D", "", digits)
+    try:
+        return read_whole(digits, low, high)
+    except ValueError as error:
+        raise InputError(f"{label.capitalize()}: {error}") from None
+
+
+def values(scenario: Scenario, path: str, text: str) -> list[Any]:
+    """Those to try at that path, with each range spelled out."""
+    label = tr("values").capitalize()
+    try:
+        given = [parse_value(part, "") for part in split_commas(text) if part]
+        found = listed_values(path, given, "")
+    except InputError as error:
+        raise InputError(*(f"{label}: {one.message}" for one in error.errors)) from None
+    for value in found[:_MOST_VALUES_CHECKED]:
+        if faults := _faults(scenario, path, value):
+            raise InputError(*(f"{label}, {value}: {one.message}" for one in faults))
+    return found
+
+
+def allowed(scenario: Scenario, path: str, candidates: Iterable[str]) -> list[str]:
+    """Those that the scenario can have at that path."""
+    return [one for one in candidates if not _faults(scenario, path, parse_value(one, ""))]
+
+
+def _faults(scenario: Scenario, path: str, value: Any) -> tuple[Problem, ...]:
+    try:
+        airsim.load(scenario, overrides={path: value})
+    except InputError as error:
+        return error.errors
+    return ()

@@ -1,0 +1,52 @@
+// Files that a plan names: asking for one that is missing, and offering one that has been corrected.
+import { byId, html, tr } from "../../report/web/dom.js";
+import { editor } from "../../report/web/editor.js";
+import { button, note, row } from "../../report/web/widgets.js";
+import { draft, hasMistakes, request } from "./draft.js";
+import { ask, filePicker, go, once, showDialog, uploadTogether } from "./shell.js";
+
+let lacking = { question: null, files: [] };
+
+// A map's tilesets may come with it, and the chosen file may have any name.
+async function supplyFile({ link, name }, chosen) {
+  const stored = await uploadTogether(chosen, draft.file.slice(0, draft.file.lastIndexOf("/") + 1));
+  const suffix = name.slice(name.lastIndexOf(".")).toLowerCase();
+  await request("relink", { link, stored: stored.find((file) => file.toLowerCase().endsWith(suffix)) ?? stored[0] });
+}
+
+export function missingFileBanners() {
+  if (draft.file === null || !hasMistakes()) return [];
+  const question = JSON.stringify([draft.file, editor.problems]);
+  if (question !== lacking.question) {
+    const own = { question, files: [] };
+    lacking = own;
+    ask("missing", { file: draft.file }).then(({ missing }) => {
+      own.files = missing;
+      editor.drawChances();
+    }, () => null);
+  }
+  return lacking.files.map((file) => html(
+    "div", { class: "missing", "data-key": file.link }, html("span", {}, tr("This plan needs the file {name}, which is not in the app's folder.", file)),
+    filePicker(tr("Choose the file…"), null, (chosen) => supplyFile(file, chosen)),
+  ));
+}
+
+// Tells whether any plan names a file like one of these.
+export async function offerToReaders(chosen, stored) {
+  const answers = await Promise.all(chosen.map(({ name }, index) => ask("readers", { name, stored: stored[index] })));
+  const uses = answers.flatMap(({ readers }, index) => readers.map((reader) => ({ ...reader, stored: stored[index] })));
+  const plans = [...new Set(uses.map(({ file }) => file))];
+  const useIn = async (file) => {
+    byId("dialog").close();
+    for (const use of uses.filter((one) => one.file === file)) await ask("relink", use);
+    go({ file });
+  };
+  if (plans.length) {
+    showDialog(
+      tr("Use {name}?", { name: [...new Set(uses.map((use) => use.stored))].join(", ") }), false, [],
+      note(tr("These plans name a file of that name. Each keeps the file that it has, unless you choose it here.")),
+      ...plans.map((file) => row(button(tr("Use it in {file}", { file }), once("relink", () => useIn(file))))),
+    );
+  }
+  return plans.length > 0;
+}
