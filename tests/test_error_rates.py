@@ -33,6 +33,7 @@ from airsim.study.review.choices import Scales
 from airsim.study.review.moments import Cuts
 from airsim.study.review.positions import Positions
 from airsim.tabletop.record import Decided, Rolled
+from airsim.webapp import tasks
 
 MARGIN, WIN = "side.red.margin", "side.red.win"
 AIM = Aim("red", MARGIN, 1)
@@ -456,3 +457,24 @@ def test_a_campaign_of_two_raids():
     campaign = {"phases": [write("raid.json", json.dumps(raid))] * 2}
     found = (airsim.campaign(campaign, runs=15, seed=seed).metrics for seed in range(150))
     assert_seldom(misses(SimpleNamespace(**one["phase.2.site.hut.damage"]), 4) for one in found)
+
+
+def test_a_plan_that_equals_the_pinned_one_in_any_of_the_apps_looks(game, lots):
+    def trial():
+        plan, pinned = EVEN.draw(lots, (2, 1500))
+        figures = {
+            MARGIN: (plan, pinned),
+            WIN: (1.0 * (plan > 0), 1.0 * (pinned > 0)),
+            "side.blue.win": (1.0 * (plan < 0), 1.0 * (pinned < 0)),
+        }
+        return any(
+            tasks.surely_moved(
+                {
+                    name: Gap(game.columns[name]).add(own[:runs], other[:runs]).estimate()
+                    for name, (own, other) in figures.items()
+                }
+            )
+            for runs in (15, 45, 150, 450, 1500)
+        )
+
+    assert_seldom(trial() for _ in range(400))
