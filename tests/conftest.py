@@ -6,6 +6,7 @@ import pytest
 from chromium import browser, visit  # noqa: F401 - fixtures
 from hypothesis import HealthCheck, settings
 from inapp import app, enter  # noqa: F401 - fixtures
+from webdrivers import window  # noqa: F401 - a fixture
 
 from airsim.cli import execute
 
