@@ -1,5 +1,6 @@
 """The replay and the report, in a real browser."""
 
+import re
 from itertools import combinations
 from pathlib import Path
 
@@ -330,3 +331,25 @@ def test_open_hands_the_page_to_the_browser(cli, monkeypatch):
     monkeypatch.setattr("webbrowser.open", lambda url: opened.append(url) or True)
     cli("run", "recon", "--no-plots", "--out", "o", "--open")
     assert opened == [Path("o/replay.html").resolve().as_uri()]
+
+
+@pytest.mark.parametrize("width", [390, 1280])
+def test_no_name_runs_off_the_map_or_lies_under_a_fights_star(visit, width):
+    places = {"Верхнебаканский перевал": "0102", "Нижнебаканская станица": "2413"}
+    run = airsim.run(
+        "june-22", seed=1, overrides={"map.places": places}, out="o", plots=None, lang="ru"
+    )
+    fights = [number for number, event in enumerate(run.events) if event["type"] == "fight_opened"]
+    page = visit("o/replay.html", f"#event={fights[-1]}", width)
+    stage = page.locator("#stage").bounding_box()
+    names = page.locator("#stage text", has_text=re.compile("[а-я]{4}")).all()
+    assert {*places, "Западный", "Южный"} <= {name.text_content() for name in names}
+    for name in names:
+        box = name.bounding_box()
+        for start, size in ("x", "width"), ("y", "height"):
+            assert stage[start] <= box[start] <= stage[start] + stage[size] - box[size]
+    under_a_star = """() => [...document.querySelectorAll("#sites text")].filter((name) => {
+        const { x, y, width, height } = name.getBoundingClientRect();
+        return document.elementFromPoint(x + width / 2, y + height / 2).closest("#fights"); })
+        .map((name) => name.textContent)"""
+    assert (page.locator("#fights path").count() > 0, page.evaluate(under_a_star)) == (True, [])

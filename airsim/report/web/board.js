@@ -58,9 +58,6 @@ function drawHexes() {
     const own = [...hexes.keys()].filter((index) => hexes[index][4] === colour);
     layer.append(...hexPaths(own, { fill: colour ?? (picture ? "none" : "#fbfaf6"), "fill-opacity": picture ? 0.5 : 1 }));
   }
-  for (const [x, y, number, label] of hexes) {
-    if (label !== number) layer.append(svg("text", { class: "place", x: x * UNITS, y: (y + 0.4) * UNITS }, label));
-  }
   layer.append(svg("g", { id: "numbers" }));
   return tilesOf(hexes.keys()).map((own) => ({ hexes: own, numbers: null }));
 }

@@ -105,7 +105,7 @@ export class Counters {
         y >= margin * height && y <= this.board.height - margin * height;
       const free = (nudge) => {
         const spot = spotFor(nudge);
-        return (inView(spot, 0.45) || !inView(home, 0)) && !taken.some((other) => overlap(spot, other));
+        return (inView(spot, 0.5) || !inView(home, 0)) && !taken.some((other) => overlap(spot, other));
       };
       // Keeping its last place while it moves stops a counter from flickering.
       const moving = home.x !== counter.x || home.y !== counter.y;

@@ -1,5 +1,5 @@
-// Sites, airfields, objectives, and the fire between sites and flights, as they stand at the current event.
-import { byId, hexAt, isCharted, sideColour, svg, tr } from "./dom.js";
+// Sites, airfields, objectives, named hexes, and the fire between sites and flights, as they stand at the current event.
+import { byId, data, hexAt, isCharted, sideColour, svg, tr } from "./dom.js";
 import { standing } from "./setting.js";
 
 const SITE_SHAPES = { airfield: "M-7-7H7V7H-7z", flak: "M0-9L9 7H-9z", target: "M0-9L9 0L0 9L-9 0z" };
@@ -8,6 +8,7 @@ const FLAG_ROWS = [-8, 9, -25, 26];
 // Where to try a label: to the left, in the middle or to the right, and so far down.
 const BY_A_SITE = [[0, 16], [0, -22], [0, 29], [0, -35]];
 const BY_A_FLAG = [[1, -2], [0, -15], [0, 15], [-1, -2], [0, -28], [0, 28], [0, 41]];
+const MOST_PLACES_NAMED = 60;
 const BAR_WIDTH = 24;
 const LINE_HEIGHT = 13;
 export const STAR = "M0-30L7-12L26-15L14 0L26 15L7 12L0 30L-7 12L-26 15L-14 0L-26-15L-7-12z";
@@ -15,6 +16,15 @@ export const STAR = "M0-30L7-12L26-15L14 0L26 15L7 12L0 30L-7 12L-26 15L-14 0L-2
 export function overlap(one, other) {
   return Math.abs(one.x - other.x) < (one.width + other.width) / 2 - 0.5 &&
     Math.abs(one.y - other.y) < (one.height + other.height) / 2 - 0.5;
+}
+
+const ruler = document.createElement("canvas").getContext("2d");
+const FONT_FAMILY = getComputedStyle(document.body).fontFamily;
+
+// With its white outline. `style` is as stage.css has it for that kind of label.
+function labelWidth(text, style) {
+  ruler.font = `${style} 11px ${FONT_FAMILY}`;
+  return ruler.measureText(text).width + 4;
 }
 
 function siteLabel(site) {
@@ -48,6 +58,10 @@ export class Sites {
       .filter((one) => one.hex);
     const { x, y, pixels, width, height } = this.board;
     const view = JSON.stringify([x, y, pixels, width, height, sites.map((site) => [site.hex, siteLabel(site)]), objectives]);
+    if (data.board !== this.drawnOn) {
+      [this.drawnOn, this.view] = [data.board, null];
+      this.namedHexes = data.board.hexes.filter(([, , number, name]) => name !== number);
+    }
     if (view !== this.view) {
       this.view = view;
       this.draw(sites, objectives);
@@ -64,7 +78,9 @@ export class Sites {
       crowds.set(String(hex), before + 1);
       return { x: x + 13, y: y + FLAG_ROWS[before % FLAG_ROWS.length], width: 14, height: 16 };
     });
-    this.boxes = [...marks, ...flags];
+    const [buttons, stage] = ["zoom", "stage"].map((id) => byId(id).getBoundingClientRect());
+    const zoom = { x: buttons.x - stage.x + buttons.width / 2, y: buttons.y - stage.y + buttons.height / 2, width: buttons.width, height: buttons.height };
+    this.boxes = [...marks, ...flags, zoom];
     const group = ({ x, y }, side, attributes, ...children) => (
       svg("g", { transform: `translate(${x} ${y})`, fill: sideColour(side), ...attributes }, ...children)
     );
@@ -73,29 +89,45 @@ export class Sites {
         marks[index], site.side, { "data-site": site.id, "data-strength": site.strength, "data-hex": hexAt(site.hex).label },
         svg("path", { class: "mark", d: SITE_SHAPES[site.kind] }),
         ...damageMarks(site),
-        this.label(marks[index], siteLabel(site), BY_A_SITE),
+        this.label(marks[index], siteLabel(site), BY_A_SITE, "bold"),
       )),
       ...objectives.map((objective, index) => group(
         flags[index], objective.side,
         { class: "objective", "data-objective": objective.id, "data-scored": objective.scored, "data-hex": hexAt(objective.hex).label },
         svg("path", { d: FLAG, stroke: sideColour(objective.side) }),
-        this.label(flags[index], `${objective.shortName}: ${standing(objective)}`, BY_A_FLAG, true),
+        this.label(flags[index], `${objective.shortName}: ${standing(objective)}`, BY_A_FLAG, "normal", true),
       )),
     );
+    this.drawPlaces(sites);
+  }
+
+  // Their names take what room is left, and push no counter off its hex.
+  drawPlaces(sites) {
+    const boxes = [...this.boxes];
+    const places = this.namedHexes.filter(([, , , name]) => !sites.some((site) => site.shortName === name && hexAt(site.hex).label === name))
+      .map(([x, y, , name]) => ({ ...this.board.onScreen({ x, y }), name })).filter((place) => this.isInSight(place));
+    byId("places").replaceChildren(...(places.length > MOST_PLACES_NAMED ? [] : places).map((place) => svg(
+      "g", { transform: `translate(${place.x} ${place.y})` }, this.label(place, place.name, BY_A_SITE, "italic", true),
+    )));
+    this.boxes = boxes;
+  }
+
+  isInSight({ x, y }) {
+    return x > 0 && x < this.board.width && y > 0 && y < this.board.height;
   }
 
   // Text by a mark, in the first of these spots that is free. An optional label needs one.
-  label({ x, y }, text, spots, optional = false) {
-    const half = text.length * (optional ? 3.1 : 3.5);
-    const inside = x > 0 && x < this.board.width;
+  label({ x, y }, text, spots, style, optional = false) {
+    const half = labelWidth(text, style) / 2;
+    const inside = this.isInSight({ x, y });
     const places = spots.map(([side, down]) => {
       const middle = x + side * (half + 9);
       const kept = inside ? Math.min(Math.max(middle, half), this.board.width - half) : middle;
       return { x: kept, y: y + down, width: 2 * half, height: LINE_HEIGHT };
-    });
+    }).filter((place) => !inside || (place.y > LINE_HEIGHT / 2 && place.y < this.board.height - LINE_HEIGHT / 2));
     const free = places.find((place) => !this.boxes.some((other) => overlap(place, other)));
     if (optional && !free) return null;
-    const box = free ?? places[0];
+    const box = free ?? places[0] ?? { x, y, width: 2 * half, height: LINE_HEIGHT };
     this.boxes.push(box);
     return svg("text", { x: box.x - x, y: box.y - y + 4 }, text);
   }
