@@ -4,6 +4,8 @@ A flag is its argument's name, so the rest of the library speaks only of argumen
 """
 
 import re
+import shlex
+import sys
 from collections.abc import Mapping
 from typing import Any
 
@@ -20,7 +22,8 @@ def flag(argument: str) -> str:
 
 def command(name: str, *subjects: object, **arguments: Any) -> str:
     """A list repeats its flag, a mapping gives PATH=VALUE settings, and None is left out."""
-    words = list(subjects)
+    # A file whose name begins with a dash would be taken for an option.
+    words: list[object] = [re.sub("^-", "./-", str(subject)) for subject in subjects]
     for argument, value in arguments.items():
         if isinstance(value, bool):
             words += [flag(argument)] * value
@@ -32,13 +35,21 @@ def command(name: str, *subjects: object, **arguments: Any) -> str:
 
 
 def _quoted(argument: object) -> str:
-    """Double quotes, where they suffice, since cmd, PowerShell and sh all take them."""
+    """For the system's own shell. Double quotes come first, since every shell takes them."""
     text = str(argument)
     if re.fullmatch(r"[\w./=:+-]+", text):
         return text
-    if re.search(r'["$`!]|\\\\|\\$', text):
-        return "'" + text.replace("'", "'\\''") + "'"
-    return f'"{text}"'
+    if sys.platform == "win32":
+        return _for_cmd(text)
+    return shlex.quote(text) if re.search(r'["$`!]|\\\\|\\$', text) else f'"{text}"'
+
+
+def _for_cmd(text: str) -> str:
+    """cmd.exe knows only double quotes, and expands %NAME% even between them."""
+    parts = text.split("%") if text.count("%") > 1 else [text]
+    # A quote is doubled, and so are backslashes that stand before a quote.
+    escaped = [re.sub(r'(\\+)(?="|\Z)', r"\1\1", part).replace('"', '""') for part in parts]
+    return "^%".join(f'"{part}"' for part in escaped)
 
 
 def value_text(value: Any) -> str:

@@ -110,11 +110,79 @@ def test_size_and_layout(axis, index, layout):
     assert (board.columns, board.rows, board.layout) == (3, 2, layout)
 
 
-def test_the_top_visible_tile_with_a_name_gives_the_terrain():
-    hidden = f'<group visible="0">{layer([2] * 6)}</group>'
-    above = f"<group><objectgroup/><group>{layer([3, 9, 0, 0, 0, 0])}</group></group>"
-    found = terrain(airsim.load(document(tmx(layer() + above + hidden))))
-    assert found == TERRAIN | {"Grass": [(2, 2)], "Sea": [(1, 1), (1, 2)]}
+def doubts(file):
+    return [one.message for one in airsim.load(document(file)).notices if one.code == "tiled_doubt"]
+
+
+@pytest.mark.parametrize("unseen", ['visible="0"', 'opacity="0"'])
+def test_the_top_visible_tile_with_a_name_gives_the_terrain(unseen):
+    hidden = f"<group {unseen}>{layer([2] * 6)}</group>{layer([2] * 6, unseen)}"
+    above = f"<group><objectgroup/><group>{layer([2, 9, 0, 1, 0, 0])}</group></group>"
+    found = terrain(airsim.load(document(file := tmx(layer() + above + hidden))))
+    assert found == {"Grass": [(1, 2), (2, 2)], "Лес": [(1, 1), (2, 1)], "tile 9": [(3, 2)]}
+    assert doubts(file) == []
+
+
+def test_a_tile_that_only_its_picture_names_hides_no_terrain():
+    road = '<tile id="3"><image source="road.png"/></tile>'
+    file = tmx(layer() + layer([4, 0, 4, 4, 4, 0]), f"<tileset>{TILES}{road}</tileset>")
+    found = terrain(airsim.load(document(file)))
+    assert (found["Grass"], found["road"]) == (TERRAIN["Grass"], [(1, 2), (3, 1)])
+    over_grass, over_sea = doubts(file)
+    assert "taken to be 'Grass'; if that is wrong, give 'road' a class" in over_grass
+    assert "taken to be 'road'; if that is wrong, give 'Sea' a class" in over_sea
+
+
+def test_terrain_sets_name_their_tiles():
+    corners = [[0, 1, 0, 1, 0, 1, 0, 1], [0, 2, 0, 1, 0, 2, 0, 2]]
+    as_xml = "".join(
+        f'<wangtile tileid="{id}" wangid="{",".join(map(str, marks))}"/>'
+        for id, marks in enumerate(corners)
+    )
+    colours = '<wangcolor name="Forest"/><wangcolor name="Гора"/>'
+    roads = '<wangcolor name="Road"/><wangtile tileid="2" wangid="1,0,0,0,1,0,0,0"/>'
+    sets = f'<wangset type="edge">{roads}</wangset><wangset>{colours}{as_xml}</wangset>'
+    before_1_5 = (
+        '<terraintypes><terrain name="Forest"/><terrain name="Гора"/></terraintypes>'
+        '<tile id="0" terrain="0,0,,0"/><tile id="1" terrain="1,0,1,1"/>'
+    )
+    as_json = {
+        "colors": [{"name": "Forest"}, {"name": "Гора"}],
+        "wangtiles": [{"tileid": id, "wangid": marks} for id, marks in enumerate(corners)],
+    }
+    cells = [1, 2, 0, 0, 0, 0]
+    for write in (
+        lambda: tmx(
+            layer(cells) + layer([3, *[0] * 5]), f"<tileset><wangsets>{sets}</wangsets></tileset>"
+        ),
+        lambda: tmx(layer(cells), f"<tileset>{before_1_5}</tileset>"),
+        lambda: tmj([{"data": cells}], [{"wangsets": [as_json]}]),
+    ):
+        assert terrain(airsim.load(document(write()))) == {"Forest": [(1, 1)], "Гора": [(2, 1)]}
+
+
+# The hexes are 32 by 28 pixels or 28 by 32, so their lines lie 24 apart.
+@pytest.mark.parametrize(
+    ("axis", "index", "x", "y", "shown"),
+    [
+        ("x", "odd", 3, -8, [(1, 1), (2, 1)]),
+        ("x", "odd", 0, 28, [(1, 2), (2, 2)]),
+        ("x", "odd", 24, 14, [(2, 1), (3, 2)]),
+        ("x", "even", 24, 14, [(2, 2), (3, 1)]),
+        ("y", "odd", 14, 24, [(1, 2), (2, 2)]),
+        ("y", "even", 14, 24, [(2, 2), (3, 2)]),
+        ("x", "odd", 48, 0, [(3, 1)]),
+    ],
+)
+def test_an_offset_moves_tiles_to_the_hexes_where_tiled_shows_them(axis, index, x, y, shown):
+    width, height = (32, 28) if axis == "x" else (28, 32)
+    moved = layer([1, 1, 0, 0, 0, 0], f'offsety="{y}"')
+    file = tmx(
+        f'<group offsetx="{x}">{moved}</group>',
+        staggeraxis=axis, staggerindex=index, tilewidth=width, tileheight=height, hexsidelength=16,
+    )  # fmt: skip
+    assert terrain(airsim.load(document(file))) == {"Grass": shown}
+    assert len(doubts(file)) == 2 - len(shown)
 
 
 @pytest.mark.parametrize(

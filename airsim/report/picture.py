@@ -1,20 +1,29 @@
 """The user's picture of the board."""
 
+import struct
+
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image, ImageOps
+from PIL import ExifTags, Image
 
 from airsim.board import Board
+from airsim.errors import hushed
 from airsim.report import geometry
 from airsim.scenario.mapspec import PictureSpec
 
 _LONGEST_SIDE = 2400
+# By the orientation that a camera notes in a photo.
+_TURNS = {
+    2: Image.Transpose.FLIP_LEFT_RIGHT, 3: Image.Transpose.ROTATE_180,
+    4: Image.Transpose.FLIP_TOP_BOTTOM, 5: Image.Transpose.TRANSPOSE,
+    6: Image.Transpose.ROTATE_270, 7: Image.Transpose.TRANSVERSE, 8: Image.Transpose.ROTATE_90,
+}  # fmt: skip
 
 
 def board_picture(spec: PictureSpec, board: Board) -> Image.Image:
     """The part of it that lies under the grid, no larger than a screen needs."""
-    with Image.open(spec.file) as file:
-        picture = _in_eight_bits(ImageOps.exif_transpose(file)).convert("RGBA")
+    with hushed(), Image.open(spec.file) as file:
+        picture = _in_eight_bits(_upright(file)).convert("RGBA")
     width, height = picture.size
     left, top = int(spec.left * width), int(spec.top * height)
     right, bottom = (
@@ -26,6 +35,15 @@ def board_picture(spec: PictureSpec, board: Board) -> Image.Image:
     if spec.corners:
         picture = _straightened(picture, spec, board)
     return Image.alpha_composite(Image.new("RGBA", picture.size, "white"), picture).convert("RGB")
+
+
+def _upright(photo: Image.Image) -> Image.Image:
+    """Pillow's `exif_transpose` also writes the camera's notes back, and fails on odd ones."""
+    try:
+        turn = _TURNS.get(photo.getexif().get(ExifTags.Base.Orientation, 1))
+    except (SyntaxError, ValueError, struct.error):  # The notes are damaged, but not the picture.
+        turn = None
+    return photo if turn is None else photo.transpose(turn)
 
 
 def _straightened(photo: Image.Image, spec: PictureSpec, board: Board) -> Image.Image:

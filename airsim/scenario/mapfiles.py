@@ -9,7 +9,9 @@ from airsim.language import tr
 from airsim.reading.nodes import Node
 from airsim.scenario.overrides import ORIGIN
 
-_FORMATS = ("PNG", "JPEG")
+_FORMATS = ("PNG", "JPEG", "WEBP")
+# What the bytes of a HEIC photo begin with, after the length of its first block.
+_HEIC = (b"ftyphei", b"ftyphev", b"ftypmif", b"ftypmsf")
 
 
 def include_tiled(root: Node, folder: Path, problems: list[Problem]) -> None:
@@ -18,13 +20,17 @@ def include_tiled(root: Node, folder: Path, problems: list[Problem]) -> None:
     for wanted in ("map", "from"):  # The keys may not have been tidied yet.
         entries = {spelling.keyword(key): child for key, child in node.entries().items()}
         node = entries.get(wanted, Node(None))
-    if isinstance(node.value, str) and node.value:
-        from airsim.scenario.tiled import read_tiled  # It needs NumPy, which is slow to import.
+    if not node.value:
+        return
+    from airsim.scenario.tiled import ImportedMap, read_tiled  # NumPy is slow to import.
 
+    if isinstance(node.value, str):
         try:
             node.value = read_tiled(_path(node, folder))
         except InputError as error:
             problems += [one if one.line else node.problem(str(one)) for one in error.errors]
+    if isinstance(node.value, ImportedMap):
+        problems += node.value.notices
 
 
 def locate_picture(node: Node, folder: Path, problems: list[Problem]) -> None:
@@ -34,7 +40,7 @@ def locate_picture(node: Node, folder: Path, problems: list[Problem]) -> None:
     if fault := _picture_fault(path := _path(node, folder)):
         problems.append(
             node.problem(
-                tr("cannot read {file!r} as a PNG or JPEG: {reason}", file=node.value, reason=fault)
+                tr("cannot read {file!r} as a picture: {reason}", file=node.value, reason=fault)
             )
         )
     else:
@@ -64,7 +70,7 @@ def _picture_fault(path: Path) -> str:
 
 @lru_cache(8)
 def _decoding_fault(path: Path, _edition: object, _language: str) -> str:
-    from PIL import Image  # Few scenarios have a picture, and the import takes time.
+    from PIL import Image, UnidentifiedImageError  # It is slow, and few scenarios need it.
 
     try:
         with (
@@ -75,9 +81,17 @@ def _decoding_fault(path: Path, _edition: object, _language: str) -> str:
                 return tr("it is over the limit of {limit:,} pixels", limit=limits.PICTURE_PIXELS)
             if picture.format == "PNG":
                 picture.verify()
-            else:  # A JPEG has no checksums, so only decoding it shows a cut. A small copy will do.
+            else:  # With no checksums, only decoding shows a cut. A small copy will do.
                 picture.draft(None, (1, 1))
                 picture.load()
+    except UnidentifiedImageError:
+        with path.open("rb") as file:
+            if file.read(12)[4:].startswith(_HEIC):
+                return tr(
+                    "it is a HEIC photo; export it as a JPEG, or on an iPhone choose "
+                    "Settings, Camera, Formats, Most Compatible and take it again"
+                )
+        return tr("it is not a PNG, JPEG or WebP; save it as one of those")
     except (OSError, ValueError, SyntaxError, Image.DecompressionBombError) as error:
         return reason_of(error)
     return ""

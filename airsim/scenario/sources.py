@@ -2,6 +2,7 @@
 
 import glob
 import os
+import re
 from collections.abc import Collection, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
@@ -51,7 +52,9 @@ def kind_of(path: Path) -> str:
 
 
 def stem(path: Path) -> str:
-    return path.stem if kind_of(path) == "scenario" else Path(path.stem).stem
+    """The file's name as text. An archive made on Windows can leave one that is not Unicode."""
+    name = path.stem if kind_of(path) == "scenario" else Path(path.stem).stem
+    return re.sub("[\ud800-\udfff]", "\ufffd", name)
 
 
 def shipped(kind: str = "scenario") -> dict[str, Path]:

@@ -1,150 +1,98 @@
 """A hexagonal map from the editor Tiled: its size, its layout and the terrain of each hex."""
 
 import base64
-import json
+import math
 import zlib
 from bisect import bisect_right
 from collections.abc import Iterator
+from dataclasses import dataclass
 from functools import cache
-from pathlib import Path, PureWindowsPath
-from typing import Annotated, Any, Literal, TypeVar
-from xml.etree import ElementTree
+from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
-from pydantic import AliasChoices, Field, ValidationError
 
-from airsim import limits, spelling
-from airsim.errors import InputError, Problem
+from airsim import limits
+from airsim.errors import InputError, Notice, Problem
 from airsim.language import tr
-from airsim.reading.text import read_text
-from airsim.reading.values import Spec
+from airsim.reading.nodes import notices_in
 from airsim.scenario.mapspec import TiledMap
+from airsim.scenario.tiledfile import Chunk, Layer, Map, TileName, Tileset, read_map, read_tileset
 
 Tiles = NDArray[np.uint32]
 Patch = tuple[int, int, Tiles]  # the x and y of its top left cell, and its rows
-Part = TypeVar("Part", bound=Spec)
 _WITHOUT_FLAGS = 0x0FFFFFFF  # The top four bits turn and flip the tile's picture.
-_NAMING_PROPERTIES = ("terrain", "type", "class", "kind", "name")
-_XML_LISTS = {
-    "layer": "layers",
-    "group": "layers",
-    "tileset": "tilesets",
-    "tile": "tiles",
-}
+_MOST_DOUBTS = 10
 
 
-class _Property(Spec):
-    name: str
-    type: str = "string"
-    value: Any = None
+@dataclass(frozen=True)
+class ImportedMap(TiledMap):
+    notices: tuple[Notice, ...]
 
 
-class _Tile(Spec):
-    id: int = 0
-    kind: str = Field("", validation_alias=AliasChoices("class", "type"))
-    image: str = ""
-    properties: list[_Property] = Field(default_factory=list)
-
-    def terrain(self) -> str:
-        texts = {
-            one.name.casefold(): one.value
-            for one in self.properties
-            if one.type == "string" and isinstance(one.value, str)
-        }
-        names = [texts.get("terrain"), self.kind, *map(texts.get, _NAMING_PROPERTIES)]
-        names += [PureWindowsPath(self.image).stem, *(texts.values() if len(texts) == 1 else ())]
-        return next(filter(None, (spelling.identifier(name or "") for name in names)), "")
-
-
-class _Tileset(Spec):
-    firstgid: int = 1
-    source: str = ""
-    tiles: list[_Tile] = Field(default_factory=list)
-
-
-class _Tiles(Spec):
-    x: int = 0
-    y: int = 0
-    width: Annotated[int, Field(ge=0)] = 0
-    height: Annotated[int, Field(ge=0)] = 0
-    data: str | list[int] | None = None
-
-
-class _TileLayer(_Tiles):
-    type: Literal["tilelayer", "group", "objectgroup", "imagelayer"] = "tilelayer"
-    name: str = ""
-    visible: bool = True
-    encoding: Literal["csv", "base64"] = "csv"
-    compression: Literal["", "zlib", "gzip", "zstd"] = ""
-    chunks: list[_Tiles] = Field(default_factory=list)
-    layers: list["_TileLayer"] = Field(default_factory=list)
-
-
-class _Map(Spec):
-    width: Annotated[int, Field(ge=0)]
-    height: Annotated[int, Field(ge=0)]
-    staggeraxis: Literal["x", "y"] = "y"
-    staggerindex: Literal["odd", "even"] = "odd"
-    infinite: bool = False
-    tilesets: list[_Tileset] = Field(default_factory=list)
-    layers: list[_TileLayer] = Field(default_factory=list)
-
-
-def read_tiled(path: Path) -> TiledMap:
-    document = _document(path)
-    orientation = document.get("orientation")
+def read_tiled(path: Path) -> ImportedMap:
+    problems: list[Problem] = []
+    tiled, doubts = read_map(path, problems), list[str]()
     try:
-        if not isinstance(orientation, str):
-            raise ValueError(tr("this is not a Tiled map: it has no orientation"))
-        if orientation != "hexagonal":
-            raise ValueError(
-                tr(
-                    "this map is {orientation}, not hexagonal; "
-                    "in Tiled, set its orientation to Hexagonal (Staggered)",
-                    orientation=orientation[:40],
-                )
-            )
-        return _board(_checked(_Map, document, path), path.parent)
+        if not tiled.infinite:
+            _check_size(tiled.width, tiled.height)
+        patches = list(_patches(tiled, doubts))
+        area = _painted_area(patches) if tiled.infinite else (0, 0, tiled.width, tiled.height)
+        left, top, columns, rows = area
+        _check_size(columns, rows)
+        names = _tile_names(patches, tiled.tilesets, path.parent, problems)
+        terrain = _terrain(patches, area, names, doubts)
     except InputError:
         raise
     except ValueError as error:
         raise InputError(Problem(str(error), str(path))) from None
-
-
-def _board(tiled: _Map, folder: Path) -> TiledMap:
-    if not tiled.infinite:
-        _check_size(tiled.width, tiled.height)
-    patches = list(_patches(tiled))
-    left, top, columns, rows = (
-        _painted_area(patches) if tiled.infinite else (0, 0, tiled.width, tiled.height)
-    )
-    _check_size(columns, rows)
-    used = sorted({number for *_, tiles in patches for number in np.unique(tiles).tolist()} - {0})
-    if len(used) > limits.VALUES:
-        raise ValueError(
-            tr("the map is over the limit of {limit:,} different tiles", limit=limits.VALUES)
-        )
-    names = _terrain_names(used, tiled.tilesets, folder)
-    named = np.array(list(names), np.uint32)
-    # The top tile shows, but a decoration with no name does not hide the terrain under it.
-    any_tile, named_tile = np.zeros((2, rows, columns), np.uint32)
-    for x, y, tiles in patches:
-        area = np.s_[y - top : y - top + len(tiles), x - left : x - left + tiles.shape[1]]
-        if min(x - left, y - top) < 0 or any_tile[area].shape != tiles.shape:
-            raise ValueError(tr("a layer has tiles outside the map"))
-        np.copyto(any_tile[area], tiles, where=tiles > 0)
-        np.copyto(named_tile[area], tiles, where=np.isin(tiles, named))
-    terrain: dict[str, list[tuple[int, int]]] = {}
-    for column, numbers in enumerate(np.where(named_tile, named_tile, any_tile).T.tolist(), 1):
-        for row, number in enumerate(numbers, 1):
-            if number:
-                terrain.setdefault(names.get(number, f"tile {number}"), []).append((column, row))
     # Tiled counts from 0, so its odd lines are our even ones, unless the origin moves by one.
     flat = tiled.staggeraxis == "x"
     even = (tiled.staggerindex == "odd") == ((left if flat else top) % 2 == 0)
     layout = f"{'flat' if flat else 'pointy'}-{'even' if even else 'odd'}"
-    return TiledMap(columns, rows, layout, terrain)
+    problems += [Notice(doubt, str(path), code="tiled_doubt") for doubt in doubts]
+    return ImportedMap(columns, rows, layout, terrain, notices_in(problems))
+
+
+def _terrain(
+    patches: list[Patch],
+    area: tuple[int, int, int, int],
+    names: dict[int, TileName],
+    doubts: list[str],
+) -> dict[str, list[tuple[int, int]]]:
+    """The top tile shows, but one that may be an ornament does not hide the terrain under it."""
+    left, top, columns, rows = area
+    named = np.array(list(names), np.uint32)
+    sure = np.array([number for number in names if names[number].is_terrain], np.uint32)
+    any_tile, named_tile, under_named, sure_tile = np.zeros((4, rows, columns), np.uint32)
+    for x, y, tiles in patches:
+        cells = np.s_[y - top : y - top + len(tiles), x - left : x - left + tiles.shape[1]]
+        is_named = np.isin(tiles, named)
+        np.copyto(any_tile[cells], tiles, where=tiles > 0)
+        np.copyto(under_named[cells], named_tile[cells], where=is_named)
+        np.copyto(named_tile[cells], tiles, where=is_named)
+        np.copyto(sure_tile[cells], tiles, where=np.isin(tiles, sure))
+    taken = np.where(sure_tile, sure_tile, np.where(named_tile, named_tile, any_tile))
+    passed = np.where(taken == named_tile, under_named, named_tile)
+    unsure = (passed > 0) & (named_tile != sure_tile)
+    pairs = dict.fromkeys(zip(taken[unsure].tolist(), passed[unsure].tolist(), strict=True))
+    rivals = dict.fromkeys((names[one].text, names[other].text) for one, other in pairs)
+    doubts += [
+        tr(
+            "where the tiles {taken!r} and {other!r} share a hex, its terrain is taken to be "
+            "{taken!r}; if that is wrong, give {other!r} a class in Tiled",
+            taken=one,
+            other=other,
+        )
+        for one, other in [pair for pair in rivals if pair[0] != pair[1]][:_MOST_DOUBTS]
+    ]
+    terrain: dict[str, list[tuple[int, int]]] = {}
+    for column, numbers in enumerate(taken.T.tolist(), 1):
+        for row, number in enumerate(numbers, 1):
+            if number:
+                name = names[number].text if number in names else f"tile {number}"
+                terrain.setdefault(name, []).append((column, row))
+    return terrain
 
 
 def _check_size(columns: int, rows: int) -> None:
@@ -172,15 +120,17 @@ def _painted_area(patches: list[Patch]) -> tuple[int, int, int, int]:
     return left, top, right - left, bottom - top
 
 
-def _visible(layers: list[_TileLayer]) -> Iterator[_TileLayer]:
+def _visible(layers: list[Layer], x: float = 0, y: float = 0) -> Iterator[Layer]:
+    """The tile layers, each with the offsets of its groups added to its own."""
     for layer in layers:
-        if layer.visible and layer.type == "group":
-            yield from _visible(layer.layers)
-        elif layer.visible and layer.type == "tilelayer":
-            yield layer
+        right, down = x + layer.offsetx, y + layer.offsety
+        if layer.visible and layer.opacity > 0 and layer.type == "group":
+            yield from _visible(layer.layers, right, down)
+        elif layer.visible and layer.opacity > 0 and layer.type == "tilelayer":
+            yield layer.model_copy(update={"offsetx": right, "offsety": down})
 
 
-def _patches(tiled: _Map) -> Iterator[Patch]:
+def _patches(tiled: Map, doubts: list[str]) -> Iterator[Patch]:
     """The painted part of each layer or chunk, from the bottom layer up."""
     chunks = [
         (layer, chunk)
@@ -205,13 +155,60 @@ def _patches(tiled: _Map) -> Iterator[Patch]:
                     reason=str(error)[:100],
                 )
             ) from None
-        if tiles.any():
-            top, bottom = np.flatnonzero(tiles.any(axis=1))[[0, -1]].tolist()
-            left, right = np.flatnonzero(tiles.any(axis=0))[[0, -1]].tolist()
-            yield chunk.x + left, chunk.y + top, tiles[top : bottom + 1, left : right + 1]
+        if (_on_map(chunk.x, chunk.y, tiles, tiled) != tiles).any():
+            raise ValueError(tr("a layer has tiles outside the map"))
+        for x, y, moved in _as_shown(chunk.x, chunk.y, tiles, layer, tiled):
+            kept = _on_map(x, y, moved, tiled)
+            if (kept != moved).any():
+                message = tr(
+                    "the offset of the layer {name!r} puts tiles off the map; they are left out",
+                    name=layer.name,
+                )
+                doubts.append(message)
+            if kept.any():
+                top, bottom = np.flatnonzero(kept.any(axis=1))[[0, -1]].tolist()
+                left, right = np.flatnonzero(kept.any(axis=0))[[0, -1]].tolist()
+                yield x + left, y + top, kept[top : bottom + 1, left : right + 1]
 
 
-def _decoded(chunk: _Tiles, layer: _TileLayer) -> Tiles:
+def _on_map(x: int, y: int, tiles: Tiles, tiled: Map) -> Tiles:
+    if tiled.infinite:
+        return tiles
+    rows, columns = np.ogrid[: len(tiles), : tiles.shape[1]]
+    inside = (
+        (rows >= -y) & (rows < tiled.height - y) & (columns >= -x) & (columns < tiled.width - x)
+    )
+    return np.where(inside, tiles, np.uint32(0))
+
+
+def _as_shown(x: int, y: int, tiles: Tiles, layer: Layer, tiled: Map) -> Iterator[Patch]:
+    """An offset takes each tile to the nearest hex, which differs for odd and even lines."""
+    if not (layer.offsetx or layer.offsety):
+        yield x, y, tiles
+        return
+    flat = tiled.staggeraxis == "x"
+    # A line is a column of a flat-topped map, or a row of a pointy-topped one.
+    sizes, offsets = (tiled.tilewidth, tiled.tileheight), (layer.offsetx, layer.offsety)
+    across, along = (0, 1) if flat else (1, 0)
+    lines = offsets[across] / ((sizes[across] + tiled.hexsidelength) / 2)
+    hexes = offsets[along] / sizes[along]
+    rows, columns = np.ogrid[: len(tiles), : tiles.shape[1]]
+    for parity in (0, 1):
+        # One line over, the hexes lie half a hex further on, or half a hex back.
+        half = -0.5 if parity == (tiled.staggerindex == "odd") else 0.5
+        moves = [
+            (over, round(hexes - half * (over % 2)))
+            for over in (math.floor(lines), math.floor(lines) + 1)
+        ]
+        _, *move = min(
+            (0.75 * (over - lines) ** 2 + (on + half * (over % 2) - hexes) ** 2, over, on)
+            for over, on in moves
+        )
+        own = (columns + x % 2 if flat else rows + y % 2) % 2 == parity
+        yield x + int(move[across]), y + int(move[along]), np.where(own, tiles, np.uint32(0))
+
+
+def _decoded(chunk: Chunk, layer: Layer) -> Tiles:
     count, data = chunk.width * chunk.height, chunk.data or []
     if isinstance(data, list):
         tiles = np.array(data, np.uint32)
@@ -238,80 +235,30 @@ def _unpacked(data: bytes, compression: str, most: int) -> bytes:
     return zlib.decompressobj(zlib.MAX_WBITS + 32).decompress(data, most) if compression else data
 
 
-def _terrain_names(used: list[int], tilesets: list[_Tileset], folder: Path) -> dict[int, str]:
+def _tile_names(
+    patches: list[Patch], tilesets: list[Tileset], folder: Path, problems: list[Problem]
+) -> dict[int, TileName]:
     """The name of each tile that has one. A tileset that no tile comes from is not opened."""
+    used = sorted({number for *_, tiles in patches for number in np.unique(tiles).tolist()} - {0})
+    if len(used) > limits.VALUES:
+        raise ValueError(
+            tr("the map is over the limit of {limit:,} different tiles", limit=limits.VALUES)
+        )
     tilesets = sorted(tilesets, key=lambda tileset: tileset.firstgid)
 
     @cache
-    def outside(path: Path) -> dict[int, _Tile]:
-        return {tile.id: tile for tile in _checked(_Tileset, _document(path), path).tiles}
+    def outside(path: Path) -> dict[int, TileName]:
+        return read_tileset(path, problems).names()
 
     @cache
-    def tiles_of(index: int) -> dict[int, _Tile]:
+    def names_in(index: int) -> dict[int, TileName]:
         if source := tilesets[index].source:
             return outside((folder / source.replace("\\", "/")).resolve())
-        return {tile.id: tile for tile in tilesets[index].tiles}
+        return tilesets[index].names()
 
     names = {}
     for number in used:
         index = bisect_right(tilesets, number, key=lambda tileset: tileset.firstgid) - 1
-        tile = tiles_of(index).get(number - tilesets[index].firstgid) if index >= 0 else None
-        if tile and (name := tile.terrain()):
+        if index >= 0 and (name := names_in(index).get(number - tilesets[index].firstgid)):
             names[number] = name
     return names
-
-
-def _checked(model: type[Part], document: dict[str, Any], path: Path) -> Part:
-    try:
-        return model.model_validate(document)
-    except ValidationError as invalid:
-        error = invalid.errors()[0]
-        place = ".".join(map(str, error["loc"][:8]))
-        message = tr("this is not as Tiled writes it: {reason}", reason=error["msg"])
-        raise InputError(Problem(message, str(path), None, place)) from None
-
-
-def _document(path: Path) -> dict[str, Any]:
-    """A map or a tileset, laid out as in Tiled's JSON whichever format the file has."""
-    text, line = read_text(path, []), None
-    try:
-        if not text.lstrip().startswith("<"):
-            document = json.loads(text)
-        elif "<!ENTITY" in text:
-            raise ValueError(tr("it declares entities, which Tiled never does"))
-        else:
-            document = _from_xml(ElementTree.fromstring(text.lstrip()))
-        if isinstance(document, dict):
-            return document
-        reason = tr("it has no keys")
-    except ElementTree.ParseError as error:
-        reason, line = str(error).partition(":")[0], error.position[0]
-    except json.JSONDecodeError as error:
-        reason, line = error.msg, error.lineno
-    except RecursionError:
-        reason = tr("it is nested too deep")
-    except ValueError as error:
-        reason = str(error)
-    message = tr("cannot read this as Tiled's XML or JSON: {reason}", reason=reason)
-    raise InputError(Problem(message, str(path), line))
-
-
-def _from_xml(element: ElementTree.Element) -> dict[str, Any]:
-    found: dict[str, Any] = dict(element.attrib)
-    if element.tag in ("data", "chunk"):
-        cells = [tile.get("gid", "0") for tile in element.iterfind("tile")]
-        found["data"] = ",".join(cells) or (element.text or "").strip()
-        return found | {"chunks": [_from_xml(chunk) for chunk in element.iterfind("chunk")]}
-    if element.tag == "group":
-        found["type"] = "group"
-    lists: dict[str, list[dict[str, Any]]] = {}
-    for child in element:
-        if child.tag in _XML_LISTS:
-            lists.setdefault(_XML_LISTS[child.tag], []).append(_from_xml(child))
-        elif child.tag == "properties":
-            lists["properties"] = [{"value": one.text} | one.attrib for one in child]
-        elif child.tag == "image":
-            found["image"] = child.get("source", "")
-        elif child.tag == "data":
-            found |= _from_xml(child)
-    return found | lists
