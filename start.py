@@ -16,6 +16,18 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent
 ENVIRONMENT = ROOT / ".venv"
 PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+# airsim runs from this folder, which is searched last, so that a user's own statistics.py hides
+# nothing. The path is not spelled out: Python on Windows would misread a Cyrillic one.
+FIND_AIRSIM = "import os, sys; sys.path.append(os.path.dirname(sys.prefix))\n"
+ADVICE = """
+pip could not install the libraries; its message is above. If it could not connect, check the
+Internet connection. Otherwise they are not ready-made for this Python: install the 64-bit
+Python 3.13 from python.org, and start this file with that. On Windows choose "Windows installer
+(64-bit)", even on an ARM computer. A Mac needs macOS 12 or newer.
+
+Не удалось установить библиотеки. Проверьте подключение к Интернету. Если оно есть, установите
+64-разрядный Python 3.13 с сайта python.org и запустите этот файл с его помощью. В Windows выберите
+«Windows installer (64-bit)», даже на компьютере с ARM. На Mac нужна macOS 12 или новее."""
 
 
 def requirements(testing: bool) -> list[str]:
@@ -25,26 +37,34 @@ def requirements(testing: bool) -> list[str]:
     return [*project["dependencies"], *project["optional-dependencies"]["test"] * testing]
 
 
-def install(wanted: list[str]) -> None:
-    """Install the libraries that airsim needs, unless that has been done.
+def is_sound() -> bool:
+    """The environment stops working when the Python that made it is removed or replaced."""
+    try:
+        return not subprocess.call([PYTHON, "-I", "-c", "import pip"], stderr=subprocess.DEVNULL)
+    except OSError:
+        return False
 
-    airsim itself runs from this folder. An editable install would write the folder's path in
-    UTF-8, which Python on Windows reads as ANSI, and then cannot start under a Cyrillic name.
-    """
+
+def install(wanted: list[str]) -> None:
+    """Install the libraries that airsim needs, unless that has been done."""
     record = ENVIRONMENT / "installed.txt"
-    done = record.read_text("utf-8").splitlines() if record.exists() and PYTHON.exists() else []
+    done = record.read_text("utf-8").splitlines() if record.exists() and is_sound() else []
     if set(wanted) <= set(done):
         return
     print("Installing libraries into .venv; this takes a minute or two, once.", file=sys.stderr)
     print("Идёт установка библиотек; это займёт минуту-две, один раз.", file=sys.stderr)
-    if not PYTHON.exists() or not any(PYTHON.parent.glob("pip*")):
+    if not done:  # After a failure too, since the user may have changed to another Python.
         try:
-            venv.create(ENVIRONMENT, with_pip=True, clear=True)
+            venv.create(ENVIRONMENT, with_pip=True, clear=True, symlinks=os.name != "nt")
         except (OSError, subprocess.CalledProcessError) as error:
             sys.exit(f"cannot make {ENVIRONMENT}: {error}")
-    pip = [str(PYTHON), "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
-    if subprocess.call([*pip, *wanted], stdout=sys.stderr):
-        sys.exit("pip could not install the libraries; its message is above")
+    options = ["--quiet", "--disable-pip-version-check", "--prefer-binary"]
+    if subprocess.call(
+        [PYTHON, "-P", "-m", "pip", "install", *options, *wanted], stdout=sys.stderr
+    ):
+        sys.exit(ADVICE)
+    packages = next(ENVIRONMENT.glob("lib/*/site-packages"), ENVIRONMENT / "Lib/site-packages")
+    (packages / "airsim-folder.pth").write_text(FIND_AIRSIM, "ascii")
     record.write_text("\n".join(wanted), "utf-8")
 
 
@@ -53,16 +73,14 @@ def main(arguments: list[str]) -> int:
         sys.exit("airsim needs Python 3.11 or newer")
     testing = arguments[:1] == ["test"]
     install(requirements(testing))
-    command = (
-        ["pytest", "-n", "auto", "--dist", "worksteal", *arguments[1:]]
-        if testing
-        else ["airsim", *arguments]
-    )
-    settings = {"PYTHONPATH": str(ROOT)}
     if testing:
-        settings["PYTHONIOENCODING"] = "utf-8"  # pytest-xdist sends its workers paths in UTF-8.
+        command = ["pytest", "-n", "auto", "--dist", "worksteal", *arguments[1:]]
+        settings = {"PYTHONIOENCODING": "utf-8"}  # pytest-xdist sends its workers paths in UTF-8.
+    else:
+        command = ["airsim", *arguments]
+        settings = {"PYTHONSAFEPATH": "1"}  # It is -P, for the worker processes as well.
     process = subprocess.Popen(
-        [str(PYTHON), "-m", *command], cwd=ROOT if testing else None, env=os.environ | settings
+        [PYTHON, "-P", "-m", *command], cwd=ROOT if testing else None, env=os.environ | settings
     )
     while True:
         try:

@@ -3,11 +3,9 @@
 import json
 import os
 import pkgutil
-import runpy
 import subprocess
 import sys
 from pathlib import Path
-from types import SimpleNamespace
 
 import jsonschema
 import pytest
@@ -261,19 +259,3 @@ def test_a_file_that_another_program_holds_open_is_named(cli, monkeypatch):
     (error,) = cli(*command).json["errors"]
     assert Path(error["file"]) == Path("b/summary.csv")
     assert "open in another program" in error["message"]
-
-
-def test_the_start_script_never_writes_its_own_path_into_the_environment(monkeypatch):
-    start, calls = runpy.run_path(str(ROOT / "start.py"))["main"], []
-    python = write("python", "")
-    write("pip", "")
-    start.__globals__.update(ENVIRONMENT=Path(), PYTHON=Path(python))
-    monkeypatch.setattr(subprocess, "call", lambda command, **_: calls.append(command))
-    finished = SimpleNamespace(wait=lambda: 0)
-    monkeypatch.setattr(subprocess, "Popen", lambda _, env, cwd: calls.append(env) or finished)
-    assert start(["scenarios"]) == start(["scenarios"]) == 0
-    install, first, second = calls
-    assert [word for word in install if word.startswith(("simpy", "pytest", str(ROOT)))] == [
-        "simpy>=4.1"
-    ]
-    assert first["PYTHONPATH"] == second["PYTHONPATH"] == str(ROOT.resolve())
