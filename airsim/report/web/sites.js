@@ -11,6 +11,7 @@ const BY_A_FLAG = [[1, -2], [0, -15], [0, 15], [-1, -2], [0, -28], [0, 28], [0, 
 const MOST_PLACES_NAMED = 60;
 const BAR_WIDTH = 24;
 const LINE_HEIGHT = 13;
+const MARGIN = 4; // between a label and the edge of the map
 export const STAR = "M0-30L7-12L26-15L14 0L26 15L7 12L0 30L-7 12L-26 15L-14 0L-26-15L-7-12z";
 
 export function overlap(one, other) {
@@ -122,7 +123,7 @@ export class Sites {
     const inside = this.isInSight({ x, y });
     const places = spots.map(([side, down]) => {
       const middle = x + side * (half + 9);
-      const kept = inside ? Math.min(Math.max(middle, half), this.board.width - half) : middle;
+      const kept = inside ? Math.min(Math.max(middle, half + MARGIN), this.board.width - half - MARGIN) : middle;
       return { x: kept, y: y + down, width: 2 * half, height: LINE_HEIGHT };
     }).filter((place) => !inside || (place.y > LINE_HEIGHT / 2 && place.y < this.board.height - LINE_HEIGHT / 2));
     const free = places.find((place) => !this.boxes.some((other) => overlap(place, other)));
