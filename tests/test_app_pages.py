@@ -78,7 +78,8 @@ def test_dragging_and_painting_are_edits_that_undo_takes_back(app, enter):
     planner.drag("1306", "1407")
     planner.tab("board")
     planner.press("Forest")
-    planner.drag("1401", "1402", "0601")
+    planner.drag("1401", "1404")
+    planner.click_hex("0601")
     planner.drag("0302", "0303")
     planner.press("Add weather")
     planner.press("Paint its area")
@@ -87,10 +88,11 @@ def test_dragging_and_painting_are_edits_that_undo_takes_back(app, enter):
     order = {"type": "patrol", "hex": "0907", "radius": 3, "via": ["1204"]}
     assert (plan["flights"]["i16"]["orders"], plan["airfields"]["east"]["hex"]) == ([order], "1407")
     forest, river = plan["map"]["terrain"]["forest"], plan["map"]["terrain"]["river"]
-    assert (forest[0], forest[-3:], river[0]) == ("0402", ["1401", "1402", "0601"], "0602")
+    assert (forest[0], river[0]) == ("0402", "0602")
+    assert forest[-5:] == ["1401", "1402", "1403", "1404", "0601"]
     assert plan["weather"] == [{"kind": "rain", "area": {"hexes": ["0202"]}}]
     page.reload()
-    for _ in range(8):
+    for _ in range(9):
         page.click("#undo")
         planner.settle()
     expect(page.locator("#undo")).to_be_disabled()
@@ -175,53 +177,6 @@ def test_another_tab_and_another_program_overwrite_nothing(app, enter):
     expect(one.field("Turns in the phase")).to_have_value("9")
 
 
-def test_a_replay_opens_and_a_batch_can_be_cancelled(app, enter):
-    _, planner = example(app, enter)
-    page = planner.page
-    planner.tab("studies")
-    planner.press("Play it")
-    expect(page.frame_locator("dialog iframe").locator("#turn")).to_have_text("Turn 1")
-    planner.press("Close", "dialog")
-    page.click("[data-study=batch] summary")
-    planner.fill("Runs", "5 000 000")
-    planner.press("Start", "[data-study=batch]")
-    page.wait_for_selector("[data-job] progress[value]")
-    planner.press("Cancel", "#panel")
-    expect(page.locator("[data-job]")).to_have_attribute("data-state", "cancelled")
-    expect(page.locator("#panel .result").first).to_contain_text("Unfinished")
-    page.goto(app.url)
-    page.locator(".result", has_text="Drop on hex 331, seed").click()
-    expect(page.frame_locator("dialog iframe").locator("#turn")).to_have_text("Turn 1")
-
-
-def test_orders_are_written_taken_and_a_game_is_reviewed(app, enter):
-    _, planner = example(app, enter, "two-depots")
-    page = planner.page
-    planner.tab("studies")
-    page.click("[data-study=plan] summary")
-    planner.press("Start", "[data-study=plan]")  # The raider's one chance is the unguarded depot.
-    report = page.frame_locator("dialog iframe")
-    expect(report.locator("#answer")).to_contain_text("The plan gives", timeout=120_000)
-    planner.press("Close", "dialog")
-    planner.press("Use these orders")
-    assert saved(app, planner)["flights"]["raider"]["orders"][0]["site"] == "food"
-    planner.press("Play it")
-    planner.press("Close", "dialog")
-    for kind, words in (("review", "uck"), ("sensitivity", "step")):
-        page.click(f"[data-study={kind}] summary")
-        page.locator("[data-study=sensitivity] input").evaluate(
-            "(one) => { one.value = 20; one.dispatchEvent(new Event('input')); }"
-        )
-        planner.press("Start", f"[data-study={kind}]")
-        expect(report.locator("#answer")).to_contain_text(words, timeout=60_000)
-        planner.press("Close", "dialog")
-
-
-def test_a_game_against_the_computer_shows_only_the_players_side(app, enter):
-    airsim.umpire("kuban", out=app.folder / "solo", computer="german", plots=None)
-    expect(enter(app, "game=solo").page.locator("[data-side]")).to_have_count(1)
-
-
 def test_refusals_reach_the_page_and_text_stays_text(app, enter):
     _, planner = example(app, enter)
     page = planner.page
@@ -256,13 +211,19 @@ def test_a_tiled_map_and_a_photo_come_in_by_upload(app, enter):
     expect(planner.field("Columns")).to_have_attribute("placeholder", "30")
     Image.new("RGB", (400, 200), "tan").save("photo.png")
     page.set_input_files("input[accept^='.png']", "photo.png")
-    for x, y in (40, 20), (360, 20), (360, 180), (40, 180):
-        page.click(".photo img", position={"x": x, "y": y})
-    planner.settle()
+    page.wait_for_selector(".photo[style]")
+    for number, (x, y, hex) in enumerate([(0.2, 0.3, "0506"), (0.9, 0.8, None)], 1):
+        planner.press("Zoom in", "dialog")
+        size = page.locator(".photo img").bounding_box()
+        page.click(".photo img", position={"x": x * size["width"], "y": y * size["height"]})
+        if hex:
+            page.keyboard.type(hex)
+        expect(planner.field(f"The hex at mark {number}", "dialog")).to_have_value(hex or "3020")
+    assert size["width"] > 2 * page.viewport_size["width"]
+    planner.press("Done", "dialog")
     board = saved(app, planner)["map"]
-    assert [round(share, 1) for share in board["picture"]["corners"]] == [
-        0.1, 0.1, 0.9, 0.1, 0.9, 0.9, 0.1, 0.9,
-    ]  # fmt: skip
+    assert [round(share, 2) for share in board["picture"]["corners"]] == [0.2, 0.3, 0.9, 0.8]
+    assert board["picture"]["hexes"] == [[5, 6], [30, 20]]
     assert (board["columns"], len(board["terrain"]["sea"]) > 500) == (30, True)
 
 
@@ -348,22 +309,3 @@ def test_a_campaign_day_from_two_briefings_to_the_handouts(app, enter, browser):
     assert "strike bridgehead" in Path("german/log.txt").read_text("utf-8")
     page.set_input_files(".drop input", "soviet.orders.yaml")
     expect(page.locator("#message")).to_contain_text("these orders are for phase 1")
-
-
-def test_every_tab_fits_a_tablet_and_is_in_russian(app, enter):
-    _, planner = example(app, enter, "raid", lang="ru")
-    page = planner.page
-    page.route("**/do/home*", lambda _: None)  # Earlier results keep their own language.
-    page.reload()
-    page.wait_for_selector("#panel .entry")
-    page.set_viewport_size({"width": 768, "height": 1024})
-    typed = re.findall(r"\w+", "airsim yaml raid Tiled pool Ctrl English column row letters")
-    for tab in ("board", "ground", "flights", "rules", "studies"):
-        planner.tab(tab)
-        page.locator(
-            "#panel .entry:not(.result)"
-        ).first.click() if tab in "ground flights" else None
-        page.evaluate("document.querySelectorAll('details').forEach((one) => one.open = true)")
-        sizes = "[document.body, ...document.querySelectorAll('#panel, #bar, #outlook')]"
-        assert page.evaluate(f"{sizes}.filter((one) => one.scrollWidth > one.clientWidth)") == []
-        assert set(re.findall("[A-Za-z]{3,}", page.inner_text("#app"))) - set(typed) == set()

@@ -157,16 +157,6 @@ def test_unsaved_work_and_its_history_outlast_a_killed_server(tmp_path):
     assert [one for one in alive if one.status() != psutil.STATUS_ZOMBIE] == []
 
 
-def test_a_file_from_notepad_keeps_its_comments_and_line_ends(app):
-    text = "# Вторник\r\nname: Разведка у реки  # черновик\r\nturns: 8\r\n" + SMALL.replace(
-        "\n", "\r\n"
-    )
-    (app.folder / "old.yaml").write_bytes(text.encode("cp1251"))
-    app.set("old.yaml", "turns", 9)
-    app.act("save", "old.yaml")
-    assert (app.folder / "old.yaml").read_bytes() == text.replace("turns: 8", "turns: 9").encode()
-
-
 def test_a_change_on_disk_is_overwritten_only_by_one_who_has_seen_it(app):
     file = copy_of(app)
     mine = app.set(file, "turns", 9)

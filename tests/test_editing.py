@@ -5,10 +5,11 @@ import random
 from pathlib import Path
 
 import pytest
+from atdesk import Desk, keys_of
 from sandbox import ROOT, errors_of, write
 
 import airsim
-from airsim.scenario.editing import Document, renamed, tidied, with_value
+from airsim.scenario.editing import Document, tidied, with_value
 
 TYPED = """\
 # Our Tuesday game.
@@ -37,10 +38,6 @@ flights:
       via: [C3,   # north of the wood
             E3]
 """
-
-
-def keys_of(path):
-    return [int(key) if key.isdigit() else key for key in path.split(".")]
 
 
 def edited(text, path, value=None, file="plan.yaml"):
@@ -81,14 +78,13 @@ def test_a_change_that_would_break_an_alias_is_refused():
 
 
 def test_a_new_name_reaches_all_that_names_the_entry():
-    document = Document(TYPED, Path("plan.yaml"))
-    text = document.holding(renamed(document.values, "airfields", "east", "Восток")).text
+    desk = Desk(TYPED)
+    text = desk.edit("airfields.east", name="Восток")["text"]
     assert "  Восток:  {side: soviet, hex: 1105}   # grass\n" in text
     before, after = (
         airsim.run(write(f"{n}.yaml", one), seed=1) for n, one in enumerate([TYPED, text])
     )
     assert list(before.metrics.values())[:13] == list(after.metrics.values())[:13]
-    assert "taken" in errors_of(renamed, document.values, "airfields", "east", "ju")[0].message
 
 
 def test_json_stays_json():

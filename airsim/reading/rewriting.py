@@ -6,194 +6,283 @@ A round trip through a YAML library would realign the file, and turn 0806 into a
 import json
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from difflib import SequenceMatcher
-from itertools import accumulate, zip_longest
-from typing import Any
-
-from ruamel.yaml import YAML, events
+from itertools import zip_longest
+from typing import Any, NamedTuple
 
 from airsim import spelling
-from airsim.reading.dialect import for_parser, restored
-from airsim.reading.nodes import Node
+from airsim.reading.nodes import Node, from_python
+from airsim.reading.spans import Part, Span, Spans, Splice
 from airsim.reading.yamlfile import one_line
 
-_DASH = re.compile(r"(?:\s|#.*)*+-")
-# An entry or item of the result: which of the old ones it was, and its text unless it is dropped.
-_Slot = tuple[int | None, str | None]
+_TO_A_COMMA = re.compile(r"(?:\s|#.*)*+,")
 
 
-@dataclass
-class _Span:
-    """Where a value stands in the text. One in block style reaches to the end of its last line."""
+class _Slot(NamedTuple):
+    """One of a collection's old parts, which is kept unless `splices` is None; or a new one."""
 
-    start: int
-    end: int
-    node: Node | None
-    parts: list["_Part"] = field(default_factory=list)
-    flow: bool = True
-    anchor: str = ""
-
-
-@dataclass
-class _Part:
-    """A key with its value, or an item with its dash."""
-
-    start: int
-    end: int
-    key: str | None  # as typed
-    value: _Span
+    old: int | None
+    splices: list[Splice] | None = None
+    key: str | None = None
+    value: Any = None
 
 
 class Rewriter:
-    """Give it the tree as parsed from the text. That tree may then be tidied, in place."""
+    """Give it the tree as parsed from the text. That tree may then be tidied, in place.
 
-    def __init__(self, text: str, root: Node, *, as_json: bool = False) -> None:
-        self._text, self._root, self._as_json = for_parser(text), root, as_json
-        self._lines = [0, *accumulate(len(line) + 1 for line in self._text.split("\n"))]
-        stream = YAML(typ="safe").parse(self._text)
-        first = next(event for event in stream if isinstance(event, events.MappingStartEvent))
-        self._span = self._read(first, stream, root)
+    With `keep_aliases` it leaves each alias and merge as it is, since changing what it stands
+    for may be enough.
+    """
+
+    def __init__(
+        self, text: str, root: Node, *, as_json: bool = False, keep_aliases: bool = False
+    ) -> None:
+        self._spans, self._root = Spans(text, root), root
+        self._as_json, self._keep_aliases = as_json, keep_aliases
+        self._text, self._line_end = self._spans.text, self._spans.line_end
 
     def rewritten(self, new: dict[str, Any]) -> str:
-        span, text = self._span, self._text
-        inner = self._changed(span, self._root, new)
-        return restored(text[: span.start] + (inner or self._inline(new)) + text[span.end :])
+        span = self._spans.root
+        splices = self._in_place(span, self._root, new)
+        if splices is None:
+            splices = [Splice(span.start, span.end, self._inline(new))]
+        return self._spans.spliced(splices)
 
-    def _at(self, mark: Any) -> int:
-        return int(self._lines[mark.line] + mark.column)
-
-    def _read(self, event: Any, stream: Iterator[Any], node: Node | None) -> _Span:
-        text, start, end = self._text, self._at(event.start_mark), self._at(event.end_mark)
-        if not isinstance(event, events.CollectionStartEvent):
-            anchor = event.anchor if isinstance(event, events.ScalarEvent) else None
-            return _Span(start, start + len(text[start:end].rstrip()), node, anchor=anchor or "")
-        span = _Span(end - 1, end, node, flow=bool(event.flow_style))
-        while not isinstance(inner := next(stream), events.CollectionEndEvent):
-            begins, key = self._at(inner.start_mark), None
-            if isinstance(event, events.MappingStartEvent):
-                key = text[begins : self._read(inner, stream, None).end]
-                name = restored(getattr(inner, "value", ""), escapes=key.startswith('"'))
-                value = self._read(next(stream), stream, node and node.child(name))
-            else:
-                value = self._read(inner, stream, node and node.child(len(span.parts)))
-                if not span.flow:
-                    dash = _DASH.match(text, span.parts[-1].end) if span.parts else None
-                    begins = dash.end() - 1 if dash else text.rindex("-", start, begins)
-            line_end = (text + "\n").index("\n", value.end)
-            span.parts.append(_Part(begins, value.end if span.flow else line_end, key, value))
-        span.end = self._at(inner.end_mark)
-        if not span.flow:
-            span.start, span.end = span.parts[0].start, span.parts[-1].end
-        elif text[span.start] not in "[{":  # a bare pair, as in [a: b]
-            return _Span(start, span.parts[-1].end, node)
-        return span
-
-    def _changed(self, span: _Span, node: Node, new: Any) -> str | None:
+    def _in_place(self, span: Span, node: Node, new: Any) -> list[Splice] | None:
         """None if the value has to be written afresh."""
-        if node.plain() == new:
-            return self._text[span.start : span.end]
+        if _same(node.plain(), new) or (span.is_alias and self._keep_aliases):
+            return []
         if not span.parts or not new:
             return None
-        if span.parts[0].key is None:
-            listed = isinstance(new, list) and isinstance(node.value, list)
-            return self._joined(span, self._items(span, node, new)) if listed else None
-        if isinstance(node.value, list) and isinstance(new, list) and len(new) == 1:
-            return self._changed(span, node.value[0], new[0])  # It is written without its list.
-        if isinstance(node.value, dict) and isinstance(new, dict):
-            return self._joined(span, self._entries(span, node, new))
-        return None
+        is_list = span.parts[0].key is None
+        if not isinstance(node.value, list if is_list else dict):
+            return self._in_place(span, *inner) if (inner := _unwrapped(node, new)) else None
+        if is_list and isinstance(new, list):
+            return self._joined(span, list(self._items(span, node, new)))
+        if is_list or not isinstance(new, dict):
+            return None
+        return self._hoisted(span, node, new) or self._joined(
+            span, list(self._entries(span, node, new))
+        )
 
-    def _items(self, span: _Span, node: Node, new: list[Any]) -> Iterator[_Slot]:
-        old = [repr(item.plain()) for item in node.items()]
-        matcher = SequenceMatcher(None, old, list(map(repr, new)), autojunk=False)
+    def _items(self, span: Span, node: Node, new: list[Any]) -> Iterator[_Slot]:
+        old = [_mark(item.plain()) for item in node.items()]
+        matcher = SequenceMatcher(None, old, list(map(_mark, new)), autojunk=False)
         for _, *bounds in matcher.get_opcodes():
             for was, now in zip_longest(range(*bounds[:2]), range(*bounds[2:])):
                 if now is None:
-                    yield was, None
+                    yield _Slot(was)
                 elif was is None:
-                    yield None, self._fresh(span, None, new[now])
+                    yield _Slot(None, value=new[now])
                 else:
-                    yield was, self._part(span, span.parts[was], node.value[was], new[now])
+                    yield _Slot(was, self._part(span, span.parts[was], node.value[was], new[now]))
 
-    def _entries(self, span: _Span, node: Node, new: dict[str, Any]) -> Iterator[_Slot]:
+    def _entries(self, span: Span, node: Node, new: dict[str, Any]) -> Iterator[_Slot]:
         keys = {id(child): key for key, child in node.entries().items()}
         own = [keys.get(id(part.value.node)) for part in span.parts]
-        gone = [key for key in node.entries() if key not in new]
-        # What came through a merge key is overridden, or emptied, by a key of this mapping's own.
-        added = {key: None for key in gone if key not in own} | {
-            key: value
-            for key, value in new.items()
-            if key not in own and (key not in node.value or node.value[key].plain() != value)
-        }
-        renamed = dict(zip(node.entries(), new, strict=False)) if len(gone) == 1 else {}
+        merged = [key for key in node.entries() if key not in own]
+        added = {key: value for key, value in new.items() if key not in node.value}
+        if (
+            not self._keep_aliases
+        ):  # A key of the mapping's own overrides, or empties, a merged one.
+            added |= {k: new.get(k) for k in merged if not _same(node.value[k].plain(), new.get(k))}
+        renamed = dict(zip(node.entries(), new, strict=False))
         for index, (part, key) in enumerate(zip(span.parts, own, strict=True)):
-            typed = self._text[part.start : part.end]
             if key is None:  # Tidying dropped it: it is empty, or only holds anchors.
                 name = spelling.keyword(part.key or "")
                 name = f"{name}s" if f"{name}s" in added else name
-                yield index, self._fresh(span, name, added.pop(name)) if name in added else typed
+                yield _Slot(
+                    index, self._afresh(span, part, added.pop(name)) if name in added else []
+                )
             elif key in new:
-                yield index, self._part(span, part, node.value[key], new[key])
-            elif renamed.get(key) in added:
-                typed = self._part(span, part, node.value[key], added.pop(renamed[key]))
-                yield index, self._inline(renamed[key]) + typed.removeprefix(part.key or "")
+                yield _Slot(index, self._part(span, part, node.value[key], new[key]))
+            elif renamed.get(key) in added and renamed[key] not in node.value:
+                name = self._inline(renamed[key])
+                inner = self._part(span, part, node.value[key], added.pop(renamed[key]))
+                yield _Slot(index, [Splice(part.start, _head_end(span, part), name), *inner])
             else:
-                yield index, None
+                yield _Slot(index)
         for name, value in added.items():
-            yield None, self._fresh(span, name, value)
+            yield _Slot(None, key=name, value=value)
 
-    def _part(self, parent: _Span, part: _Part, node: Node, new: Any) -> str:
-        text, old = self._text, part.value
-        before, after = text[part.start : old.start], text[old.end : part.end]
-        if (inner := self._changed(old, node, new)) is not None:
-            return before + inner + after
-        if old.flow and old.start < old.end and (parent.flow or not _is_long(new)):
-            return before + f"&{old.anchor} " * bool(old.anchor) + self._inline(new) + after
-        first, newline, rest = self._laid_out(parent, part.key, new).partition("\n")
-        return first + after + newline + rest
+    def _part(self, parent: Span, part: Part, node: Node, new: Any) -> list[Splice]:
+        old = part.value
+        if (splices := self._in_place(old, node, new)) is not None:
+            return splices
+        lacks_its_list = isinstance(node.value, list) and old.parts and old.parts[0].key is not None
+        if lacks_its_list and isinstance(new, list) and len(new) > 1:
+            first = self._in_place(old, node.value[0], new[0])
+            if first is not None and (listed := self._listed(parent, part, first, new[1:])):
+                return listed
+        # A short form stays short: `after: ju` stands for `after: {flight: ju}`.
+        while not old.parts and not old.is_alias and (inner := _unwrapped(node, new)):
+            node, new = inner
+        return self._afresh(parent, part, new)
 
-    def _fresh(self, parent: _Span, key: str | None, value: Any) -> str:
-        return self._laid_out(parent, None if key is None else self._inline(key), value)
+    def _listed(
+        self, parent: Span, part: Part, first: list[Splice], more: list[Any]
+    ) -> list[Splice] | None:
+        """A record that was written without its list becomes the list's first item."""
+        spans, old = self._spans, part.value
+        if old.flow and (parent.flow or spans.lines(part.start, old.start)):
+            rest = "".join(f", {self._inline(one)}" for one in more)
+            return [Splice(old.start, old.start, "["), *first, Splice(old.end, old.end, rest + "]")]
+        if old.flow:
+            indent = spans.indent(parent.start) + "  "
+            gap = len(self._text[: old.start].rstrip())
+            dash = Splice(gap, old.start, f"{self._line_end}{indent}- ")
+        elif len(spans.indent(old.start)) - 2 >= len(spans.indent(parent.start)):
+            indent, dash = spans.indent(old.start)[2:], Splice(old.start - 2, old.start, "- ")
+        else:
+            return None
+        return [dash, *first, self._added(part.end, indent, [f"- {self._inline(o)}" for o in more])]
 
-    def _laid_out(self, parent: _Span, key: str | None, value: Any) -> str:
-        if key is None:
-            return "- " * (not parent.flow) + self._inline(value)
-        if parent.flow or not _is_long(value):
-            return f"{key}: {self._inline(value)}"
-        lines = (
-            [f"{self._inline(name)}: {self._inline(one)}" for name, one in value.items()]
-            if isinstance(value, dict)
-            else [f"- {self._inline(one)}" for one in value]
+    def _hoisted(self, span: Span, node: Node, new: dict[str, Any]) -> list[Splice] | None:
+        """A record gives way to one that it holds, as an order does to the next of its chain.
+
+        Any keys that the inner one gains are left for another pass.
+        """
+        if all(node.get(key).plain() == value for key, value in new.items()):
+            return None
+        for part in span.parts:
+            inner, spans = part.value, self._spans
+            held = inner.node.plain() if inner.node and inner.parts and inner.parts[0].key else None
+            if not isinstance(held, dict) or not held or not held.items() <= new.items():
+                continue
+            lead = self._comments_before(span.start, inner.start)
+            splices = [Splice(span.start, inner.start, lead)]
+            if span.flow:
+                return [*splices, Splice(inner.end, span.end)]
+            shift = len(spans.indent(inner.start)) - len(spans.indent(span.start))
+            for line in [] if inner.flow else spans.lines(inner.start, inner.end):
+                splices += [Splice(line, line + shift)] * self._text.startswith(" " * shift, line)
+            return [*splices, *self._without_lines(spans.lines(part.end, span.end))]
+        return None
+
+    def _afresh(self, parent: Span, part: Part, new: Any) -> list[Splice]:
+        """The comments in the old value stay."""
+        spans, old, start = self._spans, part.value, _head_end(parent, part)
+        anchor = f"&{old.anchor} " * bool(old.anchor)
+        is_long = part.key is not None and not parent.flow and _is_long(new)
+        on_one_line = old.flow and not is_long and not spans.lines(old.start, old.end)
+        if old.start < old.end and (parent.flow or on_one_line):
+            lead = self._comments_before(old.start, old.end)
+            return [Splice(old.start, old.end, lead + anchor + self._inline(new))]
+        head = ":" * (part.key is not None) + ("" if is_long else f" {anchor}{self._inline(new)}")
+        if parent.flow:
+            return [Splice(start, max(start, old.end), head)]
+        splices, indent = [Splice(start, spans.code_end(start), head)], spans.indent(parent.start)
+        for line in spans.lines(start, part.end):
+            if (comment := spans.comment(line)) is None:
+                splices.append(Splice(line, spans.next_line(line)))
+            elif spans.code_end(line) > line:
+                splices.append(Splice(line, comment, indent + "  "))
+        return [*splices, self._added(part.end, indent, self._inner_lines(new) if is_long else [])]
+
+    def _joined(self, span: Span, slots: list[_Slot]) -> list[Splice] | None:
+        kept = [one.old for one in slots if one.old is not None and one.splices is not None]
+        if not kept:
+            return None
+        splices: list[Splice] = []
+        previous, indent = None, self._spans.indent(span.start)
+        for slot in slots:
+            if slot.old is None:
+                lines = self._lines_of(span, slot.key, slot.value)
+                if previous is None:
+                    at, gap = span.parts[kept[0]].start, self._line_end + indent
+                    splices += [Splice(at, at, one + (", " if span.flow else gap)) for one in lines]
+                elif span.flow:
+                    splices.append(Splice(previous.end, previous.end, f", {lines[0]}"))
+                else:
+                    splices.append(self._added(previous.end, indent, lines))
+            elif slot.splices is None:
+                splices += self._removed(span, slot.old, kept)
+            else:
+                splices += slot.splices
+                previous = span.parts[slot.old]
+        return splices
+
+    def _removed(self, span: Span, index: int, kept: list[int]) -> list[Splice]:
+        """A comment on a line of its own stays, even where the part goes."""
+        spans, text, parts, part = self._spans, self._text, span.parts, span.parts[index]
+        if span.flow:
+            one, other = parts[index : index + 2] if index < kept[-1] else (parts[index - 1], part)
+            comma = _TO_A_COMMA.match(text, one.end)
+            gap = Splice(one.end, other.start)
+            if comma and "#" in text[one.end : other.start]:
+                gap = Splice(comma.end() - 1, comma.end())
+            return [Splice(part.start, part.end), gap]
+        lines = spans.lines(part.start, part.end)
+        if not text[spans.line_start(part.start) : part.start].strip():
+            return self._without_lines([spans.line_start(part.start), *lines])
+        # It shares its line with a dash, which the next part to be kept takes over.
+        follower = parts[kept[0]].start
+        if any(
+            text[line:follower].lstrip().startswith("#")
+            for line in spans.lines(part.start, follower)
+        ):
+            return [
+                Splice(part.start, spans.next_line(part.start) - 1),
+                *self._without_lines(lines),
+            ]
+        return [Splice(part.start, follower)]
+
+    def _without_lines(self, lines: list[int]) -> list[Splice]:
+        spans = self._spans
+        return [Splice(at, spans.next_line(at)) for at in lines if spans.code_end(at) > at]
+
+    def _comments_before(self, start: int, end: int) -> str:
+        """The comments between two places, laid out so that a value can follow at the first."""
+        spans = self._spans
+        found = [spans.comment(line) for line in [start, *spans.lines(start, end)]]
+        return "".join(
+            spans.typed(at, spans.next_line(at)) + spans.indent(start)
+            for at in found
+            if at is not None and at < end
         )
-        return f"{self._new_line(parent)}  ".join([f"{key}:", *lines])
+
+    def _added(self, after: int, indent: str, lines: list[str]) -> Splice:
+        at = self._spans.next_line(after)
+        return Splice(at, at, "".join(indent + line + self._line_end for line in lines))
+
+    def _lines_of(self, parent: Span, key: str | None, value: Any) -> list[str]:
+        if key is None:
+            return ["- " * (not parent.flow) + self._inline(value)]
+        if parent.flow or not _is_long(value):
+            return [f"{self._inline(key)}: {self._inline(value)}"]
+        return [f"{self._inline(key)}:", *self._inner_lines(value)]
+
+    def _inner_lines(self, value: Any) -> list[str]:
+        if isinstance(value, dict):
+            return [f"  {self._inline(name)}: {self._inline(one)}" for name, one in value.items()]
+        return [f"  - {self._inline(one)}" for one in value]
 
     def _inline(self, value: Any) -> str:
-        written = json.dumps(value, ensure_ascii=False) if self._as_json else one_line(value)
-        return for_parser(written)
+        return json.dumps(value, ensure_ascii=False) if self._as_json else one_line(value)
 
-    def _new_line(self, span: _Span) -> str:
-        return "\n" + " " * (span.start - self._text.rfind("\n", 0, span.start) - 1)
 
-    def _joined(self, span: _Span, slots: Iterator[_Slot]) -> str:
-        """The comments between parts stay, even where the parts go."""
-        text, parts = self._text, span.parts
-        separator, joined, comments = ", " if span.flow else self._new_line(span), "", ""
-        for index, written in slots:
-            gap = text[parts[index - 1].end : parts[index].start] if index else separator
-            remark = re.sub(r"(?m)^([^#\n]*),", r"\1", gap) if "#" in gap else ""
-            if written is None:
-                comments += remark if span.flow else remark.rpartition("\n")[0]
-                continue
-            if joined:
-                joined += comments + gap + written
-            else:
-                lead = comments + remark if span.flow else (comments + gap).lstrip()
-                joined = lead + written
-            comments = ""
-        return (
-            text[span.start : parts[0].start] + joined + comments + text[parts[-1].end : span.end]
-        )
+def _head_end(parent: Span, part: Part) -> int:
+    """Where its key, or its dash, ends."""
+    return part.start + (not parent.flow if part.key is None else len(part.key))
+
+
+def _mark(value: Any) -> str:
+    """The same for 3 and "3", as a file does not tell them apart."""
+    return json.dumps(from_python(value).plain(), sort_keys=True)
+
+
+def _same(one: Any, other: Any) -> bool:
+    return bool(one == other) or _mark(one) == _mark(other)
+
+
+def _unwrapped(node: Node, new: Any) -> tuple[Node, Any] | None:
+    """What two lists of one item hold, or two records of the same one key."""
+    if len(node.children()) != 1 or not isinstance(new, type(node.value)) or len(new) != 1:
+        return None
+    ((key, child),) = node.children()
+    if isinstance(new, list):
+        return child, new[0]
+    return (child, new[key]) if key in new else None
 
 
 def _is_long(value: Any) -> bool:

@@ -1,5 +1,6 @@
 """A scenario as the editors on the pages show it."""
 
+import re
 from collections.abc import Iterable
 from typing import Any
 
@@ -50,6 +51,8 @@ def _flight_entries(scenario: Scenario, naming: words.Words) -> list[dict[str, A
     for id, plan in scenario.flights.items():
         entry: dict[str, Any] = {"id": id, "entry": groups.get(id, id), "side": plan.side}
         entry |= {"name": naming.name(id), "shortName": brief[naming.name(id)]}
+        # The flights of a count have the name of their entry, and a number.
+        entry["entryName"] = re.sub(r"(-| | № )\d+$" if id in groups else "$", "", entry["name"])
         entry |= {"aircraft": naming.aircraft(id), "strength": plan.strength}
         entry |= {"size": plan.card.size, "grounded": plan.grounded}
         entry["orders"] = [

@@ -10,18 +10,24 @@ from airsim.orders.base import Order
 from airsim.reading.shapes import Listed, Named, Record, Shape
 from airsim.reading.values import Reads, Tagged
 from airsim.report import labels
+from airsim.scenario.directory import SECTIONS
 from airsim.scenario.loading import SHAPE
 
 Form = dict[str, Any]
 # The state of a game in progress is written by airsim, and orders have an editor of their own.
 _LEFT_OUT = {
     "format", "version", "game", "sightings", "view", "orders_from", "state", "record", "orders",
-    "waypoints_passed",
+    "waypoints_passed", "groups",
 }  # fmt: skip
 
 
 def scenario_form() -> Form:
     return _form(SHAPE, "", ())
+
+
+def record_fields(shape: Record) -> list[Form]:
+    found: list[Form] = _form(shape, "", ())["fields"]
+    return found
 
 
 def order_forms(without: Collection[str] = ()) -> dict[str, Form]:
@@ -49,7 +55,9 @@ def order_name(keyword: str) -> str:
 
 def _form(shape: Shape, key: str, without: Collection[str]) -> Form:
     if isinstance(shape, Named):
-        return {"kind": "named", "entry": _form(shape.entry, key, without)}
+        return {"kind": "named", "entry": _form(shape.entry, key, without)} | {
+            "renames": any(section[-1] == key for section in SECTIONS.values())
+        }
     if isinstance(shape, Listed):
         return {"kind": "list", "item": _form(shape.item, key, without)}
     if isinstance(shape, Reads):
@@ -89,8 +97,6 @@ def _single(shape: Reads, key: str) -> Form:
         return {"kind": "choice", "options": options}
     if fields.is_hex(shape):
         return {"kind": "hex"}
-    if key in ("side", "first_strike"):
-        return {"kind": "side"}
     kind = (
         "flag" if shape.schema.get("type") == "boolean" else "number" if shape.numeric else "text"
     )

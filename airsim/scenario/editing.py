@@ -1,76 +1,113 @@
 """A scenario file that is being edited. It need not be sound."""
 
-import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from airsim import fields
 from airsim.errors import InputError, Problem
-from airsim.hexnames import HexNames
 from airsim.language import tr
 from airsim.reading.nodes import Key, Node, from_python
 from airsim.reading.rewriting import Rewriter
 from airsim.reading.settings import parse_value
-from airsim.reading.shapes import Named
+from airsim.reading.shapes import Listed, Named, Record, Shape, record_at
+from airsim.reading.text import clean
 from airsim.reading.tidy import Tidier, leaves
-from airsim.reading.values import read_id
+from airsim.reading.values import Tagged
 from airsim.reading.yamlfile import parse_mapping
-from airsim.scenario.amendments import LINK, NONE
+from airsim.scenario.amendments import LINK, amendments_for
 from airsim.scenario.loading import SHAPE
 from airsim.scenario.sheets import include_tables
 
 Values = dict[str, Any]
 _SHEET_SECTIONS = ("aircraft", "flights")
-_MOST_PASSES = 3
+_MOST_PASSES = 5
 
 
 class Document:
-    """`values` is what the text says, in the keys' own spelling, with its sheets' rows in place."""
+    """`values` is what the text says, in the keys' own spelling, with its sheets' rows in place.
+
+    `tree` holds the same, with the file and line of each value.
+    """
 
     def __init__(self, text: str, path: Path) -> None:
         self.text, self.path = text, path
         self.problems: list[Problem] = []
-        root = parse_mapping(text, str(path), self.problems)
-        include_tables(root, path.parent, self.problems, fight=False)
-        self.values = _tidy(root, self.problems).plain()
-        root = _tidy(parse_mapping(text, str(path), []), [])
-        links = {key: (root.get(key).child(LINK) or root.get(key)) for key in _SHEET_SECTIONS}
-        self.links = {key: one.value for key, one in links.items() if isinstance(one.value, str)}
+        self.tree = self._parsed(self.problems)
+        self._written: Values = _tidy(self.tree.clone(), []).plain()
+        include_tables(self.tree, path.parent, self.problems, fight=False)
+        self.values: Values = _tidy(self.tree, self.problems).plain()
+        links = {
+            key: value_at(self._written, [key, LINK]) or self._written.get(key)
+            for key in _SHEET_SECTIONS
+        }
+        self.links = {key: link for key, link in links.items() if isinstance(link, str)}
 
     def holding(self, values: Values) -> "Document":
         """The same file with these values. A linked sheet stays as it is, and stays linked."""
-        wanted, document = tidied(values), self
-        written = tidied(wanted | {key: self._beside(key, wanted) for key in self.links})
-        # A change under an anchor reaches its aliases too, and the next pass puts those back.
-        for _ in range(_MOST_PASSES):
-            if _same(document.values, wanted):
+        wanted = tidied(values)
+        sections = {key: self._amended(key, wanted.get(key, {})) for key in self.links}
+        document = self._saying(wanted | sections)
+        if not _same(document.values, wanted):
+            raise _entangled()
+        return document
+
+    def rows(self, section: str) -> Values:
+        """A linked section as its sheet has it."""
+        root = from_python({section: self.links[section]})
+        include_tables(root, self.path.parent, [], fight=False)
+        rows: Values = _tidy(root, []).plain()[section]
+        return rows
+
+    def beside(self, section: str) -> Values:
+        """What the file says beside a section's link."""
+        written = self._written[section]
+        entries = written if isinstance(written, dict) else {}
+        return {id: entry for id, entry in entries.items() if id != LINK}
+
+    def following_sheet(self, section: str, path: Sequence[str]) -> "Document":
+        """Without the entry at this path beside the link, so that the sheet has its say again."""
+        beside = with_value(self.beside(section), path, None)
+        return self._saying(self._written | {section: self._linking(section, beside)})
+
+    def _amended(self, section: str, wanted: Values) -> Any:
+        now = self.values.get(section, {})
+        if now == wanted:
+            return self._written[section]
+        return self._linking(
+            section, amendments_for(self.rows(section), self.beside(section), now, wanted)
+        )
+
+    def _linking(self, section: str, beside: Values) -> Any:
+        return {LINK: self.links[section], **beside} if beside else self.links[section]
+
+    def _parsed(self, problems: list[Problem]) -> Node:
+        return parse_mapping(clean(self.text, str(self.path)), str(self.path), problems)
+
+    def _saying(self, written: Values) -> "Document":
+        """A change under an anchor reaches its aliases too, and a later pass puts those back."""
+        document, is_json = self, self.path.suffix.lower() == ".json"
+        wanted = tidied(written)
+        for number in range(_MOST_PASSES):
+            if _same(document._written, wanted):
                 return document
-            root = parse_mapping(document.text, str(self.path), [])
-            rewriter = Rewriter(document.text, root, as_json=self.path.suffix.lower() == ".json")
+            root = document._parsed([])
+            rewriter = Rewriter(document.text, root, as_json=is_json, keep_aliases=not number)
             _tidy(root, [])
             try:
                 document = Document(rewriter.rewritten(written), self.path)
             except InputError:
                 break
-        raise InputError(
-            tr(
-                "this change cannot be made here, since other lines of the file depend on this "
-                "one; make it in the file's text"
-            )
-        )
+        raise _entangled()
 
-    def _beside(self, section: str, wanted: Values) -> Any:
-        root = from_python({section: self.links[section]})
-        include_tables(root, self.path.parent, [], fight=False)
-        rows, entries = _tidy(root, []).plain()[section], wanted.get(section, {})
-        beside: Values = {id: NONE for id in rows if id not in entries}
-        for id, entry in entries.items():
-            row = rows.get(id, {})
-            own = {key: [] if key == "orders" else NONE for key in row if key not in entry}
-            own |= {key: value for key, value in entry.items() if row.get(key) != value}
-            beside |= {id: own} if own or id not in rows else {}
-        return {LINK: self.links[section], **beside} if beside else self.links[section]
+
+def _entangled() -> InputError:
+    return InputError(
+        tr(
+            "this change cannot be made here, since other lines of the file depend on this "
+            "one; make it in the file's text"
+        )
+    )
 
 
 def _same(one: Any, other: Any) -> bool:
@@ -85,9 +122,42 @@ def _tidy(root: Node, problems: list[Problem]) -> Node:
     return root
 
 
+def tree_of(values: Mapping[str, Any]) -> Node:
+    return _tidy(from_python(values), [])
+
+
 def tidied(values: Mapping[str, Any]) -> Values:
-    plain: Values = _tidy(from_python(values), []).plain()
+    plain: Values = tree_of(values).plain()
     return plain
+
+
+def value_at(values: Any, path: Sequence[Key]) -> Any:
+    for key in path:
+        if isinstance(key, int):
+            values = values[key] if isinstance(values, list) and key < len(values) else None
+        else:
+            values = values.get(key) if isinstance(values, dict) else None
+    return values
+
+
+def entries_at(values: Values, *path: Key) -> Values:
+    found = value_at(values, path)
+    return found if isinstance(found, dict) else {}
+
+
+def shape_at(values: Values, path: Sequence[Key]) -> Shape | None:
+    """What the file may hold there. An order's keys go by the type that it has."""
+    shape: Shape | None = SHAPE
+    for length, key in enumerate(path, 1):
+        if isinstance(shape, Record):
+            shape = shape.keys.get(str(key))
+        elif isinstance(shape, Named | Listed):
+            shape = shape.entry if isinstance(shape, Named) else shape.item
+        else:
+            return None
+        if isinstance(shape, Tagged):
+            shape = record_at(from_python(value_at(values, path[:length])), shape)
+    return shape
 
 
 def with_value(values: Values, path: Sequence[Key], value: Any) -> Values:
@@ -109,64 +179,23 @@ def with_value(values: Values, path: Sequence[Key], value: Any) -> Values:
     return changed(values, path) or {}
 
 
+def without_idle_keys(values: Values, changed: Sequence[Key]) -> Values:
+    """Keys that only another value of the changed key has, such as a gun's range, go with it."""
+    for length in range(1, len(changed)):
+        holder, shape = changed[:length], shape_at(values, changed[:length])
+        only_with = getattr(shape.model, "only_with", {}) if isinstance(shape, Record) else {}
+        for key, (other, *wanted) in only_with.items():
+            value = value_at(values, [*holder, other])
+            if other == changed[length] and (value not in wanted if wanted else value is None):
+                values = with_value(values, [*holder, key], None)
+    return values
+
+
 def typed(text: str) -> Any:
     """What a person has typed into one field."""
     text = text.strip()
     return parse_value(text, "") if text.startswith(("[", "{")) else text or None
 
 
-def renamed(values: Values, section: str, old: str, new: str) -> Values:
-    """Whatever names the entry, or with `sides` the side, names it still."""
-    shape = SHAPE.keys.get(section)
-    parse = shape.name.parse if isinstance(shape, Named) else None
-    try:
-        new = (parse or read_id)(new)
-    except ValueError as error:
-        raise InputError(str(error)) from None
-    pieces = ("airfields", "sites", "flights")
-    rivals = [values.get(key, {}) for key in (pieces if section in pieces else [section])]
-    root = _tidy(from_python(values), [])
-    mentions = list(_mentions(root, section))
-    if new != old and (
-        any(new in entries for entries in rivals)
-        or (section == "sides" and any(node.value == new for node in mentions))
-    ):
-        raise InputError(tr("{name!r} is taken; choose another name", name=new))
-    for node in mentions:
-        node.value = new if node.value == old else node.value
-    if entries := root.get(section).entries():
-        root.get(section).value = {new if id == old else id: one for id, one in entries.items()}
-    plain: Values = root.plain()
-    return plain
-
-
-def _mentions(root: Node, section: str) -> Iterator[Node]:
-    by_key = {"sides": "side|first_strike", "flights": "when[.]flight", "aircraft": "aircraft|base"}
-    for node, kind in leaves(root, SHAPE):
-        if section in by_key and re.search(rf"[.]({by_key[section]})([.]\d+)?$", node.path):
-            yield node
-        elif section.removesuffix("s") in kind.form.get("names", ()):
-            yield from node.items() or [node]
-        elif section in ("airfields", "sites") and fields.names_hex(kind):
-            yield node
-
-
 def hex_values(values: Values) -> list[Any]:
-    root = _tidy(from_python(values), [])
-    return [node.plain() for node, kind in leaves(root, SHAPE) if fields.names_hex(kind)]
-
-
-def relabelled(values: Values, before: HexNames, after: HexNames) -> Values:
-    """When a board's labels change, everything stays on the hex that it was on."""
-    root = _tidy(from_python(values), [])
-    for node, kind in leaves(root, SHAPE):
-        text = node.plain()
-        named = isinstance(text, str) and (text in before.places or before.is_site(text))
-        if not fields.names_hex(kind) or named or (hex := before.find(text)) is None:
-            continue
-        hex = after.board.at(*before.board.positions[hex])
-        if after.find(text) != hex:
-            number = after.number(hex)
-            node.value = list(map(Node, after.board.positions[hex])) if "[" in number else number
-    plain: Values = root.plain()
-    return plain
+    return [node.plain() for node, kind in leaves(tree_of(values), SHAPE) if fields.names_hex(kind)]

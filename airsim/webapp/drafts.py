@@ -1,21 +1,33 @@
 """Unsaved work, and its history. It is kept on disk, so that nothing is lost with a tab or the app.
 
-A draft is a list of whole texts, each in a file named by its fingerprint.
+A draft is a list of whole files, byte for byte, each stored under its fingerprint.
 """
 
 import hashlib
 import json
+import re
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass, field
+from difflib import SequenceMatcher
+from pathlib import Path
+from typing import Any
 
-from airsim import files
-from airsim.errors import InputError, Problem
+from filelock import FileLock
+
+from airsim import files, limits
+from airsim.errors import InputError, Notice, Problem
 from airsim.language import tr
-from airsim.reading.text import decode, read_bytes
+from airsim.reading.spans import usual_line_end
+from airsim.reading.text import FileText, file_text, read_bytes
 from airsim.version import FORMAT
-from airsim.webapp.folder import Folder
+from airsim.webapp.folder import Folder, too_large
 
 DRAFTS = ".airsim-app"
+_RECORD = "draft.json"
 _MOST_STEPS = 1000
+_LINE_END = re.compile(r"\r\n?|\n")
 
 
 class StaleError(Exception):
@@ -28,20 +40,33 @@ class _History:
     revision: int = 0
     steps: list[str] = field(default_factory=list)
     at: int = -1
-    base: str = ""  # the text that the file had when it was last opened or saved
+    base: str = ""  # what the file held when it was last opened or saved
     pinned: str | None = None
+    name: str | None = None
+    # For each step whose grid has a mistake, the last sound grid. Its hexes are written for that.
+    grids: dict[str, dict[str, Any]] = field(default_factory=dict)
+    spare_side: str | None = None  # the side that has nothing on the map for now
+
+
+@contextmanager
+def locked(folder: Folder) -> Iterator[None]:
+    """Two apps may work in one folder, so whoever uses a draft holds this."""
+    files.allowed(folder.path / DRAFTS).mkdir(exist_ok=True)
+    with FileLock(files.allowed(folder.path / DRAFTS / "lock"), is_singleton=True):
+        yield
+
+
+def home_of(folder: Folder, name: str) -> Path:
+    return files.allowed(folder.path / DRAFTS / files.fingerprint(name))
 
 
 class Draft:
-    """The caller holds a lock for as long as it uses one."""
-
     def __init__(self, folder: Folder, name: str) -> None:
         self.name, self.path = name, folder.inside(name)
-        self._home = files.allowed(folder.path / DRAFTS / files.fingerprint(name))
-        try:
-            self._record = _History(**json.loads(read_bytes(self._home / "draft.json")))
-        except (ValueError, TypeError):
-            self._record = _History()
+        self._home = home_of(folder, name)
+        if not self._home.exists():
+            self._adopt_orphan(folder)
+        self._record = _history_in(self._home)
         if self._record.format != FORMAT:
             message = tr("a newer airsim has left unsaved work on this file; open it with that")
             raise InputError(Problem(message, name))
@@ -51,29 +76,49 @@ class Draft:
         return self._record.revision
 
     @property
+    def data(self) -> bytes:
+        return read_bytes(self._home / self._step)
+
+    @property
     def text(self) -> str:
-        return self._text_of(self._record.steps[self._record.at])
+        """Every character, line ends and odd spaces included."""
+        return self._read(self._step).text
+
+    @property
+    def text_in_a_box(self) -> str:
+        """A browser's text box has one kind of line end."""
+        return _LINE_END.sub("\n", self.text)
+
+    @property
+    def notices(self) -> list[Notice]:
+        return self._read(self._step).notices(str(self.path))
 
     @property
     def pinned(self) -> str | None:
-        return self._record.pinned and self._text_of(self._record.pinned)
+        return self._record.pinned and self._read(self._record.pinned).text
+
+    @property
+    def grid(self) -> dict[str, Any] | None:
+        return self._record.grids.get(self._step)
+
+    @property
+    def spare_side(self) -> str | None:
+        return self._record.spare_side
+
+    @property
+    def is_new(self) -> bool:
+        return not self._record.steps
 
     @property
     def is_unsaved(self) -> bool:
-        record = self._record
-        return bool(record.steps) and record.steps[record.at] != record.base
-
-    def on_disk(self) -> str | None:
-        return decode(read_bytes(self.path), self.path) if self.path.exists() else None
+        return not self.is_new and self._step != self._record.base
 
     def catch_up(self) -> None:
         """With nothing unsaved, the draft follows its file, as a step that can be undone."""
-        if not self._record.steps or (not self.is_unsaved and self.conflicts()):
+        if self.is_new or (not self.is_unsaved and self._conflict()):
             self.take_file()
-
-    def conflicts(self) -> bool:
-        text = self.on_disk()
-        return text is not None and _mark(text) != self._record.base
+        elif self._record.name != self.name:
+            self._store()
 
     def standing(self) -> dict[str, object]:
         record = self._record
@@ -81,31 +126,36 @@ class Draft:
             "file": self.name,
             "revision": record.revision,
             "unsaved": self.is_unsaved or not self.path.exists(),
-            "conflict": _mark(self.on_disk() or "") if self.conflicts() else None,
+            "conflict": self._conflict(),
             "canUndo": record.at > 0,
             "canRedo": record.at < len(record.steps) - 1,
             "pinned": record.pinned is not None,
-            "asPinned": record.pinned == record.steps[record.at],
+            "asPinned": record.pinned == self._step,
         }
 
     def take_file(self) -> None:
-        text = decode(read_bytes(self.path), self.path)
-        self._record.base = _mark(text)
-        self.change(text)
+        data = read_bytes(self.path)
+        file_text(data, self.path)  # It refuses what is not text.
+        self._record.base = _mark(data)
+        self._add(data)
 
-    def change(self, text: str) -> None:
-        record, mark = self._record, _mark(text)
-        if not record.steps or mark != record.steps[record.at]:
-            self._home.mkdir(parents=True, exist_ok=True)
-            files.write_text(self._home / mark, text)
-            steps = [*record.steps[: record.at + 1], mark][-_MOST_STEPS:]
-            dropped = {*record.steps} - {*steps, record.pinned}
-            record.steps, record.at = steps, len(steps) - 1
-            self._store()
-            for one in dropped:
-                files.allowed(self._home / one).unlink(missing_ok=True)
-        else:
-            self._store()
+    def change(
+        self, text: str, grid: dict[str, Any] | None = None, spare_side: str | None = None
+    ) -> None:
+        """The text is stored in the file's own encoding."""
+        data, record = self._bytes_of(text), self._record
+        record.grids.pop(_mark(data), None)
+        record.grids |= {_mark(data): grid} if grid else {}
+        record.spare_side = spare_side or record.spare_side
+        self._add(data)
+
+    def retype(self, text: str, *, continuing: bool = False) -> None:
+        """Take a whole text. Lines that it has not changed keep the ends that they had.
+
+        Typing that is `continuing` takes the place of the last step, so one Undo takes it all back.
+        """
+        record, data = self._record, self._bytes_of(_with_line_ends(text, self.text))
+        self._add(data, replacing=continuing and record.at > 0 and self._step != record.base)
 
     def step(self, steps: int) -> None:
         record = self._record
@@ -113,33 +163,113 @@ class Draft:
         self._store()
 
     def pin(self, pinned: bool) -> None:
-        self._record.pinned = self._record.steps[self._record.at] if pinned else None
+        self._record.pinned = self._step if pinned else None
         self._store()
+
+    def back_to_pinned(self) -> None:
+        self._add(read_bytes(self._home / (self._record.pinned or self._step)))
 
     def save(self, over: str | None) -> None:
         """`over` is the conflict that the user has seen. Undo then brings the other text back."""
-        text, theirs = self.text, self.on_disk()
-        if theirs is not None and self.conflicts():
-            if over != _mark(theirs):
+        data = self.data
+        if conflict := self._conflict():
+            if over != conflict:
                 raise StaleError
-            self.change(theirs)
-            self.change(text)
-        has_returns = theirs is not None and b"\r\n" in read_bytes(self.path)
-        self.path.parent.mkdir(parents=True, exist_ok=True)
-        files.write_text(self.path.resolve(), text.replace("\n", "\r\n") if has_returns else text)
-        self._record.base = _mark(text)
+            self._add(read_bytes(self.path))
+            self._add(data)
+        self.write_to(self.path.resolve())
+        self._record.base = _mark(data)
         self._store()
 
-    def _text_of(self, mark: str) -> str:
-        return read_bytes(self._home / mark).decode()
+    def write_to(self, path: Path) -> None:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        _write(path, self.data)
+
+    @property
+    def _step(self) -> str:
+        return self._record.steps[self._record.at]
+
+    def _read(self, mark: str) -> FileText:
+        return file_text(read_bytes(self._home / mark), self.path)
+
+    def _bytes_of(self, text: str) -> bytes:
+        data = self._read(self._step).bytes_of(text)
+        if file_text(data, self.path).text != text:  # It would pass for another code page.
+            data = text.encode("utf-8-sig", "replace")
+        if len(data) > limits.FILE_BYTES:
+            raise too_large(self.name, limits.FILE_BYTES)
+        return data
+
+    def _conflict(self) -> str | None:
+        """The fingerprint of the file, if it is not what the draft began from."""
+        mark = _mark(read_bytes(self.path)) if self.path.exists() else self._record.base
+        return None if mark == self._record.base else mark
+
+    def _add(self, data: bytes, *, replacing: bool = False) -> None:
+        record, mark, before = self._record, _mark(data), {*self._record.steps}
+        if self.is_new or mark != self._step:
+            self._home.mkdir(parents=True, exist_ok=True)
+            _write(self._home / mark, data)
+            earlier = record.steps[: record.at + (not replacing)]
+            record.steps = [*earlier, *[mark] * (earlier[-1:] != [mark])][-_MOST_STEPS:]
+            record.at = len(record.steps) - 1
+        dropped = before - {*record.steps, record.pinned}
+        record.grids = {step: grid for step, grid in record.grids.items() if step not in dropped}
+        self._store()
+        for one in dropped:
+            files.allowed(self._home / one).unlink(missing_ok=True)
 
     def _store(self) -> None:
         self._record.revision += 1
-        files.write_json(self._home / "draft.json", asdict(self._record))
+        self._record.name = self.name
+        files.write_json(self._home / _RECORD, asdict(self._record))
+
+    def _adopt_orphan(self, folder: Folder) -> None:
+        """A file that was renamed or moved outside the app is known by what it holds."""
+        for home in sorted(path.parent for path in self._home.parent.glob(f"*/{_RECORD}")):
+            record = _history_in(home)
+            with suppress(InputError, OSError):
+                is_orphan = record.name and not folder.inside(record.name).exists()
+                if is_orphan and record.base == _mark(read_bytes(self.path)):
+                    home.rename(self._home)
+                    files.write_json(self._home / _RECORD, asdict(record) | {"name": self.name})
+                    return
 
 
-def _mark(text: str) -> str:
-    return hashlib.blake2b(text.encode("utf-8", "replace"), digest_size=12).hexdigest()
+def move(file: Path, home: Path, new_file: Path, new_home: Path) -> None:
+    """A file, with its draft. A deleted file of the new name may have left one, which gives way."""
+    new_file.parent.mkdir(parents=True, exist_ok=True)
+    files.allowed(file).rename(files.allowed(new_file))
+    if home != new_home and home.exists():
+        shutil.rmtree(files.allowed(new_home), ignore_errors=True)
+        home.rename(new_home)
+
+
+def _history_in(home: Path) -> _History:
+    try:
+        return _History(**json.loads(read_bytes(home / _RECORD)))
+    except (ValueError, TypeError):
+        return _History()
+
+
+def _mark(data: bytes) -> str:
+    return hashlib.blake2b(data, digest_size=12).hexdigest()
+
+
+def _write(path: Path, data: bytes) -> None:
+    with files.replacing(path) as scratch:
+        scratch.write_bytes(data)
+
+
+def _with_line_ends(text: str, earlier: str) -> str:
+    lines, ends = _LINE_END.split(text), _LINE_END.findall(earlier)
+    kept: dict[int, str] = {}
+    if len({*ends}) > 1:
+        matcher = SequenceMatcher(None, _LINE_END.split(earlier)[:-1], lines)
+        for was, now, count in matcher.get_matching_blocks():
+            kept |= {now + n: ends[was + n] for n in range(count)}
+    usual = usual_line_end(earlier)
+    return "".join(line + kept.get(n, usual) for n, line in enumerate(lines[:-1])) + lines[-1]
 
 
 def remembered_language(folder: Folder, chosen: str | None = None) -> str | None:

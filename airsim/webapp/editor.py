@@ -1,37 +1,32 @@
-"""The requests that make, change and save a plan."""
+"""The requests that make, change, save, rename and remove a plan."""
 
+import os
+import re
+import secrets
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, Field
+from pydantic import Field
 
 import airsim
-from airsim import files, limits
+from airsim import files
 from airsim.errors import InputError
 from airsim.language import tr
-from airsim.reading.text import clean
+from airsim.reading.text import read_text
 from airsim.reading.yamlfile import dump_yaml
-from airsim.scenario import editing
 from airsim.scenario.editing import Document
-from airsim.webapp import inspection
+from airsim.webapp import drafts, inspection, library, links, problems
+from airsim.webapp.changes import Change, apply
 from airsim.webapp.drafts import Draft, StaleError
-from airsim.webapp.folder import Folder, too_large
+from airsim.webapp.folder import Folder
 from airsim.webapp.workers import Jobs, Thinker
 
 Answer = dict[str, Any]
 _EMPTY_BOARD = {"turns": 12, "map": {"columns": 16, "rows": 11}}
-
-
-class Change(BaseModel):
-    """It sets a `value` or what was `typed`, gives an entry a new `name`, or else removes."""
-
-    keys: list[str | int] = Field(min_length=1, max_length=limits.NESTING)
-    value: Any = None
-    typed: str | None = None
-    name: str | None = None
+_BIN = "removed"
 
 
 class EditorActions:
@@ -40,15 +35,13 @@ class EditorActions:
         self._lock = threading.RLock()
 
     def create(self, example: str | None = None) -> Answer:
-        with self._lock:
-            path = self._folder.unused(files.slug(example or tr("my plan")), ".yaml")
+        with self._lock, drafts.locked(self._folder):
+            path = self._unused(files.slug(example or tr("my plan")), ".yaml")
             if example is None:
                 files.write_text(path, dump_yaml(_EMPTY_BOARD))
             else:
                 airsim.new(example, out=path)
-            draft = Draft(self._folder, self._folder.name_of(path))
-            draft.take_file()  # A deleted file of that name may have left a draft.
-        return {"file": draft.name}
+            return self._begun(path)
 
     def open(self, file: str, board: str = "") -> Answer:
         with self._draft(file) as draft:
@@ -61,24 +54,23 @@ class EditorActions:
     def edit(self, file: str, revision: int, changes: list[Change], board: str = "") -> Answer:
         with self._draft(file, revision) as draft:
             self._thinker.stop()
-            before = Document(draft.text, draft.path)
-            values = before.values
-            for change in changes:
-                values = _changed(values, change)
-            after = before.holding(values)
-            if any(
-                change.keys[:2] in (["map", "labels"], ["map", "numbering"]) for change in changes
-            ):
-                old, new = (inspection.inspect(one).scenario for one in (before, after))
-                if old and new:
-                    after = after.holding(editing.relabelled(after.values, old.names, new.names))
-            draft.change(_within_limit(after.text, file))
-            return self._shown(draft, board, after)
+            done = apply(Document(draft.text, draft.path), changes, draft.grid, draft.spare_side)
+            draft.change(done.document.text, done.grid, done.spare_side)
+            return self._shown(draft, board, done.document) | {"removed": done.removed}
 
     def rewrite(self, file: str, revision: int, text: str, board: str = "") -> Answer:
         with self._draft(file, revision) as draft:
-            draft.change(_within_limit(clean(text, file), file))
+            draft.retype(text)
             return self._shown(draft, board)
+
+    def keep_typing(self, file: str, revision: int, text: str, continuing: bool = False) -> Answer:
+        """The Text tab sends this as keys are pressed. Any text is kept, and is read only later.
+
+        If the file has just changed on disk, the typing is not refused: the two are in conflict.
+        """
+        with self._draft(file, revision, follows_file=False) as draft:
+            draft.retype(text, continuing=continuing)
+            return draft.standing()
 
     def history(
         self,
@@ -93,7 +85,7 @@ class EditorActions:
             elif move == "reload":
                 draft.take_file()
             elif move == "restore":
-                draft.change(draft.pinned or draft.text)
+                draft.back_to_pinned()
             else:
                 draft.pin(move == "pin")
             return self._shown(draft, board)
@@ -106,43 +98,104 @@ class EditorActions:
     def copy(self, file: str, name: str) -> Answer:
         """It lies beside the file, so that its links hold."""
         with self._draft(file) as draft:
-            beside = file.removesuffix(draft.path.name)
-            stem = files.slug(name.removesuffix(draft.path.suffix))
-            path = self._folder.unused(stem, draft.path.suffix, beside)
-            files.write_text(path, draft.text)
-            Draft(self._folder, self._folder.name_of(path)).take_file()
+            path = self._unused(_stem(name, draft.path), draft.path.suffix, _parent(file))
+            draft.write_to(path)
+            return self._begun(path)
+
+    def rename(self, file: str, name: str) -> Answer:
+        with self._draft(file) as draft:
+            path = self._folder.inside(_parent(file) + _stem(name, draft.path) + draft.path.suffix)
+            if os.path.lexists(path) and not (path.exists() and path.samefile(draft.path)):
+                raise InputError(tr("{name!r} is taken; choose another name", name=path.name))
+            if path != draft.path:
+                self._refuse_if_named(draft.path)
+                self._move_in(draft.path, drafts.home_of(self._folder, file), path)
         return {"file": self._folder.name_of(path)}
 
+    def remove(self, file: str) -> Answer:
+        """The plan and its draft go to a hidden folder, from which `bring_back` takes them."""
+        with self._draft(file) as draft:
+            self._refuse_if_named(draft.path)
+            place = self._folder.path / drafts.DRAFTS / _BIN / secrets.token_hex(6)
+            home = drafts.home_of(self._folder, file)
+            drafts.move(draft.path, home, files.allowed(place / draft.path.name), place / "draft")
+        return {"removed": place.name}
+
+    def bring_back(
+        self, removed: Annotated[str, Field(pattern="^[0-9a-f]+$")], file: str
+    ) -> Answer:
+        with self._lock, drafts.locked(self._folder):
+            old, place = (
+                self._folder.inside(file),
+                self._folder.path / drafts.DRAFTS / _BIN / removed,
+            )
+            if not files.allowed(place / old.name).is_file():
+                raise InputError(tr("the app cannot read this request"))
+            path = self._folder.unused(old.stem, old.suffix, _parent(file))
+            self._move_in(place / old.name, place / "draft", path)
+            with suppress(OSError):
+                place.rmdir()
+        return {"file": self._folder.name_of(path)}
+
+    def _move_in(self, file: Path, home: Path, path: Path) -> None:
+        name = self._folder.name_of(path)
+        drafts.move(file, home, path, drafts.home_of(self._folder, name))
+        Draft(self._folder, name).catch_up()
+
+    def _refuse_if_named(self, plan: Path) -> None:
+        for entry in library.contents(self._folder)["campaign"]:
+            path = self._folder.inside(entry["file"])
+            for link in links.links_in(read_text(path, []), path):
+                if links.target(link, path).resolve() in (plan, plan.with_suffix("")):
+                    message = tr("the campaign {file} plays this plan; change that file first")
+                    raise InputError(message.format(file=entry["file"]))
+
+    def _unused(self, stem: str, suffix: str, parent: str = "") -> Path:
+        """A name that has a draft stays free, since its file may only have been renamed."""
+        return next(
+            path
+            for path in self._folder.numbered(stem, suffix, parent)
+            if not os.path.lexists(path)
+            and not drafts.home_of(self._folder, self._folder.name_of(path)).exists()
+        )
+
+    def _begun(self, path: Path) -> Answer:
+        name = self._folder.name_of(path)
+        drafts.home_of(self._folder, name).mkdir()  # A new file takes over no other's draft.
+        Draft(self._folder, name).take_file()
+        return {"file": name}
+
     @contextmanager
-    def _draft(self, file: str, revision: int | None = None) -> Iterator[Draft]:
-        with self._lock:
-            if Path(file).suffix.lower() not in (".yaml", ".yml", ".json"):
-                raise InputError(tr("the app edits only scenarios in YAML or JSON"))
+    def _draft(
+        self, file: str, revision: int | None = None, *, follows_file: bool = True
+    ) -> Iterator[Draft]:
+        if Path(file).suffix.lower() not in (".yaml", ".yml", ".json"):
+            raise InputError(tr("the app edits only scenarios in YAML or JSON"))
+        with self._lock, drafts.locked(self._folder):
             draft = Draft(self._folder, file)
-            draft.catch_up()
+            if follows_file or draft.is_new:
+                draft.catch_up()
             if revision not in (None, draft.revision):
                 raise StaleError
             yield draft
 
     def _shown(self, draft: Draft, board: str, document: Document | None = None) -> Answer:
-        shown = draft.standing() | {"text": draft.text}
+        shown = draft.standing() | {"text": draft.text_in_a_box}
         try:
-            return shown | inspection.description(
-                document or Document(draft.text, draft.path), board
-            )
+            document = document or Document(draft.text, draft.path)
+            entry, found = inspection.description(document, board, draft.grid, draft.spare_side)
         except InputError as error:
-            return shown | {"problems": inspection.problem_entries(list(error.errors), {})}
+            document, entry, found = None, {}, list(error.errors)
+        listed = problems.entries([*found, *draft.notices], document, draft.path, self._folder)
+        return shown | entry | {"problems": listed}
 
 
-def _changed(values: editing.Values, change: Change) -> editing.Values:
-    if change.name is not None and len(change.keys) == 2:
-        section, old = map(str, change.keys)
-        return editing.renamed(values, section, old, change.name)
-    value = change.value if change.typed is None else editing.typed(change.typed)
-    return editing.with_value(values, change.keys, value)
+def _parent(file: str) -> str:
+    return file[: file.rfind("/") + 1]
 
 
-def _within_limit(text: str, file: str) -> str:
-    if len(text.encode("utf-8", "replace")) > limits.FILE_BYTES:
-        raise too_large(file, limits.FILE_BYTES)
-    return text
+def _stem(name: str, plan: Path) -> str:
+    """A name is kept as it was typed, unless some system could not hold it."""
+    stem = name.strip().removesuffix(plan.suffix)
+    is_plain = re.fullmatch(r"\w[\w ()№+,-]{0,99}", stem) and not files.slug(stem).endswith("-x")
+    return stem.rstrip() if is_plain else files.slug(stem)

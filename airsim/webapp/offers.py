@@ -7,7 +7,8 @@ from typing import Any
 from airsim.errors import InputError
 from airsim.reading.nodes import Node, from_python
 from airsim.report import words
-from airsim.scenario import editing
+from airsim.scenario import editing, references
+from airsim.scenario.directory import Directory
 from airsim.scenario.editing import Values
 from airsim.scenario.flights import expand_counts, name_copies
 from airsim.scenario.houserules import name_copies_in_conditions
@@ -24,11 +25,15 @@ def carried_over(orders: Orders, then: Scenario, now: Scenario) -> tuple[Orders,
     values, ids = then.to_dict(), {id: id for id in orders}
     for id, own in orders.items():
         values["flights"][id]["orders"] = own
+    before, renames = Directory(editing.tidied(values)), {}
+    values = before.values | {"map": editing.tidied(now.to_dict())["map"]}
     for section, old, new in _renames(then, now):
         with suppress(InputError):  # Something else had that name, so it is no mere rename.
-            values = editing.renamed(values, section, old, new)
+            references.free_name(Directory(values), [section], new, (), old)
+            values = references.with_name(values, [section], old, new)
+            renames[section.removesuffix("s"), old] = new
             ids |= {old: new} if section == "flights" and old in ids else {}
-    flights = editing.relabelled(values, then.names, now.names)["flights"]
+    flights = references.carried(before, Directory(values), renames, [["map"]])[0]["flights"]
     return (
         {id: flights[id].get("orders", []) for id in ids.values() if id in now.flights},
         [words.piece(then.flights[old]) for old, new in ids.items() if new not in now.flights],

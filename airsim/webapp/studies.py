@@ -14,7 +14,8 @@ from airsim.reading.yamlfile import dump_yaml
 from airsim.scenario import loading
 from airsim.scenario.editing import Document
 from airsim.webapp import inspection, library, offers, typed
-from airsim.webapp.editor import Answer, Change, EditorActions
+from airsim.webapp.changes import Change
+from airsim.webapp.editor import Answer, EditorActions
 from airsim.webapp.folder import PLAYED_PLANS
 from airsim.webapp.messages import worded
 from airsim.webapp.workers import Errand, Job

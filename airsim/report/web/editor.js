@@ -18,8 +18,8 @@ export const sameKeys = (one, other) => one.length === other.length && beginsWit
 export const listAt = (keys) => [valueAt(keys) ?? []].flat();
 export const entriesAt = (keys) => (isRecord(valueAt(keys)) ? Object.entries(valueAt(keys)) : []);
 
-export function valueAt(keys) {
-  return keys.reduce((holder, key) => (holder !== null && typeof holder === "object" && Object.hasOwn(holder, key) ? holder[key] : null), editor.values);
+export function valueAt(keys, values = editor.values) {
+  return keys.reduce((holder, key) => (holder !== null && typeof holder === "object" && Object.hasOwn(holder, key) ? holder[key] : null), values);
 }
 
 function withValue(holder, [key, ...rest], value) {
@@ -37,9 +37,10 @@ function withValue(holder, [key, ...rest], value) {
 }
 
 // Each change has `keys`, and a `value`, what was `typed`, or a new `name`. With none it removes.
+// What only airsim can judge, such as whether a name is free, shows once it has answered.
 export function edit(...changes) {
-  for (const { keys, value, typed, name } of changes) {
-    if (name === undefined) editor.values = withValue(editor.values, keys, value ?? (typed?.trim() || null)) ?? {};
+  for (const { keys, value, typed, ...more } of changes) {
+    if (!Object.keys(more).length) editor.values = withValue(editor.values, keys, value ?? (typed?.trim() || null)) ?? {};
   }
   editor.store(changes);
   editor.draw();
@@ -62,6 +63,12 @@ export function problemsUnder(keys) {
 export function nameOf(id) {
   const { flights = [], sites = [], objectives = [] } = editor.plan ?? {};
   return [...flights, ...sites, ...objectives].find((piece) => piece.id === id)?.name ?? id;
+}
+
+// A flight that has a count is one entry of the file, with a name of its own.
+export function entryName(id) {
+  const flight = editor.plan?.flights.find((one) => one.entry === id);
+  return flight?.entryName ?? nameOf(id);
 }
 
 export function chosenFlight() {

@@ -6,6 +6,7 @@ import {
 import { button, capital, iconButton, labelled, menu, note, row, when } from "./widgets.js";
 
 const MOST_HEXES_LISTED = 12;
+const MOST_WRONG_HEXES_TOLD = 3;
 
 export const keyOf = (keys) => JSON.stringify(keys);
 export const fieldOf = (shape, key) => shape.fields.find((field) => field.key === key);
@@ -15,15 +16,23 @@ export function problemLines(problems) {
   return problems.map(({ message, isMistake }) => html("p", { class: isMistake ? "mistake" : "caution" }, capital(message)));
 }
 
+// The problems of lists of hexes, with a way to be rid of those that cannot be reached on the map.
+export function hexProblems(problems) {
+  const wrong = problems.filter(({ isMistake, keys }) => isMistake && typeof keys.at(-1) === "number");
+  const lastFirst = [...new Map(wrong.map(({ keys }) => [keyOf(keys), keys])).values()].sort((one, other) => other.at(-1) - one.at(-1));
+  const removeAll = button(tr("Remove these hexes: {count}", { count: lastFirst.length }), () => edit(...lastFirst.map((keys) => ({ keys }))));
+  return [...problemLines(problems.filter((problem) => wrong.indexOf(problem) < MOST_WRONG_HEXES_TOLD)), ...(wrong.length ? [row(removeAll)] : [])];
+}
+
 // What a field that names another entry may name: pairs of an id and its words.
-export function candidates({ names, side, many }) {
+export function candidates({ names, side, groups }) {
   const { flights = [], sites = [] } = editor.plan ?? {};
   const mine = chosenFlight();
   const kindOf = (piece) => (!piece.kind ? "flight" : piece.kind === "airfield" ? "airfield" : "site");
   const fitting = [...flights, ...sites].filter((piece) => names.includes(kindOf(piece)) && piece.id !== mine?.id &&
     (side === "any" || !mine || (piece.side === mine.side) === (side === "own")));
-  const groups = many ? fitting.filter((piece) => piece.entry !== piece.id).map((piece) => [piece.entry, piece.entry]) : [];
-  return [...new Map([...groups, ...fitting.map((piece) => [piece.id, piece.name])])];
+  const entries = groups ? fitting.filter((piece) => piece.entry).map((piece) => [piece.entry, piece.entryName]) : [];
+  return [...new Map([...entries, ...fitting.map((piece) => [piece.id, piece.name])])];
 }
 
 function optionsOf(field) {
@@ -108,7 +117,11 @@ export function fieldForm(field, keys) {
   if (field.kind === "record") return nested(field, keys, recordForm(field, keys));
   if (field.item?.kind === "record") return nested(field, keys, ...recordList(field.item, keys, tr("Add")));
   if (field.kind === "named") {
-    const entry = ([name]) => html("div", { class: "card" }, removal([...keys, name]), fieldForm({ ...field.entry, label: name, default: null }, [...keys, name]));
+    const entry = ([name]) => html(
+      "div", { class: "card", "data-key": name }, removal([...keys, name]),
+      field.renames ? labelled(tr("name"), html("input", { value: name, onchange: ({ target }) => edit({ keys: [...keys, name], name: target.value }) })) : null,
+      fieldForm({ ...field.entry, label: field.renames && field.entry.kind === "hex" ? tr("hex") : name, default: null }, [...keys, name]),
+    );
     return nested(field, keys, ...entriesAt(keys).map(entry));
   }
   const many = field.kind === "list" || field.many;
@@ -117,7 +130,7 @@ export function fieldForm(field, keys) {
     "div", { "data-key": `field ${keyOf(keys)}` },
     controls ? html("div", { class: "field" }, html("span", {}, capital(field.label)), row(...controls)) : labelled(field.label, control(field, keys)),
     field.hint ? note(field.hint) : null,
-    ...problemLines(problemsUnder(keys)),
+    ...(field.item?.kind === "hex" ? hexProblems : problemLines)(problemsUnder(keys)),
   );
 }
 

@@ -33,7 +33,7 @@ function pathHandles(keys, from, to) {
   const gaps = line.slice(1).flatMap((end, index) => {
     if (!end || !line[index] || hexesApart(end, line[index]) < 2) return [];
     const [one, other] = [hexAt(line[index]), hexAt(end)];
-    const drop = (place) => edit({ keys, value: listAt(keys).toSpliced(index, 0, hexValue(place, keys)) });
+    const drop = (place) => edit({ keys, value: [...listAt(keys).slice(0, index), hexValue(place, keys), ...listAt(keys).slice(index)] });
     return [{ x: 0.3 * one.x + 0.7 * other.x, y: 0.3 * one.y + 0.7 * other.y, kind: "gap", text: "+", drop }];
   });
   return [...gaps, ...stops.map((place, index) => moving([...keys, index], place, { kind: "stop", text: String(index + 1) }))];

@@ -1,6 +1,6 @@
 // A flight's orders: their list, their forms, and giving them on the map.
 import { data, html, pips, sideColour, tr } from "./dom.js";
-import { choose, chosenFlight, edit, editor, hexValue, inline, isRecord, listAt, problemsUnder, sameKeys, useTool, valueAt } from "./editor.js";
+import { choose, chosenFlight, edit, editor, entryName, hexValue, inline, isRecord, listAt, problemsUnder, sameKeys, useTool, valueAt } from "./editor.js";
 import { candidates, fieldOf, keyOf, problemLines, recordForm } from "./forms.js";
 import { button, capital, iconButton, labelled, menu, note } from "./widgets.js";
 
@@ -41,8 +41,17 @@ function aim(type, keys) {
   });
 }
 
+// The next order of the sortie takes this one's place, with what was said of the whole sortie.
+function withoutFirstLeg(keys) {
+  const next = valueAt([...keys, "then"]);
+  const ofSortie = (orderForm(keys)?.sortieKeys ?? []).map((key) => [key, valueAt([...keys, key])]).filter(([, value]) => value !== null);
+  return isRecord(next) && "type" in next ? { ...next, ...Object.fromEntries(ofSortie) } : next;
+}
+
 function legText(flight, keys, number, leg) {
-  return capital(flight?.orders[number]?.[leg] ?? orderForm(keys)?.label ?? inline(valueAt(keys)));
+  // airsim leaves out an order that has a mistake, and its words would then be another order's.
+  const told = flight?.orders.length === listAt(keys.slice(0, 3)).length ? flight.orders[number][leg] : null;
+  return capital(told ?? orderForm(keys)?.label ?? inline(valueAt(keys)));
 }
 
 function legForm(keys, leg) {
@@ -72,7 +81,7 @@ export function ordersOf(id, beside = () => null) {
     const open = sameKeys(own, editor.selected);
     const remove = () => {
       editor.selected = ["flights", id];
-      edit({ keys: own });
+      edit({ keys: own, value: withoutFirstLeg(own) });
     };
     return html(
       "div", { class: `leg ${leg ? "chained" : ""}`, "data-key": keyOf(own) },
@@ -100,14 +109,14 @@ export function selectFlight(id) {
 }
 
 // A line in a list of flights.
-export function flightButton(id, beside = null) {
+export function flightButton(id, ...beside) {
   const copies = editor.plan?.flights.filter((one) => one.entry === id) ?? [];
   const [flight] = copies;
   const orders = listAt(["flights", id, "orders"]).map((_, number) => legText(flight, ["flights", id, "orders", number], number, 0));
-  const name = copies.length > 1 ? `${id} ×${copies.length}` : flight?.name ?? id;
+  const name = entryName(id) + (copies.length > 1 ? ` ×${copies.length}` : "");
   return button([
     html("span", {}, html("b", {}, name), flight ? ` ${flight.aircraft} ${pips(flight)}` : "", html("small", {}, orders.join("; ") || tr("No orders"))),
-    troubleMark(["flights", id]), beside,
+    troubleMark(["flights", id]), ...beside,
   ], () => selectFlight(id), { class: "entry", "data-key": `flight ${id}`, "data-flight": id, style: `--side: ${sideColour(flight?.side) ?? "gray"}` });
 }
 

@@ -12,6 +12,7 @@ import { button, redraw } from "./widgets.js";
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const PIXELS_ACROSS_A_PHONE = 500;
 const CONTACTS_SHOWN = 12;
+const DABS_IN_A_HEX = 3;
 const byOwnId = (things) => new Map(things.map((thing) => [thing.id, thing]));
 
 // The plan, in the form in which the replay's counters take a game.
@@ -21,7 +22,7 @@ function asGame({ flights, sites, objectives, contacts = [] }) {
     const status = flight.lastSeen ? (flight.hex ? "lastSeen" : "unseen") : order ? "air" : "ground";
     return { ...flight, status, order, point: flight.hex && pointOf(flight) };
   });
-  const firsts = [...new Map(contacts.toReversed().map((one) => [one.flight, one])).values()];
+  const firsts = [...new Map([...contacts].reverse().map((one) => [one.flight, one])).values()];
   return {
     flights: byOwnId(counters), sites: byOwnId(sites), objectives: byOwnId(objectives), event: {}, leastScale: flights.length > 12 ? 0.72 : 0.85,
     fights: new Map(firsts.slice(-CONTACTS_SHOWN).map(({ hex }, number) => [number, { hex, fighters: [], scale: 0.45 }])),
@@ -137,21 +138,33 @@ export class PlanMap {
   move(event) {
     if (!this.game || (this.board.pointers.size && !this.held)) return;
     const [place, { held }] = [this.placeUnder(event), this];
-    if (held && place && !held.handle) {
-      if (!held.painted.has(String(place))) held.preview.append(...hexPaths([indexOf(place)], { class: "painted" }));
-      held.painted.set(String(place), place);
-    } else if (held && place && (held.to || Math.hypot(event.clientX - held.from[0], event.clientY - held.from[1]) > MOST_PIXELS_IN_A_TAP)) {
+    if (held && !held.handle) this.paintTo(event);
+    else if (held && place && (held.to || Math.hypot(event.clientX - held.from[0], event.clientY - held.from[1]) > MOST_PIXELS_IN_A_TAP)) {
       held.to = place;
       if (held.handle.stretched) held.preview.replaceChildren(ring(held.handle.stretched(place), { class: "zone stretched" }));
     }
     this.point(place);
   }
 
+  // A quick stroke is told as a few points, so the brush is drawn along the lines between them.
+  paintTo({ clientX, clientY }) {
+    const { held } = this;
+    const [x, y] = held.last ?? held.from;
+    const steps = Math.ceil((DABS_IN_A_HEX * Math.hypot(clientX - x, clientY - y)) / this.board.pixels) || 1;
+    for (let step = 1; step <= steps; step++) {
+      const place = this.placeUnder({ clientX: x + ((clientX - x) * step) / steps, clientY: y + ((clientY - y) * step) / steps });
+      if (!place || held.painted.has(String(place))) continue;
+      held.preview.append(...hexPaths([indexOf(place)], { class: "painted" }));
+      held.painted.set(String(place), place);
+    }
+    held.last = [clientX, clientY];
+  }
+
   release() {
     const { held } = this;
     this.held = null;
     held?.preview.remove();
-    if (held?.painted.size) editor.tool.paint([...held.painted.values()]);
+    if (held?.painted.size) editor.tool?.paint([...held.painted.values()]);
     else if (held?.to && !sameKeys(held.to, held.handle.place ?? [])) held.handle.drop(held.to);
     else held?.handle?.tap?.();
   }

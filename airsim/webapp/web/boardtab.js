@@ -1,21 +1,30 @@
 // The board: its grid, a Tiled map or a photo, terrain and weather.
-import { byId, data, hexAt, html, tr } from "../../report/web/dom.js";
-import { choose, edit, editor, hexValue, listAt, placeAt, placeOf, problemsUnder, useTool, valueAt } from "../../report/web/editor.js";
-import { fieldForm, fieldOf, keyOf, problemLines, recordForm, removal } from "../../report/web/forms.js";
-import { button, capital, labelled, menu, note, row } from "../../report/web/widgets.js";
+import { data, html, tr } from "../../report/web/dom.js";
+import { choose, edit, editor, entriesAt, hexValue, listAt, placeAt, placeOf, problemsUnder, useTool, valueAt } from "../../report/web/editor.js";
+import { fieldForm, fieldOf, hexProblems, keyOf, problemLines, recordForm, removal } from "../../report/web/forms.js";
+import { button, capital, iconButton, labelled, menu, note, row, when } from "../../report/web/widgets.js";
 import { draft } from "./draft.js";
-import { addressOf, askFor, filePicker, language, showDialog, upload } from "./shell.js";
+import { alignPhoto } from "./photo.js";
+import { addressOf, askFor, filePicker, language, uploadTogether } from "./shell.js";
 
 const BLOCKED_COLOUR = "#8d9199";
-const LABEL_FORMATS = ["{column:letters}{row}", "{row:letters}{column}", "{row:02}{column:02}", "{column:02}.{row:02}"];
 const besideDraft = () => draft.file.slice(0, draft.file.lastIndexOf("/") + 1);
-const uploadBeside = async (file) => (await upload(file, besideDraft())).slice(besideDraft().length);
+const uploadBeside = async (files) => (await uploadTogether(files, besideDraft())).map((name) => name.slice(besideDraft().length));
+
+// A terrain with no hexes is kept if it hides a Tiled map's, or if it is one that is blocked.
+function isStillNeeded([, section, kind]) {
+  const blocked = [...listAt(["map", "blocked"]), ...listAt(["map", "blocked_terrain"])].map((name) => String(name).toLowerCase());
+  return section === "terrain" && (valueAt(["map", "from"]) !== null || blocked.includes(kind.toLowerCase()));
+}
 
 // A stroke that begins on a painted hex rubs out. `rivals` are lists that cannot share a hex with it.
 function brush(keys, words, hexesOf = listAt, rivals = () => []) {
   const paint = (places) => {
     const touched = (value) => places.some((place) => String(place) === String(placeOf(value)));
-    const without = (own) => ({ keys: own, value: hexesOf(own).some((one) => !touched(one)) ? hexesOf(own).filter((one) => !touched(one)) : null });
+    const without = (own) => {
+      const left = hexesOf(own).filter((one) => !touched(one));
+      return { keys: own, value: left.length || isStillNeeded(own) ? left : null };
+    };
     const had = new Set(hexesOf(keys).map((value) => String(placeOf(value))));
     if (had.has(String(places[0]))) {
       edit(without(keys));
@@ -43,10 +52,13 @@ function terrainBrush(kind, words) {
 function terrainPart() {
   const painted = Object.entries(data.board.terrain).map(([kind, [index]]) => [kind, [kind, kind, data.board.hexes[index]?.[4]]]);
   const kinds = new Map([...painted, ...data.terrainKinds.map((one) => [one[0], one])]);
-  const other = () => askFor(tr("Other terrain"), tr("name"), "", (kind) => useTool(terrainBrush(kind, kind)));
+  const other = () => askFor(tr("Other terrain"), tr("name"), "", (name) => {
+    const [kind, words] = [...kinds.values()].find((one) => one.slice(0, 2).some((own) => own.toLowerCase() === name.toLowerCase())) ?? [name, name];
+    useTool(terrainBrush(kind, words));
+  });
   const nameHex = (place) => askFor(tr("Name a hex"), tr("name"), "", (name) => {
     editor.tool = null;
-    edit({ keys: ["map", "places", name], value: hexValue(place, ["map"]) });
+    edit({ keys: ["map", "places", name], value: hexValue(place, ["map"]), new: true });
   });
   return [
     html("h3", {}, tr("Paint")),
@@ -56,7 +68,7 @@ function terrainPart() {
       brushButton(brush(["map", "blocked"], tr("blocked hexes")), tr("blocked hexes"), BLOCKED_COLOUR),
       button(tr("Name a hex"), () => useTool({ prompt: tr("Click a hex."), hex: nameHex })),
     ),
-    ...problemLines([...problemsUnder(["map", "terrain"]), ...problemsUnder(["map", "blocked"])]),
+    ...hexProblems([...problemsUnder(["map", "terrain"]), ...problemsUnder(["map", "blocked"])]),
   ];
 }
 
@@ -77,61 +89,53 @@ function weatherPart() {
   return [html("h3", {}, tr("Weather")), ...cards, row(button(tr("Add weather"), () => edit({ keys: ["weather", cards.length], value: { kind: "rain" } })))];
 }
 
-function alignPhoto(file, clicked = []) {
-  const { columns, rows } = data.board;
-  const corners = [[[1, 1], tr("top left")], [[columns, 1], tr("top right")], [[columns, rows], tr("bottom right")], [[1, rows], tr("bottom left")]];
-  if (clicked.length === corners.length) {
-    byId("dialog").close();
-    edit({ keys: ["map", "picture"], value: { file, opacity: valueAt(["map", "picture", "opacity"]), corners: clicked.flat() } });
-    return;
-  }
-  const onclick = ({ clientX, clientY, target }) => {
-    const { left, top, width, height } = target.getBoundingClientRect();
-    alignPhoto(file, [...clicked, [(clientX - left) / width, (clientY - top) / height].map((share) => Number(Math.max(0, Math.min(1, share)).toFixed(4)))]);
-  };
-  const [place, corner] = corners[clicked.length];
-  showDialog(
-    tr("{number} of 4: click the middle of the {corner} hex, {hex}.", { number: clicked.length + 1, corner, hex: hexAt(place).label }), true,
-    [button(tr("Start again"), () => alignPhoto(file))],
-    html(
-      "div", { class: "photo" }, html("img", { src: addressOf("file", besideDraft() + file), alt: tr("The photo"), onclick }),
-      ...clicked.map(([x, y], index) => html("span", { style: `left: ${100 * x}%; top: ${100 * y}%` }, String(index + 1))),
-    ),
-  );
-}
+const align = (file) => alignPhoto(file, addressOf("file", besideDraft() + file));
 
-async function takePhoto([chosen]) {
-  const file = await uploadBeside(chosen);
+async function takePhoto(chosen) {
+  const [file] = await uploadBeside(chosen.slice(0, 1));
   edit({ keys: ["map", "picture"], value: { file } });
-  alignPhoto(file);
+  if (editor.plan) align(file);
 }
 
 // Its tilesets may come with it.
 async function takeTiled(chosen) {
-  const names = await Promise.all(chosen.map(uploadBeside));
+  const names = await uploadBeside(chosen);
   const value = names.find((name) => /\.tm[xj]$/i.test(name)) ?? names[0];
   edit({ keys: ["map", "from"], value }, ...["columns", "rows", "layout"].map((key) => ({ keys: ["map", key] })));
 }
 
+// The grid that the map gave is written out, so that the board stays as it is.
+function dropTiled() {
+  const { columns, rows, flat, hexes } = editor.plan ? data.board : {};
+  const evenIsShifted = hexes && (flat ? hexes[rows]?.[1] > hexes[0][1] : hexes[1]?.[0] > hexes[0][0]);
+  const grid = hexes ? { columns, rows, layout: `${flat ? "flat" : "pointy"}-${evenIsShifted ? "even" : "odd"}` } : {};
+  edit(...Object.entries(grid).map(([key, value]) => ({ keys: ["map", key], value })), { keys: ["map", "from"] });
+}
+
 function filesPart(map) {
   const [tiled, photo] = [valueAt(["map", "from"]), valueAt(["map", "picture", "file"])];
-  const chip = (name, keys) => html("span", { class: "chip" }, String(name), removal(keys));
+  const chip = (name, remover) => html("span", { class: "chip" }, String(name), remover);
+  const picture = fieldOf(map, "picture");
+  const unlisted = picture.fields.map(({ key }) => key).filter((key) => key !== "opacity");
   return [
     html("h3", {}, tr("Your own board")),
-    row(tiled ? chip(tiled, ["map", "from"]) : filePicker(tr("Open a Tiled map…"), ".tmx,.tmj,.tsx,.tsj,.json", takeTiled)),
-    row(...(photo ? [chip(photo, ["map", "picture"]), button(tr("Align it"), () => alignPhoto(photo))] : [filePicker(tr("Lay a photo under the grid…"), ".png,.jpg,.jpeg", takePhoto)])),
-    photo ? fieldForm(fieldOf(fieldOf(map, "picture"), "opacity"), ["map", "picture", "opacity"]) : note(tr("Set the columns and rows first.")),
-    ...problemLines([...problemsUnder(["map", "from"]), ...problemsUnder(["map", "picture"])]),
+    row(tiled ? chip(tiled, iconButton("remove", tr("Remove"), dropTiled)) : filePicker(tr("Open a Tiled map…"), ".tmx,.tmj,.tsx,.tsj,.json", takeTiled)),
+    ...problemLines(problemsUnder(["map", "from"])),
+    row(...(photo
+      ? [chip(photo, removal(["map", "picture"])), button(tr("Align it"), () => align(photo), { disabled: when(!editor.plan) })]
+      : [filePicker(tr("Lay a photo under the grid…"), ".png,.jpg,.jpeg", takePhoto)])),
+    photo ? recordForm(picture, ["map", "picture"], { omit: unlisted }) : note(tr("Set the columns and rows first.")),
+    ...problemLines(unlisted.flatMap((key) => problemsUnder(["map", "picture", key]))),
   ];
 }
 
+// It changes the format alone. Where the counting starts is under More.
 function labelsMenu() {
-  const keys = ["map", "labels", 0, "format"];
-  const examples = ["H6", "F8", "0608", "08.06"];
-  const options = new Map([["", "0806"], ...LABEL_FORMATS.map((format, index) => [format, examples[index]])]);
-  const format = valueAt(keys) ?? "";
-  if (!options.has(format)) options.set(format, format);
-  return labelled(tr("Column 8, row 6 is called"), menu([...options], format, (value) => edit(value ? { keys, value } : { keys: ["map", "labels"] })));
+  if (!editor.plan || !data.board.labels) return null;
+  const [block, { place: [column, line], choices }] = [["map", "labels", 0], data.board.labels];
+  const hasOffsets = entriesAt(block).some(([key]) => key !== "format");
+  const take = (value) => edit(value || hasOffsets ? { keys: [...block, "format"], value: value || null } : { keys: ["map", "labels"] });
+  return labelled(tr("Column {column}, row {row} is called", { column, row: line }), menu(choices, valueAt([...block, "format"]) ?? "", take));
 }
 
 export function boardTab() {

@@ -2,55 +2,129 @@
 import { byId, data, tr } from "../../report/web/dom.js";
 import { editor, valueAt } from "../../report/web/editor.js";
 import { Refusal, ask, shell, tell } from "./shell.js";
+import { whereIs } from "./whereis.js";
 
-export const draft = { file: null, waiting: 0, chances: null, chancesAreOld: false };
+export const draft = { file: null, waiting: 0, links: {}, amendments: [], chances: null, chancesAreOld: false };
 const MILLISECONDS_BEFORE_ASKING_AGAIN = 1500;
-let [queue, thought, refusals] = [Promise.resolve(), 0, 0];
+const MOST_REMOVALS_TOLD = 12;
+// By file, what is being typed in the Text tab, and how much of that the server has kept.
+const typings = new Map();
+// `upsets` counts the times that the plan became something else than the page had made of it.
+let [queue, thought, refusals, upsets, lastValues] = [Promise.resolve(), 0, 0, 0, null];
 
 export const hasMistakes = () => editor.problems.some((problem) => problem.isMistake);
 export const settled = () => queue;
+export const typedText = () => typings.get(draft.file)?.text ?? null;
+export const isUnsaved = () => Boolean(draft.unsaved || draft.isAhead || typings.has(draft.file));
+const changedElsewhere = () => tr("This plan was changed elsewhere, so your last step was not taken. Here is how it stands now.");
 
-function adopt({ values = {}, plan = null, problems, cards = {}, sides = [], board, ...standing }) {
+// An item of a list is known only by its number, which may now be another item's.
+function letGoOfMoved(before, after) {
+  const hasMoved = (keys) => {
+    const list = keys.slice(0, keys.findIndex((key) => typeof key === "number"));
+    return typeof keys[list.length] === "number" && JSON.stringify(valueAt(list, before)) !== JSON.stringify(valueAt(list, after));
+  };
+  const field = document.activeElement;
+  if (field.matches("input, select") && field.dataset.key?.startsWith("[") && hasMoved(JSON.parse(field.dataset.key))) {
+    field.onchange = null;
+    field.blur();
+  }
+  if (hasMoved(editor.selected)) editor.selected = editor.selected.slice(0, editor.selected.length > 2 ? 2 : 0);
+  editor.tool = null;
+}
+
+function adopt(action, { values = {}, plan = null, problems, cards = {}, sides = [], links = {}, amendments = [], board, ...standing }) {
   const changed = standing.text !== draft.text || standing.pinned !== draft.pinned || standing.asPinned !== draft.asPinned;
-  Object.assign(draft, standing);
+  if (action !== "edit" && lastValues !== null && JSON.stringify(values) !== JSON.stringify(lastValues)) {
+    upsets++;
+    if (action === "open") letGoOfMoved(lastValues, values);
+  }
+  lastValues = values;
+  if (typings.get(draft.file)?.kept === typedText() || typedText() === standing.text) typings.delete(draft.file);
+  Object.assign(draft, standing, { links, amendments, isAhead: false });
   if (board) data.board = board;
   data.sides = sides;
   Object.assign(editor, { plan, problems, cards });
   if (!draft.waiting) {
     editor.values = values;
-    while (editor.selected.length && valueAt(editor.selected) === null) editor.selected = editor.selected.slice(0, editor.selected.length > 2 ? -1 : 0);
+    const isThere = (keys) => valueAt(keys) !== null || (keys[0] === "aircraft" && keys[1] in cards);
+    while (editor.selected.length && !isThere(editor.selected)) editor.selected = editor.selected.slice(0, editor.selected.length > 2 ? -1 : 0);
     if (editor.selected.at(-1) === "orders") editor.selected = editor.selected.slice(0, 2);
   }
   if (changed || draft.chancesAreOld) think();
   editor.draw();
 }
 
+function tellOfRemoved(removed) {
+  const things = [...new Set(removed.map(whereIs))];
+  const listed = things.slice(0, MOST_REMOVALS_TOLD).join("; ") + (things.length > MOST_REMOVALS_TOLD ? "; …" : "");
+  tell(tr("These depended on it, and were removed too: {things}.", { things: listed }), () => request("history", { move: "undo" }));
+}
+
 // A change that was made on top of a refused one is dropped with it.
 export function request(action, values = {}) {
-  const [{ file }, refusalsBefore] = [draft, refusals];
+  const [{ file }, refusalsBefore, upsetsBefore] = [draft, refusals, upsets];
   const send = (name, more) => ask(name, { file, board: draft.boardMark ?? "", ...more });
   draft.waiting++;
+  draft.isAhead ||= action === "edit";
   byId("app").dataset.settled = false;
   queue = queue.then(async () => {
-    let answer = null;
+    let [answered, answer] = [action, null];
     try {
-      if (refusals === refusalsBefore) answer = await send(action, action === "open" ? {} : { revision: draft.revision, ...values });
-      if (answer && action !== "open") shell.message = "";
+      if (action === "edit" && upsets !== upsetsBefore && refusals === refusalsBefore) throw new Refusal({ errors: [], stale: true });
+      if (action === "open" || refusals !== refusalsBefore) [answered, answer] = ["open", await send("open", {})];
+      else answer = await send(action, { revision: draft.revision, ...values });
+      if (answered !== "open") shell.message = "";
+      if (answer.removed?.length) tellOfRemoved(answer.removed);
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       refusals++;
-      tell(error.stale ? tr("This plan was changed elsewhere, so your last step was not taken. Here is how it stands now.") : error.message);
-      answer = action === "open" ? null : await send("open", {}).catch(() => null);
+      tell(error.stale ? changedElsewhere() : error.message);
+      [answered, answer] = ["open", action === "open" ? null : await send("open", {}).catch(() => null)];
     }
     draft.waiting--;
-    if (answer && file === draft.file) adopt(answer);
+    if (answer && file === draft.file) adopt(answered, answer);
+    else editor.draw();
   });
   return queue;
 }
 
+// The server keeps each keystroke at once. The text is read as a plan only when it is applied.
+export function keepTyping(text) {
+  const { file } = draft;
+  const typing = typings.get(file) ?? { kept: null };
+  typings.set(file, Object.assign(typing, { text }));
+  draft.waiting++;
+  queue = queue.then(async () => {
+    const sent = typing.text;
+    try {
+      if (sent !== typing.kept) {
+        const standing = await ask("keep_typing", { file, revision: draft.revision, text: sent, continuing: typing.kept !== null });
+        Object.assign(draft, standing, { file: draft.file, chancesAreOld: true });
+        typing.kept = sent;
+      }
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      shell.undo = null;
+      shell.message = error.stale ? tr("This plan was changed elsewhere. Your text is still in its box, and Apply puts it in place of the other.") : error.message;
+    }
+    draft.waiting--;
+    editor.drawChances();
+  });
+  editor.drawChances();
+}
+
+// Text that was refused goes in only when the user `insists`, since it replaces another's work.
+export async function applyTyping(insists) {
+  if (typedText() !== null) await request("open");
+  if (insists && typedText() !== null) await request("rewrite", { text: typedText() });
+}
+
 export function openDraft(file) {
+  document.activeElement.blur(); // A field that is being typed in hands its value over.
   thought++;
-  Object.assign(draft, { file, text: null, chances: null, conflict: null, boardMark: "" });
+  lastValues = null;
+  Object.assign(draft, { file, text: null, chances: null, conflict: null, boardMark: "", isAhead: false });
   Object.assign(editor, { values: {}, plan: null, problems: [], selected: [], tool: null });
   return file === null ? queue : request("open");
 }
@@ -62,7 +136,8 @@ export async function keepUp() {
   const now = await ask("standing", { file }).catch(() => null);
   const unchangedHere = file === draft.file && revision === draft.revision && !draft.waiting;
   if (!now || !unchangedHere || (now.revision === revision && now.conflict === conflict)) return;
-  const { text } = draft;
+  if (typedText() !== null && typedText() !== typings.get(file).kept) return;
+  const text = typedText() ?? draft.text;
   await request("open");
   if (draft.text !== text) tell(tr("This plan was changed elsewhere. Undo brings back what you had."));
 }
@@ -75,9 +150,9 @@ async function think() {
     draft.chances = null;
     return;
   }
-  for (let look = 0; own === thought;) {
+  for (let look = 0; own === thought && typedText() === null;) {
     const answer = await ask("chances", { file: draft.file, look }).catch((error) => ({ failure: error.message }));
-    if (own !== thought) return;
+    if (own !== thought || typedText() !== null) return;
     if (answer.revision === null) {
       await new Promise((resume) => setTimeout(resume, MILLISECONDS_BEFORE_ASKING_AGAIN)); // Another tab came first.
       continue;
@@ -88,3 +163,8 @@ async function think() {
     look++;
   }
 }
+
+window.addEventListener("beforeunload", (event) => {
+  if (document.activeElement.matches("input")) document.activeElement.blur();
+  if ([...typings.values()].some(({ text, kept }) => text !== kept)) event.preventDefault();
+});

@@ -5,8 +5,9 @@ import { fieldOf, recordForm } from "../../report/web/forms.js";
 import { moving } from "../../report/web/handles.js";
 import { flightButton, ordersOf, reachNote, troubleMark } from "../../report/web/orders.js";
 import { button, iconButton, labelled, menu, note, row } from "../../report/web/widgets.js";
-import { draft, settled } from "./draft.js";
+import { settled } from "./draft.js";
 import { chanceOfOrder } from "./outlook.js";
+import { sheetMark, sheetPart } from "./sheets.js";
 import { askFor } from "./shell.js";
 
 export const GROUND = ["airfields", "sites", "objectives"];
@@ -20,17 +21,24 @@ const picked = { side: null, aircraft: null, airfield: null };
 
 export function freshId(stem, sections = [...GROUND, "flights"]) {
   const taken = new Set(sections.flatMap((section) => entriesAt([section]).map(([id]) => id)));
+  for (const { id } of editor.plan?.flights ?? []) taken.add(id);
   let number = 1;
   while (taken.has(number > 1 ? `${stem}_${number}` : stem)) number++;
   return number > 1 ? `${stem}_${number}` : stem;
 }
 
+// For a change that brings a new name, which airsim may refuse or respell.
+export async function editAndChoose(change) {
+  const ids = () => entriesAt([change.keys[0]]).map(([id]) => id);
+  const before = ids();
+  edit(change);
+  await settled();
+  const id = ids().find((own) => !before.includes(own));
+  if (id !== undefined) choose([change.keys[0], id]);
+}
+
 export function entryTitle([section, id], words) {
-  const rename = () => askFor(tr("Rename"), tr("What files and orders call it"), id, async (name) => {
-    edit({ keys: [section, id], name });
-    await settled();
-    if (valueAt([section, id]) === null && valueAt([section, name]) !== null) choose([section, name]);
-  });
+  const rename = () => askFor(tr("Rename"), tr("What files and orders call it"), id, (name) => editAndChoose({ keys: [section, id], name }));
   const remove = () => {
     editor.selected = [];
     edit({ keys: [section, id] });
@@ -51,7 +59,7 @@ export function pieceHandles() {
     if (!place) return [];
     const flag = section === "objectives" ? { x: hexAt(place).x + 0.3, y: hexAt(place).y - 0.2 } : {};
     return [moving([section, id, "hex"], place, { kind: "piece", tap: () => choose([section, id]), ...flag })];
-  })).toReversed();
+  })).reverse();
 }
 
 function placing(words, section, entry, afterwards = () => null) {
@@ -86,11 +94,16 @@ export function groundTab() {
     picked.side = side;
     useTool(null);
   }, { "aria-pressed": side === picked.side, style: `--accent: ${colour}`, "data-side": side });
-  const rename = () => askFor(tr("Rename the side"), tr("name"), picked.side, (name) => edit({ keys: ["sides", picked.side], name }));
-  const isUsed = GROUND.some((one) => entriesAt([one]).some(([, entry]) => entry?.side === picked.side));
+  const rename = () => askFor(tr("Rename the side"), tr("name"), picked.side, async (name) => {
+    const other = data.sides.find(([side]) => side !== picked.side)[0];
+    edit({ keys: ["sides", picked.side], name });
+    await settled();
+    [picked.side] = data.sides.find(([side]) => side !== other);
+    editor.draw();
+  });
   return [
     html("h3", {}, tr("Place on the map")),
-    row(...data.sides.toReversed().map(sideButton), isUsed ? iconButton("rename", tr("Rename the side"), rename) : null),
+    row(...[...data.sides].reverse().map(sideButton), iconButton("rename", tr("Rename the side"), rename)),
     row(
       placing(tr("Airfield"), "airfields", {}), placing(tr("Target"), "sites", { kind: "target", points: 3 }), placing(tr("Flak"), "sites", { kind: "flak" }),
       placing(tr("Column"), "sites", { kind: "target", points: 3 }, routing), placing(tr("Objective"), "objectives", { type: "recon", points: 2 }),
@@ -123,18 +136,18 @@ export function flightsTab() {
   const flight = chosenFlight();
   if (section === "flights") {
     return [
-      entryTitle(editor.selected, flight?.id === id ? `${flight.name}: ${flight.aircraft}` : id), reachNote(flight), ordersOf(id, chanceOfOrder),
+      entryTitle(editor.selected, flight ? `${flight.entryName}: ${flight.aircraft}` : id), reachNote(flight), ordersOf(id, chanceOfOrder), sheetPart("flights", id),
       html("h3", {}, tr("The flight")), entryForm(editor.selected),
     ];
   }
   const firstOf = (own) => editor.plan?.flights.find((one) => one.entry === own);
   const ids = entriesAt(["flights"]).map(([own]) => own);
   const list = (side, heading) => {
-    const lines = ids.filter((own) => firstOf(own)?.side === side).map((own) => flightButton(own, chanceOfOrder(firstOf(own), 0, 0)));
+    const lines = ids.filter((own) => firstOf(own)?.side === side).map((own) => flightButton(own, sheetMark("flights", own), chanceOfOrder(firstOf(own), 0, 0)));
     return html("div", { "data-key": `side ${side}` }, ...(lines.length ? [html("h3", {}, heading), ...lines] : []));
   };
   return [
-    addingFlight(), list(undefined, tr("To mend")), ...data.sides.toReversed().map(([side, , name]) => list(side, name)),
-    draft.links?.flights ? note(tr("The flights come from {sheet}. Your changes are saved in the scenario, and the sheet stays as it is.", { sheet: draft.links.flights })) : null,
+    addingFlight(), list(undefined, tr("To mend")), ...[...data.sides].reverse().map(([side, , name]) => list(side, name)),
+    sheetPart("flights", null),
   ];
 }

@@ -3,7 +3,9 @@ import { hexAt, html, sideColour, sideName, tr } from "../../report/web/dom.js";
 import { editor, entriesAt, nameOf } from "../../report/web/editor.js";
 import { button, capital, note, row } from "../../report/web/widgets.js";
 import { draft, hasMistakes, request } from "./draft.js";
+import { sheetRow } from "./sheets.js";
 import { language } from "./shell.js";
+import { whereIs } from "./whereis.js";
 
 const MOST_PROBLEMS_LISTED = 30;
 const MOST_CONTACTS_LISTED = 4;
@@ -21,13 +23,18 @@ function percent(share) {
   return whole === 0 && share > 1e-9 ? "<1%" : whole === 100 && share < 1 - 1e-9 ? ">99%" : `${whole}%`;
 }
 
+// The flights of a count share an order, and each has a chance of its own.
 export function chanceOfOrder(flight, order, leg) {
-  const found = draft.chances?.orders?.find((one) => one.flight === flight?.id && one.order === order && one.leg === leg);
-  if (!found) return null;
-  const { mean, low, high } = found.completed;
+  const copies = editor.plan?.flights.filter((one) => one.entry === flight?.entry).map((one) => one.id) ?? [];
+  const found = draft.chances?.orders?.filter((one) => copies.includes(one.flight) && one.order === order && one.leg === leg) ?? [];
+  if (!found.length) return null;
+  const means = found.map(({ completed }) => completed.mean);
+  const [least, most] = [Math.min(...means), Math.max(...means)].map(percent);
+  const margin = Math.max(...found.map(({ completed: { mean, low, high } }) => Math.max(high - mean, mean - low)));
+  const each = found.map((one) => (found.length > 1 ? `\n${nameOf(one.flight)}: ` : " ") + bounds(one.completed));
   return html(
-    "span", { class: `badge ${draft.chancesAreOld ? "stale" : ""}`, title: `${tr("The chance that this order is completed")}: ${bounds(found.completed)}` },
-    percent(mean), html("small", {}, ` ±${Math.ceil(100 * Math.max(high - mean, mean - low))}`),
+    "span", { class: `badge ${draft.chancesAreOld ? "stale" : ""}`, title: `${tr("The chance that this order is completed")}:${each.join("")}` },
+    least === most ? most : `${least.replace("%", "")}–${most}`, html("small", {}, ` ±${Math.ceil(100 * margin)}`),
   );
 }
 
@@ -73,13 +80,19 @@ function chancesPart() {
   )];
 }
 
+// The verdict goes by the chance to win. A margin can grow while that chance falls.
 function verdict(gains) {
-  const best = gains.reduce((one, other) => (other.margin.mean > one.margin.mean ? other : one));
-  const { margin, win, side } = best;
-  const sure = margin.low > 0 && !margin.unreliable;
-  const same = [margin, win].every((one) => one.mean === 0) && !margin.high && !margin.low;
-  const heading = sure ? tr("Better than the pinned plan for: {side}", { side: sideName(side) })
-    : same ? tr("The same as the pinned plan in every run") : tr("So far it cannot be told from the pinned plan");
+  const [risen, fallen] = [1, -1].map((sign) => gains.filter((one) => one.win.sure && sign * one.win.mean > 0));
+  const { margin, win, side } = risen[0] ?? fallen[0] ?? gains.reduce((one, other) => (other.margin.mean > one.margin.mean ? other : one));
+  const same = gains.every((one) => !one.win.mean && !one.margin.mean && !one.margin.high && !one.margin.low);
+  const sure = risen.length === 1;
+  const heading = risen.length > 1 ? tr("Both sides win more often than in the pinned plan, and draws are rarer")
+    : fallen.length > 1 ? tr("Both sides win less often than in the pinned plan, and draws are commoner")
+    : sure ? tr("Better than the pinned plan for: {side}", { side: sideName(side) })
+    : fallen.length ? tr("Worse than the pinned plan for: {side}", { side: sideName(side) })
+    : same ? tr("The same as the pinned plan in every run")
+    : margin.sure ? tr("The margin has changed, but so far the chances to win cannot be told from the pinned plan's")
+    : tr("So far it cannot be told from the pinned plan");
   return html(
     "div", { id: "verdict", class: `verdict ${draft.chancesAreOld ? "stale" : ""}`, style: sure ? `--side: ${sideColour(side)}` : null },
     html("b", {}, heading),
@@ -103,9 +116,9 @@ function pinPart() {
 function problemsPart(isMistake, heading, reveal) {
   const own = editor.problems.filter((problem) => problem.isMistake === isMistake && !lacksAirfields(problem));
   const line = (problem) => {
-    const [section, id] = problem.keys;
-    const inFile = problem.line && `${problem.file.split(/[/\\]/).at(-1)}:${problem.line}`;
-    const where = inFile ?? (["flights", "sites", "airfields", "objectives", "aircraft"].includes(section) ? nameOf(id) : null);
+    const inFile = problem.otherFile ? sheetRow(problem) : null;
+    const inText = problem.line && !problem.otherFile ? capital(tr("line {line}", problem)) : null;
+    const where = [whereIs(problem.keys), inFile].filter(Boolean).join(" · ") || inText;
     const words = where ? [html("b", {}, `${where}: `), problem.message] : capital(problem.message);
     return button(words, () => reveal(problem), { class: `problem ${isMistake ? "mistake" : "caution"}` });
   };

@@ -4,17 +4,15 @@ import { choose, edit, editor, entriesAt, valueAt } from "../../report/web/edito
 import { fieldForm, fieldOf, recordForm, recordList } from "../../report/web/forms.js";
 import { troubleMark } from "../../report/web/orders.js";
 import { button, iconButton, note, row } from "../../report/web/widgets.js";
-import { entryTitle } from "./forces.js";
+import { editAndChoose, entryTitle } from "./forces.js";
+import { sheetPart } from "./sheets.js";
 import { askFor } from "./shell.js";
 
 const CARD_KEYS = ["speed", "maneuver", "firepower", "gunners", "accuracy", "protection", "cruise", "endurance", "bombs", "points"];
 
 function cardForm(name) {
   const [keys, card] = [["aircraft", name], editor.cards[name]];
-  const copy = () => askFor(tr("A new card, based on this one"), tr("name"), "", (fresh) => {
-    editor.selected = ["aircraft", fresh];
-    edit({ keys: [...editor.selected, "base"], value: name });
-  });
+  const copy = () => askFor(tr("A new card, based on this one"), tr("name"), "", (fresh) => editAndChoose({ keys: ["aircraft", fresh], value: { base: name }, new: true }));
   const shape = fieldOf(data.form, "aircraft").entry;
   const role = fieldOf(shape, "role").options.find(([word]) => word === card?.values.role)?.[1];
   return [
@@ -24,7 +22,7 @@ function cardForm(name) {
     ) : entryTitle(keys, card?.label),
     note(tr("Grey values hold unless you type another.")),
     recordForm(shape, keys, { first: CARD_KEYS, placeholders: { ...card?.values, role } }),
-    row(button(tr("A new card, based on this one"), copy)),
+    sheetPart("aircraft", name), row(button(tr("A new card, based on this one"), copy)),
   ];
 }
 
@@ -36,7 +34,7 @@ export function rulesTab() {
   );
   return [
     html("h3", {}, tr("Rule options")), recordForm(fieldOf(data.form, "rules"), ["rules"], { first: ["combat", "contact_range", "scramble"] }),
-    html("h3", {}, tr("Aircraft cards")), row(...[...names].map(cardButton)), note(tr("Default aircraft values are playable, not history.")),
+    html("h3", {}, tr("Aircraft cards")), row(...[...names].map(cardButton)), note(tr("Default aircraft values are playable, not history.")), sheetPart("aircraft", null),
     html("h3", {}, tr("House rules")),
     html("div", { "data-key": "modifiers" }, ...recordList(fieldOf(data.form, "modifiers").item, ["modifiers"], tr("Add a modifier"), { name: tr("house rule") })),
     valueAt(["weather_kinds"]) === null ? null : fieldForm({ ...fieldOf(data.form, "weather_kinds"), label: tr("Weather") }, ["weather_kinds"]),

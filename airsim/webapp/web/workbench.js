@@ -1,22 +1,28 @@
 // The screen on which a plan is edited.
 import { byId, html, tr } from "../../report/web/dom.js";
 import { editor, isRecord, valueAt } from "../../report/web/editor.js";
-import { keyOf } from "../../report/web/forms.js";
+import { keyOf, problemLines } from "../../report/web/forms.js";
 import { PlanMap } from "../../report/web/planmap.js";
 import { button, iconButton, note, redraw, row, when } from "../../report/web/widgets.js";
 import { boardTab } from "./boardtab.js";
-import { draft, request, settled } from "./draft.js";
+import { applyTyping, draft, isUnsaved, keepTyping, request, settled, typedText } from "./draft.js";
 import { GROUND, flightsTab, groundTab, pieceHandles } from "./forces.js";
 import { outlook } from "./outlook.js";
 import { rulesTab } from "./rulestab.js";
+import { linkedSection } from "./sheets.js";
 import { ask, askFor, go } from "./shell.js";
 import { studiesTab } from "./studies.js";
 
 function textTab() {
+  // While text is being typed, Undo is the box's own.
+  const onkeydown = (event) => typedText() !== null && ["KeyZ", "KeyY"].includes(event.code) && event.stopPropagation();
+  const handlers = { oninput: ({ target }) => keepTyping(target.value), onblur: () => applyTyping(false), onkeydown };
+  const own = editor.problems.filter((problem) => tabOfProblem(problem) === "text");
   return [
     note(tr("The file itself. You never need it, but you can change it here too.")),
-    html("textarea", { spellcheck: "false", "aria-label": tr("Text"), onchange: ({ target }) => request("rewrite", { text: target.value }) }, draft.text ?? ""),
-    row(button(tr("Apply"), () => {})),
+    html("textarea", { spellcheck: "false", "aria-label": tr("Text"), ...handlers }, typedText() ?? draft.text ?? ""),
+    row(button(tr("Apply"), () => applyTyping(true))),
+    ...problemLines(own.map((problem) => ({ ...problem, message: problem.line && !problem.otherFile ? tr("line {line}: {message}", problem) : problem.message }))),
   ];
 }
 
@@ -30,6 +36,7 @@ const TABS = {
 };
 const planMap = new PlanMap(pieceHandles);
 const tabOf = (keys) => Object.keys(TABS).find((name) => TABS[name][2].includes(keys[0])) ?? "text";
+const tabOfProblem = (problem) => tabOf(problem.otherFile ? [linkedSection(problem) ?? problem.keys[0]] : problem.keys);
 let [tab, selectedBefore] = ["board", editor.selected];
 
 export const stepHistory = (move) => request("history", { move });
@@ -44,17 +51,28 @@ export function openingTab() {
   return !Object.keys(editor.values).length ? "text" : editor.values.flights ? "flights" : "board";
 }
 
-function reveal({ keys, line }) {
+function showLine(line) {
+  showTab("text");
+  const [box, lines] = [byId("panel").querySelector("textarea"), draft.text.split("\n")];
+  const start = lines.slice(0, line - 1).reduce((sum, one) => sum + one.length + 1, 0);
+  box.focus();
+  box.setSelectionRange(start, start + (lines[line - 1]?.length ?? 0));
+  box.scrollTop = (box.scrollHeight * (line - 1)) / lines.length - box.clientHeight / 2;
+}
+
+// A problem is shown at its field. One that no form has a place for is shown at its line.
+function reveal(problem) {
+  const { keys, line, message, otherFile } = problem;
   const orderEnds = keys.findLastIndex((key, index) => key === "then" || (index === 3 && keys[2] === "orders"));
-  const entry = keys.slice(0, Math.max(2, orderEnds + 1));
-  showTab(tabOf(keys));
-  if (["ground", "flights", "rules"].includes(tab) && keys[0] !== "rules" && keys.length > 1 && isRecord(valueAt(entry))) editor.selected = entry;
+  const entry = [keys.slice(0, Math.max(2, orderEnds + 1)), keys.slice(0, 2)].find((own) => isRecord(valueAt(own)));
+  showTab(tabOfProblem(problem));
+  if (entry?.length > 1 && [...GROUND, "flights", "aircraft"].includes(keys[0])) editor.selected = entry;
   editor.draw();
   const field = [...byId("panel").querySelectorAll("input, select, button")].find((node) => node.dataset.key === keyOf(keys));
-  const text = byId("panel").querySelector("textarea");
-  (field ?? text)?.focus();
-  const start = draft.text.split("\n").slice(0, (line ?? 1) - 1).join("\n").length + 1;
-  if (line) text?.setSelectionRange(start, draft.text.indexOf("\n", start));
+  const told = [...byId("panel").querySelectorAll("p.mistake, p.caution")].find((node) => node.textContent.endsWith(message.slice(1)));
+  if (line && !otherFile && (tab === "text" || !(field || told))) showLine(line);
+  else if (field) field.focus();
+  else told?.scrollIntoView({ block: "center" });
 }
 
 export function save(over = null) {
@@ -71,10 +89,10 @@ export function saveCopy() {
 
 export function fileBar() {
   return [
-    html("h1", {}, draft.file), html("span", { class: "note", id: "saved" }, draft.unsaved ? tr("not saved") : tr("saved")),
+    html("h1", {}, draft.file), html("span", { class: "note", id: "saved" }, isUnsaved() ? tr("not saved") : tr("saved")),
     iconButton("undo", `${tr("Undo")} (Ctrl+Z)`, () => stepHistory("undo"), { id: "undo", disabled: when(!draft.canUndo) }),
     iconButton("redo", `${tr("Redo")} (Ctrl+Y)`, () => stepHistory("redo"), { id: "redo", disabled: when(!draft.canRedo) }),
-    button(tr("Save"), () => save(), { id: "save", class: draft.unsaved ? "primary" : "", title: "Ctrl+S", disabled: when(draft.conflict) }),
+    button(tr("Save"), () => save(), { id: "save", class: isUnsaved() ? "primary" : "", title: "Ctrl+S", disabled: when(draft.conflict) }),
     button(`${tr("Save a copy")}…`, saveCopy),
   ];
 }
@@ -92,7 +110,7 @@ export function drawPanels() {
   selectedBefore = editor.selected;
   if (draft.text !== null && !Object.keys(editor.values).length) tab = "text";
   redraw(byId("tabs"), ...Object.entries(TABS).map(([name, [words]]) => {
-    const wrong = editor.problems.some((problem) => problem.isMistake && tabOf(problem.keys) === name);
+    const wrong = editor.problems.some((problem) => problem.isMistake && tabOfProblem(problem) === name);
     return button([words, wrong ? html("span", { class: "mark mistake" }) : null], () => showTab(name), { "aria-current": name === tab, "data-tab": name });
   }));
   byId("workbench").dataset.showing = tab;

@@ -1,0 +1,155 @@
+"""The names that a scenario gives while it is being edited: of pieces, cards, sides and hexes."""
+
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from airsim import cards, fields, limits, spelling
+from airsim.board import Position
+from airsim.errors import Notice, Problem
+from airsim.hexnames import HexNames
+from airsim.reading.nodes import from_python
+from airsim.reading.tidy import Tidier, leaves
+from airsim.scenario.editing import Values, entries_at, value_at
+from airsim.scenario.houserules import built_in_kinds
+from airsim.scenario.loading import SHAPE
+from airsim.scenario.mapfiles import include_tiled
+from airsim.scenario.maps import read_map
+
+# Where the things of each kind are listed.
+SECTIONS = {
+    "airfield": ("airfields",),
+    "site": ("sites",),
+    "flight": ("flights",),
+    "objective": ("objectives",),
+    "card": ("aircraft",),
+    "place": ("map", "places"),
+    "weather": ("weather_kinds",),
+}
+# The keys of `map` that say which hex a number or a label stands for.
+GRID_KEYS = ("from", "columns", "rows", "layout", "labels", "numbering")
+
+
+def grid_of(values: Values) -> Values:
+    return {key: value for key, value in entries_at(values, "map").items() if key in GRID_KEYS}
+
+
+def with_grid(values: Values, grid: Values) -> Values:
+    rest = {key: value for key, value in entries_at(values, "map").items() if key not in GRID_KEYS}
+    return values | {"map": grid | rest}
+
+
+def read_grid(grid: Values, folder: Path, problems: list[Problem]) -> HexNames | None:
+    """None if the grid has a mistake."""
+    root, around, known = from_python({"map": grid}), fields.Surroundings(), len(problems)
+    Tidier(problems).tidy(root, SHAPE)
+    include_tiled(root, folder, problems)
+    read_map(root.get("map"), around, problems)
+    return around.names if all(isinstance(one, Notice) for one in problems[known:]) else None
+
+
+def position_of(text: Any, names: HexNames) -> Position | None:
+    """The column and row that a number, a label or a pair stands for, even off the board."""
+    if (hex := names.find(text)) is not None:
+        return names.board.positions[hex]
+    if isinstance(text, list) and len(text) == 2 and all(isinstance(part, int) for part in text):
+        return text[0], text[1]
+    return names.spelled_position(spelling.identifier(text)) if isinstance(text, str) else None
+
+
+class Directory:
+    """`grid` stands in for the scenario's own while that has a mistake."""
+
+    def __init__(self, values: Values, folder: Path = Path(), grid: Values | None = None) -> None:
+        self.values, self.folder = values, folder
+        self.grid = grid_of(values) if grid is None else grid
+
+    def entries(self, kind: str) -> Values:
+        return entries_at(self.values, *SECTIONS[kind])
+
+    @cached_property
+    def hexes(self) -> HexNames | None:
+        """The grid's own names, without those of places and sites."""
+        return read_grid(self.grid, self.folder, [])
+
+    @cached_property
+    def sides(self) -> list[str]:
+        """Those of the airfields and sites come first, since they make the sides."""
+        first = {key: self.values.get(key) for key in ("airfields", "sites")}
+        found = leaves(from_python(first | self.values), SHAPE)
+        named = [node.value for node, kind in found if kind.form.get("kind") == "side"]
+        return list(dict.fromkeys(side for side in named if isinstance(side, str)))
+
+    @cached_property
+    def groups(self) -> dict[str, list[str]]:
+        """The ids of the flights that each entry with a count stands for."""
+        counts = {id: value_at(one, ["count"]) for id, one in self.entries("flight").items()}
+        return {
+            id: [f"{id}-{number}" for number in range(1, count + 1)]
+            for id, count in counts.items()
+            if isinstance(count, int) and 1 < count <= limits.FLIGHTS
+        }
+
+    @cached_property
+    def flights(self) -> dict[str, tuple[str, int]]:
+        """Each flight's id, with its entry and which of that entry's flights it is, from 0."""
+        return {
+            member: (id, number)
+            for id in self.entries("flight")
+            for number, member in enumerate(self.groups.get(id, [id]))
+        }
+
+    @cached_property
+    def _spellings(self) -> dict[str, dict[str, str]]:
+        """For cards and places, the entry that each of their names leads to."""
+        russian = {id: value_at(card, ["russian"]) for id, card in self.entries("card").items()}
+        card_names = {
+            **{
+                spelling.designation(name): id
+                for id, name in russian.items()
+                if isinstance(name, str)
+            },
+            **{spelling.designation(id): id for id in russian},
+            **cards.built_in_spellings(),
+        }
+        places = {name: name for name in self.entries("place")}
+        translated = entries_at(self.values, "map", "russian")
+        return {
+            "card": card_names,
+            "place": {str(name): id for id, name in translated.items() if id in places} | places,
+        }
+
+    @property
+    def outline(self) -> object:
+        """While this stays the same, every name means what it meant."""
+        return (
+            self.grid,
+            self.flights,
+            self._spellings,
+            [{*self.entries(kind)} for kind in SECTIONS],
+        )
+
+    def entry_named(self, kind: str, text: str) -> str | None:
+        """The entry, or the side, that this text names."""
+        name = spelling.identifier(text)
+        if kind == "side":
+            return name
+        if kind in self._spellings:
+            return self._spellings[kind].get(spelling.designation(name) if kind == "card" else name)
+        if name in self.entries(kind) or (kind == "weather" and name in built_in_kinds()):
+            return name
+        return self.flights[name][0] if kind == "flight" and name in self.flights else None
+
+    def hex_named(
+        self, text: Any, *, places: bool, sites: bool
+    ) -> tuple[str, str] | Position | None:
+        """A hex as the reader takes it: the kind and id of a place or a piece, or a position."""
+        named = isinstance(text, str)
+        if named and places and (place := self.entry_named("place", text)):
+            return "place", place
+        if self.hexes is None:
+            return None
+        for kind in ("airfield", "site") if named and sites else ():
+            if self.hexes.find(text) is None and (id := self.entry_named(kind, text)):
+                return kind, id
+        return position_of(text, self.hexes)

@@ -1,0 +1,85 @@
+"""One step of editing: what the page asks for, and all that has to change with it."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from pydantic import BaseModel, Field
+
+from airsim import limits
+from airsim.errors import InputError
+from airsim.language import tr
+from airsim.scenario import editing, references
+from airsim.scenario.directory import Directory, grid_of, read_grid
+from airsim.scenario.editing import Document, Values
+from airsim.webapp.inspection import sides_of
+
+_PRINTED = ("labels", "numbering")
+
+
+class Change(BaseModel):
+    """It sets a `value` or what was `typed`, gives an entry a new `name`, or else removes.
+
+    An entry that is `new` may not take a name that is in use. With `from_sheet`, the keys lead
+    to something beside a sheet's link, which is removed so that the sheet holds again.
+    """
+
+    keys: list[str | int] = Field(min_length=1, max_length=limits.NESTING)
+    value: Any = None
+    typed: str | None = None
+    name: str | None = None
+    new: bool = False
+    from_sheet: bool = False
+
+
+@dataclass
+class Outcome:
+    document: Document
+    removed: list[references.Keys]  # what named something that has gone
+    grid: Values | None  # the last sound grid, if the document's own has a mistake
+    spare_side: str | None
+
+
+def apply(
+    document: Document, changes: list[Change], grid: Values | None, spare_side: str | None
+) -> Outcome:
+    folder, sides = document.path.parent, sides_of(document.values, spare_side)
+    before, values = Directory(document.values, folder, grid), document.values
+    renames: dict[tuple[str, str], str] = {}
+    edited: list[list[str | int]] = []
+    for change in changes:
+        *section, last = change.keys
+        now = Directory(values, folder, grid)
+        if change.from_sheet and section and section[0] in document.links:
+            path = list(map(str, change.keys))
+            document = document.holding(values).following_sheet(path[0], path[1:])
+            values = document.values
+        elif change.name is not None:
+            name = references.free_name(now, section, change.name, sides, old=str(last))
+            values = references.with_name(values, section, str(last), name)
+            renames[str(references.kind_listed_at(section)), str(last)] = name
+        else:
+            if change.new:
+                last = references.free_name(now, section, str(last), sides)
+            value = change.value if change.typed is None else editing.typed(change.typed)
+            values = editing.with_value(values, [*section, last], value)
+            values = editing.without_idle_keys(editing.tidied(values), change.keys)
+            edited += [[*section, last]] * (value is not None)
+    after, grid = Directory(values, folder), None
+    if after.grid != before.grid and after.hexes is None:
+        _refuse_labels_without_a_size(before, after)
+        grid = None if before.hexes is None else before.grid
+        after = Directory(values, folder, grid)
+    removed: list[references.Keys] = []
+    if renames or after.outline != before.outline:
+        values, removed = references.carried(before, after, renames, edited)
+    in_use = Directory(values, folder).sides
+    spare = [new for side in sides if (new := renames.get(("side", side), side)) not in in_use]
+    return Outcome(document.holding(values), removed, grid, spare[0] if len(spare) == 1 else None)
+
+
+def _refuse_labels_without_a_size(before: Directory, after: Directory) -> None:
+    """If a file came with such a mistake, nothing tells where its pieces stand."""
+    size = {key: value for key, value in after.grid.items() if key not in _PRINTED}
+    relabelled = any(grid_of(before.values).get(key) != after.grid.get(key) for key in _PRINTED)
+    if relabelled and before.hexes is None and read_grid(size, after.folder, []) is None:
+        raise InputError(tr("first mend the board's size, so that everything can stay on its hex"))

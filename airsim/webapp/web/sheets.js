@@ -1,0 +1,60 @@
+// What comes from a linked sheet: its faults, and the changes that no longer follow it.
+import { html, tr } from "../../report/web/dom.js";
+import { edit, editor, entryName } from "../../report/web/editor.js";
+import { keyOf } from "../../report/web/forms.js";
+import { button, capital, note } from "../../report/web/widgets.js";
+import { draft } from "./draft.js";
+import { wordsOfKeys } from "./whereis.js";
+
+const lastPart = (path) => path.split(/[/\\]/).at(-1);
+
+export function sheetRow({ otherFile, line }) {
+  return line ? tr("{file}, row {line}", { file: lastPart(otherFile), line }) : lastPart(otherFile);
+}
+
+// The section whose sheet a problem is in, if it is in one.
+export function linkedSection({ otherFile, keys }) {
+  const sections = Object.keys(draft.links).filter((key) => otherFile?.includes(lastPart(draft.links[key]).split("#")[0]));
+  return sections.includes(keys[0]) ? keys[0] : sections.at(-1);
+}
+
+export function sheetMark(section, id) {
+  const isChanged = draft.amendments.some(({ keys, entry }) => keys[0] === section && entry === id);
+  return isChanged ? html("span", { class: "amended", title: tr("Changed here, and not in the sheet") }, "✎") : null;
+}
+
+function amendmentInWords({ keys: [section, row, path], entry }) {
+  if (entry === null) return tr("{name}: removed", { name: entryName(row) });
+  if (path === "id") return tr("renamed from {name}", { name: row });
+  if (path === "orders") return tr("all of its orders");
+  if (path === "orders.added") return tr("further sorties");
+  const [first, number, ...rest] = path.split(".");
+  if (first !== "orders") return wordsOfKeys([section, entry, ...path.split(".")]).slice(2).filter(Boolean).join(", ") || path;
+  // The path counts the sheet's orders, of which earlier ones may have been removed.
+  const removed = draft.amendments.filter(({ keys, removes }) => removes && keys[1] === row && /^orders\.\d+$/.test(keys[2]) && keys[2].slice(7) < Number(number));
+  const inner = wordsOfKeys([section, entry, "orders", number - removed.length, ...rest]).slice(4).filter(Boolean);
+  return [tr("order {number} of the sheet", { number: Number(number) + 1 }), ...inner].join(", ");
+}
+
+function amendmentLine(amendment) {
+  const [section, , path] = amendment.keys;
+  const change = path === "id" ? { keys: [section, amendment.entry], name: amendment.keys[1] } : { keys: amendment.keys, from_sheet: true };
+  return html(
+    "div", { class: "line amendment", "data-key": keyOf(amendment.keys) }, html("span", {}, capital(amendmentInWords(amendment))),
+    button(tr("As in the sheet"), () => edit(change)),
+  );
+}
+
+// For one entry, or with a null `id` for the whole section.
+export function sheetPart(section, id) {
+  const sheet = draft.links[section];
+  if (!sheet) return null;
+  const own = draft.amendments.filter(({ keys, entry }) => keys[0] === section && entry === id);
+  const faults = id === null ? editor.problems.filter((problem) => linkedSection(problem) === section) : [];
+  return html(
+    "div", { "data-key": "sheet" },
+    id === null ? note(tr("These come from {sheet}. Your changes are saved in the scenario, and the sheet stays as it is.", { sheet })) : null,
+    ...faults.map((problem) => html("p", { class: problem.isMistake ? "mistake" : "caution" }, `${sheetRow(problem)}: ${problem.message}`)),
+    own.length ? html("h3", {}, tr("Changed here, and not in the sheet")) : null, ...own.map(amendmentLine),
+  );
+}
