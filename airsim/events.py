@@ -12,6 +12,13 @@ from typing import Any, NamedTuple
 Event = dict[str, Any]
 Place = list[int]  # column and row
 
+# The fields, also of an order's terms and of a value that was drawn, that hold ids of flights.
+_HOLDING_FLIGHTS = {
+    "flight", "flights", "prey", "quarry", "owner", "target", "pursuers", "caught_by",
+    "bonus_against", "value",
+}  # fmt: skip
+_KEYED_BY_FLIGHT = {"values", "rounds_left"}
+
 
 class PhaseBegun(NamedTuple):
     """The first event of every run: the format of the events, and the airsim that wrote them."""
@@ -360,6 +367,7 @@ class Sighted(NamedTuple):
     """An enemy flight came into sight. Only a side's view has it."""
 
     flight: str
+    aircraft: str
     hex: Place
     strength: int
 
@@ -394,3 +402,14 @@ def record(turn: int, context: Mapping[str, Any], event: NamedTuple) -> Event:
     if "points" in fields:  # Compiled code makes a float of a whole number, so both builds do.
         fields["points"] = float(fields["points"])
     return {"turn": turn, "type": type_name(type(event)), **context, **fields}
+
+
+def with_ids(value: Any, ids: Mapping[str, str], key: str = "") -> Any:
+    """A copy of an event in which these flights have other ids."""
+    if isinstance(value, dict):
+        if key in _KEYED_BY_FLIGHT:
+            return {ids.get(id, id): one for id, one in value.items()}
+        return {inner: with_ids(one, ids, inner) for inner, one in value.items()}
+    if isinstance(value, list):
+        return [with_ids(one, ids, key) for one in value]
+    return ids.get(value, value) if key in _HOLDING_FLIGHTS and isinstance(value, str) else value

@@ -27,6 +27,7 @@ RESULT_NAMES = re.compile(
     r"(best-(plan|orders)(-.*)?|roster|umpire|game[.]dice)[.]yaml",
     re.IGNORECASE,
 )
+SECRETS = "-secrets"
 _CHECKS_ITSELF = "chunks"
 _WINDOWS_DEVICES = re.compile(r"con|prn|aux|nul|com\d|lpt\d", re.IGNORECASE)
 _ALLOWED: ContextVar[tuple[Path, ...]] = ContextVar("folders", default=())
@@ -111,6 +112,15 @@ def claim(
         )
         raise InputError(Problem(message, str(parent))) from None
     raise AssertionError("the numbered folders never run out")
+
+
+def claim_secrets(folder: Path, identity: object, *, fresh: bool = False) -> Path:
+    """Beside a folder that is meant for one side, another for all that the side must not know."""
+    if folder.name in ("", ".."):
+        folder = Path(os.path.abspath(folder))
+    secrets = claim(Under(folder.parent), folder.name + SECRETS, identity, fresh=fresh)
+    assert secrets is not None
+    return secrets
 
 
 def _take(folder: Path, mark: str) -> bool:

@@ -60,7 +60,7 @@ def test_each_command_prints_one_stamped_object_and_speaks_russian(cli, command)
         ("run", "hex331"),
         ("run", "."),
         ("run", "hex-331", "--seed", "x"),
-        ("run", "hex-331", "--seed", 2**53),
+        ("run", "hex-331", "--seed", 2**128),
         ("run", "hex-331", "--run", -1),
         ("run", "hex-331", "--lang", "de"),
         ("run", "hex-331", "--dice", "missing.yaml"),

@@ -174,7 +174,7 @@ def test_a_folder_gives_what_its_scenario_gives_on_any_workers():
     assert heard[-1][0] == heard[-1][1]
 
 
-def test_one_persons_refereed_game_is_whole_unless_it_was_kept_secret(monkeypatch):
+def test_one_persons_refereed_game_is_reviewed_only_beside_its_secrets(monkeypatch):
     monkeypatch.setattr("airsim.report.questions._QUICK_BUDGET", 1)
     games = [
         airsim.referee(duel(), seed=1, out="open", humans=["red"]),
@@ -184,8 +184,11 @@ def test_one_persons_refereed_game_is_whole_unless_it_was_kept_secret(monkeypatc
     for game in games:
         while game.question():
             game.answer("withdraw")
-    assert ["airsim review" in str(game.finish(plots=None)) for game in games] == [True, False]
-    assert [one["chosen"] for one in of_kind(review("open"), "choice")] == ["withdraw"]
+    assert "airsim review open-secrets" in str(games[0].finish(plots=None))
+    games[1].finish(plots=None)
+    for folder in "open", "open-secrets", "secret":
+        assert [one["chosen"] for one in of_kind(review(folder), "choice")] == ["withdraw"]
+    Path("secret-secrets").rename("taken-away")
     assert "only what one side knows" in errors_of(review, "secret")[0].message
 
 

@@ -153,3 +153,26 @@ def test_an_umpired_game_goes_on_against_the_computer():
 def test_the_apps_unsaved_work_is_still_there():
     draft = Draft(Folder(Path("0.2/app").resolve()), "plan.yaml")
     assert (draft.is_unsaved, "turns: 5" in draft.text) == (True, True)
+
+
+# A club's files, written by 0.2.0 with seed 5
+
+
+def test_a_run_a_save_and_a_batch_of_the_club_give_the_same_game(monkeypatch):
+    monkeypatch.chdir("0.2-club")
+    stored = json.loads(Path("run/summary.json").read_text("utf-8"))["metrics"]
+    assert airsim.run("run/summary.json").metrics == stored
+    assert airsim.run("saved.yaml").metrics == stored  # Only its first comment gives its seed.
+    rows = pq.read_table("batch/runs.parquet")
+    assert airsim.resume("batch", plots=None).to_arrow().select(rows.column_names).equals(rows)
+
+
+def test_a_half_played_game_goes_on_with_no_limits_and_the_ids_that_it_had(monkeypatch):
+    monkeypatch.chdir("0.2-club")
+    told = airsim.load("game/handouts/phase-2/soviet/known.yaml").sightings.keys()
+    game = airsim.umpire("game", "german.orders.yaml", plots=None)
+    assert game.phase == 3  # with the recon of radius 9 that was waiting
+    assert (
+        "ju-3" in told <= airsim.load(Path(game.handouts["soviet"], "known.yaml")).sightings.keys()
+    )
+    assert airsim.umpire("game", undo=True, plots=None).score == {"german": 5, "soviet": 7}

@@ -100,16 +100,17 @@ def test_the_template_is_for_its_own_game_and_phase(begin):
     game, other = begin(), begin("other", name="Return match")
     template = Path(game.handouts["soviet"]) / "orders.yaml"
     assert list(read(template)["orders"]) == ["il2", "po2"]
-    with pytest.raises(airsim.InputError, match=r"orders.yaml:4: .*for game 'War'"):
+    with pytest.raises(airsim.InputError, match=r"orders.yaml:8: .*for game 'War'"):
         send(other, template)
     assert send(game, template, GERMAN).phase == 2
-    with pytest.raises(airsim.InputError, match=r"orders.yaml:5: .*for phase 1"):
+    with pytest.raises(airsim.InputError, match=r"orders.yaml:9: .*for phase 1"):
         send(game, template)
 
 
 def test_what_was_sighted_or_revealed_can_be_named_the_next_day(begin):
     game = begin()
-    hunt = {"il2": {"type": "intercept", "flight": "bf"}, "po2": {"type": "strike", "site": "dump"}}
+    watch = {"type": "intercept", "flight": "bf", "hex": "east"}
+    hunt = {"il2": watch, "po2": {"type": "strike", "site": "dump"}}
     hunt = {"side": "soviet", "orders": hunt}
     with pytest.raises(airsim.InputError, match=r"(?s)no flight 'bf'.*no site or airfield 'dump'"):
         send(game, hunt)

@@ -12,6 +12,7 @@ from generated import make
 
 import airsim
 from airsim.files import Under
+from airsim.knowledge.view import view_of
 
 SEEDS = range(int(os.environ.get("AIRSIM_EXAMPLES", 40)))
 
@@ -249,9 +250,16 @@ def test_everything_that_a_side_sighted_is_in_its_view(seed):
     truth = airsim.run(scenario, seed=seed)
     for side in scenario.sides:
         view = airsim.run(scenario, seed=seed, side=side)
-        seen = {sighting[:3] for sighting in sightings(scenario, truth.events, side)}
+        ids = view_of(scenario, truth.events, side).numbering
+        seen = {
+            (turn, ids[id], hex) for turn, id, hex, _ in sightings(scenario, truth.events, side)
+        }
         assert seen <= shown(scenario, view.events)
-        dice = [e for e in truth.events if e["type"] == "roll" and "fight" in e]
+        dice = [
+            e | {"owner": ids.get(e["owner"], e["owner"])}
+            for e in truth.events
+            if e["type"] == "roll" and "fight" in e
+        ]
         assert dice == [e for e in view.events if e["type"] == "roll" and "fight" in e]
         assert view.metrics[f"side.{side}.score"] == truth.metrics[f"side.{side}.score"]
         assert str(view)
@@ -270,11 +278,12 @@ def with_other_secrets(document, chance):
         {"when": {"flight": "0-spy"}, "add": {"speed": 1}},
     ]
     order = {"type": "recon", "hex": hex, "start": chance.randint(1, 14), "repeat": True}
-    other["flights"] = {"0-spy": {"aircraft": "Po-2", "airfield": "b1"}} | other["flights"]
+    other["flights"] = {"0-spy": {"aircraft": "Po-2", "airfield": "b1", "name": "Spy"}} | other[
+        "flights"
+    ]
     other["flights"]["0-spy"]["orders"] = [order] * chance.randint(0, 1)
     for entry in other["flights"].values():
         if entry["airfield"].startswith("b") and "doctrine" in entry:
-            entry["name"] = "Secret name"
             for order in entry["orders"]:
                 order |= {"points": chance.randint(0, 9)} if "type" in order else {}
             if chance.random() < 0.25:

@@ -30,7 +30,7 @@ Sources = ScenarioSource | Sequence[ScenarioSource]
 Overrides = Mapping[str, Any] | None
 OrderFiles = Source | list[Source] | tuple[Source, ...] | None
 
-_DRAWN_SEEDS = 1_000_000_000
+_SHORT_SEEDS = 1_000_000_000
 
 
 def scenario_of(
@@ -108,8 +108,23 @@ def whole(name: str, value: Any, low: int, high: int) -> int:
     )
 
 
-def seed_of(seed: int | None) -> int:
-    return secrets.randbelow(_DRAWN_SEEDS) if seed is None else whole("seed", seed, 0, limits.SEED)
+def seed_of(seed: int | None, *, secret: bool = False) -> int:
+    """A drawn seed is short enough to type, unless a side must not know it.
+
+    A player who has seen some dice could try every short seed, and then read the dice to come.
+    """
+    if seed is not None:
+        return whole("seed", seed, 0, limits.SEED)
+    return secrets.randbelow(limits.SEED + 1 if secret else _SHORT_SEEDS)
+
+
+def dice_of(
+    seed: int | None, run: int | None, own: tuple[int, int] | None, *, secret: bool
+) -> tuple[int, int]:
+    """The seed and run to play with. A game that has dice of its `own` goes on with them."""
+    if own is not None and seed in (None, own[0]):
+        seed, run = own[0], own[1] if run is None else run
+    return seed_of(seed, secret=secret), run_of(0 if run is None else run)
 
 
 def runs_of(runs: int) -> int:

@@ -2,8 +2,9 @@
 
 import os
 from collections.abc import Sequence
+from dataclasses import replace
 
-from airsim import language
+from airsim import files, language
 from airsim.api import arguments
 from airsim.api.arguments import Overrides, Progress
 from airsim.errors import InputError
@@ -51,10 +52,16 @@ def campaign(
             raise InputError(
                 tr("run and save_roster are for a campaign played once; leave out runs")
             )
-        runs, run = None if runs is None else arguments.runs_of(runs), arguments.run_of(run or 0)
-        stretch, seed = Stretch(loaded, start, last), arguments.seed_of(seed)
+        runs = None if runs is None else arguments.runs_of(runs)
+        own = None if runs else start.dice or saves.dice_in_comment(roster)
+        goes_on = runs is None and last < len(loaded.phases)
+        seed, run = arguments.dice_of(seed, run, own, secret=goes_on)
+        stretch = Stretch(loaded, replace(start, dice=None), last)
         call = campaigns.Call(
             campaign, changes, seed, run, runs, roster, stop_after, arguments.tables_of(tables)
         )
-        saved = None if save_roster is None else saves.of_roster(save_roster, loaded, campaign)
+        saved = None
+        if save_roster is not None:
+            game = campaigns.game_of(stretch, call)
+            saved = saves.Save(files.at_home(save_roster), game, (campaign,))
         return campaigns.play(stretch, call, crew, saved, out, image_format)

@@ -2,17 +2,19 @@
 
 import os
 from collections.abc import Sequence
+from dataclasses import replace
 
 from airsim import files, language, spelling
 from airsim.api import arguments
 from airsim.api.arguments import OrderFiles, Overrides, ScenarioSource
+from airsim.api.runs import setup_of
 from airsim.commandline import flag
 from airsim.errors import InputError, Problem, suggestion
 from airsim.files import Destination
 from airsim.language import tr
 from airsim.output.referee import Referee, open_sitting
 from airsim.reading.nodes import refuse
-from airsim.scenario.formats.dice import Script, load_dice
+from airsim.scenario.formats.dice import Script
 from airsim.scenario.sources import Source
 from airsim.tabletop.sitting import Sitting
 
@@ -37,8 +39,6 @@ def referee(
     """
     with language.speaking(lang):
         loaded, lang = arguments.scenario_of(scenario, overrides, orders), language.choose(lang)
-        begun = Script() if dice is None else load_dice(dice, loaded)
-        seed = arguments.seed_of(begun.seed if seed is None else seed)
         side = arguments.side_of(side, loaded)
         humans = side if humans is None else humans
         named = [humans] if isinstance(humans, str) else loaded.sides if humans is None else humans
@@ -51,7 +51,10 @@ def referee(
                 else tr("{side!r} cannot play on the other side's view", side=one)
             )
             raise InputError(Problem(f"{message}; {suggestion(one, allowed)}", flag("humans")))
-        sitting = Sitting(loaded, seed, sides, table_dice, begun, side)
+        is_alone = side is not None or len(sides & {*loaded.sides}) == 1
+        setup = setup_of(loaded, loaded, seed, None, dice, secret=is_alone)
+        begun = replace(setup.script or Script(), run=setup.run or None)
+        sitting = Sitting(setup.scenario, setup.seed, sides, table_dice, begun, side)
         advice = tr("use the scenario and the changes that the game began with")
         refuse(
             [Problem(f"{n.message}; {advice}", n.file, n.line, n.path) for n in sitting.misfits()]

@@ -1,6 +1,7 @@
 """One air phase: load, check, run, and replay."""
 
 import os
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -56,11 +57,13 @@ def run(
             arguments.scenario_of(scenario, overrides, orders),
             image_format_of(plots),
         )
-        setup = setup_of(scenario, loaded, seed, run, dice, stop_after)
+        setup = setup_of(scenario, loaded, seed, run, dice, stop_after, secret=side is not None)
         if side is not None and save_state is not None:
             raise InputError(tr("a saved state holds both sides' secrets; give side or save_state"))
         side = arguments.side_of(side, loaded)
-        save = None if save_state is None else saves.of_game(save_state, loaded, dice)
+        save = None
+        if save_state is not None:
+            save = saves.Save(files.at_home(save_state), setup.game, (loaded.origin.source, dice))
         if chosen := policies_of(policies, loaded):
             setup = setup.decided_by(chosen)
         result = runs.play(setup, partial(files.claim, out), image_format, side)
@@ -76,17 +79,33 @@ def setup_of(
     run: int | None,
     dice: Source | None,
     stop_after: int | None = None,
+    *,
+    secret: bool = False,
 ) -> runs.Setup:
-    """What is not given comes from a stored run or the dice file, if they have it."""
+    """What is not given comes from a stored run, the dice file or a saved game, if they have it.
+
+    A seed that is drawn is `secret` if asked, and for a game that is to go on later.
+    """
     if seed is None and (stored := runs.stored_run(source)):
         seed, dice = stored["seed"], dice or stored.get("dice")
         run = stored.get("run") if run is None else run
         stop_after = stop_after or stored.get("stop_after")
     script = None if dice is None else load_dice(dice, loaded)
-    seed = arguments.seed_of(script.seed if script and seed is None else seed)
-    run = arguments.run_of((script and script.run) or 0 if run is None else run)
     if stop_after is not None:
         stop_after = arguments.whole("stop_after", stop_after, loaded.first_turn, limits.TURNS)
+    if script is not None:
+        seed, run = script.seed if seed is None else seed, script.run if run is None else run
+    game, own = loaded.game, None
+    if game is not None and game.seed is not None:
+        own = game.seed, game.run
+    elif game is not None:
+        own = saves.dice_in_comment(loaded.origin.source)
+        if own is None and seed is None and game.rolled:
+            message = tr("the saved game has lost its seed, so it goes on with other dice")
+            notice = loaded.tree.get("game").notice("other_dice", message)
+            loaded = replace(loaded, notices=(*loaded.notices, notice))
+    goes_on = (stop_after or loaded.turns) < loaded.turns
+    seed, run = arguments.dice_of(seed, run, own, secret=secret or goes_on)
     return runs.Setup(loaded, seed, run, script, stop_after)
 
 

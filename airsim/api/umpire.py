@@ -14,9 +14,11 @@ from airsim.output.gamefolder import GameFolder, is_game
 from airsim.output.result import Result, image_format_of
 from airsim.output.umpire import Umpire
 from airsim.scenario.formats.campaign import load_campaign
+from airsim.scenario.formats.orders import Occasion, read_all
 from airsim.scenario.formats.umpire import UmpireSpec
 from airsim.scenario.overrides import plain_changes
 from airsim.scenario.sources import Source
+from airsim.study.umpiring import ComingPhase
 
 
 def umpire(
@@ -67,10 +69,14 @@ def umpire(
                 )
             plain = UmpireSpec.model_construct(
                 game=" ".join((name or campaign.name).split()),
-                seed=arguments.seed_of(seed),
+                seed=arguments.seed_of(seed, secret=True),
                 languages=dict.fromkeys(campaign.sides, language.current()),
             )
             settings = _changed(plain, campaign.sides, languages, computer, budget)
+            campaign = campaign.with_default_limits()
+            if sources:  # Orders that are refused must not leave a game begun.
+                first = ComingPhase(campaign, campaign.fresh_roster(), {})
+                read_all(sources, first.scenario, Occasion(settings.game, 1))
             folder = GameFolder.begin(out, campaign, settings)
         acting = Umpire(folder, image_format, crew)
         return acting.take_back() if undo else acting.go_on(sources, dice, wait)

@@ -27,7 +27,7 @@ class Inspector:
         self._patrols: dict[tuple[str, Hex, int], str] = {}
         self._escorted: set[str] = set()
         for plan in self._plans:
-            for mission in [] if plan.grounded else plan.legs():
+            for mission in [] if scenario.why_cannot_fly(plan.id) else plan.legs():
                 self._orders[plan.id].append(mission.order)
                 self._escorted.update(mission.order.charges())
                 if (zone := mission.order.zone()) and _attacks(mission, plan):
@@ -77,6 +77,7 @@ class Inspector:
         me = Flight(plan, 0, self._sky.sites[plan.airfield])
         aloft = plan.state is not None and plan.state.hex is not None
         for first in plan.missions[1:] if aloft else plan.missions:
+            yield from self._futile(me, first)
             if any(map(self._names_a_stranger, first.legs())):
                 continue
             me.take_up(first)
@@ -95,6 +96,19 @@ class Inspector:
                     yield notice_of(mission, caution)
                 here, flown = [here, *route][-1], arrival + order.turns_on_task() - 1
                 me.home = self._sky.sites.get(order.new_home(), me.home)
+
+    def _futile(self, me: Flight, first: Mission) -> Iterator[Notice]:
+        """Orders that are void before the phase begins, such as a strike on a ruin."""
+        sightings = self._scenario.sightings
+        for mission in first.legs():
+            order = mission.order
+            awaited = [id for either in order.waits_for() for id in either]
+            # A flight that was shot down in an earlier phase may have had replacements since.
+            if any(id in sightings and sightings[id].phase for id in awaited):
+                continue
+            if reason := order.void(me, self._sky):
+                why = tr(order.reasons.get(reason, reason))
+                yield mission.node.notice("futile", tr("it is never flown: {reason}", reason=why))
 
     def _names_a_stranger(self, mission: Mission) -> bool:
         """Nothing can be said of an order that depends on what the scenario does not hold."""

@@ -111,6 +111,8 @@ def _overflown(scenario: Scenario, events: list[Event]) -> Iterator[Notice]:
                 zone = mission.order.alert_zone()
                 if zone is None or scenario.flights[watcher].side == scenario.flights[id].side:
                     continue
+                if mission.order.terms().get("flight", id) != id:
+                    continue
                 inside = [
                     board.distance(board.at(*hex), zone[0]) <= zone[1] for hex in event["path"]
                 ]

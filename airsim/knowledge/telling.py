@@ -5,7 +5,7 @@ made anew from their steps, and the side looks round only at moments that it kno
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from itertools import groupby
 from typing import Any, NamedTuple
 
@@ -71,6 +71,10 @@ class Teller:
                 self._add(events.UnseenLoss(round(self._unseen_points, 9)))
             self._unseen_points = 0
 
+    @property
+    def in_sight(self) -> Collection[str]:
+        return self._seen.keys()
+
     def _tell_weather(self) -> None:
         """A side learns whether a spell comes only when it is due."""
         scenario = self._scenario
@@ -130,7 +134,9 @@ class Teller:
             hex, plan = self._watch.aloft[id], self._scenario.flights[id]
             strength = self._watch.strength[id]
             if id not in self._seen:
-                self._add(events.Sighted(id, self._place(hex), strength), at=instant)
+                self._add(
+                    events.Sighted(id, plan.card.name, self._place(hex), strength), at=instant
+                )
             self._seen[id] = hex
             self.sightings[id] = {
                 "side": plan.side, "aircraft": plan.card.name, "strength": strength,

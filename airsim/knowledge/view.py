@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from airsim import events
@@ -10,9 +10,9 @@ from airsim.dice.seeded import DiceRoll
 from airsim.events import Event
 from airsim.knowledge.telling import Teller
 from airsim.phase import metrics
-from airsim.phase.score import tidy_sum
 from airsim.scenario.known import known_to
 from airsim.scenario.model import Scenario
+from airsim.scenario.numbering import Numbering, numbering_for
 
 _OWN_METRICS = ("side.score", "side.lost", "flight.", "site.", "zone.", "objective.")
 _COMMON_METRICS = ("phase.fights", "phase.stages")
@@ -22,6 +22,15 @@ _COMMON_METRICS = ("phase.fights", "phase.stages")
 class View:
     scenario: Scenario
     events: list[Event]
+    numbering: Numbering = field(default_factory=dict)  # It is for the organiser alone.
+
+    def sightings_by_true_id(self) -> dict[str, dict[str, Any]]:
+        """What the side has seen, as a scenario that holds both sides keeps it."""
+        seen = self.scenario.tree.get("sightings")
+        return {
+            id: seen.get(known).plain() | ({} if known == id else {"known_as": known})
+            for id, known in self.numbering.items()
+        }
 
 
 def viewer(told: Sequence[Event]) -> str | None:
@@ -30,36 +39,31 @@ def viewer(told: Sequence[Event]) -> str | None:
 
 
 def view_of(
-    scenario: Scenario,
-    truth: Sequence[Event],
-    side: str,
-    *,
-    stop_after: int | None = None,
-    phase: int | None = None,
+    scenario: Scenario, truth: Sequence[Event], side: str, *, phase: int | None = None
 ) -> View:
     """`phase` dates the sightings of a campaign. The events may break off at any point."""
     end = truth[-1]
     over = end["type"] == "phase_ended"
-    stopped = over and (
-        end["reason"] == "stopped" or (stop_after or scenario.turns) < scenario.turns
-    )
-    last = (
-        end["turn"]
-        if not over
-        else max(end["turn"], (stop_after or 0) if stopped else scenario.turns)
-    )
+    stopped = over and end["reason"] == "stopped"
+    last = max(end["turn"], scenario.turns) if over and not stopped else end["turn"]
     teller = _told(scenario, truth, side, last, over=over)
     told = [truth[0] | {"side": side}, *_without_late_waits(teller.told, scenario.first_turn)]
     if over:
         closing = sorted(teller.closing, key=lambda e: (e["type"], e.get("flight", "")))
-        withheld = sum(event["points"] for event in closing) if stopped else 0
-        told += [] if stopped else [event | {"turn": last} for event in closing]
-        score = {side: tidy_sum(end["score"][side] - withheld)}
+        told += [event | {"turn": last} for event in closing]
+        score = {side: end["score"][side]}
         ending = events.PhaseEnded("stopped" if stopped else "last_turn", score)
         told.append(events.record(last, {}, ending))
-    dated = {"phase": phase} if phase else {}
-    sightings = {id: seen | dated for id, seen in teller.sightings.items()}
-    return View(known_to(scenario, side, teller.revealed, sightings), told)
+    sightings = {
+        id: seen
+        | ({"phase": phase} if phase else {})
+        | ({"in_sight": True} if stopped and id in teller.in_sight else {})
+        for id, seen in teller.sightings.items()
+    }
+    numbering = numbering_for(scenario, side, sightings)
+    if any(id != known for id, known in numbering.items()):
+        told = [events.with_ids(event, numbering) for event in told]
+    return View(known_to(scenario, side, teller.revealed, sightings), told, numbering)
 
 
 def _told(
@@ -94,14 +98,6 @@ def known_metrics(scenario: Scenario, values: Mapping[str, Any], view: View) -> 
         charted = column.key.startswith("site.") and column.subject in view.scenario.sites
         if own or charted or column.key in _COMMON_METRICS:
             known[column.name] = values[column.name]
-    if (
-        view.events[-1]["reason"] == "stopped"
-    ):  # The true game may be over, and have paid for these.
-        score = view.events[-1]["score"][side]
-        known[f"side.{side}.score"] = int(score) if score % 1 == 0 else score
-        for id, objective in view.scenario.objectives.items():
-            if objective.type == "survive":
-                known[f"objective.{id}.points"] = 0
     return known
 
 

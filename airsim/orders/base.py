@@ -9,15 +9,16 @@ from pydantic import model_validator
 from airsim import fields, limits
 from airsim.board import Board, Hex
 from airsim.cards import Card
-from airsim.combat.fight import PRIORITIES, STANCES
+from airsim.combat.fight import PRIORITIES, STANCES, Combatant
 from airsim.events import Place
-from airsim.language import tr
+from airsim.language import phrase, tr
 from airsim.orders.effect import Effect
 from airsim.orders.prospects import Keys, Prospects, options_of
 from airsim.orders.view import FlightView, SiteView, SkyView
 from airsim.reading.shapes import Record
 
 NO_ALERT = "no_enemy_in_radius"  # why an order with an `alert_zone` holds
+SITE_DESTROYED = {"site_destroyed": phrase("site already destroyed")}
 
 
 class DoctrineSpec(fields.Spec):
@@ -63,6 +64,7 @@ class Order(fields.Spec):
     stays_when_completed: ClassVar[bool] = False
     has_quarry: ClassVar[bool] = False
     on_task_from_take_off: ClassVar[bool] = False
+    uses_load: ClassVar[bool] = False  # it drops bombs or troops, which `limits.loads` counts
     # These keys are about the whole sortie, so only the first order of a chain may have them.
     sortie_keys: ClassVar[tuple[str, ...]] = ("avoid", "start", "arrive", "after", "repeat")
     tag: ClassVar[str] = ""  # a few letters for its counter; by default from the keyword
@@ -102,6 +104,14 @@ class Order(fields.Spec):
                 tr("{keyword} has no fixed goal to arrive at; use `start`", keyword=self.keyword)
             )
         return self
+
+    @classmethod
+    def suits(cls, flight: Combatant) -> bool:
+        """May a side give it to such a flight under the standard limits?
+
+        By default an order on which the flight attacks needs a flight that is armed.
+        """
+        return cls.stance != "attack" or flight.armed[flight.card.size]
 
     # On the ground
 

@@ -1,4 +1,4 @@
-"""Intercept: hunt down one enemy flight, named beforehand or spotted near a hex."""
+"""Intercept: hunt down one enemy flight, named beforehand, spotted near a hex, or both."""
 
 from collections.abc import Iterator, Mapping
 from typing import Annotated, Any, ClassVar, Self
@@ -53,10 +53,11 @@ class Intercept(Order):
 
     @model_validator(mode="after")
     def _flight_or_hex(self) -> Self:
-        by_hex = self.hex is not None
-        stray = "delay" if by_hex else "radius"
-        if by_hex == (self.flight is not None) or stray in self.model_fields_set:
-            raise ValueError(tr("an intercept takes either flight (and delay) or hex (and radius)"))
+        said = self.model_fields_set
+        by_flight, by_hex = self.flight is not None, self.hex is not None
+        stray = ("delay" in said and not by_flight) or ("radius" in said and not by_hex)
+        if stray or not (by_flight or by_hex):
+            raise ValueError(tr("an intercept takes flight (and delay), hex (and radius), or both"))
         return self
 
     def void(self, me: FlightView, sky: SkyView) -> str:
@@ -65,10 +66,10 @@ class Intercept(Order):
 
     def holds(self, me: FlightView, sky: SkyView) -> str:
         quarry = self.pick_quarry(me, sky)
-        if self.flight is None:
-            return NO_ALERT if quarry is None else ""
+        if quarry is None and self.hex is not None:
+            return NO_ALERT
         if quarry is None:
-            flew = sky.flights[self.flight].sorties
+            flew = sky.flights[self.flight or ""].sorties
             return "quarry_not_in_air" if flew else "quarry_never_took_off"
         return "delay" if sky.turn < quarry.took_off + self.delay else ""
 
@@ -76,10 +77,12 @@ class Intercept(Order):
         return None if self.hex is None else (self.hex, self.radius)
 
     def pick_quarry(self, me: FlightView, sky: SkyView) -> FlightView | None:
-        if self.hex is not None:
+        if self.flight is None:
+            assert self.hex is not None
             return sky.nearest_enemy(me.side, self.hex, self.radius, self.hex)
-        quarry = sky.flights[self.flight or ""]
-        return quarry if quarry.in_air else None
+        quarry = sky.flights[self.flight]
+        is_near = self.hex is None or sky.board.distance(quarry.hex, self.hex) <= self.radius
+        return quarry if quarry.in_air and is_near else None
 
     def goal(self, me: FlightView, sky: SkyView) -> Hex:
         quarry = me.quarry
@@ -110,12 +113,13 @@ class Intercept(Order):
             yield from ({"radius": radius} for radius in range(1, 9))
 
     def terms(self) -> dict[str, Any]:
-        if self.flight is not None:
-            return {"flight": self.flight}
-        return {"hex": self.hex, "radius": self.radius}
+        named = {} if self.flight is None else {"flight": self.flight}
+        return named | ({} if self.hex is None else {"hex": self.hex, "radius": self.radius})
 
     @staticmethod
     def describe(terms: Mapping[str, Any]) -> str:
-        if "flight" in terms:
+        if "hex" not in terms:
             return tr("intercept {flight}", **terms)
-        return tr("intercept within {radius} of {hex}", **terms)
+        if "flight" not in terms:
+            return tr("intercept within {radius} of {hex}", **terms)
+        return tr("intercept {flight} within {radius} of {hex}", **terms)

@@ -5,6 +5,7 @@ from typing import Annotated, Any
 
 from airsim import fields
 from airsim.board import Board, Hex
+from airsim.combat.fight import Combatant
 from airsim.language import phrase, tr
 from airsim.orders.base import HexOrder
 from airsim.orders.effect import Effect
@@ -16,8 +17,13 @@ class Landing(HexOrder):
     keyword = "landing"
     russian = ("высадка десанта", "высадка", "десант")
     tag = phrase("LND")
+    uses_load = True
 
     troops: Annotated[int, fields.whole(0, 1_000_000)] = 1
+
+    @classmethod
+    def suits(cls, flight: Combatant) -> bool:
+        return flight.card.role == "transport"
 
     def effect(self, me: FlightView, sky: SkyView) -> Effect | None:
         return Effect(True, troops=self.troops * me.strength) if me.hex == self.hex else None

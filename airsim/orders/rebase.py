@@ -1,14 +1,14 @@
 """Rebase: move to another friendly airfield."""
 
 from collections.abc import Mapping
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, ClassVar, Self
 
 from pydantic import model_validator
 
 from airsim import fields
 from airsim.board import Hex
 from airsim.language import phrase, tr
-from airsim.orders.base import Order
+from airsim.orders.base import SITE_DESTROYED, Order
 from airsim.orders.effect import Effect
 from airsim.orders.view import FlightView, SkyView
 
@@ -17,6 +17,7 @@ class Rebase(Order):
     keyword = "rebase"
     russian = ("перебазирование",)
     tag = phrase("REB")
+    reasons: ClassVar[Mapping[str, str]] = SITE_DESTROYED
 
     airfield: Annotated[str, fields.reference(("airfield",), "own")]
 

@@ -6,8 +6,9 @@ from typing import Annotated, Any, ClassVar
 from airsim import fields
 from airsim.board import Board, Hex
 from airsim.cards import Card
+from airsim.combat.fight import Combatant
 from airsim.language import phrase, tr
-from airsim.orders.base import Caution, Order, OrdersOf
+from airsim.orders.base import SITE_DESTROYED, Caution, Order, OrdersOf
 from airsim.orders.effect import Effect
 from airsim.orders.view import FlightView, SiteView, SkyView
 
@@ -20,12 +21,18 @@ class Strike(Order):
     keyword = "strike"
     russian = ("удар", "бомбардировка", "штурмовка")
     tag = phrase("STR")
+    uses_load = True
     reasons: ClassVar[Mapping[str, str]] = {
         "site_hidden": phrase("site not revealed"),
+        **SITE_DESTROYED,
     }
 
     site: Annotated[str, fields.reference(("site", "airfield"), "enemy")]
     aim: Annotated[str, _AIMS] = "site"
+
+    @classmethod
+    def suits(cls, flight: Combatant) -> bool:
+        return flight.card.bombs > 0
 
     def void(self, me: FlightView, sky: SkyView) -> str:
         # Aircraft are still worth bombing on an airfield that is wrecked.

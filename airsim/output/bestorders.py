@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -15,10 +16,12 @@ from airsim.output.plans import head_of
 from airsim.output.result import Result, publish
 from airsim.reading.yamlfile import dump_yaml
 from airsim.report import bestorders
+from airsim.report.blocks import Text
+from airsim.scenario.known import keeps_secrets_from, known_to, own_notices
 from airsim.study.batch.crew import Crew
 from airsim.study.batch.spec import chunk_size
 from airsim.study.batch.workers import Workers, hire
-from airsim.study.plans.arena import Arena
+from airsim.study.plans.arena import Arena, Plan
 from airsim.study.plans.findings import Findings, Pick, Showing, choices_of, measure
 from airsim.study.plans.planner import REPLY, Planner, Request
 from airsim.version import stamp
@@ -41,7 +44,10 @@ def answer(
     scenario, budget, seed = request.scenario, request.budget, request.seed
     asked = [vars(request.aim), request.against, request.flights, budget, seed]
     label = f"{files.slug(scenario.name)}-{files.slug(request.aim.side)}-plan-seed-{seed}"
-    folder = files.claim(out, label, ["plan", scenario.to_dict(), *asked])
+    identity = ["plan", scenario.to_dict(), *asked]
+    whole = folder = files.claim(out, label, identity)
+    if folder is not None and keeps_secrets_from(scenario, request.aim.side):
+        whole = files.claim_secrets(folder, identity)
     size, for_measuring = len(request.theatre.flights), int(budget * _SHARE_FOR_MEASURING)
     arena = Arena(request.theatre, seed, Workers())
     planner = Planner(request, arena)
@@ -57,14 +63,15 @@ def answer(
             if _is_finished(folder):
                 raise
             # These come first, in case a second Ctrl-C follows.
-            _write_plans(folder, choices_of(scenario, request.aim.side, planner.mix))
+            mix = choices_of(scenario, request.aim.side, planner.mix)
+            _write_plans(folder, mix if whole == folder else list(map(_as_known, mix)))
         arena.workers = Workers()
         found = measure(request, planner, arena, chunk_size(size), interrupted=True)
-        result = _result(found, folder, None, repeat)
+        result = _result(found, folder, whole, None, repeat)
         if folder is not None:
             raise
         return result
-    return _result(found, folder, image_format, repeat)
+    return _result(found, folder, whole, image_format, repeat)
 
 
 def _is_finished(folder: Path) -> bool:
@@ -74,7 +81,41 @@ def _is_finished(folder: Path) -> bool:
 
 
 def _result(
-    found: Findings, folder: Path | None, image_format: str | None, repeat: Callable[..., str]
+    found: Findings,
+    folder: Path | None,
+    whole: Path | None,
+    image_format: str | None,
+    repeat: Callable[..., str],
+) -> Result:
+    """Where the `whole` result has a folder of its own, `folder` gets only what the side knows."""
+    result = _published(found, whole, image_format, repeat)
+    if folder == whole:
+        return result
+    scenario, side = found.request.scenario, found.request.aim.side
+    view = replace(known_to(scenario, side), notices=tuple(own_notices(scenario, side)))
+    known = replace(
+        found,
+        request=replace(found.request, scenario=view),
+        mix=list(map(_as_known, found.mix)),
+        enemy_mix=[],
+    )
+    _published(known, folder, image_format, None)
+    text = tr("The plan with the other side's secrets is in {folder}", folder=whole)
+    report = result._report()
+    report.blocks.append(Text(text, "note"))
+    return replace(result, folder=folder, _report=lambda: report)
+
+
+def _as_known(choice: Pick) -> Pick:
+    view = known_to(choice.scenario, choice.side)
+    return replace(choice, plan=Plan.written(view, choice.side), scenario=view)
+
+
+def _published(
+    found: Findings,
+    folder: Path | None,
+    image_format: str | None,
+    repeat: Callable[..., str] | None,
 ) -> Result:
     request = found.request
     result = Result(
@@ -112,7 +153,8 @@ def _write_plans(folder: Path, mix: list[Pick]) -> None:
         comment = bestorders.caption(choice)
         documents = {"plan": choice.scenario.to_dict()}
         if choice.fits_orders_file:
-            documents["orders"] = stamp() | {"side": choice.side, "orders": choice.plan.orders()}
+            orders = _as_known(choice).plan.orders()
+            documents["orders"] = stamp() | {"side": choice.side, "orders": orders}
         for kind, document in documents.items():
             path = folder / f"best-{kind}{tail}.yaml"
             stale.discard(files.write_text(path, dump_yaml(document, comment)))

@@ -16,10 +16,9 @@ from airsim.language import tr
 from airsim.output.estimates import ESTIMATE_COLUMNS, estimate_cells, estimate_entries
 from airsim.output.parquet import write_parquet
 from airsim.output.result import Result, publish
-from airsim.output.runs import tables_of, write_phase
-from airsim.output.saves import Save
+from airsim.output.runs import SEED_DIGITS, tables_of, write_phase
+from airsim.output.saves import Save, sealed
 from airsim.phase import metrics
-from airsim.reading.yamlfile import dump_yaml
 from airsim.report import campaigns
 from airsim.scenario.sources import Source
 from airsim.study.batch.chunks import Chunk
@@ -68,7 +67,7 @@ def play(
     image_format: str | None,
 ) -> Result:
     seed, run, runs = call.seed, call.run, call.runs
-    label = f"{files.slug(stretch.campaign.name)}-campaign-seed-{seed}"
+    label = f"{files.slug(stretch.campaign.name)}-campaign-seed-{str(seed)[:SEED_DIGITS]}"
     identity = [stretch.to_dict(), seed, runs, run, *call.tables]
     folder = files.claim(out, label, identity)
     summary, played = Summary(stretch.columns()), list[PlayedPhase]()
@@ -78,9 +77,8 @@ def play(
             [(p.scenario, p.events, {"run": run, "phase": p.number}) for p in played]
         )
         if folder is not None:
-            files.write_text(
-                folder / "roster.yaml", dump_yaml(data["roster"], _advice(call, "roster.yaml"))
-            )
+            text = sealed(data["roster"], _advice(call, "roster.yaml"), game_of(stretch, call))
+            files.write_text(folder / "roster.yaml", text)
         if saved is not None:
             saved.write(data["roster"], _advice(call, saved.path.name))
     else:
@@ -124,8 +122,13 @@ def play(
     return result
 
 
+def game_of(stretch: Stretch, call: Call) -> object:
+    """What tells this play of a campaign from every other, from whichever phase it goes on."""
+    return [stretch.campaign.to_dict(), call.seed, call.run]
+
+
 def _advice(call: Call, roster: str) -> str:
-    going_on = call.command(roster=roster)
+    going_on = command("campaign", call.file, roster=roster, overrides=call.overrides)
     return tr("Correct this roster as you like, then go on: {command}", command=going_on)
 
 
@@ -133,6 +136,8 @@ def _play_once(
     stretch: Stretch, summary: Summary, seed: int, run: int, played: list[PlayedPhase]
 ) -> dict[str, Any]:
     row, roster = stretch.play(seed, run, played)
+    if roster.next_phase <= len(stretch.campaign.phases):
+        roster.dice = seed, run
     summary.add(Chunk(np.array([row], np.float64)), run)
     phases = [
         {"phase": one.number, "name": stretch.campaign.phases[one.number - 1].name}

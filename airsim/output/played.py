@@ -1,5 +1,7 @@
 """A game that has been played to its end, from its setup or from the folder that it left."""
 
+import glob
+import os
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -7,7 +9,7 @@ from pathlib import Path
 from airsim import files
 from airsim.errors import InputError, Notice, Problem
 from airsim.events import Event
-from airsim.knowledge.view import viewer
+from airsim.knowledge.view import view_of, viewer
 from airsim.language import tr
 from airsim.output import runs
 from airsim.report.runs import run_title
@@ -43,8 +45,14 @@ def from_setup(setup: runs.Setup) -> PlayedGame:
 def from_folder(folder: Path) -> PlayedGame:
     _check_holds_a_phase(files.allowed(folder))
     scenario, events, title = runs.read_run(folder)
-    if viewer(events) is not None and (folder / runs.WHOLE_GAME_FILE).is_file():
-        return _from_whole(folder / runs.WHOLE_GAME_FILE)
+    if (side := viewer(events)) is not None:
+        for path in _records_beside(folder):
+            whole = _from_whole(path)
+            if (
+                path.parent == folder
+                or view_of(whole.scenario, whole.events, side).events[1:] == events[1:]
+            ):
+                return whole
     if viewer(events) is not None or scenario.view is not None:
         raise _only_a_view(str(folder))
     _check_ended(events, str(folder))
@@ -56,6 +64,13 @@ def from_folder(folder: Path) -> PlayedGame:
         raise InputError(Problem(message, str(folder / "events.jsonl"), line)) from None
     seed = (runs.stored_run(folder / "summary.json") or {}).get("seed")
     return PlayedGame(scenario, events, record, title, seed)
+
+
+def _records_beside(folder: Path) -> list[Path]:
+    """Those of whole games, of which one side's folder may be a view."""
+    beside = Path(os.path.abspath(folder))
+    secrets = beside.parent.glob(f"{glob.escape(beside.name)}{files.SECRETS}*/summary.json")
+    return [*folder.glob(runs.WHOLE_GAME_FILE), *sorted(secrets)]
 
 
 def _from_whole(path: Path) -> PlayedGame:
@@ -79,7 +94,7 @@ def _check_holds_a_phase(folder: Path) -> None:
         raise _only_a_view(str(folder))
     elif any(
         (folder / name).exists() for name in ("game.dice.yaml", "scenario.yaml", "umpire.yaml")
-    ):
+    ) or os.path.exists(f"{os.path.abspath(folder)}{files.SECRETS}/game.dice.yaml"):
         message = _unfinished()
     else:
         message = tr("this folder holds no played game; name one of a run, a game or a phase")

@@ -18,25 +18,26 @@ from airsim.output import runs
 from airsim.output.result import Result, image_format_of, rows_of
 from airsim.reading.yamlfile import dump_yaml
 from airsim.report import log, questions, words
-from airsim.report.blocks import Command, Line, Log, Report, Text
+from airsim.report.blocks import Block, Command, Line, Log, Report, Text
 from airsim.report.questions import Question
 from airsim.scenario.sources import Source
 from airsim.tabletop.sitting import Juncture, Sitting
-from airsim.version import stamp
 
 
 class Referee:
     """Ask `question()`, give `answer()` or `undo()`, and at any time `finish()`."""
 
     def __init__(
-        self, sitting: Sitting, folder: Path | None, dice_files: list[Path], lang: str
+        self,
+        sitting: Sitting,
+        folder: Path | None,
+        whole: Path | None,
+        save: Path | None,
+        lang: str,
     ) -> None:
-        self._sitting, self._folder, self._dice_files, self._lang = (
-            sitting,
-            folder,
-            dice_files,
-            lang,
-        )
+        """`whole` is the folder for the whole game. It is another if `folder` is one side's."""
+        self._sitting, self._folder, self._whole, self._lang = sitting, folder, whole, lang
+        self._dice_files = [path for path in (whole and whole / "game.dice.yaml", save) if path]
         self._told: list[Line] = []
         self._answered: list[int] = []  # how many answers there were before each of a person's
         self._replay()
@@ -57,17 +58,21 @@ class Referee:
             if isinstance(self._asked, Juncture):
                 side = self._sitting.viewer
                 asked = self._asked if side is None else self._asked.as_known_to(side)
-                return questions.about_decision(self._words, asked)
-            return None if self._asked is None else questions.about_roll(self._words, self._asked)
+                return questions.about_decision(self._words, asked, self._shown.numbering)
+            if self._asked is None:
+                return None
+            owner = self._shown.numbering.get(self._asked.owner, self._asked.owner)
+            return questions.about_roll(self._words, self._asked._replace(owner=owner))
 
     def answer(self, text: str | int | None) -> None:
         """An option, its number, or a roll. None leaves it to doctrine or to airsim's dice."""
         with language.speaking(self._lang):
             if self._asked is None:
                 raise InputError(tr("The game is over."))
-            said = (
-                None if text is None else questions.understand(self._words, str(text), self._asked)
-            )
+            said = None
+            if text is not None:
+                numbering = self._shown.numbering
+                said = questions.understand(self._words, str(text), self._asked, numbering)
             self._answered.append(len(self._sitting.answers))
             self._sitting.answers.append(said)
             self._replay()
@@ -85,7 +90,12 @@ class Referee:
         """The run, if the game is over, and the dice file that replays it as far as it went."""
         scenario, script = self._sitting.scenario, self._script.to_dict()
         with language.speaking(self._lang):
-            blocks = [self._next_command(path) for path in self._dice_files[-1:]]
+            blocks: list[Block] = [self._next_command(path) for path in self._dice_files[-1:]]
+            if self._whole != self._folder:
+                text = tr(
+                    "The seed and the other side's secrets are in {folder}", folder=self._whole
+                )
+                blocks.insert(0, Text(text, "note"))
             data: dict[str, Any] = {"finished": self._asked is None}
             if self._sitting.side is None:
                 data = {"seed": self._sitting.seed, **data, "dice": script}
@@ -96,21 +106,17 @@ class Referee:
             setup = runs.Setup(scenario, self._sitting.seed, self._sitting.run, self._script)
             image_format, side = image_format_of(plots), self._sitting.viewer
             played = runs.play(setup, lambda *_: self._folder, image_format, side)
-            if self._folder is not None and self._sitting.side is None and scenario.view is None:
-                judging = command("review", self._folder, side=side or scenario.sides[0])
+            if self._whole is not None and scenario.view is None:
+                judging = command("review", self._whole, side=side or scenario.sides[0])
                 blocks.append(Command(tr("To tell luck from choices"), judging))
-            whole = played._report()
+            shown = played._report()
             report = Report(
-                whole.title, [*(b for b in whole.blocks[1:] if not isinstance(b, Log)), *blocks]
+                shown.title, [*(b for b in shown.blocks[1:] if not isinstance(b, Log)), *blocks]
             )
-            if side is not None and self._sitting.side is None:  # Programs are still given all.
-                played = replace(
-                    runs.play(setup, lambda *_: None, None),
-                    folder=self._folder,
-                    _notices=played._notices,
-                )
-                if self._folder is not None:
-                    files.write_json(self._folder / runs.WHOLE_GAME_FILE, stamp() | setup.to_dict())
+            if side is not None:
+                truth = runs.play(setup, lambda *_: self._whole, None)
+                if self._sitting.side is None:  # The program that runs the game is given all.
+                    played = replace(truth, folder=self._folder, _notices=played._notices)
             return replace(played, _data=played._data | data, _report=lambda: report)
 
     def _next_command(self, dice_file: Path) -> Command:
@@ -150,13 +156,13 @@ def open_sitting(
         )
         files.guard(save, partial(_is_file_of, dice), scenario.origin.source, advice=advice)
     # Two games of one seed differ by their choices, so each has a folder to itself.
-    label = f"{runs.label_of(scenario)}-game-seed-{sitting.seed}"
+    label = f"{runs.label_of(scenario)}-game-seed-{str(sitting.seed)[: runs.SEED_DIGITS]}"
     if sitting.viewer is not None:
         label = f"{runs.view_label(scenario, sitting.viewer)}-game"
-    # The dice file holds the seed, so a folder that is strictly one side's goes without.
-    folder = files.claim(out, label, sitting.side or "game", fresh=True)
-    own = folder and not sitting.side and folder / "game.dice.yaml"
-    return Referee(sitting, folder, [path for path in (own, save) if path], lang)
+    whole = folder = files.claim(out, label, "game", fresh=True)
+    if folder is not None and sitting.viewer is not None:
+        whole = files.claim_secrets(folder, "game", fresh=True)
+    return Referee(sitting, folder, whole, save, lang)
 
 
 def _is_file_of(dice: Source | None, save: Path) -> bool:

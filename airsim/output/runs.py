@@ -29,8 +29,9 @@ from airsim.tabletop.policies import Policies, PolicyTable, names_of
 from airsim.tabletop.scripted import ScriptedTabletop
 from airsim.version import FORMAT, stamp
 
+SEED_DIGITS = 16  # in a folder's name
 PHASE_FILE = "phase.json"  # stands for summary.json in the folder of a campaign's phase
-WHOLE_GAME_FILE = "summary-whole.json"  # beside a refereed game's view, for a review to play again
+WHOLE_GAME_FILE = "summary-whole.json"  # Release 0.2 kept it beside a refereed game's view.
 
 
 @dataclass(kw_only=True, repr=False)
@@ -58,6 +59,13 @@ class Setup:
     script: Script | None = None
     stop_after: int | None = None
     policies: Policies = field(default_factory=dict)  # that made the script's choices
+
+    @property
+    def game(self) -> dict[str, Any]:
+        """What tells this game from every other, however often it is saved and taken up again."""
+        saved = self.scenario.game
+        origin = (saved and saved.origin) or files.fingerprint(self.scenario.to_dict())
+        return {"seed": self.seed, "run": self.run, "origin": origin}
 
     def decided_by(self, policies: Policies) -> "Setup":
         """With their choices written into its dice, so that it repeats without their code."""
@@ -88,7 +96,7 @@ def play(
 ) -> Run:
     """`claim` gives the folder for a label and a content. With `side`, only its view is made."""
     scenario, seed, run = setup.scenario, setup.seed, setup.run
-    label = f"{label_of(scenario)}-seed-{seed}" + f"-run-{run}" * bool(run)
+    label = f"{label_of(scenario)}-seed-{str(seed)[:SEED_DIGITS]}" + f"-run-{run}" * bool(run)
     folder = claim(label, setup.to_dict()) if side is None else None
     phase = Phase(scenario, seed, run)
     table = None if setup.script is None else ScriptedTabletop(setup.script, scenario)
@@ -99,9 +107,9 @@ def play(
     values = metrics.named(metrics.columns(scenario), phase.outcome().metrics)
     title, skipped = runs.run_title(scenario.title, seed, run), table.skipped if table else 0
     data: dict[str, Any] = {"seed": seed, "run": run}
-    stored, state = setup.to_dict(), partial(_state, phase, table)
+    stored, state = setup.to_dict(), partial(_state, setup, phase, table, events)
     if side is not None:
-        view = view_of(scenario, events, side, stop_after=setup.stop_after)
+        view = view_of(scenario, events, side)
         values, notices = known_metrics(scenario, values, view), own_notices(scenario, side)
         scenario, events, skipped = view.scenario, view.events, 0
         title, data = runs.view_title(scenario.title, side), {"side": side}
@@ -149,8 +157,8 @@ def view_label(scenario: Scenario, side: str) -> str:
 
 
 def save_state(result: Run, save: Save) -> None:
-    going_on = command("run", save.path.name, seed=result.seed, run=result.run or None)
-    comment = tr("A saved game. To go on with the same dice: {command}", command=going_on)
+    going_on = command("run", save.path.name)
+    comment = tr("A saved game, with both sides' secrets. To go on: {command}", command=going_on)
     save.write(result.state, comment)
 
 
@@ -223,8 +231,14 @@ def write_replay(
     return files.write_text(path, replay_page(scenario, events, title, views))
 
 
-def _state(phase: Phase, table: ScriptedTabletop | None) -> dict[str, Any]:
-    state, game = phase.position(), phase.sky.scenario.game
+def _state(
+    setup: Setup, phase: Phase, table: ScriptedTabletop | None, events: list[Event]
+) -> dict[str, Any]:
+    state, game = phase.position(), setup.scenario.game
+    for view in both_views(setup.scenario, events).values():
+        if seen := view.sightings_by_true_id():
+            state["sightings"] = dict(sorted((state.get("sightings", {}) | seen).items()))
+    state["game"] = setup.game | state.pop("game")
     earlier = {} if game is None else phase.sky.scenario.tree.get("game", "table_rolls").plain()
     if rolls := earlier if table is None else table.history():
         state["game"]["table_rolls"] = rolls

@@ -1,16 +1,21 @@
-"""Files that the user names for saving: a position or a roster."""
+"""Files that the user names for saving: a position or a roster.
+
+A save ends with a seal, which is a fingerprint of its game and of all the text above it. Only a
+file whose seal holds is replaced, so neither another game nor an edit by hand can be lost.
+"""
 
 import os
-from collections.abc import Callable
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
 from airsim import files
-from airsim.errors import InputError
-from airsim.reading.nodes import Node
-from airsim.reading.yamlfile import dump_yaml, read_yaml
-from airsim.scenario.formats.campaign import Campaign
-from airsim.scenario.model import Scenario
+from airsim.language import tr
+from airsim.reading.text import read_bytes
+from airsim.reading.yamlfile import dump_yaml
+
+_SEAL = b"# seal: "
+_DICE_IN_A_COMMENT = re.compile(rb"#.* airsim (?:run|campaign) .*--seed (\d+)(?: --run (\d+))?")
 
 
 @dataclass(frozen=True)
@@ -18,7 +23,7 @@ class Save:
     """It is guarded when it is named, and again when it is written."""
 
     path: Path
-    is_earlier: Callable[[Node], bool]
+    game: object  # plain data that tells this game from every other
     inputs: tuple[object, ...] = ()
 
     def __post_init__(self) -> None:
@@ -26,31 +31,30 @@ class Save:
 
     def write(self, document: object, comment: str) -> None:
         self._guard()
-        files.write_text(self.path, dump_yaml(document, comment))
+        files.write_text(self.path, sealed(document, comment, self.game))
 
     def _guard(self) -> None:
-        files.guard(self.path, self._holds_earlier, *self.inputs)
+        advice = tr("only an untouched save of this same game is replaced, so name a new file")
+        files.guard(self.path, self._is_untouched, *self.inputs, advice=advice)
 
-    def _holds_earlier(self, path: Path) -> bool:
-        try:
-            root = read_yaml(path, [])
-        except InputError:
-            return not path.stat().st_size
-        return bool(root.child("version")) and self.is_earlier(root)
-
-
-def of_game(path: str | os.PathLike[str], scenario: Scenario, *inputs: object) -> Save:
-    def is_earlier(root: Node) -> bool:
-        return bool(root.child("game")) and root.get("name").value == scenario.name
-
-    return Save(files.at_home(path), is_earlier, (scenario.origin.source, *inputs))
+    def _is_untouched(self, path: Path) -> bool:
+        data = read_bytes(path)
+        text = data.rpartition(_SEAL)[0]
+        return not data or data == text + _seal_of(text, self.game)
 
 
-def of_roster(path: str | os.PathLike[str], campaign: Campaign, *inputs: object) -> Save:
-    def is_earlier(root: Node) -> bool:
-        return (
-            bool(root.child("next_phase"))
-            and root.get("flights").entries().keys() == campaign.flights.keys()
-        )
+def sealed(document: object, comment: str, game: object) -> str:
+    text = dump_yaml(document, comment).encode()
+    return (text + _seal_of(text, game)).decode()
 
-    return Save(files.at_home(path), is_earlier, inputs)
+
+def _seal_of(text: bytes, game: object) -> bytes:
+    return _SEAL + files.fingerprint([game, text.hex()]).encode() + b"\n"
+
+
+def dice_in_comment(source: object) -> tuple[int, int] | None:
+    """The seed and run of a save from before release 0.3, which only its first comment gives."""
+    if not (isinstance(source, str | os.PathLike) and os.path.isfile(files.at_home(source))):
+        return None
+    found = _DICE_IN_A_COMMENT.search(read_bytes(files.at_home(source)).partition(b"\n")[0])
+    return found and (int(found[1]), int(found[2] or 0))

@@ -114,12 +114,6 @@ class Phase:
 
     def field(self, forces: Forces) -> None:
         """Start from what earlier phases of a campaign have left."""
-        for flight in self._own_flights():
-            if flight.id in forces.strength:
-                flight.strength = min(forces.strength[flight.id], flight.plan.card.size)
-            home = self.sky.sites.get(forces.airfield.get(flight.id, ""))
-            if home is not None and home.kind == "airfield" and home.plan.side == flight.side:
-                flight.home, flight.hex = home, home.hex
         for id, site in self.sky.sites.items():
             if id in forces.damage:
                 site.strength = max(0, site.plan.strength - forces.damage[id])
@@ -128,6 +122,13 @@ class Phase:
                 column, row, passed = forces.marches[id]
                 self.sky.move_site(site, self.sky.board.at(column, row))
                 site.waypoints = site.plan.route[passed:]
+        for flight in self._own_flights():
+            if flight.id in forces.strength:
+                flight.strength = min(forces.strength[flight.id], flight.plan.card.size)
+            home = self.sky.sites.get(forces.airfield.get(flight.id, ""))
+            if home is not None and home.kind == "airfield" and home.plan.side == flight.side:
+                flight.home = home
+            flight.hex = flight.home.hex
 
     def _own_flights(self) -> list[Flight]:
         return [flight for flight in self.sky.roster if not flight.plan.is_stranger]
@@ -158,11 +159,10 @@ class Phase:
         last_turn = self.last_turn = turns if stop_after is None else min(stop_after, turns)
         play_turns(sky, last_turn)
         sky.clock.stop()
-        stopped = last_turn < turns and not sky.over
-        game = sky.scenario.game
+        # An empty sky does not end a game that is stopped, since new orders may fill it again.
+        stopped = last_turn < turns
         # A game that was saved after its end has accounted for its orders already.
-        idle = sky.turn > turns or (game is not None and game.over and sky.over)
-        told_before = idle and not sky.order_reports
+        told_before = sky.turn > turns and not sky.order_reports
         if not stopped:
             ground.score_survivors(sky)
         if not stopped and not told_before:
@@ -174,6 +174,8 @@ class Phase:
         sky.score = {side: tidy_sum(points) for side, points in sky.score.items()}
         if sky.journal is not None:
             reason = "stopped" if stopped else "last_turn" if sky.turn >= turns else "nothing_left"
+            if stopped:
+                sky.journal.turn = last_turn
             sky.journal.add(events.PhaseEnded(reason, dict(sky.score)))
 
     def outcome(self, read: Callable[[Sky], list[float]] | None = None) -> Outcome:
@@ -208,8 +210,8 @@ def as_fielded(scenario: Scenario, forces: Forces) -> Scenario:
     for id, site in phase.sky.sites.items():
         entry, damage = tree.get(*scenario.entry_of(id)), site.plan.strength - site.strength
         entry.update(damage=damage or None, revealed=(site.known and site.plan.hidden) or None)
+        if site.plan.route or site.hex != site.plan.hex:
+            entry.update(hex=scenario.names.written(site.hex))
         if site.plan.route:
-            entry.update(
-                hex=scenario.names.written(site.hex), waypoints_passed=site.waypoints_passed()
-            )
+            entry.update(waypoints_passed=site.waypoints_passed())
     return loading.rebuild(tree)

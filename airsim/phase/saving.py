@@ -130,7 +130,6 @@ def as_scenario(
     for (id, kind), count in sorted(sky.dice.taken().items()):
         rolled.setdefault(id, {})[kind] = count
     game = _filled(
-        over=sky.over,
         score=dict(score),
         fights=sky.fights_opened,
         stages=sky.stages,

@@ -52,7 +52,6 @@ class Sky:
         self.tabletop: Tabletop | None = None
         self.rehearsal = False  # nobody fires, and no bomb falls
         self.turn = scenario.first_turn
-        self.over = False  # nothing is in the air, and nothing can take off
         self.clock = Clock(self.turn)
 
         self.sites: dict[str, Site] = {id: Site(plan) for id, plan in scenario.sites.items()}

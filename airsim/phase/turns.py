@@ -41,7 +41,6 @@ def play_turns(sky: Sky, last_turn: int) -> None:
             clock.play(turn, DUSK)
         marching = bool(sky.scenario.columns) and ground.march(sky)
         if not (sky.airborne or marching) and not tower.anything_can_take_off(sky):
-            sky.over = True
             return
 
 

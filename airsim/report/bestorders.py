@@ -37,6 +37,8 @@ def report(found: Findings) -> Report:
 
 def caption(choice: Pick) -> str:
     text = tr("Orders for {side}, written by airsim plan.", side=choice.side)
+    if choice.scenario.view is not None:
+        text += " " + tr("The scenario holds only what that side knows.")
     if choice.share < 1:
         text += " " + tr("Play this plan {share} of the time.", share=percent(choice.share))
     return text
@@ -161,7 +163,8 @@ def _notes(found: Findings) -> Iterator[str]:
     if request.guess is not None:
         yield f"{guess_in_words()} {_guessed(request.guess)}"
     enemies = [one for one in request.scenario.flights.values() if one.side == request.enemy]
-    if request.enemy and request.against != REPLY and not any(one.missions for one in enemies):
+    is_idle = request.scenario.view is None and not any(one.missions for one in enemies)
+    if request.enemy and request.against != REPLY and is_idle:
         yield tr("The enemy has no orders here. To give it some, plan against its replies.")
     if not all(one.fits_orders_file for one in found.mix):
         yield tr(

@@ -4,11 +4,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from airsim.knowledge.view import View
-from airsim.language import tr
+from airsim.language import tr, tr_count
 from airsim.reading.yamlfile import dump_yaml, one_line
 from airsim.report import runs, setting, words
 from airsim.report.blocks import Block, Heading, Report, Table, Text, short
+from airsim.report.forms import order_name
+from airsim.scenario.formats.orders import CANNOT_FLY
+from airsim.scenario.limitsection import OrderLimits
 from airsim.scenario.model import Scenario
+from airsim.scenario.orderlimits import allowed_types
 from airsim.scenario.plans import FlightPlan, SitePlan
 from airsim.version import FORMAT
 
@@ -64,7 +68,7 @@ class Briefing:
     def _today(self, today: Scenario) -> Iterator[Block]:
         naming = words.Words(today)
         flights = [
-            [_called(plan), _based(naming, plan), _strength(plan), _reach(plan)]
+            [_called(plan), _based(naming, plan), _strength(plan), _reach(today, plan)]
             for plan in self._own(today)
         ]
         headings = [
@@ -75,6 +79,8 @@ class Briefing:
         ]
         note = tr("Reach is in hexes: cruise times turns of endurance, in clear weather.")
         yield Table(tr("Your flights"), headings, flights, 2, note)
+        if rules := " ".join(limits_in_words(today.limits)):
+            yield Text(tr("Limits on both sides' orders. {rules}", rules=rules))
         yield _objectives(today, {})
         forecast = [spell.caption for spell in setting.spells(today)]
         yield Text(tr("Forecast: {weather}.", weather="; ".join(forecast) or tr("clear")))
@@ -115,19 +121,25 @@ class Briefing:
 
     def template(self, today: Scenario) -> str:
         """An orders file with every flight, and no orders yet."""
-        naming, reach, lines = words.Words(today), tr("reach"), []
+        naming, lines = words.Words(today), []
         for plan in self._own(today):
-            about = ", ".join([_strength(plan), _based(naming, plan), f"{reach} {_reach(plan)}"])
+            reach = _reach(today, plan)
+            if not today.why_cannot_fly(plan.id):
+                reach = tr("reach {hexes}", hexes=reach)
+            about = ", ".join([_strength(plan), _based(naming, plan), reach])
+            if today.limits is not None and not today.why_cannot_fly(plan.id):
+                about += "; " + ", ".join(allowed_types(today.limits, plan))
             if standing := [naming.planned(plan.id, leg.number, leg.leg) for leg in plan.legs()]:
                 about += "; " + tr("unless you say otherwise: {orders}", orders=", ".join(standing))
             lines.append(f"  {one_line(plan.id)}:   # {' '.join(about.split())}\n")
         hex = one_line(today.names.written(next(iter(today.board.positions))))
-        example = f"{{type: patrol, hex: {hex}, radius: 2}}"
+        example = f"{{type: recon, hex: {hex}}}"
         advice = tr(
             "Write each flight's order after its colon, for example: {example}\n"
             "Several sorties go in a list: [{{...}}, {{...}}]. With [] a flight stays at home.",
             example=example,
         )
+        advice = "\n".join([advice, *limits_in_words(today.limits)])
         return dump_yaml(self.head, advice) + "orders:\n" + "".join(lines)
 
     def _own(self, today: Scenario) -> list[FlightPlan]:
@@ -145,12 +157,34 @@ def _based(naming: words.Words, plan: FlightPlan) -> str:
 
 
 def _strength(plan: FlightPlan) -> str:
-    grounded = f" ({words.reason('grounded')})" if plan.grounded and plan.strength else ""
-    return f"{plan.strength}/{plan.card.size}{grounded}"
+    return f"{plan.strength}/{plan.card.size}"
 
 
-def _reach(plan: FlightPlan) -> str:
+def _reach(today: Scenario, plan: FlightPlan) -> str:
+    if code := today.why_cannot_fly(plan.id):
+        return tr("cannot fly: {reason}", reason=tr(CANNOT_FLY[code]))
     return f"{plan.card.cruise * plan.card.endurance} ({plan.card.cruise}×{plan.card.endurance})"
+
+
+def limits_in_words(limits: OrderLimits | None) -> Iterator[str]:
+    """A sentence for each limit that binds both sides' orders."""
+    if limits is None:
+        return
+    if radii := [f"{order_name(name)} {most}" for name, most in limits.radius.items()]:
+        yield tr("The largest radius: {radii}.", radii=", ".join(radii))
+    if limits.watch is not None:
+        yield tr(
+            "An intercept waits for the enemy at a hex within {most} of your sites and airfields.",
+            most=limits.watch,
+        )
+    if limits.loads is not None:
+        yield tr_count(
+            "A sortie has at most {count} strike or landing.",
+            "A sortie has at most {count} strikes or landings.",
+            limits.loads,
+        )
+    if limits.is_standard:
+        yield tr("An intercept of a flight that is not in sight needs a hex too.")
 
 
 def _objectives(scenario: Scenario, earned: dict[str, float]) -> Table:

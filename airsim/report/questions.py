@@ -12,6 +12,7 @@ from airsim.errors import InputError, TooBigError
 from airsim.language import tr
 from airsim.report import words
 from airsim.report.odds import brief_odds
+from airsim.scenario.numbering import Numbering
 from airsim.study.odds import FightOdds
 from airsim.tabletop.decisions import FightView
 from airsim.tabletop.sitting import Answer, Juncture
@@ -35,8 +36,8 @@ class Question:
     view: FightView | None = None
 
 
-def about_decision(naming: words.Words, juncture: Juncture) -> Question:
-    asked = juncture.decision
+def about_decision(naming: words.Words, juncture: Juncture, numbering: Numbering) -> Question:
+    asked = juncture.decision.with_ids(numbering)
     name = naming.name
     if asked.kind == "target":
         text, labels = (
@@ -50,7 +51,7 @@ def about_decision(naming: words.Words, juncture: Juncture) -> Question:
         )
     labels[asked.options.index(asked.default)] += " " + tr("(default)")
     try:
-        solved = map(partial(_odds, juncture), asked.options)
+        solved = map(partial(_odds, juncture), juncture.decision.options)
         odds = [brief_odds(one, asked.flight) for one in solved]
     except TooBigError:
         odds = [""] * len(labels)
@@ -84,15 +85,17 @@ def about_roll(naming: words.Words, roll: DiceRoll) -> Question:
     return Question(text, flight=roll.owner)
 
 
-def understand(naming: words.Words, text: str, question: Juncture | DiceRoll) -> Answer:
+def understand(
+    naming: words.Words, text: str, question: Juncture | DiceRoll, numbering: Numbering
+) -> Answer:
     asked = question if isinstance(question, DiceRoll) else question.decision
     number = int(text) if text.isascii() and text.isdigit() and len(text) < 9 else None
     if not isinstance(asked, DiceRoll):
         if number is not None and 1 <= number <= len(asked.options):
             return asked.options[number - 1]
-        for option in asked.options:
-            label = naming.name(option) if asked.kind == "target" else tr(words.COMMANDS[option])
-            if spelling.keyword(text) in (spelling.keyword(option), spelling.keyword(label)):
+        for option, shown in zip(asked.options, asked.with_ids(numbering).options, strict=True):
+            label = naming.name(shown) if asked.kind == "target" else tr(words.COMMANDS[shown])
+            if spelling.keyword(text) in (spelling.keyword(shown), spelling.keyword(label)):
                 return option
         low, high = 1, len(asked.options)
     else:

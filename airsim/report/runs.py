@@ -19,11 +19,14 @@ from airsim.report.story import Story
 from airsim.scenario.model import Scenario
 from airsim.tabletop.policies import Policies
 
+_LONG_SEED = 10**16
 _MOST_FIGHTS_DRAWN = 40
 _MOST_TRACKS_ON_ONE_MAP = 12
 
 
 def run_title(name: str, seed: int, run: int) -> str:
+    if seed >= _LONG_SEED:  # Nobody would copy it from a title, and it would not fit on a plot.
+        return name
     if run:
         return tr("{name}, seed {seed}, run {run}", name=name, seed=seed, run=run)
     return tr("{name}, seed {seed}", name=name, seed=seed)

@@ -33,7 +33,6 @@ REASONS = {
     "quarry_slipped": phrase("quarry slipped away"),
     "reloading": phrase("reloading"),
     "returned": phrase("order over"),
-    "site_destroyed": phrase("site already destroyed"),
     "sortie_ended": phrase("the sortie ended first"),
     "start": phrase("its start has not come"),
     "turnaround": phrase("turning around"),

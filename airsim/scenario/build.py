@@ -14,6 +14,7 @@ from airsim.scenario.aircraft import Hangar
 from airsim.scenario.flights import FlightReader, name_copies
 from airsim.scenario.houserules import name_copies_in_conditions, read_house_rules
 from airsim.scenario.idle import idle_modifiers
+from airsim.scenario.limitsection import read_limits
 from airsim.scenario.maps import main_region, name_sites, read_map
 from airsim.scenario.model import Origin, Scenario, Uncertain
 from airsim.scenario.objectives import read_objectives
@@ -75,6 +76,8 @@ def build(
         if draws is not None:
             uncertain[id] = draws
     plans = [*flights.values(), *(plan for draws in uncertain.values() for plan in draws.samples)]
+    if head.first_turn <= head.turns:
+        _reopen_survival(root)
     game = validate(GameSpec, root.get("game"), problems, around) if root.child("game") else None
 
     sightings, strangers = read_sightings(root, around, hangar, options, problems)
@@ -110,6 +113,7 @@ def build(
     objectives = read_objectives(root.get("objectives"), around, problems)
     problems += consistency.objective_faults(root, objectives, sites, sides)
     house_rules = read_house_rules(root, around, problems)
+    order_limits = read_limits(root, hangar, problems)
     refuse(problems)
     assert the_map is not None
     assert around.names is not None
@@ -138,6 +142,8 @@ def build(
         )
     name = head.name or default_name
     _spell_out(root, head, name)
+    if groups:
+        root.update(groups=sorted({*groups, *(root.get("groups").plain() or ())}))
     name_copies(root.get("flights"), groups)
     name_copies_in_conditions(root, groups)
     return Scenario(
@@ -162,6 +168,7 @@ def build(
         house_rules=house_rules,
         ground=ground,
         objectives=objectives,
+        limits=order_limits,
         game=game,
         sightings=sightings,
         view=view,
@@ -262,6 +269,21 @@ def _site_plan(id: str, spec: AirfieldSpec | SiteSpec) -> SitePlan:
     if kind == "flak":
         return replace(plan, range=spec.range, firepower=spec.firepower, accuracy=spec.accuracy)
     return plan
+
+
+def _reopen_survival(root: Node) -> None:
+    """Survival is judged when the last turn is over, so a game that goes on cannot have scored it.
+
+    Release 0.2 saved those points if the sky was empty at the stop.
+    """
+    standings, score = root.get("game", "objectives"), root.get("game", "score")
+    for id, standing in list(standings.entries().items()):
+        objective, points = root.get("objectives", id), standing.get("points").value
+        if objective.get("type").value == "survive":
+            total = score.get(_id_at(objective.get("side")))
+            if isinstance(points, int | float) and isinstance(total.value, int | float):
+                total.value -= points
+            del standings.value[id]
 
 
 def _spell_out(root: Node, head: HeadSpec, name: str) -> None:

@@ -1,6 +1,6 @@
 """A scenario as one side knows it. It is built from what is allowed, so a new key stays secret."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Mapping
 from typing import Any
 
 from airsim.board import Hex
@@ -8,21 +8,19 @@ from airsim.commandline import flag
 from airsim.errors import InputError, Notice, Problem, suggestion
 from airsim.language import tr
 from airsim.reading.nodes import Node
-from airsim.reading.shapes import Record, Shape
-from airsim.reading.tidy import leaves
-from airsim.reading.values import read_id
 from airsim.scenario import loading
 from airsim.scenario.model import Scenario
-from airsim.scenario.objectives import ObjectiveSpec
-from airsim.scenario.spec import FlightSpec
+from airsim.scenario.numbering import Numbering, named_by, numbering_for, rename
 
 _COMMON = (
     "format", "name", "russian", "turns", "first_turn", "rules", "map", "aircraft", "weather",
+    "limits",
 )  # fmt: skip
 _OF_ENEMY_SITES = (
     "name", "side", "kind", "hex", "strength", "damage", "points", "range", "firepower", "accuracy",
     "russian",
 )  # fmt: skip
+_NAMES = ("name", "russian")
 # A fight needs both its sides, and the enemy's flights are not in the scenario.
 _OF_A_FIGHT = ("fight", "target", "stages", "command", "cornered", "quarry_got_away", "evades")
 
@@ -44,11 +42,26 @@ def known_to(
     side: str,
     revealed: Mapping[str, Hex] | None = None,
     sightings: Mapping[str, Any] | None = None,
+    *,
+    true_ids: bool = False,
 ) -> Scenario:
-    """`revealed` and `sightings` are what it has found out since the scenario's start."""
-    tree = _known_tree(scenario, side, revealed or {}, sightings or {})
+    """`revealed` and `sightings` are what it has found out since the scenario's start.
+
+    Enemy flights have the ids that the side knows them by, unless `true_ids` are asked for.
+    """
+    tree = _known_tree(scenario, side, revealed or {}, sightings)
+    if not true_ids:
+        _renumber(tree, numbering_for(scenario, side, sightings or ()))
     _forget_places(tree, _files_of(scenario, side))
     return loading.rebuild(tree)
+
+
+def keeps_secrets_from(scenario: Scenario, side: str) -> bool:
+    """Has the enemy a hidden site, an objective, or orders that came from a file of its own?"""
+    owners = [scenario.sites[id].side for id in scenario.hidden_sites]
+    owners += [objective.side for objective in scenario.objectives.values()]
+    owners += scenario.tree.get("orders_from").plain() or ()
+    return any(owner != side for owner in owners)
 
 
 def own_notices(scenario: Scenario, side: str) -> list[Notice]:
@@ -61,7 +74,7 @@ def _files_of(scenario: Scenario, side: str) -> list[str]:
 
 
 def _known_tree(
-    scenario: Scenario, side: str, revealed: Mapping[str, Hex], sightings: Mapping[str, Any]
+    scenario: Scenario, side: str, revealed: Mapping[str, Hex], sightings: Mapping[str, Any] | None
 ) -> Node:
     whole = scenario.tree
     tree = _only(whole, _COMMON)
@@ -113,19 +126,20 @@ def _own_game(scenario: Scenario, side: str) -> Node:
     return known
 
 
-def _add_strangers(tree: Node, scenario: Scenario, side: str, sightings: Mapping[str, Any]) -> None:
+def _add_strangers(
+    tree: Node, scenario: Scenario, side: str, sightings: Mapping[str, Any] | None
+) -> None:
     enemy = next((other for other in scenario.sides if other != side), None)
-    named = {
-        id
-        for section, model in (("flights", FlightSpec), ("objectives", ObjectiveSpec))
-        for entry in tree.get(section).entries().values()
-        for id in _ids_in(entry, Record(model))
-    }
-    flights = {id: {"side": enemy} for id in named & scenario.flights.keys()}
+    named = named_by(scenario, side)
+    flights: dict[str, Any] = {id: {"side": enemy} for id in named & scenario.flights.keys()}
     for id, seen in scenario.tree.get("sightings").entries().items():
         if scenario.sightings[id].side != side:
-            flights[id] = seen.plain()
-    flights |= sightings
+            outdated = ("known_as",) if sightings is None else ("known_as", "in_sight")
+            flights[id] = {key: one for key, one in seen.plain().items() if key not in outdated}
+    flights |= sightings or {}
+    for id, seen in flights.items():
+        if "aircraft" in seen:  # A flight that is known by its id alone keeps its name secret.
+            flights[id] = seen | _only(scenario.flights[id].node, _NAMES).plain()
     held = {id for section in ("airfields", "sites", "flights") for id in tree.get(section).value}
     tree.update(sightings={id: flights[id] for id in sorted(flights.keys() - held)})
     unlocated = {*named, *(scenario.view.unlocated if scenario.view else ())}
@@ -133,10 +147,21 @@ def _add_strangers(tree: Node, scenario: Scenario, side: str, sightings: Mapping
     tree.update(view={key: value for key, value in view.items() if value})
 
 
-def _ids_in(node: Node, shape: Shape) -> Iterator[str]:
-    for leaf, kind in leaves(node, shape):
-        if kind.parse is read_id and kind.look_up is not None and leaf.value:
-            yield leaf.value
+def _renumber(tree: Node, numbering: Numbering) -> None:
+    if all(id == known for id, known in numbering.items()):
+        return
+    rename(tree, loading.SHAPE, numbering)
+    sightings = tree.get("sightings")
+    for id, seen in sightings.entries().items():
+        for name in filter(None, map(seen.child, _NAMES)):  # A copy's name ends with its number.
+            old, new = (one.rpartition("-")[2] for one in (id, numbering[id]))
+            if name.value.endswith(f" {old}"):
+                name.value = name.value.removesuffix(old) + new
+    sightings.value = dict(sorted((numbering[id], one) for id, one in sightings.entries().items()))
+    kinds = tree.get("weather_kinds").entries().values()
+    for modifier in [one for listing in (tree.get("modifiers"), *kinds) for one in listing.items()]:
+        flights = modifier.get("when", "flight").items()
+        flights.sort(key=lambda flight: flight.value)  # Their order would tell of their true ids.
 
 
 def _add_house_rules(tree: Node, whole: Node) -> None:

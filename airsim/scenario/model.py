@@ -15,6 +15,7 @@ from airsim.hexnames import HexNames
 from airsim.language import localized
 from airsim.reading.nodes import Node
 from airsim.scenario.houserules import HouseRules
+from airsim.scenario.limitsection import OrderLimits
 from airsim.scenario.mapspec import PictureSpec
 from airsim.scenario.objectives import ObjectiveSpec
 from airsim.scenario.plans import FlightPlan, SitePlan
@@ -50,7 +51,7 @@ class Forces:
     airfield: dict[str, str] = field(default_factory=dict)  # only where it has changed
     damage: dict[str, int] = field(default_factory=dict)
     revealed: set[str] = field(default_factory=set)
-    # For each column that has moved: its column and row, and the waypoints behind it.
+    # For each column or site that has moved: its column and row, and the waypoints behind it.
     marches: dict[str, tuple[int, int, int]] = field(default_factory=dict)
 
     def to_dict(self) -> dict[str, Any]:
@@ -111,6 +112,7 @@ class Scenario:
     house_rules: HouseRules
     ground: Mapping[Hex | None, Collection[str]]  # each hex's terrain, if any modifier may ask
     objectives: Mapping[str, ObjectiveSpec]
+    limits: OrderLimits | None
     game: GameSpec | None
     sightings: Mapping[str, SightingSpec]
     view: ViewSpec | None
@@ -184,6 +186,16 @@ class Scenario:
             return [gun.id for gun in near if gun.side != side]
 
         return {side: Memo(partial(covering, side)) for side in self.sides}
+
+    def why_cannot_fly(self, flight: str) -> str:
+        """The reason code for a flight that will stay on the ground whatever its orders; or ""."""
+        plan = self.flights[flight]
+        if not plan.strength:
+            return "destroyed"
+        if plan.grounded or not plan.present:
+            return "grounded" if plan.grounded else "absent"
+        home, is_aloft = self.sites[plan.airfield], plan.state and plan.state.hex is not None
+        return "airfield_destroyed" if home.damage >= home.strength and not is_aloft else ""
 
     def entry_of(self, site: str) -> tuple[str, str]:
         """The keys of a site or an airfield in the tree."""

@@ -5,7 +5,7 @@ from typing import Annotated, ClassVar, Self
 
 from pydantic import Field, model_validator
 
-from airsim import cards, limits
+from airsim import cards, limits, spelling
 from airsim.combat.fight import COMMANDS, CombatRules
 from airsim.combat.rulesets import RULE_SETS
 from airsim.fields import (
@@ -20,6 +20,7 @@ from airsim.fields import (
     FlightId,
     Id,
     OpenHex,
+    OrderType,
     Points,
     Share,
     Side,
@@ -58,6 +59,17 @@ def _read_format(value: object) -> int:
     return FORMAT
 
 
+def _read_seed(value: object) -> int:
+    text = scalar(value, tr("a seed"))
+    if not (text.isascii() and text.isdigit() and len(text) < 50 and int(text) <= limits.SEED):
+        raise ValueError(tr("a seed is a whole number from 0 to {limit}", limit=limits.SEED))
+    return int(text)
+
+
+Seed = Annotated[int, Reads(_read_seed, {"type": "integer"})]
+
+
+STANDARD = "standard"
 Format = Annotated[int, Reads(_read_format, {"enum": [FORMAT]})]
 Pool = Annotated[tuple[int, ...], slashed(0, limits.POOL)]
 Strength = Annotated[int, whole(0, limits.FLIGHT_SIZE)]
@@ -88,6 +100,28 @@ class RulesSpec(CombatRulesSpec):
     join: Annotated[str, keywords(("chain", "near"))] = "chain"
     flak_reveals: Flag = False
     sight: Distance = 2
+
+
+def _read_role_or_aircraft(value: object) -> str:
+    text = spelling.identifier(scalar(value, tr("an aircraft name")))
+    return spelling.keyword(text) if spelling.keyword(text) in cards.ROLES else text
+
+
+_OrderType = Annotated[str, OrderType]
+_MostHexes = Annotated[int, whole(0, limits.MAP_SIDE, or_none=True)]
+_RoleOrAircraft = Annotated[str, Reads(_read_role_or_aircraft, {"type": "string"})]
+
+
+class LimitsSpec(Spec):
+    """A key that is left out keeps the value that it has in the preset."""
+
+    shorthand: ClassVar[str] = "preset"
+
+    preset: Annotated[str, keywords((STANDARD, "none"), {"нет": "none"})] = STANDARD
+    radius: dict[_OrderType, _MostHexes] = Field(default_factory=dict)
+    watch: _MostHexes | None = None
+    loads: Annotated[int, whole(1, limits.ORDERS, or_none=True)] | None = None
+    orders: dict[_RoleOrAircraft, tuple[_OrderType, ...]] = Field(default_factory=dict)
 
 
 class D10Spec(Spec):
@@ -266,7 +300,10 @@ def _read_fight_number(value: object) -> str:
 
 class GameSpec(Spec):
     score: dict[Side, Annotated[float, number(-1e15, 1e15)]] = Field(default_factory=dict)
-    over: Flag = False
+    seed: Seed | None = None
+    run: Count = 0
+    origin: Text | None = None  # a fingerprint of the scenario with which the game began
+    over: Flag = False  # Release 0.2 wrote this, and nothing depends on it.
     fights: Count = 0
     stages: Count = 0
     open_fights: dict[
@@ -284,6 +321,10 @@ class SightingSpec(Spec):
     """What its enemy last saw of a flight. With only a side, it is known by its id alone."""
 
     side: Side
+    name: Text | None = None
+    russian: Text | None = None
+    known_as: Id | None = None  # the id that its enemy has for it, where that is another
+    in_sight: Flag = False  # as the scenario begins
     aircraft: CardName | None = None
     strength: Strength | None = None
     hex: AnyHex | None = None
@@ -325,7 +366,9 @@ class ScenarioSpec(HouseRulesSpec, HeadSpec):
     sites: dict[Id, SiteSpec] = Field(default_factory=dict)
     flights: dict[Id, FlightSpec] = Field(default_factory=dict)
     objectives: dict[Id, ObjectiveSpec] = Field(default_factory=dict)
+    limits: LimitsSpec | None = None
     game: GameSpec | None = None
     sightings: dict[FlightId, SightingSpec] = Field(default_factory=dict)
     view: ViewSpec | None = None
     orders_from: tuple[Side, ...] = ()
+    groups: tuple[Id, ...] = ()  # the flights that had a count, and are written out as copies

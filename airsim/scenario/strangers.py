@@ -52,7 +52,8 @@ def read_sightings(
             doctrine = doctrine_of(Order.stance, Order.targets)
             combatant = Combatant(id, seen.side, card, "regular", doctrine, options)
             strangers[id] = FlightPlan(
-                id=id, name=id, side=seen.side, card=card, airfield="",
+                id=id, name=seen.name or id, russian=seen.russian,
+                side=seen.side, card=card, airfield="",
                 strength=card.size if seen.strength is None else min(seen.strength, card.size),
                 grounded=True, present=1, missions=(), state=None, record=None, node=node,
                 idle=Mission(Order.model_construct(), combatant, node, -1),

@@ -42,7 +42,7 @@ class ComingPhase:
         tree = phase.scenario.tree.clone()
         sightings = tree.get("sightings").plain() or {}
         for view in yesterday.values():
-            sightings |= _carried(view.scenario, phase.scenario)
+            sightings |= _carried(view, phase.scenario)
         tree.update(sightings=sightings or None)
         self._written = loading.rebuild(tree)
         self.scenario = as_fielded(self._written, self._roster.forces)
@@ -53,7 +53,7 @@ class ComingPhase:
         return localized(self.name, self._russian)
 
     def with_orders(self, orders: Sequence[Orders]) -> Scenario:
-        return laid_over(self._written, orders)
+        return laid_over(self._written, [one.settled() for one in orders])
 
     def play(self, orders: Sequence[Orders], seed: int, script: Script | None) -> Aftermath:
         scenario, roster = self.with_orders(orders), copy.deepcopy(self._roster)
@@ -69,17 +69,18 @@ class ComingPhase:
         return Aftermath(scenario, self._roster.forces, events, values, roster, notices)
 
 
-def _carried(view: Scenario, today: Scenario) -> dict[str, Any]:
+def _carried(view: View, today: Scenario) -> dict[str, Any]:
     """A view's sightings, as far as today's map and cards can hold them."""
-    carried = {}
-    for id, seen in view.sightings.items():
-        entry = {key: value for key, value in seen if value is not None and key != "hex"}
+    carried, yesterday = view.sightings_by_true_id(), view.scenario
+    for id, entry in list(carried.items()):
+        seen = yesterday.sightings[view.numbering[id]]
+        entry.pop("hex", None)
         if seen.aircraft not in today.cards:
             entry.pop("aircraft", None)
         if seen.hex is not None:
-            place = view.board.positions[seen.hex]
+            place = yesterday.board.positions[seen.hex]
             if today.board.positions.get(hex := today.board.at(*place)) == place:
                 entry["hex"] = today.names.written(hex)
-        if seen.side in today.sides:
-            carried[id] = entry
+        if seen.side not in today.sides:
+            del carried[id]
     return carried

@@ -1,6 +1,6 @@
 """A choice in a fight, as it is put to a person or to a policy."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from airsim.combat.fight import NOBODY, Fight, State
@@ -72,6 +72,18 @@ class Decision(NamedTuple):
     options: list[str]
     default: str
     view: FightView
+
+    def with_ids(self, ids: Mapping[str, str]) -> "Decision":
+        """The same decision, with other ids for some of the enemy's flights."""
+        lineup, quarry = self.view.lineup, self.view.quarry
+        names = tuple((ids.get(one[0], one[0]), *one[1:]) for one in lineup.names)
+        view = self.view._replace(
+            quarry=quarry and ids.get(quarry, quarry), lineup=lineup._replace(names=names)
+        )
+        options = [ids.get(option, option) for option in self.options]
+        return self._replace(
+            options=options, default=ids.get(self.default, self.default), view=view
+        )
 
 
 class Asker:

@@ -1,7 +1,7 @@
 """Campaign files, and the roster that a campaign carries from phase to phase."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 from typing import Annotated, Any, ClassVar
@@ -21,7 +21,7 @@ from airsim.scenario.model import Forces, Scenario
 from airsim.scenario.overrides import ORIGIN
 from airsim.scenario.plans import FlightPlan, SitePlan
 from airsim.scenario.sources import Source, open_source
-from airsim.scenario.spec import Stamped, Strength
+from airsim.scenario.spec import STANDARD, Seed, Stamped, Strength
 from airsim.version import stamp
 
 _NO_FLIGHT = phrase("no phase has a flight {id!r}; {advice}")
@@ -57,6 +57,8 @@ class RosterSiteSpec(fields.Spec):
 
 
 class RosterSpec(Stamped):
+    seed: Seed | None = None
+    run: fields.Count = 0
     next_phase: Annotated[int, fields.whole(1, limits.PHASES + 1)] = 1
     score: dict[fields.Id, Annotated[float, fields.number(-1e15, 1e15)]] = Field(
         default_factory=dict
@@ -87,6 +89,7 @@ class Roster:
     score: dict[str, float]
     lost: dict[str, int]
     next_phase: int = 1
+    dice: tuple[int, int] | None = None  # the seed and run with which the campaign is to go on
 
     def to_dict(self) -> dict[str, Any]:
         forces = self.forces
@@ -101,8 +104,9 @@ class Roster:
         }
         for id, (column, row, passed) in forces.marches.items():
             sites[id] |= {"hex": [column, row], "waypoints_passed": passed}
+        dice = dict(zip(("seed", "run"), self.dice or (), strict=False))
         state = {"next_phase": self.next_phase, "score": dict(self.score), "lost": dict(self.lost)}
-        return stamp() | state | {"flights": flights, "sites": sites}
+        return stamp() | dice | state | {"flights": flights, "sites": sites}
 
 
 @dataclass
@@ -130,6 +134,16 @@ class Campaign:
     def title(self) -> str:
         """Its name in the current language."""
         return localized(self.name, self.russian)
+
+    def with_default_limits(self) -> "Campaign":
+        """With the standard limits in each phase that says nothing of limits."""
+        phases = [
+            phase
+            if phase.scenario.tree.child("limits")
+            else replace(phase, scenario=loading.variant(phase.scenario, {"limits": STANDARD}))
+            for phase in self.phases
+        ]
+        return Campaign(self.name, phases, self.russian)
 
     def fresh_roster(self) -> Roster:
         forces = Forces(
@@ -317,6 +331,7 @@ def load_roster(source: Source, campaign: Campaign, *, may_be_over: bool = False
     assert spec is not None
     roster = campaign.fresh_roster()
     roster.next_phase = spec.next_phase
+    roster.dice = None if spec.seed is None else (spec.seed, spec.run)
     roster.score |= spec.score
     roster.lost |= spec.lost
     if spec.next_phase > len(campaign.phases) + may_be_over:
@@ -380,8 +395,11 @@ def _enter_site(
         try:
             hex = plans[number].hex if spec.hex is None else scenario.names.parse(spec.hex)
             roster.forces.marches[id] = *scenario.board.positions[hex], spec.waypoints_passed or 0
-            if hex in scenario.board.blocked:
-                yield node.get("hex").problem(tr("this hex is blocked; choose another"))
+            if hex != plans[number].hex and not scenario.board.connected(hex, plans[number].hex):
+                yield node.get("hex").problem(tr("this hex is blocked or cut off; choose another"))
+            if (spec.waypoints_passed or 0) > (count := len(plans[number].route)):
+                message = tr("waypoints_passed is more than the route's {count}", count=count)
+                yield node.get("waypoints_passed").problem(message)
         except ValueError as error:
             yield node.get("hex").problem(str(error))
     if spec.revealed:

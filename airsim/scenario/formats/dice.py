@@ -12,26 +12,15 @@ from airsim.language import tr
 from airsim.reading.nodes import Node, refuse
 from airsim.reading.shapes import Record
 from airsim.reading.tidy import validate
-from airsim.reading.values import Reads, scalar
 from airsim.scenario.model import Scenario
 from airsim.scenario.sources import Source, open_source
-from airsim.scenario.spec import Stamped
+from airsim.scenario.spec import Seed, Stamped
 from airsim.version import FORMAT
 
 Stream = tuple[str, str]  # owner, and kind of roll
 FORTITUDE_RESULTS = ("fail", "pass")
 Successes = tuple[Annotated[int, fields.whole(0, limits.POOL * limits.FLIGHT_SIZE)], ...]
 Verdict = Annotated[str, fields.keywords(FORTITUDE_RESULTS, {"passed": "pass", "failed": "fail"})]
-
-
-def _read_seed(value: object) -> int:
-    text = scalar(value, tr("a seed"))
-    if not (text.isascii() and text.isdigit() and len(text) < 20 and int(text) <= limits.SEED):
-        raise ValueError(tr("a seed is a whole number from 0 to {limit}", limit=limits.SEED))
-    return int(text)
-
-
-Seed = Annotated[int, Reads(_read_seed, {"type": "integer"})]
 
 
 class RollsSpec(fields.Spec):

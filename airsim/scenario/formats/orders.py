@@ -13,20 +13,30 @@ from pydantic import Field
 from airsim import fields, limits, spelling
 from airsim.errors import InputError, Notice, Problem, suggestion
 from airsim.files import fingerprint
-from airsim.language import tr
+from airsim.language import phrase, tr
 from airsim.reading.nodes import Node, from_python, notices_in, refuse
-from airsim.reading.shapes import Record
+from airsim.reading.shapes import Listed, Record
 from airsim.reading.tables import SHEET_SUFFIXES, split_sheet_name
 from airsim.reading.tidy import validate
 from airsim.scenario import consistency, loading
 from airsim.scenario.flights import name_copies
 from airsim.scenario.known import known_to
 from airsim.scenario.model import Scenario
+from airsim.scenario.numbering import numbering_for, rename, true_ids
+from airsim.scenario.orderlimits import breaches
 from airsim.scenario.sheets import ORDERS_HEAD, order_rows
 from airsim.scenario.sources import Opened, Source, locate, open_source
 from airsim.scenario.spec import Stamped
 
 FOR_THE_ORGANISER = ("points", "troops")
+CANNOT_FLY = {
+    "destroyed": phrase("it has no aircraft"),
+    "grounded": phrase("it is grounded"),
+    "absent": phrase("it is not present"),
+    "airfield_destroyed": phrase("its airfield is destroyed"),
+}
+# A scenario's sheet may keep columns of its own, but a player's orders are flown only whole.
+_LEFT_UNREAD = ("ignored_column", "ignored_row")
 
 
 class OrdersSpec(Stamped):
@@ -45,6 +55,12 @@ class Orders:
     by_flight: Mapping[str, Node]
     known: Scenario  # the side's view, with these orders
     notices: Sequence[Notice]
+
+    def settled(self) -> "Orders":
+        """With the id of a site, where it stands for a hex, written as the hex that was seen."""
+        first = {id: _copies(id, self.known, self.side)[0] for id in self.by_flight}
+        flights = self.known.tree.get("flights")
+        return replace(self, by_flight={id: flights.get(first[id], "orders") for id in first})
 
 
 @dataclass(frozen=True)
@@ -103,7 +119,7 @@ def laid_over(
                     problems.append(node.problem(message))
     refuse(problems)
     paths = {
-        f"flights.{flight}.orders": node
+        f"flights.{flight}.orders": _with_true_ids(node, scenario, orders.side)
         for orders in files
         for id, node in orders.by_flight.items()
         # A change to a whole group must find the orders there, before the copies are made.
@@ -119,6 +135,14 @@ def laid_over(
         notices=(*origin.notices, *(notice for orders in files for notice in orders.notices)),
     )
     return loading.variant(replace(scenario, origin=origin), changes or {})
+
+
+def _with_true_ids(orders: Node, scenario: Scenario, side: str) -> Node:
+    """A side names enemy flights as it has numbered them."""
+    renamed = orders.clone()
+    if scenario.sightings:
+        rename(renamed, Listed(fields.ORDER), true_ids(numbering_for(scenario, side)))
+    return renamed
 
 
 def _read(source: Source, scenario: Scenario, occasion: Occasion | None, folder: Path) -> Orders:
@@ -161,11 +185,15 @@ def _read(source: Source, scenario: Scenario, occasion: Occasion | None, folder:
                 tree.get("flights", copy).update(orders=node.clone())
                 problems += _cannot_fly(view, copy, node) if node.value else ()
     try:
-        view = loading.rebuild(tree)
+        ordered = loading.rebuild(tree)
     except InputError as error:
         problems += error.errors
+    else:
+        for copy in [copy for id in by_flight for copy in groups.get(id, [id])]:
+            for plan in ordered.possible_plans(copy):
+                problems += breaches(view, plan)
     refuse(problems)
-    return Orders(root.file or "", side, by_flight, view, notices_in(problems))
+    return Orders(root.file or "", side, by_flight, ordered, notices_in(problems))
 
 
 def _open(source: Source, folder: Path) -> Opened:
@@ -180,6 +208,7 @@ def _open(source: Source, folder: Path) -> Opened:
         return open_source(path, "orders")
     problems: list[Problem] = []
     rows, root = order_rows(path, problems), Node({}, str(path), 1)
+    problems = list(map(_refusing_the_unread, problems))
     for row in rows.values():
         for key in filter(row.child, ORDERS_HEAD):
             if (first := root.value.setdefault(key, row.get(key))).plain() != row.get(key).plain():
@@ -192,6 +221,13 @@ def _open(source: Source, folder: Path) -> Opened:
     orders = {id: row.child("orders") or row.holding(None) for id, row in rows.items()}
     root.update(orders=root.holding(orders))
     return Opened(root, "orders", folder, problems)
+
+
+def _refusing_the_unread(problem: Problem) -> Problem:
+    if not (isinstance(problem, Notice) and problem.code in _LEFT_UNREAD):
+        return problem
+    message = tr("{doubt}. Orders are not taken until all of them are read", doubt=problem.message)
+    return Problem(message, problem.file, problem.line, problem.path)
 
 
 def _wrong_occasion(root: Node, occasion: Occasion | None) -> Iterator[Problem]:
@@ -243,12 +279,6 @@ def _overreach(node: Node) -> Iterator[Problem]:
 
 
 def _cannot_fly(view: Scenario, id: str, node: Node) -> Iterator[Notice]:
-    plan = view.flights[id]
-    home = view.sites[plan.airfield]
-    if not plan.strength:
-        yield node.notice("cannot_fly", tr("{flight} cannot fly: it has no aircraft", flight=id))
-    elif plan.grounded:
-        yield node.notice("cannot_fly", tr("{flight} cannot fly: it is grounded", flight=id))
-    elif home.damage >= home.strength and not (plan.state and plan.state.hex is not None):
-        message = tr("{flight} cannot fly: its airfield is destroyed", flight=id)
+    if wording := CANNOT_FLY.get(view.why_cannot_fly(id)):
+        message = tr("{flight} cannot fly: {reason}", flight=view.mention(id), reason=tr(wording))
         yield node.notice("cannot_fly", message)

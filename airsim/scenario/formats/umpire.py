@@ -13,9 +13,8 @@ from airsim.reading.shapes import Record
 from airsim.reading.tidy import validate
 from airsim.reading.yamlfile import read_yaml
 from airsim.scenario import consistency
-from airsim.scenario.formats.dice import Seed
 from airsim.scenario.sources import Opened
-from airsim.scenario.spec import Stamped
+from airsim.scenario.spec import Seed, Stamped
 
 LEAST_BUDGET = 200  # runs in which to write a side's orders
 

@@ -19,8 +19,8 @@ def column_type(values: list[Any]) -> Any:
     kinds = {type(value) for value in values if value is not None}
     if kinds == {bool}:
         return pa.bool_()
-    if kinds == {int}:
-        return pa.int64()
+    if kinds == {int}:  # A secret seed is too long for any of Arrow's integers.
+        return pa.int64() if all(abs(value or 0) < 2**63 for value in values) else pa.string()
     return (
         pa.float64() if all(one is int or issubclass(one, float) for one in kinds) else pa.string()
     )

@@ -96,7 +96,8 @@ def read_finished(spec: BatchSpec, folder: Path) -> Played | None:
 
 
 def row_schema(spec: BatchSpec) -> Any:
-    columns = {_NAME_COLUMNS[spec.kind]: pa.string(), "seed": pa.int64(), "run": pa.int64()}
+    columns = {_NAME_COLUMNS[spec.kind]: pa.string(), "seed": column_type([spec.seed])}
+    columns["run"] = pa.int64()
     options: dict[str, list[Any]] = {}
     for variant in spec.variants:
         for path, values in _possible_values(spec, variant).items():
@@ -181,9 +182,10 @@ def _table(spec: BatchSpec, schema: Any, group: list[tuple[Task, Chunk]]) -> Any
     rows = np.concatenate([chunk.rows for chunk in chunks])
     variant, count = spec.variants[first.variant], len(rows)
     numbers: dict[str, np.ndarray[Any, Any]] = dict(zip(variant.columns, rows.T, strict=True))
-    numbers |= {"seed": np.full(count, spec.seed), "run": first.start + np.arange(count)}
+    numbers["run"] = first.start + np.arange(count)
     constants = {
         _NAME_COLUMNS[spec.kind]: variant.name,
+        "seed": spec.seed,
         **(variant.values if spec.kind == "sweep" else {}),
     }
     lists = {name: [value] * count for name, value in constants.items()}

@@ -2,7 +2,7 @@
 
 import random
 
-from airsim import files, limits
+from airsim import files
 from airsim.orders.prospects import Keys
 from airsim.scenario.model import Scenario
 from airsim.study.batch.crew import Crew
@@ -12,6 +12,7 @@ from airsim.study.plans.options import free_flights
 from airsim.study.plans.planner import Planner, request_for
 
 _BUDGET = 20_000
+_SEEDS = 2**53 - 1
 _CREDIT_FOR_DAMAGE = 0.5  # of a site's points: it may be repaired, or never finished off
 
 
@@ -24,7 +25,7 @@ def computers_orders(
     if not free_flights(view, side):
         return {}
     # With the game's own seed it would rehearse on the very dice that are to be rolled.
-    seed = int(files.fingerprint(["computer", game_seed, phase, side]), 16) % limits.SEED
+    seed = int(files.fingerprint(["computer", game_seed, phase, side]), 16) % _SEEDS
     budget = budget or _BUDGET
     request = request_for(view, side, seed, budget=budget)
     with hire(crew, budget, len(request.theatre.flights)) as workers:

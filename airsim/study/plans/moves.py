@@ -73,7 +73,7 @@ class Moves:
             own == self._written[id]
             or (
                 not (self._as_file and is_organisers(own))
-                and all(self.options.read(id, keys) is not None for keys in own)
+                and self.options.read_all(id, own) is not None
             )
             for id, own in change.items()
         )

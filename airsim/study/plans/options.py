@@ -16,6 +16,8 @@ from airsim.scenario import consistency
 from airsim.scenario.formats.orders import FOR_THE_ORGANISER
 from airsim.scenario.known import known_to
 from airsim.scenario.model import Scenario
+from airsim.scenario.orderlimits import breaches
+from airsim.scenario.plans import FlightPlan
 from airsim.scenario.reordering import Reorderer
 from airsim.study.plans.arena import Mix
 
@@ -41,9 +43,8 @@ def free_flights(scenario: Scenario, side: str) -> list[str]:
     return [
         id
         for id, plan in scenario.flights.items()
-        if plan.side == side and plan.strength and plan.present and not plan.grounded
+        if plan.side == side and not scenario.why_cannot_fly(id)
         if plan.state is None or plan.state.hex is None
-        if (home := scenario.sites[plan.airfield]).damage < home.strength
     ]
 
 
@@ -79,7 +80,7 @@ class Options:
     """It holds only the side's view, so it cannot name what the side does not know."""
 
     def __init__(self, scenario: Scenario, side: str) -> None:
-        self.view = view = known_to(scenario, side)
+        self.view = view = known_to(scenario, side, true_ids=True)
         self.side, self._reorderer = side, Reorderer(view)
         self.sky = Phase(view, 0, draw=False).sky
         self.turns = range(view.first_turn, view.turns + 1)
@@ -149,14 +150,19 @@ class Options:
 
     def read(self, id: str, keys: Keys) -> Order | None:
         """Nothing if an orders file would refuse it. Each random value takes its first option."""
+        plan = self.read_all(id, [keys])
+        return None if plan is None else plan.missions[0].order
+
+    def read_all(self, id: str, orders: list[Keys]) -> FlightPlan | None:
+        """The flight with all these orders, unless an orders file would refuse them."""
         view = self.view
         try:
-            plan, _ = self._reorderer.flight(id, json.dumps([keys]))
+            plan, _ = self._reorderer.flight(id, json.dumps(orders))
         except InputError:
             return None
         sites = {site: self.sky.sites[site].plan for site in (*view.sites, *self.unlocated)}
         faults = consistency.order_faults(plan, sites, view.board)
-        return None if any(faults) else plan.missions[0].order
+        return None if any(faults) or any(breaches(view, plan)) else plan
 
     @property
     def unlocated(self) -> Sequence[str]:
