@@ -256,3 +256,9 @@ def test_a_wide_table_is_split_with_its_row_names_and_no_figure_cut(room):
     shown = [column for part in parts for column in part[1:]]
     assert [column.cells[0].replace("\n", " ") for column in shown] == figures
     assert all(len(line) <= one.width for one in shown for line in one.cells[0].splitlines())
+
+
+def test_an_order_that_is_worth_less_with_another_is_said_to_be():
+    found = airsim.interactions(["crossing", "two-zones"], runs=40, seed=1).findings
+    (line,) = [one for one in found if one.startswith("landing, against an enemy patrol")]
+    assert (" less than without it" in line, "worth -" in " ".join(found)) == (True, False)

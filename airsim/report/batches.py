@@ -12,7 +12,7 @@ from airsim.scenario.model import Scenario
 from airsim.study.batch.running import Played
 from airsim.study.batch.spec import Variant
 from airsim.study.batch.summary import Summary
-from airsim.study.intervals import rate_of, wilson
+from airsim.study.intervals import rate_of
 
 _MOST_ORDERS_DRAWN = 48
 _TURN_COLUMNS = 8
@@ -172,7 +172,7 @@ def _metric_blocks(summary: Summary) -> Iterator[Block]:
             tr("Always {value}: {metrics}", value=short(figure), metrics=", ".join(same)), "note"
         )
     if constant:
-        bound = percent(wilson(0, summary.runs)[1]).removeprefix("<")
+        bound = percent(rate_of(0, summary.runs).high).removeprefix("<")
         yield Text(
             tr("What no run showed may still have a chance of up to {chance}.", chance=bound),
             "note",

@@ -114,9 +114,7 @@ def explanation(found: Findings) -> Iterator[str]:
             "with the written orders, {old_score}, {old_conceded} and {old_lost}.",
             **values,
         )
-    sure = [one for one in found.worths if one.estimate.is_sure()]
-    key = max(sure, key=lambda one: request.aim.sign * one.estimate.mean, default=None)
-    if key and request.aim.sign * key.estimate.mean > 0 and len(found.worths) > 1:
+    if key := found.key_order:
         yield tr(
             "The order that matters most is that of {flight}: {order}.",
             flight=worded.naming.name(key.flight),

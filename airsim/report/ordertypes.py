@@ -28,8 +28,16 @@ def _label(finding: TypeFinding) -> str:
     return tr(_LABELS[relation], order=order_name(order), other=order_name(other))
 
 
-def _parts(by_type: Sequence[TypeFinding]) -> dict[str, list[TypeFinding]]:
-    pairs = [one for one in by_type if one.pairing.other and not one.worth.always_zero]
+def _pairs(by_type: Sequence[TypeFinding], rate: bool) -> list[TypeFinding]:
+    return [
+        one
+        for one in by_type
+        if one.pairing.other and not estimates.shows_as_zero(one.worth.mean, rate=rate)
+    ]
+
+
+def _parts(by_type: Sequence[TypeFinding], rate: bool) -> dict[str, list[TypeFinding]]:
+    pairs = _pairs(by_type, rate)
     return {
         tr("What an order of each type is worth"): [
             one for one in by_type if not one.pairing.other
@@ -43,22 +51,20 @@ def _is_rate(each: Each) -> bool:
 
 
 def sentences(each: Each, by_type: Sequence[TypeFinding]) -> list[str]:
-    return [
-        tr(
-            "{pairing}: worth {worth} more than without it. Pairs: {count}.",
-            pairing=_label(one),
-            worth=estimates.in_words(one.worth, rate=_is_rate(each), signed=True),
-            count=one.cases,
-        )
-        for one in by_type
-        if one.sure and one.pairing.other
-    ][:_MOST_NAMED] or [tr("No interaction can be told from luck.")]
+    rate, lines = _is_rate(each), []
+    for one in [one for one in _pairs(by_type, rate) if one.sure][:_MOST_NAMED]:
+        text, sign = tr("{pairing}: worth {worth} more than without it. Pairs: {count}."), 1
+        if one.worth.mean < 0:
+            text, sign = tr("{pairing}: worth {worth} less than without it. Pairs: {count}."), -1
+        worth = estimates.in_words(one.worth.times(sign).among(len(by_type)), rate=rate)
+        lines.append(text.format(pairing=_label(one), worth=worth, count=one.cases))
+    return lines or [tr("No interaction can be told from luck.")]
 
 
 def by_type_report(each: Each, by_type: Sequence[TypeFinding], seed: int) -> Report:
     report = Report(batch_title(tr("Orders by type"), each[0][1].runs, seed))
     report.blocks += [Text(line, "answer") for line in sentences(each, by_type)]
-    for title, findings in _parts(by_type).items():
+    for title, findings in _parts(by_type, _is_rate(each)).items():
         rows = [
             [
                 _label(one),
@@ -74,7 +80,7 @@ def by_type_report(each: Each, by_type: Sequence[TypeFinding], seed: int) -> Rep
         "Each figure is a mean over the flights or pairs of these scenarios, and says nothing of "
         "others. A flight has the type of its first order."
     )
-    report.blocks.append(Text(note, "note"))
+    report.blocks += [Text(note, "note"), estimates.picking_note()]
     if all(found.column.owner for _, found in each):
         report.blocks.append(
             Text(tr("Plus is good for the side that flies the first order."), "note")
@@ -91,7 +97,7 @@ def by_type_plots(each: Each, by_type: Sequence[TypeFinding]) -> Iterator[Plot]:
     title = tr("Orders by type")
     panels = [
         (name, [(_label(one), one.worth) for one in findings])
-        for name, findings in _parts(by_type).items()
+        for name, findings in _parts(by_type, _is_rate(each)).items()
         if findings
     ]
     yield Plot(

@@ -117,7 +117,7 @@ def _sums(account: Account) -> Table:
 def _difference(figure: Estimate, sure: bool) -> str:
     if figure.always_zero:
         return "0"
-    doubts = [f"±{number(figure.half_width)}"] * bool(figure.varied) + [tr("noise")] * (not sure)
+    doubts = [f"±{number(figure.reach)}"] * bool(figure.varied) + [tr("noise")] * (not sure)
     return number(figure.mean, signed=True) + (f" ({', '.join(doubts)})" if doubts else "")
 
 

@@ -193,8 +193,3 @@ def mean_of(
 
 def rate_of(hits: int, runs: int) -> Estimate:
     return mean_of({1: hits, 0: runs - hits}, 0, 1, is_chance=True)
-
-
-def wilson(hits: int, runs: int) -> tuple[float | None, float | None]:
-    found = rate_of(hits, runs)
-    return found.low, found.high
