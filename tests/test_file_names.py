@@ -22,8 +22,7 @@ NAMES = ["Club [1943]", "Як №1 (2)", "-x", "a#b 100%", "$x$ it's", "a.b, c=d
 def test_a_folder_and_its_files_can_have_any_name(name, cli):
     Path(name).mkdir()
     paths = [write(f"./{name}/{name}{end}.yaml", SCENARIO) for end in ("", " 2")]
-    batch = cli("batch", f"./{name}/*.yaml", "--runs", 2, "--no-plots", "--out", "b", "--json")
-    assert (batch.status, len(batch.json["variants"])) == (0, 2)
+    assert len(airsim.batch(f"./{name}/*.yaml", runs=2, plots=None, out="b").results) == 2
     assert cli("run", paths[0], "--no-plots", "--out", f"./{name}/out").status == 0
     assert list(airsim.load(f"{name}/out/summary.json").flights) == ["a"]
 

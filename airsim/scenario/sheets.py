@@ -130,11 +130,6 @@ def include_tables(root: Node, folder: Path, problems: list[Problem], *, fight: 
                 ) from None
 
 
-def order_rows(path: Path, problems: list[Problem]) -> dict[str, Node]:
-    """By flight: its `orders`, and what its row says of the whole file."""
-    return _entries(path, "", "orders", problems)
-
-
 def orders_in_sheet(path: Path, problems: list[Problem]) -> Node:
     """The tree that an orders file would give. Any row may say what holds for the whole file."""
     rows, root = _entries(path, "", "orders", problems), Node({}, str(path), 1)

@@ -15,8 +15,8 @@ from airsim.errors import InputError, Notice, Problem, suggestion
 from airsim.files import fingerprint
 from airsim.language import phrase, tr
 from airsim.reading.nodes import Node, from_python, notices_in, refuse
+from airsim.reading.records import IN_DOUBT
 from airsim.reading.shapes import Listed, Record
-from airsim.reading.tables import SHEET_SUFFIXES, split_sheet_name
 from airsim.reading.tidy import validate
 from airsim.scenario import consistency, loading
 from airsim.scenario.flights import name_copies
@@ -24,8 +24,7 @@ from airsim.scenario.known import known_to
 from airsim.scenario.model import Scenario
 from airsim.scenario.numbering import numbering_for, rename, true_ids
 from airsim.scenario.orderlimits import breaches
-from airsim.scenario.sheets import ORDERS_HEAD, order_rows
-from airsim.scenario.sources import Opened, Source, locate, open_source
+from airsim.scenario.sources import Opened, Source, open_source
 from airsim.scenario.spec import Stamped
 
 FOR_THE_ORGANISER = ("points", "troops")
@@ -35,8 +34,6 @@ CANNOT_FLY = {
     "absent": phrase("it is not present"),
     "airfield_destroyed": phrase("its airfield is destroyed"),
 }
-# A scenario's sheet may keep columns of its own, but a player's orders are flown only whole.
-_LEFT_UNREAD = ("ignored_column", "ignored_row")
 
 
 class OrdersSpec(Stamped):
@@ -203,28 +200,13 @@ def _open(source: Source, folder: Path) -> Opened:
         return Opened(from_python(source, name), "orders", folder, [])
     if not isinstance(source, str | os.PathLike):
         raise InputError(tr("expected orders as a path or a dict, not {source!r}", source=source))
-    path = locate(source, "orders", folder)
-    if split_sheet_name(path)[0].suffix.lower() not in SHEET_SUFFIXES:
-        return open_source(path, "orders")
-    problems: list[Problem] = []
-    rows, root = order_rows(path, problems), Node({}, str(path), 1)
-    problems = list(map(_refusing_the_unread, problems))
-    for row in rows.values():
-        for key in filter(row.child, ORDERS_HEAD):
-            if (first := root.value.setdefault(key, row.get(key))).plain() != row.get(key).plain():
-                message = tr(
-                    "line {line} says otherwise; a file has only one {key}",
-                    line=first.line,
-                    key=key,
-                )
-                problems.append(row.get(key).problem(message))
-    orders = {id: row.child("orders") or row.holding(None) for id, row in rows.items()}
-    root.update(orders=root.holding(orders))
-    return Opened(root, "orders", folder, problems)
+    opened = open_source(source, "orders", folder)
+    return replace(opened, problems=list(map(_refusing_the_unread, opened.problems)))
 
 
 def _refusing_the_unread(problem: Problem) -> Problem:
-    if not (isinstance(problem, Notice) and problem.code in _LEFT_UNREAD):
+    """A scenario's sheet may keep columns of its own, but orders are flown only whole."""
+    if not (isinstance(problem, Notice) and problem.code in IN_DOUBT):
         return problem
     message = tr("{doubt}. Orders are not taken until all of them are read", doubt=problem.message)
     return Problem(message, problem.file, problem.line, problem.path)
