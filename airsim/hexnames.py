@@ -1,7 +1,7 @@
 """The one reader and the one writer of hex names: places, printed labels, 0806, H6 and [8, 6]."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cached_property
 from string import ascii_lowercase
@@ -23,6 +23,7 @@ class HexNames:
         self.board = board
         self.places: dict[str, Hex] = {}
         self.sites: dict[str, Hex] = {}  # by the ids of airfields and sites
+        self.site_names: dict[str, Iterable[object]] = {}  # what else those are called
         self._printed: dict[str, Hex] = {}
         self._unpadded: dict[str, Hex] = {}
         self._labels: list[str] = []  # those of the printed names that map.labels gave
@@ -89,13 +90,21 @@ class HexNames:
                     _notations=self._notations(),
                 )
             )
-        text = spelling.identifier(str(value))
+        text = self.as_known(spelling.identifier(str(value)))
         hex = self._known_as(text)
         if hex is None and text in self.sites:
             return self.sites[text]
         if hex is None:
             raise ValueError(self._explain(text))
         return hex
+
+    def as_known(self, text: str) -> str:
+        """A place or a site as the scenario spells it, whichever of its names the text is."""
+        if self._known_as(text) is not None:
+            return text
+        places = {name: [self._russian_names.get(hex)] for name, hex in self.places.items()}
+        place = spelling.id_meant(text, places)
+        return place if place in places else spelling.id_meant(text, self.site_names)
 
     def find(self, value: object) -> Hex | None:
         try:

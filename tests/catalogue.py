@@ -1,11 +1,12 @@
 """The messages that airsim offers for translation. Run it to bring data/ru.po up to date."""
 
+import ast
 import io
 import re
 from pathlib import Path
 
 import typer
-from babel.messages import Catalog, extract, pofile
+from babel.messages import Catalog, pofile
 
 import airsim
 from airsim.cli import app, wording
@@ -14,7 +15,7 @@ from airsim.report import scripts
 PACKAGE = Path(airsim.__file__).parent
 RUSSIAN = PACKAGE / "data" / "ru.po"
 _BLANK_HEADERS = rb'(?m)^"(Project-|Report-|POT?-|Last-|Language-Team|Generated-).*\n'
-_MARKS = {"tr": (1,), "phrase": (1,), "tr_count": (1, 2)}
+_MARKS = {"tr": 1, "phrase": 1, "tr_count": 2}  # how many of the first arguments are messages
 
 
 def help_texts(command):
@@ -28,9 +29,18 @@ def help_texts(command):
         yield from help_texts(one)
 
 
+def marked(source):
+    """Python's own parser finds them, since Babel's misses those inside an f-string."""
+    for call in ast.walk(ast.parse(source)):
+        if isinstance(call, ast.Call) and (count := _MARKS.get(getattr(call.func, "id", ""))):
+            texts = tuple(one.value for one in call.args[:count] if isinstance(one, ast.Constant))
+            if len(texts) == count:
+                yield texts if count > 1 else texts[0]
+
+
 def messages():
     """Each is a text, or a singular and a plural."""
-    found = {text for _, _, text, _, _ in extract.extract_from_dir(PACKAGE, keywords=_MARKS)}
+    found = {text for path in PACKAGE.rglob("*.py") for text in marked(path.read_text("utf-8"))}
     for path in PACKAGE.rglob("*.html"):
         found |= set(re.findall(r"""\btr\(["'](.*?)["']\)""", path.read_text("utf-8")))
     for path in PACKAGE.rglob("*.js"):

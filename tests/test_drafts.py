@@ -17,7 +17,8 @@ from airsim.webapp.drafts import StaleError
 FLIGHTS = "".join(
     f"  f{n}: {{aircraft: I-16, airfield: east, name: Як №{n}}}  \n" for n in range(12)
 )
-PLAN = f"turns: 8\nmap: {{columns: 9, rows: 9}}\nairfields: {{east: {{side: red, hex: A1}}}}\nflights:\n{FLIGHTS}"
+BOARD = "map: {columns: 9, rows: 9}\nairfields: {east: {side: red, hex: A1}}"
+PLAN = f"turns: 8\n{BOARD}\nflights:\n{FLIGHTS}"
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1251"])

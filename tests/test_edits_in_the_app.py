@@ -24,7 +24,11 @@ flights:
   own: {aircraft: Свой, airfield: east, order: {type: intercept, flight: ju-1}}
   cap: {aircraft: I-16, airfield: east, order: {type: intercept, flight: bf}}
 """
-LINKED = "map: {columns: 9, rows: 9}\nairfields: {east: {side: red, hex: A1}}\nflights: day.csv  # club\n"
+LINKED = """\
+map: {columns: 9, rows: 9}
+airfields: {east: {side: red, hex: A1}}
+flights: day.csv  # club
+"""
 ROWS = (
     "id,aircraft,airfield,order,hex,radius\na,I-16,east,patrol,C3,2\na,,,recon,D4,\nb,I-16,east\n"
 )

@@ -74,3 +74,21 @@ def test_a_files_text_gives_its_bytes_back(encoding, monkeypatch):
     read = file_text(text.encode(encoding), Path())
     assert (read.text, read.bytes_of(text)) == (text, text.encode(encoding))
     assert file_text(read.bytes_of("歼"), Path()).text == "歼"
+
+
+@pytest.mark.parametrize(
+    ("text", "call"),
+    [
+        ("rolls: {}", lambda file: airsim.run("raid", dice=file)),
+        ("phases: [{scenario: raid}]", airsim.campaign),
+        ("phases: [{scenario: raid}]", lambda file: airsim.umpire(file, out="g", plots=None)),
+        ("next_phase: 1", lambda file: airsim.campaign("three-days", roster=file, stop_after=1)),
+        (
+            "scenario: recon\nside: soviet\nchoices: {soviet: {vary: {turns: [3, 4]}}}",
+            lambda file: airsim.plan(file, budget=200, jobs=1),
+        ),
+    ],
+)
+def test_every_kind_of_file_gets_that_warning(text, call):
+    warnings = call(write("f.yaml", f"# Мост\n{text}", "cp1251")).warnings
+    assert [one["file"] for one in warnings if one["code"] == "code_page"] == ["f.yaml"]

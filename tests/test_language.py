@@ -1,7 +1,7 @@
 from string import Formatter
 
 import pytest
-from catalogue import messages, russian
+from catalogue import marked, messages, russian
 from sandbox import errors_of
 
 import airsim
@@ -22,6 +22,10 @@ def test_the_catalogue_has_every_message_no_other_and_the_same_placeholders():
             (entry.id[1], entry.string) if entry.pluralizable else (entry.id, [entry.string])
         )
         assert all(form and placeholders(form) == placeholders(english) for form in forms), english
+
+
+def test_a_message_is_found_inside_an_f_string_too():
+    assert list(marked("""f"{a} {tr('then')} {tr(b)}" """)) == ["then"]
 
 
 @pytest.mark.parametrize(

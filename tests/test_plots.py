@@ -279,7 +279,7 @@ def test_long_names_are_told_apart_on_the_plots_of_studies():
     names = ["flights.a-very-long-name.order.radius=1, " * 2 + f"start={n}" for n in (7, 8)]
     mean = Estimate(1, 0, 2, 10)
     for figure in (
-        grids.intervals_plot("", [("", [(name, mean) for name in names])], against_zero=False),
+        grids.intervals_plot("", [grids.Intervals("", [(name, mean) for name in names])]),
         grids.heat_map("", [[1], [2]], [[""], [""]], ("", names), ("", ["x"])),
         batches.curve_panels("", ("", names), {"": {"": [mean, mean]}}),
         batches.curve_panels("", ("", [1]), {"": {name: [mean] for name in names}}),

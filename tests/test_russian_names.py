@@ -82,3 +82,56 @@ def test_a_handout_reads_in_russian_and_shows_the_ids_to_type():
     assert "Кубань, СССР: День 1, плацдарм" in briefing
     assert "yak1 (Як-1 № 1)" in briefing
     assert "game: Kuban\nphase: 1\nside: soviet" in (folder / "orders.yaml").read_text("utf-8")
+
+
+def kuban_orders(side, orders):
+    return airsim.load("kuban-theatre", orders={"side": side, "orders": orders})
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ({"type": "patrol", "hex": "крымская"}, {"type": "patrol", "hex": "Krymskaya"}),
+        ({"type": "patrol", "hex": "плацдарм"}, {"type": "patrol", "hex": "bridgehead"}),
+        ({"type": "strike", "site": "Егеря"}, {"type": "strike", "site": "jaegers"}),
+        ({"type": "rebase", "airfield": "краснодар"}, {"type": "rebase", "airfield": "krasnodar"}),
+        (
+            {"type": "escort", "flight": ["ил-2 №1", "Пе-2"]},
+            {"type": "escort", "flight": ["il1", "pe2"]},
+        ),
+    ],
+)
+def test_a_player_can_write_the_names_that_they_read(typed, meant):
+    (russian,) = kuban_orders("СССР", {"ил-2 №2": typed}).flights["il2"].missions
+    assert russian.order == kuban_orders("soviet", {"il2": meant}).flights["il2"].missions[0].order
+
+
+def test_the_name_of_a_hidden_site_is_as_unknown_as_any_other():
+    def refusal(name):
+        (error,) = errors_of(kuban_orders, "soviet", {"il2": {"type": "strike", "site": name}})
+        return error.message.replace(name, "")
+
+    assert refusal("Склад") == refusal("Сарай")
+
+
+def test_orders_under_two_names_of_one_flight_are_refused():
+    patrol = {"type": "patrol", "hex": "0606"}
+    (error,) = errors_of(kuban_orders, "soviet", {"la5": patrol, "Ла-5": patrol})
+    assert error.path.endswith("Ла-5")
+
+
+def test_a_side_has_its_russian_name_in_a_scenario_and_in_an_argument():
+    changed = airsim.load("raid", overrides={"sites.ring.side": "ссср"})
+    assert changed.to_dict() == airsim.load("raid").to_dict()
+    views = [airsim.run("raid", seed=1, side=side).to_dict() for side in ("Германия", "german")]
+    assert views[0] == views[1]
+
+
+def test_terrain_has_its_russian_name():
+    def game(terrain):
+        rule = {"name": "x", "when": {"terrain": terrain}, "add": {"cruise": -3}}
+        return airsim.run("raid", seed=1, overrides={"modifiers": [rule]})
+
+    assert game("Лес").events == game("forest").events != game("marsh").events
+    blocked = airsim.load("raid", overrides={"map.blocked_terrain": "болото"}).board.blocked
+    assert len(blocked) == 5

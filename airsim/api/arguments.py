@@ -60,7 +60,9 @@ def variants_of(scenarios: Sources, overrides: Overrides, orders: OrderFiles) ->
                 problems += error.errors
     if problems or not loaded:
         raise InputError(*problems or [Problem(tr("name at least one scenario"))])
-    names = [Path(one.origin.source).stem if one.origin.source else one.name for one in loaded]
+    names = [
+        sources.stem(Path(one.origin.source)) if one.origin.source else one.name for one in loaded
+    ]
     return list(map(Variant, making.distinct_names(names), loaded))
 
 
@@ -81,11 +83,11 @@ def order_files(orders: OrderFiles) -> list[Source]:
 
 
 def side_of(side: str | None, scenario: Scenario) -> str | None:
-    return None if side is None else check_side(scenario, spelling.identifier(str(side)))
+    return None if side is None else check_side(scenario, side)
 
 
 def side_among(side: object, sides: Sequence[str], argument: str) -> str:
-    if (id := spelling.identifier(str(side))) not in sides:
+    if (id := spelling.side_meant(side, sides)) not in sides:
         message = tr("there is no side {side!r}; {advice}", side=id, advice=suggestion(id, sides))
         raise InputError(Problem(message, flag(argument)))
     return id

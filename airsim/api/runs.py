@@ -1,11 +1,10 @@
 """One air phase: load, check, run, and replay."""
 
 import os
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from airsim import files, language, limits, spelling
+from airsim import files, language, limits
 from airsim.api import arguments
 from airsim.api.arguments import OrderFiles, Overrides, ScenarioSource
 from airsim.api.policies import OnePerSide, policies_of
@@ -95,6 +94,7 @@ def setup_of(
         stop_after = arguments.whole("stop_after", stop_after, loaded.first_turn, limits.TURNS)
     if script is not None:
         seed, run = script.seed if seed is None else seed, script.run if run is None else run
+        loaded = loaded.with_notices(script.notices)
     game, own = loaded.game, None
     if game is not None and game.seed is not None:
         own = game.seed, game.run
@@ -102,8 +102,7 @@ def setup_of(
         own = saves.dice_in_comment(loaded.origin.source)
         if own is None and seed is None and game.rolled:
             message = tr("the saved game has lost its seed, so it goes on with other dice")
-            notice = loaded.tree.get("game").notice("other_dice", message)
-            loaded = replace(loaded, notices=(*loaded.notices, notice))
+            loaded = loaded.with_notices([loaded.tree.get("game").notice("other_dice", message)])
     goes_on = (stop_after or loaded.turns) < loaded.turns
     seed, run = arguments.dice_of(seed, run, own, secret=secret or goes_on)
     return runs.Setup(loaded, seed, run, script, stop_after)
@@ -133,4 +132,4 @@ def replay(
 ) -> Path:
     """Rebuild replay.html from what is stored in the folder of a run, or of a campaign's phase."""
     with language.speaking(lang):
-        return runs.rebuild_replay(files.at_home(folder), side and spelling.identifier(side))
+        return runs.rebuild_replay(files.at_home(folder), side)

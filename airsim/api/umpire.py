@@ -73,11 +73,12 @@ def umpire(
                 languages=dict.fromkeys(campaign.sides, language.current()),
             )
             settings = _changed(plain, campaign.sides, languages, computer, budget)
-            campaign = campaign.with_default_limits()
+            notices, campaign = campaign.notices, campaign.with_default_limits()
             if sources:  # Orders that are refused must not leave a game begun.
                 first = ComingPhase(campaign, campaign.fresh_roster(), {})
                 read_all(sources, first.scenario, Occasion(settings.game, 1))
             folder = GameFolder.begin(out, campaign, settings)
+            folder.campaign.notices += notices
         acting = Umpire(folder, image_format, crew)
         return acting.take_back() if undo else acting.go_on(sources, dice, wait)
 

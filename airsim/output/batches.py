@@ -21,6 +21,7 @@ from airsim.phase.play import Phase
 from airsim.report import batches, comparisons, sweeps
 from airsim.report.blocks import Plot, Report
 from airsim.report.runs import policy_notes, run_title
+from airsim.report.terms import titles_of
 from airsim.scenario.model import NO_FILE
 from airsim.study.batch import running, store
 from airsim.study.batch.crew import Crew
@@ -150,7 +151,8 @@ def _finish(
             write_parquet(
                 folder / f"{name}.parquet", result._tables[name](), running.notes_of(spec)
             )
-        rules = {variant.name: variant.scenario.rules for variant in spec.variants}
+        titles = titles_of(spec.variants)
+        rules = {titles[variant.name]: variant.scenario.rules for variant in spec.variants}
         publish(
             result,
             partial(plots, played),
@@ -229,7 +231,7 @@ def _write_rows(played: Played, folder: Path) -> None:
 
 def _write_typical_runs(played: Played, folder: Path) -> dict[str, str]:
     """Replays for the report to link to, by caption."""
-    spec, links = played.spec, {}
+    spec, links, titles = played.spec, {}, titles_of(played.spec.variants)
     for number, (variant, summary) in enumerate(
         zip(spec.variants, played.summaries, strict=True), 1
     ):
@@ -246,7 +248,7 @@ def _write_typical_runs(played: Played, folder: Path) -> dict[str, str]:
                 run_title(_full_name(variant), spec.seed, run),
             )
         if spec.kind != "sweep" and (folder / name).exists():  # An earlier version's is kept.
-            links[tr("Replay a typical run of {name}", name=variant.name)] = name
+            links[tr("Replay a typical run of {name}", name=titles[variant.name])] = name
     return links
 
 

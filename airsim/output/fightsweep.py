@@ -14,6 +14,7 @@ from airsim.output.result import Result, publish
 from airsim.phase.metrics import RATE
 from airsim.report import sweeps
 from airsim.report.batches import batch_title
+from airsim.report.terms import Terms
 from airsim.scenario.formats.fight import FightPlan
 from airsim.study import fightsweep
 from airsim.study.batch.crew import Progress
@@ -48,13 +49,14 @@ def sweep(
     data = {"method": "sampled" if runs else "exact", "seed": seed, "runs": runs, "cells": entries}
     headline = [own[metric] for own in found]
     grid = sweeps.Grid(
-        first.name if runs is None else batch_title(first.name, runs, how.seed),
+        first.title if runs is None else batch_title(first.title, runs, how.seed),
         metric,
         metric in formulas[0] and formulas[0][metric].column.kind == RATE,
         cells,
         headline,
         partial(fightsweep.extremes, headline),
         runs,
+        Terms.of_fight(first),
     )
     folder = files.claim(
         out, f"{files.slug(first.name)}-sweep", ["sweep", first.document, metric, data]

@@ -105,20 +105,23 @@ def _best_plan(
     ]
     result = Result(
         _data=data,
-        _report=partial(studies.search_report, study.title, found, aim, seed),
+        _report=partial(studies.search_report, question, found),
         _rows=lambda: [["plan", *ESTIMATE_COLUMNS], *rows],
         _notices=study.scenario.notices,
         folder=folder,
     )
     if folder is not None:
-        comment = tr("The best plan found: {plan}", plan=best.variant.name)
+        comment = tr(
+            "The best plan found: {plan}",
+            plan=studies.terms_of(study).plan(best.variant.name, best.variant.values),
+        )
         files.write_text(
             folder / "best-plan.yaml", dump_yaml(best.variant.scenario.to_dict(), comment)
         )
         rules = {study.title: best.variant.scenario.rules}
         publish(
             result,
-            partial(studies.search_plots, found, aim),
+            partial(studies.search_plots, question, found),
             image_format,
             rules,
             repeat,
@@ -169,7 +172,7 @@ def _equilibrium(
     rows = [[*pair, aim.metric, *estimate_cells(e, found.runs, seed)] for pair, e in cells]
     result = Result(
         _data=data,
-        _report=partial(studies.game_report, study.title, found, aim, seed),
+        _report=partial(studies.game_report, question, found),
         _rows=lambda: [[*plans, *ESTIMATE_COLUMNS], *rows],
         _notices=study.scenario.notices,
         folder=folder,
@@ -178,7 +181,7 @@ def _equilibrium(
         rules = {variant.name: variant.scenario.rules for variant in question.variants}
         publish(
             result,
-            partial(studies.game_plots, found, aim),
+            partial(studies.game_plots, question, found),
             image_format,
             rules,
             repeat,

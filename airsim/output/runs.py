@@ -20,7 +20,7 @@ from airsim.output.saves import Save
 from airsim.phase import metrics
 from airsim.phase.play import Phase, as_fielded
 from airsim.report import log, runs
-from airsim.scenario import loading
+from airsim.scenario import loading, sources
 from airsim.scenario.formats.campaign import CampaignPhase
 from airsim.scenario.formats.dice import Script
 from airsim.scenario.known import check_side, own_notices
@@ -173,7 +173,7 @@ def stored_run(source: object) -> Mapping[str, Any] | None:
 def label_of(scenario: Scenario) -> str:
     source = scenario.origin.source
     return files.slug(
-        Path(source).stem if source and Path(source).stem != "summary" else scenario.name
+        sources.stem(Path(source)) if source and Path(source).stem != "summary" else scenario.name
     )
 
 
@@ -248,7 +248,7 @@ def _state(
 def rebuild_replay(folder: Path, side: str | None) -> Path:
     scenario, events, title = read_run(folder)
     path = folder / "replay.html"
-    if side is not None and check_side(scenario, side) != viewer(events):
+    if side is not None and (side := check_side(scenario, side)) != viewer(events):
         view = view_of(scenario, events, side)
         scenario, events, title = view.scenario, view.events, runs.view_title(scenario.title, side)
         path = folder / f"replay-{scenario.sides.index(side) + 1}-{files.slug(side)}.html"

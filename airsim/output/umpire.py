@@ -132,6 +132,7 @@ class Umpire:
         folder.phase(number).mkdir(exist_ok=True)
         if script is not None and dice is not None:
             files.write_text(dice_file, dump_yaml(script.to_dict()))
+            self.notices += script.notices
             self.said.append(Text(tr("The dice from the table are taken.")))
         for orders in new.values():
             folder.write_orders(occasion.game, number, orders)
@@ -254,7 +255,7 @@ class Umpire:
             _data=data,
             _report=lambda: report,
             _rows=partial(rows_of, standing),
-            _notices=self.notices,
+            _notices=[*folder.campaign.notices, *self.notices],
             folder=folder.path,
         )
 

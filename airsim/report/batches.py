@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
-from airsim.language import localized, tr, tr_count
+from airsim.language import tr, tr_count
 from airsim.report import estimates, words
 from airsim.report.blocks import Block, Command, Heading, Plot, Report, Table, Text, percent, short
+from airsim.report.terms import Terms, titles_of
 from airsim.scenario.model import Scenario
 from airsim.study.batch.running import Played
 from airsim.study.batch.spec import Variant
@@ -70,17 +71,19 @@ def batch_title(name: str, runs: int, seed: int) -> str:
 
 
 def batch_report(played: Played) -> Report:
-    spec = played.spec
+    spec, titles = played.spec, titles_of(played.spec.variants)
     report = Report(
         batch_title(
-            ", ".join(map(_title, spec.variants)),
+            ", ".join(titles.values()),
             max(s.runs for s in played.summaries),
             spec.seed,
         )
     )
     for number, (variant, summary) in enumerate(zip(spec.variants, played.summaries, strict=True)):
         if len(spec.variants) > 1:
-            report.blocks.append(Heading(batch_title(_title(variant), summary.runs, spec.seed)))
+            report.blocks.append(
+                Heading(batch_title(titles[variant.name], summary.runs, spec.seed))
+            )
         report.blocks.append(Text(winners(variant.scenario.sides, summary), "answer"))
         if spec.until:
             met = tr("It stopped at the precision asked for.")
@@ -90,12 +93,6 @@ def batch_report(played: Played) -> Report:
             )
         report.blocks += _blocks(variant, summary, spec.seed)
     return estimates.explain_doubts(report)
-
-
-def _title(variant: Variant) -> str:
-    """With its file's name, since copies of a scenario share their Russian one."""
-    russian = variant.scenario.russian
-    return localized(variant.name, russian and f"{russian} [{variant.name}]")
 
 
 def winners(sides: tuple[str, ...] | list[str], summary: Summary) -> str:
@@ -138,7 +135,7 @@ def _blocks(variant: Variant, summary: Summary, seed: int) -> Iterator[Block]:
     yield Table(
         tr("Completed by turn"), [tr("flight"), tr("order"), *map(str, turns)], rows, words=2
     )
-    yield from _metric_blocks(summary)
+    yield from _metric_blocks(scenario, summary)
 
     captions = {
         "typical": tr("A typical run"),
@@ -154,22 +151,25 @@ def _blocks(variant: Variant, summary: Summary, seed: int) -> Iterator[Block]:
         yield Command(f"{captions[kind]} ({margin})", example["command"])
 
 
-def _metric_blocks(summary: Summary) -> Iterator[Block]:
-    found = summary.estimates
+def _metric_blocks(scenario: Scenario, summary: Summary) -> Iterator[Block]:
+    found, terms = summary.estimates, Terms.of(scenario)
     varied = {name: estimate for name, estimate in found.items() if estimate.varied}
-    rows = [[name, *estimates.cells(e, rate=name in summary.rates)] for name, e in varied.items()]
-    yield Table(
-        tr("Metrics"),
-        [tr("metric"), *estimates.headings()],
-        rows,
+    rows = [
+        [terms.metric(name), *estimates.cells(one, rate=name in summary.rates)]
+        for name, one in varied.items()
+    ]
+    note = tr(
+        "summary.csv has the name to type for each metric, such as `{name}`.",
+        name=f"side.{scenario.sides[0]}.margin",
     )
+    yield Table(tr("Metrics"), [tr("metric"), *estimates.headings()], rows, note=note)
     constant: dict[float, list[str]] = defaultdict(list)
     for name, estimate in found.items():
         if not estimate.varied:
-            constant[estimate.mean].append(name)
+            constant[estimate.mean].append(terms.metric(name))
     for figure, same in sorted(constant.items()):
         yield Text(
-            tr("Always {value}: {metrics}", value=short(figure), metrics=", ".join(same)), "note"
+            tr("Always {value}: {metrics}", value=short(figure), metrics="; ".join(same)), "note"
         )
     if constant:
         bound = percent(rate_of(0, summary.runs).high).removeprefix("<")
@@ -182,13 +182,13 @@ def _metric_blocks(summary: Summary) -> Iterator[Block]:
 def batch_plots(played: Played) -> Iterator[Plot]:
     from airsim.report.plots import batches
 
-    spec = played.spec
+    spec, titles = played.spec, titles_of(played.spec.variants)
     for number, (variant, summary) in enumerate(
         zip(spec.variants, played.summaries, strict=True), 1
     ):
         scenario, naming = variant.scenario, words.Words(variant.scenario)
         title, tail = (
-            batch_title(_title(variant), summary.runs, spec.seed),
+            batch_title(titles[variant.name], summary.runs, spec.seed),
             f"-{number}" * (len(spec.variants) > 1),
         )
         for name, caption, draw in (
@@ -211,6 +211,6 @@ def batch_plots(played: Played) -> Iterator[Plot]:
                     batches.completion,
                     scenario,
                     curves,
-                    f"{variant.name}: {caption}" if tail else caption,
+                    f"{titles[variant.name]}: {caption}" if tail else caption,
                 ),
             )

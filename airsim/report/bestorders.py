@@ -9,6 +9,7 @@ from airsim.report import estimates, runs, words
 from airsim.report.batches import batch_title
 from airsim.report.blocks import Block, Plot, Report, Table, Text, number, percent
 from airsim.report.studies import aim_in_words
+from airsim.report.terms import Terms
 from airsim.report.wordedorders import WordedOrders
 from airsim.scenario.reordering import with_orders
 from airsim.study.plans.arena import Plan
@@ -29,7 +30,7 @@ def report(found: Findings) -> Report:
     if found.enemy_mix:
         blocks.append(_mix_table(tr("The enemy's mix"), found.enemy_mix))
     blocks += [Text(text, "note") for text in _notes(found)]
-    title = f"{request.scenario.title}: {aim_in_words(request.aim)}"
+    title = f"{request.scenario.title}: {aim_in_words(request.aim, Terms.of(request.scenario))}"
     return estimates.explain_doubts(
         Report(batch_title(title, found.runs_used, request.seed), blocks)
     )
@@ -200,5 +201,8 @@ def plots(found: Findings) -> Iterator[Plot]:
             (f"{worded.naming.name(id)}: {worded.task(id, n)}", estimate)
             for id, n, estimate in sorted(found.worths, key=lambda one: -abs(one.estimate.mean))
         ]
-        title, panels = tr("What each order is worth"), [(found.request.aim.metric, entries)]
-        yield Plot("worth", title, partial(grids.intervals_plot, title, panels, against_zero=True))
+        title = tr("What each order is worth")
+        metric = Terms.of(found.request.scenario).metric(found.request.aim.metric)
+        sure = [label for label, worth in entries if worth.is_sure(len(entries))]
+        panel = grids.Intervals(metric, entries, found.is_rate, sure)
+        yield Plot("worth", title, partial(grids.intervals_plot, title, [panel]))

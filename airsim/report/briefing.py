@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from airsim.knowledge.view import View
 from airsim.language import tr, tr_count
 from airsim.reading.yamlfile import dump_yaml, one_line
-from airsim.report import runs, setting, words
+from airsim.report import labels, runs, setting, words
 from airsim.report.blocks import Block, Heading, Report, Table, Text, short
-from airsim.report.forms import order_name
+from airsim.report.labels import order_name
 from airsim.scenario.formats.orders import CANNOT_FLY
 from airsim.scenario.limitsection import OrderLimits
 from airsim.scenario.model import Scenario
@@ -98,7 +98,8 @@ class Briefing:
             yield Table(title, [tr("name"), tr("hex"), tr("strength"), tr("points")], sites)
         enemies = [
             [
-                f"{id}: {'?' if seen.strength is None else seen.strength} x {naming.aircraft(id)}",
+                f"{_called(today.flights[id])}: {'?' if seen.strength is None else seen.strength}"
+                f" × {naming.aircraft(id)}",
                 naming.last_seen(id),
             ]
             for id, seen in today.sightings.items()
@@ -128,7 +129,7 @@ class Briefing:
                 reach = tr("reach {hexes}", hexes=reach)
             about = ", ".join([_strength(plan), _based(naming, plan), reach])
             if today.limits is not None and not today.why_cannot_fly(plan.id):
-                about += "; " + ", ".join(allowed_types(today.limits, plan))
+                about += "; " + ", ".join(map(order_name, allowed_types(today.limits, plan)))
             if standing := [naming.planned(plan.id, leg.number, leg.leg) for leg in plan.legs()]:
                 about += "; " + tr("unless you say otherwise: {orders}", orders=", ".join(standing))
             lines.append(f"  {one_line(plan.id)}:   # {' '.join(about.split())}\n")
@@ -190,15 +191,14 @@ def limits_in_words(limits: OrderLimits | None) -> Iterator[str]:
 def _objectives(scenario: Scenario, earned: dict[str, float]) -> Table:
     naming = words.Words(scenario)
     rows = [
-        [naming.objective(id) + _terms(scenario, id), setting.standing(one, earned.get(id, 0))]
+        [naming.objective(id) + _conditions(scenario, id), setting.standing(one, earned.get(id, 0))]
         for id, one in scenario.objectives.items()
     ]
     return Table(tr("Your objectives"), [tr("objective"), tr("points")], rows)
 
 
-def _terms(scenario: Scenario, id: str) -> str:
-    """Whatever else it asks, in the file's own words."""
+def _conditions(scenario: Scenario, id: str) -> str:
+    """Whatever else it asks."""
     entry = scenario.tree.get("objectives", id).plain()
-    return "".join(
-        f", {key} {entry[key]}" for key in ("turns", "troops", "from", "until") if key in entry
-    )
+    asked = {key: entry[key] for key in ("turns", "troops", "from", "until") if key in entry}
+    return "".join(f", {labels.key(key)} {value}" for key, value in asked.items())

@@ -4,9 +4,11 @@ from collections.abc import Iterator
 from functools import partial
 
 from airsim.language import tr, tr_count
+from airsim.phase.metrics import RATE
 from airsim.report import estimates
 from airsim.report.batches import batch_title
 from airsim.report.blocks import Plot, Report, Table, Text
+from airsim.report.terms import Terms, titles_of
 from airsim.study.batch.running import Played
 from airsim.study.batch.spec import BatchSpec, default_metric, shared_column
 
@@ -32,19 +34,22 @@ def headline_metric(spec: BatchSpec) -> str:
 def compare_report(played: Played) -> Report:
     spec, metric = played.spec, headline_metric(played.spec)
     baseline, *others = spec.variants
+    terms, titles = Terms.of_variants(spec.variants), titles_of(spec.variants)
     report = Report(
-        batch_title(tr("Compared with {name}", name=baseline.name), spec.runs, spec.seed)
+        batch_title(tr("Compared with {name}", name=titles[baseline.name]), spec.runs, spec.seed)
     )
     tables: list[Table | Text] = []
-    # The headlines hold together, and so do all the other verdicts.
-    in_tables = sum(not e.always_zero for one in played.differences for e in one.estimates.values())
+    in_tables = _verdicts_in_tables(played)
     for variant, summary, differences in zip(
         others, played.summaries[1:], played.differences, strict=True
     ):
         headline = differences.estimates[metric]
         change = estimates.in_words(headline, rate=differences.is_rate(metric), signed=True)
         verdict = estimates.verdict(headline, len(others))
-        report.blocks.append(Text(f"{variant.name}: {metric} {change}, {verdict}.", "answer"))
+        title = titles[variant.name]
+        report.blocks.append(
+            Text(f"{title}: {terms.metric(metric)} {change}, {verdict}.", "answer")
+        )
         changed = {name: e for name, e in differences.estimates.items() if not e.always_zero}
         rows = []
         for name, difference in changed.items():
@@ -55,7 +60,7 @@ def compare_report(played: Played) -> Report:
             ]
             rows.append(
                 [
-                    name,
+                    terms.metric(name),
                     verdict if name == metric else estimates.verdict(difference, in_tables),
                     *estimates.cells(difference, rate=rate, signed=True),
                     *means,
@@ -66,10 +71,10 @@ def compare_report(played: Played) -> Report:
             tr("verdict"),
             tr("difference"),
             tr("95% interval"),
-            baseline.name,
-            variant.name,
+            titles[baseline.name],
+            title,
         ]
-        tables.append(Table(variant.name, headings, rows, 2))
+        tables.append(Table(title, headings, rows, 2))
         same = len(differences.estimates) - len(changed)
         tables.append(
             Text(
@@ -85,7 +90,8 @@ def compare_report(played: Played) -> Report:
             tables.append(
                 Text(
                     tr(
-                        "Not compared, as only one has them: {metrics}", metrics=", ".join(unshared)
+                        "Not compared, as only one has them: {metrics}",
+                        metrics="; ".join(map(terms.metric, unshared)),
                     ),
                     "note",
                 )
@@ -100,42 +106,57 @@ def compare_report(played: Played) -> Report:
     return estimates.explain_doubts(report)
 
 
+def _verdicts_in_tables(played: Played) -> int:
+    """The headlines hold together, and so do all the other verdicts."""
+    return sum(not e.always_zero for one in played.differences for e in one.estimates.values())
+
+
 def compare_plots(played: Played) -> Iterator[Plot]:
-    from airsim.report.plots.grids import intervals_plot
+    from airsim.report.plots.grids import Intervals, intervals_plot
 
     spec, metric = played.spec, headline_metric(played.spec)
-    others = list(zip(spec.variants[1:], played.differences, strict=True))
+    terms = Terms.of_variants(spec.variants)
+    baseline, *titles = titles_of(spec.variants).values()
+    others, in_tables = (
+        list(zip(titles, played.differences, strict=True)),
+        _verdicts_in_tables(played),
+    )
     if len(others) > 1:
-        good = shared_column(metric, spec.variants).good
-        gaps = [(variant.name, differences.estimates[metric]) for variant, differences in others]
-        ranked = sorted(gaps, key=lambda gap: -good * gap[1].mean)[:_MOST_RANKED]
+        column = shared_column(metric, spec.variants)
+        gaps = [(title, differences.estimates[metric]) for title, differences in others]
+        ranked = sorted(gaps, key=lambda gap: -column.good * gap[1].mean)[:_MOST_RANKED]
         title = tr("The variants, from the best to the worst")
         axis = tr(
             "{metric} less that of {baseline}, with 95% intervals",
-            metric=metric,
-            baseline=spec.variants[0].name,
+            metric=terms.metric(metric),
+            baseline=baseline,
         )
-        yield Plot(
-            "differences-ranked",
-            title,
-            partial(intervals_plot, title, [(axis, ranked)], against_zero=True),
-        )
+        sure = [name for name, gap in gaps if gap.is_sure(len(others))]
+        panel = Intervals(axis, ranked, column.kind == RATE, sure)
+        yield Plot("differences-ranked", title, partial(intervals_plot, title, [panel]))
     for number, (variant, differences) in enumerate(others, 1):
         changed = [(name, e) for name, e in differences.estimates.items() if not e.always_zero]
         largest = sorted(
             changed, key=lambda item: (not item[0].startswith("side."), -abs(item[1].mean))
         )
         shown = [item for item in changed if item in largest[:_MOST_DIFFERENCES_DRAWN]]
+        sure = [
+            terms.metric(name)
+            for name, gap in shown
+            if gap.is_sure(len(others) if name == metric else in_tables)
+        ]
         panels = [
-            (name, entries)
-            for name, rate in ((tr("Points and counts"), False), (tr("Chances"), True))
-            if (entries := [item for item in shown if differences.is_rate(item[0]) == rate])
+            Intervals(heading, entries, rate, sure)
+            for heading, rate in ((tr("Points and counts"), False), (tr("Chances"), True))
+            if (
+                entries := [
+                    (terms.metric(n), e) for n, e in shown if differences.is_rate(n) == rate
+                ]
+            )
         ]
         title = tr(
-            "{variant} less {baseline}, with 95% intervals",
-            variant=variant.name,
-            baseline=spec.variants[0].name,
+            "{variant} less {baseline}, with 95% intervals", variant=variant, baseline=baseline
         )
         if panels:
             name = "differences" + f"-{number}" * (len(spec.variants) > 2)
-            yield Plot(name, title, partial(intervals_plot, title, panels, against_zero=True))
+            yield Plot(name, title, partial(intervals_plot, title, panels))

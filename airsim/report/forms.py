@@ -1,9 +1,9 @@
 """Forms for the pages' editors, from the same shapes that guide the reader of files."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 from typing import Any
 
-from airsim import fields, language
+from airsim import fields
 from airsim.language import tr
 from airsim.orders import ORDERS
 from airsim.orders.base import Order
@@ -39,18 +39,13 @@ def order_forms(without: Collection[str] = ()) -> dict[str, Form]:
         aims = [one for one in own if one["kind"] in ("hex", "name")]
         common = [one | {"common": True} for one in form["fields"] if one not in own]
         forms[name] = form | {
-            "label": order_name(name),
+            "label": labels.order_name(name),
             "tag": tr(kind.tag or name[:4].upper()),
             "aims": [one["key"] for one in [one for one in aims if one["required"]] or aims],
             "sortieKeys": kind.sortie_keys,
             "fields": own + common,
         }
     return forms
-
-
-def order_name(keyword: str) -> str:
-    russian = ORDERS[keyword].russian
-    return russian[0] if russian and language.current() == "ru" else keyword
 
 
 def _form(shape: Shape, key: str, without: Collection[str]) -> Form:
@@ -63,22 +58,17 @@ def _form(shape: Shape, key: str, without: Collection[str]) -> Form:
     if isinstance(shape, Reads):
         return _single(shape, key)
     found, model = [], shape.model
-    only = getattr(model, "only_with", {})
+    only, models = getattr(model, "only_with", {}), [one.__name__ for one in model.__mro__]
     for name, field in model.model_fields.items():
         key = field.alias or name
         if key in without or (key in _LEFT_OUT and not (key == "format" and shape is not SHAPE)):
             continue
         default = field.default if isinstance(field.default, int | float | str) else None
         entry = {"key": key, "required": field.is_required(), "default": default}
-        entry["label"] = _worded(labels.KEYS, model, key) or field.title or key.replace("_", " ")
-        entry["hint"] = _worded(labels.HINTS, model, key) or field.description
+        entry["label"] = labels.key(key, *models) or field.title or key.replace("_", " ")
+        entry["hint"] = labels.hint(key, *models) or field.description
         found.append(entry | {"only": only.get(key)} | _form(shape.keys[key], key, without))
     return {"kind": "record", "fields": found}
-
-
-def _worded(table: Mapping[str, str], model: type, key: str) -> str:
-    names = [*(f"{one.__name__}.{key}" for one in model.__mro__), key]
-    return tr(next((table[name] for name in names if name in table), ""))
 
 
 def _single(shape: Reads, key: str) -> Form:
@@ -87,13 +77,9 @@ def _single(shape: Reads, key: str) -> Form:
     if isinstance(shape, Tagged):
         return {"kind": "order"}
     if shape is fields.OrderType:
-        return {"kind": "choice", "options": [(name, order_name(name)) for name in ORDERS]}
+        return {"kind": "choice", "options": [(name, labels.order_name(name)) for name in ORDERS]}
     if "enum" in shape.schema:
-        named = labels.KEYWORDS
-        options = [
-            (word, tr(named.get(f"{key}.{word}") or named.get(word, word)))
-            for word in shape.schema["enum"]
-        ]
+        options = [(word, labels.keyword(key, word)) for word in shape.schema["enum"]]
         return {"kind": "choice", "options": options}
     if fields.is_hex(shape):
         return {"kind": "hex"}

@@ -11,6 +11,7 @@ from airsim.phase.metrics import RATE
 from airsim.report import estimates, words
 from airsim.report.batches import batch_title
 from airsim.report.blocks import Plot, Report, Table, Text, number, percent
+from airsim.report.terms import Terms
 from airsim.scenario.model import Scenario
 from airsim.study.batch.spec import Variant
 from airsim.study.interactions import Finding, Interactions
@@ -34,6 +35,10 @@ def meetings_of(found: Interactions) -> list[dict[str, Any]]:
         | {fate: own.get(fate, 0) / own["fights"] for fate in FATES}
         for pair, own in sorted(counts.items(), key=lambda item: (-item[1]["fights"], item[0]))
     ]
+
+
+def _metric(scenario: Scenario, found: Interactions) -> str:
+    return Terms.of(scenario).metric(found.column.name)
 
 
 def _finding_in_words(naming: words.Words, finding: Finding, rate: bool) -> str:
@@ -71,7 +76,7 @@ def sentences(scenario: Scenario, found: Interactions) -> list[str]:
             text = tr("{flight} matters most: it is worth {effect} to {side}.")
         effect = estimates.in_words(worth.among(len(found.effects)), rate=rate, signed=True)
         own = {"flight": name(id), "side": words.side(found.sides[id])}
-        lines.insert(0, text.format(metric=found.column.name, effect=effect, **own))
+        lines.insert(0, text.format(metric=_metric(scenario, found), effect=effect, **own))
     return lines
 
 
@@ -84,13 +89,17 @@ def _views(scenario: Scenario, found: Interactions) -> Iterator[Text]:
         metric, _ = own_figure(columns, found.column.name, side)
         more = wish(columns[metric], side) > 0
         text = tr("for {side}, a higher {metric}") if more else tr("for {side}, a lower {metric}")
-        views.append(text.format(side=words.side(side), metric=metric))
+        views.append(text.format(side=words.side(side), metric=Terms.of(scenario).metric(metric)))
     text = tr("Plus is good for the flight's own side: {views}.", views="; ".join(views))
     yield Text(text, "note")
 
 
 def interactions_report(scenario: Scenario, found: Interactions, seed: int) -> Report:
-    naming, metric, rate = words.Words(scenario), found.column.name, found.column.kind == RATE
+    naming, metric, rate = (
+        words.Words(scenario),
+        _metric(scenario, found),
+        found.column.kind == RATE,
+    )
     report = Report(batch_title(f"{scenario.title}: {metric}", found.runs, seed))
     report.blocks += [Text(line, "answer") for line in sentences(scenario, found)]
     report.blocks += _views(scenario, found)
@@ -186,7 +195,9 @@ def interactions_plots(scenario: Scenario, found: Interactions) -> Iterator[Plot
 
     texts = [list(map(text, row)) for row in matrix]
     names = list(map(words.Words(scenario).name, ids))
-    title = tr("Effects (on the diagonal) and interactions: {metric}", metric=found.column.name)
+    title = tr(
+        "Effects (on the diagonal) and interactions: {metric}", metric=_metric(scenario, found)
+    )
     rows = tr("plus is good for this flight's side") if found.column.owner else "", names
     columns = tr("in brackets: cannot be told from luck"), names
     means = [[estimate.mean for estimate in row] for row in matrix]

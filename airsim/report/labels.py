@@ -1,6 +1,10 @@
-"""What a form calls each key and keyword. `Model.key` comes before `key`."""
+"""What people read for each key, keyword and metric. `Model.key` comes before `key`."""
 
-from airsim.language import phrase
+from collections.abc import Mapping
+
+from airsim import language
+from airsim.language import phrase, tr
+from airsim.orders import ORDERS
 
 KEYS = {
     "accuracy": phrase("accuracy"),
@@ -65,18 +69,26 @@ KEYS = {
     "kind": phrase("kind"),
     "labels": phrase("printed labels"),
     "layout": phrase("layout"),
+    "limits": phrase("limits on orders"),
+    "LimitsSpec.orders": phrase("orders that each role or aircraft may have"),
+    "LimitsSpec.radius": phrase("the largest radius"),
+    "loads": phrase("strikes and landings in a sortie"),
     "maneuver": phrase("maneuver"),
+    "map": phrase("map"),
+    "modifiers": phrase("house rule"),
     "name": phrase("name"),
     "numbering": phrase("running numbers"),
     "opacity": phrase("opacity, 0 to 1"),
     "opened": phrase("it opened the fight"),
     "order": phrase("order"),
+    "orders": phrase("sortie"),
     "overkill": phrase("overkill"),
     "pilots": phrase("pilots"),
     "places": phrase("named places"),
     "points": phrase("points"),
     "pooled_hits": phrase("hits add up in a stage"),
     "present": phrase("chance to be there, 0 to 1"),
+    "preset": phrase("begin from"),
     "protection": phrase("protection"),
     "pursuit_roll": phrase("pursuit roll"),
     "radius": phrase("radius"),
@@ -88,12 +100,14 @@ KEYS = {
     "route": phrase("route of the column"),
     "rows": phrase("rows"),
     "russian": phrase("name in Russian"),
+    "scenario": phrase("scenario"),
     "scramble": phrase("scramble"),
     "side": phrase("side"),
     "sight": phrase("sees this far"),
     "site": phrase("site"),
     "SiteSpec.start": phrase("sets out in turn"),
     "size": phrase("aircraft in a flight"),
+    "heading.size": phrase("size"),
     "speed": phrase("speed"),
     "spotting": phrase("spotting"),
     "stages_per_turn": phrase("stages in a turn"),
@@ -114,6 +128,8 @@ KEYS = {
     "type": phrase("kind"),
     "until": phrase("until turn"),
     "via": phrase("waypoints"),
+    "watch": phrase("an intercept waits this near to its own ground"),
+    "weather": phrase("weather"),
     "when": phrase("applies when"),
     "withdraw_after": phrase("withdraw after stages"),
     "withdraw_at": phrase("withdraw at strength"),
@@ -157,6 +173,7 @@ KEYWORDS = {
     "instant": phrase("at any instant"),
     "landing": phrase("landing"),
     "near": phrase("only those near it"),
+    "none": phrase("none"),
     "novice": phrase("novices"),
     "pointy-even": phrase("pointed tops, even rows to the right"),
     "pointy-odd": phrase("pointed tops, odd rows to the right"),
@@ -172,9 +189,87 @@ KEYWORDS = {
     "rows": phrase("rows"),
     "scout": phrase("scout"),
     "site": phrase("the site itself"),
+    "standard": phrase("standard"),
     "survive": phrase("survival of a site"),
     "target": phrase("target"),
     "transport": phrase("transport"),
     "turn": phrase("as a turn begins"),
     "weakest": phrase("the weakest"),
 }
+# In a sentence that tells an order.
+ORDER_DETAILS = {
+    "start": phrase("from turn {value}"),
+    "arrive": phrase("arriving in turn {value}"),
+    "until": phrase("until turn {value}"),
+    "turns": phrase("turns on task: {value}"),
+    "delay": phrase("delay: {value}"),
+    "after": phrase("after {value}"),
+    "relieves": phrase("relieving {value}"),
+    "via": phrase("via {value}"),
+    "avoid": phrase("round the flak"),
+    "repeat": phrase("again and again"),
+    "points": phrase("points: {value}"),
+    "troops": phrase("troops: {value}"),
+    "withdraw_at": phrase("leaving at strength {value}"),
+    "withdraw_after": phrase("leaving after stage {value}"),
+}
+DOCTRINE = {
+    "attack": phrase("attacking"),
+    "press_on": phrase("pressing on"),
+    "flee": phrase("fleeing from fights"),
+    "fighters": phrase("fighters first"),
+    "bombers": phrase("bombers first"),
+    "weakest": phrase("the weakest first"),
+    "quarry": phrase("its quarry first"),
+}
+
+# By scope and name. Those of a fight's odds are here too.
+METRICS = {
+    "phase.draw": phrase("chance of a draw"),
+    "phase.fights": phrase("number of fights"),
+    "phase.stages": phrase("number of stages"),
+    "phase.wiped_out": phrase("chance that every flight is destroyed"),
+    "side.holds": phrase("{subject} chance to hold the sky"),
+    "side.lost": phrase("{subject} loss of aircraft"),
+    "side.lost_on_ground": phrase("{subject} loss on the ground"),
+    "side.margin": phrase("{subject} margin"),
+    "side.score": phrase("{subject} score"),
+    "side.win": phrase("{subject} chance to win"),
+    "flight.completed": phrase("orders completed by {subject}"),
+    "flight.delivered": phrase("troops landed by {subject}"),
+    "flight.destroyed": phrase("chance that {subject} is destroyed"),
+    "flight.held": phrase("chance that {subject} remains"),
+    "flight.lost": phrase("aircraft lost by {subject}"),
+    "flight.recalled": phrase("chance that {subject} runs out of endurance"),
+    "flight.slipped": phrase("chance that {subject} slips away"),
+    "flight.sorties": phrase("sorties flown by {subject}"),
+    "flight.unresolved": phrase("chance that {subject} is still fighting"),
+    "flight.withdrew": phrase("chance that {subject} withdraws"),
+    "site.damage": phrase("damage to {subject}"),
+    "site.destroyed": phrase("chance that {subject} is destroyed"),
+    "zone.covered": phrase("turns of cover over {subject}"),
+    "objective.points": phrase("points for {subject}"),
+}
+
+
+def key(name: str, *models: str) -> str:
+    """Its label as a key of the first of these models that has its own, or "" if it has none."""
+    return _worded(KEYS, name, models)
+
+
+def hint(name: str, *models: str) -> str:
+    return _worded(HINTS, name, models)
+
+
+def keyword(key: str, word: str) -> str:
+    return _worded(KEYWORDS, word, (key,)) or word
+
+
+def order_name(keyword: str) -> str:
+    russian = ORDERS[keyword].russian
+    return russian[0] if russian and language.current() == "ru" else keyword
+
+
+def _worded(table: Mapping[str, str], name: str, owners: tuple[str, ...]) -> str:
+    names = [*(f"{owner}.{name}" for owner in owners), name]
+    return tr(next((table[one] for one in names if one in table), ""))

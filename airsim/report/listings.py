@@ -6,44 +6,18 @@ from typing import Any
 
 from airsim import cards
 from airsim.cards import Card
-from airsim.language import phrase, tr
-from airsim.report import words
+from airsim.language import tr
+from airsim.report import labels, words
 from airsim.report.blocks import Report, Table, Text, short
 
 _OWN_COLUMNS = ("role", "cruise", "endurance", "fortitude", "bombs", "points")
-HEADINGS = {
-    "size": phrase("size"),
-    "speed": phrase("speed"),
-    "maneuver": phrase("maneuver"),
-    "firepower": phrase("firepower"),
-    "gunners": phrase("gunners"),
-    "accuracy": phrase("accuracy"),
-    "protection": phrase("protection"),
-    "role": phrase("role"),
-    "cruise": phrase("cruise"),
-    "endurance": phrase("endurance"),
-    "fortitude": phrase("fortitude"),
-    "bombs": phrase("bombs"),
-    "points": phrase("points"),
-    "attack": phrase("attack"),
-    "defense": phrase("defense"),
-    "spotting": phrase("spotting"),
-    "initiative": phrase("initiative"),
-    "survivability": phrase("survivability"),
-}
-_ROLES = {
-    "fighter": phrase("fighter"),
-    "attack": phrase("attack aircraft"),
-    "bomber": phrase("bomber"),
-    "scout": phrase("scout"),
-    "transport": phrase("transport"),
-}
+_KEYS = ("size", *cards.COMBAT_COLUMNS, *_OWN_COLUMNS, *cards.D10_COLUMNS)
 
 
 def card_values(card: Card) -> dict[str, Any]:
     """A card in the keys of a file, with the d10 values beside the others."""
     values: dict[str, Any] = {}
-    for key in HEADINGS:
+    for key in _KEYS:
         value = getattr(card, key)
         if isinstance(value, tuple):
             value = list(value[:0:-1])
@@ -54,7 +28,7 @@ def card_values(card: Card) -> dict[str, Any]:
 def card_entry(card: Card, changed: Iterable[str]) -> dict[str, Any]:
     """A card for JSON, with the origin of each value: published, default or file."""
     published = {"size", *cards.COMBAT_COLUMNS} if card.name in cards.built_in() else set()
-    origins = {key: "published" if key in published else "default" for key in HEADINGS}
+    origins = {key: "published" if key in published else "default" for key in _KEYS}
     origins |= {key: "file" for key in changed if key in origins}
     return {"russian": card.russian, **card_values(card), "origin": origins}
 
@@ -62,13 +36,15 @@ def card_entry(card: Card, changed: Iterable[str]) -> dict[str, Any]:
 def cell(value: object) -> str:
     if isinstance(value, list):
         return "/".join(map(str, value if len(set(value)) > 1 else value[:1]))
-    return tr(_ROLES[value]) if isinstance(value, str) else short(float(str(value)))
+    return labels.keyword("role", value) if isinstance(value, str) else short(float(str(value)))
 
 
 def card_lines(card: Card, columns: Iterable[str]) -> list[tuple[str, str]]:
     """The values that matter under one rule set, each with its heading."""
     values = card_values(card)
-    return [(tr(HEADINGS[key]), cell(values[key])) for key in ("cruise", "endurance", *columns)]
+    return [
+        (labels.key(key, "heading"), cell(values[key])) for key in ("cruise", "endurance", *columns)
+    ]
 
 
 def aircraft_report(hangar: Mapping[str, Card], changed: Mapping[str, set[str]]) -> Report:
@@ -79,7 +55,10 @@ def aircraft_report(hangar: Mapping[str, Card], changed: Mapping[str, set[str]])
             label = words.aircraft(card) + ("" if name in cards.built_in() else "*")
             rows.append([label, *(cell(values[key]) + ("*" if key in own else "") for key in keys)])
         return Table(
-            title, [tr("aircraft"), *(tr(HEADINGS[key]) for key in keys)], rows, word_columns
+            title,
+            [tr("aircraft"), *(labels.key(key, "heading") for key in keys)],
+            rows,
+            word_columns,
         )
 
     report = Report(

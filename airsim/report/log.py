@@ -5,10 +5,10 @@ from typing import Any
 
 from airsim.events import Event
 from airsim.language import phrase, tr
-from airsim.reading.yamlfile import cell_text
 from airsim.report import words
 from airsim.report.blocks import Line, short
 from airsim.report.fightlog import FightNarrator, shown
+from airsim.report.terms import Terms
 from airsim.scenario.model import Scenario
 
 _WEATHER = {
@@ -107,15 +107,13 @@ class _Narrator(FightNarrator):
         if keys == ["present"]:
             there = tr("is present") if event["value"] else tr("is absent")
             return tr("Drawn: {flight} {presence}", presence=there, **values)
-        value = event["value"]
-        if keys[-1] == "hex" and isinstance(value, list):
-            value = self._words.hex(value)
-        what = tr("order {number}", number=int(keys[1]) + 1) + "".join(
-            f", {key}" for key in keys[2:]
-        )
+        terms = Terms.of(self._scenario)
+        what = [tr("order {number}", number=int(keys[1]) + 1), terms.setting(".".join(keys[2:]))]
+        drawn = terms.value(event["path"], event["value"])
         return tr(
-            "Drawn for {flight}, {what}: {drawn}", what=what, drawn=cell_text(value), **values
-        )
+            "Drawn for {flight}, {what}: {drawn}",
+            what=", ".join(filter(None, what)), drawn=drawn, **values,
+        )  # fmt: skip
 
     def _on_take_off(self, event: Event, values: dict[str, Any]) -> str | None:
         values["aircraft"] = self._words.aircraft(event["flight"])

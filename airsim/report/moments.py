@@ -8,6 +8,7 @@ from airsim.events import Event
 from airsim.language import tr, tr_count
 from airsim.report import log, words
 from airsim.report.blocks import Line, number, percent
+from airsim.report.terms import Terms
 from airsim.scenario.model import Scenario
 from airsim.study.review.account import Account
 from airsim.study.review.moments import Moment
@@ -79,7 +80,11 @@ class Commentary:
 
     def measure(self) -> str:
         metric, side = self.account.metric, self.account.side
-        return tr("margin") if metric.name == f"side.{side}.margin" else metric.name
+        return (
+            tr("margin")
+            if metric.name == f"side.{side}.margin"
+            else Terms.of(self.scenario).metric(metric.name)
+        )
 
     def curve(self) -> dict[str, Any]:
         """For the replay. The first point is the start of the game."""

@@ -5,6 +5,7 @@ from functools import partial
 
 from airsim.cards import Card
 from airsim.combat.fight import FATES
+from airsim.combat.rulesets import rule_set_name
 from airsim.language import phrase, tr, tr_count
 from airsim.report import estimates, words
 from airsim.report.blocks import Plot, Report, Table, Text, number, percent
@@ -46,7 +47,7 @@ def odds_report(
 ) -> Report:
     fight = plan.fight
     labels = _labels(plan)
-    title = tr("{name}, {rules} rules", name=plan.title, rules=fight.options.combat)
+    title = tr("{name}, {rules} rules", name=plan.title, rules=rule_set_name(fight.options.combat))
     if method.stages is not None:
         title += ", " + tr("after stage {stage}", stage=method.stages)
     fates = [fate for fate in FATES if fate != "unresolved" or odds.unresolved > 1e-12]
@@ -195,7 +196,7 @@ def matchups_report(table: Table, combat: str) -> Report:
     note = tr(
         "Exact odds of one full flight against one. Fighters attack, and the others press on."
     )
-    title = tr("{name}, {rules} rules", name=table.title, rules=combat)
+    title = tr("{name}, {rules} rules", name=table.title, rules=rule_set_name(combat))
     return Report(title, [Table("", table.headings, table.rows), Text(note, "note")])
 
 

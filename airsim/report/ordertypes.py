@@ -8,7 +8,8 @@ from airsim.phase.metrics import RATE
 from airsim.report import estimates, interactions
 from airsim.report.batches import batch_title
 from airsim.report.blocks import Heading, Plot, Report, Table, Text
-from airsim.report.forms import order_name
+from airsim.report.labels import order_name
+from airsim.report.terms import Terms, titles_of
 from airsim.study.interactions import Interactions, Subject
 from airsim.study.ordertypes import ENEMY, FRIEND, NAMED, TypeFinding
 
@@ -85,24 +86,30 @@ def by_type_report(each: Each, by_type: Sequence[TypeFinding], seed: int) -> Rep
         report.blocks.append(
             Text(tr("Plus is good for the side that flies the first order."), "note")
         )
+    titles = titles_of([subject.whole for subject, _ in each])
     for subject, found in each:
-        report.blocks.append(Heading(f"{subject.whole.name}: {subject.metric}"))
-        report.blocks += map(Text, interactions.sentences(subject.whole.scenario, found))
+        scenario = subject.whole.scenario
+        metric = Terms.of(scenario).metric(subject.metric)
+        report.blocks.append(Heading(f"{titles[subject.whole.name]}: {metric}"))
+        report.blocks += map(Text, interactions.sentences(scenario, found))
     return estimates.explain_doubts(report)
 
 
 def by_type_plots(each: Each, by_type: Sequence[TypeFinding]) -> Iterator[Plot]:
-    from airsim.report.plots.grids import intervals_plot
+    from airsim.report.plots.grids import Intervals, intervals_plot
 
     title = tr("Orders by type")
     panels = [
-        (name, [(_label(one), one.worth) for one in findings])
+        Intervals(
+            name,
+            [(_label(one), one.worth) for one in findings],
+            _is_rate(each),
+            [_label(one) for one in findings if one.sure],
+        )
         for name, findings in _parts(by_type, _is_rate(each)).items()
         if findings
     ]
-    yield Plot(
-        "interactions-types", title, partial(intervals_plot, title, panels, against_zero=True)
-    )
+    yield Plot("interactions-types", title, partial(intervals_plot, title, panels))
     for number, (subject, found) in enumerate(each, 1):
         for plot in interactions.interactions_plots(subject.whole.scenario, found):
             yield Plot(f"{plot.name}-{number}", f"{subject.whole.name}. {plot.caption}", plot.draw)

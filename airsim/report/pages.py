@@ -16,9 +16,11 @@ from airsim.orders import ORDERS
 from airsim.reading.yamlfile import cell_text
 from airsim.report import listings, log, scenery, scripts, setting, words
 from airsim.report.blocks import Line, Plot, Report, Table, Text
+from airsim.report.terms import Terms
 from airsim.scenario.model import Scenario
 from airsim.scenario.plans import FlightPlan
 from airsim.scenario.strangers import UNKNOWN_AIRCRAFT
+from airsim.spelling import RUSSIAN_SIDES
 from airsim.version import stamp
 
 _MOST_RULE_SETS = 8
@@ -92,9 +94,9 @@ def _rules_table(rules: Mapping[str, Iterable[tuple[str, Any]]]) -> Table:
     for name, options in rules.items():
         distinct.setdefault(tuple(options), name)
     columns = [dict(options) for options in distinct][:_MOST_RULE_SETS]
+    terms = Terms({"sides": {side: words.side(side) for side in RUSSIAN_SIDES}})
     rows = [
-        [key, *("-" if one[key] is None else cell_text(one[key]) for one in columns)]
-        for key in columns[0]
+        [terms.setting(key), *(terms.value(key, one[key]) for one in columns)] for key in columns[0]
     ]
     names = list(distinct.values())[: len(columns)] if len(columns) > 1 else [tr("value")]
     return Table(tr("Rule options in force"), [tr("option"), *names], rows, 1 + len(columns))

@@ -9,13 +9,14 @@ from airsim.errors import Notice
 from airsim.events import Event
 from airsim.files import slug
 from airsim.knowledge.view import View
-from airsim.language import localized, tr, tr_count
+from airsim.language import tr, tr_count
 from airsim.phase.metrics import METRICS, columns
 from airsim.phase.score import winner
 from airsim.report import log, words
 from airsim.report.blocks import Log, Plot, Report, Table, Text, short
 from airsim.report.routes import routes_of
 from airsim.report.story import Story
+from airsim.report.terms import Terms
 from airsim.scenario.model import Scenario
 from airsim.tabletop.policies import Policies
 
@@ -67,23 +68,13 @@ def policy_notes(policies: Policies) -> list[Text]:
     ]
 
 
-def _subject(scenario: Scenario, scope: str, subject: str) -> str:
-    first, _, second = subject.partition(".")
-    if scope == "zone":
-        names = scenario.names
-        titles = {names.label(hex): names.title(hex) for _, hex in scenario.zones}
-        return f"{titles[second]} ({words.side(first)})"
-    if scope == "objective":
-        return localized(subject, scenario.objectives[subject].russian)
-    return f"{second} ({first})" if second else first
-
-
 def closing_lines(scenario: Scenario, values: Mapping[str, float]) -> list[str]:
     """A line for each metric that has a caption."""
     told: dict[str, list[str]] = {}
+    terms = Terms.of(scenario)
     for column in columns(scenario):
         if column.name in values and (caption := METRICS[column.key].caption):
-            subject = _subject(scenario, METRICS[column.key].scope, column.subject)
+            subject = terms.name(f"{METRICS[column.key].scope}s", column.subject)
             told.setdefault(caption, []).append(f"{subject} {short(values[column.name])}".lstrip())
     return [f"{tr(caption)}: {', '.join(parts)}" for caption, parts in told.items()]
 
@@ -122,7 +113,7 @@ def flights_table(scenario: Scenario, events: list[Event]) -> Table:
         earlier = plan.record.lost if plan.record else 0
         lost, size = losses[id] + earlier, plan.strength + earlier
         for n, (order, tally) in enumerate(outcomes[id].items() or [("-", Counter[str]())]):
-            outcome = "; ".join(text + (f" (x{k})" if k > 1 else "") for text, k in tally.items())
+            outcome = "; ".join(text + (f" (×{k})" if k > 1 else "") for text, k in tally.items())
             rows.append(
                 [*([""] * 3 if n else flight), order, outcome or "-", "" if n else f"{lost}/{size}"]
             )

@@ -3,42 +3,39 @@
 from collections.abc import Iterator
 from functools import partial
 
-from airsim.language import phrase, tr, tr_count
+from airsim.language import tr, tr_count
 from airsim.phase.metrics import RATE
-from airsim.report import estimates, words
+from airsim.report import estimates, labels
 from airsim.report.batches import batch_title
 from airsim.report.blocks import Plot, Report, Table, Text, short
-from airsim.report.listings import HEADINGS
+from airsim.report.terms import Terms
 from airsim.scenario.model import Scenario
 from airsim.study.intervals import Estimate
 from airsim.study.sensitivity import Place, Sensitivity, step_of
 
 _MOST_NAMED, _MOST_DRAWN, _MOST_LISTED = 3, 20, 40
-_KEYS = HEADINGS | {"range": phrase("range"), "contact_range": phrase("contact range")}
 
 
-def _label(scenario: Scenario, place: Place) -> str:
-    section, owner, key = place[0], place[1], tr(_KEYS[place[-1]])
-    if section == "rules":
-        return key
-    if section == "aircraft":
-        return f"{words.aircraft(scenario.cards[owner])}, {key}"
-    return f"{words.Words(scenario).name(owner)}, {key}"
+def _label(terms: Terms, place: Place) -> str:
+    section, *keys = place
+    owner = terms.name(section, keys[0]) + ", " if section != "rules" else ""
+    return owner + labels.key(place[-1], "heading")
 
 
 def sentences(scenario: Scenario, found: Sensitivity) -> list[str]:
     rate, largest = found.column.kind == RATE, dict[Place, str]()
+    metric = (terms := Terms.of(scenario)).metric(found.column.name)
     for (place, step), effect in sorted(found.effects.items(), key=lambda one: -abs(one[1].mean)):
         if found.is_sure(effect) and place not in largest:
             largest[place] = tr(
                 "{value}: {moved} in place of {own} moves {metric} by {effect}.",
-                value=_label(scenario, place),
+                value=_label(terms, place),
                 moved=short(found.values[place] + step * step_of(place)),
                 own=short(found.values[place]),
-                metric=found.column.name,
+                metric=metric,
                 effect=estimates.in_words(effect.among(len(found.effects)), rate=rate, signed=True),
             )
-    nothing = tr("No step of any value moves {metric} by more than luck.", metric=found.column.name)
+    nothing = tr("No step of any value moves {metric} by more than luck.", metric=metric)
     lines = list(largest.values())[:_MOST_NAMED] or [nothing]
     for variant in found.variants:
         text = tr_count(
@@ -58,7 +55,12 @@ def sentences(scenario: Scenario, found: Sensitivity) -> list[str]:
 
 
 def sensitivity_report(scenario: Scenario, found: Sensitivity, seed: int) -> Report:
-    metric, rate, ranked = found.column.name, found.column.kind == RATE, found.ranked()
+    terms = Terms.of(scenario)
+    metric, rate, ranked = (
+        terms.metric(found.column.name),
+        found.column.kind == RATE,
+        found.ranked(),
+    )
     report = Report(batch_title(f"{scenario.title}: {metric}", found.runs, seed))
     report.blocks += [Text(line, "answer") for line in sentences(scenario, found)]
 
@@ -68,7 +70,7 @@ def sensitivity_report(scenario: Scenario, found: Sensitivity, seed: int) -> Rep
         return "* " * found.is_sure(effect) + estimates.in_words(effect, rate=rate, signed=True)
 
     rows = [
-        [_label(scenario, place), short(found.values[place]), *map(cell, found.both_ways(place))]
+        [_label(terms, place), short(found.values[place]), *map(cell, found.both_ways(place))]
         for place in ranked[:_MOST_LISTED]
     ]
     note = tr(
@@ -97,24 +99,26 @@ def sensitivity_report(scenario: Scenario, found: Sensitivity, seed: int) -> Rep
 def sensitivity_plots(scenario: Scenario, found: Sensitivity) -> Iterator[Plot]:
     from airsim.report.plots.tornado import tornado, worlds_plot
 
+    terms, rate = Terms.of(scenario), found.column.kind == RATE
+    metric = terms.metric(found.column.name)
     lanes = [
         (
-            f"{_label(scenario, place)} ({short(found.values[place])})",
+            f"{_label(terms, place)} ({short(found.values[place])})",
             [None if one is None else (one, found.is_sure(one)) for one in found.both_ways(place)],
         )
         for place in found.ranked()[:_MOST_DRAWN]
     ]
     title = tr("{name}: the values of ours that matter most", name=scenario.title)
-    axis = tr("change in {metric}, with its 95% interval", metric=found.column.name)
+    axis = tr("change in {metric}, with its 95% interval", metric=metric)
     if lanes:
         yield Plot(
             "sensitivity",
             title,
-            partial(tornado, title, axis, lanes, rate=found.column.kind == RATE),
+            partial(tornado, title, axis, lanes, rate=rate),
         )
     for number, variant in enumerate(found.variants, 1):
         title = tr("{name} in each world, with 95% intervals", name=variant.name)
         worlds = sorted(variant.in_worlds, key=lambda one: one.mean)
         worlds = [one.among(len(worlds)) for one in worlds]  # as the sentence counts them
-        draw = partial(worlds_plot, title, axis, worlds, variant.difference.mean)
+        draw = partial(worlds_plot, title, axis, worlds, variant.difference.mean, rate=rate)
         yield Plot(f"sensitivity-worlds-{number}", title, draw)

@@ -8,17 +8,38 @@ from airsim.language import tr, tr_count
 from airsim.report import estimates, words
 from airsim.report.batches import batch_title
 from airsim.report.blocks import Plot, Report, Table, Text, percent
+from airsim.report.terms import Terms
+from airsim.scenario.formats.study import Study
 from airsim.study.equilibrium import Equilibrium, Strategy
-from airsim.study.planning import Aim
-from airsim.study.search import Search
+from airsim.study.planning import Aim, Inquiry
+from airsim.study.search import Search, Trial
 
 _MOST_LISTED = 12
 
 
-def aim_in_words(aim: Aim) -> str:
-    if aim.sign > 0:
-        return tr("the highest {metric} for {side}", metric=aim.metric, side=words.side(aim.side))
-    return tr("the lowest {metric} for {side}", metric=aim.metric, side=words.side(aim.side))
+def aim_in_words(aim: Aim, terms: Terms) -> str:
+    metric = terms.metric(aim.metric)
+    if aim.metric.startswith(f"side.{aim.side}."):
+        text = tr("the highest {metric}") if aim.sign > 0 else tr("the lowest {metric}")
+    elif aim.sign > 0:
+        text = tr("the highest {metric} for {side}")
+    else:
+        text = tr("the lowest {metric} for {side}")
+    return text.format(metric=metric, side=words.side(aim.side))
+
+
+def terms_of(study: Study) -> Terms:
+    russian = {k: v for own in study.spec.choices.values() for k, v in own.russian.items()}
+    return Terms.of(study.scenario, plans=russian)
+
+
+def _plan(terms: Terms, trial: Trial) -> str:
+    return terms.plan(trial.variant.name, trial.variant.values)
+
+
+def _plans(question: Inquiry, strategy: Strategy) -> list[str]:
+    terms = terms_of(question.study)
+    return [terms.plan(name, values) for name, values in question.options[strategy.side]]
 
 
 def _finalists_title(runs: int) -> str:
@@ -27,20 +48,20 @@ def _finalists_title(runs: int) -> str:
     )
 
 
-def _search_answers(found: Search) -> Iterator[str]:
+def _search_answers(found: Search, terms: Terms) -> Iterator[str]:
     best, rate = found.finalists[0], found.is_rate
     assert best.gain is not None
     text = tr("The best plan is {plan}: {value}, which is {gain} against the scenario as written.")
     equals = [*found.tied, *found.alike]
     if equals and not found.ahead:
-        names = [one.variant.name for one in (best, *equals)]
+        names = [_plan(terms, one) for one in (best, *equals)]
         yield estimates.tie(tr("the best plan found"), names)
     if not found.is_proven:
         text = tr(
             "The search picked {plan}: {value}, which is {gain} against the scenario as written."
         )
     answer = text.format(
-        plan=best.variant.name,
+        plan=_plan(terms, best),
         value=estimates.in_words(best.estimate, rate=rate),
         gain=estimates.in_words(best.gain, rate=rate, signed=True),
     )
@@ -52,20 +73,26 @@ def _search_answers(found: Search) -> Iterator[str]:
     if found.ahead:
         yield tr(
             "On fresh dice it was beaten by {plans}. Search again with a larger budget.",
-            plans=estimates.listed([one.variant.name for one in found.ahead]),
+            plans=estimates.listed([_plan(terms, one) for one in found.ahead]),
         )
 
 
-def search_report(name: str, found: Search, aim: Aim, seed: int) -> Report:
+def _title(question: Inquiry, runs: int) -> str:
+    aim = aim_in_words(question.aim, terms_of(question.study))
+    return batch_title(f"{question.study.title}: {aim}", runs, question.seed)
+
+
+def search_report(question: Inquiry, found: Search) -> Report:
+    terms = terms_of(question.study)
     best, baseline, rate = found.finalists[0], found.baseline, found.is_rate
     rows = [
-        [trial.variant.name, *estimates.cells(trial.estimate, rate=rate)]
+        [_plan(terms, trial), *estimates.cells(trial.estimate, rate=rate)]
         + (estimates.cells(trial.gain, rate=rate, signed=True) if trial.gain else ["", ""])
         for trial in (*found.finalists, baseline)
     ]
     rows[-1][0] = tr("as written")
     leaders = [
-        [trial.variant.name, str(trial.runs), *estimates.cells(trial.estimate, rate=rate)]
+        [_plan(terms, trial), str(trial.runs), *estimates.cells(trial.estimate, rate=rate)]
         for trial in found.candidates[:_MOST_LISTED]
     ]
     note = tr_count(
@@ -75,9 +102,9 @@ def search_report(name: str, found: Search, aim: Aim, seed: int) -> Report:
         len(found.candidates),
     )
     report = Report(
-        batch_title(f"{name}: {aim_in_words(aim)}", found.runs_used, seed),
+        _title(question, found.runs_used),
         [
-            *(Text(answer, "answer") for answer in _search_answers(found)),
+            *(Text(answer, "answer") for answer in _search_answers(found, terms)),
             Table(
                 _finalists_title(best.runs),
                 [tr("plan"), *estimates.headings(), tr("gain"), tr("95% interval")],
@@ -94,15 +121,15 @@ def search_report(name: str, found: Search, aim: Aim, seed: int) -> Report:
     return estimates.explain_doubts(report)
 
 
-def search_plots(found: Search, aim: Aim) -> Iterator[Plot]:
+def search_plots(question: Inquiry, found: Search) -> Iterator[Plot]:
     from airsim.report.plots import batches, grids
 
-    entries = [(trial.variant.name, trial.estimate) for trial in found.finalists]
-    panels = [(aim.metric, [*entries, (tr("as written"), found.baseline.estimate)])]
+    metric = (terms := terms_of(question.study)).metric(question.aim.metric)
+    entries = [(_plan(terms, trial), trial.estimate) for trial in found.finalists]
+    entries.append((tr("as written"), found.baseline.estimate))
+    panels = [grids.Intervals(metric, entries, found.is_rate)]
     title = _finalists_title(found.baseline.runs)
-    yield Plot(
-        "candidates", title, partial(grids.intervals_plot, title, panels, against_zero=False)
-    )
+    yield Plot("candidates", title, partial(grids.intervals_plot, title, panels))
     scenario, best = found.baseline.variant.scenario, found.candidates[0].variant
     for count, path in enumerate(
         [path for path in best.values if path.lower().endswith(".hex")], 1
@@ -115,19 +142,22 @@ def search_plots(found: Search, aim: Aim) -> Iterator[Plot]:
                 gap = trial.gap.mean * (100 if found.is_rate else 1)
                 gaps.setdefault(scenario.names.parse(place), gap)
         if len(gaps) > 1:
-            caption = tr("Rough figures from the search: each {path} against the best", path=path)
-            scale = tr("{metric} less the best", metric=aim.metric)
+            caption = tr(
+                "Rough figures from the search, against the best: {setting}",
+                setting=terms.setting(path),
+            )
+            scale = tr("{metric} less the best", metric=metric)
             scale += ", %" * found.is_rate
             draw = partial(batches.choice_map, scenario, gaps, next(iter(gaps)), scale, caption)
             yield Plot("map" + f"-{count}" * (count > 1), caption, draw)
 
 
-def game_report(name: str, game: Equilibrium, aim: Aim, seed: int) -> Report:
-    report = Report(batch_title(f"{name}: {aim_in_words(aim)}", game.runs, seed))
+def game_report(question: Inquiry, game: Equilibrium) -> Report:
+    report, terms = Report(_title(question, game.runs)), terms_of(question.study)
     for strategy in (game.first, game.second):
         mix = "; ".join(
             f"{plan} {percent(p)}"
-            for plan, p in zip(strategy.plans, strategy.mix, strict=True)
+            for plan, p in zip(_plans(question, strategy), strategy.mix, strict=True)
             if p > 1e-9
         )
         report.blocks.append(
@@ -138,31 +168,35 @@ def game_report(name: str, game: Equilibrium, aim: Aim, seed: int) -> Report:
     in_words = partial(estimates.in_words, rate=game.is_rate)
     values = {one.metric: in_words(game.value.times(one.sign)) for one in (game.first, game.second)}
     report.blocks += [
-        Text(tr("If both do, {metric} is {value}.", metric=metric, value=value), "answer")
+        Text(
+            tr("If both do, {metric} is {value}.", metric=terms.metric(metric), value=value),
+            "answer",
+        )
         for metric, value in values.items()
     ]
     rows = [
         [plan, *map(in_words, row)]
-        for plan, row in zip(game.first.plans, game.payoffs, strict=True)
+        for plan, row in zip(_plans(question, game.first), game.payoffs, strict=True)
     ]
     corner = f"{words.side(game.first.side)} \\ {words.side(game.second.side)}"
-    title = tr("Payoffs in {metric}, with 95% intervals", metric=aim.metric)
-    report.blocks.append(Table(title, [corner, *game.second.plans], rows))
+    title = tr("Payoffs in {metric}, with 95% intervals", metric=terms.metric(question.aim.metric))
+    report.blocks.append(Table(title, [corner, *_plans(question, game.second)], rows))
     for strategy in (game.first, game.second):
-        report.blocks += _about_strategy(strategy, game.is_rate)
+        report.blocks += _about_strategy(question, strategy, game.is_rate)
     report.blocks.append(estimates.picking_note())
     return estimates.explain_doubts(report)
 
 
-def _about_strategy(strategy: Strategy, rate: bool) -> Iterator[Text]:
-    plans, side = strategy.plans, words.side(strategy.side)
+def _about_strategy(question: Inquiry, strategy: Strategy, rate: bool) -> Iterator[Text]:
+    plans, side = _plans(question, strategy), words.side(strategy.side)
     safest = [plans[plan] for plan in (strategy.safest, *strategy.as_safe)]
     if strategy.as_safe:
         opening = estimates.tie(tr("the safest plan for {side}", side=side), safest)
     else:
         opening = tr("The safest plan for {side} is {plan}.", side=side, plan=safest[0])
     worst = estimates.in_words(strategy.worst_case.times(strategy.sign), rate=rate)
-    at_worst = tr("At worst, {metric} is {value}.", metric=strategy.metric, value=worst)
+    metric = terms_of(question.study).metric(strategy.metric)
+    at_worst = tr("At worst, {metric} is {value}.", metric=metric, value=worst)
     yield Text(f"{opening} {at_worst}")
     for same in strategy.alike:
         yield Text(
@@ -183,17 +217,18 @@ def _about_strategy(strategy: Strategy, rate: bool) -> Iterator[Text]:
         yield Text(text if sure else text + " " + tr("That could be luck."))
 
 
-def game_plots(game: Equilibrium, aim: Aim) -> Iterator[Plot]:
+def game_plots(question: Inquiry, game: Equilibrium) -> Iterator[Plot]:
     from airsim.report.plots.grids import heat_map
 
     rows, columns = (
         (
             words.side(one.side),
-            [f"{plan} ({p:.0%})" for plan, p in zip(one.plans, one.mix, strict=True)],
+            [f"{plan} ({p:.0%})" for plan, p in zip(_plans(question, one), one.mix, strict=True)],
         )
         for one in (game.first, game.second)
     )
     means = [[estimate.mean for estimate in row] for row in game.payoffs]
     texts = [[estimates.value(mean, rate=game.is_rate) for mean in row] for row in means]
-    title = tr("{metric}, and how often to play each plan", metric=aim.metric)
+    metric = terms_of(question.study).metric(question.aim.metric)
+    title = tr("{metric}, and how often to play each plan", metric=metric)
     yield Plot("payoffs", title, partial(heat_map, title, means, texts, rows, columns))

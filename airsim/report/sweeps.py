@@ -3,18 +3,19 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import starmap
 from typing import Any
 
 from airsim.language import tr
-from airsim.reading.yamlfile import cell_text
 from airsim.report import estimates
 from airsim.report.batches import batch_title
 from airsim.report.blocks import Plot, Report, Table, Text
 from airsim.report.comparisons import headline_metric
+from airsim.report.terms import Terms
 from airsim.study.batch.running import Played
 from airsim.study.extremes import extreme_cells
 from airsim.study.intervals import FEWEST_VARIED, Estimate
-from airsim.study.variants import SCENARIO, describe, short_path
+from airsim.study.variants import SCENARIO
 
 _MOST_CELLS_LISTED = 200
 _MOST_HEAT_MAPS = 12
@@ -32,6 +33,11 @@ class Grid:
     # Of some cells: the highest with those that are tied with it, and the lowest likewise.
     extremes: Callable[[range], list[list[int]]]
     runs: int | None  # none if every figure is exact
+    terms: Terms
+
+    @property
+    def measure(self) -> str:
+        return self.terms.metric(self.metric)
 
     def in_words(self, cell: int, picked_from: int = 1) -> list[str]:
         if self.runs is None:
@@ -56,11 +62,12 @@ def grid_of(played: Played) -> Grid:
         [summary.estimates[metric] for summary in played.summaries],
         partial(extreme_cells, played, metric),
         spec.runs,
+        Terms.of_variants(spec.variants),
     )
 
 
 def _answers(grid: Grid, cells: range) -> Iterator[str]:
-    metric, found = grid.metric, grid.found
+    metric, found = grid.measure, grid.found
 
     def value(cell: int) -> str:
         mean, *interval = grid.in_words(cell, len(cells))
@@ -86,7 +93,10 @@ def _answers(grid: Grid, cells: range) -> Iterator[str]:
         (highest, tr("{metric} is highest with {cell}: {value}."), tr("the highest {metric}")),
         (lowest, tr("{metric} is lowest with {cell}: {value}."), tr("the lowest {metric}")),
     ):
-        names = [describe({p: v for p, v in grid.cells[n].items() if p != SCENARIO}) for n in ends]
+        names = [
+            grid.terms.changes({p: v for p, v in grid.cells[n].items() if p != SCENARIO})
+            for n in ends
+        ]
         if len(ends) == 1 or grid.runs is None:
             yield alone.format(metric=metric, cell=estimates.listed(names), value=value(ends[0]))
         else:
@@ -103,14 +113,15 @@ def sweep_report(grid: Grid) -> Report:
     size = len(grid.cells) // len(scenarios)
     for number, name in enumerate(scenarios):
         lines = _answers(grid, range(number * size, (number + 1) * size))
-        report.blocks += [Text(f"{name}: {line}" if name else line, "answer") for line in lines]
+        title = grid.terms.value(SCENARIO, name)
+        report.blocks += [Text(f"{title}: {line}" if name else line, "answer") for line in lines]
     rows = [
-        [*map(cell_text, values.values()), *grid.in_words(number)]
+        [*starmap(grid.terms.value, values.items()), *grid.in_words(number)]
         for number, values in enumerate(grid.cells[:_MOST_CELLS_LISTED])
     ]
-    headings = [tr("scenario") if path == SCENARIO else short_path(path, axes) for path in axes]
+    headings = [*map(grid.terms.setting, axes)]
     headings += [tr("exactly")] if grid.runs is None else estimates.headings()
-    report.blocks.append(Table(grid.metric, headings, rows, len(axes)))
+    report.blocks.append(Table(grid.measure, headings, rows, len(axes)))
     if grid.runs is not None:
         report.blocks.append(estimates.picking_note())
     report.blocks.append(Text(tr("summary.csv has every metric of every cell."), "note"))
@@ -120,28 +131,34 @@ def sweep_report(grid: Grid) -> Report:
 def sweep_plots(grid: Grid) -> Iterator[Plot]:
     from airsim.report.plots import batches, grids
 
-    axes, metric, found = axes_of(grid.cells), grid.metric, grid.found
+    axes, metric, found = axes_of(grid.cells), grid.measure, grid.found
+    terms = grid.terms
     title, (*outer, last) = f"{grid.title}: {metric}", axes
     width = len(axes[last])
     if outer in ([], [SCENARIO]):
         values = [
-            value if type(value) in (int, float) else cell_text(value) for value in axes[last]
+            value if type(value) in (int, float) else terms.value(last, value)
+            for value in axes[last]
         ]
-        names = axes.get(SCENARIO, [""])
+        names = [terms.value(SCENARIO, name) for name in axes.get(SCENARIO, [""])]
         curves = {name: found[n * width : (n + 1) * width] for n, name in enumerate(names)}
         panels = {tr("exactly") if grid.runs is None else tr("mean, with its 95% interval"): curves}
-        yield Plot("sweep", metric, partial(batches.curve_panels, title, (last, values), panels))
+        axis = terms.setting(last), values
+        yield Plot(
+            "sweep", metric, partial(batches.curve_panels, title, axis, panels, rate=grid.rate)
+        )
         return
     # With more than two variables, each setting of the others gets a heat map of the last two.
     rows, columns = (
-        (path, [cell_text(value) for value in axes[path]]) for path in (outer[-1], last)
+        (terms.setting(path), [terms.value(path, value) for value in axes[path]])
+        for path in (outer[-1], last)
     )
     size = len(rows[1]) * width
     for number, start in enumerate(range(0, len(found), size)[:_MOST_HEAT_MAPS], 1):
         means = [[e.mean for e in found[n : n + width]] for n in range(start, start + size, width)]
-        fixed = [f"{short_path(p, axes)}={cell_text(grid.cells[start][p])}" for p in outer[:-1]]
+        fixed = terms.changes({path: grid.cells[start][path] for path in outer[:-1]})
         texts = [[estimates.value(mean, rate=grid.rate) for mean in row] for row in means]
-        heading = ", ".join([metric, *fixed]) if fixed else title
+        heading = f"{metric}, {fixed}" if fixed else title
         yield Plot(
             "sweep" + f"-{number}" * bool(fixed),
             heading,

@@ -3,40 +3,14 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from airsim.language import phrase, tr
+from airsim.language import tr
 from airsim.orders.base import Order
 from airsim.reading.tidy import RANDOM, is_random
-from airsim.report import words
+from airsim.report import labels, words
 from airsim.scenario.model import Scenario
 from airsim.scenario.spec import given
 
 _IN_THE_TASK = ("type", "hex", "radius", "site", "flight", "airfield", "aim", "then")
-# A key that is not here, as of a registered order, is shown as the file has it.
-_KEYS = {
-    "start": phrase("from turn {value}"),
-    "arrive": phrase("arriving in turn {value}"),
-    "until": phrase("until turn {value}"),
-    "turns": phrase("turns on task: {value}"),
-    "delay": phrase("delay: {value}"),
-    "after": phrase("after {value}"),
-    "relieves": phrase("relieving {value}"),
-    "via": phrase("via {value}"),
-    "avoid": phrase("round the flak"),
-    "repeat": phrase("again and again"),
-    "points": phrase("points: {value}"),
-    "troops": phrase("troops: {value}"),
-    "withdraw_at": phrase("leaving at strength {value}"),
-    "withdraw_after": phrase("leaving after stage {value}"),
-}
-_DOCTRINE = {
-    "attack": phrase("attacking"),
-    "press_on": phrase("pressing on"),
-    "flee": phrase("fleeing from fights"),
-    "fighters": phrase("fighters first"),
-    "bombers": phrase("bombers first"),
-    "weakest": phrase("the weakest first"),
-    "quarry": phrase("its quarry first"),
-}
 
 
 class WordedOrders:
@@ -57,8 +31,10 @@ class WordedOrders:
         plan, details = self._own[id], []
         for key, node in plan.node.get("orders", number).entries().items():
             if key not in _IN_THE_TASK:
-                drawn = key == RANDOM or is_random(node)
-                details += [f"{key} ?"] if drawn else self._detail(key, plan.missions[number].order)
+                if key == RANDOM or is_random(node):
+                    details.append(tr("drawn at random") if key == RANDOM else _detail(key, "?"))
+                else:
+                    details += self._details(key, plan.missions[number].order)
         return ", ".join([self.task(id, number), *details])
 
     def sentences(self, kept: Sequence[str] = ()) -> Iterator[str]:
@@ -91,15 +67,25 @@ class WordedOrders:
         if idle := [id for id in self._own if id not in flying]:
             yield tr("Staying at home: {flights}.", flights=self.naming.names(idle))
 
-    def _detail(self, key: str, order: Order) -> list[str]:
+    def _details(self, key: str, order: Order) -> list[str]:
         value = getattr(order, key, None)
         if not value:
             return []
         if key == "doctrine":
-            settings = given(order.doctrine).items()
-            return [tr(_DOCTRINE.get(v) or _KEYS[k], value=v) for k, v in settings if v is not None]
+            return [
+                tr(labels.DOCTRINE.get(one, "")) or _detail(name, one)
+                for name, one in given(order.doctrine).items()
+                if one is not None
+            ]
         if key == "via":
             value = ", ".join(map(self._scenario.names.title, value))
         elif key in ("after", "relieves"):
             value = self.naming.name(getattr(value, "flight", value))
-        return [tr(_KEYS[key], value=value) if key in _KEYS else f"{key} {value}"]
+        return [_detail(key, value)]
+
+
+def _detail(key: str, value: object) -> str:
+    """A key with no wording, as of a registered order, is shown as the file has it."""
+    if key in labels.ORDER_DETAILS:
+        return tr(labels.ORDER_DETAILS[key], value=value)
+    return f"{labels.key(key) or key} {value}"

@@ -9,10 +9,11 @@ from airsim.language import localized, phrase, tr
 from airsim.orders import ORDERS
 from airsim.scenario.model import Scenario
 from airsim.scenario.plans import FlightPlan, SitePlan
+from airsim.spelling import RUSSIAN_SIDES, RUSSIAN_TERRAIN
 
 REASONS = {
     "absent": phrase("not present in this run"),
-    "after": phrase("waiting for the flight named in after"),
+    "after": phrase("waiting for another flight"),
     "airfield_destroyed": phrase("airfield destroyed"),
     "capacity": phrase("no take-off left at the airfield"),
     "cornered": phrase("has just failed to withdraw"),
@@ -21,7 +22,7 @@ REASONS = {
     "endurance": phrase("endurance"),
     "failed_fortitude": phrase("failed fortitude"),
     "flak": phrase("turned back by flak"),
-    "flee": phrase("its stance is flee"),
+    "flee": phrase("ordered to flee from fights"),
     "grounded": phrase("grounded"),
     "no_ammunition": phrase("out of ammunition"),
     "no_flying": phrase("the weather or a house rule forbids take-off"),
@@ -34,10 +35,10 @@ REASONS = {
     "reloading": phrase("reloading"),
     "returned": phrase("order over"),
     "sortie_ended": phrase("the sortie ended first"),
-    "start": phrase("its start has not come"),
+    "start": phrase("its turn to take off has not come"),
     "turnaround": phrase("turning around"),
-    "withdraw_after": phrase("stayed as long as withdraw_after allows"),
-    "withdraw_at": phrase("down to its withdraw_at"),
+    "withdraw_after": phrase("fought as many stages as ordered"),
+    "withdraw_at": phrase("down to the strength at which it leaves"),
 }
 RESULTS = {
     "completed": phrase("completed"),
@@ -78,16 +79,6 @@ _WEATHER = {
     "fog": phrase("fog"),
     "night": phrase("night"),
 }
-TERRAIN = {
-    "forest": phrase("forest"),
-    "hills": phrase("hills"),
-    "lake": phrase("lake"),
-    "marsh": phrase("marsh"),
-    "river": phrase("river"),
-    "sea": phrase("sea"),
-    "town": phrase("town"),
-}
-_RUSSIAN_SIDES = {"soviet": "СССР", "german": "Германия"}
 _OBJECTIVES = {
     "recon": phrase("recon over {hex}"),
     "landing": phrase("landing at {hex}"),
@@ -103,7 +94,7 @@ def modifier(name: str) -> str:
 
 
 def terrain(name: str) -> str:
-    return tr(TERRAIN[name]) if name in TERRAIN else name
+    return localized(name, RUSSIAN_TERRAIN.get(name.casefold()))
 
 
 def reasons() -> dict[str, str]:
@@ -127,8 +118,7 @@ def aircraft(card: Card) -> str:
 
 
 def side(id: str) -> str:
-    """For reading only: wherever a side is to be typed, its id is shown."""
-    return localized(id, _RUSSIAN_SIDES.get(id.casefold()))
+    return localized(id, RUSSIAN_SIDES.get(id.casefold()))
 
 
 def piece(plan: FlightPlan | SitePlan) -> str:
@@ -147,7 +137,10 @@ class Words:
         self._scenario = scenario
 
     def name(self, id: str) -> str:
-        owner = self._scenario.flights.get(id) or self._scenario.sites.get(id)
+        flights = self._scenario.flights
+        if id in self._scenario.groups:
+            return piece(flights[f"{id}-1"]).removesuffix("1").rstrip("-№ ")
+        owner = flights.get(id) or self._scenario.sites.get(id)
         return " ".join(id.split()) if owner is None else piece(owner)
 
     def names(self, ids: list[str]) -> str:

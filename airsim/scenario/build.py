@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from airsim import limits
+from airsim import limits, spelling
 from airsim.board import Hex
 from airsim.errors import InputError, Problem
 from airsim.fields import Entry, Surroundings
@@ -125,7 +125,7 @@ def build(
     ground: dict[Hex | None, set[str]] = {}
     for kind, hexes in the_map.terrain.items() if house_rules.modifiers else ():
         for hex in hexes:
-            ground.setdefault(hex, set()).add(kind.casefold())
+            ground.setdefault(hex, set()).add(spelling.terrain(kind))
     if house_rules.modifiers:
         cast = [
             (leg.combatant, leg.order.keyword)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import networkx as nx
 
 from airsim.board import Board
-from airsim.combat.rulesets import RULE_SETS
+from airsim.combat.rulesets import RULE_SETS, rule_set_name
 from airsim.errors import Notice, Problem, suggestion
 from airsim.language import tr
 from airsim.reading.nodes import Node
@@ -48,7 +48,7 @@ def unused_options(rules: CombatRulesSpec, node: Node, states: Iterable[Node]) -
     changed = [key for key, value in rules if value != type(rules).model_fields[key].default]
     unused = [node.get(key) for key in keys if key in changed]
     unused += [state.get(key) for state in states for key in keys if state.get(key).value]
-    message = tr("this option has no effect under {rules} rules", rules=rules.combat)
+    message = tr("this option has no effect under {rules} rules", rules=rule_set_name(rules.combat))
     return (one.notice("unused_option", message) for one in unused)
 
 

@@ -259,7 +259,7 @@ def _modifier(spec: ModifierSpec, name: str, around: Surroundings) -> Modifier:
         given(spec.succeeds_on),
         spec.grounds,
         traits,
-        frozenset(map(str.casefold, when.terrain)) or None,
+        frozenset(map(spelling.terrain, when.terrain)) or None,
         () if area is None else (area,),
         when.first,
         when.until or ALWAYS,

@@ -4,10 +4,12 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from airsim.board import Hex
 from airsim.combat.fight import Combatant, CombatRules
+from airsim.combat.rulesets import rule_set_name
 from airsim.errors import Notice
-from airsim.language import tr
+from airsim.language import localized, tr
 from airsim.modifiers import Modifier
 from airsim.scenario.houserules import HouseRules
+from airsim.spelling import RUSSIAN_TERRAIN
 
 _OUT_OF_FIGHTS = {"sight", "cruise", "bombs", "bombs_faces", "flak"}
 # What rules with a fortitude test read, besides the columns of a card.
@@ -49,7 +51,8 @@ def _why_idle(
         return tr("its turns are not played")
     if modifier.terrain is not None:
         if not any(modifier.reaches(hex, terrain) for hex, terrain in ground.items()):
-            return tr("there is no {terrain} here", terrain=" / ".join(sorted(modifier.terrain)))
+            kinds = [localized(one, RUSSIAN_TERRAIN.get(one)) for one in sorted(modifier.terrain)]
+            return tr("there is no {terrain} here", terrain=" / ".join(kinds))
     elif modifier.areas and not frozenset.intersection(*modifier.areas):
         return tr("no hex lies in its area")
     read = set(options.rule_set.card_columns) | (
@@ -62,6 +65,6 @@ def _why_idle(
     if not any(read & flight.under((modifier,)).credits.keys() for flight in suited):
         return tr(
             "it changes no value that these flights use there, under {rules} rules",
-            rules=options.combat,
+            rules=rule_set_name(options.combat),
         )
     return ""

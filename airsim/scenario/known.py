@@ -3,6 +3,7 @@
 from collections.abc import Collection, Mapping
 from typing import Any
 
+from airsim import spelling
 from airsim.board import Hex
 from airsim.commandline import flag
 from airsim.errors import InputError, Notice, Problem, suggestion
@@ -25,7 +26,9 @@ _NAMES = ("name", "russian")
 _OF_A_FIGHT = ("fight", "target", "stages", "command", "cornered", "quarry_got_away", "evades")
 
 
-def check_side(scenario: Scenario, side: str) -> str:
+def check_side(scenario: Scenario, name: object) -> str:
+    """The id of the side with that name, if the scenario can give its view."""
+    side = spelling.side_meant(name, scenario.sides)
     sides = scenario.sides if scenario.view is None else [scenario.view.side]
     if side not in sides:
         message = tr(

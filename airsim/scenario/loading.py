@@ -18,6 +18,7 @@ from airsim.scenario.maps import settle_hexes
 from airsim.scenario.model import Origin, Scenario
 from airsim.scenario.sources import Opened, Source, open_source
 from airsim.scenario.spec import ScenarioSpec
+from airsim.scenario.spokennames import write_ids_in_scenario
 
 SHAPE = Record(ScenarioSpec)
 
@@ -82,6 +83,7 @@ def _finish(opened: Opened, changes: Mapping[str, Any], origin: Origin) -> Scena
     groups = expand_counts(root.get("flights"), opened.problems)
     if copies:
         root = opened.tidied(SHAPE, copies)
+    write_ids_in_scenario(root, SHAPE)
     include_tiled(root, opened.folder, opened.problems)
     locate_picture(root.get("map", "picture", "file"), opened.folder, opened.problems)
     scenario = build(root, opened.name, origin, groups, opened.problems)

@@ -15,6 +15,7 @@ from airsim.reading.shapes import Record
 from airsim.reading.tidy import leaves, validate
 from airsim.scenario.mapspec import GridSpec, MapSpec, TiledMap
 from airsim.scenario.printed import BlockSpec, LabelsSpec, NumberingSpec
+from airsim.scenario.spokennames import names_in
 
 _SHEETS = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm")
 _MOST_PRINTED = 4 * limits.MAP_HEXES
@@ -69,11 +70,14 @@ def name_sites(root: Node, names: HexNames) -> None:
     """Let the id of an airfield or a site stand for its hex, also in another one's `hex`."""
     standing_on: dict[str, list[str]] = {}
     found: list[tuple[str, Hex]] = []
-    for id, site in (root.get("sites").entries() | root.get("airfields").entries()).items():
+    sites, called = root.get("sites").entries() | root.get("airfields").entries(), names_in(root)
+    names.site_names = {id: called[id] for id in sites}
+    for id, site in sites.items():
         if (hex := _hex_at(site.get("hex"), names, [])) is not None:
             found.append((id, hex))
         else:
-            standing_on.setdefault(spelling.identifier(str(site.get("hex").value)), []).append(id)
+            under = names.as_known(spelling.identifier(str(site.get("hex").value)))
+            standing_on.setdefault(under, []).append(id)
     while found:
         id, hex = found.pop()
         names.sites[id] = hex
@@ -90,7 +94,7 @@ def settle_hexes(root: Node, shape: Record, names: HexNames) -> Iterator[Problem
         for node, kind in leaves(section, shape.keys[key]):
             if not names_hex(kind) or not isinstance(node.value, str):
                 continue
-            text = spelling.identifier(node.value)
+            text = names.as_known(spelling.identifier(node.value))
             from_sheet = (node.file or "").lower().endswith(_SHEETS)
             if key != "map" and names.is_site(text):
                 node.value = names.number(names.sites[text])
@@ -141,11 +145,11 @@ def _add_terrain(node: Node, tiled: TiledMap, names: HexNames) -> None:
     if not isinstance(own.value, dict | None):
         return
     listed = {_hex_at(item, names, []) for kind in own.entries().values() for item in kind.items()}
-    replaced = set(map(spelling.keyword, own.entries()))
+    replaced = set(map(spelling.terrain, own.entries()))
     imported = {}
     for name, positions in tiled.terrain.items():
         hexes = [board.at(c, r) for c, r in positions if c <= board.columns and r <= board.rows]
-        if spelling.keyword(name) not in replaced:
+        if spelling.terrain(name) not in replaced:
             kept = [names.number(hex) for hex in hexes if hex not in listed]
             imported[name] = own.holding([own.holding(number) for number in kept])
     node.value["terrain"] = own.holding(imported | own.entries())
@@ -154,12 +158,12 @@ def _add_terrain(node: Node, tiled: TiledMap, names: HexNames) -> None:
 def _blocked(node: Node, names: HexNames, problems: list[Problem]) -> set[Hex]:
     """`blocked` takes hexes, and any terrain whose name is not also that of a hex."""
     terrain = node.get("terrain").entries()
-    known = set(map(spelling.keyword, terrain))
+    known = set(map(spelling.terrain, terrain))
     hexes, kinds = set[Hex | None](), set[str]()
     for item in node.get("blocked").items():
         faults: list[Problem] = []
         hexes.add(_hex_at(item, names, faults))
-        if faults and (kind := spelling.keyword(str(item.value))) in known:
+        if faults and (kind := spelling.terrain(str(item.value))) in known:
             kinds.add(kind)
         elif faults and terrain and str(item.value).replace(" ", "").isalpha():
             advice = suggestion(item.value, [*terrain, *names.places])
@@ -175,7 +179,7 @@ def _blocked(node: Node, names: HexNames, problems: list[Problem]) -> set[Hex]:
         else:
             problems += faults
     for item in node.get("blocked_terrain").items():
-        kinds.add(kind := spelling.keyword(str(item.value)))
+        kinds.add(kind := spelling.terrain(str(item.value)))
         if isinstance(item.value, str) and kind not in known:
             advice = suggestion(item.value, terrain)
             problems.append(
@@ -184,7 +188,7 @@ def _blocked(node: Node, names: HexNames, problems: list[Problem]) -> set[Hex]:
                 )
             )
     for name, listed in terrain.items():
-        if spelling.keyword(name) in kinds:
+        if spelling.terrain(name) in kinds:
             hexes |= {_hex_at(item, names, []) for item in listed.items()}
     return {hex for hex in hexes if hex is not None}
 

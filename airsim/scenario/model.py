@@ -1,7 +1,7 @@
 """A scenario that has been read and found sound."""
 
 from collections.abc import Callable, Collection, Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
@@ -131,6 +131,10 @@ class Scenario:
         """A flight or site in a warning: by its id, unless it has a name in Russian for that."""
         piece = self.flights.get(id) or self.sites.get(id)
         return localized(id, None if piece is None else piece.russian)
+
+    def with_notices(self, notices: Iterable[Notice]) -> "Scenario":
+        """With the warnings about another file that is played with it."""
+        return replace(self, notices=(*self.notices, *notices))
 
     def to_dict(self) -> dict[str, Any]:
         """The resolved scenario, as plain data that `airsim.load` takes."""

@@ -57,7 +57,7 @@ class Stretch:
         for number, phase in self.phases():
             own = metrics.columns(phase.scenario) + self._for_each_side(_STANDINGS, phase)
             found += [replace(one, name=f"phase.{number}.{one.name}", key="") for one in own]
-        return [*found, Column("draw", RATE), *self._for_each_side(_TOTALS)]
+        return [*found, Column("draw", RATE, low=0, high=1), *self._for_each_side(_TOTALS)]
 
     def _for_each_side(
         self, table: Mapping[str, tuple[str, int]], phase: CampaignPhase | None = None

@@ -23,6 +23,7 @@ from airsim.language import tr
 from airsim.report import forms, pages, palette, scripts, words
 from airsim.scenario.houserules import built_in_kinds
 from airsim.scenario.sources import shipped_folder
+from airsim.spelling import RUSSIAN_TERRAIN
 from airsim.webapp import uploads
 from airsim.webapp.actions import Actions
 from airsim.webapp.drafts import StaleError, remembered_language
@@ -141,7 +142,8 @@ class Server:
             "orderForms": forms.order_forms(),
             "weatherKinds": [(kind, words.modifier(kind)) for kind in built_in_kinds()],
             "terrainKinds": [
-                (kind, words.terrain(kind), palette.terrain_colour(kind)) for kind in words.TERRAIN
+                (kind, words.terrain(kind), palette.terrain_colour(kind))
+                for kind in RUSSIAN_TERRAIN
             ],
         }
         page = pages.page("app.html", WEB, title="airsim", data=data, script=script, nonce=nonce)

@@ -167,7 +167,11 @@ def completion(scenario: Scenario, curves: Mapping[str, Sequence[float]], title:
 
 
 def curve_panels(
-    title: str, axis: tuple[str, Sequence[float | str]], panels: Mapping[str, Curves]
+    title: str,
+    axis: tuple[str, Sequence[float | str]],
+    panels: Mapping[str, Curves],
+    *,
+    rate: bool = False,
 ) -> Figure:
     """Curves with bands over one variable: its name, and its values."""
     across = min(2, len(panels))
@@ -178,6 +182,8 @@ def curve_panels(
     for axes, name, curves in zip(grid, shortened(panels, 60), panels.values(), strict=False):
         key |= _draw_curves(axes, axis[1], curves)
         axes.set(title=name, xlabel=clipped(axis[0], 60))
+        if rate:
+            axes.yaxis.set_major_formatter(PercentFormatter(1))
     for axes in grid[len(panels) :]:
         axes.set_visible(False)
     legend_below(

@@ -1,12 +1,14 @@
 """Two shapes that many studies share: a heat map, and estimates with their intervals."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
 
 import numpy as np
 from matplotlib import colormaps
 from matplotlib.axes import Axes
 from matplotlib.colors import Colormap, LinearSegmentedColormap, Normalize
 from matplotlib.figure import Figure
+from matplotlib.ticker import PercentFormatter
 
 from airsim.report import palette
 from airsim.report.blocks import clipped
@@ -18,6 +20,16 @@ _MOST_WRITTEN = 900
 _DIVERGING = LinearSegmentedColormap.from_list(
     "sign", ["#b84a00", "#f2b27e", "#f7f7f7", "#8fc3e4", "#005a94"]
 )
+
+
+class Intervals(NamedTuple):
+    """One panel of estimates, each with its label."""
+
+    title: str
+    entries: Sequence[tuple[str, Estimate]]
+    rate: bool = False
+    # Of differences: the labels of those that are beyond luck. The rest get a hollow marker.
+    sure: Collection[str] | None = None
 
 
 def colour_scale(values: Sequence[float | None]) -> tuple[Colormap, Normalize]:
@@ -67,7 +79,8 @@ def heat_map(
                 fontsize=8,
             )
     else:
-        figure.colorbar(mesh, shrink=0.6)
+        are_chances = any("%" in text for row in texts for text in row)
+        figure.colorbar(mesh, shrink=0.6, format=PercentFormatter(1) if are_chances else None)
     for axis, (name, labels) in ((axes.yaxis, rows), (axes.xaxis, columns)):
         every = 1 + len(labels) // 60
         axis.set_ticks(np.arange(len(labels))[::every] + 0.5, shortened(labels[::every], 40))
@@ -81,39 +94,31 @@ def heat_map(
     return figure
 
 
-def draw_intervals(
-    axes: Axes, entries: Sequence[tuple[str, Estimate]], *, against_zero: bool
-) -> None:
-    """A hollow marker is a difference that cannot be told from luck."""
-    for y, (_, estimate) in enumerate(entries):
-        doubtful = against_zero and not estimate.excludes_zero()
+def _draw_intervals(axes: Axes, panel: Intervals) -> None:
+    for y, (label, estimate) in enumerate(panel.entries):
+        doubtful = panel.sure is not None and label not in panel.sure
         colour = palette.MUTED if doubtful else palette.SIDES[0]
         if estimate.low is not None and estimate.high is not None:
             axes.plot([estimate.low, estimate.high], [y, y], color=colour, linewidth=2.2)
-        axes.plot(
-            estimate.mean,
-            y,
-            "o",
-            color=colour,
-            markerfacecolor="white" if doubtful else colour,
-            markersize=5,
-        )
-    if against_zero:
+        face = "white" if doubtful else colour
+        axes.plot(estimate.mean, y, "o", color=colour, markerfacecolor=face, markersize=5)
+    if panel.sure is not None:
         axes.axvline(0, color=palette.INK, linewidth=0.8)
-    axes.set_yticks(range(len(entries)), shortened((label for label, _ in entries), 60))
-    axes.set_ylim(max(1, len(entries)) - 0.5, -0.5)
+    if panel.rate:
+        axes.xaxis.set_major_formatter(PercentFormatter(1))
+    labels = shortened((label for label, _ in panel.entries), 60)
+    axes.set_yticks(range(len(labels)), labels)
+    axes.set_ylim(max(1, len(labels)) - 0.5, -0.5)
     axes.tick_params(axis="y", length=0)
     axes.spines["left"].set_visible(False)
     axes.grid(axis="x")
+    axes.set_title(clipped(panel.title, 80))
 
 
-def intervals_plot(
-    title: str, panels: Sequence[tuple[str, Sequence[tuple[str, Estimate]]]], *, against_zero: bool
-) -> Figure:
-    heights = [0.75 + 0.26 * len(entries) for _, entries in panels]
+def intervals_plot(title: str, panels: Sequence[Intervals]) -> Figure:
+    heights = [0.75 + 0.26 * len(panel.entries) for panel in panels]
     figure = new_figure(title, 9, 0.5 + sum(heights))
     grid = figure.subplots(len(panels), squeeze=False, height_ratios=[h - 0.55 for h in heights])
-    for axes, (name, entries) in zip(grid[:, 0], panels, strict=True):
-        draw_intervals(axes, entries, against_zero=against_zero)
-        axes.set_title(clipped(name, 80))
+    for axes, panel in zip(grid[:, 0], panels, strict=True):
+        _draw_intervals(axes, panel)
     return figure

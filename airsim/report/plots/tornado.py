@@ -47,7 +47,9 @@ def tornado(
     return figure
 
 
-def worlds_plot(title: str, axis: str, worlds: Sequence[Estimate], ours: float) -> Figure:
+def worlds_plot(
+    title: str, axis: str, worlds: Sequence[Estimate], ours: float, *, rate: bool
+) -> Figure:
     figure = new_figure(title, 9, 4)
     axes = figure.add_subplot()
     for x, world in enumerate(worlds, 1):
@@ -59,6 +61,8 @@ def worlds_plot(title: str, axis: str, worlds: Sequence[Estimate], ours: float) 
     line = axes.axhline(ours, color=_COLOURS[1], linestyle="--")
     axes.set(xlabel=tr("worlds, from the lowest to the highest"), title=clipped(axis, 100))
     axes.locator_params("x", integer=True)
+    if rate:
+        axes.yaxis.set_major_formatter(PercentFormatter(1))
     axes.grid(axis="y")
     grey = Patch(color=palette.MUTED), tr("cannot be told from luck")
     legend_below(figure, [(line, tr("with our values")), grey], 2)

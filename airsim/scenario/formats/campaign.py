@@ -11,7 +11,7 @@ from pydantic import Field
 from airsim import fields, limits
 from airsim.errors import InputError, Notice, Problem, suggestion
 from airsim.language import localized, phrase, tr
-from airsim.reading.nodes import Node, refuse
+from airsim.reading.nodes import Node, notices_in, refuse
 from airsim.reading.shapes import Record
 from airsim.reading.tidy import validate
 from airsim.scenario import consistency, loading
@@ -213,6 +213,7 @@ def load_campaign(
         problems += _phase_faults(campaign, number, node)
         campaign.notices += _overruled(campaign, number, node)
     refuse(problems)
+    campaign.notices += notices_in(problems)
     return campaign
 
 
@@ -318,7 +319,10 @@ def _strangers(node: Node, known: Mapping[str, object], wording: str) -> Iterato
 
 
 def load_roster(source: Source, campaign: Campaign, *, may_be_over: bool = False) -> Roster:
-    """Whatever the file leaves out is as it was when the campaign began."""
+    """Whatever the file leaves out is as it was when the campaign began.
+
+    A warning about the file joins those of the campaign.
+    """
     opened = open_source(source, "roster")
     root, problems = opened.tidied(Record(RosterSpec)), opened.problems
     spec = validate(RosterSpec, root, problems)
@@ -345,6 +349,7 @@ def load_roster(source: Source, campaign: Campaign, *, may_be_over: bool = False
     for id, site in spec.sites.items():
         problems += _enter_site(roster, campaign, id, site, root.get("sites", id))
     refuse(problems)
+    campaign.notices += notices_in(problems)
     return roster
 
 

@@ -7,9 +7,9 @@ from pydantic import Field, model_validator
 
 from airsim import fields, limits
 from airsim.combat.fight import COMMANDS
-from airsim.errors import Problem, suggestion
+from airsim.errors import Notice, Problem, suggestion
 from airsim.language import tr
-from airsim.reading.nodes import Node, refuse
+from airsim.reading.nodes import Node, notices_in, refuse
 from airsim.reading.shapes import Record
 from airsim.reading.tidy import validate
 from airsim.scenario.model import Scenario
@@ -73,6 +73,7 @@ class Script:
     choices: list[Choice] = field(default_factory=list)
     seed: int | None = None
     run: int | None = None
+    notices: tuple[Notice, ...] = field(default=(), compare=False)  # from reading its file
 
     def to_dict(self) -> dict[str, Any]:
         """The script as a dice file holds it."""
@@ -104,7 +105,7 @@ def load_dice(source: Source, scenario: Scenario) -> Script:
                     problems.append(_stranger(target.value, target, list(scenario.flights)))
     refuse(problems)
     assert spec is not None
-    script = Script(seed=spec.seed, run=spec.run)
+    script = Script(seed=spec.seed, run=spec.run, notices=notices_in(problems))
     for id, rolls in spec.rolls.items():
         for kind, values in rolls:
             if kind == "fortitude":

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from airsim import fields, limits
+from airsim import fields, limits, spelling
 from airsim.cards import Card
 from airsim.combat.fight import NOBODY, Combatant, CombatRules, Fight, Setting, State
 from airsim.errors import InputError, Notice
@@ -134,7 +134,7 @@ def _arena(rules: HouseRules, spec: WhereaboutsSpec) -> Battleground:
     """Weather that has only a chance is left out."""
     doubtful = [place for place, spell in enumerate(rules.weather) if spell.chance < 1]
     return Battleground(
-        rules.in_force(doubtful), spec.turn, frozenset(map(str.casefold, spec.terrain))
+        rules.in_force(doubtful), spec.turn, frozenset(map(spelling.terrain, spec.terrain))
     )
 
 

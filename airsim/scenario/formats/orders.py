@@ -17,7 +17,8 @@ from airsim.language import phrase, tr
 from airsim.reading.nodes import Node, from_python, notices_in, refuse
 from airsim.reading.records import IN_DOUBT
 from airsim.reading.shapes import Listed, Record
-from airsim.reading.tidy import validate
+from airsim.reading.tidy import leaves, validate
+from airsim.reading.yamlfile import duplicate
 from airsim.scenario import consistency, loading
 from airsim.scenario.flights import name_copies
 from airsim.scenario.known import known_to
@@ -26,6 +27,7 @@ from airsim.scenario.numbering import numbering_for, rename, true_ids
 from airsim.scenario.orderlimits import breaches
 from airsim.scenario.sources import Opened, Source, open_source
 from airsim.scenario.spec import Stamped
+from airsim.scenario.spokennames import names_in, write_ids
 
 FOR_THE_ORGANISER = ("points", "troops")
 CANNOT_FLY = {
@@ -156,15 +158,19 @@ def _read(source: Source, scenario: Scenario, occasion: Occasion | None, folder:
         refuse(problems)
     assert spec is not None
     entries = root.get("orders").entries()
-    side = spec.side or _side_of(entries, scenario, root)
+    side = spelling.side_meant(spec.side or _side_of(entries, scenario, root), scenario.sides)
     sides = scenario.sides if scenario.view is None else [scenario.view.side]
     refuse(consistency.known_side(side, root.get("side"), sides))
 
     view = known_to(scenario, side)
     own, groups = _own_flights(view, side), _groups(view, side)
-    by_flight, tree = {}, view.tree.clone()
-    for id, node in entries.items():
-        if id not in own and id not in groups:
+    by_flight, tree = dict[str, Node](), view.tree.clone()
+    names = names_in(view.tree)
+    for written, node in entries.items():
+        id = spelling.id_meant(written, {one: names[one] for one in [*own, *groups]})
+        if id in by_flight:
+            problems.append(duplicate(written, by_flight[id], node))
+        elif id not in own and id not in groups:
             problems.append(
                 node.problem(
                     tr(
@@ -174,8 +180,9 @@ def _read(source: Source, scenario: Scenario, occasion: Occasion | None, folder:
                     )
                 )
             )
-        elif id not in map(spelling.identifier, blank):
+        elif written not in map(spelling.identifier, blank):
             problems += _overreach(node)
+            _write_as_known(node, view)
             name_copies(node, groups)
             by_flight[id] = node
             for copy in groups.get(id, [id]):
@@ -191,6 +198,15 @@ def _read(source: Source, scenario: Scenario, occasion: Occasion | None, folder:
                 problems += breaches(view, plan)
     refuse(problems)
     return Orders(root.file or "", side, by_flight, ordered, notices_in(problems))
+
+
+def _write_as_known(orders: Node, view: Scenario) -> None:
+    """A name must mean what it does to the side, whatever hidden thing has the same one."""
+    shape = Listed(fields.ORDER)
+    write_ids(orders, shape, names_in(view.tree))
+    for leaf, kind in leaves(orders, shape):
+        if fields.names_hex(kind) and isinstance(leaf.value, str):
+            leaf.value = view.names.as_known(spelling.identifier(leaf.value))
 
 
 def _open(source: Source, folder: Path) -> Opened:
@@ -230,7 +246,9 @@ def _side_of(entries: Mapping[str, Node], scenario: Scenario, root: Node) -> str
     """That of most of the flights named."""
     owners = {id: plan.side for id, plan in scenario.flights.items()}
     owners |= {group: side for side in scenario.sides for group in _groups(scenario, side)}
-    for side, _ in Counter(owners[id] for id in entries if id in owners).most_common(1):
+    names = names_in(scenario.tree)
+    ids = [spelling.id_meant(id, {one: names[one] for one in owners}) for id in entries]
+    for side, _ in Counter(owners[id] for id in ids if id in owners).most_common(1):
         return side
     raise InputError(root.problem(tr("say whose orders these are; add the side")))
 

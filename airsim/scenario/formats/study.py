@@ -9,10 +9,10 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from airsim import fields, limits, spelling
-from airsim.errors import InputError, Problem
+from airsim.errors import InputError, Problem, suggestion
 from airsim.fields import Name
 from airsim.language import localized, tr
-from airsim.reading.nodes import Node, refuse
+from airsim.reading.nodes import Node, notices_in, refuse
 from airsim.reading.shapes import Record
 from airsim.reading.tidy import Tidier, validate
 from airsim.scenario import consistency
@@ -37,6 +37,7 @@ class AreaSpec(fields.Spec):
 
 class ChoicesSpec(fields.Spec):
     plans: dict[Name, Changes] = Field(default_factory=dict)
+    russian: dict[Name, Name] = Field(default_factory=dict)  # the plans' names in Russian
     vary: Changes = Field(default_factory=dict)
 
 
@@ -126,6 +127,10 @@ def load_study(
     for side, own in sorted(spec.choices.items()):
         node = root.get("choices", side)
         problems += consistency.known_side(side, node, scenario.sides)
+        for name in own.russian.keys() - own.plans.keys():
+            advice = suggestion(name, own.plans)
+            message = tr("there is no plan {name!r}; {advice}", name=name, advice=advice)
+            problems.append(node.get("russian", name).problem(message))
         if not own.plans and not own.vary:
             problems.append(node.problem(tr("give this side plans, or paths to vary, or both")))
         for changes in [node.get("vary"), *node.get("plans").entries().values()]:
@@ -137,6 +142,7 @@ def load_study(
         }
         choices[side] = Choices(own.plans, vary, node)
     refuse(problems)
+    scenario = scenario.with_notices(notices_in(problems))
     return Study(spec.name or opened.name, scenario, spec, choices, root)
 
 
