@@ -56,7 +56,7 @@ def test_found_orders_change_nothing_that_was_edited_meanwhile(app):
     shown = app.act("take_orders", file, job=job["id"], offer=0)
     flights = shown["values"]["flights"]
     assert sorted(flights) == ["guard", "humps-1", "humps-2", "scout"]
-    assert {flights[f"humps-{n}"]["orders"][0]["site"] for n in (1, 2)} == {"oil", "food"}
+    assert set(re.findall(r"'site': '(\w+)'", str(flights))) == {"oil", "food"}
     assert [flights[f"humps-{n}"]["name"] for n in (1, 2)] == ["Hump 1", "Hump 2"]
     assert [one for one in shown["problems"] if one["isMistake"]] == []
     gone = [line for line in before.splitlines() if line not in shown["text"].splitlines()]

@@ -148,9 +148,11 @@ def test_a_pinned_plan_is_compared_and_can_be_brought_back(app, enter):
     planner.press("Pin this plan")
     planner.page.click('#panel [data-flight="li2"]')
     planner.press("Remove")
+    # With no landing to intercept, the recon's points win every game, by a smaller margin.
     expect(planner.page.locator("#verdict b")).to_have_text(
-        "Better than the pinned plan for: german"
+        "Better than the pinned plan for: soviet"
     )
+    expect(planner.page.locator("#verdict")).to_contain_text(re.compile("margin [-−]"))
     planner.press("Go back to the pinned")
     expect(planner.page.locator("#saved")).to_have_text("saved")
 

@@ -126,7 +126,7 @@ def test_a_sweep_plays_the_values_that_it_proposes_and_shows_its_errors_in_sight
     for path, proposed in {
         "flights.i16.orders.0.radius": "1, 2, 3, 4",
         "flights.i16.present": "0.25, 0.5, 0.75, 1",
-        "aircraft.I-16.speed": "2/2, 3/3, 4/4, 5/5",
+        "aircraft.I-16.speed": "2, 3, 4, 5",
     }.items():
         planner.field("What to vary").select_option(path)
         expect(values).to_have_attribute("placeholder", proposed)

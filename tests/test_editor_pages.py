@@ -193,4 +193,4 @@ def test_a_scan_is_laid_under_the_grid_by_any_hexes(marked):
         wanted = Image.new("RGB", (1, 1), colour).getpixel((0, 0))
         assert flat.getpixel(at) == pytest.approx(wanted, abs=40)
     desk.edit("map.picture.hexes.1", [3, 2])
-    assert "different hexes" in desk.mistakes[0]["message"]
+    assert "different hexes" in desk.mistakes[-1]["message"]

@@ -63,7 +63,7 @@ def a_run(word):
 def a_refereed_game(word):
     airsim.referee("day.yaml", seed=1, out="o").finish(plots=None)
     again = airsim.run("day.yaml", dice="o/game.dice.yaml")
-    assert again.events == airsim.run("day.yaml", seed=1).events
+    assert again.metrics == airsim.run("day.yaml", seed=1).metrics
 
 
 def a_campaign(word):

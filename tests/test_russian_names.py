@@ -75,12 +75,12 @@ def test_a_view_has_the_russian_names_of_what_it_knows_and_no_others():
     assert [name for name in known + secret if name in view] == known
 
 
-def test_a_handout_reads_in_russian_and_shows_the_ids_to_type():
+def test_a_handout_reads_in_russian():
     airsim.umpire("kuban", out="game", seed=1, languages={"soviet": "ru"}, plots=False)
     folder = Path("game/handouts/phase-1/soviet")
     briefing = (folder / "briefing.html").read_text("utf-8")
     assert "Кубань, СССР: День 1, плацдарм" in briefing
-    assert "yak1 (Як-1 № 1)" in briefing
+    assert "<td>Як-1 № 1</td>" in briefing
     assert "game: Kuban\nphase: 1\nside: soviet" in (folder / "orders.yaml").read_text("utf-8")
 
 
@@ -129,9 +129,17 @@ def test_a_side_has_its_russian_name_in_a_scenario_and_in_an_argument():
 
 def test_terrain_has_its_russian_name():
     def game(terrain):
-        rule = {"name": "x", "when": {"terrain": terrain}, "add": {"cruise": -3}}
-        return airsim.run("raid", seed=1, overrides={"modifiers": [rule]})
+        rule = {"name": "x", "when": {"terrain": terrain}, "grounds": True}
+        changes = {"modifiers": [rule], "airfields.west.hex": "0709"}
+        return airsim.run("raid", seed=1, overrides=changes)
 
     assert game("Лес").events == game("forest").events != game("marsh").events
     blocked = airsim.load("raid", overrides={"map.blocked_terrain": "болото"}).board.blocked
     assert len(blocked) == 5
+
+
+def test_a_briefing_gives_the_id_of_a_flight_whose_name_another_has_too():
+    twins = {"flights.yak2.russian": "Як-1 № 1"}
+    airsim.umpire("kuban", out="game", overrides=twins, plots=False, lang="ru")
+    briefing = Path("game/handouts/phase-1/soviet/briefing.html").read_text("utf-8")
+    assert re.findall(r"<td>(\w+) \(", briefing)[:2] == ["yak1", "yak2"]

@@ -208,8 +208,9 @@ def test_the_roster_names_the_command_that_goes_on_with_the_same_game():
     airsim.campaign(
         "three-days", seed=2, run=3, overrides={"turns": 4}, stop_after=1, save_roster="r.yaml"
     )
-    command = "airsim campaign three-days --roster r.yaml --set turns=4 --seed 2 --run 3\n"
-    assert command in Path("r.yaml").read_text("utf-8")
+    command = "airsim campaign three-days --roster r.yaml --set turns=4\n"
+    text = Path("r.yaml").read_text("utf-8")
+    assert (command in text, "\nseed: 2\nrun: 3\n" in text) == (True, True)
 
 
 def test_the_replay_of_a_phase_is_rebuilt_with_the_losses_that_it_began_with():

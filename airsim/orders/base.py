@@ -64,6 +64,7 @@ class Order(fields.Spec):
     stays_when_completed: ClassVar[bool] = False
     has_quarry: ClassVar[bool] = False
     on_task_from_take_off: ClassVar[bool] = False
+    radius_limit: ClassVar[int | None] = None  # the largest `radius` under the standard limits
     uses_load: ClassVar[bool] = False  # it drops bombs or troops, which `limits.loads` counts
     # These keys are about the whole sortie, so only the first order of a chain may have them.
     sortie_keys: ClassVar[tuple[str, ...]] = ("avoid", "start", "arrive", "after", "repeat")

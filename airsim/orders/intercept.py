@@ -19,6 +19,7 @@ class Intercept(Order):
     keyword = "intercept"
     russian = ("перехват",)
     tag = phrase("INT")
+    radius_limit = 6
     stance = "attack"
     targets = "quarry"
     wave = 1

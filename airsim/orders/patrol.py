@@ -21,6 +21,7 @@ class Patrol(HexOrder):
     keyword = "patrol"
     russian = ("патрулирование", "патруль")
     tag = phrase("PAT")
+    radius_limit = 3
     stance = "attack"
     chases = True
     works_in_fights = True

@@ -16,6 +16,7 @@ class Recon(HexOrder):
     keyword = "recon"
     russian = ("разведка",)
     tag = phrase("REC")
+    radius_limit = 2
 
     turns: fields.Turn = 1
     radius: fields.Distance = 1

@@ -10,12 +10,15 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from airsim import files
+from airsim.commandline import flag
 from airsim.language import tr
 from airsim.reading.text import read_bytes
 from airsim.reading.yamlfile import dump_yaml
 
 _SEAL = b"# seal: "
-_DICE_IN_A_COMMENT = re.compile(rb"#.* airsim (?:run|campaign) .*--seed (\d+)(?: --run (\d+))?")
+_DICE_IN_A_COMMENT = re.compile(
+    rf"#.* airsim (?:run|campaign) .*{flag('seed')} (\d+)(?: {flag('run')} (\d+))?".encode()
+)
 
 
 @dataclass(frozen=True)

@@ -1,10 +1,13 @@
 """What a side is sent between two phases. It is made from that side's views alone."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 
+from airsim import spelling
 from airsim.knowledge.view import View
 from airsim.language import tr, tr_count
+from airsim.reading.values import read_id
 from airsim.reading.yamlfile import dump_yaml, one_line
 from airsim.report import labels, runs, setting, words
 from airsim.report.blocks import Block, Heading, Report, Table, Text, short
@@ -14,6 +17,7 @@ from airsim.scenario.limitsection import OrderLimits
 from airsim.scenario.model import Scenario
 from airsim.scenario.orderlimits import allowed_types
 from airsim.scenario.plans import FlightPlan, SitePlan
+from airsim.scenario.spokennames import names_in
 from airsim.version import FORMAT
 
 
@@ -68,7 +72,7 @@ class Briefing:
     def _today(self, today: Scenario) -> Iterator[Block]:
         naming = words.Words(today)
         flights = [
-            [_called(plan), _based(naming, plan), _strength(plan), _reach(today, plan)]
+            [_called(today, plan), _based(naming, plan), _strength(plan), _reach(today, plan)]
             for plan in self._own(today)
         ]
         headings = [
@@ -87,7 +91,7 @@ class Briefing:
         for title, own in (tr("Your sites and airfields"), True), (tr("Known enemy sites"), False):
             sites = [
                 [
-                    _called(site),
+                    _called(today, site),
                     today.names.title(site.hex),
                     f"{site.strength - site.damage}/{site.strength}",
                     short(site.points),
@@ -98,7 +102,7 @@ class Briefing:
             yield Table(title, [tr("name"), tr("hex"), tr("strength"), tr("points")], sites)
         enemies = [
             [
-                f"{_called(today.flights[id])}: {'?' if seen.strength is None else seen.strength}"
+                f"{_called(today, today.flights[id])}: {'?' if seen.strength is None else seen.strength}"
                 f" × {naming.aircraft(id)}",
                 naming.last_seen(id),
             ]
@@ -128,6 +132,8 @@ class Briefing:
             if not today.why_cannot_fly(plan.id):
                 reach = tr("reach {hexes}", hexes=reach)
             about = ", ".join([_strength(plan), _based(naming, plan), reach])
+            if (name := naming.name(plan.id)) != plan.id:
+                about = f"{name}: {about}"
             if today.limits is not None and not today.why_cannot_fly(plan.id):
                 about += "; " + ", ".join(map(order_name, allowed_types(today.limits, plan)))
             if standing := [naming.planned(plan.id, leg.number, leg.leg) for leg in plan.legs()]:
@@ -147,10 +153,13 @@ class Briefing:
         return [plan for plan in today.flights.values() if plan.side == self.side]
 
 
-def _called(piece: FlightPlan | SitePlan) -> str:
-    """Orders need the id."""
+def _called(today: Scenario, piece: FlightPlan | SitePlan) -> str:
+    """By its name, and by its id too if orders could not use the name."""
     name = words.piece(piece)
-    return piece.id if name == piece.id else f"{piece.id} ({name})"
+    with suppress(ValueError):
+        if spelling.id_meant(read_id(name), names_in(today.tree)) == piece.id:
+            return name
+    return f"{piece.id} ({name})"
 
 
 def _based(naming: words.Words, plan: FlightPlan) -> str:

@@ -10,8 +10,10 @@ from airsim.phase.play import Phase
 from airsim.report import forms, scenery, scripts, words
 from airsim.report.briefing import Briefing
 from airsim.scenario.editing import hex_values
-from airsim.scenario.formats.orders import FOR_THE_ORGANISER
+from airsim.scenario.formats.orders import FOR_THE_ORGANISER, cannot_fly_in_words
 from airsim.scenario.model import Scenario
+from airsim.scenario.orderlimits import allowed_types, watch_posts
+from airsim.scenario.plans import FlightPlan
 
 
 def board_entry(scenario: Scenario, side: str | None = None) -> dict[str, Any]:
@@ -62,13 +64,28 @@ def _flight_entries(scenario: Scenario, naming: words.Words) -> list[dict[str, A
         if plan.is_stranger:
             hex = scenario.sightings[id].hex
             entry |= {"hex": None if hex is None else positions[hex], "lastSeen": True}
+            entry["inSight"] = scenario.sightings[id].in_sight
         else:
             flight = sky.flights[id]
             entry |= {"hex": positions[flight.home.hex], "airfield": plan.airfield}
             entry["cruise"] = sky.cruise(flight, flight.home.hex, scenario.first_turn)
             entry["endurance"] = plan.card.endurance
+            entry["limits"] = _limits_entry(scenario, plan)
+            entry["cannotFly"] = cannot_fly_in_words(scenario, id)
         entries.append(entry)
     return entries
+
+
+def _limits_entry(scenario: Scenario, plan: FlightPlan) -> dict[str, Any] | None:
+    if (limits := scenario.limits) is None:
+        return None
+    posts = [scenario.board.positions[hex] for hex in watch_posts(scenario, plan.side)]
+    figures = {"radius": limits.radius, "watch": limits.watch, "loads": limits.loads}
+    return figures | {
+        "types": allowed_types(limits, plan),
+        "posts": posts,
+        "isStandard": limits.is_standard,
+    }
 
 
 def editor_of(briefing: Briefing, today: Scenario) -> dict[str, Any]:

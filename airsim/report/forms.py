@@ -43,6 +43,8 @@ def order_forms(without: Collection[str] = ()) -> dict[str, Form]:
             "tag": tr(kind.tag or name[:4].upper()),
             "aims": [one["key"] for one in [one for one in aims if one["required"]] or aims],
             "sortieKeys": kind.sortie_keys,
+            "usesLoad": kind.uses_load,
+            "hasQuarry": kind.has_quarry,
             "fields": own + common,
         }
     return forms

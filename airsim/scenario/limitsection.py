@@ -13,7 +13,6 @@ from airsim.reading.tidy import validate
 from airsim.scenario.aircraft import Hangar
 from airsim.scenario.spec import STANDARD, LimitsSpec, given
 
-_STANDARD_RADIUS = {"recon": 2, "patrol": 3, "intercept": 6}
 _STANDARD_WATCH = 3
 _STANDARD_LOADS = 1
 
@@ -53,7 +52,7 @@ def read_limits(root: Node, hangar: Hangar, problems: list[Problem]) -> OrderLim
         elif (card := hangar.find(name, node.get("orders", name))) is not None:
             orders[card.name] = types
     is_standard = spec.preset == STANDARD
-    radius = (_STANDARD_RADIUS if is_standard else {}) | spec.radius
+    radius = {name: kind.radius_limit for name, kind in ORDERS.items() if is_standard} | spec.radius
     return OrderLimits(
         is_standard,
         {name: most for name, most in radius.items() if most is not None},

@@ -17,7 +17,15 @@ from airsim.errors import InputError, Notice, Problem
 from airsim.language import tr
 from airsim.reading.nodes import notices_in
 from airsim.scenario.mapspec import TiledMap
-from airsim.scenario.tiledfile import Chunk, Layer, Map, TileName, Tileset, read_map, read_tileset
+from airsim.scenario.tiledfile import (
+    Map,
+    TileBlock,
+    TileLayer,
+    TileName,
+    Tileset,
+    read_map,
+    read_tileset,
+)
 
 Tiles = NDArray[np.uint32]
 Patch = tuple[int, int, Tiles]  # the x and y of its top left cell, and its rows
@@ -120,7 +128,7 @@ def _painted_area(patches: list[Patch]) -> tuple[int, int, int, int]:
     return left, top, right - left, bottom - top
 
 
-def _visible(layers: list[Layer], x: float = 0, y: float = 0) -> Iterator[Layer]:
+def _visible(layers: list[TileLayer], x: float = 0, y: float = 0) -> Iterator[TileLayer]:
     """The tile layers, each with the offsets of its groups added to its own."""
     for layer in layers:
         right, down = x + layer.offsetx, y + layer.offsety
@@ -181,7 +189,7 @@ def _on_map(x: int, y: int, tiles: Tiles, tiled: Map) -> Tiles:
     return np.where(inside, tiles, np.uint32(0))
 
 
-def _as_shown(x: int, y: int, tiles: Tiles, layer: Layer, tiled: Map) -> Iterator[Patch]:
+def _as_shown(x: int, y: int, tiles: Tiles, layer: TileLayer, tiled: Map) -> Iterator[Patch]:
     """An offset takes each tile to the nearest hex, which differs for odd and even lines."""
     if not (layer.offsetx or layer.offsety):
         yield x, y, tiles
@@ -208,7 +216,7 @@ def _as_shown(x: int, y: int, tiles: Tiles, layer: Layer, tiled: Map) -> Iterato
         yield x + int(move[across]), y + int(move[along]), np.where(own, tiles, np.uint32(0))
 
 
-def _decoded(chunk: Chunk, layer: Layer) -> Tiles:
+def _decoded(chunk: TileBlock, layer: TileLayer) -> Tiles:
     count, data = chunk.width * chunk.height, chunk.data or []
     if isinstance(data, list):
         tiles = np.array(data, np.uint32)

@@ -58,7 +58,7 @@ class _Tile(Spec):
         return next((name for name in names if name.text), None)
 
 
-class _Named(Spec):
+class _NamedPart(Spec):
     name: str = ""
 
 
@@ -69,7 +69,7 @@ class _PaintedTile(Spec):
 
 class _TerrainSet(Spec):
     type: str = "corner"
-    colors: list[_Named] = Field(default_factory=list)
+    colors: list[_NamedPart] = Field(default_factory=list)
     wangtiles: list[_PaintedTile] = Field(default_factory=list)
 
 
@@ -78,7 +78,7 @@ class Tileset(Spec):
     source: str = ""
     tiles: list[_Tile] = Field(default_factory=list)
     wangsets: list[_TerrainSet] = Field(default_factory=list)
-    terrains: list[_Named] = Field(default_factory=list)
+    terrains: list[_NamedPart] = Field(default_factory=list)
 
     def names(self) -> dict[int, TileName]:
         """By each tile's number in this set."""
@@ -97,7 +97,7 @@ class Tileset(Spec):
         }
 
 
-def _commonest(marks: str | list[int], terrains: list[_Named], first: int) -> str:
+def _commonest(marks: str | list[int], terrains: list[_NamedPart], first: int) -> str:
     """The terrain that most of a tile is painted with; of two equal ones, the earlier."""
     numbers = marks.split(",") if isinstance(marks, str) else map(str, marks)
     counts = Counter(int(number) - first for number in numbers if number.isdecimal())
@@ -105,7 +105,7 @@ def _commonest(marks: str | list[int], terrains: list[_Named], first: int) -> st
     return spelling.identifier(terrains[max(known, key=counts.__getitem__)].name) if known else ""
 
 
-class Chunk(Spec):
+class TileBlock(Spec):
     x: int = 0
     y: int = 0
     width: Annotated[int, Field(ge=0)] = 0
@@ -113,7 +113,7 @@ class Chunk(Spec):
     data: str | list[int] | None = None
 
 
-class Layer(Chunk):
+class TileLayer(TileBlock):
     type: Literal["tilelayer", "group", "objectgroup", "imagelayer"] = "tilelayer"
     name: str = ""
     visible: bool = True
@@ -122,7 +122,7 @@ class Layer(Chunk):
     offsety: Pixels = 0
     encoding: Literal["csv", "base64"] = "csv"
     compression: Literal["", "zlib", "gzip", "zstd"] = ""
-    chunks: list[Chunk] = Field(default_factory=list)
+    chunks: list[TileBlock] = Field(default_factory=list)
     layers: list["Layer"] = Field(default_factory=list)
 
 
@@ -136,7 +136,7 @@ class Map(Spec):
     staggerindex: Literal["odd", "even"] = "odd"
     infinite: bool = False
     tilesets: list[Tileset] = Field(default_factory=list)
-    layers: list[Layer] = Field(default_factory=list)
+    layers: list[TileLayer] = Field(default_factory=list)
 
 
 def read_map(path: Path, problems: list[Problem]) -> Map:

@@ -32,7 +32,7 @@ class Change(BaseModel):
 
 
 @dataclass
-class Outcome:
+class Changed:
     document: Document
     removed: list[references.Keys]  # what named something that has gone
     grid: Values | None  # the last sound grid, if the document's own has a mistake
@@ -41,7 +41,7 @@ class Outcome:
 
 def apply(
     document: Document, changes: list[Change], grid: Values | None, spare_side: str | None
-) -> Outcome:
+) -> Changed:
     folder, sides = document.path.parent, sides_of(document.values, spare_side)
     before, values = Directory(document.values, folder, grid), document.values
     renames: dict[tuple[str, str], str] = {}
@@ -74,7 +74,7 @@ def apply(
         values, removed = references.carried(before, after, renames, edited)
     in_use = Directory(values, folder).sides
     spare = [new for side in sides if (new := renames.get(("side", side), side)) not in in_use]
-    return Outcome(document.holding(values), removed, grid, spare[0] if len(spare) == 1 else None)
+    return Changed(document.holding(values), removed, grid, spare[0] if len(spare) == 1 else None)
 
 
 def _refuse_labels_without_a_size(before: Directory, after: Directory) -> None:

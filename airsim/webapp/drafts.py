@@ -150,7 +150,7 @@ class Draft:
         self._add(data)
 
     def retype(self, text: str, *, continuing: bool = False) -> None:
-        """Take a whole text. Lines that it has not changed keep the ends that they had.
+        """Take a whole text. Its lines keep the ends that they had.
 
         Typing that is `continuing` takes the place of the last step, so one Undo takes it all back.
         """
@@ -266,8 +266,8 @@ def _with_line_ends(text: str, earlier: str) -> str:
     kept: dict[int, str] = {}
     if len({*ends}) > 1:
         matcher = SequenceMatcher(None, _LINE_END.split(earlier)[:-1], lines)
-        for was, now, count in matcher.get_matching_blocks():
-            kept |= {now + n: ends[was + n] for n in range(count)}
+        for _, was, was_end, now, now_end in matcher.get_opcodes():
+            kept |= dict(zip(range(now, now_end), ends[was:was_end], strict=False))
     usual = usual_line_end(earlier)
     return "".join(line + kept.get(n, usual) for n, line in enumerate(lines[:-1])) + lines[-1]
 

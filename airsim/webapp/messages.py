@@ -20,14 +20,14 @@ _CONTROLS = {
 
 
 def worded(problem: Problem, folder: Folder) -> str:
-    """A file and a line are enough to find a fault. Its path of keys is shown only without them."""
+    """A file and a line are enough to find a fault."""
     file = folder.shortened(problem.file or "").replace("\\", "/")
     message = re.sub(r"--[a-z-]+", _quoted_control, folder.shortened(problem.message))
     if file in _CONTROLS:
         return f"{tr(_CONTROLS[file]).capitalize()}: {message}"
-    if file.startswith((PLAYED_PLANS, "--")):
+    if not file or file.startswith((PLAYED_PLANS, "--")):
         return message
-    return str(Problem(message, file, problem.line, None if problem.line else problem.path))
+    return str(Problem(message, file, problem.line))
 
 
 def _quoted_control(option: re.Match[str]) -> str:

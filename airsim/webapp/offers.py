@@ -86,6 +86,8 @@ def with_orders(values: Values, orders: Orders, scenario: Scenario) -> Values:
                 one.update(orders=changed[copy] or None)
         flights |= own
     root.update(flights=Node(flights))
+    if split:  # The enemy goes on numbering these copies for itself.
+        root.update(groups=sorted({*split, *values.get("groups", ())}))
     name_copies(root.get("flights"), split)
     name_copies_in_conditions(root, split)
     return editing.tidied(root.plain())

@@ -136,6 +136,7 @@ class Thinker:
     def __init__(self, folder: Path) -> None:
         self._folder, self._worker = folder, Worker(folder)
         self._tickets, self._latest, self._busy = itertools.count(), 0, threading.Lock()
+        self._replacing, self._has_ended = threading.Lock(), False
 
     def make(self, call: Errand) -> Any:
         ticket = self._latest = next(self._tickets)
@@ -143,8 +144,11 @@ class Thinker:
         with self._busy:
             if ticket != self._latest:
                 raise StoppedError
-            if not self._worker.is_alive():
-                self._worker = Worker(self._folder)
+            with self._replacing:
+                if self._has_ended:  # A new process would keep the app from closing.
+                    raise StoppedError
+                if not self._worker.is_alive():
+                    self._worker = Worker(self._folder)
             self._worker.give_way(_THINKER_NICENESS)
             return self._worker.make(call)
 
@@ -152,6 +156,8 @@ class Thinker:
         self._worker.stop()
 
     def end(self) -> None:
+        with self._replacing:
+            self._has_ended = True
         self._worker.end()
 
 
@@ -182,11 +188,13 @@ class Jobs:
     def __init__(self, folder: Path) -> None:
         self._folder, self._ready = folder, Worker(folder)
         self._working: dict[int, Worker] = {}
-        self._lock = threading.Lock()
+        self._lock, self._has_ended = threading.Lock(), False
         self.all: list[Job] = []
 
     def start(self, title: str, file: str, call: Errand, when_done: Callable[[Job], None]) -> Job:
         with self._lock:
+            if self._has_ended:
+                raise StoppedError
             if len(self._working) >= _MOST_JOBS:
                 raise InputError(tr("enough is being worked on; wait for one, or cancel it"))
             self.all.append(job := Job(len(self.all), title, file, call))
@@ -222,5 +230,7 @@ class Jobs:
         timer.start()
 
     def end(self) -> None:
-        for worker in [self._ready, *self._working.values()]:
+        with self._lock:
+            self._has_ended, workers = True, [self._ready, *self._working.values()]
+        for worker in workers:
             worker.end()

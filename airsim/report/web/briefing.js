@@ -2,6 +2,7 @@
 import { byId, data, html, tr } from "./dom.js";
 import { choose, chosenFlight, editor, inline, isRecord, listAt, nameOf, placeOf, valueAt } from "./editor.js";
 import { fieldOf } from "./forms.js";
+import { breaches } from "./limits.js";
 import { flightButton, legsOf, orderForm, ordersOf, reachNote } from "./orders.js";
 import { PlanMap } from "./planmap.js";
 import { button, iconButton, note, redraw, row, when } from "./widgets.js";
@@ -48,6 +49,14 @@ function slips(shape, keys) {
   });
 }
 
+// The limits do not bind a sortie that the scenario wrote.
+function problemsOf(keys) {
+  if (!orderForm(keys)) return [];
+  const task = (sortie) => JSON.stringify(sortie, (key, value) => (key === "doctrine" ? undefined : value));
+  const isStanding = standingOrders(keys[1]).some((sortie) => task(sortie) === task(valueAt(keys.slice(0, 4))));
+  return [...slips(orderForm(keys), keys), ...(isStanding ? [] : breaches(keys))];
+}
+
 function inWords(keys) {
   const form = orderForm(keys);
   const goal = form?.aims.flatMap((key) => listAt([...keys, key]).map(fieldOf(form, key).kind === "name" ? nameOf : String));
@@ -79,12 +88,12 @@ function sending() {
 
 function drawBriefing() {
   const sorties = (id) => givenOrders(id).map((_, number) => legsOf(["flights", id, "orders", number]));
-  editor.problems = ownFlights.flatMap(({ id }) => sorties(id).flat()).flatMap((keys) => (orderForm(keys) ? slips(orderForm(keys), keys) : []));
+  editor.problems = ownFlights.flatMap(({ id }) => sorties(id).flat()).flatMap(problemsOf);
   for (const flight of ownFlights) flight.orders = sorties(flight.id).map((legs) => legs.map(inWords));
   const flight = chosenFlight();
   redraw(byId("panel"), ...(flight ? [
     html("div", { class: "title" }, iconButton("back", tr("All flights"), () => choose([])), html("h3", {}, `${flight.name}: ${flight.aircraft}`)),
-    flight.strength && !flight.grounded ? reachNote(flight) : html("p", { class: "caution" }, tr("This flight cannot fly today.")),
+    flight.cannotFly ? html("p", { class: "caution" }, flight.cannotFly) : reachNote(flight),
     ordersOf(flight.id),
   ] : [html("h3", {}, tr("Choose a flight to give it orders")), ...ownFlights.map(({ id }) => flightButton(id))]), sending());
   briefingMap.draw();

@@ -16,7 +16,7 @@ function fill(node, attributes, children) {
   node.handlers = [];
   for (const [name, value] of Object.entries(attributes)) {
     if (typeof value === "function") {
-      node[name] = value;
+      node[name] = (event) => void value(event); // A handler that returned false would cancel the event.
       node.handlers.push(name);
     } else if (value !== null) node.setAttribute(name, value);
   }

@@ -121,6 +121,7 @@ export function fieldForm(field, keys) {
       "div", { class: "card", "data-key": name }, removal([...keys, name]),
       field.renames ? labelled(tr("name"), html("input", { value: name, onchange: ({ target }) => edit({ keys: [...keys, name], name: target.value }) })) : null,
       fieldForm({ ...field.entry, label: field.renames && field.entry.kind === "hex" ? tr("hex") : name, default: null }, [...keys, name]),
+      field.more?.(name) ?? null,
     );
     return nested(field, keys, ...entriesAt(keys).map(entry));
   }

@@ -2,6 +2,7 @@
 import { data, hexAt } from "./dom.js";
 import { chosenFlight, edit, editor, hexValue, hexesApart, listAt, placeOf, valueAt } from "./editor.js";
 import { fieldOf } from "./forms.js";
+import { liesWithin, mostRadius, watchZones } from "./limits.js";
 import { orderForm } from "./orders.js";
 
 const PATHS = ["via", "route"];
@@ -51,7 +52,11 @@ function recordHandles(shape, keys) {
   for (const field of shape.fields) {
     const own = [...keys, field.key];
     if (field.kind === "record" && valueAt(own) !== null) handles.push(...recordHandles(field, own));
-    if (field.kind === "hex" && placeOf(valueAt(own))) handles.push(moving(own, placeOf(valueAt(own))));
+    if (field.kind === "hex" && placeOf(valueAt(own))) {
+      const handle = moving(own, placeOf(valueAt(own)));
+      const zones = watchZones(valueAt([...keys, "type"]), keys);
+      handles.push({ ...handle, drop: (to) => (liesWithin(zones, to) ? handle.drop(to) : editor.draw()) });
+    }
     if (PATHS.includes(field.key)) {
       const start = keys.at(-1) === "then" ? goalOf(keys.slice(0, -1)) : chosenFlight()?.hex;
       handles.unshift(...(keys[0] === "flights" ? pathHandles(own, start, goalOf(keys)) : pathHandles(own, placeOf(valueAt([...keys, "hex"])), null)));
@@ -62,7 +67,7 @@ function recordHandles(shape, keys) {
     const { x, y } = hexAt(zone.centre);
     const [across, down] = data.board.flat ? [0, 1] : [1, 0];
     const out = Math.max(0.5, zone.radius) * (x * across + y * down > data.board.extent[data.board.flat ? 3 : 2] / 2 ? -1 : 1);
-    const stretched = (place) => ({ ...zone, radius: hexesApart(zone.centre, place) });
+    const stretched = (place) => ({ ...zone, radius: Math.min(hexesApart(zone.centre, place), mostRadius(keys)) });
     const drop = (place) => edit({ keys: zone.keys, value: stretched(place).radius });
     handles.push({ x: x + out * across, y: y + out * down, kind: "radius", text: String(zone.radius), stretched, drop });
   }

@@ -2,12 +2,18 @@
 import { data, html, pips, sideColour, tr } from "./dom.js";
 import { choose, chosenFlight, edit, editor, entryName, hexValue, inline, isRecord, listAt, problemsUnder, sameKeys, useTool, valueAt } from "./editor.js";
 import { candidates, fieldOf, keyOf, problemLines, recordForm } from "./forms.js";
+import { isAllowed, liesWithin, limitsAt, mostRadius, needsHex, watchInWords, watchZones } from "./limits.js";
 import { button, capital, iconButton, labelled, menu, note } from "./widgets.js";
 
 const OFTEN_USED = ["start", "via", "points"];
 
 export const orderForm = (keys) => data.orderForms[valueAt([...keys, "type"])] ?? null;
-const orderKinds = () => Object.entries(data.orderForms).map(([type, form]) => [type, capital(form.label)]);
+
+// Those that may stand at these keys. One that stands there already is always among them.
+function orderKinds(keys) {
+  const offered = Object.entries(data.orderForms).filter(([type]) => isAllowed(type, keys) || type === valueAt([...keys, "type"]));
+  return offered.map(([type, form]) => [type, capital(form.label)]);
+}
 
 // The keys of each order of a sortie.
 export function legsOf(keys) {
@@ -21,8 +27,11 @@ function aim(type, keys) {
   const give = (key, value) => {
     const whole = old.type === type && key in old;
     const kept = Object.entries(old).filter(([own]) => whole || fieldOf(form, own)?.common);
+    const order = { type, ...(key && { [key]: value }), ...Object.fromEntries(kept), ...(key && { [key]: value }) };
+    if (!order.hex && needsHex(type, keys, order.flight)) order.hex = hexValue(chosenFlight().hex);
+    if (order.hex && (order.radius ?? fieldOf(form, "radius")?.default) > mostRadius(keys, type)) order.radius = mostRadius(keys, type);
     Object.assign(editor, { selected: keys, tool: null });
-    edit({ keys, value: { type, ...(key && { [key]: value }), ...Object.fromEntries(kept), ...(key && { [key]: value }) } });
+    edit({ keys, value: order });
   };
   const aims = form.aims.map((key) => fieldOf(form, key));
   const [hex, name] = ["hex", "name"].map((kind) => aims.find((field) => field.kind === kind));
@@ -33,9 +42,12 @@ function aim(type, keys) {
   const piece = name?.names.includes("flight") ? tr("a flight") : name?.names.includes("site") ? tr("a site") : tr("an airfield");
   const goal = hex && name ? tr("a hex, or {piece}", { piece }) : hex ? tr("a hex") : piece;
   const pieces = name ? candidates(name) : [];
+  const zones = watchZones(type, keys);
+  const asking = tr("{order}: click {goal}.", { order: capital(form.label), goal }) + (zones ? ` ${watchInWords(keys)}` : "");
   useTool({
-    prompt: hex || pieces.length ? tr("{order}: click {goal}.", { order: capital(form.label), goal }) : tr("There is nothing that this order could name."),
-    hex: hex && ((place) => give(hex.key, hexValue(place))),
+    prompt: hex || pieces.length ? asking : tr("There is nothing that this order could name."),
+    hex: hex && ((place) => liesWithin(zones, place) && give(hex.key, hexValue(place))),
+    zones,
     piece: (id) => give(name.key, id),
     pieces,
   });
@@ -56,13 +68,16 @@ function legText(flight, keys, number, leg) {
 
 function legForm(keys, leg) {
   const form = orderForm(keys);
-  const kinds = menu([...(form ? [] : [["", "—"]]), ...orderKinds()], valueAt([...keys, "type"]), (type) => aim(type, keys));
+  const kinds = menu([...(form ? [] : [["", "—"]]), ...orderKinds(keys)], valueAt([...keys, "type"]), (type) => aim(type, keys));
   if (!form) return html("div", { class: "form" }, labelled(tr("order"), kinds), ...problemLines(problemsUnder(keys)));
   const first = [...form.fields.filter((field) => !field.common).map((field) => field.key), ...OFTEN_USED];
   const omit = ["type", "then", ...(leg ? form.sortieKeys.filter((key) => valueAt([...keys, key]) === null) : [])];
-  const next = menu([["", "—"], ...orderKinds()], "", (type) => aim(type, [...keys, "then"]));
+  // Under the standard limits a flight waits only for its own side.
+  const ownOnly = (field) => (field.key === "after" ? { ...field, fields: field.fields.map((one) => ({ ...one, side: "own" })) } : field);
+  const shape = limitsAt(keys)?.isStandard ? { ...form, fields: form.fields.map(ownOnly) } : form;
+  const next = menu([["", "—"], ...orderKinds([...keys, "then"])], "", (type) => aim(type, [...keys, "then"]));
   return html(
-    "div", { "data-key": "leg" }, labelled(tr("order"), kinds), recordForm(form, keys, { first, omit }),
+    "div", { "data-key": "leg" }, labelled(tr("order"), kinds), ...problemLines(problemsUnder([...keys, "type"])), recordForm(shape, keys, { first, omit }),
     valueAt([...keys, "then"]) === null ? labelled(fieldOf(form, "then").label, next) : null,
   );
 }
@@ -96,7 +111,7 @@ export function ordersOf(id, beside = () => null) {
       open ? legForm(own, leg) : null,
     );
   }));
-  const giving = orderKinds().map(([type, words]) => button(words, () => aim(type, [...keys, count]), { "data-order": type }));
+  const giving = orderKinds([...keys, count]).map(([type, words]) => button(words, () => aim(type, [...keys, count]), { "data-order": type }));
   return html(
     "div", { "data-key": `orders ${id}` }, ...legs,
     html("div", { "data-key": "giving" }, note(count ? tr("Add a further sortie:") : tr("Give an order:")), html("div", { class: "row" }, ...giving)),

@@ -1,8 +1,9 @@
 // A plan on the map: routes, reach, zones and mistakes.
 import { UNITS, hexPaths, linePath } from "./board.js";
 import { byId, data, hexAt, sideColour, svg } from "./dom.js";
-import { chosenFlight, editor, listAt, placeOf, valueAt } from "./editor.js";
+import { chosenFlight, editor, listAt, placeAt, placeOf, valueAt } from "./editor.js";
 import { goalOf, zoneOf } from "./handles.js";
+import { liesWithin, watchZones } from "./limits.js";
 import { legsOf, orderForm } from "./orders.js";
 
 const ALONG_THE_ROUTE = 0.4;
@@ -65,6 +66,10 @@ function mistakeMarks() {
   return places.map((centre) => ring({ centre, radius: 0.25 }, { class: "wrong", "data-hex": hexAt(centre).label }));
 }
 
+function allowedHexes(zones) {
+  return zones ? hexPaths([...data.board.hexes.keys()].filter((index) => liesWithin(zones, placeAt(index))), { class: "allowed" }) : [];
+}
+
 let reachDrawn = [];
 
 function drawReach(flight) {
@@ -89,5 +94,6 @@ export function drawPlan() {
   byId("plans").classList.toggle("focused", Boolean(chosen));
   byId("plans").replaceChildren(
     ...others.map((flight) => flightLayer(flight, false)), ...own.map((flight) => flightLayer(flight, true)), ...mistakeMarks(),
+    ...allowedHexes(editor.tool?.zones ?? watchZones(valueAt([...editor.selected, "type"]), editor.selected)),
   );
 }

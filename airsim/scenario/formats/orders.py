@@ -187,7 +187,8 @@ def _read(source: Source, scenario: Scenario, occasion: Occasion | None, folder:
             by_flight[id] = node
             for copy in groups.get(id, [id]):
                 tree.get("flights", copy).update(orders=node.clone())
-                problems += _cannot_fly(view, copy, node) if node.value else ()
+                if node.value and (why := cannot_fly_in_words(view, copy)):
+                    problems.append(node.notice("cannot_fly", why))
     try:
         ordered = loading.rebuild(tree)
     except InputError as error:
@@ -278,7 +279,7 @@ def _overreach(node: Node) -> Iterator[Problem]:
         yield from _overreach(child)
 
 
-def _cannot_fly(view: Scenario, id: str, node: Node) -> Iterator[Notice]:
+def cannot_fly_in_words(view: Scenario, id: str) -> str | None:
     if wording := CANNOT_FLY.get(view.why_cannot_fly(id)):
-        message = tr("{flight} cannot fly: {reason}", flight=view.mention(id), reason=tr(wording))
-        yield node.notice("cannot_fly", message)
+        return tr("{flight} cannot fly: {reason}", flight=view.mention(id), reason=tr(wording))
+    return None

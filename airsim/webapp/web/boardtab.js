@@ -143,9 +143,15 @@ export function boardTab() {
   const own = (key) => fieldForm(fieldOf(data.form, key), [key]);
   const placeholders = { columns: data.board?.columns, rows: data.board?.rows };
   const part = (key, children) => html("div", { "data-key": key }, ...children);
+  // A place's Russian name stands in its own card. One whose place is gone is shown apart.
+  const russian = fieldOf(map, "russian");
+  const more = (place) => fieldForm({ ...russian.entry, label: russian.label }, ["map", "russian", place]);
+  const fields = map.fields.map((field) => (field.key === "places" ? { ...field, more } : field));
+  const hasStrays = entriesAt(["map", "russian"]).some(([place]) => valueAt(["map", "places", place]) === null);
+  const omit = ["from", "picture", "terrain", "blocked", ...(hasStrays ? [] : ["russian"])];
   return [
     part("head", [own(language === "ru" && valueAt(["russian"]) ? "russian" : "name"), own("turns"), html("h3", {}, tr("Grid")), labelsMenu()]),
-    recordForm(map, ["map"], { first: ["columns", "rows", "layout"], omit: ["from", "picture", "terrain", "blocked"], placeholders }),
+    recordForm({ fields }, ["map"], { first: ["columns", "rows", "layout"], omit, placeholders }),
     part("terrain", editor.plan ? terrainPart() : []), part("weather", editor.plan ? weatherPart() : []), part("files", filesPart(map)),
   ];
 }

@@ -24,6 +24,7 @@ function storedMarks() {
 
 function zoomPhoto(photo, factor, about = null) {
   const [pane, image] = ["#photo-pane", "#photo-pane img"].map((selector) => document.querySelector(selector));
+  if (!pane?.contains(image) || !byId("dialog").open) return; // The picture loaded after the dialog closed.
   const [frame, before] = [pane, image].map((node) => node.getBoundingClientRect());
   const { clientX, clientY } = about ?? { clientX: frame.left + frame.width / 2, clientY: frame.top + frame.height / 2 };
   photo.zoom = Math.max(1, Math.min(MOST_ZOOM, photo.zoom * factor));

@@ -3,7 +3,7 @@ import { data, html, tr } from "../../report/web/dom.js";
 import { choose, edit, editor, entriesAt, valueAt } from "../../report/web/editor.js";
 import { fieldForm, fieldOf, recordForm, recordList } from "../../report/web/forms.js";
 import { troubleMark } from "../../report/web/orders.js";
-import { button, iconButton, note, row } from "../../report/web/widgets.js";
+import { button, iconButton, labelled, menu, note, row } from "../../report/web/widgets.js";
 import { editAndChoose, entryTitle } from "./forces.js";
 import { sheetPart } from "./sheets.js";
 import { askFor } from "./shell.js";
@@ -26,6 +26,23 @@ function cardForm(name) {
   ];
 }
 
+function limitsForm() {
+  const shape = fieldOf(data.form, "limits");
+  const preset = valueAt(["limits"]) === null ? "" : valueAt(["limits", "preset"]) ?? "standard";
+  const presets = [["", tr("standard, in a game between two players only")], ...fieldOf(shape, "preset").options];
+  const inForce = editor.plan?.flights.find((flight) => flight.limits)?.limits;
+  const radius = fieldOf(shape, "radius");
+  const radii = Object.entries(data.orderForms).filter(([, form]) => fieldOf(form, "radius")).map(([type, form]) => fieldForm(
+    { ...radius.entry, label: `${radius.label}: ${form.label}`, placeholder: inForce?.radius[type] }, ["limits", "radius", type],
+  ));
+  const omit = ["preset", "radius", ...(valueAt(["limits", "orders"]) === null ? ["orders"] : [])];
+  return html(
+    "div", { "data-key": "limits" },
+    labelled(shape.label, menu(presets, preset, (word) => edit(word ? { keys: ["limits", "preset"], value: word } : { keys: ["limits"] }))),
+    ...(preset ? [...radii, recordForm(shape, ["limits"], { omit, placeholders: inForce })] : []),
+  );
+}
+
 export function rulesTab() {
   if (editor.selected[0] === "aircraft") return cardForm(editor.selected[1]);
   const names = new Set([...Object.keys(editor.cards), ...entriesAt(["aircraft"]).map(([name]) => name)]);
@@ -34,6 +51,7 @@ export function rulesTab() {
   );
   return [
     html("h3", {}, tr("Rule options")), recordForm(fieldOf(data.form, "rules"), ["rules"], { first: ["combat", "contact_range", "scramble"] }),
+    limitsForm(),
     html("h3", {}, tr("Aircraft cards")), row(...[...names].map(cardButton)), note(tr("Default aircraft values are playable, not history.")), sheetPart("aircraft", null),
     html("h3", {}, tr("House rules")),
     html("div", { "data-key": "modifiers" }, ...recordList(fieldOf(data.form, "modifiers").item, ["modifiers"], tr("Add a modifier"), { name: tr("house rule") })),

@@ -30,7 +30,7 @@ const TABS = {
   board: [tr("Board"), boardTab, ["map", "weather", "name", "turns"]],
   ground: [tr("Ground"), groundTab, GROUND],
   flights: [tr("Flights"), flightsTab, ["flights"]],
-  rules: [tr("Rules"), rulesTab, ["rules", "aircraft", "modifiers", "weather_kinds"]],
+  rules: [tr("Rules"), rulesTab, ["rules", "limits", "aircraft", "modifiers", "weather_kinds"]],
   studies: [tr("Play"), studiesTab, []],
   text: [tr("Text"), textTab, []],
 };
