@@ -22,6 +22,24 @@ settings.register_profile(
 settings.load_profile("airsim")
 
 
+def pytest_addoption(parser):
+    parser.addoption(
+        "--all", action="store_true", help="also the slow tests, and those in browsers"
+    )
+
+
+def pytest_collection_modifyitems(config, items):
+    """Every test that needs a browser counts as slow."""
+    for item in items:
+        if {"browser", "window"} & set(item.fixturenames):
+            item.add_marker("slow")
+    if not config.getoption("all"):
+        config.hook.pytest_deselected(
+            items=[one for one in items if one.get_closest_marker("slow")]
+        )
+        items[:] = [one for one in items if not one.get_closest_marker("slow")]
+
+
 @pytest.fixture(autouse=True)
 def _in_an_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)

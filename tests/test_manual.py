@@ -6,15 +6,16 @@ import subprocess
 import sys
 
 import pytest
-import typer
 from manual import PAGES, documented, examples
 from sandbox import ROOT, write
 
 import airsim
-from airsim import events, limits
-from airsim.cli.options import app
-from airsim.phase.metrics import METRICS
-from airsim.report.words import reasons
+from airsim.base import maxima
+from airsim.cli import parser
+from airsim.commands.declaration import summaries
+from airsim.engine.phase.metrics import METRICS
+from airsim.present.words import reasons
+from airsim.rules import events
 
 
 def page(name):
@@ -90,7 +91,7 @@ def test_every_command_has_a_row_with_each_option_that_is_not_shared():
             re.M,
         )
     )
-    commands = typer.main.get_command(app).commands
+    commands = parser(summaries()).commands
     assert rows.keys() == commands.keys()
     for name, command in commands.items():
         options = {one.opts[0] for one in command.params if one.opts[0].startswith("--")}
@@ -108,11 +109,11 @@ def test_every_public_name_metric_and_warning_has_its_row():
 
 def test_every_limit_is_stated_and_no_other():
     stated = re.findall(r"\| ([\d,]+) \|$", page("files.md").split("## Limits")[1], re.M)
-    own = [value for name, value in vars(limits).items() if name.isupper() and name != "SEED"]
+    own = [value for name, value in vars(maxima).items() if name.isupper() and name != "SEED"]
     assert sorted(int(value.replace(",", "")) for value in stated) == sorted(own)
 
 
 def test_the_process_that_the_architecture_page_shows_is_the_real_one():
     (shown,) = re.findall(r"```text\n(def .*?)```", page("architecture.md"), re.S)
-    source = (ROOT / "airsim" / "phase" / "processes.py").read_text("utf-8")
+    source = (ROOT / "airsim" / "engine" / "phase" / "processes.py").read_text("utf-8")
     assert set(shown.strip().split("\n\n")) <= set(source.split("\n\n\n"))

@@ -1,27 +1,24 @@
 """The command line: arguments in, one library call, text out.
 
-Nothing here imports the library until a command runs, which keeps --help quick.
+Only the command that is named is imported, which keeps `airsim --help` quick.
 """
 
 import gc
 import sys
-from collections.abc import Sequence
-from typing import NoReturn
+from collections.abc import Collection, Sequence
+from pathlib import Path
+from typing import Annotated, Any, NoReturn
 
 import typer
 
-from airsim import language
-from airsim.cli import console, library, runs, serving, studies, wording
-from airsim.cli.options import app
-from airsim.errors import InputError, WorkError
-from airsim.language import tr
+from airsim.base import language
+from airsim.base.errors import InputError, WorkError
+from airsim.base.language import tr
+from airsim.cli import console, wording
+from airsim.commands import declaration
+from airsim.version import VERSION
 
 _OBJECTS_BETWEEN_COLLECTIONS = 50_000
-# Importing a module registers its commands, and --help lists them in this order.
-_MODULES = [module.__name__ for module in (serving, runs, studies, library)]
-app.registered_commands.sort(key=lambda command: _MODULES.index(command.callback.__module__))
-for _registered in app.registered_commands:
-    _registered.cls = wording.SpokenCommand
 
 
 def main() -> NoReturn:
@@ -48,7 +45,7 @@ def _execute(arguments: Sequence[str]) -> int:
     as_json = "--json" in arguments
     try:
         try:
-            command = typer.main.get_command(app)
+            command = parser([word for word in arguments if word in declaration.summaries()][:1])
             with command.make_context("airsim", list(arguments) or ["--help"]) as context:
                 command.invoke(context)
         except typer.Exit as done:
@@ -72,3 +69,47 @@ def _execute(arguments: Sequence[str]) -> int:
     except OSError as error:
         return console.give_up_on_output(error)
     return 0
+
+
+def parser(in_full: Collection[str]) -> Any:
+    """Typer's group of all commands. Only those named have their flags; the rest are listed."""
+    app = typer.Typer(
+        help="Simulate the air phase of a Second World War hex wargame. Try: airsim run hex-331",
+        cls=wording.SpokenGroup,
+        callback=_before_any_command,
+        add_completion=False,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["--help", "-h"]},
+    )
+    for name, summary in declaration.summaries().items():
+        add = app.command(name, cls=wording.SpokenCommand, help=summary)
+        if name in in_full and (command := declaration.find(name)):
+            from airsim.cli.flags import typer_function
+
+            add(typer_function(name, command))
+        else:
+            add(lambda: None)
+    return typer.main.get_command(app)
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        engine = Path(__file__).parent.parent / "engine" / "phase"
+        compiled = any(path.suffix in (".so", ".pyd") for path in engine.iterdir())
+        print(f"airsim {VERSION} ({tr('compiled with mypyc') if compiled else tr('plain Python')})")
+        raise typer.Exit
+
+
+def _before_any_command(
+    version: Annotated[
+        bool,
+        typer.Option(
+            "--version", callback=_show_version, is_eager=True, help="Show the version and build."
+        ),
+    ] = False,
+    lang: Annotated[
+        str | None, typer.Option(metavar="en|ru", help="The default is AIRSIM_LANG, or en.")
+    ] = None,
+) -> None:
+    if lang is not None:
+        language.choose(lang)  # `execute` speaks it already, unless it is to be refused.

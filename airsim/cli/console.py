@@ -11,16 +11,14 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from airsim import language
-from airsim.errors import InputError, Problem, reason_of
-from airsim.language import tr
+from airsim.base.errors import InputError, Problem, reason_of
+from airsim.base.language import tr
 from airsim.version import stamp
 
 if TYPE_CHECKING:
     from rich.console import Console
 
-    from airsim.output.result import Result
-    from airsim.report.blocks import Block, Line, Table
+    from airsim.present.blocks import Block, Line, Table
 
 _MOST_ERRORS_PRINTED = 50
 _TONES = {"answer": "bold", "note": "dim", "warning": "yellow"}
@@ -125,10 +123,16 @@ def terminal(*, stderr: bool = False) -> "Console":
     )
 
 
-def show(result: "Result", as_json: bool, lang: str | None, page: str | None = None) -> None:
-    """Print a result. `page` is a file in its folder to open in a browser."""
-    from airsim.output.result import report_of
+def show(result: object, as_json: bool, page: str | None = None) -> None:
+    """Print what a command has returned, and open its `page` in a browser."""
+    from airsim.present.result import Result, report_of
 
+    if isinstance(result, Path):
+        if page is not None:
+            open_page(result)
+        print_json(stamp() | {"file": str(result)}) if as_json else print(result)
+    if not isinstance(result, Result):
+        return
     if page is not None and result.folder is not None:
         open_page(result.folder / page)
     if as_json:
@@ -138,12 +142,11 @@ def show(result: "Result", as_json: bool, lang: str | None, page: str | None = N
     console.print(_harmless(report.title), style="bold", soft_wrap=True)
     print_blocks(console, report.blocks)
     if result.folder is not None:
-        with language.speaking(lang):
-            console.print("\n" + tr("Files are in {folder}", folder=result.folder), soft_wrap=True)
+        console.print("\n" + tr("Files are in {folder}", folder=result.folder), soft_wrap=True)
 
 
 def print_blocks(console: "Console", blocks: Iterable["Block"]) -> None:
-    from airsim.report.blocks import Command, Heading, Log, Table
+    from airsim.present.blocks import Command, Heading, Log, Table
 
     gap = True
     for block in blocks:

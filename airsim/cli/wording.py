@@ -10,10 +10,9 @@ from typing import Any
 
 from typer.core import TyperCommand, TyperGroup
 
-from airsim import language
-from airsim.language import phrase, tr
+from airsim.base import language
+from airsim.base.language import METAVAR_WORD, metavar, phrase, tr
 
-METAVAR_WORD = r"\b[A-Z]{3,}\b|<[\w\[\]]+>"
 _TYPER_WORDS = (
     phrase("Show this message and exit."),
     phrase("OPTIONS"),
@@ -63,11 +62,6 @@ def usage_error(message: str) -> str:
             values = match.groupdict()
             return tr(wording, **{k: tr(v) if k == "argument" else v for k, v in values.items()})
     return message
-
-
-def metavar(text: str) -> str:
-    """Words in capitals stand for what is typed, and all the rest is typed as it is."""
-    return re.sub(METAVAR_WORD, lambda word: tr(word[0]), text)
 
 
 def _placeholders(text: str) -> str:

@@ -1,6 +1,6 @@
 """The orders. A new one is a file in this package and a line in `ORDERS`."""
 
-from airsim import registry
+from airsim.base import registry
 from airsim.orders.base import Order
 from airsim.orders.escort import Escort
 from airsim.orders.intercept import Intercept

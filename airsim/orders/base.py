@@ -6,16 +6,17 @@ from typing import Annotated, Any, ClassVar, NamedTuple, Self
 
 from pydantic import model_validator
 
-from airsim import fields, limits
-from airsim.board import Board, Hex
-from airsim.cards import Card
-from airsim.combat.fight import PRIORITIES, STANCES, Combatant
-from airsim.events import Place
-from airsim.language import phrase, tr
+from airsim.base import maxima
+from airsim.base.language import phrase, tr
 from airsim.orders.effect import Effect
-from airsim.orders.prospects import Keys, Prospects, options_of
+from airsim.orders.planning_context import Keys, PlanningContext, options_of
 from airsim.orders.view import FlightView, SiteView, SkyView
+from airsim.reading import fields
 from airsim.reading.shapes import Record
+from airsim.rules.board import Board, Hex
+from airsim.rules.cards import Card
+from airsim.rules.combat.fight import PRIORITIES, STANCES, Combatant
+from airsim.rules.events import Place
 
 NO_ALERT = "no_enemy_in_radius"  # why an order with an `alert_zone` holds
 SITE_DESTROYED = {"site_destroyed": phrase("site already destroyed")}
@@ -24,8 +25,8 @@ SITE_DESTROYED = {"site_destroyed": phrase("site already destroyed")}
 class DoctrineSpec(fields.Spec):
     stance: Annotated[str, fields.keywords(STANCES)] | None = None
     targets: Annotated[str, fields.keywords(PRIORITIES)] | None = None
-    withdraw_at: Annotated[int, fields.whole(0, limits.FLIGHT_SIZE)] = 0
-    withdraw_after: Annotated[int, fields.whole(0, limits.TURNS, or_none=True)] | None = None
+    withdraw_at: Annotated[int, fields.whole(0, maxima.FLIGHT_SIZE)] = 0
+    withdraw_after: Annotated[int, fields.whole(0, maxima.TURNS, or_none=True)] | None = None
 
 
 class After(fields.Spec):
@@ -85,20 +86,13 @@ class Order(fields.Spec):
     doctrine: DoctrineSpec = DoctrineSpec.model_construct()
     then: fields.AnOrder = None
 
-    def __init_subclass__(cls, **options: Any) -> None:
-        """Release 0.1 called `effect` `job`, so a subclass can define or call either."""
-        super().__init_subclass__(**options)
-        for name, twin in (("job", "effect"), ("effect", "job")):
-            if name in vars(cls):
-                setattr(cls, twin, vars(cls)[name])
-
     @model_validator(mode="after")
     def _one_way_of_timing(self) -> Self:
         if self.arrive is not None and "start" in self.model_fields_set:
             raise ValueError(tr("give either `start` or `arrive`, not both"))
-        if len(self.via) > limits.WAYPOINTS:
+        if len(self.via) > maxima.WAYPOINTS:
             raise ValueError(
-                tr("via is over the limit of {limit:,} waypoints", limit=limits.WAYPOINTS)
+                tr("via is over the limit of {limit:,} waypoints", limit=maxima.WAYPOINTS)
             )
         if self.arrive is not None and self.follows:
             raise ValueError(
@@ -151,8 +145,6 @@ class Order(fields.Spec):
     def effect(self, me: FlightView, sky: SkyView) -> Effect | None:
         """What the flight does in part 4 of this turn."""
         return None
-
-    job = effect
 
     def failure(self, me: FlightView, sky: SkyView) -> str:
         """Why the order can no longer be carried out; or nothing."""
@@ -211,7 +203,7 @@ class Order(fields.Spec):
         return iter(())
 
     @classmethod
-    def proposals(cls, prospects: Prospects) -> Iterator[Keys]:
+    def proposals(cls, context: PlanningContext) -> Iterator[Keys]:
         """Orders of this kind for `plan` to try. It drops those that the flight cannot fly.
 
         By default each key that is needed, or is a keyword or flag, takes every value on offer.
@@ -220,25 +212,25 @@ class Order(fields.Spec):
         for name, field in cls.model_fields.items():
             key = field.alias or name
             if field.is_required() or (name not in Order.model_fields and options_of(shapes[key])):
-                values = prospects.values(shapes[key])
+                values = context.values(shapes[key])
                 choices[key] = [None if value == field.default else value for value in values]
         for picks in product(*choices.values()):
             yield dict(zip(choices, picks, strict=True))
 
-    def adjustments(self, prospects: Prospects) -> Iterator[Keys]:
+    def adjustments(self, context: PlanningContext) -> Iterator[Keys]:
         """Small changes to this order for `plan` to try. None removes a key."""
-        me, first, goal = prospects.me, prospects.turns.start, self.destination(prospects.sky)
+        me, first, goal = context.me, context.turns.start, self.destination(context.sky)
         yield {"start": None, "arrive": None}
         for shift in (-2, -1, 1, 2, 4):
             timing = "start" if self.arrive is None else "arrive"
-            if (turn := max(self.arrive or self.start, first) + shift) in prospects.turns:
+            if (turn := max(self.arrive or self.start, first) + shift) in context.turns:
                 yield {timing: turn}
         yield {"repeat": None if self.repeat else True}
-        if goal is not None and prospects.sky.board.connected(me.home.hex, goal):
+        if goal is not None and context.sky.board.connected(me.home.hex, goal):
             yield {"avoid": None if self.avoid else ["flak"]}
-            yield from ({"via": [hex]} for hex in prospects.detours(goal))
+            yield from ({"via": [hex]} for hex in context.detours(goal))
         yield from ({"doctrine": {"stance": stance}} for stance in STANCES)
-        if prospects.is_armed:
+        if context.is_armed:
             yield from ({"doctrine": {"targets": targets}} for targets in PRIORITIES)
         yield from ({"doctrine": {"withdraw_at": left}} for left in range(me.strength))
         yield from ({"doctrine": {"withdraw_after": stages}} for stages in (1, 3))

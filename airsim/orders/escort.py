@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Mapping
 from typing import Any, ClassVar
 
-from airsim import fields
-from airsim.board import Hex
-from airsim.language import phrase, tr
+from airsim.base.language import phrase, tr
 from airsim.orders.base import Caution, Order, OrdersOf
-from airsim.orders.prospects import Keys, Prospects
+from airsim.orders.planning_context import Keys, PlanningContext
 from airsim.orders.view import FlightView, SkyView
+from airsim.reading import fields
+from airsim.rules.board import Hex
 
 _CLOSE_ENOUGH = 2
 
@@ -78,9 +78,9 @@ class Escort(Order):
                 yield Caution("slow_escort", "flight", message)
 
     @classmethod
-    def proposals(cls, prospects: Prospects) -> Iterator[Keys]:
-        if prospects.is_fighter:
-            yield from super().proposals(prospects)
+    def proposals(cls, context: PlanningContext) -> Iterator[Keys]:
+        if context.is_fighter:
+            yield from super().proposals(context)
 
     def terms(self) -> dict[str, Any]:
         return {"flights": list(self.flight)}

@@ -5,12 +5,13 @@ from typing import Annotated, Any, ClassVar, Self
 
 from pydantic import model_validator
 
-from airsim import fields, limits
-from airsim.board import Hex
-from airsim.language import phrase, tr
+from airsim.base import maxima
+from airsim.base.language import phrase, tr
 from airsim.orders.base import NO_ALERT, Caution, Order
-from airsim.orders.prospects import Keys, Prospects
+from airsim.orders.planning_context import Keys, PlanningContext
 from airsim.orders.view import FlightView, SkyView
+from airsim.reading import fields
+from airsim.rules.board import Hex
 
 
 class Intercept(Order):
@@ -48,7 +49,7 @@ class Intercept(Order):
     }
 
     flight: fields.EnemyFlight | None = None
-    delay: Annotated[int, fields.whole(0, limits.TURNS)] = 0
+    delay: Annotated[int, fields.whole(0, maxima.TURNS)] = 0
     hex: fields.AnyHex | None = None
     radius: fields.Distance = 4
 
@@ -99,18 +100,18 @@ class Intercept(Order):
         return super().waits_for() + ([] if self.flight is None else [(self.flight,)])
 
     @classmethod
-    def proposals(cls, prospects: Prospects) -> Iterator[Keys]:
-        if prospects.is_fighter:
-            yield from ({"flight": id} for id in prospects.ids["flight", "enemy"])
-            for hex in dict.fromkeys([*prospects.places, *dict(prospects.traffic)]):
-                yield from ({"hex": prospects.written(hex), "radius": n} for n in (2, 4, 6))
+    def proposals(cls, context: PlanningContext) -> Iterator[Keys]:
+        if context.is_fighter:
+            yield from ({"flight": id} for id in context.ids["flight", "enemy"])
+            for hex in dict.fromkeys([*context.places, *dict(context.traffic)]):
+                yield from ({"hex": context.written(hex), "radius": n} for n in (2, 4, 6))
 
-    def adjustments(self, prospects: Prospects) -> Iterator[Keys]:
-        yield from super().adjustments(prospects)
+    def adjustments(self, context: PlanningContext) -> Iterator[Keys]:
+        yield from super().adjustments(context)
         if self.hex is None:
             yield from ({"delay": delay or None} for delay in range(4))
         else:
-            yield from ({"hex": hex} for hex in prospects.near(self.hex))
+            yield from ({"hex": hex} for hex in context.near(self.hex))
             yield from ({"radius": radius} for radius in range(1, 9))
 
     def terms(self) -> dict[str, Any]:

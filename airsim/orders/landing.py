@@ -3,14 +3,14 @@
 from collections.abc import Iterator, Mapping
 from typing import Annotated, Any
 
-from airsim import fields
-from airsim.board import Board, Hex
-from airsim.combat.fight import Combatant
-from airsim.language import phrase, tr
+from airsim.base.language import phrase, tr
 from airsim.orders.base import HexOrder
 from airsim.orders.effect import Effect
-from airsim.orders.prospects import Keys, Prospects
+from airsim.orders.planning_context import Keys, PlanningContext
 from airsim.orders.view import FlightView, SkyView
+from airsim.reading import fields
+from airsim.rules.board import Board, Hex
+from airsim.rules.combat.fight import Combatant
 
 
 class Landing(HexOrder):
@@ -35,11 +35,11 @@ class Landing(HexOrder):
         return self.points * me.strength / me.combatant.card.size
 
     @classmethod
-    def proposals(cls, prospects: Prospects) -> Iterator[Keys]:
+    def proposals(cls, context: PlanningContext) -> Iterator[Keys]:
         """The rules would let a fighter land troops, but no organiser would."""
-        for one in prospects.objectives:
-            if one.type == "landing" and prospects.me.combatant.card.role != "fighter":
-                yield {"hex": prospects.written(one.hex)}
+        for one in context.objectives:
+            if one.type == "landing" and context.me.combatant.card.role != "fighter":
+                yield {"hex": context.written(one.hex)}
 
     @staticmethod
     def describe(terms: Mapping[str, Any]) -> str:

@@ -5,14 +5,14 @@ from typing import Any, ClassVar, Self
 
 from pydantic import model_validator
 
-from airsim import fields
-from airsim.board import Board, Hex
-from airsim.events import Place
-from airsim.language import phrase, tr
+from airsim.base.language import phrase, tr
 from airsim.orders.base import Caution, HexOrder, OrdersOf
 from airsim.orders.effect import Effect
-from airsim.orders.prospects import Keys, Prospects
+from airsim.orders.planning_context import Keys, PlanningContext
 from airsim.orders.view import FlightView, SkyView
+from airsim.reading import fields
+from airsim.rules.board import Board, Hex
+from airsim.rules.events import Place
 
 _COUNTED = Effect(counts_turn=True)
 
@@ -115,21 +115,21 @@ class Patrol(HexOrder):
             yield Caution("nothing_to_relieve", "relieves", message)
 
     @classmethod
-    def proposals(cls, prospects: Prospects) -> Iterator[Keys]:
+    def proposals(cls, context: PlanningContext) -> Iterator[Keys]:
         posts: list[tuple[Hex, int | None]] = [
             (one.hex, one.first if one.first > 1 else None)
-            for one in prospects.objectives
+            for one in context.objectives
             if one.type == "cover"
         ]
-        if prospects.is_fighter:
-            posts += [*((hex, None) for hex in prospects.places), *prospects.traffic]
+        if context.is_fighter:
+            posts += [*((hex, None) for hex in context.places), *context.traffic]
         for hex, turn in posts:
             for radius in (1, 3):
-                yield {"hex": prospects.written(hex), "radius": radius, "arrive": turn}
+                yield {"hex": context.written(hex), "radius": radius, "arrive": turn}
 
-    def adjustments(self, prospects: Prospects) -> Iterator[Keys]:
-        yield from super().adjustments(prospects)
-        yield from ({"hex": hex} for hex in prospects.near(self.hex))
+    def adjustments(self, context: PlanningContext) -> Iterator[Keys]:
+        yield from super().adjustments(context)
+        yield from ({"hex": hex} for hex in context.near(self.hex))
         yield from ({"radius": radius} for radius in range(5))
         yield from ({"turns": turns} for turns in (None, 1, 2))
 

@@ -5,12 +5,12 @@ from typing import Annotated, Any, ClassVar, Self
 
 from pydantic import model_validator
 
-from airsim import fields
-from airsim.board import Hex
-from airsim.language import phrase, tr
+from airsim.base.language import phrase, tr
 from airsim.orders.base import SITE_DESTROYED, Order
 from airsim.orders.effect import Effect
 from airsim.orders.view import FlightView, SkyView
+from airsim.reading import fields
+from airsim.rules.board import Hex
 
 
 class Rebase(Order):

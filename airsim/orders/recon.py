@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from airsim import fields
-from airsim.board import Board, Hex
-from airsim.language import phrase, tr
+from airsim.base.language import phrase, tr
 from airsim.orders.base import HexOrder
 from airsim.orders.effect import Effect
-from airsim.orders.prospects import Keys, Prospects
+from airsim.orders.planning_context import Keys, PlanningContext
 from airsim.orders.view import FlightView, SkyView
+from airsim.reading import fields
+from airsim.rules.board import Board, Hex
 
 
 class Recon(HexOrder):
@@ -36,12 +36,12 @@ class Recon(HexOrder):
         return self.turns
 
     @classmethod
-    def proposals(cls, prospects: Prospects) -> Iterator[Keys]:
+    def proposals(cls, context: PlanningContext) -> Iterator[Keys]:
         """Only for objectives: a search over other hexes would find hidden sites by trial."""
-        for one in prospects.objectives:
+        for one in context.objectives:
             if one.type == "recon":
                 yield {
-                    "hex": prospects.written(one.hex),
+                    "hex": context.written(one.hex),
                     "turns": one.turns if one.turns > 1 else None,
                 }
 

@@ -3,14 +3,14 @@
 from collections.abc import Iterator, Mapping
 from typing import Annotated, Any, ClassVar
 
-from airsim import fields
-from airsim.board import Board, Hex
-from airsim.cards import Card
-from airsim.combat.fight import Combatant
-from airsim.language import phrase, tr
+from airsim.base.language import phrase, tr
 from airsim.orders.base import SITE_DESTROYED, Caution, Order, OrdersOf
 from airsim.orders.effect import Effect
 from airsim.orders.view import FlightView, SiteView, SkyView
+from airsim.reading import fields
+from airsim.rules.board import Board, Hex
+from airsim.rules.cards import Card
+from airsim.rules.combat.fight import Combatant
 
 _AIMS = fields.keywords(
     ("site", "aircraft"), {"airfield": "site", "parked": "aircraft", "самолёты": "aircraft"}

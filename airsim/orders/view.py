@@ -3,8 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import Protocol
 
-from airsim.board import Board, Hex
-from airsim.combat.fight import Combatant
+from airsim.rules.board import Board, Hex
+from airsim.rules.combat.fight import Combatant
 
 
 class SiteView(Protocol):

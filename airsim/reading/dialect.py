@@ -8,7 +8,7 @@ digits, and `restored` brings them back.
 import json
 import re
 
-from airsim import spelling
+from airsim.base import spelling
 
 CURLY_QUOTES = "“”„«»‘’‚"
 BULLETS = spelling.DASHES + "•"

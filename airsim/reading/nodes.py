@@ -5,9 +5,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from airsim import limits
-from airsim.errors import InputError, Notice, Problem
-from airsim.language import tr
+from airsim.base import maxima
+from airsim.base.errors import InputError, Notice, Problem
+from airsim.base.language import tr
 from airsim.reading.text import CODE_PAGE
 
 Key = str | int
@@ -87,12 +87,12 @@ def dotted(path: str, key: Key) -> str:
 
 
 def too_deep() -> str:
-    return tr("values are nested more than {limit} deep", limit=limits.NESTING)
+    return tr("values are nested more than {limit} deep", limit=maxima.NESTING)
 
 
 def from_python(value: object, file: str | None = None, depth: int = 0) -> Node:
     """The tree for data that a program built, with every scalar as a file would spell it."""
-    if depth > limits.NESTING:
+    if depth > maxima.NESTING:
         raise InputError(Problem(too_deep(), file))
     if isinstance(value, Mapping):
         children = {str(key): from_python(item, file, depth + 1) for key, item in value.items()}

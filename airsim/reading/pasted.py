@@ -5,13 +5,13 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
-from airsim import limits, spelling
-from airsim.errors import InputError, Notice, Problem
-from airsim.language import tr
+from airsim.base import maxima, spelling
+from airsim.base.errors import InputError, Notice, Problem
+from airsim.base.language import tr
 from airsim.reading.values import shown
 
 SECTION = "orders"
-_MOST_LINES = 10 * limits.FLIGHTS  # No message is longer, and a faulty file is refused quickly.
+_MOST_LINES = 10 * maxima.FLIGHTS  # No message is longer, and a faulty file is refused quickly.
 _WRAPPING = re.compile(r"(?m)^ *>(?: ?>)*(?: |$)|^ *```(?:\w*$)?|``` *$")
 _ENTRY = re.compile(r"""("(?:[^"\\]|\\.)*"|'[^']*'|[^:,{}\[\]"']++) *:(?:\s+(.*))?""")
 _QUOTES_AND_COMMENT = re.compile(r"""(?<![\w\\])(?:"(?:[^"\\]|\\.)*"|'[^']*')|(?<!\S)#.*""")

@@ -3,7 +3,7 @@
 import re
 from decimal import Decimal
 
-from airsim.language import tr
+from airsim.base.language import tr
 
 _NUMBER = r"-?[0-9]{1,9}(?:\.[0-9]{1,9})?"
 _TO = r"\.\.\.?|…"

@@ -4,9 +4,9 @@ import difflib
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
-from airsim import limits
-from airsim.errors import InputError, Problem
-from airsim.language import tr
+from airsim.base import maxima
+from airsim.base.errors import InputError, Problem
+from airsim.base.language import tr
 from airsim.reading.nodes import Node
 from airsim.reading.rows import Row, error_in_cell
 from airsim.reading.tables import ID, HeadedSheet, Keys, heading, is_comment, is_error
@@ -24,8 +24,8 @@ def column_keys(
 ) -> dict[int, Keys]:
     """Where each column's cells go. `words` mean something elsewhere, so are no misspellings."""
     header, keys = table.header, table.keys()
-    if len(header.cells) > limits.SHEET_COLUMNS:
-        message = tr("the table is over the limit of {limit} columns", limit=limits.SHEET_COLUMNS)
+    if len(header.cells) > maxima.SHEET_COLUMNS:
+        message = tr("the table is over the limit of {limit} columns", limit=maxima.SHEET_COLUMNS)
         raise InputError(Problem(message, table.file, header.line))
     for column, text in sorted(header.cells.items()):
         at, name = Node(None, table.file, header.line, text), heading(text)

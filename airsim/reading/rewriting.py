@@ -10,7 +10,7 @@ from difflib import SequenceMatcher
 from itertools import zip_longest
 from typing import Any, NamedTuple
 
-from airsim import spelling
+from airsim.base import spelling
 from airsim.reading.nodes import Node, from_python
 from airsim.reading.spans import Part, Span, Spans, Splice
 from airsim.reading.yamlfile import one_line

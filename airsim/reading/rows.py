@@ -5,9 +5,9 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from airsim import limits
-from airsim.errors import InputError, Problem
-from airsim.language import phrase, tr
+from airsim.base import maxima
+from airsim.base.errors import InputError, Problem
+from airsim.base.language import phrase, tr
 
 DELIMITERS = ",;\t|"
 _UNCLOSED = phrase(
@@ -39,7 +39,7 @@ class Sheet:
 
 
 def csv_rows(text: str, delimiter: str, file: str) -> Iterator[Row]:
-    if text.count("\n") > 10 * limits.FLIGHTS or sum(map(text.count, ",;\t")) > 2 * limits.VALUES:
+    if text.count("\n") > 10 * maxima.FLIGHTS or sum(map(text.count, ",;\t")) > 2 * maxima.VALUES:
         raise InputError(Problem(too_many_values(), file))
     # With an empty line at the end, a quote that is left open always runs past its own line.
     lines = [f"{line}\n" for line in (*text.split("\n"), "")]
@@ -71,4 +71,4 @@ def error_in_cell(text: str) -> str:
 
 
 def too_many_values() -> str:
-    return tr("the table is over the limit of {limit:,} values", limit=limits.VALUES)
+    return tr("the table is over the limit of {limit:,} values", limit=maxima.VALUES)

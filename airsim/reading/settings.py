@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from typing import Any
 
-from airsim.errors import InputError, Problem
-from airsim.language import tr
+from airsim.base.errors import InputError, Problem
+from airsim.base.language import tr
 from airsim.reading.text import clean
 from airsim.reading.yamlfile import parse_yaml
 

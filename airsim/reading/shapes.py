@@ -5,8 +5,8 @@ from functools import cache, lru_cache
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, Union, get_args, get_origin
 
-from airsim import registry, spelling
-from airsim.language import tr
+from airsim.base import registry, spelling
+from airsim.base.language import tr
 from airsim.reading import values
 from airsim.reading.nodes import Node
 from airsim.reading.values import Reads, Spec, Tagged

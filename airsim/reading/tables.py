@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
-from airsim import spelling
-from airsim.errors import InputError, Problem, suggestion
-from airsim.language import tr
+from airsim.base import spelling
+from airsim.base.errors import InputError, Problem, suggestion
+from airsim.base.language import tr
 from airsim.reading.nodes import notices_in
 from airsim.reading.pasted import unwrapped
 from airsim.reading.rows import DELIMITERS, Row, Sheet, csv_rows

@@ -6,9 +6,9 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from airsim import files, limits
-from airsim.errors import InputError, Notice, Problem, reason_of
-from airsim.language import phrase, tr
+from airsim.base import files, maxima
+from airsim.base.errors import InputError, Notice, Problem, reason_of
+from airsim.base.language import phrase, tr
 
 # Beautiful Soup logs a false complaint about an empty file, which Python would print.
 logging.getLogger("bs4.dammit").addHandler(logging.NullHandler())
@@ -74,7 +74,7 @@ def read_text(path: Path, problems: list[Problem]) -> str:
     return decode(read_bytes(path), path, problems)
 
 
-def read_bytes(path: Path, most_bytes: int = limits.FILE_BYTES) -> bytes:
+def read_bytes(path: Path, most_bytes: int = maxima.FILE_BYTES) -> bytes:
     files.allowed(path)
     try:
         with path.open("rb") as file:

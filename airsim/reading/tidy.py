@@ -7,9 +7,9 @@ from typing import TypeVar
 
 from pydantic import ValidationError
 
-from airsim import limits, spelling
-from airsim.errors import Problem, suggestion
-from airsim.language import tr
+from airsim.base import maxima, spelling
+from airsim.base.errors import Problem, suggestion
+from airsim.base.language import tr
 from airsim.reading.nodes import Node, dotted
 from airsim.reading.ranges import range_values
 from airsim.reading.shapes import Listed, Named, Record, Shape, record_at, type_of
@@ -77,17 +77,17 @@ class Tidier:
         else:
             return False
         try:
-            numbers = range_values(options.value, limits.ALTERNATIVES)
+            numbers = range_values(options.value, maxima.ALTERNATIVES)
         except ValueError as error:
             self.problems.append(node.problem(str(error)))
             numbers = [1]
         if numbers is None and options is node:
             return False
         choices = options.items() if numbers is None else [node.holding(n) for n in numbers]
-        if not 1 <= len(choices) <= limits.ALTERNATIVES:
+        if not 1 <= len(choices) <= maxima.ALTERNATIVES:
             message = tr(
                 "random takes a list of 1 to {limit} values, or a range: 1..4",
-                limit=limits.ALTERNATIVES,
+                limit=maxima.ALTERNATIVES,
             )
             self.problems.append(node.problem(message))
             node.value = None

@@ -12,9 +12,9 @@ from typing import Annotated, Any
 from pydantic import BaseModel, ConfigDict
 from pydantic_core import core_schema
 
-from airsim import spelling
-from airsim.errors import suggestion
-from airsim.language import tr
+from airsim.base import spelling
+from airsim.base.errors import suggestion
+from airsim.base.language import tr
 
 WORD = {"type": ["string", "integer"]}
 _YES = {"true", "yes", "on", "y", "1", "да", "истина"}

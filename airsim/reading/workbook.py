@@ -10,16 +10,16 @@ import openpyxl
 from openpyxl.utils.escape import unescape
 from openpyxl.worksheet.cell_range import CellRange
 
-from airsim import limits
-from airsim.errors import InputError, Problem, hushed
-from airsim.language import tr
+from airsim.base import maxima
+from airsim.base.errors import InputError, Problem, hushed
+from airsim.base.language import tr
 from airsim.reading.rows import Row, Sheet, error_in_cell, too_many_values
 from airsim.reading.text import clean
 from airsim.reading.workbookparts import SheetFacts, bare_workbook
 
 _LAST_ROW = 1_048_576
 # openpyxl pads each row up to its last filled cell, so the padding has a limit too.
-_MOST_CELLS = 100 * limits.VALUES
+_MOST_CELLS = 100 * maxima.VALUES
 
 
 def read_workbook(data: bytes, file: str) -> list[Sheet]:
@@ -109,7 +109,7 @@ def _fill_down(rows: list[Row], merged: Iterable[CellRange], file: str) -> None:
         if not covered or covered[0].line != area.min_row or column not in covered[0].cells:
             continue
         filled += len(covered)
-        if filled > limits.VALUES:
+        if filled > maxima.VALUES:
             raise InputError(Problem(too_many_values(), file))
         for row in covered:
             row.cells[column], row.spans[column] = covered[0].cells[column], area.max_col - 1

@@ -14,9 +14,9 @@ from xml.etree.ElementTree import Element
 from openpyxl.utils import coordinate_to_tuple
 from openpyxl.xml.constants import REL_NS, SHEET_MAIN_NS
 
-from airsim import limits
-from airsim.errors import InputError, Problem
-from airsim.language import tr
+from airsim.base import maxima
+from airsim.base.errors import InputError, Problem
+from airsim.base.language import tr
 from airsim.reading.rows import too_many_values
 
 _STRICT = {
@@ -72,12 +72,12 @@ def _parts(archive: zipfile.ZipFile, file: str) -> dict[str, bytes]:
         message = tr("this is an OpenDocument file (.ods); save it as .xlsx or CSV")
     elif not any(map(_is_main_part, names)):
         message = tr("this document or archive is not an .xlsx workbook; save it as .xlsx or CSV")
-    elif sum(part.file_size for part in archive.infolist()) > limits.UNPACKED_BYTES:
+    elif sum(part.file_size for part in archive.infolist()) > maxima.UNPACKED_BYTES:
         message = tr(
             "unpacked, the workbook is over the limit of {limit:,} bytes",
-            limit=limits.UNPACKED_BYTES,
+            limit=maxima.UNPACKED_BYTES,
         )
-    elif sum(_values_in(archive.read(name)) for name in names) > limits.VALUES:
+    elif sum(_values_in(archive.read(name)) for name in names) > maxima.VALUES:
         message = too_many_values()
     else:
         parts = {name: archive.read(name) for name in names}

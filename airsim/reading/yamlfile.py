@@ -9,9 +9,9 @@ from typing import Any
 import yaml
 from yaml import MarkedYAMLError, YAMLError, events
 
-from airsim import limits
-from airsim.errors import InputError, Problem
-from airsim.language import phrase, tr
+from airsim.base import maxima
+from airsim.base.errors import InputError, Problem
+from airsim.base.language import phrase, tr
 from airsim.reading.dialect import BULLETS, CURLY_QUOTES, for_parser, restored
 from airsim.reading.nodes import Node, too_deep
 from airsim.reading.text import UNCLEAN, read_text
@@ -187,12 +187,12 @@ class _Reader:
     def _count(self, node: Node, values: int, depth: int) -> None:
         self.count += values
         self.deepest = max(self.deepest, depth)
-        if depth > limits.NESTING:
+        if depth > maxima.NESTING:
             raise InputError(node.problem(too_deep()))
-        if self.count > limits.VALUES:
+        if self.count > maxima.VALUES:
             message = tr(
                 "the file is over the limit of {limit:,} values, aliases included",
-                limit=limits.VALUES,
+                limit=maxima.VALUES,
             )
             raise InputError(node.problem(message))
 
@@ -223,7 +223,7 @@ class _Dumper(yaml.SafeDumper):
 
 def dump_yaml(data: Any, comment: str = "", *, inline: bool = False) -> str:
     text = io.StringIO()
-    dumper = _Dumper(text, allow_unicode=True, width=limits.FILE_BYTES, sort_keys=False)
+    dumper = _Dumper(text, allow_unicode=True, width=maxima.FILE_BYTES, sort_keys=False)
     root = dumper.represent_data(data)
     if isinstance(root, yaml.CollectionNode):
         root.flow_style = inline  # All that lies inside brackets is in brackets too.

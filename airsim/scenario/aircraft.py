@@ -3,15 +3,16 @@
 from collections.abc import Mapping
 from typing import Any
 
-from airsim import cards, spelling
-from airsim.cards import Card
-from airsim.combat.fight import Doctrine
-from airsim.errors import Problem, suggestion
-from airsim.language import tr
+from airsim.base import spelling
+from airsim.base.errors import Problem, suggestion
+from airsim.base.language import tr
 from airsim.orders.base import DoctrineSpec
 from airsim.reading.nodes import Node
 from airsim.reading.tidy import validate
-from airsim.scenario.spec import CardSpec, CrewSpec, given
+from airsim.rules import cards
+from airsim.rules.cards import Card
+from airsim.rules.combat.fight import Doctrine
+from airsim.scenario.spec import AircrewSpec, CardSpec, given
 
 
 class Hangar:
@@ -43,8 +44,10 @@ class Hangar:
     def find(self, name: str, node: Node) -> Card | None:
         return self.cards.get(self._spelled(name, node) or "")
 
-    def strength_of(self, crew: CrewSpec, card: Card, node: Node, least: int = 1) -> int:
-        strength = card.size if crew.strength is None else crew.strength
+    def strength_of(
+        self, worker_options: AircrewSpec, card: Card, node: Node, least: int = 1
+    ) -> int:
+        strength = card.size if worker_options.strength is None else worker_options.strength
         if not least <= strength <= card.size:
             message = tr(
                 "a flight of {name} has 1 to {size} aircraft, not {strength}",

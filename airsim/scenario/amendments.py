@@ -13,9 +13,9 @@ from collections.abc import Callable, Iterator, Mapping
 from difflib import SequenceMatcher
 from typing import Any
 
-from airsim import spelling
-from airsim.errors import Problem
-from airsim.language import tr
+from airsim.base import spelling
+from airsim.base.errors import Problem
+from airsim.base.language import tr
 from airsim.reading.nodes import Node, dotted
 from airsim.reading.shapes import Record
 from airsim.reading.tidy import Tidier

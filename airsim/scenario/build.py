@@ -2,25 +2,25 @@
 
 from dataclasses import replace
 
-from airsim import limits, spelling
-from airsim.board import Hex
-from airsim.errors import InputError, Problem
-from airsim.fields import Entry, Surroundings
-from airsim.language import phrase, tr
+from airsim.base import maxima, spelling
+from airsim.base.errors import InputError, Problem
+from airsim.base.language import phrase, tr
+from airsim.reading.fields import Entry, Surroundings
 from airsim.reading.nodes import Node, from_python, notices_in, refuse
 from airsim.reading.tidy import validate
+from airsim.rules.board import Hex
 from airsim.scenario import consistency
 from airsim.scenario.aircraft import Hangar
 from airsim.scenario.flights import FlightReader, name_copies
 from airsim.scenario.houserules import name_copies_in_conditions, read_house_rules
-from airsim.scenario.idle import idle_modifiers
 from airsim.scenario.limitsection import read_limits
-from airsim.scenario.maps import main_region, name_sites, read_map
+from airsim.scenario.map.section import main_region, name_sites, read_map
 from airsim.scenario.model import Origin, Scenario, Uncertain
 from airsim.scenario.objectives import read_objectives
 from airsim.scenario.plans import FlightPlan, SitePlan
 from airsim.scenario.spec import AirfieldSpec, GameSpec, HeadSpec, SiteSpec, ViewSpec
-from airsim.scenario.strangers import list_strangers, read_sightings, unlocated_site
+from airsim.scenario.unknown_enemies import list_unknown_enemies, read_sightings, unlocated_site
+from airsim.scenario.unused_modifiers import unused_modifiers
 from airsim.version import FORMAT
 
 _SECTIONS = {"airfields": "airfield", "sites": "site", "flights": "flight"}
@@ -45,7 +45,7 @@ def build(
         problems.append(root.get("airfields").problem(tr("a scenario needs at least one airfield")))
     around = Surroundings(groups=groups)
     sides = _list_entries(root, around, problems)
-    list_strangers(root, around, sides, problems)
+    list_unknown_enemies(root, around, sides, problems)
     head = validate(HeadSpec, root, problems) or HeadSpec.model_construct()
     if head.first_turn > head.turns + 1:
         problems.append(
@@ -80,7 +80,7 @@ def build(
         _reopen_survival(root)
     game = validate(GameSpec, root.get("game"), problems, around) if root.child("game") else None
 
-    sightings, strangers = read_sightings(root, around, hangar, options, problems)
+    sightings, unknown_enemies = read_sightings(root, around, hangar, options, problems)
     unlocated = () if view is None else view.unlocated
     for node in root.get("orders_from").items():
         problems += consistency.known_side(node.value, node, sides)
@@ -138,7 +138,7 @@ def build(
         problems += (
             ()
             if game or view
-            else idle_modifiers(house_rules, cast, ground, turns, options, on_map=True)
+            else unused_modifiers(house_rules, cast, ground, turns, options, on_map=True)
         )
     name = head.name or default_name
     _spell_out(root, head, name)
@@ -161,7 +161,7 @@ def build(
         picture=the_map.picture,
         cards=hangar.cards,
         sites=sites,
-        flights=dict(sorted((flights | strangers).items())),
+        flights=dict(sorted((flights | unknown_enemies).items())),
         groups=groups,
         uncertain=uncertain,
         zones=tuple(sorted(zones)),
@@ -193,8 +193,8 @@ def _list_entries(root: Node, around: Surroundings, problems: list[Problem]) -> 
         *root.get("airfields").entries().values(),
         *root.get("sites").entries().values(),
     ]
-    if len(installations) > limits.SITES:
-        message = tr("this is over the limit of {limit:,} sites and airfields", limit=limits.SITES)
+    if len(installations) > maxima.SITES:
+        message = tr("this is over the limit of {limit:,} sites and airfields", limit=maxima.SITES)
         raise InputError(root.get("sites").problem(message))
     named = [node.get("side") for node in installations]
     sides = consistency.two_sides(

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 
 import networkx as nx
 
-from airsim.board import Board
-from airsim.combat.rulesets import RULE_SETS, rule_set_name
-from airsim.errors import Notice, Problem, suggestion
-from airsim.language import tr
+from airsim.base.errors import Notice, Problem, suggestion
+from airsim.base.language import tr
 from airsim.reading.nodes import Node
+from airsim.rules.board import Board
+from airsim.rules.combat.rulesets import RULE_SETS, rule_set_name
 from airsim.scenario.objectives import ObjectiveSpec
 from airsim.scenario.plans import FlightPlan, SitePlan
 from airsim.scenario.spec import CombatRulesSpec, FlightStateSpec, GameSpec, given

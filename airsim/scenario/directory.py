@@ -4,17 +4,19 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from airsim import cards, fields, limits, spelling
-from airsim.board import Position
-from airsim.errors import Notice, Problem
-from airsim.hexnames import HexNames
+from airsim.base import maxima, spelling
+from airsim.base.errors import Notice, Problem
+from airsim.reading import fields
 from airsim.reading.nodes import from_python
 from airsim.reading.tidy import Tidier, leaves
+from airsim.rules import cards
+from airsim.rules.board import Position
+from airsim.rules.hexnames import HexNames
 from airsim.scenario.editing import Values, entries_at, value_at
 from airsim.scenario.houserules import built_in_kinds
 from airsim.scenario.loading import SHAPE
-from airsim.scenario.mapfiles import include_tiled
-from airsim.scenario.maps import read_map
+from airsim.scenario.map.linked_files import include_tiled
+from airsim.scenario.map.section import read_map
 
 # Where the things of each kind are listed.
 SECTIONS = {
@@ -87,7 +89,7 @@ class Directory:
         return {
             id: [f"{id}-{number}" for number in range(1, count + 1)]
             for id, count in counts.items()
-            if isinstance(count, int) and 1 < count <= limits.FLIGHTS
+            if isinstance(count, int) and 1 < count <= maxima.FLIGHTS
         }
 
     @cached_property

@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from airsim import fields
-from airsim.errors import InputError, Problem
-from airsim.language import tr
+from airsim.base.errors import InputError, Problem
+from airsim.base.language import tr
+from airsim.reading import fields
 from airsim.reading.nodes import Key, Node, from_python
 from airsim.reading.rewriting import Rewriter
 from airsim.reading.settings import parse_value

@@ -4,17 +4,17 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from airsim import limits
-from airsim.cards import Card
-from airsim.combat.fight import Combatant, CombatRules
-from airsim.errors import InputError, Problem
-from airsim.fields import ORDER, Surroundings, takes_groups
-from airsim.language import tr
+from airsim.base import maxima
+from airsim.base.errors import InputError, Problem
+from airsim.base.language import tr
 from airsim.orders.base import Order
+from airsim.reading.fields import ORDER, Surroundings, takes_groups
 from airsim.reading.nodes import Key, Node, refuse
 from airsim.reading.shapes import record_at
 from airsim.reading.tidy import RANDOM, is_random, validate
 from airsim.reading.values import read_id
+from airsim.rules.cards import Card
+from airsim.rules.combat.fight import Combatant, CombatRules
 from airsim.scenario.aircraft import Hangar, doctrine_of
 from airsim.scenario.model import Draw, Uncertain
 from airsim.scenario.plans import FlightPlan, Mission
@@ -22,9 +22,9 @@ from airsim.scenario.spec import FlightSpec
 
 
 def check_flight_count(flights: Node, count: int) -> None:
-    if count > limits.FLIGHTS:
+    if count > maxima.FLIGHTS:
         raise InputError(
-            flights.problem(tr("this is over the limit of {limit:,} flights", limit=limits.FLIGHTS))
+            flights.problem(tr("this is over the limit of {limit:,} flights", limit=maxima.FLIGHTS))
         )
 
 
@@ -34,10 +34,10 @@ def expand_counts(flights: Node, problems: list[Problem]) -> dict[str, list[str]
     counts = {id: count for id, count in counts.items() if isinstance(count, int) and count > 1}
     check_flight_count(flights, len(flights.entries()) + sum(counts.values()) - len(counts))
     groups = {id: [f"{id}-{n}" for n in range(1, count + 1)] for id, count in counts.items()}
-    if sum(count * flights.get(id).size() for id, count in counts.items()) > limits.VALUES:
+    if sum(count * flights.get(id).size() for id, count in counts.items()) > maxima.VALUES:
         raise InputError(
             flights.problem(
-                tr("the copies are over the limit of {limit:,} values", limit=limits.VALUES)
+                tr("the copies are over the limit of {limit:,} values", limit=maxima.VALUES)
             )
         )
     for id, members in groups.items():
@@ -88,10 +88,10 @@ class FlightReader:
         spec = validate(FlightSpec, self.node, problems, self.around)
         name = self.node.get("aircraft")
         card = self.hangar.find(name.value, name) if isinstance(name.value, str) else None
-        if len(self.node.get("orders").items()) > limits.ORDERS:
+        if len(self.node.get("orders").items()) > maxima.ORDERS:
             problems.append(
                 self.node.problem(
-                    tr("this is over the limit of {limit} orders", limit=limits.ORDERS)
+                    tr("this is over the limit of {limit} orders", limit=maxima.ORDERS)
                 )
             )
             return None, None

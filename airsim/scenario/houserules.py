@@ -5,23 +5,25 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cache
-from pathlib import Path
+from importlib import resources
 from typing import Annotated, Any, ClassVar, Self
 
 from pydantic import Field, model_validator
 
-from airsim import cards, fields, limits, spelling
-from airsim.board import Hex
-from airsim.errors import InputError, Problem, suggestion
-from airsim.fields import AnyHex, Name, Spec, Surroundings, Turn, keywords, number, whole
-from airsim.language import tr
-from airsim.modifiers import ALWAYS, Modifier
+from airsim.base import maxima, spelling
+from airsim.base.errors import InputError, Problem, suggestion
+from airsim.base.language import tr
+from airsim.reading import fields
+from airsim.reading.fields import AnyHex, Name, Spec, Surroundings, Turn, keywords, number, whole
 from airsim.reading.nodes import Node, from_python
 from airsim.reading.shapes import Record
 from airsim.reading.tidy import Tidier, validate
+from airsim.rules import cards
+from airsim.rules.board import Hex
+from airsim.rules.modifiers import ALWAYS, Modifier
 from airsim.scenario.vocabulary import CardName, Pilots, given
 
-Extra = Annotated[int, whole(-limits.POOL, limits.POOL)]
+Extra = Annotated[int, whole(-maxima.POOL, maxima.POOL)]
 Amount = Annotated[float, number(-1000, 1000)]
 Face = Annotated[int, whole(1, 5)]
 _RUSSIAN_KINDS = {
@@ -71,7 +73,7 @@ class WhenSpec(SpanSpec):
     order: tuple[Annotated[str, fields.OrderType], ...] = ()
     terrain: tuple[Name, ...] = ()
     area: RegionSpec | None = None
-    first_stages: Annotated[int, whole(1, limits.STAGES)] | None = None
+    first_stages: Annotated[int, whole(1, maxima.STAGES)] | None = None
     opened: fields.Flag | None = None
 
 
@@ -84,8 +86,8 @@ class AddSpec(Spec):
     protection: Extra = 0
     fortitude: Extra = 0
     bombs: Extra = 0
-    cruise: Annotated[int, whole(-limits.CRUISE, limits.CRUISE)] = 0
-    sight: Annotated[int, whole(-limits.MAP_SIDE, limits.MAP_SIDE)] = 0
+    cruise: Annotated[int, whole(-maxima.CRUISE, maxima.CRUISE)] = 0
+    sight: Annotated[int, whole(-maxima.MAP_SIDE, maxima.MAP_SIDE)] = 0
     flak: Extra = 0
     attack: Amount = 0
     defense: Amount = 0
@@ -159,9 +161,7 @@ class HouseRules:
 
 @cache
 def built_in_kinds() -> dict[str, Any]:
-    return tomllib.loads(
-        (Path(__file__).parent.parent / "data" / "weather.toml").read_text("utf-8")
-    )
+    return tomllib.loads((resources.files("airsim") / "data" / "weather.toml").read_text("utf-8"))
 
 
 def _spell_out(root: Node, kinds: Iterable[str]) -> None:
@@ -201,10 +201,10 @@ def read_house_rules(root: Node, around: Surroundings, problems: list[Problem]) 
     count = len(spec.modifiers) + sum(
         len(spec.weather_kinds.get(one.kind, ())) or 1 for one in spec.weather
     )
-    if count > limits.MODIFIERS:
+    if count > maxima.MODIFIERS:
         message = tr(
             "this is over the limit of {limit} modifiers, the weather's included",
-            limit=limits.MODIFIERS,
+            limit=maxima.MODIFIERS,
         )
         raise InputError(root.get("modifiers" if spec.modifiers else "weather").problem(message))
     found: list[tuple[Modifier, Node]] = []

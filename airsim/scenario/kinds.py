@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from airsim import spelling
-from airsim.commandline import flag
-from airsim.language import phrase, tr
+from airsim.base import spelling
+from airsim.base.language import phrase, tr
+from airsim.reading.commandline import flag
 from airsim.reading.nodes import Node
 
 

@@ -3,12 +3,12 @@
 from collections.abc import Collection, Mapping
 from typing import Any
 
-from airsim import spelling
-from airsim.board import Hex
-from airsim.commandline import flag
-from airsim.errors import InputError, Notice, Problem, suggestion
-from airsim.language import tr
+from airsim.base import spelling
+from airsim.base.errors import InputError, Notice, Problem, suggestion
+from airsim.base.language import tr
+from airsim.reading.commandline import flag
 from airsim.reading.nodes import Node
+from airsim.rules.board import Hex
 from airsim.scenario import loading
 from airsim.scenario.model import Scenario
 from airsim.scenario.numbering import Numbering, named_by, numbering_for, rename
@@ -96,7 +96,7 @@ def _known_tree(
             continue
         tree.get(keys[0]).value[id] = entry
     for id, plan in scenario.flights.items():
-        if plan.side == side and not plan.is_stranger:
+        if plan.side == side and not plan.is_unknown_enemy:
             entry = tree.get("flights").value[id] = whole.get("flights", id).clone()
             if entry.child("state"):
                 entry.get("state").update(**dict.fromkeys(_OF_A_FIGHT))
@@ -105,7 +105,7 @@ def _known_tree(
             tree.get("objectives").value[id] = whole.get("objectives", id).clone()
     if scenario.game is not None:
         tree.update(game=_own_game(scenario, side))
-    _add_strangers(tree, scenario, side, sightings)
+    _add_unknown_enemies(tree, scenario, side, sightings)
     _add_house_rules(tree, whole)
     tree.update(**{key: None for key, node in tree.entries().items() if node.value in ({}, [])})
     return tree
@@ -129,7 +129,7 @@ def _own_game(scenario: Scenario, side: str) -> Node:
     return known
 
 
-def _add_strangers(
+def _add_unknown_enemies(
     tree: Node, scenario: Scenario, side: str, sightings: Mapping[str, Any] | None
 ) -> None:
     enemy = next((other for other in scenario.sides if other != side), None)

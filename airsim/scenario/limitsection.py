@@ -3,13 +3,13 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from airsim import cards
-from airsim.cards import Card
-from airsim.errors import Problem, suggestion
-from airsim.language import tr
+from airsim.base.errors import Problem, suggestion
+from airsim.base.language import tr
 from airsim.orders import ORDERS
 from airsim.reading.nodes import Node
 from airsim.reading.tidy import validate
+from airsim.rules import cards
+from airsim.rules.cards import Card
 from airsim.scenario.aircraft import Hangar
 from airsim.scenario.spec import STANDARD, LimitsSpec, given
 

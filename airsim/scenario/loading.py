@@ -10,15 +10,15 @@ from typing import Any
 
 from airsim.reading.nodes import Node, from_python, notices_in
 from airsim.reading.shapes import Record
+from airsim.scenario.aliases import write_ids_in_scenario
 from airsim.scenario.build import build
 from airsim.scenario.flights import check_flight_count, expand_counts
 from airsim.scenario.houserules import reach_kinds
-from airsim.scenario.mapfiles import include_tiled, locate_picture, without_lost_picture
-from airsim.scenario.maps import settle_hexes
+from airsim.scenario.map.linked_files import include_tiled, locate_picture, without_lost_picture
+from airsim.scenario.map.section import settle_hexes
 from airsim.scenario.model import Origin, Scenario
 from airsim.scenario.sources import Opened, Source, open_source
 from airsim.scenario.spec import ScenarioSpec
-from airsim.scenario.spokennames import write_ids_in_scenario
 
 SHAPE = Record(ScenarioSpec)
 
@@ -30,15 +30,16 @@ def load(
     if isinstance(source, Scenario):
         return variant(source, changes) if changes else source
     opened = open_source(source, "scenario", folder, tables=True)
-    stored = opened.root.get("scenario")
-    if isinstance(stored.value, dict) and opened.root.child("version"):
-        opened.root = without_lost_picture(stored)  # a run's summary.json
+    stored = None
+    if isinstance(opened.root.get("scenario").value, dict) and opened.root.child("version"):
+        stored, opened.root = opened.root, without_lost_picture(opened.root.get("scenario"))
     include_tiled(opened.root, opened.folder, [])  # Its faults count unless it is overridden.
     written = opened.root.clone()
     name = None if isinstance(source, Mapping) else os.fspath(source)
-    return _finish(
-        opened, changes, Origin(name, changes, written, opened.folder, notices_in(opened.problems))
+    origin = Origin(
+        name, changes, written, opened.folder, notices_in(opened.problems), stored=stored
     )
+    return _finish(opened, changes, origin)
 
 
 def restore(document: Mapping[str, Any], origin: Origin | None = None) -> Scenario:

@@ -6,17 +6,17 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
-from airsim.board import Board, Hex, Memo
-from airsim.cards import Card
-from airsim.combat.fight import CombatRules
-from airsim.commandline import command
-from airsim.errors import Notice, Problem
-from airsim.hexnames import HexNames
-from airsim.language import localized
+from airsim.base.errors import Notice, Problem
+from airsim.base.language import localized
+from airsim.reading.commandline import command_line
 from airsim.reading.nodes import Node
+from airsim.rules.board import Board, Hex, Memo
+from airsim.rules.cards import Card
+from airsim.rules.combat.fight import CombatRules
+from airsim.rules.hexnames import HexNames
 from airsim.scenario.houserules import HouseRules
 from airsim.scenario.limitsection import OrderLimits
-from airsim.scenario.mapspec import PictureSpec
+from airsim.scenario.map.spec import PictureSpec
 from airsim.scenario.objectives import ObjectiveSpec
 from airsim.scenario.plans import FlightPlan, SitePlan
 from airsim.scenario.spec import GameSpec, RulesSpec, SightingSpec, ViewSpec
@@ -79,12 +79,15 @@ class Origin:
     notices: tuple[Notice, ...] = ()  # from making `written` out of its files
     order_files: Mapping[str, str] = field(default_factory=dict)  # each with its side
     orders: Mapping[str, Node] = field(default_factory=dict)  # as changes, made before the others
+    stored: Node | None = None  # the run's summary.json or the saved game in which it lay
 
     def command(self, name: str, **arguments: Any) -> str:
         """A scenario that a program built has no file, so a name stands in."""
         changes = self.overrides if self.source else None
         orders = list(self.order_files) if self.source else None
-        return command(name, self.source or NO_FILE, orders=orders, overrides=changes, **arguments)
+        return command_line(
+            name, self.source or NO_FILE, orders=orders, overrides=changes, **arguments
+        )
 
 
 @dataclass(frozen=True, eq=False, repr=False)

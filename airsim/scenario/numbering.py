@@ -17,14 +17,20 @@ from airsim.scenario.spec import FlightSpec
 Numbering = Mapping[str, str]  # from an enemy flight's true id to the one that a side knows
 
 
-def numbering_for(scenario: Scenario, side: str, met: Iterable[str] = ()) -> Numbering:
-    """Of every enemy flight that the side knows of. It has `met` these since the start, in turn."""
-    numbering = {
-        id: seen.known_as or id for id, seen in scenario.sightings.items() if seen.side != side
-    }
-    named = named_by(scenario, side) & {
-        id for id, one in scenario.flights.items() if one.side != side
-    }
+def numbering_for(
+    scenario: Scenario, side: str, met: Iterable[str] = (), so_far: Numbering | None = None
+) -> Numbering:
+    """Of every enemy flight that the side knows of. It has `met` these since the start, in turn.
+
+    `so_far` is what an earlier call gave, which saves reading the side's orders again.
+    """
+    named: set[str] = set()
+    if so_far is None:
+        sightings = scenario.sightings.items()
+        so_far = {id: seen.known_as or id for id, seen in sightings if seen.side != side}
+        enemies = {id for id, one in scenario.flights.items() if one.side != side}
+        named = named_by(scenario, side) & enemies
+    numbering = dict(so_far)
     groups, taken = scenario.tree.get("groups").plain() or (), set(numbering.values())
     for id in [*sorted(named), *met]:
         if id not in numbering:
@@ -49,7 +55,7 @@ def named_by(scenario: Scenario, side: str) -> set[str]:
     entries = [
         (tree.get("flights", id), Record(FlightSpec))
         for id, plan in scenario.flights.items()
-        if plan.side == side and not plan.is_stranger
+        if plan.side == side and not plan.is_unknown_enemy
     ] + [
         (tree.get("objectives", id), Record(ObjectiveSpec))
         for id, objective in scenario.objectives.items()

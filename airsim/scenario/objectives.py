@@ -5,9 +5,10 @@ from typing import Annotated, ClassVar, Self
 
 from pydantic import model_validator
 
-from airsim import fields, limits
-from airsim.errors import InputError, Problem
-from airsim.language import tr
+from airsim.base import maxima
+from airsim.base.errors import InputError, Problem
+from airsim.base.language import tr
+from airsim.reading import fields
 from airsim.reading.nodes import Node
 from airsim.reading.tidy import validate
 from airsim.scenario.houserules import SpanSpec
@@ -69,10 +70,10 @@ class StandingSpec(fields.Spec):
 def read_objectives(
     section: Node, around: fields.Surroundings, problems: list[Problem]
 ) -> dict[str, ObjectiveSpec]:
-    if len(section.entries()) > limits.OBJECTIVES:
+    if len(section.entries()) > maxima.OBJECTIVES:
         raise InputError(
             section.problem(
-                tr("this is over the limit of {limit} objectives", limit=limits.OBJECTIVES)
+                tr("this is over the limit of {limit} objectives", limit=maxima.OBJECTIVES)
             )
         )
     specs = {

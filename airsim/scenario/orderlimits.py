@@ -6,13 +6,13 @@ Everything here works on the side's own view, so a refusal tells it nothing new.
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from airsim.board import Hex
-from airsim.errors import Problem
-from airsim.language import tr, tr_count
+from airsim.base.errors import Problem
+from airsim.base.language import tr, tr_count
 from airsim.orders import ORDERS
 from airsim.orders.base import HexOrder, Order
-from airsim.orders.prospects import Keys
+from airsim.orders.planning_context import Keys
 from airsim.reading.yamlfile import one_line
+from airsim.rules.board import Hex
 from airsim.scenario.limitsection import OrderLimits
 from airsim.scenario.model import Scenario
 from airsim.scenario.plans import FlightPlan, Mission

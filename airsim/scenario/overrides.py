@@ -4,11 +4,11 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from airsim import spelling
-from airsim.commandline import flag
-from airsim.errors import InputError, Problem, suggestion
-from airsim.fields import no_such
-from airsim.language import tr
+from airsim.base import spelling
+from airsim.base.errors import InputError, Problem, suggestion
+from airsim.base.language import tr
+from airsim.reading.commandline import flag
+from airsim.reading.fields import no_such
 from airsim.reading.nodes import Node, from_python
 from airsim.reading.shapes import Listed, Named, Record, Shape, record_at
 from airsim.reading.tidy import Tidier

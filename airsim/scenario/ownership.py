@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from airsim import spelling
+from airsim.base import spelling
 from airsim.scenario.loading import SHAPE
 from airsim.scenario.model import Scenario
 from airsim.scenario.objectives import ObjectiveSpec

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from airsim.board import Hex
-from airsim.cards import Card
-from airsim.combat.fight import Combatant
 from airsim.orders.base import Order
 from airsim.reading.nodes import Node
+from airsim.rules.board import Hex
+from airsim.rules.cards import Card
+from airsim.rules.combat.fight import Combatant
 from airsim.scenario.spec import FlightStateSpec, RecordSpec
 
 
@@ -74,7 +74,7 @@ class FlightPlan:
     russian: str | None = None
 
     @property
-    def is_stranger(self) -> bool:
+    def is_unknown_enemy(self) -> bool:
         """It is known only from a sighting or by its id, so it has no airfield and never flies."""
         return not self.airfield
 

@@ -8,14 +8,15 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from airsim import fields, spelling
-from airsim.board import Position
-from airsim.errors import InputError
-from airsim.language import tr
+from airsim.base import spelling
+from airsim.base.errors import InputError
+from airsim.base.language import tr
+from airsim.reading import fields
 from airsim.reading.nodes import Key, Node, from_python
 from airsim.reading.shapes import Listed, Named, Record, Shape, record_at
 from airsim.reading.tidy import RANDOM, is_random, validate
 from airsim.reading.values import Reads, Tagged, read_id
+from airsim.rules.board import Position
 from airsim.scenario.directory import SECTIONS, Directory
 from airsim.scenario.editing import Values, entries_at, shape_at, tree_of, value_at, with_value
 from airsim.scenario.houserules import WhenSpec

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 
-from airsim import spelling
-from airsim.errors import InputError, Problem
-from airsim.language import phrase, tr
+from airsim.base import spelling
+from airsim.base.errors import InputError, Problem
+from airsim.base.language import phrase, tr
 from airsim.orders import ORDERS
 from airsim.reading.nodes import Node, dotted
 from airsim.reading.records import RecordReader, column_keys, row_number_column
@@ -18,7 +18,7 @@ from airsim.reading.values import Reads
 from airsim.reading.yamlfile import duplicate
 from airsim.scenario.amendments import LINK, amend
 from airsim.scenario.headings import spellings
-from airsim.scenario.spec import CardSpec, CombatStateSpec, CrewSpec, FlightSpec
+from airsim.scenario.spec import AircrewSpec, CardSpec, CombatStateSpec, FlightSpec
 
 _LISTS = ("via", "avoid", "flight")
 # The key that a plain word stands for, in a column that can also hold a whole {...}.
@@ -92,7 +92,9 @@ def _orders() -> Layout:
 
 def _fighters() -> Layout:
     text = Reads(None, {})
-    shapes = Record(CrewSpec).keys | Record(CombatStateSpec).keys | {"side": text, "quarry": text}
+    shapes = (
+        Record(AircrewSpec).keys | Record(CombatStateSpec).keys | {"side": text, "quarry": text}
+    )
     places, ids, example = dict(_places(shapes)), ("id", "flight"), "id, side, aircraft"
     return _layout(phrase("flights"), _FLIGHT_SHEETS, places, ids, {("aircraft",)}, example)
 

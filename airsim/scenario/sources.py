@@ -10,9 +10,9 @@ from itertools import product
 from pathlib import Path
 from typing import Any
 
-from airsim import files, spelling
-from airsim.errors import InputError, Problem, suggestion
-from airsim.language import phrase, tr
+from airsim.base import files, spelling
+from airsim.base.errors import InputError, Problem, suggestion
+from airsim.base.language import phrase, tr
 from airsim.orders import ORDERS
 from airsim.reading import pasted
 from airsim.reading.nodes import Node, from_python

@@ -5,10 +5,10 @@ from typing import Annotated, ClassVar, Self
 
 from pydantic import Field, model_validator
 
-from airsim import cards, limits, spelling
-from airsim.combat.fight import COMMANDS, CombatRules
-from airsim.combat.rulesets import RULE_SETS
-from airsim.fields import (
+from airsim.base import maxima, spelling
+from airsim.base.language import tr
+from airsim.orders.base import DoctrineSpec
+from airsim.reading.fields import (
     AnOrder,
     AnyFlight,
     AnyHex,
@@ -34,11 +34,12 @@ from airsim.fields import (
     slashed,
     whole,
 )
-from airsim.language import tr
-from airsim.orders.base import DoctrineSpec
 from airsim.reading.values import Reads, read_id, scalar
+from airsim.rules import cards
+from airsim.rules.combat.fight import COMMANDS, CombatRules
+from airsim.rules.combat.rulesets import RULE_SETS
 from airsim.scenario.houserules import HouseRulesSpec
-from airsim.scenario.mapspec import MapSpec
+from airsim.scenario.map.spec import MapSpec
 from airsim.scenario.objectives import ObjectiveSpec, StandingSpec
 from airsim.scenario.vocabulary import CardName as CardName
 from airsim.scenario.vocabulary import Pilots
@@ -61,8 +62,8 @@ def _read_format(value: object) -> int:
 
 def _read_seed(value: object) -> int:
     text = scalar(value, tr("a seed"))
-    if not (text.isascii() and text.isdigit() and len(text) < 50 and int(text) <= limits.SEED):
-        raise ValueError(tr("a seed is a whole number from 0 to {limit}", limit=limits.SEED))
+    if not (text.isascii() and text.isdigit() and len(text) < 50 and int(text) <= maxima.SEED):
+        raise ValueError(tr("a seed is a whole number from 0 to {limit}", limit=maxima.SEED))
     return int(text)
 
 
@@ -71,8 +72,8 @@ Seed = Annotated[int, Reads(_read_seed, {"type": "integer"})]
 
 STANDARD = "standard"
 Format = Annotated[int, Reads(_read_format, {"enum": [FORMAT]})]
-Pool = Annotated[tuple[int, ...], slashed(0, limits.POOL)]
-Strength = Annotated[int, whole(0, limits.FLIGHT_SIZE)]
+Pool = Annotated[tuple[int, ...], slashed(0, maxima.POOL)]
+Strength = Annotated[int, whole(0, maxima.FLIGHT_SIZE)]
 SiteStrength = Annotated[int, whole(1, 10_000)]
 Roller = Annotated[str, mention("flight", "site")]
 D10Value = Annotated[float, number(0, 1000)]
@@ -86,7 +87,7 @@ class CombatRulesSpec(Spec):
     fortitude_dice: Annotated[int, whole(1, 3)] = 2
     stages_per_turn: Annotated[int, whole(1, 12)] = 4
     first_strike: Side | None = None
-    overkill: Annotated[int, whole(2, limits.POOL, or_none=True)] | None = None
+    overkill: Annotated[int, whole(2, maxima.POOL, or_none=True)] | None = None
 
     def options(self) -> CombatRules:
         options = {name: getattr(self, name) for name in CombatRulesSpec.model_fields}
@@ -94,7 +95,7 @@ class CombatRulesSpec(Spec):
 
 
 class RulesSpec(CombatRulesSpec):
-    contact_range: Annotated[int, whole(1, limits.MAP_SIDE)] = 1
+    contact_range: Annotated[int, whole(1, maxima.MAP_SIDE)] = 1
     contact: Annotated[str, keywords(("range", "routes"))] = "range"
     scramble: Annotated[str, keywords(("turn", "instant"))] = "turn"
     join: Annotated[str, keywords(("chain", "near"))] = "chain"
@@ -108,7 +109,7 @@ def _read_role_or_aircraft(value: object) -> str:
 
 
 _OrderType = Annotated[str, OrderType]
-_MostHexes = Annotated[int, whole(0, limits.MAP_SIDE, or_none=True)]
+_MostHexes = Annotated[int, whole(0, maxima.MAP_SIDE, or_none=True)]
 _RoleOrAircraft = Annotated[str, Reads(_read_role_or_aircraft, {"type": "string"})]
 
 
@@ -120,7 +121,7 @@ class LimitsSpec(Spec):
     preset: Annotated[str, keywords((STANDARD, "none"), {"нет": "none"})] = STANDARD
     radius: dict[_OrderType, _MostHexes] = Field(default_factory=dict)
     watch: _MostHexes | None = None
-    loads: Annotated[int, whole(1, limits.ORDERS, or_none=True)] | None = None
+    loads: Annotated[int, whole(1, maxima.ORDERS, or_none=True)] | None = None
     orders: dict[_RoleOrAircraft, tuple[_OrderType, ...]] = Field(default_factory=dict)
 
 
@@ -136,17 +137,17 @@ class CardSpec(Spec):
     base: CardName | None = None
     russian: Text | None = None
     role: Annotated[str, keywords(cards.ROLES)] | None = None
-    size: Annotated[int, whole(1, limits.FLIGHT_SIZE)] | None = None
-    speed: Annotated[tuple[int, ...], slashed(1, limits.POOL)] | None = None
+    size: Annotated[int, whole(1, maxima.FLIGHT_SIZE)] | None = None
+    speed: Annotated[tuple[int, ...], slashed(1, maxima.POOL)] | None = None
     maneuver: Pool | None = None
     firepower: Pool | None = None
     gunners: Pool | None = None
     accuracy: Annotated[tuple[int, ...], slashed(0, 6)] | None = None
     protection: Pool | None = None
-    cruise: Annotated[int, whole(1, limits.CRUISE)] | None = None
+    cruise: Annotated[int, whole(1, maxima.CRUISE)] | None = None
     endurance: Turn | None = None
     fortitude: Annotated[int, whole(0, 20)] | None = None
-    bombs: Annotated[int, whole(0, limits.POOL)] | None = None
+    bombs: Annotated[int, whole(0, maxima.POOL)] | None = None
     points: Points | None = None
     d10: D10Spec | None = None
 
@@ -164,8 +165,8 @@ class InstallationSpec(Spec):
 
 class AirfieldSpec(InstallationSpec):
     hex: OpenHex
-    turnaround: Annotated[int, whole(0, limits.TURNS)] = 1
-    capacity: Annotated[int, whole(0, limits.FLIGHTS, or_none=True)] | None = None
+    turnaround: Annotated[int, whole(0, maxima.TURNS)] = 1
+    capacity: Annotated[int, whole(0, maxima.FLIGHTS, or_none=True)] | None = None
     strength: SiteStrength = 6
 
 
@@ -183,18 +184,18 @@ class SiteSpec(InstallationSpec):
     hex: AnyHex
     strength: SiteStrength | None = None
     range: Distance = 2
-    firepower: Annotated[int, whole(0, limits.POOL)] = 4
+    firepower: Annotated[int, whole(0, maxima.POOL)] = 4
     accuracy: Annotated[int, whole(0, 6)] = 2
     route: tuple[OpenHex, ...] = ()
-    speed: Annotated[int, whole(1, limits.CRUISE)] = 1
+    speed: Annotated[int, whole(1, maxima.CRUISE)] = 1
     start: Turn = 1
     waypoints_passed: Count = 0
 
     @model_validator(mode="after")
     def _has_a_route_to_follow(self) -> Self:
-        if len(self.route) > limits.WAYPOINTS:
+        if len(self.route) > maxima.WAYPOINTS:
             raise ValueError(
-                tr("route is over the limit of {limit:,} waypoints", limit=limits.WAYPOINTS)
+                tr("route is over the limit of {limit:,} waypoints", limit=maxima.WAYPOINTS)
             )
         if self.waypoints_passed > len(self.route):
             raise ValueError(
@@ -227,7 +228,7 @@ class CombatStateSpec(Spec):
 
 
 class FlightStateSpec(CombatStateSpec):
-    ready: Annotated[int, whole(1, 3 * limits.TURNS)] | None = None
+    ready: Annotated[int, whole(1, 3 * maxima.TURNS)] | None = None
     hex: OpenHex | None = None
     turns_flown: Turn = 1
     leg: Count = 0
@@ -254,7 +255,7 @@ class RecordSpec(Spec):
     repeats: Count = 0
 
 
-class CrewSpec(Spec):
+class AircrewSpec(Spec):
     """What a flight has both in a scenario and in a fight file."""
 
     name: Text | None = None
@@ -265,13 +266,13 @@ class CrewSpec(Spec):
     doctrine: DoctrineSpec = DoctrineSpec.model_construct()
 
 
-class FlightSpec(CrewSpec):
+class FlightSpec(AircrewSpec):
     synonyms: ClassVar[Mapping[str, str]] = {"order": "orders"}
 
     airfield: Annotated[str, reference(("airfield",))]
     grounded: Flag = False
     present: Share = 1
-    count: Annotated[int, whole(1, limits.FLIGHTS)] = 1
+    count: Annotated[int, whole(1, maxima.FLIGHTS)] = 1
     orders: tuple[AnOrder, ...] = ()
     state: FlightStateSpec | None = None
     record: RecordSpec | None = None
@@ -328,8 +329,8 @@ class SightingSpec(Spec):
     aircraft: CardName | None = None
     strength: Strength | None = None
     hex: AnyHex | None = None
-    turn: Annotated[int, whole(1, limits.TURNS + 1)] | None = None
-    phase: Annotated[int, whole(1, limits.PHASES)] | None = None
+    turn: Annotated[int, whole(1, maxima.TURNS + 1)] | None = None
+    phase: Annotated[int, whole(1, maxima.PHASES)] | None = None
 
 
 class ViewSpec(Spec):
@@ -352,7 +353,7 @@ class Stamped(Spec):
 
 class HeadSpec(Stamped):
     turns: Turn = 12
-    first_turn: Annotated[int, whole(1, limits.TURNS + 1)] = 1
+    first_turn: Annotated[int, whole(1, maxima.TURNS + 1)] = 1
     rules: RulesSpec = RulesSpec.model_construct()
     aircraft: Anything = None
 

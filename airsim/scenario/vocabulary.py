@@ -2,10 +2,11 @@
 
 from typing import Annotated, Any
 
-from airsim import cards, spelling
-from airsim.combat.fight import PILOTS
-from airsim.language import tr
+from airsim.base import spelling
+from airsim.base.language import tr
 from airsim.reading.values import Reads, Spec, keywords, scalar
+from airsim.rules import cards
+from airsim.rules.combat.fight import PILOTS
 
 
 def _read_card_name(value: object) -> str:

@@ -6,15 +6,15 @@ from pathlib import Path
 from typing import Literal
 
 import airsim
-from airsim import language
-from airsim.errors import InputError
+from airsim.base import language
+from airsim.base.errors import InputError
 from airsim.scenario import sources
 from airsim.scenario.editing import Document
 from airsim.webapp import games, inspection, library, links, uploads
 from airsim.webapp.drafts import Draft, remembered_language
 from airsim.webapp.editor import Answer
 from airsim.webapp.studies import StudyActions
-from airsim.webapp.workers import Errand, StoppedError
+from airsim.webapp.workers import Call, StoppedError
 
 
 class Actions(StudyActions):
@@ -36,7 +36,9 @@ class Actions(StudyActions):
             arguments: Answer = {"source": source, "look": look}
             arguments["pinned"] = pinned and inspection.as_source(Document(pinned, draft.path))
         try:
-            return dict(self._thinker.make(Errand("chances", arguments)), revision=draft.revision)
+            return dict(
+                self._preview_worker.make(Call("chances", arguments)), revision=draft.revision
+            )
         except StoppedError:
             return {"revision": None}
 

@@ -5,9 +5,9 @@ from typing import Any
 
 from pydantic import BaseModel, Field
 
-from airsim import limits
-from airsim.errors import InputError
-from airsim.language import tr
+from airsim.base import maxima
+from airsim.base.errors import InputError
+from airsim.base.language import tr
 from airsim.scenario import editing, references
 from airsim.scenario.directory import Directory, grid_of, read_grid
 from airsim.scenario.editing import Document, Values
@@ -23,7 +23,7 @@ class Change(BaseModel):
     to something beside a sheet's link, which is removed so that the sheet holds again.
     """
 
-    keys: list[str | int] = Field(min_length=1, max_length=limits.NESTING)
+    keys: list[str | int] = Field(min_length=1, max_length=maxima.NESTING)
     value: Any = None
     typed: str | None = None
     name: str | None = None

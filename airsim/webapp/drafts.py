@@ -16,9 +16,9 @@ from typing import Any
 
 from filelock import FileLock
 
-from airsim import files, limits
-from airsim.errors import InputError, Notice, Problem
-from airsim.language import tr
+from airsim.base import files, maxima
+from airsim.base.errors import InputError, Notice, Problem
+from airsim.base.language import tr
 from airsim.reading.spans import usual_line_end
 from airsim.reading.text import FileText, file_text, read_bytes
 from airsim.version import FORMAT
@@ -196,8 +196,8 @@ class Draft:
         data = self._read(self._step).bytes_of(text)
         if file_text(data, self.path).text != text:  # It would pass for another code page.
             data = text.encode("utf-8-sig", "replace")
-        if len(data) > limits.FILE_BYTES:
-            raise too_large(self.name, limits.FILE_BYTES)
+        if len(data) > maxima.FILE_BYTES:
+            raise too_large(self.name, maxima.FILE_BYTES)
         return data
 
     def _conflict(self) -> str | None:

@@ -12,9 +12,9 @@ from typing import Annotated, Any, Literal
 from pydantic import Field
 
 import airsim
-from airsim import files
-from airsim.errors import InputError
-from airsim.language import tr
+from airsim.base import files
+from airsim.base.errors import InputError
+from airsim.base.language import tr
 from airsim.reading.text import read_text
 from airsim.reading.yamlfile import dump_yaml
 from airsim.scenario.editing import Document
@@ -22,7 +22,7 @@ from airsim.webapp import drafts, inspection, library, links, problems
 from airsim.webapp.changes import Change, apply
 from airsim.webapp.drafts import Draft, StaleError
 from airsim.webapp.folder import Folder
-from airsim.webapp.workers import Jobs, Thinker
+from airsim.webapp.workers import Jobs, PreviewWorker
 
 Answer = dict[str, Any]
 _EMPTY_BOARD = {"turns": 12, "map": {"columns": 16, "rows": 11}}
@@ -30,8 +30,8 @@ _BIN = "removed"
 
 
 class EditorActions:
-    def __init__(self, folder: Folder, thinker: Thinker, jobs: Jobs) -> None:
-        self._folder, self._thinker, self._jobs = folder, thinker, jobs
+    def __init__(self, folder: Folder, preview_worker: PreviewWorker, jobs: Jobs) -> None:
+        self._folder, self._preview_worker, self._jobs = folder, preview_worker, jobs
         self._lock = threading.RLock()
 
     def create(self, example: str | None = None) -> Answer:
@@ -53,7 +53,7 @@ class EditorActions:
 
     def edit(self, file: str, revision: int, changes: list[Change], board: str = "") -> Answer:
         with self._draft(file, revision) as draft:
-            self._thinker.stop()
+            self._preview_worker.stop()
             done = apply(Document(draft.text, draft.path), changes, draft.grid, draft.spare_side)
             draft.change(done.document.text, done.grid, done.spare_side)
             return self._shown(draft, board, done.document) | {"removed": done.removed}

@@ -9,9 +9,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from urllib.parse import quote, unquote
 
-from airsim import files
-from airsim.errors import InputError, Problem
-from airsim.language import tr
+from airsim.base import files
+from airsim.base.errors import InputError, Problem
+from airsim.base.language import tr
 
 OUTPUT = "output"
 INBOX = "inbox"  # for players' orders

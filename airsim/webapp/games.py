@@ -6,11 +6,11 @@ from pathlib import Path
 from typing import Any
 
 import airsim
-from airsim import files, spelling
-from airsim.errors import InputError, Problem, suggestion
-from airsim.language import tr
-from airsim.output.gamefolder import GameFolder, is_game
-from airsim.report import scenery
+from airsim.base import files, spelling
+from airsim.base.errors import InputError, Problem, suggestion
+from airsim.base.language import tr
+from airsim.features.umpire.gamefolder import GameFolder, is_game
+from airsim.present import scenery
 from airsim.scenario import sources
 from airsim.scenario.formats.campaign import load_campaign
 from airsim.webapp import library, typed

@@ -6,18 +6,20 @@ from dataclasses import dataclass
 from typing import Any
 
 import airsim
-from airsim import cards, fields, files
-from airsim.errors import InputError, Notice, Problem
-from airsim.hexnames import HexNames
+from airsim.base import files
+from airsim.base.errors import InputError, Notice, Problem
+from airsim.present import drafting, listings, scenery, words
+from airsim.reading import fields
 from airsim.reading.nodes import Key
 from airsim.reading.tidy import validate
 from airsim.reading.values import Reads
-from airsim.report import drafting, listings, scenery, words
+from airsim.rules import cards
+from airsim.rules.hexnames import HexNames
 from airsim.scenario import amendments, editing
 from airsim.scenario.directory import GRID_KEYS, Directory, grid_of, read_grid, with_grid
 from airsim.scenario.editing import Document, Values, value_at
+from airsim.scenario.map.printed import LabelsSpec
 from airsim.scenario.model import Scenario
-from airsim.scenario.printed import LabelsSpec
 from airsim.webapp.problems import keys_at
 
 USUAL_SIDES = ("soviet", "german")

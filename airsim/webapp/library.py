@@ -13,13 +13,13 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from airsim import files, language
-from airsim.errors import InputError, Problem
-from airsim.language import localized, tr
-from airsim.output.gamefolder import GameFolder, is_game
+from airsim.base import files, language
+from airsim.base.errors import InputError, Problem
+from airsim.base.language import localized, tr
+from airsim.features.umpire.gamefolder import GameFolder, is_game
+from airsim.game.report import verdict
+from airsim.present import scenery
 from airsim.reading.yamlfile import read_yaml
-from airsim.report import scenery
-from airsim.report.runs import verdict
 from airsim.scenario import kinds, sources
 from airsim.webapp.folder import INBOX, PLAYED_PLANS, Folder
 

@@ -13,8 +13,8 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 
-from airsim import files, spelling
-from airsim.errors import InputError
+from airsim.base import files, spelling
+from airsim.base.errors import InputError
 from airsim.reading.nodes import Node, dotted
 from airsim.reading.rewriting import Rewriter
 from airsim.reading.tables import split_sheet_name

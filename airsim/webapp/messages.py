@@ -2,9 +2,9 @@
 
 import re
 
-from airsim.commandline import flag
-from airsim.errors import Problem
-from airsim.language import phrase, tr
+from airsim.base.errors import Problem
+from airsim.base.language import phrase, tr
+from airsim.reading.commandline import flag
 from airsim.webapp.folder import PLAYED_PLANS, Folder
 
 # The field or button that stands for each argument.

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from typing import Any
 
-from airsim.errors import InputError
+from airsim.base.errors import InputError
+from airsim.present import words
 from airsim.reading.nodes import Node, from_python
-from airsim.report import words
 from airsim.scenario import editing, references
 from airsim.scenario.directory import Directory
 from airsim.scenario.editing import Values

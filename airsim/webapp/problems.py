@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from airsim import language
-from airsim.errors import Notice, Problem
-from airsim.language import tr
+from airsim.base import language
+from airsim.base.errors import Notice, Problem
+from airsim.base.language import tr
+from airsim.present import forms
 from airsim.reading.nodes import Key
 from airsim.reading.shapes import Record
-from airsim.report import forms
 from airsim.scenario.editing import Document, Values, shape_at
 from airsim.webapp.folder import Folder
 

@@ -17,18 +17,19 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import HTMLResponse, PlainTextResponse, Response
 from starlette.types import Receive, Scope, Send
 
-from airsim import files, language, limits
-from airsim.errors import InputError
-from airsim.language import tr
-from airsim.report import forms, pages, palette, scripts, words
+from airsim.base import files, language, maxima
+from airsim.base.errors import InputError
+from airsim.base.language import tr
+from airsim.base.spelling import RUSSIAN_TERRAIN
+from airsim.present import forms, pages, palette, scripts, words
 from airsim.scenario.houserules import built_in_kinds
 from airsim.scenario.sources import shipped_folder
-from airsim.spelling import RUSSIAN_TERRAIN
 from airsim.webapp import uploads
 from airsim.webapp.actions import Actions
 from airsim.webapp.drafts import StaleError, remembered_language
 from airsim.webapp.folder import Folder, too_large
 from airsim.webapp.messages import worded
+from airsim.webapp.studies import job_entries
 from airsim.webapp.workers import expected, problems_of
 
 WEB = Path(__file__).parent / "web"
@@ -116,7 +117,7 @@ class Server:
                 sent, parent = await _uploads(request), request.query_params.get("into", "")
                 return lambda: _json({"files": uploads.take(self.folder, sent, parent)})
             case "POST", "do" if name in self._calls:
-                body = await _body(request, name, 2 * limits.FILE_BYTES)
+                body = await _body(request, name, 2 * maxima.FILE_BYTES)
                 arguments = _arguments(json.loads(body.decode("utf-8", "replace")))
                 return lambda: _json(self._calls[name](**arguments))
         return partial(self._errors, InputError(tr("the app has no such address")), 404)
@@ -139,6 +140,7 @@ class Server:
             "token": self.token,
             "words": scripts.translations(script),
             "form": forms.scenario_form(),
+            "jobs": job_entries(),
             "orderForms": forms.order_forms(),
             "weatherKinds": [(kind, words.modifier(kind)) for kind in built_in_kinds()],
             "terrainKinds": [

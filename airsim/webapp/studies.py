@@ -1,15 +1,16 @@
 """The requests that start a job, follow it, and use what it has found."""
 
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 from pydantic import Field
 
 import airsim
-from airsim import files
-from airsim.api.arguments import seed_of
-from airsim.errors import InputError
-from airsim.language import tr
+from airsim.base import files
+from airsim.base.errors import InputError
+from airsim.base.language import tr
+from airsim.commands import declaration
+from airsim.commands.arguments import seed_of
 from airsim.reading.yamlfile import dump_yaml
 from airsim.scenario import loading
 from airsim.scenario.editing import Document
@@ -18,32 +19,33 @@ from airsim.webapp.changes import Change
 from airsim.webapp.editor import Answer, EditorActions
 from airsim.webapp.folder import PLAYED_PLANS
 from airsim.webapp.messages import worded
-from airsim.webapp.workers import Errand, Job
+from airsim.webapp.workers import Call, Job
 
-JobKind = Literal[
-    "run", "odds", "batch", "sweep", "interactions", "plan", "review", "sensitivity", "resume"
-]
 _MOST_CANDIDATES = 8
 
 
 class StudyActions(EditorActions):
-    def start(self, kind: JobKind, title: str, file: str, options: dict[str, Any]) -> Answer:
+    def start(self, kind: str, title: str, file: str, options: dict[str, Any]) -> Answer:
         """`file` is a plan, or a result's folder. What is already under way is not begun again."""
         path = self._folder.inside(file)
         source = path if path.is_dir() else self._as_on_screen(file)
-        arguments: Answer = options | {"source": source.relative_to(self._folder.path).as_posix()}
-        if "runs" in options:
-            arguments["runs"] = typed.runs(options["runs"])
-        if "seed" in options:
-            arguments["seed"] = typed.seed(options["seed"])
+        command = declaration.find(kind)
+        if kind != "resume" and (command is None or command.job is None):
+            raise InputError(tr("the app cannot read this request"))
+        arguments: dict[str, Any] = options | {
+            "kind": kind,
+            "source": source.relative_to(self._folder.path).as_posix(),
+        }
+        for name, option in (declaration.options_of(command.function) if command else {}).items():
+            if option.typed is int and name in options:
+                arguments[name] = typed.number(name, option, options[name])
         with self._lock:
             for job in self._jobs.all:
-                same = job.errand.name == kind and arguments.items() <= job.errand.arguments.items()
-                if same and job.state == "running":
+                if arguments.items() <= job.call.arguments.items() and job.state == "running":
                     return self._entry(job)
-            if kind in ("batch", "sweep"):  # Its folder is known by its seed while it runs.
+            if command and command.is_resumable:  # Its folder is known by its seed while it runs.
                 arguments["seed"] = seed_of(arguments.get("seed"))
-            job = self._jobs.start(title, file, Errand(kind, arguments), self._note_plan)
+            job = self._jobs.start(title, file, Call("job", arguments), self._note_plan)
             for earlier in self._jobs.all[:-1]:
                 earlier.dismissed |= earlier.state in ("cancelled", "failed")
             return self._entry(job)
@@ -111,7 +113,7 @@ class StudyActions(EditorActions):
     def _is_playing(self, unfinished: library.Entry) -> bool:
         return any(
             job.file == unfinished["file"]
-            or str(job.errand.arguments.get("seed", "")) == unfinished.get("seed")
+            or str(job.call.arguments.get("seed", "")) == unfinished.get("seed")
             for job in self._jobs.all
             if job.is_busy
         )
@@ -127,3 +129,23 @@ class StudyActions(EditorActions):
             "errors": [worded(one, self._folder) for one in job.problems],
             "shares": [one["share"] for one in job.offers],
         }
+
+
+def job_entries() -> list[Answer]:
+    """For the Play tab. The page makes a form of `fields` for a job that it has none for."""
+    entries = []
+    for kind, command in declaration.every_command().items():
+        if (job := command.job) is not None:
+            options = declaration.options_of(command.function)
+            fields = [
+                {
+                    "key": name,
+                    "label": tr(options[name].label) or name,
+                    "isNumber": options[name].typed is int,
+                }
+                for name in job.asks
+            ]
+            entries.append(
+                {"kind": kind, "title": tr(job.title), "about": tr(job.about), "fields": fields}
+            )
+    return entries

@@ -1,19 +1,21 @@
 """What the app's workers do. A job gives the page that it has written, and any orders to offer."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
 import airsim
-import airsim.api.batches  # before the first call, which should not wait for it
-from airsim.api.arguments import Progress
-from airsim.files import Under
-from airsim.output.result import Result
-from airsim.report import words
+from airsim.base.errors import InputError
+from airsim.base.files import Under
+from airsim.base.language import tr
+from airsim.commands import declaration
+from airsim.commands.arguments import Progress
+from airsim.present import words
+from airsim.present.result import Result
+from airsim.runner.intervals import Estimate
 from airsim.scenario.sources import Source
-from airsim.scenario.spec import CombatRulesSpec, CrewSpec
-from airsim.study.intervals import Estimate
+from airsim.scenario.spec import AircrewSpec, CombatRulesSpec
 from airsim.webapp import typed
 from airsim.webapp.folder import OUTPUT
 
@@ -73,15 +75,22 @@ def surely_moved(gains: Mapping[str, Estimate]) -> set[str]:
     }
 
 
-def _page(result: Result, name: str = "report.html") -> Done:
+def _page(result: Result, name: str | None = None) -> Done:
     assert result.folder is not None
-    return {"page": (result.folder / name).as_posix()}
+    return {"page": (result.folder / (name or "report.html")).as_posix()}
 
 
-def run(
-    source: Source, progress: Progress, seed: int | None = None, side: str | None = None
-) -> Done:
-    return _page(airsim.run(source, seed=seed, side=side, out=_OUT, plots=None), "replay.html")
+def job(kind: str, source: Source, progress: Progress, **options: Any) -> Done:
+    """A declared command, with those of its arguments that its form may set."""
+    if kind in _ADAPTED:
+        return _ADAPTED[kind](source, progress, **options)
+    command = declaration.find(kind)
+    if command is None or command.job is None or options.keys() - {*command.job.asks}:
+        raise InputError(tr("the app cannot read this request"))
+    arguments = {name: value for name, value in options.items() if value not in (None, "", [])}
+    if "progress" in declaration.options_of(command.function):
+        arguments["progress"] = progress
+    return _page(command.function(source, out=_OUT, **command.job.fixed, **arguments), command.page)
 
 
 def odds(source: Source, progress: Progress, flights: list[str]) -> Done:
@@ -90,16 +99,12 @@ def odds(source: Source, progress: Progress, flights: list[str]) -> Done:
     whole, fighters = scenario.to_dict(), {}
     for id in filter(scenario.flights.__contains__, flights):
         entry = whole["flights"][id]
-        fighters[id] = {key: entry[key] for key in CrewSpec.model_fields if key in entry}
+        fighters[id] = {key: entry[key] for key in AircrewSpec.model_fields if key in entry}
         fighters[id]["side"] = scenario.flights[id].side
     fight: dict[str, Any] = {key: whole[key] for key in ("aircraft", "modifiers") if key in whole}
     fight["rules"] = {key: whole["rules"].get(key) for key in CombatRulesSpec.model_fields}
     name = ", ".join(words.piece(scenario.flights[id]) for id in fighters)
     return _page(airsim.odds(fight | {"name": name, "flights": fighters}, out=_OUT))
-
-
-def batch(source: Source, progress: Progress, runs: int = 1000, seed: int | None = None) -> Done:
-    return _page(airsim.batch(source, runs=runs, seed=seed, out=_OUT, progress=progress))
 
 
 def sweep(
@@ -114,17 +119,6 @@ def sweep(
     vary = {path: typed.values(scenario, path, values)}
     options: dict[str, Any] = {"runs": runs, "seed": seed, "out": _OUT, "progress": progress}
     return _page(airsim.sweep(scenario, vary=vary, **options))
-
-
-def interactions(
-    source: Source,
-    progress: Progress,
-    flights: list[str] | None = None,
-    runs: int = 1000,
-    seed: int | None = None,
-) -> Done:
-    options: dict[str, Any] = {"runs": runs, "seed": seed, "out": _OUT, "progress": progress}
-    return _page(airsim.interactions(source, flights=flights or None, **options))
 
 
 def plan(
@@ -148,13 +142,15 @@ def plan(
     return _page(found) | {"offers": offers, "searched": searched}
 
 
-def review(source: Source, progress: Progress, side: str, seed: int | None = None) -> Done:
-    return _page(airsim.review(source, side=side, seed=seed, out=_OUT, progress=progress))
-
-
-def sensitivity(source: Source, progress: Progress, runs: int = 1000) -> Done:
-    return _page(airsim.sensitivity(source, runs=runs, out=_OUT, progress=progress))
-
-
 def resume(source: str, progress: Progress) -> Done:
     return _page(airsim.resume(source, progress=progress))
+
+
+# The jobs whose forms hold something else than their command's arguments.
+_ADAPTED: dict[str, Callable[..., Done]] = {
+    "odds": odds,
+    "sweep": sweep,
+    "plan": plan,
+    "resume": resume,
+}
+declaration.every_command()  # Their imports come before the first call, which should not wait.

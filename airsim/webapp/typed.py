@@ -5,29 +5,28 @@ from collections.abc import Iterable
 from typing import Any
 
 import airsim
-from airsim import limits
-from airsim.errors import InputError, Problem
-from airsim.language import tr
+from airsim.base import maxima
+from airsim.base.errors import InputError, Problem
+from airsim.base.language import tr
+from airsim.commands.declaration import Option
 from airsim.reading.settings import parse_value, split_commas
 from airsim.reading.values import read_whole
+from airsim.runner.variants import listed_values
 from airsim.scenario.model import Scenario
-from airsim.study.variants import listed_values
 
 _MOST_VALUES_CHECKED = 50
 
 
-def runs(text: str | int) -> int:
-    return _whole(tr("runs"), text, 1, limits.RUNS)
-
-
-def seed(text: str | int | None) -> int | None:
+def number(name: str, option: Option, text: str | int | None) -> int | None:
+    """A command's argument that is a whole number. An empty field leaves it to the command."""
     if text is None or not str(text).strip():
         return None
-    return _whole(tr("Seed of the dice"), text, 0, limits.SEED)
+    low, high = (1, maxima.RUNS) if name == "runs" else (0, maxima.SEED)
+    return _whole(tr(option.label) or name, text, low, high)
 
 
 def days(text: str | int) -> int:
-    return _whole(tr("days"), text, 1, limits.PHASES)
+    return _whole(tr("days"), text, 1, maxima.PHASES)
 
 
 def _whole(label: str, text: str | int, low: int, high: int) -> int:

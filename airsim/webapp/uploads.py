@@ -7,9 +7,9 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from airsim import files, limits
-from airsim.errors import InputError, Problem
-from airsim.language import tr
+from airsim.base import files, maxima
+from airsim.base.errors import InputError, Problem
+from airsim.base.language import tr
 from airsim.reading.tables import SHEET_SUFFIXES
 from airsim.reading.text import FileText, file_text
 from airsim.scenario import sources
@@ -17,7 +17,7 @@ from airsim.webapp import links
 from airsim.webapp.folder import Folder, too_large
 
 PICTURES = {".png": "image/png", ".jpg": "image/jpeg", ".jpeg": "image/jpeg"}
-MOST_BYTES_AT_ONCE = 2 * limits.PICTURE_BYTES
+MOST_BYTES_AT_ONCE = 2 * maxima.PICTURE_BYTES
 _SUFFIXES = (
     *sources.SUFFIXES, *PICTURES, *SHEET_SUFFIXES, ".txt", *links.TILED_MAPS, ".tsx", ".tsj",
 )  # fmt: skip
@@ -44,7 +44,7 @@ def check(name: str, size: int) -> None:
     if suffix not in _SUFFIXES:
         message = tr("the app takes only these kinds of file: {kinds}", kinds=" ".join(_SUFFIXES))
         raise InputError(Problem(message, name))
-    if size > (most := limits.PICTURE_BYTES if suffix in PICTURES else limits.FILE_BYTES):
+    if size > (most := maxima.PICTURE_BYTES if suffix in PICTURES else maxima.FILE_BYTES):
         raise too_large(name, most)
 
 

@@ -15,16 +15,16 @@ from typing import Any
 import loky.backend
 import psutil
 
-from airsim import files, language, registry
-from airsim.errors import InputError, Problem, WorkError
-from airsim.language import tr
+from airsim.base import files, language, registry
+from airsim.base.errors import InputError, Problem, WorkError
+from airsim.base.language import tr
 from airsim.scenario.sources import shipped_folder
 
 _STOP = "stop"
 _SECONDS_TO_STOP = 2
 _MOST_JOBS = 4
 # An edit comes first, then the chances of the plan, and then a job.
-_THINKER_NICENESS, _JOB_NICENESS = 6, 19
+_PREVIEW_NICENESS, _JOB_NICENESS = 6, 19
 
 
 class StoppedError(Exception):
@@ -32,7 +32,7 @@ class StoppedError(Exception):
 
 
 @dataclass(frozen=True)
-class Errand:
+class Call:
     """Of a function in `tasks`, which also gets `progress`."""
 
     name: str
@@ -57,7 +57,7 @@ class Worker:
     def is_alive(self) -> bool:
         return bool(self._process.is_alive())
 
-    def make(self, call: Errand, progress: Callable[[int, int], None] = lambda *_: None) -> Any:
+    def make(self, call: Call, progress: Callable[[int, int], None] = lambda *_: None) -> Any:
         try:
             self._send(call)
             while isinstance(answer := self._pipe.recv(), tuple):
@@ -130,7 +130,7 @@ def problems_of(error: Exception) -> tuple[Problem, ...]:
     return error.errors if isinstance(error, InputError) else (Problem(str(error)),)
 
 
-class Thinker:
+class PreviewWorker:
     """Works out the chances of whichever plan was asked about last."""
 
     def __init__(self, folder: Path) -> None:
@@ -138,7 +138,7 @@ class Thinker:
         self._tickets, self._latest, self._busy = itertools.count(), 0, threading.Lock()
         self._replacing, self._has_ended = threading.Lock(), False
 
-    def make(self, call: Errand) -> Any:
+    def make(self, call: Call) -> Any:
         ticket = self._latest = next(self._tickets)
         self._worker.stop()
         with self._busy:
@@ -149,7 +149,7 @@ class Thinker:
                     raise StoppedError
                 if not self._worker.is_alive():
                     self._worker = Worker(self._folder)
-            self._worker.give_way(_THINKER_NICENESS)
+            self._worker.give_way(_PREVIEW_NICENESS)
             return self._worker.make(call)
 
     def stop(self) -> None:
@@ -166,7 +166,7 @@ class Job:
     id: int
     title: str
     file: str  # that it is about
-    errand: Errand
+    call: Call
     state: str = "running"  # then stopping, and done, cancelled or failed
     done: int = 0
     total: int = 0
@@ -191,7 +191,7 @@ class Jobs:
         self._lock, self._has_ended = threading.Lock(), False
         self.all: list[Job] = []
 
-    def start(self, title: str, file: str, call: Errand, when_done: Callable[[Job], None]) -> Job:
+    def start(self, title: str, file: str, call: Call, when_done: Callable[[Job], None]) -> Job:
         with self._lock:
             if self._has_ended:
                 raise StoppedError
@@ -206,8 +206,8 @@ class Jobs:
         worker = self._working[job.id]
         worker.give_way(_JOB_NICENESS)
         try:
-            with language.speaking(job.errand.lang):
-                done = worker.make(job.errand, lambda *n: vars(job).update(done=n[0], total=n[1]))
+            with language.speaking(job.call.lang):
+                done = worker.make(job.call, lambda *n: vars(job).update(done=n[0], total=n[1]))
             vars(job).update(done)
             when_done(job)
             ending = "done"

@@ -8,9 +8,10 @@ from typing import Annotated, Any, ClassVar
 
 from pydantic import Field
 
-from airsim import fields, limits
-from airsim.errors import InputError, Notice, Problem, suggestion
-from airsim.language import localized, phrase, tr
+from airsim.base import maxima
+from airsim.base.errors import InputError, Notice, Problem, suggestion
+from airsim.base.language import localized, phrase, tr
+from airsim.reading import fields
 from airsim.reading.nodes import Node, notices_in, refuse
 from airsim.reading.shapes import Record
 from airsim.reading.tidy import validate
@@ -59,7 +60,7 @@ class RosterSiteSpec(fields.Spec):
 class RosterSpec(Stamped):
     seed: Seed | None = None
     run: fields.Count = 0
-    next_phase: Annotated[int, fields.whole(1, limits.PHASES + 1)] = 1
+    next_phase: Annotated[int, fields.whole(1, maxima.PHASES + 1)] = 1
     score: dict[fields.Id, Annotated[float, fields.number(-1e15, 1e15)]] = Field(
         default_factory=dict
     )
@@ -173,10 +174,10 @@ def load_campaign(
     opened = open_source(source, "campaign")
     root, problems = opened.tidied(Record(CampaignSpec)), opened.problems
     spec = validate(CampaignSpec, root, problems)
-    if spec is not None and not 1 <= len(spec.phases) <= limits.PHASES:
+    if spec is not None and not 1 <= len(spec.phases) <= maxima.PHASES:
         problems.append(
             root.get("phases").problem(
-                tr("a campaign has 1 to {limit} phases", limit=limits.PHASES)
+                tr("a campaign has 1 to {limit} phases", limit=maxima.PHASES)
             )
         )
     refuse(problems)
@@ -286,8 +287,8 @@ def _overruled(campaign: Campaign, number: int, node: Node) -> Iterator[Notice]:
 
 def _phase_faults(campaign: Campaign, number: int, node: Node) -> Iterator[Problem]:
     scenario, at = campaign.phases[number].scenario, node.get("scenario")
-    yield from _strangers(node.get("replacements"), campaign.flights, _NO_FLIGHT)
-    yield from _strangers(node.get("repairs"), campaign.sites, _NO_SITE)
+    yield from _unknown_ids(node.get("replacements"), campaign.flights, _NO_FLIGHT)
+    yield from _unknown_ids(node.get("repairs"), campaign.sites, _NO_SITE)
     if len(campaign.sides) > 2 and not set(scenario.sides) <= set(
         campaign.phases[0].scenario.sides
     ):
@@ -312,7 +313,7 @@ def _phase_faults(campaign: Campaign, number: int, node: Node) -> Iterator[Probl
             )
 
 
-def _strangers(node: Node, known: Mapping[str, object], wording: str) -> Iterator[Problem]:
+def _unknown_ids(node: Node, known: Mapping[str, object], wording: str) -> Iterator[Problem]:
     for id, entry in node.entries().items():
         if id not in known:
             yield entry.problem(tr(wording, id=id, advice=suggestion(id, known)))
@@ -326,8 +327,8 @@ def load_roster(source: Source, campaign: Campaign, *, may_be_over: bool = False
     opened = open_source(source, "roster")
     root, problems = opened.tidied(Record(RosterSpec)), opened.problems
     spec = validate(RosterSpec, root, problems)
-    problems += _strangers(root.get("flights"), campaign.flights, _NO_FLIGHT)
-    problems += _strangers(root.get("sites"), campaign.sites, _NO_SITE)
+    problems += _unknown_ids(root.get("flights"), campaign.flights, _NO_FLIGHT)
+    problems += _unknown_ids(root.get("sites"), campaign.sites, _NO_SITE)
     for key in ("score", "lost"):
         for side, node in root.get(key).entries().items():
             problems += consistency.known_side(side, node, campaign.sides)

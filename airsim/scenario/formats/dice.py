@@ -1,17 +1,20 @@
 """Dice files: what was rolled and chosen at the table."""
 
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Annotated, Any, Self
 
 from pydantic import Field, model_validator
 
-from airsim import fields, limits
-from airsim.combat.fight import COMMANDS
-from airsim.errors import Notice, Problem, suggestion
-from airsim.language import tr
+from airsim.base import maxima
+from airsim.base.errors import Notice, Problem, suggestion
+from airsim.base.language import tr
+from airsim.reading import fields
 from airsim.reading.nodes import Node, notices_in, refuse
 from airsim.reading.shapes import Record
 from airsim.reading.tidy import validate
+from airsim.reading.yamlfile import one_line
+from airsim.rules.combat.fight import COMMANDS
 from airsim.scenario.model import Scenario
 from airsim.scenario.sources import Source, open_source
 from airsim.scenario.spec import Seed, Stamped
@@ -19,7 +22,7 @@ from airsim.version import FORMAT
 
 Stream = tuple[str, str]  # owner, and kind of roll
 FORTITUDE_RESULTS = ("fail", "pass")
-Successes = tuple[Annotated[int, fields.whole(0, limits.POOL * limits.FLIGHT_SIZE)], ...]
+Successes = tuple[Annotated[int, fields.whole(0, maxima.POOL * maxima.FLIGHT_SIZE)], ...]
 Verdict = Annotated[str, fields.keywords(FORTITUDE_RESULTS, {"passed": "pass", "failed": "fail"})]
 
 
@@ -34,7 +37,7 @@ class RollsSpec(fields.Spec):
     fortitude: tuple[Verdict, ...] = ()
     contest: tuple[Annotated[int, fields.whole(1, 10)], ...] = ()
     shot: tuple[Annotated[int, fields.whole(0, 99)], ...] = ()
-    pick: tuple[Annotated[int, fields.whole(1, limits.FLIGHTS)], ...] = ()
+    pick: tuple[Annotated[int, fields.whole(1, maxima.FLIGHTS)], ...] = ()
 
 
 class ChoiceSpec(fields.Spec):
@@ -89,6 +92,24 @@ class Script:
         parts = {"seed": self.seed, "run": self.run, "rolls": rolls, "choices": choices or None}
         return {"format": FORMAT} | {key: part for key, part in parts.items() if part is not None}
 
+    def as_yaml(self) -> str:
+        """The referee writes it after every answer, which `dump_yaml` would make slow."""
+        document = self.to_dict()
+        lines = [f"{key}: {document[key]}" for key in ("format", "seed", "run") if key in document]
+        for section in filter(document.get, ("rolls", "choices")):
+            lines.append(f"{section}:")
+            for id, own in document[section].items():
+                lines.append(f"  {_spelled(id)}:")
+                if section == "rolls":
+                    lines += [f"    {kind}: [{', '.join(map(str, own[kind]))}]" for kind in own]
+                else:
+                    pairs = [[f"{k}: {_spelled(v)}" for k, v in one.items()] for one in own]
+                    lines += [f"  - {{{', '.join(one)}}}" for one in pairs]
+        return "\n".join(lines) + "\n"
+
+
+_spelled = lru_cache(4096)(one_line)
+
 
 def load_dice(source: Source, scenario: Scenario) -> Script:
     opened = open_source(source, "dice")
@@ -98,11 +119,11 @@ def load_dice(source: Source, scenario: Scenario) -> Script:
     for section, known in (("rolls", [*scenario.flights, *flak]), ("choices", scenario.flights)):
         for id, node in root.get(section).entries().items():
             if id not in known:
-                problems.append(_stranger(id, node, list(known)))
+                problems.append(_unknown_id(id, node, list(known)))
             for entry in node.items():
                 target = entry.get("target")
                 if isinstance(target.value, str) and target.value not in scenario.flights:
-                    problems.append(_stranger(target.value, target, list(scenario.flights)))
+                    problems.append(_unknown_id(target.value, target, list(scenario.flights)))
     refuse(problems)
     assert spec is not None
     script = Script(seed=spec.seed, run=spec.run, notices=notices_in(problems))
@@ -121,7 +142,7 @@ def load_dice(source: Source, scenario: Scenario) -> Script:
     return script
 
 
-def _stranger(id: str, node: Node, known: list[str]) -> Problem:
+def _unknown_id(id: str, node: Node, known: list[str]) -> Problem:
     return node.problem(
         tr(
             "the scenario has no {id!r} that could do this; {advice}",

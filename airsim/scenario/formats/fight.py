@@ -7,35 +7,36 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from airsim import fields, limits, spelling
-from airsim.cards import Card
-from airsim.combat.fight import NOBODY, Combatant, CombatRules, Fight, Setting, State
-from airsim.errors import InputError, Notice
-from airsim.language import localized, tr
-from airsim.modifiers import Modifier
+from airsim.base import maxima, spelling
+from airsim.base.errors import InputError, Notice
+from airsim.base.language import localized, tr
 from airsim.orders.base import Order
+from airsim.reading import fields
 from airsim.reading.nodes import notices_in, refuse
 from airsim.reading.shapes import Record
 from airsim.reading.tidy import validate
+from airsim.rules.cards import Card
+from airsim.rules.combat.fight import NOBODY, Combatant, CombatRules, Fight, Setting, State
+from airsim.rules.modifiers import Modifier
 from airsim.scenario import consistency, loading
 from airsim.scenario.aircraft import Hangar, doctrine_of
 from airsim.scenario.build import sections_hold_entries
 from airsim.scenario.houserules import HouseRules, HouseRulesSpec, reach_kinds, read_house_rules
-from airsim.scenario.idle import Cast, idle_modifiers
 from airsim.scenario.sources import Source, open_source
 from airsim.scenario.spec import (
+    AircrewSpec,
     CardName,
     CardSpec,
     CombatRulesSpec,
     CombatStateSpec,
-    CrewSpec,
     Stamped,
 )
+from airsim.scenario.unused_modifiers import Cast, unused_modifiers
 
 _VERSUS = ("vs", "vs.", "v", "против")
 
 
-class FighterSpec(CrewSpec, CombatStateSpec):
+class FighterSpec(AircrewSpec, CombatStateSpec):
     side: fields.Id
     quarry: fields.EnemyFlight | None = None
     order: Annotated[str, fields.OrderType] | None = None
@@ -145,7 +146,7 @@ class CardSet:
     cards: Mapping[str, Card]
     changed: Mapping[str, set[str]]
     options: CombatRules
-    arena: Battleground
+    battleground: Battleground
     notices: tuple[Notice, ...]
 
 
@@ -176,9 +177,9 @@ def load_fight(source: Source, overrides: Mapping[str, Any] | None = None) -> Fi
     root, problems = opened.tidied(SHAPE, overrides), opened.problems
     problems += sections_hold_entries(root, ("aircraft", "flights"))
     nodes = dict(sorted(root.get("flights").entries().items()))
-    if len(nodes) > limits.FIGHT_FLIGHTS:
+    if len(nodes) > maxima.FIGHT_FLIGHTS:
         message = tr(
-            "this is over the limit of {limit} flights in a fight file", limit=limits.FIGHT_FLIGHTS
+            "this is over the limit of {limit} flights in a fight file", limit=maxima.FIGHT_FLIGHTS
         )
         raise InputError(root.get("flights").problem(message))
     sides = consistency.two_sides([node.get("side") for node in nodes.values()], problems)
@@ -232,10 +233,10 @@ def load_fight(source: Source, overrides: Mapping[str, Any] | None = None) -> Fi
                 node.get("chance").problem(tr("a fight has its weather or not; remove this"))
             )
     refuse(problems)
-    arena, cast = _arena(house_rules, head), list(zip(flights, orders, strict=True))
-    turns = range(head.turn, limits.TURNS + 1)
-    problems += idle_modifiers(
-        house_rules, cast, {None: arena.terrain}, turns, options, on_map=False
+    battleground, cast = _arena(house_rules, head), list(zip(flights, orders, strict=True))
+    turns = range(head.turn, maxima.TURNS + 1)
+    problems += unused_modifiers(
+        house_rules, cast, {None: battleground.terrain}, turns, options, on_map=False
     )
     for modifier, node in zip(house_rules.modifiers, house_rules.nodes, strict=True):
         if modifier.opened and head.opener is None:
@@ -243,7 +244,7 @@ def load_fight(source: Source, overrides: Mapping[str, Any] | None = None) -> Fi
             problems.append(node.notice("modifier_never_applies", message))
     return FightPlan(
         head.name or opened.name,
-        Fight(flights, quarries, options, setting=arena.setting(cast, head.opener)),
+        Fight(flights, quarries, options, setting=battleground.setting(cast, head.opener)),
         state,
         ranked,
         names,
@@ -260,7 +261,7 @@ def combatant(id: str, spec: FighterSpec, card: Card, options: CombatRules) -> C
     return Combatant(id, spec.side, card, spec.pilots, doctrine, options)
 
 
-def duel(one: Card, other: Card, options: CombatRules, arena: Battleground) -> FightPlan:
+def duel(one: Card, other: Card, options: CombatRules, battleground: Battleground) -> FightPlan:
     """Two fresh flights with their default doctrine, on the sides `a` and `b`. The first opens."""
     state, flights = State((0, 1)), []
     for side, card in (("a", one), ("b", other)):
@@ -270,7 +271,7 @@ def duel(one: Card, other: Card, options: CombatRules, arena: Battleground) -> F
         flights,
         [NOBODY, NOBODY],
         options,
-        setting=arena.setting([(flight, Order.keyword) for flight in flights], "a1"),
+        setting=battleground.setting([(flight, Order.keyword) for flight in flights], "a1"),
     )
     return FightPlan(
         f"{one.name} vs {other.name}", fight, state, False, {id: id for id in fight.ids}

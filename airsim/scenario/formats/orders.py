@@ -10,16 +10,18 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from airsim import fields, limits, spelling
-from airsim.errors import InputError, Notice, Problem, suggestion
-from airsim.files import fingerprint
-from airsim.language import phrase, tr
+from airsim.base import maxima, spelling
+from airsim.base.errors import InputError, Notice, Problem, suggestion
+from airsim.base.files import fingerprint
+from airsim.base.language import phrase, tr
+from airsim.reading import fields
 from airsim.reading.nodes import Node, from_python, notices_in, refuse
 from airsim.reading.records import IN_DOUBT
 from airsim.reading.shapes import Listed, Record
 from airsim.reading.tidy import leaves, validate
 from airsim.reading.yamlfile import duplicate
 from airsim.scenario import consistency, loading
+from airsim.scenario.aliases import names_in, write_ids
 from airsim.scenario.flights import name_copies
 from airsim.scenario.known import known_to
 from airsim.scenario.model import Scenario
@@ -27,7 +29,6 @@ from airsim.scenario.numbering import numbering_for, rename, true_ids
 from airsim.scenario.orderlimits import breaches
 from airsim.scenario.sources import Opened, Source, open_source
 from airsim.scenario.spec import Stamped
-from airsim.scenario.spokennames import names_in, write_ids
 
 FOR_THE_ORGANISER = ("points", "troops")
 CANNOT_FLY = {
@@ -41,7 +42,7 @@ CANNOT_FLY = {
 class OrdersSpec(Stamped):
     side: fields.Id | None = None
     game: fields.Text | None = None
-    phase: Annotated[int, fields.whole(1, limits.PHASES)] | None = None
+    phase: Annotated[int, fields.whole(1, maxima.PHASES)] | None = None
     orders: dict[fields.Id, tuple[fields.AnOrder, ...]] = Field(default_factory=dict)
 
 
@@ -255,7 +256,9 @@ def _side_of(entries: Mapping[str, Node], scenario: Scenario, root: Node) -> str
 
 
 def _own_flights(scenario: Scenario, side: str) -> list[str]:
-    return [id for id, one in scenario.flights.items() if one.side == side and not one.is_stranger]
+    return [
+        id for id, one in scenario.flights.items() if one.side == side and not one.is_unknown_enemy
+    ]
 
 
 def _groups(scenario: Scenario, side: str) -> dict[str, list[str]]:

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from airsim import fields
 from airsim.orders import ORDERS
+from airsim.reading import fields
 from airsim.reading.shapes import Listed, Named, Record, Shape
 from airsim.reading.values import Reads, Tagged
 from airsim.scenario.formats.campaign import CampaignSpec, RosterSpec

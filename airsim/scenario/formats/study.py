@@ -8,10 +8,11 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from airsim import fields, limits, spelling
-from airsim.errors import InputError, Problem, suggestion
-from airsim.fields import Name
-from airsim.language import localized, tr
+from airsim.base import maxima, spelling
+from airsim.base.errors import InputError, Problem, suggestion
+from airsim.base.language import localized, tr
+from airsim.reading import fields
+from airsim.reading.fields import Name
 from airsim.reading.nodes import Node, notices_in, refuse
 from airsim.reading.shapes import Record
 from airsim.reading.tidy import Tidier, validate
@@ -47,7 +48,7 @@ class StudySpec(Stamped):
     side: fields.Id | None = None
     metric: fields.Text | None = None
     goal: Annotated[str, _GOALS] | None = None
-    budget: Annotated[int, fields.whole(1, limits.BUDGET)] = 40_000
+    budget: Annotated[int, fields.whole(1, maxima.BUDGET)] = 40_000
     choices: dict[fields.Id, ChoicesSpec]
 
 

@@ -5,9 +5,10 @@ from typing import Annotated
 
 from pydantic import Field
 
-from airsim import fields, limits
-from airsim.errors import Problem
-from airsim.language import LANGUAGES
+from airsim.base import maxima
+from airsim.base.errors import Problem
+from airsim.base.language import LANGUAGES
+from airsim.reading import fields
 from airsim.reading.nodes import refuse
 from airsim.reading.shapes import Record
 from airsim.reading.tidy import validate
@@ -26,7 +27,7 @@ class UmpireSpec(Stamped):
         default_factory=dict
     )
     computer: tuple[fields.Id, ...] = ()
-    budget: Annotated[int, fields.whole(LEAST_BUDGET, limits.BUDGET)] | None = None
+    budget: Annotated[int, fields.whole(LEAST_BUDGET, maxima.BUDGET)] | None = None
 
 
 def load_umpire(path: Path, sides: list[str]) -> UmpireSpec:

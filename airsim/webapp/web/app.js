@@ -1,7 +1,7 @@
 // The app: which screen shows, the bar above it, and the keys that work everywhere.
-import { byId, html, isTyping, tr } from "../../report/web/dom.js";
-import { editor } from "../../report/web/editor.js";
-import { button, iconButton, menu, redraw } from "../../report/web/widgets.js";
+import { byId, html, isTyping, tr } from "../../present/web/dom.js";
+import { editor } from "../../present/web/editor.js";
+import { button, iconButton, menu, redraw } from "../../present/web/widgets.js";
 import { campaign, gameScreen, openGame } from "./campaign.js";
 import { draft, keepUp, openDraft, request, settled } from "./draft.js";
 import { homeScreen } from "./home.js";

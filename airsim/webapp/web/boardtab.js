@@ -1,8 +1,8 @@
 // The board: its grid, a Tiled map or a photo, terrain and weather.
-import { data, html, tr } from "../../report/web/dom.js";
-import { choose, edit, editor, entriesAt, hexValue, listAt, placeAt, placeOf, problemsUnder, useTool, valueAt } from "../../report/web/editor.js";
-import { fieldForm, fieldOf, hexProblems, keyOf, problemLines, recordForm, removal } from "../../report/web/forms.js";
-import { button, capital, iconButton, labelled, menu, note, row, when } from "../../report/web/widgets.js";
+import { data, html, tr } from "../../present/web/dom.js";
+import { choose, edit, editor, entriesAt, hexValue, listAt, placeAt, placeOf, problemsUnder, useTool, valueAt } from "../../present/web/editor.js";
+import { fieldForm, fieldOf, hexProblems, keyOf, problemLines, recordForm, removal } from "../../present/web/forms.js";
+import { button, capital, iconButton, labelled, menu, note, row, when } from "../../present/web/widgets.js";
 import { draft } from "./draft.js";
 import { alignPhoto } from "./photo.js";
 import { addressOf, askFor, filePicker, language, uploadTogether } from "./shell.js";

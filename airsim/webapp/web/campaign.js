@@ -1,7 +1,7 @@
 // A campaign between two players, for its organiser.
-import { html, tr } from "../../report/web/dom.js";
-import { editor } from "../../report/web/editor.js";
-import { button, labelled, menu, note, row, when } from "../../report/web/widgets.js";
+import { html, tr } from "../../present/web/dom.js";
+import { editor } from "../../present/web/editor.js";
+import { button, labelled, menu, note, row, when } from "../../present/web/widgets.js";
 import { jobCards, startJob } from "./jobs.js";
 import { LANGUAGES, addressOf, ask, filePicker, once, showPage, tell, telling, uploadTogether } from "./shell.js";
 

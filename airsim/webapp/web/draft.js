@@ -1,6 +1,6 @@
 // The open file. The server keeps its draft, and hears of each change in turn.
-import { byId, data, tr } from "../../report/web/dom.js";
-import { editor, valueAt } from "../../report/web/editor.js";
+import { byId, data, tr } from "../../present/web/dom.js";
+import { editor, valueAt } from "../../present/web/editor.js";
 import { Refusal, ask, shell, tell } from "./shell.js";
 import { whereIs } from "./whereis.js";
 

@@ -1,10 +1,10 @@
 // Airfields, sites, objectives and flights: placing them, and their forms.
-import { data, hexAt, html, sideColour, sideName, tr } from "../../report/web/dom.js";
-import { choose, chosenFlight, edit, editor, entriesAt, hexValue, nameOf, placeOf, useTool, valueAt } from "../../report/web/editor.js";
-import { fieldOf, recordForm } from "../../report/web/forms.js";
-import { moving } from "../../report/web/handles.js";
-import { flightButton, ordersOf, reachNote, troubleMark } from "../../report/web/orders.js";
-import { button, iconButton, labelled, menu, note, row } from "../../report/web/widgets.js";
+import { data, hexAt, html, sideColour, sideName, tr } from "../../present/web/dom.js";
+import { choose, chosenFlight, edit, editor, entriesAt, hexValue, nameOf, placeOf, useTool, valueAt } from "../../present/web/editor.js";
+import { fieldOf, recordForm } from "../../present/web/forms.js";
+import { moving } from "../../present/web/handles.js";
+import { flightButton, ordersOf, reachNote, troubleMark } from "../../present/web/orders.js";
+import { button, iconButton, labelled, menu, note, row } from "../../present/web/widgets.js";
 import { settled } from "./draft.js";
 import { chanceOfOrder } from "./outlook.js";
 import { sheetMark, sheetPart } from "./sheets.js";

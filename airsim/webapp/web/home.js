@@ -1,7 +1,7 @@
 // The first screen: plans, examples, games and results.
-import { byId, html, tr } from "../../report/web/dom.js";
-import { editor } from "../../report/web/editor.js";
-import { button, iconButton, labelled, menu, note, row, when } from "../../report/web/widgets.js";
+import { byId, html, tr } from "../../present/web/dom.js";
+import { editor } from "../../present/web/editor.js";
+import { button, iconButton, labelled, menu, note, row, when } from "../../present/web/widgets.js";
 import { jobCards, watchJobs } from "./jobs.js";
 import { offerToReaders } from "./linked.js";
 import { changedAt, resultEntries } from "./results.js";

@@ -1,7 +1,7 @@
 // Work that takes time: starting it, its progress, and the orders that it offers.
-import { html, tr } from "../../report/web/dom.js";
-import { editor } from "../../report/web/editor.js";
-import { button, iconButton, note, row, when } from "../../report/web/widgets.js";
+import { html, tr } from "../../present/web/dom.js";
+import { editor } from "../../present/web/editor.js";
+import { button, iconButton, note, row, when } from "../../present/web/widgets.js";
 import { draft, hasMistakes, request, settled } from "./draft.js";
 import { ask, language, once, refreshLibrary, showPage, tell, telling } from "./shell.js";
 

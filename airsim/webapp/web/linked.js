@@ -1,7 +1,7 @@
 // Files that a plan names: asking for one that is missing, and offering one that has been corrected.
-import { byId, html, tr } from "../../report/web/dom.js";
-import { editor } from "../../report/web/editor.js";
-import { button, note, row } from "../../report/web/widgets.js";
+import { byId, html, tr } from "../../present/web/dom.js";
+import { editor } from "../../present/web/editor.js";
+import { button, note, row } from "../../present/web/widgets.js";
 import { draft, hasMistakes, request } from "./draft.js";
 import { ask, filePicker, go, once, showDialog, uploadTogether } from "./shell.js";
 

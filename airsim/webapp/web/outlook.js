@@ -1,7 +1,7 @@
 // What airsim makes of the plan: chances, the pinned plan, mistakes, warnings and times.
-import { hexAt, html, sideColour, sideName, tr } from "../../report/web/dom.js";
-import { editor, entriesAt, nameOf } from "../../report/web/editor.js";
-import { button, capital, note, row } from "../../report/web/widgets.js";
+import { hexAt, html, sideColour, sideName, tr } from "../../present/web/dom.js";
+import { editor, entriesAt, nameOf } from "../../present/web/editor.js";
+import { button, capital, note, row } from "../../present/web/widgets.js";
 import { draft, hasMistakes, request } from "./draft.js";
 import { sheetRow } from "./sheets.js";
 import { language } from "./shell.js";

@@ -1,7 +1,7 @@
 // Laying a photo or a scan under the grid, by marking a few of its hexes.
-import { byId, data, html, tr } from "../../report/web/dom.js";
-import { edit, hexValue, listAt, placeOf, valueAt } from "../../report/web/editor.js";
-import { button, iconButton, note, row, when } from "../../report/web/widgets.js";
+import { byId, data, html, tr } from "../../present/web/dom.js";
+import { edit, hexValue, listAt, placeOf, valueAt } from "../../present/web/editor.js";
+import { button, iconButton, note, row, when } from "../../present/web/widgets.js";
 import { showDialog } from "./shell.js";
 
 const PICTURE = ["map", "picture"];

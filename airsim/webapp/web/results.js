@@ -1,6 +1,6 @@
 // Earlier results, and batches that were left unfinished.
-import { html, tr } from "../../report/web/dom.js";
-import { button, note, row } from "../../report/web/widgets.js";
+import { html, tr } from "../../present/web/dom.js";
+import { button, note, row } from "../../present/web/widgets.js";
 import { runsPlayed, startJob } from "./jobs.js";
 import { ask, confirmThen, language, library, once, refreshLibrary, showPage } from "./shell.js";
 

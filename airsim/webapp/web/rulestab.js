@@ -1,9 +1,9 @@
 // Rule options, house rules and aircraft cards.
-import { data, html, tr } from "../../report/web/dom.js";
-import { choose, edit, editor, entriesAt, valueAt } from "../../report/web/editor.js";
-import { fieldForm, fieldOf, recordForm, recordList } from "../../report/web/forms.js";
-import { troubleMark } from "../../report/web/orders.js";
-import { button, iconButton, labelled, menu, note, row } from "../../report/web/widgets.js";
+import { data, html, tr } from "../../present/web/dom.js";
+import { choose, edit, editor, entriesAt, valueAt } from "../../present/web/editor.js";
+import { fieldForm, fieldOf, recordForm, recordList } from "../../present/web/forms.js";
+import { troubleMark } from "../../present/web/orders.js";
+import { button, iconButton, labelled, menu, note, row } from "../../present/web/widgets.js";
 import { editAndChoose, entryTitle } from "./forces.js";
 import { sheetPart } from "./sheets.js";
 import { askFor } from "./shell.js";

@@ -1,8 +1,8 @@
 // What comes from a linked sheet: its faults, and the changes that no longer follow it.
-import { html, tr } from "../../report/web/dom.js";
-import { edit, editor, entryName } from "../../report/web/editor.js";
-import { keyOf } from "../../report/web/forms.js";
-import { button, capital, note } from "../../report/web/widgets.js";
+import { html, tr } from "../../present/web/dom.js";
+import { edit, editor, entryName } from "../../present/web/editor.js";
+import { keyOf } from "../../present/web/forms.js";
+import { button, capital, note } from "../../present/web/widgets.js";
 import { draft } from "./draft.js";
 import { wordsOfKeys } from "./whereis.js";
 

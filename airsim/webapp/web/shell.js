@@ -1,7 +1,7 @@
 // What every screen uses: the server, the banner, dialogs, and the address.
-import { byId, data, html, tr } from "../../report/web/dom.js";
-import { editor } from "../../report/web/editor.js";
-import { button, iconButton, labelled, note, redraw, row } from "../../report/web/widgets.js";
+import { byId, data, html, tr } from "../../present/web/dom.js";
+import { editor } from "../../present/web/editor.js";
+import { button, iconButton, labelled, note, redraw, row } from "../../present/web/widgets.js";
 
 export const shell = { message: "", undo: null, unreachable: false };
 export const library = { folder: "", scenario: [], campaign: [], game: [], result: [], unfinished: [], examples: [], exampleCampaigns: [] };

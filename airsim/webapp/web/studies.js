@@ -1,7 +1,7 @@
 // The forms that play the plan once, or study it at length.
-import { data, html, sideColour, tr } from "../../report/web/dom.js";
-import { editor } from "../../report/web/editor.js";
-import { button, labelled, menu, note, row, when } from "../../report/web/widgets.js";
+import { data, html, sideColour, tr } from "../../present/web/dom.js";
+import { editor } from "../../present/web/editor.js";
+import { button, labelled, menu, note, row, when } from "../../present/web/widgets.js";
 import { draft, hasMistakes } from "./draft.js";
 import { jobCards, startJob } from "./jobs.js";
 import { MOST_RESULTS_LISTED, resultEntries } from "./results.js";
@@ -19,7 +19,7 @@ function forgetWishes() {
 }
 
 function wish(key, words, attributes = {}) {
-  return labelled(words, html("input", { value: wishes[key], oninput: ({ target }) => (wishes[key] = target.value), ...attributes }));
+  return labelled(words, html("input", { value: wishes[key] ?? "", oninput: ({ target }) => (wishes[key] = target.value), ...attributes }));
 }
 
 function flightTicks(key, isOffered = () => true) {
@@ -45,7 +45,7 @@ function choice(key, words, options, alsoSet = {}) {
 const runsField = () => wish("runs", tr("runs"), { inputmode: "numeric" });
 const sideOptions = (sides) => sides.map(([side, , name]) => [side, name]);
 
-function study(kind, title, about, fields, options, file = () => draft.file) {
+function study({ kind, title, about }, { fields, options, file = () => draft.file }) {
   const start = once(kind, async () => startJob(kind, title, await options(), file()));
   return html(
     "details", { class: "study", "data-key": kind, "data-study": kind, open: when(kind === "run") }, html("summary", {}, title), note(about), ...fields,
@@ -53,53 +53,62 @@ function study(kind, title, about, fields, options, file = () => draft.file) {
   );
 }
 
-function sweepStudy() {
+// A box for each argument that the command has declared for the app.
+function declaredForm({ fields }) {
+  const field = ({ key, label, isNumber }) => wish(key, label, { inputmode: isNumber ? "numeric" : null, placeholder: key === "seed" ? tr("any") : null });
+  return { fields: fields.map(field), options: () => Object.fromEntries(fields.map(({ key }) => [key, wishes[key] ?? null])) };
+}
+
+function runForm(job) {
+  const views = [["", tr("The whole truth")], ...data.sides.map(([side, , name]) => [side, tr("As {side} knows it", { side: name })])];
+  const { fields, options } = declaredForm(job);
+  return { fields: [fields[0], choice("side", tr("Whose view"), views)], options };
+}
+
+const oddsForm = () => ({ fields: [flightTicks("fighters")], options: () => ({ flights: wishes.fighters }) });
+
+function sweepForm() {
   const all = variables();
   const what = choice("path", tr("What to vary"), all.map(({ path, label }) => [path, label]), { values: "" });
   const proposed = proposedValues(all.find(({ path }) => path === wishes.path));
-  return study("sweep", tr("Try several values"), tr("Each value is played on the same dice. Write 1, 3, 5 or a range, 1..4."), [
-    what, wish("values", tr("values"), { placeholder: proposed.text }), runsField(),
-  ], async () => ({ runs: wishes.runs, path: wishes.path, values: wishes.values.trim() || await proposed.answer }));
+  return {
+    fields: [what, wish("values", tr("values"), { placeholder: proposed.text }), runsField()],
+    options: async () => ({ runs: wishes.runs, path: wishes.path, values: wishes.values.trim() || await proposed.answer }),
+  };
+}
+
+function interactionsForm() {
+  const ticks = flightTicks("grounded", (flight) => flight.orders.length && !flight.grounded);
+  return { fields: [ticks, runsField()], options: () => ({ runs: wishes.runs, flights: wishes.grounded }) };
+}
+
+function planForm() {
+  const flying = data.sides.filter(([side]) => editor.plan.flights.some((flight) => flight.side === side && !flight.lastSeen));
+  const fields = [
+    choice("player", tr("side"), sideOptions(flying.length ? flying : data.sides)),
+    choice("against", tr("The enemy"), [["written", tr("keeps its orders")], ["reply", tr("answers as well as it can")]]),
+    flightTicks("planned", (flight) => flight.side === wishes.player && !flight.grounded),
+  ];
+  return { fields, options: () => ({ side: wishes.player, against: wishes.against, flights: wishes.planned }) };
 }
 
 // This plan's last game comes first. A game that holds only one side's view cannot be reviewed.
-function reviewStudy() {
+function reviewForm() {
   const games = library.result.filter(({ sides }) => sides?.length).slice(0, MOST_RESULTS_LISTED)
     .map((game) => ({ ...game, folder: game.file.replace(/[/][^/]*$/, "") }));
   const options = (own) => games.filter(({ plan }) => (plan === draft.file) === own).map(({ folder, title, score }) => [folder, `${title}. ${score}`]);
   const which = choice("game", tr("The game"), [...options(true), ["", tr("A new game of this plan")], ...options(false)]);
   const sides = games.find(({ folder }) => folder === wishes.game)?.sides ?? data.sides;
-  return study("review", tr("Was I unlucky?"), tr("Splits the result of a game into what was expected, luck and choices."), [
-    which, choice("reviewer", tr("side"), sideOptions(sides)),
-  ], () => ({ side: wishes.reviewer }), () => wishes.game || draft.file);
+  const fields = [which, choice("reviewer", tr("side"), sideOptions(sides))];
+  return { fields, options: () => ({ side: wishes.reviewer }), file: () => wishes.game || draft.file };
 }
+
+const OWN_FORMS = { run: runForm, odds: oddsForm, sweep: sweepForm, interactions: interactionsForm, plan: planForm, review: reviewForm };
 
 export function studiesTab() {
   if (wishes.file !== draft.file) forgetWishes();
   const entries = resultEntries();
   const results = html("div", { "data-key": "results" }, ...(entries.length ? [html("h3", {}, tr("Earlier results")), ...entries] : []));
   if (hasMistakes() || !editor.plan?.flights.length) return [jobCards(), note(tr("A plan can be played when it has flights, and nothing is left to mend.")), results];
-  const many = () => ({ runs: wishes.runs });
-  const views = [["", tr("The whole truth")], ...data.sides.map(([side, , name]) => [side, tr("As {side} knows it", { side: name })])];
-  const flying = data.sides.filter(([side]) => editor.plan.flights.some((flight) => flight.side === side && !flight.lastSeen));
-  return [
-    jobCards(),
-    study("run", tr("Play a phase"), tr("One game, and its replay."), [
-      wish("seed", tr("Seed of the dice"), { placeholder: tr("any"), inputmode: "numeric" }), choice("side", tr("Whose view"), views),
-    ], () => ({ seed: wishes.seed, side: wishes.side || null })),
-    study("odds", tr("The odds of a fight"), tr("Tick flights of both sides. They meet fresh, in clear weather."), [flightTicks("fighters")], () => ({ flights: wishes.fighters })),
-    study("batch", tr("Many games"), tr("A full report: scores, losses, and why orders fail."), [runsField()], many),
-    sweepStudy(),
-    study("interactions", tr("What each order is worth"), tr("Each ticked flight stays at home in turn, and then each pair. With none ticked, all do."), [
-      flightTicks("grounded", (flight) => flight.orders.length && !flight.grounded), runsField(),
-    ], () => ({ ...many(), flights: wishes.grounded })),
-    study("plan", tr("Write my orders"), tr("airsim searches for better orders, which takes a minute or more. With no flight ticked, it plans for all."), [
-      choice("player", tr("side"), sideOptions(flying.length ? flying : data.sides)),
-      choice("against", tr("The enemy"), [["written", tr("keeps its orders")], ["reply", tr("answers as well as it can")]]),
-      flightTicks("planned", (flight) => flight.side === wishes.player && !flight.grounded),
-    ], () => ({ side: wishes.player, against: wishes.against, flights: wishes.planned })),
-    reviewStudy(),
-    study("sensitivity", tr("How much the default values matter"), tr("Cruise, endurance and the like are airsim's own values, not history. Each is moved a step down and up."), [runsField()], many),
-    results,
-  ];
+  return [jobCards(), ...data.jobs.map((job) => study(job, (OWN_FORMS[job.kind] ?? declaredForm)(job))), results];
 }

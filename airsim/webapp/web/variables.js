@@ -1,9 +1,9 @@
 // What "Try several values" can vary, and the values that it proposes for each.
-import { data, tr } from "../../report/web/dom.js";
-import { editor, entriesAt, hexValue, hexesApart, inline, isRecord, listAt, nameOf, placeOf, valueAt } from "../../report/web/editor.js";
-import { fieldOf } from "../../report/web/forms.js";
-import { legsOf, orderForm } from "../../report/web/orders.js";
-import { capital } from "../../report/web/widgets.js";
+import { data, tr } from "../../present/web/dom.js";
+import { editor, entriesAt, hexValue, hexesApart, inline, isRecord, listAt, nameOf, placeOf, valueAt } from "../../present/web/editor.js";
+import { fieldOf } from "../../present/web/forms.js";
+import { legsOf, orderForm } from "../../present/web/orders.js";
+import { capital } from "../../present/web/widgets.js";
 import { draft, settled } from "./draft.js";
 import { ask } from "./shell.js";
 

@@ -1,9 +1,9 @@
 // A place in a plan, in the words of its forms.
-import { data, tr } from "../../report/web/dom.js";
-import { editor, entryName, valueAt } from "../../report/web/editor.js";
-import { fieldOf } from "../../report/web/forms.js";
-import { orderForm } from "../../report/web/orders.js";
-import { capital } from "../../report/web/widgets.js";
+import { data, tr } from "../../present/web/dom.js";
+import { editor, entryName, valueAt } from "../../present/web/editor.js";
+import { fieldOf } from "../../present/web/forms.js";
+import { orderForm } from "../../present/web/orders.js";
+import { capital } from "../../present/web/widgets.js";
 
 const LIST_OF_ORDERS = { kind: "list", item: { kind: "order" } };
 const LIST_NAMES = { modifiers: tr("house rule"), weather: tr("Weather") };

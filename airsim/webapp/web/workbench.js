@@ -1,9 +1,9 @@
 // The screen on which a plan is edited.
-import { byId, html, tr } from "../../report/web/dom.js";
-import { editor, isRecord, valueAt } from "../../report/web/editor.js";
-import { keyOf, problemLines } from "../../report/web/forms.js";
-import { PlanMap } from "../../report/web/planmap.js";
-import { button, iconButton, note, redraw, row, when } from "../../report/web/widgets.js";
+import { byId, html, tr } from "../../present/web/dom.js";
+import { editor, isRecord, valueAt } from "../../present/web/editor.js";
+import { keyOf, problemLines } from "../../present/web/forms.js";
+import { PlanMap } from "../../present/web/planmap.js";
+import { button, iconButton, note, redraw, row, when } from "../../present/web/widgets.js";
 import { boardTab } from "./boardtab.js";
 import { applyTyping, draft, isUnsaved, keepTyping, request, settled, typedText } from "./draft.js";
 import { GROUND, flightsTab, groundTab, pieceHandles } from "./forces.js";

@@ -1,0 +1,33 @@
+from .base.errors import InputError as InputError
+from .base.errors import WorkError as WorkError
+from .engine.tabletop.decisions import Decision as Decision
+from .engine.views.view import View as View
+from .features.batch.command import batch as batch
+from .features.batch.command import compare as compare
+from .features.batch.command import resume as resume
+from .features.batch.command import sweep as sweep
+from .features.campaign.command import campaign as campaign
+from .features.check.command import check as check
+from .features.interactions.command import interactions as interactions
+from .features.library.command import aircraft as aircraft
+from .features.library.command import new as new
+from .features.library.command import scenarios as scenarios
+from .features.library.command import schema as schema
+from .features.odds.command import matchups as matchups
+from .features.odds.command import odds as odds
+from .features.plan.command import plan as plan
+from .features.referee.command import referee as referee
+from .features.review.command import review as review
+from .features.run.command import load as load
+from .features.run.command import replay as replay
+from .features.run.command import run as run
+from .features.sensitivity.command import sensitivity as sensitivity
+from .features.umpire.command import umpire as umpire
+from .game.game import Game as Game
+from .orders.base import HexOrder as HexOrder
+from .orders.base import Order as Order
+from .orders.effect import Effect as Effect
+from .orders.registering import register_order as register_order
+from .webapp.command import app as app
+
+__version__: str

@@ -1,1 +1,0 @@
-"""The public functions. Each command is a thin shell over one of them."""

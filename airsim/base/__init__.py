@@ -1,0 +1,1 @@
+"""What every other package may use: errors, languages, spellings, files and size limits."""

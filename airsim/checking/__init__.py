@@ -1,1 +1,0 @@
-"""What can be said of a plan without dice."""

@@ -1,0 +1,1 @@
+"""How a command is declared, and the arguments that commands share."""

@@ -1,0 +1,161 @@
+"""Checks on the arguments that the public functions share."""
+
+import operator
+import os
+import secrets
+from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from airsim.base import maxima, spelling
+from airsim.base.errors import InputError, Problem, suggestion
+from airsim.base.language import tr
+from airsim.present.result import TABLE_NAMES
+from airsim.reading.commandline import flag
+from airsim.runner import variants as making
+from airsim.runner.spec import Variant
+from airsim.runner.worker_options import Progress as Progress
+from airsim.runner.worker_options import WorkerOptions
+from airsim.scenario import sources
+from airsim.scenario.formats.orders import load_with_orders, read_all
+from airsim.scenario.formats.umpire import LEAST_BUDGET
+from airsim.scenario.known import check_side
+from airsim.scenario.model import Scenario
+from airsim.scenario.overrides import plain_changes
+from airsim.scenario.sources import Source
+
+ScenarioSource = Source | Scenario
+Sources = ScenarioSource | Sequence[ScenarioSource]
+Overrides = Mapping[str, Any] | None
+OrderFiles = Source | list[Source] | tuple[Source, ...] | None
+
+_USUAL_RUNS = 1000
+_SHORT_SEEDS = 1_000_000_000
+
+
+def scenario_of(
+    source: ScenarioSource, overrides: Overrides, orders: OrderFiles = None
+) -> Scenario:
+    read = partial(read_all, order_files(orders)) if orders else None
+    return load_with_orders(source, read, plain_changes(overrides))
+
+
+def listed(scenarios: Sources) -> list[ScenarioSource]:
+    if isinstance(scenarios, str | os.PathLike | Mapping | Scenario) or not isinstance(
+        scenarios, Iterable
+    ):
+        return [scenarios]
+    return list(scenarios)
+
+
+def variants_of(scenarios: Sources, overrides: Overrides, orders: OrderFiles) -> list[Variant]:
+    loaded, problems = [], list[Problem]()
+    for source in listed(scenarios):
+        for one in (
+            sources.scenarios_in(source) if isinstance(source, str | os.PathLike) else [source]
+        ):
+            try:
+                loaded.append(scenario_of(one, overrides, orders))
+            except InputError as error:
+                problems += error.errors
+    if problems or not loaded:
+        raise InputError(*problems or [Problem(tr("name at least one scenario"))])
+    names = [
+        sources.stem(Path(one.origin.source)) if one.origin.source else one.name for one in loaded
+    ]
+    return list(map(Variant, making.distinct_names(names), loaded))
+
+
+def named_variants(
+    base: Scenario, variants: Mapping[str, Mapping[str, Any]] | None
+) -> list[Variant]:
+    if not isinstance(variants, Mapping | None):
+        raise InputError(
+            tr("expected variants as {{name: {{path: value}}}}, not {found!r}", found=variants)
+        )
+    changes = [(str(name), plain_changes(values)) for name, values in (variants or {}).items()]
+    making.check_count(len(changes), flag("variants"))
+    return making.make_variants(base, changes, Problem("", flag("variants")))
+
+
+def order_files(orders: OrderFiles) -> list[Source]:
+    return list(orders) if isinstance(orders, list | tuple) else [] if orders is None else [orders]
+
+
+def side_of(side: str | None, scenario: Scenario) -> str | None:
+    return None if side is None else check_side(scenario, side)
+
+
+def side_among(side: object, sides: Sequence[str], argument: str) -> str:
+    if (id := spelling.side_meant(side, sides)) not in sides:
+        message = tr("there is no side {side!r}; {advice}", side=id, advice=suggestion(id, sides))
+        raise InputError(Problem(message, flag(argument)))
+    return id
+
+
+def whole(name: str, value: Any, low: int, high: int) -> int:
+    try:
+        if not isinstance(value, bool) and low <= operator.index(value) <= high:
+            return operator.index(value)
+    except TypeError:
+        pass
+    raise InputError(
+        tr(
+            "{name} must be a whole number from {low} to {high:,}, not {value!r}",
+            name=name,
+            low=low,
+            high=high,
+            value=value,
+        )
+    )
+
+
+def seed_of(seed: int | None, *, secret: bool = False) -> int:
+    """A drawn seed is short enough to type, unless a side must not know it.
+
+    A player who has seen some dice could try every short seed, and then read the dice to come.
+    """
+    if seed is not None:
+        return whole("seed", seed, 0, maxima.SEED)
+    return secrets.randbelow(maxima.SEED + 1 if secret else _SHORT_SEEDS)
+
+
+def dice_of(
+    seed: int | None, run: int | None, own: tuple[int, int] | None, *, secret: bool
+) -> tuple[int, int]:
+    """The seed and run to play with. A game that has dice of its `own` goes on with them."""
+    if own is not None and seed in (None, own[0]):
+        seed, run = own[0], own[1] if run is None else run
+    return seed_of(seed, secret=secret), run_of(0 if run is None else run)
+
+
+def runs_of(runs: int | None) -> int:
+    return whole("runs", _USUAL_RUNS if runs is None else runs, 1, maxima.RUNS)
+
+
+def planning_budget(budget: int) -> int:
+    return whole("budget", budget, LEAST_BUDGET, maxima.BUDGET)
+
+
+def run_of(run: int) -> int:
+    return whole("run", run, 0, maxima.RUNS)
+
+
+def worker_options_of(jobs: int | None, scheduler: str | None, progress: Progress) -> WorkerOptions:
+    if jobs is not None and scheduler is not None:
+        raise InputError(tr("give jobs or scheduler, not both: a cluster has its own workers"))
+    return WorkerOptions(
+        None if jobs is None else whole("jobs", jobs, 1, maxima.JOBS), scheduler, progress
+    )
+
+
+def words_of(given: Iterable[str] | None) -> list[str] | None:
+    """From a list, or from one text with commas."""
+    return given.split(",") if isinstance(given, str) else None if given is None else list(given)
+
+
+def tables_of(tables: Iterable[str] | None) -> tuple[str, ...]:
+    named = (tables and words_of(tables if isinstance(tables, Iterable) else str(tables))) or []
+    chosen = {spelling.one_of("tables", one, TABLE_NAMES) for one in named}
+    return tuple(name for name in TABLE_NAMES if name in chosen)

@@ -1,0 +1,1 @@
+"""Playing an air phase, and working out what each side sees of it."""

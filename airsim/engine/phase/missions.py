@@ -1,0 +1,131 @@
+"""The life of an order: begun, completed or failed, over, and used up."""
+
+from typing import Final
+
+from airsim.engine.phase.pieces import COMPLETED, FAILED, NOT_FLOWN, UNFINISHED, Flight
+from airsim.engine.phase.sky import Sky
+from airsim.rules import events
+from airsim.scenario.plans import Mission
+
+ORDER_OVER: Final = "order_over"
+
+
+def brief(sky: Sky, flight: Flight) -> None:
+    """Settle what an order takes from the sky as it stands before the order begins."""
+    quarry = flight.order.pick_quarry(flight, sky)
+    flight.quarry = None if quarry is None else sky.flights[quarry.id]
+    flight.relieved = flight.order.relieved_at_take_off(flight, sky)
+
+
+def begin(sky: Sky, flight: Flight) -> None:
+    order = flight.order
+    flight.waypoints = order.via
+    flight.pass_waypoints()
+    flight.progress = 0
+    flight.result = flight.failure = ""
+    if order.zone() is not None:
+        flight.patrols += 1
+    if order.stays_when_completed and flight not in sky.escorts:
+        sky.escorts.append(flight)
+    if sky.journal is not None:
+        sky.journal.order_begun(flight)
+
+
+def complete(sky: Sky, flight: Flight) -> None:
+    points = flight.order.score(flight)
+    flight.result = COMPLETED
+    flight.completed += 1
+    sky.clock.announce(flight)
+    sky.score[flight.side] += points
+    _report(sky, flight, flight.mission, COMPLETED, "", points)
+    if sky.escorts:
+        near = [one for one in sky.escorts if one.in_air and not one.result and not one.homebound]
+        for rank in sorted(
+            [one.rank for one in near if one.order.completed_with(one, flight, sky)]
+        ):
+            if not sky.roster[rank].result:
+                complete(sky, sky.roster[rank])
+
+
+def fail(sky: Sky, flight: Flight, reason: str) -> None:
+    """An order that is already completed or has already failed stays so."""
+    if not flight.result:
+        flight.result = FAILED
+        flight.failed += 1
+        sky.clock.announce(flight)
+        _report(sky, flight, flight.mission, FAILED, reason, 0)
+
+
+def is_over(flight: Flight) -> bool:
+    return bool(flight.failure or (flight.result and not flight.order.stays_when_completed))
+
+
+def review(sky: Sky, flight: Flight, part: int) -> None:
+    """If the order is over, the flight's process hears of it in that part of the turn."""
+    if is_over(flight):
+        sky.clock.interrupt(flight, part, flight.rank, ORDER_OVER)
+
+
+def move_on(sky: Sky, flight: Flight) -> None:
+    """From an order that is over to the next in its chain that can be flown, or else home."""
+    if flight.failure:
+        fail(sky, flight, flight.failure)
+    while flight.mission.then is not None and not flight.quarry_got_away:
+        flight.take_up(flight.mission.then)
+        brief(sky, flight)
+        begin(sky, flight)
+        obstacle = flight.order.void(flight, sky) or flight.order.holds(flight, sky)
+        if not obstacle:
+            return
+        fail(sky, flight, obstacle)
+    go_home(sky, flight)
+
+
+def go_home(sky: Sky, flight: Flight) -> None:
+    flight.homebound = True
+    flight.waypoints = ()
+    if sky.journal is not None and not flight.quarry_got_away:
+        sky.journal.add(events.Homebound(flight.id, flight.home.id))
+
+
+def end_sortie(sky: Sky, flight: Flight) -> None:
+    fail(sky, flight, flight.left_because)
+    if flight.has_order():
+        _report_legs(sky, flight, flight.mission.then, "sortie_ended")
+        number = flight.mission.number
+        flight.move_to_order(number if flight.plan.missions[number].order.repeat else number + 1)
+
+
+def drop(sky: Sky, flight: Flight, reason: str) -> None:
+    flight.failed += 1
+    sky.clock.announce(flight)
+    _report_legs(sky, flight, flight.mission, reason)
+    flight.move_to_order(flight.mission.number + 1)
+
+
+def report_leftovers(sky: Sky, flight: Flight, held_by: str) -> None:
+    """At the end of the phase, account for every order that has not been settled."""
+    if flight.away:
+        if not flight.result:
+            _report(sky, flight, flight.mission, UNFINISHED, "phase_ended", 0)
+        _report_legs(sky, flight, flight.mission.then, "phase_ended")
+    elif not flight.repeats:
+        _report_legs(sky, flight, flight.mission, held_by)
+    reason = (not flight.away and flight.why_grounded()) or "earlier_order"
+    for mission in flight.plan.missions[flight.mission.number + 1 :]:
+        _report_legs(sky, flight, mission, reason)
+
+
+def _report_legs(sky: Sky, flight: Flight, mission: Mission | None, reason: str) -> None:
+    while mission is not None:
+        _report(sky, flight, mission, NOT_FLOWN, reason, 0)
+        mission = mission.then
+
+
+def _report(
+    sky: Sky, flight: Flight, mission: Mission, result: str, reason: str, points: float
+) -> None:
+    sky.order_reports.append((flight.id, mission.number, mission.leg, result, reason, sky.turn))
+    if sky.journal is not None:
+        order = sky.journal.order_fields(flight, mission)
+        sky.journal.add(events.OrderEnded(*order, result, reason or None, points))

@@ -1,0 +1,224 @@
+"""The pieces on the board. Their state is plain data, so that a phase can be saved."""
+
+from typing import Final
+
+from airsim.orders.base import Order
+from airsim.rules.board import Hazards, Hex
+from airsim.rules.combat.fight import UNRESOLVED, Combatant
+from airsim.scenario.plans import FlightPlan, Mission, SitePlan
+
+COMPLETED: Final = "completed"
+FAILED: Final = "failed"
+NOT_FLOWN: Final = "not_flown"
+UNFINISHED: Final = "unfinished"
+_NOWHERE: Final[dict[Hex, Hex]] = {}
+# The attributes of a flight that refer to no other piece, and are never changed in place.
+_PLAIN_VALUES: Final = (
+    "avoids_flak", "awaits", "away", "broken", "chasing", "combatant", "completed", "cruise",
+    "delivered", "endurance", "evades", "failed", "failure", "flies", "fought_in", "goal",
+    "hazards", "held_by", "hex", "homebound", "id", "in_air", "left_because", "lost",
+    "lost_on_ground", "mission", "order", "orders_used", "patrols", "plan", "present", "progress",
+    "quarry_got_away", "rank", "ready", "relieved", "repeats", "result", "rounds", "side",
+    "sorties", "strength", "took_off", "way", "waypoints",
+)  # fmt: skip
+
+
+class Site:
+    """A site or an airfield."""
+
+    def __init__(self, plan: SitePlan) -> None:
+        self.plan = plan
+        self.id = plan.id
+        self.kind = plan.kind
+        self.hex = plan.hex
+        self.strength = plan.strength - plan.damage
+        self.known = plan.known
+        self.waypoints = plan.route[plan.waypoints_passed :]
+        self.has_moved = False
+
+    def take_state_of(self, other: "Site") -> None:
+        self.hex, self.strength, self.known = other.hex, other.strength, other.known
+        self.waypoints, self.has_moved = other.waypoints, other.has_moved
+
+    def waypoints_passed(self) -> int:
+        return len(self.plan.route) - len(self.waypoints)
+
+
+class Flight:
+    # Without slots, CPython reads the attributes of so large an object slowly.
+    __slots__ = (*_PLAIN_VALUES, "fight", "home", "quarry", "watches")
+
+    def __init__(self, plan: FlightPlan, rank: int, home: Site) -> None:
+        self.plan = plan
+        self.id = plan.id
+        self.rank = rank  # its place in id order
+        self.side = plan.side
+        self.cruise = plan.card.cruise
+        self.endurance = plan.card.endurance
+        self.strength = plan.strength
+        self.home = home
+        self.hex = home.hex
+        self.present = True
+        self.flies = not plan.grounded
+        self.ready = 0
+        self.awaits = ""  # what its process waits for before it asks for clearance
+        self.held_by = ""  # why it last stayed on the ground
+
+        # The order that it is flying, or else its next one
+        mission = plan.missions[0] if plan.missions else plan.idle
+        self.mission: Mission = mission
+        self.order: Order = mission.order
+        self.combatant: Combatant = mission.combatant
+        self.waypoints: tuple[Hex, ...] = ()
+        self.progress = 0
+        self.result = ""
+        self.failure = ""  # why it has just turned out that the order cannot go on
+        self.quarry: Flight | None = None
+        self.quarry_got_away = False
+
+        # This sortie
+        self.away = False  # from take-off to landing, even after it has withdrawn
+        self.in_air = False
+        self.left_because = ""
+        self.took_off = 0
+        self.homebound = False
+        self.avoids_flak = False
+        self.broken = False
+        self.rounds = 0
+        self.fight: OpenFight | None = None
+        self.fought_in = 0  # the last turn in which it was in a fight
+        self.evades: tuple[str, ...] = ()  # those that it slipped from in that turn
+
+        # This turn's movement
+        self.goal = home.hex
+        self.chasing = False
+        self.hazards: Hazards = ()
+        self.way: dict[Hex, Hex] = _NOWHERE
+        self.watches: list[Flight] = []  # those whose nearness can matter
+
+        # The game so far
+        self.lost = 0
+        self.lost_on_ground = 0
+        self.sorties = 0
+        self.completed = 0
+        self.failed = 0
+        self.delivered = 0
+        self.patrols = 0
+        self.relieved = 0
+        self.orders_used = 0  # before this scenario's list of them begins
+        self.repeats = 0  # sorties that it has ended on the repeating order that it now has
+
+    def take_state_of(self, other: "Flight", roster: list["Flight"], home: Site) -> None:
+        """`other` is the same flight in another sky. `roster` and `home` are of this one's."""
+        for name in _PLAIN_VALUES:
+            setattr(self, name, getattr(other, name))
+        self.home = home
+        self.quarry = None if other.quarry is None else roster[other.quarry.rank]
+
+    def take_up(self, mission: Mission) -> None:
+        self.mission = mission
+        self.order = mission.order
+        self.combatant = mission.combatant
+
+    def move_to_order(self, number: int) -> None:
+        missions = self.plan.missions
+        self.repeats = self.repeats + 1 if number == self.mission.number else 0
+        self.take_up(missions[number] if 0 <= number < len(missions) else self.plan.idle)
+
+    def order_type(self) -> str:
+        return self.order.keyword
+
+    def has_order(self) -> bool:
+        return self.mission.number >= 0
+
+    def stands_by(self) -> bool:
+        """Is it on the ground, with an order that it may yet fly?"""
+        return not self.away and self.mission.number >= 0 and self.flies and self.strength > 0
+
+    def hunts(self) -> bool:
+        """Is it armed, minded to attack, and past its waypoints?"""
+        combatant = self.combatant
+        return (
+            combatant.attacks
+            and combatant.armed[self.strength]
+            and not (self.waypoints or self.homebound)
+        )
+
+    def last_turn_aloft(self, took_off: int) -> int:
+        return took_off + self.endurance - 1
+
+    def why_grounded(self) -> str:
+        """What keeps it on the ground for good; or nothing."""
+        if not self.flies:
+            return "grounded" if self.present else "absent"
+        if not self.strength:
+            return "destroyed"
+        if not self.home.strength:
+            return "airfield_destroyed"
+        return "withdraw_at" if self.strength <= self.combatant.withdraw_at else ""
+
+    def out_of_action(self) -> bool:
+        return not self.in_air and bool(self.why_grounded())
+
+    def pass_waypoints(self) -> None:
+        while self.waypoints and self.waypoints[0] == self.hex:
+            self.waypoints = self.waypoints[1:]
+
+
+class Seat:
+    """What a flight has in one fight, and leaves behind there."""
+
+    def __init__(self, flight: Flight) -> None:
+        self.flight = flight
+        self.target = ""
+        self.stages = 0
+        self.command = ""
+        self.cornered = False
+        self.mission = flight.mission
+        self.came_with = self.left_with = flight.strength
+        self.fate = UNRESOLVED
+
+    def copy(self, flight: Flight) -> "Seat":
+        other = Seat(flight)
+        other.target, other.stages, other.command = self.target, self.stages, self.command
+        other.cornered, other.mission, other.fate = self.cornered, self.mission, self.fate
+        other.came_with, other.left_with = self.came_with, self.left_with
+        return other
+
+
+class OpenFight:
+    """A fight on the map, between turns."""
+
+    def __init__(self, number: int, hex: Hex) -> None:
+        self.number = number
+        self.hex = hex
+        self.seats: list[Seat] = []  # in initiative order once it is open
+        self.opened = False
+        self.attacking = ""
+        self.opener = ""
+        self.stages = 0
+        self.slipped: list[str] = []
+        self.everybody: list[Seat] = []
+
+    def copy(self, roster: list[Flight]) -> "OpenFight":
+        """With the flights of another sky, which it seats."""
+        other = OpenFight(self.number, self.hex)
+        other.opened, other.attacking, other.opener = self.opened, self.attacking, self.opener
+        other.stages, other.slipped = self.stages, list(self.slipped)
+        other.everybody = [seat.copy(roster[seat.flight.rank]) for seat in self.everybody]
+        other.seats = [other.everybody[self.everybody.index(seat)] for seat in self.seats]
+        for seat in other.seats:
+            seat.flight.fight = other
+        return other
+
+    def seat(self, flight: Flight) -> Seat:
+        seat = Seat(flight)
+        self.seats.append(seat)
+        self.everybody.append(seat)
+        self.opened = False
+        flight.fight = self
+        return seat
+
+
+def by_rank(flight: Flight) -> int:
+    return flight.rank

@@ -1,0 +1,62 @@
+"""The sequence of a turn: what is settled for everybody at once, between the processes' parts."""
+
+from airsim.engine.phase import effects, ground, movement, touchdown, tower
+from airsim.engine.phase.clock import COMBAT, DAWN, DUSK, LANDING, NEXT_ORDERS, RECALL, TAKE_OFF
+from airsim.engine.phase.journal import Journal
+from airsim.engine.phase.processes import fight_process, flight_process
+from airsim.engine.phase.sky import Sky
+from airsim.rules import events
+
+
+def start_flights(sky: Sky) -> None:
+    for flight in sky.roster:
+        if flight.flies:
+            sky.clock.start(flight, flight_process(sky, flight))
+    sky.clock.play(sky.turn, DAWN)
+
+
+def play_turn(sky: Sky) -> bool:
+    """Play `sky.turn`. Returns whether anything can still happen in a later one."""
+    clock, turn = sky.clock, sky.turn
+    if sky.journal is not None:
+        sky.journal.turn = turn
+        _tell_weather(sky, sky.journal)
+
+    _take_off(sky)
+    movement.move(sky)
+    if sky.fights:
+        for fight in sky.fights:
+            if not clock.has_started(fight):
+                clock.start(fight, fight_process(sky, fight))
+        clock.play(turn, COMBAT)
+
+    effects.carry_out_orders(sky)
+    clock.play(turn, NEXT_ORDERS)
+    effects.divert(sky)
+
+    clock.play(turn, RECALL)
+    touchdown.bring_home(sky)
+    if sky.last_exit == turn:
+        clock.play(turn, LANDING)
+        touchdown.release_followers(sky)
+        clock.play(turn, DUSK)
+    marching = bool(sky.scenario.columns) and ground.march(sky)
+    return bool(sky.airborne) or marching or tower.anything_can_take_off(sky)
+
+
+def _take_off(sky: Sky) -> None:
+    sky.clock.play(sky.turn, DAWN)
+    if tower.drop_void_orders(sky):
+        sky.clock.play(sky.turn, DAWN)
+    sky.take_offs.clear()
+    for wave, asking in enumerate(sky.asking):
+        if asking or sky.journal is not None:
+            tower.clear(sky, wave)
+            sky.clock.play(sky.turn, TAKE_OFF + wave)
+
+
+def _tell_weather(sky: Sky, journal: Journal) -> None:
+    rules = sky.scenario.house_rules
+    for number, state in rules.changes(sky.turn, sky.scenario.first_turn):
+        if number not in sky.missed_weather:
+            journal.add(events.Weather(number, rules.weather[number].kind, state))

@@ -1,0 +1,96 @@
+"""Where everything is as the events go by, and which enemy flights a side has in sight."""
+
+import copy
+from collections.abc import Collection
+
+from airsim.rules.board import Hex
+from airsim.rules.events import Event
+from airsim.rules.modifiers import total
+from airsim.scenario.model import Scenario
+
+_STAYS_IN_THE_AIR = ("held", "slipped")
+
+
+class Visibility:
+    def __init__(self, scenario: Scenario, side: str, missed_weather: Collection[int]) -> None:
+        self._scenario, self._side, self._board = scenario, side, scenario.board
+        self._modifiers = [
+            one for one in scenario.house_rules.in_force(missed_weather) if one.add.get("sight")
+        ]
+        self.aloft: dict[str, Hex] = {}
+        self.strength: dict[str, int] = {}
+        self.sites = {id: site.hex for id, site in scenario.sites.items()}
+        self._posts = {
+            id: scenario.rules.sight if site.sight is None else site.sight
+            for id, site in scenario.sites.items()
+            if site.side == side and site.damage < site.strength
+        }
+        self._orders: dict[str, str] = {}
+        self._quarries: dict[str, str | None] = {}
+        self._fighting: set[str] = set()
+
+    def copy(self) -> "Visibility":
+        other = copy.copy(self)
+        for name in ("aloft", "strength", "sites", "_posts", "_orders", "_quarries", "_fighting"):
+            setattr(other, name, getattr(self, name).copy())
+        return other
+
+    def follow(self, event: Event) -> None:
+        """Any event but a move, whose steps each have an instant of their own."""
+        kind, id = event["type"], event.get("flight", "")
+        if kind in ("take_off", "pulled_back"):
+            self.aloft[id] = self._board.at(*event["hex"])
+        if kind in ("take_off", "loss"):
+            self.strength[id] = event["strength"]
+        if kind == "order_begun":
+            self._orders[id], self._quarries[id] = event["order_type"], event["quarry"]
+        elif kind in ("order_ended", "homebound", "take_off"):
+            self._quarries[id] = None
+        elif kind == "fight_joined":
+            self._fighting.add(id)
+        elif kind == "fight_left":
+            self._fighting.discard(id)
+        elif kind == "site_moved":
+            self.sites[event["site"]] = self._board.at(*event["path"][-1])
+        elif kind == "site_destroyed":
+            self._posts.pop(event["site"], None)
+        if (
+            kind in ("landed", "turned_back")
+            or (kind == "loss" and not event["strength"])
+            or (kind == "fight_left" and event["fate"] not in _STAYS_IN_THE_AIR)
+        ):
+            self.aloft.pop(id, None)
+
+    def in_sight(self, turn: int) -> set[str]:
+        flights, lengths = self._scenario.flights, self._board.lengths
+        enemies: dict[Hex, list[str]] = {}
+        observers = {(self.sites[id], radius) for id, radius in self._posts.items()}
+        anyhow: set[str | None] = set(self._fighting)
+        for id, hex in self.aloft.items():
+            if flights[id].side != self._side:
+                enemies.setdefault(hex, []).append(id)
+            else:
+                observers.add((hex, self._sight_of(id, hex, turn)))
+                anyhow.add(self._quarries.get(id))
+        seen = {id for ids in enemies.values() for id in ids if id in anyhow}
+        for centre, radius in observers:
+            if 3 * radius * (radius + 1) < len(enemies):
+                near = [centre + offset for offset in self._board.disc(radius)]
+            else:
+                near = [hex for hex in enemies if lengths[hex - centre] <= radius]
+            seen.update(id for hex in near for id in enemies.get(hex, ()))
+        return seen
+
+    def _sight_of(self, id: str, hex: Hex, turn: int) -> int:
+        scenario = self._scenario
+        if not self._modifiers:
+            return scenario.rules.sight
+        traits = scenario.flights[id].idle.combatant.traits(self._orders.get(id, "none"))
+        holding = [
+            one
+            for one in self._modifiers
+            if one.holds_at_large(turn)
+            and one.reaches(hex, scenario.ground.get(hex, ()))
+            and one.suits(traits)
+        ]
+        return max(0, scenario.rules.sight + int(total(holding, "sight")))

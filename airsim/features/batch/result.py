@@ -1,0 +1,303 @@
+"""The result of a batch, comparison or sweep, and the files that it leaves."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+from airsim.base import files
+from airsim.base.errors import InputError, Notice, Problem, WorkError
+from airsim.base.language import tr
+from airsim.commands.options import Settings
+from airsim.engine.tabletop.policies import Policies, Policy, names_of
+from airsim.features.batch import comparison_report, sweep_report
+from airsim.features.batch import report as batches
+from airsim.game.files import label_of, write_replay
+from airsim.game.game import Game
+from airsim.game.report import policy_notes, run_title
+from airsim.game.start import Start
+from airsim.present.blocks import Plot, Report
+from airsim.present.csvfile import unless_plain, write_csv
+from airsim.present.estimate_rows import (
+    ESTIMATE_COLUMNS,
+    cell_rows,
+    estimate_cells,
+    estimate_entries,
+)
+from airsim.present.parquet import write_parquet
+from airsim.present.result import RUNS, Entry, JsonKey, Result, publish
+from airsim.present.terms import titles_of
+from airsim.reading.commandline import command_line, named_changes, varied
+from airsim.runner import running, store
+from airsim.runner.gc_tuning import fewer_collections
+from airsim.runner.intervals import EstimateEntry
+from airsim.runner.running import Played, row_schema, row_tables
+from airsim.runner.spec import BatchSpec, Variant
+from airsim.runner.variants import SCENARIO, with_code
+from airsim.runner.worker_options import WorkerOptions
+from airsim.runner.workers import start_workers
+from airsim.scenario.model import NO_FILE
+from airsim.version import VERSION
+
+_REPORTS: dict[str, tuple[Callable[[Played], Report], Callable[[Played], Iterable[Plot]]]] = {
+    "batch": (batches.batch_report, batches.batch_plots),
+    "compare": (comparison_report.compare_report, comparison_report.compare_plots),
+    "sweep": (
+        lambda played: sweep_report.sweep_report(sweep_report.grid_of(played)),
+        lambda played: sweep_report.sweep_plots(sweep_report.grid_of(played)),
+    ),
+}
+
+
+@dataclass(kw_only=True, repr=False)
+class Batch(Result):
+    """A batch, a comparison or a sweep.
+
+    The conversions give one row for each run, or with `summary=True` one for each estimate.
+    """
+
+    seed = JsonKey[int]("Of the dice.")
+    runs = JsonKey[int]("Of each variant, in a comparison or a sweep.")
+    results = JsonKey[list[Entry]]("For each variant: its name, metrics, orders and examples.")
+    baseline = JsonKey[str]("The variant against which a comparison measures the others.")
+    differences = JsonKey[dict[str, dict[str, EstimateEntry]]]("By variant, and then by metric.")
+    cells = JsonKey[list[Entry]]("For each cell of a sweep: its values and metrics.")
+    policies = JsonKey[dict[str, str]]("The name of each side's policy, where all variants agree.")
+
+    _played: Played = field(compare=False)
+
+    @property
+    def metrics(self) -> dict[str, EstimateEntry]:
+        """The estimates of the first scenario or cell."""
+        return estimate_entries(self._played.summaries[0].estimates)
+
+
+def play(spec: BatchSpec, settings: Settings) -> Batch:
+    label = f"{label_of(spec.variants[0].scenario)}-{spec.kind}-seed-{spec.seed}"
+    folder = (
+        None if settings.out is None else files.claim(settings.out, label, store.spec_entry(spec))
+    )
+    if folder is not None:
+        store.save_spec(folder, spec)
+    return _carry_out(spec, settings.workers, folder, settings.image_format)
+
+
+def play_on(
+    folder: Path,
+    worker_options: WorkerOptions,
+    image_format: str | None,
+    policies: Sequence[Policy],
+) -> Batch:
+    spec, begun_with = store.load_spec(folder)
+    spec = with_code(spec, policies)
+    files.check_writable(folder / "summary.json")
+    if spec.version != VERSION or spec.lacks_policies:
+        if played := running.read_finished(spec, folder):
+            return _finish(played, folder, image_format)
+        if spec.lacks_policies:
+            raise InputError(Problem(_to_finish_in_python(spec), str(folder)))
+        # No stored chunk has the fingerprint that this gives the batch.
+        spec, begun_with = replace(spec, version=VERSION), spec.version
+        store.save_spec(folder, spec, begun_with)
+    if begun_with == VERSION:
+        return _carry_out(spec, worker_options, folder, image_format)
+    message = tr(
+        "This batch was begun with airsim {old}. Its stored runs were played again with {new}, "
+        "so that rows of two versions are not mixed.",
+        old=begun_with,
+        new=VERSION,
+    )
+    return _carry_out(
+        spec, worker_options, folder, image_format, [Notice(message, code="played_again")]
+    )
+
+
+def _carry_out(
+    spec: BatchSpec,
+    worker_options: WorkerOptions,
+    folder: Path | None,
+    image_format: str | None,
+    notices: Sequence[Notice] = (),
+) -> Batch:
+    flights = max(len(variant.scenario.flights) for variant in spec.variants)
+    try:
+        chunks = store.Store() if folder is None else store.FolderStore.of(folder, spec)
+        with start_workers(worker_options, spec.runs * len(spec.variants), flights) as workers:
+            played = running.play(spec, chunks, workers)
+        return _finish(played, folder, image_format, notices)
+    except (KeyboardInterrupt, OSError, WorkError) as error:
+        if folder is not None and _has_policies(spec):
+            error.add_note(f"{folder}: {_to_finish_in_python(spec)}")
+        elif folder is not None:
+            going_on = command_line(spec.kind, resume=folder, csv=unless_plain())
+            error.add_note(tr("What was done is kept. To finish: {command}", command=going_on))
+        raise
+
+
+def _has_policies(spec: BatchSpec) -> bool:
+    return any(variant.policies for variant in spec.variants)
+
+
+def _to_finish_in_python(spec: BatchSpec) -> str:
+    names = dict.fromkeys(one.name for v in spec.variants for one in v.policies.values())
+    return tr(
+        "this batch is not finished, and its policies ({names}) are not stored; "
+        "give them to airsim.resume(folder, policies=...)",
+        names=", ".join(names),
+    )
+
+
+@fewer_collections()
+def _finish(
+    played: Played, folder: Path | None, image_format: str | None, notices: Sequence[Notice] = ()
+) -> Batch:
+    spec = played.spec
+    report, plots = _REPORTS[spec.kind]
+    result = Batch(
+        _data=_data(played),
+        _report=partial(_with_policies, report, played),
+        _rows=partial(_summary_rows, played),
+        _tables={RUNS: partial(row_tables, played)}
+        | {name: partial(running.named_table, played, name) for name in spec.tables},
+        _notices=[
+            *notices,
+            *(one for variant in spec.variants for one in variant.scenario.notices),
+        ],
+        _played=played,
+        folder=folder,
+    )
+    if folder is not None:
+        if spec.kind == "compare":
+            write_csv(folder / "differences.csv", _difference_rows(played))
+        _write_rows(played, folder)
+        for name in spec.tables:
+            write_parquet(
+                folder / f"{name}.parquet", result._tables[name](), running.notes_of(spec)
+            )
+        titles = titles_of(spec.variants)
+        rules = {titles[variant.name]: variant.scenario.rules for variant in spec.variants}
+        publish(
+            result,
+            partial(plots, played),
+            image_format,
+            rules,
+            None if _has_policies(spec) else partial(_repeat, spec),
+            _write_typical_runs(played, folder),
+        )
+    return result
+
+
+def _with_policies(report: Callable[[Played], Report], played: Played) -> Report:
+    made = report(played)
+    return Report(made.title, [*made.blocks, *policy_notes(_shared_policies(played.spec))])
+
+
+def _shared_policies(spec: BatchSpec) -> Policies:
+    """Those of every variant. The variants are named after the rest."""
+    first, *others = (variant.policies for variant in spec.variants)
+    return {side: one for side, one in first.items() if all(o.get(side) == one for o in others)}
+
+
+def _data(played: Played) -> dict[str, Any]:
+    spec = played.spec
+    data: dict[str, Any] = {"seed": spec.seed} | names_of(_shared_policies(spec))
+    own = list(zip(spec.variants, played.summaries, strict=True))
+    if spec.kind == "sweep":
+        cells = [
+            {"values": dict(v.values), "metrics": estimate_entries(s.estimates)}
+            | names_of(v.policies)
+            for v, s in own
+        ]
+        return data | {"runs": spec.runs, "cells": cells}
+    data["results"] = [
+        {"scenario": variant.name, "name": variant.scenario.name, "runs": summary.runs}
+        | ({"precise": played.is_precise(number)} if spec.until else {})
+        | names_of(variant.policies)
+        | {"metrics": estimate_entries(summary.estimates)}
+        | {"orders": batches.orders_of(variant.scenario, summary)}
+        | {"examples": batches.examples_of(variant, summary, spec.seed)}
+        for number, (variant, summary) in enumerate(own)
+    ]
+    if spec.kind == "compare":
+        paired = zip(spec.variants[1:], played.differences, strict=True)
+        differences = {variant.name: estimate_entries(one.estimates) for variant, one in paired}
+        data |= {"runs": spec.runs, "baseline": spec.variants[0].name, "differences": differences}
+    return data
+
+
+def _summary_rows(played: Played) -> Iterator[list[Any]]:
+    spec = played.spec
+    cells = [one.values if spec.kind == "sweep" else {SCENARIO: one.name} for one in spec.variants]
+    found, runs = zip(*((one.estimates, one.runs) for one in played.summaries), strict=True)
+    return cell_rows(cells, found, runs, spec.seed)
+
+
+def _difference_rows(played: Played) -> Iterator[list[Any]]:
+    spec = played.spec
+    yield ["variant", *ESTIMATE_COLUMNS]
+    for variant, differences in zip(spec.variants[1:], played.differences, strict=True):
+        for name, estimate in differences.estimates.items():
+            yield [variant.name, name, *estimate_cells(estimate, spec.runs, spec.seed)]
+
+
+def _write_rows(played: Played, folder: Path) -> None:
+    if played.spec.rows == "csv":
+        rows = (
+            row
+            for table in row_tables(played)
+            for row in zip(*table.to_pydict().values(), strict=True)
+        )
+        write_csv(folder / "runs.csv", chain([row_schema(played.spec).names], rows))
+    else:
+        write_parquet(folder / "runs.parquet", row_tables(played), running.notes_of(played.spec))
+
+
+def _write_typical_runs(played: Played, folder: Path) -> dict[str, str]:
+    """Replays for the report to link to, by caption."""
+    spec, links, titles = played.spec, {}, titles_of(played.spec.variants)
+    for number, (variant, summary) in enumerate(
+        zip(spec.variants, played.summaries, strict=True), 1
+    ):
+        name = "replay" + f"-{number}" * (len(spec.variants) > 1) + ".html"
+        if spec.kind != "sweep" and spec.version == VERSION and not spec.lacks_policies:
+            run, _ = summary.examples()["typical"]
+            start = Start(variant.scenario, spec.seed, run, policies=variant.policies)
+            title = run_title(_full_name(variant), spec.seed, run)
+            write_replay(
+                folder / name, variant.scenario, Game._from_start(start).finish().events, title
+            )
+        if spec.kind != "sweep" and (folder / name).exists():  # An earlier version's is kept.
+            links[tr("Replay a typical run of {name}", name=titles[variant.name])] = name
+    return links
+
+
+def _full_name(variant: Variant) -> str:
+    name = variant.scenario.title
+    return f"{name}: {variant.name}" if variant.values else name
+
+
+def _repeat(spec: BatchSpec, **more: Any) -> str:
+    first = spec.variants[0]
+    named = [one for one in spec.variants if not one.values] or [first]
+    changes = {p: v for p, v in first.scenario.origin.overrides.items() if p not in first.values}
+    axes = sweep_report.axes_of(one.values for one in spec.variants) if spec.kind == "sweep" else {}
+    if scenarios := axes.pop(SCENARIO, None):
+        named = list(spec.variants[:: len(spec.variants) // len(scenarios)])
+    return command_line(
+        spec.kind,
+        *(one.scenario.origin.source or NO_FILE for one in named),
+        orders=list(first.scenario.origin.order_files),
+        overrides=changes,
+        vary=varied(axes),
+        variants=named_changes(
+            {one.name: one.values for one in spec.variants[len(named) :] if not axes}
+        ),
+        until=spec.until,
+        **{"max_runs" if spec.until else "runs": spec.runs},
+        seed=spec.seed,
+        metric=spec.metric,
+        tables=",".join(spec.tables) or None,
+        **more,
+    )

@@ -1,0 +1,166 @@
+"""The report of `sweep`, over scenarios or over a fight."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+from itertools import starmap
+from typing import Any
+
+from airsim.base.language import tr
+from airsim.features.batch.comparison_report import headline_metric
+from airsim.features.batch.extremes import extreme_cells
+from airsim.present import estimates
+from airsim.present.blocks import Plot, Report, Table, Text
+from airsim.present.estimates import batch_title
+from airsim.present.terms import Terms
+from airsim.runner.intervals import FEWEST_VARIED, Estimate
+from airsim.runner.running import Played
+from airsim.runner.variants import SCENARIO
+
+_MOST_CELLS_LISTED = 200
+_MOST_HEAT_MAPS = 12
+
+
+@dataclass(frozen=True)
+class Grid:
+    """One metric in every cell."""
+
+    title: str
+    metric: str
+    rate: bool
+    cells: Sequence[Mapping[str, Any]]
+    found: Sequence[Estimate]
+    # Of some cells: the highest with those that are tied with it, and the lowest likewise.
+    extremes: Callable[[range], list[list[int]]]
+    runs: int | None  # none if every figure is exact
+    terms: Terms
+
+    @property
+    def measure(self) -> str:
+        return self.terms.metric(self.metric)
+
+    def in_words(self, cell: int, picked_from: int = 1) -> list[str]:
+        if self.runs is None:
+            return [estimates.value(self.found[cell].mean, rate=self.rate)]
+        return estimates.cells(self.found[cell].among(picked_from), rate=self.rate)
+
+
+def axes_of(cells: Iterable[Mapping[str, Any]]) -> dict[str, list[Any]]:
+    first, *_ = those = list(cells)
+    return {path: list({repr(one[path]): one[path] for one in those}.values()) for path in first}
+
+
+def grid_of(played: Played) -> Grid:
+    spec, metric = played.spec, headline_metric(played.spec)
+    titles = dict.fromkeys(one.scenario.title for one in spec.variants)
+    name = ", ".join(titles) if SCENARIO in spec.variants[0].values else next(iter(titles))
+    return Grid(
+        batch_title(name, spec.runs, spec.seed),
+        metric,
+        all(metric in summary.rates for summary in played.summaries),
+        [variant.values for variant in spec.variants],
+        [summary.estimates[metric] for summary in played.summaries],
+        partial(extreme_cells, played, metric),
+        spec.runs,
+        Terms.of_variants(spec.variants),
+    )
+
+
+def _answers(grid: Grid, cells: range) -> Iterator[str]:
+    metric, found = grid.measure, grid.found
+
+    def value(cell: int) -> str:
+        mean, *interval = grid.in_words(cell, len(cells))
+        return f"{mean} ({interval[0]})" if interval else mean
+
+    if len({round(found[n].mean, 9) for n in cells}) == 1:
+        yield tr(
+            "{metric} is the same in every cell: {value}.", metric=metric, value=value(cells[0])
+        )
+        if len(cells) > 1:
+            yield tr("All the cells are tied.")
+        return
+    if grid.runs is not None and grid.runs < FEWEST_VARIED:
+        yield tr("It takes at least {count} runs to rank the cells.", count=FEWEST_VARIED)
+        return
+    highest, lowest = grid.extremes(cells)
+    if len(highest) == len(lowest) == len(cells):
+        yield tr(
+            "All the cells are tied: these runs cannot tell them apart in {metric}.", metric=metric
+        )
+        return
+    for ends, alone, claim in (
+        (highest, tr("{metric} is highest with {cell}: {value}."), tr("the highest {metric}")),
+        (lowest, tr("{metric} is lowest with {cell}: {value}."), tr("the lowest {metric}")),
+    ):
+        names = [
+            grid.terms.changes({p: v for p, v in grid.cells[n].items() if p != SCENARIO})
+            for n in ends
+        ]
+        if len(ends) == 1 or grid.runs is None:
+            yield alone.format(metric=metric, cell=estimates.listed(names), value=value(ends[0]))
+        else:
+            means = [estimates.value(found[n].mean, rate=grid.rate) for n in ends]
+            yield estimates.tie(
+                claim.format(metric=metric), list(map("{} ({})".format, names, means))
+            )
+
+
+def sweep_report(grid: Grid) -> Report:
+    """Each scenario's cells are ranked among themselves."""
+    axes, report = axes_of(grid.cells), Report(grid.title)
+    scenarios = axes.get(SCENARIO, [""])
+    size = len(grid.cells) // len(scenarios)
+    for number, name in enumerate(scenarios):
+        lines = _answers(grid, range(number * size, (number + 1) * size))
+        title = grid.terms.value(SCENARIO, name)
+        report.blocks += [Text(f"{title}: {line}" if name else line, "answer") for line in lines]
+    rows = [
+        [*starmap(grid.terms.value, values.items()), *grid.in_words(number)]
+        for number, values in enumerate(grid.cells[:_MOST_CELLS_LISTED])
+    ]
+    headings = [*map(grid.terms.setting, axes)]
+    headings += [tr("exactly")] if grid.runs is None else estimates.headings()
+    report.blocks.append(Table(grid.measure, headings, rows, len(axes)))
+    if grid.runs is not None:
+        report.blocks.append(estimates.picking_note())
+    report.blocks.append(Text(tr("summary.csv has every metric of every cell."), "note"))
+    return estimates.explain_doubts(report)
+
+
+def sweep_plots(grid: Grid) -> Iterator[Plot]:
+    from airsim.present.plots import batches, grids
+
+    axes, metric, found = axes_of(grid.cells), grid.measure, grid.found
+    terms = grid.terms
+    title, (*outer, last) = f"{grid.title}: {metric}", axes
+    width = len(axes[last])
+    if outer in ([], [SCENARIO]):
+        values = [
+            value if type(value) in (int, float) else terms.value(last, value)
+            for value in axes[last]
+        ]
+        names = [terms.value(SCENARIO, name) for name in axes.get(SCENARIO, [""])]
+        curves = {name: found[n * width : (n + 1) * width] for n, name in enumerate(names)}
+        panels = {tr("exactly") if grid.runs is None else tr("mean, with its 95% interval"): curves}
+        axis = terms.setting(last), values
+        yield Plot(
+            "sweep", metric, partial(batches.curve_panels, title, axis, panels, rate=grid.rate)
+        )
+        return
+    # With more than two variables, each setting of the others gets a heat map of the last two.
+    rows, columns = (
+        (terms.setting(path), [terms.value(path, value) for value in axes[path]])
+        for path in (outer[-1], last)
+    )
+    size = len(rows[1]) * width
+    for number, start in enumerate(range(0, len(found), size)[:_MOST_HEAT_MAPS], 1):
+        means = [[e.mean for e in found[n : n + width]] for n in range(start, start + size, width)]
+        fixed = terms.changes({path: grid.cells[start][path] for path in outer[:-1]})
+        texts = [[estimates.value(mean, rate=grid.rate) for mean in row] for row in means]
+        heading = f"{metric}, {fixed}" if fixed else title
+        yield Plot(
+            "sweep" + f"-{number}" * bool(fixed),
+            heading,
+            partial(grids.heat_map, heading, means, texts, rows, columns),
+        )

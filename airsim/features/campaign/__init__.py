@@ -1,0 +1,1 @@
+"""Several phases over one roster."""

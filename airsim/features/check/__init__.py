@@ -1,0 +1,1 @@
+"""Checking a plan by flying it with no dice."""

@@ -1,0 +1,1 @@
+"""What each order is worth, and which orders need each other."""

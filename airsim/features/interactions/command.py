@@ -1,0 +1,155 @@
+"""The command that finds what each order is worth."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+from typing import Annotated, Any, Unpack
+
+from airsim.base import files
+from airsim.base.errors import InputError, Problem
+from airsim.base.language import phrase, tr
+from airsim.commands import arguments, options
+from airsim.commands.declaration import AppJob, Option, command
+from airsim.commands.options import Settings, StudyOptions
+from airsim.features.interactions import by_type_report
+from airsim.features.interactions import measuring as grounding
+from airsim.features.interactions import report as reports
+from airsim.features.interactions.measuring import Interactions
+from airsim.game.files import label_of
+from airsim.present.estimate_rows import ESTIMATE_COLUMNS, estimate_cells
+from airsim.present.result import STUDY_FILES, Entry, JsonKey, Result, publish
+from airsim.reading.commandline import command_line, flag
+from airsim.runner.intervals import Estimate, EstimateEntry
+from airsim.runner.workers import start_workers
+from airsim.scenario.model import NO_FILE, Scenario
+
+
+class InteractionsResult(Result):
+    """Over several scenarios it has only `seed`, `runs`, `results`, `by_type` and `findings`."""
+
+    seed = JsonKey[int]("Of the dice.")
+    runs = JsonKey[int]("Of each variant.")
+    findings = JsonKey[list[str]]("The answer, in sentences.")
+    metric = JsonKey[str]("What is measured.")
+    baseline = JsonKey[EstimateEntry]("The metric with every flight flying.")
+    effects = JsonKey[dict[str, Entry]]("By flight: what it is worth.")
+    pairs = JsonKey[list[Entry]]("How much of each flight's worth it owes to another.")
+    strongest = JsonKey[list[str]]("The flight that matters most, and those tied with it.")
+    meetings = JsonKey[list[Entry]]("Which orders met in fights, and how they fared.")
+    scenario = JsonKey[Entry]("As it was played.")
+    results = JsonKey[list[Entry]]("For each of several scenarios, the keys above.")
+    by_type = JsonKey[list[Entry]]("What each type of order is worth, over all the scenarios.")
+
+
+@command(
+    page="report.html",
+    writes=(*STUDY_FILES, "interactions"),
+    job=AppJob(
+        phrase("What each order is worth"),
+        phrase(
+            "Each ticked flight stays at home in turn, and then each pair. "
+            "With none ticked, all do."
+        ),
+        ("flights", "runs", "seed"),
+    ),
+)
+def interactions(
+    scenario: options.Scenarios,
+    *more: options.MoreScenarios,
+    metric: options.Metric = None,
+    runs: options.Runs = None,
+    seed: options.Seed = None,
+    flights: Annotated[
+        Sequence[str] | None, Option("Ground only these flights.", "A,B,...")
+    ] = None,
+    **shared: Unpack[StudyOptions],
+) -> InteractionsResult:
+    """Find what each order is worth, and which need each other.
+
+    It grounds each flight in turn, then each pair, and measures what changes on the same dice.
+    Over several scenarios, it also tells what each type of order is worth.
+    """
+    settings = Settings(shared)
+    loaded, named = settings.variants(scenario, *more), arguments.words_of(flights)
+    runs, seed = arguments.runs_of(runs), arguments.seed_of(seed)
+    if named is not None and len(loaded) > 1:
+        raise InputError(Problem(tr("this is for one scenario at a time"), flag("flights")))
+    subjects = [grounding.subject_of(one, named, metric) for one in loaded]
+    scenarios = [one.scenario for one in loaded]
+    identity = [(one.whole.document, one.metric, list(one.ids)) for one in subjects]
+    label = f"{label_of(scenarios[0])}-interactions-seed-{seed}"
+    folder = files.claim(settings.out, label, ["interactions", identity, runs, seed])
+    variants = sum(len(grounding.groundings(one.ids)) for one in subjects)
+    with start_workers(
+        settings.workers, runs * variants, max(len(one.flights) for one in scenarios)
+    ) as workers:
+        every, by_type = grounding.measure(subjects, runs, seed, workers)
+    each = list(zip(subjects, every, strict=True))
+    if len(subjects) == 1:
+        data = _entry(scenarios[0], every[0])
+        report = partial(reports.interactions_report, scenarios[0], every[0], seed)
+        draw = partial(reports.interactions_plots, scenarios[0], every[0])
+    else:
+        data = {
+            "results": [
+                {"name": one.whole.name} | _entry(one.whole.scenario, found) for one, found in each
+            ],
+            "by_type": [
+                {key: value or None for key, value in one.pairing._asdict().items()}
+                | {"cases": one.cases, "sure": one.sure}
+                | one.worth.to_dict()
+                for one in by_type
+            ],
+            "findings": by_type_report.sentences(each, by_type),
+        }
+        report = partial(by_type_report.by_type_report, each, by_type, seed)
+        draw = partial(by_type_report.by_type_plots, each, by_type)
+    result = InteractionsResult(
+        _data={"seed": seed, "runs": runs} | data,
+        _report=report,
+        _rows=partial(_rows, each, seed),
+        _notices=[notice for one in scenarios for notice in one.notices],
+        folder=folder,
+    )
+    origin = scenarios[0].origin
+    repeat = partial(
+        command_line, "interactions", *(one.origin.source or NO_FILE for one in scenarios),
+        orders=list(origin.order_files), overrides=origin.overrides, metric=metric,
+        flights=named and ",".join(subjects[0].ids), runs=runs, seed=seed,
+    )  # fmt: skip
+    publish(
+        result, draw, settings.image_format, {one.title: one.rules for one in scenarios}, repeat
+    )
+    return result
+
+
+def _entry(scenario: Scenario, found: Interactions) -> dict[str, Any]:
+    def entry(flight: str, estimate: Estimate) -> dict[str, Any]:
+        return estimate.to_dict() | {
+            "sure": found.is_sure(estimate),
+            "side": found.sides[flight],
+            "worth": found.worth(flight, estimate).to_dict(),
+        }
+
+    return {
+        "metric": found.column.name,
+        "baseline": found.baseline.to_dict(),
+        "effects": {id: entry(id, effect) for id, effect in found.effects.items()},
+        "pairs": [
+            {"flights": list(pair)} | entry(found.told_of(pair)[0], estimate)
+            for pair, estimate in found.pairs.items()
+        ],
+        "strongest": found.strongest(),
+        "findings": reports.sentences(scenario, found),
+        "meetings": reports.meetings_of(found),
+        "scenario": scenario.to_dict(),
+    }
+
+
+def _rows(each: by_type_report.Each, seed: int) -> Iterator[list[Any]]:
+    first_column = 0 if len(each) > 1 else 1  # With one scenario, no column names it.
+    yield ["scenario", "flight", "with", *ESTIMATE_COLUMNS][first_column:]
+    for subject, found in each:
+        everything = {(id, ""): effect for id, effect in found.effects.items()} | found.pairs
+        for pair, estimate in everything.items():
+            cells = estimate_cells(estimate, found.runs, seed)
+            yield [subject.whole.name, *pair, subject.metric, *cells][first_column:]

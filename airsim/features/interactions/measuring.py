@@ -1,0 +1,271 @@
+"""What each flight is worth, and which flights need each other."""
+
+import copy
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import combinations
+from typing import Any
+
+from airsim.base import spelling
+from airsim.base.errors import InputError, Problem, suggestion
+from airsim.base.language import tr
+from airsim.engine.phase.metrics import NUMBER, Column
+from airsim.features.interactions.by_type import ByType, TypeFinding
+from airsim.reading.commandline import flag
+from airsim.runner.chunks import Chunk, Rows, ScenarioPlayer, Tally, Task
+from airsim.runner.estimating import Gap, count_into, estimate_of, tied_with_leader
+from airsim.runner.goals import wish
+from airsim.runner.intervals import Estimate
+from airsim.runner.spec import Variant, check_metric, chunk_size, default_metric, spans
+from airsim.runner.variants import check_count
+from airsim.runner.workers import Workers
+from airsim.scenario.model import Scenario, Uncertain
+from airsim.scenario.plans import FlightPlan
+
+Grounded = tuple[str, ...]
+Pair = tuple[str, str]
+
+
+@dataclass(frozen=True)
+class Finding:
+    """`flight` is worth `with_other` while `other` flies, and `without_other` while it does not."""
+
+    flight: str
+    other: str
+    with_other: float
+    without_other: float
+
+
+@dataclass(frozen=True)
+class Interactions:
+    """`effects` and `pairs` are in the metric's own terms; `worth` turns them to a side's view."""
+
+    column: Column
+    sides: dict[str, str]  # of each flight
+    baseline: Estimate
+    effects: dict[str, Estimate]
+    pairs: dict[Pair, Estimate]
+    leads: dict[Pair, Estimate]  # how far the two effects differ in size
+    meetings: Tally
+    runs: int
+
+    @property
+    def comparisons(self) -> int:
+        return len(self.effects) + len(self.pairs)
+
+    def is_sure(self, estimate: Estimate) -> bool:
+        return estimate.is_sure(self.comparisons)
+
+    def worth(self, flight: str, estimate: Estimate) -> Estimate:
+        """With plus for what is good for the flight's side, unless the metric is nobody's."""
+        return estimate.times(wish(self.column, self.sides[flight]) if self.column.owner else 1)
+
+    def told_of(self, pair: Pair) -> Pair:
+        """First the flight that the interaction changes most."""
+
+        def size(id: str) -> float:
+            effect = self.effects[id].mean
+            return round(abs(effect) + abs(effect - self.pairs[pair].mean), 9)
+
+        flight, other = sorted(pair, key=size)
+        return flight, other
+
+    def strongest(self) -> list[str]:
+        """The flight with the largest sure effect, and any that are tied with it."""
+        ranked = sorted(self.effects, key=lambda id: -abs(self.effects[id].mean))
+        leader = next((id for id in ranked if self.is_sure(self.effects[id])), None)
+        if leader is None:
+            return []
+        gaps = {id: self.leads[min(id, leader), max(id, leader)] for id in ranked if id != leader}
+        return [leader, *tied_with_leader(gaps, len(ranked))]
+
+    def findings(self) -> list[Finding]:
+        """The sure interactions, strongest first."""
+        found = []
+        for pair, estimate in sorted(self.pairs.items(), key=lambda item: -abs(item[1].mean)):
+            if self.is_sure(estimate):
+                flight, other = self.told_of(pair)
+                worth = self.worth(flight, self.effects[flight]).mean
+                change = self.worth(flight, estimate).mean
+                found.append(Finding(flight, other, round(worth, 9), round(worth - change, 9)))
+        return found
+
+
+def _can_be_grounded(plan: FlightPlan) -> bool:
+    aloft = plan.state is not None and plan.state.hex is not None
+    return bool(plan.missions) and not plan.grounded and not aloft
+
+
+def _choose_flights(scenario: Scenario, named: Sequence[str] | None) -> list[str]:
+    able = [id for id, plan in scenario.flights.items() if _can_be_grounded(plan)]
+    names = able if named is None else [spelling.identifier(str(name)) for name in named]
+    ids = sorted({id for name in names for id in scenario.groups.get(name, [name])})
+    problems = [
+        Problem(
+            tr(
+                "{id!r} is no flight with orders that is on the ground; {advice}",
+                id=id,
+                advice=suggestion(id, able),
+            ),
+            flag("flights"),
+        )
+        for id in ids
+        if id not in able
+    ]
+    if problems or not ids:
+        raise InputError(
+            *problems or [Problem(tr("there is no flight to ground: none waits to fly an order"))]
+        )
+    check_count(len(ids) * (len(ids) + 1) // 2, flag("flights"))
+    return ids
+
+
+def groundings(ids: Sequence[str]) -> list[Grounded]:
+    """The flights that each variant grounds."""
+    return [(), *((id,) for id in ids), *combinations(ids, 2)]
+
+
+def _with_grounded(scenario: Scenario, ids: Grounded) -> Scenario:
+    """Fit only to be played, as its tree still has them flying."""
+
+    def parked(plan: FlightPlan) -> FlightPlan:
+        return replace(plan, grounded=True)
+
+    def however_drawn(draws: Uncertain) -> Uncertain:
+        samples = tuple(map(parked, draws.samples))
+        return replace(draws, plan_for=lambda picks: parked(draws.plan_for(picks)), samples=samples)
+
+    flights, uncertain = scenario.flights, scenario.uncertain
+    return replace(
+        scenario,
+        flights={**flights, **{id: parked(flights[id]) for id in ids}},
+        uncertain={
+            **uncertain,
+            **{id: however_drawn(uncertain[id]) for id in ids if id in uncertain},
+        },
+    )
+
+
+class _GroundingPlayer(ScenarioPlayer):
+    def __init__(self, document: dict[str, Any], ids: Sequence[str]) -> None:
+        super().__init__(document)
+        self._groups = groundings(ids)
+
+    def play(self, task: Task) -> Chunk:
+        player = copy.copy(self)  # Threads share this one.
+        player._scenario = _with_grounded(self._scenario, self._groups[task.variant])
+        return ScenarioPlayer.play(player, task)
+
+
+@dataclass(frozen=True)
+class Grounder:
+    """Makes one player for all the variants. Equal ones share it, so each process loads once."""
+
+    ids: tuple[str, ...]
+
+    def __call__(self, document: dict[str, Any]) -> ScenarioPlayer:
+        return _GroundingPlayer(document, self.ids)
+
+
+class _PairCounts:
+    """Histograms of the interaction of two flights, and of their effects' sum and difference."""
+
+    def __init__(self) -> None:
+        self.interaction: Counter[float] = Counter()
+        self.joined = {1: Counter[float](), -1: Counter[float]()}
+
+    def add(self, one: Rows, other: Rows, both: Rows) -> None:
+        """The effects of grounding each, and of grounding both."""
+        count_into(self.interaction, one + other - both)
+        for sign, histogram in self.joined.items():
+            count_into(histogram, one + sign * other)
+
+
+@dataclass(frozen=True)
+class Subject:
+    """A scenario, with the flights to ground in it, sorted, and the metric to judge by."""
+
+    whole: Variant
+    ids: Sequence[str]
+    metric: str
+
+
+def subject_of(whole: Variant, flights: Sequence[str] | None, metric: str | None) -> Subject:
+    ids = _choose_flights(whole.scenario, flights)
+    metric = metric or default_metric(whole.scenario, [f"flights.{id}" for id in ids])
+    return Subject(whole, ids, check_metric(metric, [whole]))
+
+
+class _Counts:
+    """All that is kept of one scenario's runs."""
+
+    def __init__(self, subject: Subject) -> None:
+        self._subject, self._groups = subject, groundings(subject.ids)
+        self._formula = subject.whole.formula(subject.metric)
+        self._baseline: Counter[float] = Counter()
+        self._gaps = {id: Gap(self._formula.column) for id in subject.ids}
+        self._pairs = {pair: _PairCounts() for pair in combinations(subject.ids, 2)}
+        self._meetings: Tally = Counter()
+
+    def tasks(self, seed: int, start: int, stop: int) -> Iterator[Task]:
+        document, player = self._subject.whole.document, Grounder((*self._subject.ids,))
+        for number in range(len(self._groups)):
+            yield Task(number, document, seed, start, stop, player, meetings=not number)
+
+    def take(self, played: Iterator[tuple[Task, Chunk, bool]], by_type: ByType) -> None:
+        """The chunks of one call of `tasks`."""
+        effects: dict[str, Rows] = {}
+        scenario, column = self._subject.whole.scenario, self._formula.column
+        for group, (task, chunk, _) in zip(self._groups, played, strict=False):
+            values = self._formula.of(chunk.rows, task.start)
+            if not group:
+                count_into(self._baseline, flying := values)
+                self._meetings.update(chunk.tallies.meetings)
+            elif len(group) == 1:
+                self._gaps[group[0]].add(flying, values)
+                effects[group[0]] = flying - values
+                by_type.add(scenario, column, group, effects[group[0]])
+            else:
+                one, other = effects[group[0]], effects[group[1]]
+                self._pairs[group[0], group[1]].add(one, other, flying - values)
+                by_type.add(scenario, column, group, one + other - (flying - values))
+
+    def found(self) -> Interactions:
+        column, flights = self._formula.column, self._subject.whole.scenario.flights
+        effects = {id: gap.estimate() for id, gap in self._gaps.items()}
+        reach = 2 * (column.high - column.low)
+        of_two = replace(column, kind=NUMBER, low=-reach, high=reach)
+        leads = {
+            (a, b): own.joined[1 if effects[a].mean * effects[b].mean < 0 else -1]
+            for (a, b), own in self._pairs.items()
+        }
+        return Interactions(
+            column,
+            {id: flights[id].side for id in self._subject.ids},
+            estimate_of(column, self._baseline),
+            effects,
+            {pair: estimate_of(of_two, own.interaction) for pair, own in self._pairs.items()},
+            {pair: estimate_of(of_two, histogram) for pair, histogram in leads.items()},
+            self._meetings,
+            self._baseline.total(),
+        )
+
+
+def measure(
+    subjects: Sequence[Subject], runs: int, seed: int, workers: Workers
+) -> tuple[list[Interactions], list[TypeFinding]]:
+    """All scenarios play the same runs side by side, so that sums over them have true intervals."""
+    every, by_type = list(map(_Counts, subjects)), ByType()
+    size = chunk_size(max(len(one.whole.scenario.flights) for one in subjects))
+    played = workers.stream(
+        task
+        for span in spans(0, runs, size)
+        for counts in every
+        for task in counts.tasks(seed, *span)
+    )
+    for _ in spans(0, runs, size):
+        for counts in every:
+            counts.take(played, by_type)
+        by_type.close_runs()
+    return [counts.found() for counts in every], by_type.findings()

@@ -1,0 +1,1 @@
+"""What comes with airsim: cards, examples and schemas."""

@@ -1,0 +1,159 @@
+"""The results of `odds` and `matchups`, and the files that they leave."""
+
+from dataclasses import dataclass, field
+from functools import partial
+
+from airsim.base import files
+from airsim.base.files import Destination
+from airsim.features.odds import report as reports
+from airsim.features.odds.solving import MEASURES, Method, odds_of
+from airsim.features.odds.solving import advise as advice_for
+from airsim.present import blocks, csvfile
+from airsim.present.result import (
+    Entry,
+    JsonKey,
+    Result,
+    report_of,
+    rows_of,
+    write_plots,
+    write_report,
+)
+from airsim.scenario.formats.fight import CardSet, FightPlan, duel
+from airsim.scenario.spec import CombatRulesSpec
+
+
+class OddsResult(Result):
+    """The odds of one fight. Each chance is from 0 to 1."""
+
+    method = JsonKey[str]("exact or sampled.")
+    stages = JsonKey[float | None]("Its mean length in stages, if it is sure to end.")
+    turns = JsonKey[float | None]("The same in turns.")
+    holds = JsonKey[dict[str, float]]("By side, the chance that it alone is left in the sky.")
+    wiped_out = JsonKey[float]("The chance that every flight is destroyed.")
+    stand_off = JsonKey[float]("The chance that both sides remain, and neither can attack.")
+    unresolved = JsonKey[float]("The chance that it goes on after the stages asked for.")
+    ends_in_stage = JsonKey[list[float]]("The chance that it ends in each stage.")
+    ends_in_turn = JsonKey[list[float]]("The chance that it ends in each turn.")
+    flights = JsonKey[dict[str, Entry]]("By id: its losses, and the chance of each fate.")
+    runs = JsonKey[int]("If it is sampled: how many fights were played.")
+    seed = JsonKey[int]("If it is sampled: of the dice.")
+    intervals = JsonKey[Entry]("If it is sampled: the 95% intervals of the figures above.")
+    advice = JsonKey[list[Entry]]("If it was asked for: the odds after each of a flight's choices.")
+
+
+def fight_odds(
+    plan: FightPlan,
+    how: Method,
+    flight: str | None,
+    out: Destination | None,
+    image_format: str | None,
+) -> OddsResult:
+    """`flight` is the one to advise."""
+    found = odds_of(plan, how)
+    advice = [] if flight is None else list(advice_for(plan, flight, how))
+    data = found.to_dict()
+    if any(one.runs for one in (found, *(choice.odds for choice in advice))):
+        data["seed"] = how.seed
+    if flight is not None:
+        data["advice"] = [
+            {
+                "flight": flight,
+                "choice": one.choice,
+                "value": one.value,
+                "doctrine": one.doctrine,
+            }
+            | one.odds.to_dict()
+            for one in advice
+        ]
+    # Whether the seed and the runs matter is known only now, so the odds themselves tell it apart.
+    folder = files.claim(out, f"odds-{files.slug(plan.name)}", ["odds", plan.document, data])
+    result = OddsResult(
+        _data=data,
+        _report=lambda: reports.odds_report(plan, found, how, flight, advice),
+        _rows=partial(rows_of, [{"flight": id} | one for id, one in data["flights"].items()]),
+        _notices=plan.notices,
+        folder=folder,
+    )
+    if folder is not None:
+        files.write_json(folder / "summary.json", result.to_dict() | {"fight": plan.document})
+        write_report(
+            result,
+            lambda: [reports.odds_plot(plan, found, report_of(result).title)],
+            image_format,
+            {plan.name: options_of(plan)},
+        )
+    return result
+
+
+def options_of(plan: FightPlan) -> list[tuple[str, object]]:
+    return [(key, getattr(plan.fight.options, key)) for key in CombatRulesSpec.model_fields]
+
+
+@dataclass(kw_only=True, repr=False)
+class Matchups(Result):
+    """Every type of aircraft against every other."""
+
+    measure = JsonKey[str]("What the table holds.")
+    combat = JsonKey[str]("The rule set.")
+    aircraft = JsonKey[list[str]]("The names of the rows and columns.")
+    table = JsonKey[dict[str, dict[str, float]]]("By row, and then by column.")
+
+    _table: blocks.Table = field(compare=False)
+    _dialect: str | None = field(default_factory=csvfile.unless_plain, compare=False)
+
+    def to_csv(self) -> str:
+        """The table as CSV."""
+        with csvfile.writing(self._dialect):
+            return csvfile.csv_text(self._rows())
+
+    def to_markdown(self) -> str:
+        """The table in Markdown."""
+        return blocks.markdown(self._table)
+
+    def to_bbcode(self) -> str:
+        """The table in the BBCode of forums."""
+        return blocks.bbcode(self._table)
+
+
+def all_matchups(
+    found: CardSet, name: str, out: Destination | None, image_format: str | None
+) -> Matchups:
+    """`name` is the measure's."""
+    options = found.options
+    values = [
+        [
+            MEASURES[name].read(odds_of(duel(row, column, options, found.battleground), Method()))
+            for column in found.cards.values()
+        ]
+        for row in found.cards.values()
+    ]
+    table = reports.matchups_table(found.cards, values, MEASURES[name])
+    report = reports.matchups_report(table, options.combat)
+    nested = {
+        row: dict(zip(found.cards, own, strict=True))
+        for row, own in zip(found.cards, values, strict=True)
+    }
+    data = {
+        "measure": name,
+        "combat": options.combat,
+        "aircraft": list(found.cards),
+        "table": nested,
+    }
+    folder = files.claim(out, f"matchups-{options.combat}-{name}", ["matchups", data])
+    rows = [[name, *own] for name, own in zip(table.headings[1:], values, strict=True)]
+    result = Matchups(
+        _data=data,
+        _report=lambda: report,
+        _rows=partial(list, [list(table.headings), *rows]),
+        _notices=found.notices,
+        _table=table,
+        folder=folder,
+    )
+    if folder is not None:
+        files.write_json(folder / "summary.json", result.to_dict())
+        csvfile.write_csv(folder / "matchups.csv", result._rows())
+        files.write_text(folder / "matchups.md", result.to_markdown())
+        files.write_text(folder / "matchups-bbcode.txt", result.to_bbcode())
+        if image_format is not None:
+            write_plots(folder, [reports.matchups_plot(table, values, report.title)], image_format)
+    return result

@@ -1,0 +1,1 @@
+"""Choosing among the plans that a study file lists."""

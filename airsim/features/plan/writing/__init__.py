@@ -1,0 +1,1 @@
+"""Writing a side's orders by search."""

@@ -1,0 +1,173 @@
+"""The orders that one side might give, asked of each kind of order and checked as a file's are."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+from airsim.base.errors import InputError
+from airsim.engine.checking.rehearsal import rehearse
+from airsim.engine.phase.forces import sky_at_start
+from airsim.features.plan.writing.evaluator import Mix
+from airsim.features.plan.writing.reordering import Reorderer
+from airsim.orders import ORDERS
+from airsim.orders.base import Order
+from airsim.orders.planning_context import Keys, Objective, PlanningContext
+from airsim.reading.tidy import RANDOM
+from airsim.rules.board import Hex
+from airsim.scenario import consistency
+from airsim.scenario.formats.orders import FOR_THE_ORGANISER
+from airsim.scenario.known import known_to
+from airsim.scenario.model import Scenario
+from airsim.scenario.orderlimits import breaches
+from airsim.scenario.plans import FlightPlan
+
+Traffic = Sequence[tuple[Hex, int]]
+
+_REHEARSALS = 8  # of an enemy whose orders hold random values
+
+
+class Option(NamedTuple):
+    keys: Keys
+    order: Order
+
+
+def is_organisers(orders: Any) -> bool:
+    """Does it hold, at any depth, what only a scenario may set?"""
+    if isinstance(orders, dict):
+        return any(key in FOR_THE_ORGANISER or is_organisers(one) for key, one in orders.items())
+    return isinstance(orders, list) and any(map(is_organisers, orders))
+
+
+def free_flights(scenario: Scenario, side: str) -> list[str]:
+    """Those that are on the ground, and could leave it."""
+    return [
+        id
+        for id, plan in scenario.flights.items()
+        if plan.side == side and not scenario.why_cannot_fly(id)
+        if plan.state is None or plan.state.hex is None
+    ]
+
+
+def edited(keys: Keys, changes: Keys) -> Keys:
+    """None removes a key, and a dict is laid over the one that is there."""
+    result = dict(keys)
+    for key, value in changes.items():
+        old = keys.get(key)
+        nested = isinstance(value, dict) and isinstance(old, dict) and RANDOM not in old
+        result[key] = edited(keys[key], value) or None if nested else value
+    return {key: value for key, value in result.items() if value is not None}
+
+
+def traffic_of(scenario: Scenario, side: str, enemy: Mix) -> Traffic:
+    """Where the enemy flies with nobody firing: the middle and end of each turn's move."""
+    found, reorderer = set(), Reorderer(scenario)
+    for plan in enemy:
+        ordered = reorderer.scenario(plan.texts)
+        for run in range(_REHEARSALS if ordered.has_draws else 1):
+            for move in rehearse(ordered, run):
+                if move["type"] == "move" and scenario.flights[move["flight"]].side != side:
+                    for place in move["path"][len(move["path"]) // 2], move["path"][-1]:
+                        found.add((scenario.board.at(*place), move["turn"]))
+    secret = {one.hex for one in scenario.sites.values() if one.side != side and not one.known}
+    return sorted(spot for spot in found if spot[0] not in secret)
+
+
+class Options:
+    """It holds only the side's view, so it cannot name what the side does not know."""
+
+    def __init__(self, scenario: Scenario, side: str) -> None:
+        self.view = view = known_to(scenario, side, true_ids=True)
+        self.side, self._reorderer = side, Reorderer(view)
+        self.sky = sky_at_start(view)
+        self.turns = range(view.first_turn, view.turns + 1)
+        self._objectives = [
+            Objective(one.type, one.hex, one.turns, one.first)
+            for one in view.objectives.values()
+            if one.hex is not None
+        ]
+        self._ids: dict[tuple[str, str], list[str]] = defaultdict(list)
+        for id, plan in view.flights.items():
+            self._ids["flight", "own" if plan.side == side else "enemy"].append(id)
+        for id, site in view.sites.items():
+            kind = "airfield" if site.kind == "airfield" else "site"
+            self._ids[kind, "own" if site.side == side else "enemy"].append(id)
+        places = [
+            *(one.hex for one in self._objectives),
+            *(one.hex for one in view.sites.values()),
+            *(leg.order.terms().get("hex") for one in view.flights.values() for leg in one.legs()),
+        ]
+        self._places = [hex for hex in dict.fromkeys(places) if hex is not None]
+        self._traffic: Traffic = ()
+        self._proposed: dict[str, dict[str, list[Keys]]] = {}
+        self._protecting: dict[str, list[Option]] = {}
+
+    def expect(self, traffic: Traffic) -> None:
+        self._traffic, self._proposed = traffic, {}
+
+    def proposed(self, id: str) -> dict[str, list[Keys]]:
+        """By kind. They are yet to be checked, since most will never be drawn."""
+        if id not in self._proposed:
+            context = self._planning_context(id)
+            self._proposed[id] = {
+                keyword: [edited({"type": keyword}, keys) for keys in kind.proposals(context)]
+                for keyword, kind in ORDERS.items()
+            }
+        return self._proposed[id]
+
+    def protecting(self, id: str) -> list[Option]:
+        """The orders with which the flight would guard another."""
+        if id not in self._protecting:
+            kinds = self.proposed(id).items()
+            guarding = [own for kind, own in kinds if ORDERS[kind].charges is not Order.charges]
+            found = [self.flyable(id, keys) for own in guarding for keys in own]
+            self._protecting[id] = [one for one in found if one is not None]
+        return self._protecting[id]
+
+    def flyable(self, id: str, keys: Keys) -> Option | None:
+        """If the flight may be given this new order, and can get there."""
+        order, me = self.read(id, keys), self.sky.flights[id]
+        if order is None or is_organisers(keys) or order.void(me, self.sky):
+            return None
+        # A modifier or the weather can change its reach from turn to turn, so this is only a sieve.
+        if order.turns_out(me, self.sky) > min(me.plan.card.endurance, len(self.turns)):
+            return None
+        return Option(keys, order)
+
+    def adjusted(self, id: str, keys: Keys) -> Iterator[tuple[str, Keys]]:
+        """The order with one small change, and the key that is changed."""
+        order = self.read(id, keys)
+        if order is None or RANDOM in keys:
+            return
+        # An order that earns points of its own must be the task that the organiser priced.
+        harmless = {*order.sortie_keys, "via", "doctrine"} - {"repeat"}
+        for changes in order.adjustments(self._planning_context(id)):
+            if not is_organisers(keys) or changes.keys() <= harmless:
+                yield next(iter(changes)), edited(keys, changes)
+
+    def read(self, id: str, keys: Keys) -> Order | None:
+        """Nothing if an orders file would refuse it. Each random value takes its first option."""
+        plan = self.read_all(id, [keys])
+        return None if plan is None else plan.missions[0].order
+
+    def read_all(self, id: str, orders: list[Keys]) -> FlightPlan | None:
+        """The flight with all these orders, unless an orders file would refuse them."""
+        view = self.view
+        try:
+            plan, _ = self._reorderer.flight(id, json.dumps(orders))
+        except InputError:
+            return None
+        sites = {site: self.sky.sites[site].plan for site in (*view.sites, *self.unlocated)}
+        faults = consistency.order_faults(plan, sites, view.board)
+        return None if any(faults) or any(breaches(view, plan)) else plan
+
+    @property
+    def unlocated(self) -> Sequence[str]:
+        """Sites that the scenario's own orders name, though the side has yet to find them."""
+        return self.view.view.unlocated if self.view.view else ()
+
+    def _planning_context(self, id: str) -> PlanningContext:
+        return PlanningContext(
+            self.sky.flights[id], self.sky, self.view.names, self.turns,
+            self._objectives, self._places, self._traffic, self._ids,
+        )  # fmt: skip

@@ -1,0 +1,209 @@
+"""The report of `plan` for a scenario: the orders, why they are good, and what each is worth."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+from airsim.base.language import tr, tr_count
+from airsim.engine.checking import rehearsal
+from airsim.features.check.report import check_plot
+from airsim.features.plan.choices.report import aim_in_words
+from airsim.features.plan.writing.evaluator import Plan
+from airsim.features.plan.writing.findings import Findings, Pick
+from airsim.features.plan.writing.guess import Guess
+from airsim.features.plan.writing.orders_in_words import WordedOrders
+from airsim.features.plan.writing.planner import REPLY
+from airsim.features.plan.writing.reordering import with_orders
+from airsim.present import estimates, words
+from airsim.present.blocks import Block, Plot, Report, Table, Text, number, percent
+from airsim.present.estimates import batch_title
+from airsim.present.terms import Terms
+
+_MOST_DRAWN = 6
+
+
+def report(found: Findings) -> Report:
+    request = found.request
+    blocks: list[Block] = [Text(text, "answer") for text in _answers(found)]
+    blocks += map(Text, explanation(found))
+    if len(found.mix) > 1:
+        blocks.append(_mix_table(tr("Your mix"), found.mix))
+    blocks.append(_orders_table(found))
+    if found.enemy_mix:
+        blocks.append(_mix_table(tr("The enemy's mix"), found.enemy_mix))
+    blocks += [Text(text, "note") for text in _notes(found)]
+    title = f"{request.scenario.title}: {aim_in_words(request.aim, Terms.of(request.scenario))}"
+    return estimates.explain_doubts(
+        Report(batch_title(title, found.runs_used, request.seed), blocks)
+    )
+
+
+def caption(choice: Pick) -> str:
+    text = tr("Orders for {side}, written by airsim plan.", side=choice.side)
+    if choice.scenario.view is not None:
+        text += " " + tr("The scenario holds only what that side knows.")
+    if choice.share < 1:
+        text += " " + tr("Play this plan {share} of the time.", share=percent(choice.share))
+    return text
+
+
+def guess_in_words() -> str:
+    return tr(
+        "The enemy is guessed to have the flights that were sighted, as last seen, and copies of "
+        "the side's own to make up as many of each role. They fly from the known airfields, have "
+        "no objectives, and answer each plan as well as they can."
+    )
+
+
+def _answers(found: Findings) -> Iterator[str]:
+    aim, gain = found.request.aim, found.whole.gain
+    in_words = partial(estimates.in_words, rate=found.is_rate)
+    values = {"value": in_words(found.whole.estimate), "gain": in_words(gain, signed=True)}
+    if found.interrupted:
+        yield tr("The search was interrupted. This is the best that it had found.")
+    if [one.plan for one in found.mix] == [Plan.written(found.request.scenario, aim.side)]:
+        yield tr("Nothing was found to beat the written orders, which give {value}.", **values)
+    else:
+        if len(found.mix) > 1:
+            text = tr(
+                "Choose among {count} plans by lot. The mix gives {value}, "
+                "which is {gain} against the written orders.",
+                count=len(found.mix), **values,
+            )  # fmt: skip
+        else:
+            text = tr(
+                "The plan gives {value}, which is {gain} against the written orders.", **values
+            )
+        if not gain.is_sure():
+            text += " " + tr("That gain cannot be told from luck.")
+        elif aim.sign * gain.mean < 0:
+            text += " " + tr("Keep the written orders, or search again with a larger budget.")
+        yield text
+        if found.enemy_mix:
+            yield tr(
+                "The written orders give {value} once the enemy has answered them.",
+                value=in_words(found.baseline.estimate),
+            )
+    if (reply := found.reply_gains.get(found.request.enemy or "")) is not None:
+        text = tr(
+            "An enemy who knows all this gains {gain} more by the best reply found.",
+            gain=in_words(reply, signed=True),
+        )
+        if reply.is_sure() and reply.mean > 0:
+            text += " " + tr("A larger budget may find a safer mix.")
+        yield text
+
+
+def explanation(found: Findings) -> Iterator[str]:
+    """A few sentences on the likeliest plan."""
+    request, best = found.request, found.mix[0]
+    side, worded = request.aim.side, WordedOrders(best.scenario, best.side)
+    if len(found.mix) == 1:
+        written = Plan.written(request.scenario, side).orders()
+        kept = [id for id, own in best.plan.orders().items() if own and own == written[id]]
+        yield from worded.sentences(kept)
+    new, old = (
+        {
+            "score": number(one.figures[f"side.{side}.score"], 1),
+            "lost": number(one.figures[f"side.{side}.lost"], 1),
+            "conceded": number(one.figures.get(f"side.{request.enemy}.score", 0), 1),
+        }
+        for one in (found.whole, found.baseline)
+    )
+    if new != old:
+        values = new | {f"old_{key}": value for key, value in old.items()}
+        yield tr(
+            "On average you score {score}, concede {conceded} and lose {lost} aircraft; "
+            "with the written orders, {old_score}, {old_conceded} and {old_lost}.",
+            **values,
+        )
+    if key := found.key_order:
+        yield tr(
+            "The order that matters most is that of {flight}: {order}.",
+            flight=worded.naming.name(key.flight),
+            order=worded.task(key.flight, key.order),
+        )
+
+
+def _orders_table(found: Findings) -> Table:
+    best = found.mix[0]
+    worded, worths = WordedOrders(best.scenario, best.side), {w[:2]: w[2] for w in found.worths}
+    rows = []
+    for id, orders in best.plan.orders().items():
+        name = worded.naming.name(id)
+        rows += [[name, tr("stay at home"), "", ""]] * (not orders)
+        for n in range(len(orders)):
+            worth = worths.get((id, n))
+            cells = estimates.cells(worth, rate=found.is_rate, signed=True) if worth else ["", ""]
+            rows.append(["" if n else name, worded.in_full(id, n), *cells])
+    title = tr("The orders") if len(found.mix) == 1 else tr("The orders of plan 1")
+    headings = [tr("flight"), tr("order"), tr("worth"), tr("95% interval")]
+    if not worths:
+        return Table(title, headings[:2], [row[:2] for row in rows], 2)
+    note = tr("An order's worth is the plan less the plan without it, so worths do not add up.")
+    return Table(title, headings, rows, 2, note)
+
+
+def _mix_table(title: str, mix: Sequence[Pick]) -> Table:
+    rows = []
+    for n, choice in enumerate(mix, 1):
+        sentences = WordedOrders(choice.scenario, choice.side).sentences()
+        head = [str(n), percent(choice.share)]
+        rows += [[*(["", ""] if line else head), text] for line, text in enumerate(sentences)]
+    return Table(title, [tr("plan"), tr("share"), tr("orders")], rows, 3)
+
+
+def _notes(found: Findings) -> Iterator[str]:
+    request = found.request
+    yield tr_count(
+        "The search tried {count} change. The figures are from {runs} fresh runs.",
+        "The search tried {count} changes. The figures are from {runs} fresh runs.",
+        found.tried,
+        runs=found.runs,
+    )
+    if request.guess is not None:
+        yield f"{guess_in_words()} {_guessed(request.guess)}"
+    enemies = [one for one in request.scenario.flights.values() if one.side == request.enemy]
+    is_idle = request.scenario.view is None and not any(one.missions for one in enemies)
+    if request.enemy and request.against != REPLY and is_idle:
+        yield tr("The enemy has no orders here. To give it some, plan against its replies.")
+    if not all(one.fits_orders_file for one in found.mix):
+        yield tr(
+            "A plan that keeps an order with its own points or troops is written as a scenario "
+            "only, since an orders file cannot hold those."
+        )
+
+
+def _guessed(guess: Guess) -> str:
+    naming = words.Words(guess.scenario)
+    sighted, supposed = (
+        ", ".join(f"{id} ({naming.aircraft(id)})" for id in ids) or "-"
+        for ids in (guess.sighted, guess.supposed)
+    )
+    return tr("Sighted: {sighted}. Supposed: {supposed}.", sighted=sighted, supposed=supposed)
+
+
+def plots(found: Findings) -> Iterator[Plot]:
+    from airsim.present.plots import grids
+
+    for n, choice in enumerate(found.mix[:_MOST_DRAWN], 1):
+        scenario, title = choice.scenario, tr("The plan, with no dice")
+        if found.enemy_mix and found.request.guess is None:
+            enemy = found.enemy_mix[0]
+            scenario = with_orders(scenario, enemy.side, enemy.plan.orders())
+            title = tr("The plan against the enemy's likeliest, with no dice")
+        if len(found.mix) > 1:
+            title = f"{n} ({percent(choice.share)}). {title}"
+        events = rehearsal.rehearse(scenario)
+        drawn = check_plot(scenario, events, [], title)
+        yield Plot("plan" + f"-{n}" * (n > 1), title, drawn.draw)
+    if found.worths:
+        worded = WordedOrders(found.mix[0].scenario, found.mix[0].side)
+        entries = [
+            (f"{worded.naming.name(id)}: {worded.task(id, n)}", estimate)
+            for id, n, estimate in sorted(found.worths, key=lambda one: -abs(one.estimate.mean))
+        ]
+        title = tr("What each order is worth")
+        metric = Terms.of(found.request.scenario).metric(found.request.aim.metric)
+        sure = [label for label, worth in entries if worth.is_sure(len(entries))]
+        panel = grids.Intervals(metric, entries, found.is_rate, sure)
+        yield Plot("worth", title, partial(grids.intervals_plot, title, [panel]))

@@ -1,0 +1,1 @@
+"""A game in which people make the choices in fights, and may roll the dice."""

@@ -1,0 +1,1 @@
+"""Telling luck from choices in a played game."""

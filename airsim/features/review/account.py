@@ -1,0 +1,110 @@
+"""The account of a played game: expected + luck + choices = result."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from airsim.base.errors import InputError
+from airsim.base.language import tr
+from airsim.engine.phase.metrics import Column
+from airsim.features.review.choices import MOST_WEIGHED, ChoiceWeigher, Weighed
+from airsim.features.review.moments import Cuts, Moment
+from airsim.features.review.positions import Positions, estimate, percentile_of
+from airsim.features.review.transcript import Decided, Transcript
+from airsim.rules.events import Event
+from airsim.runner.chunks import Rows
+from airsim.runner.goals import wish
+from airsim.runner.intervals import Estimate
+from airsim.runner.worker_options import WorkerOptions
+from airsim.runner.workers import start_workers
+from airsim.scenario.model import Scenario
+
+MOST_RUNS = 100_000
+MOST_ROLLS = 10_000
+_USUAL_RUNS = 1000
+_FEWEST_USUAL_RUNS = 100
+# The events in all the runs of a long game's curve, which take about a minute of one core.
+_EVENTS_IN_ALL = 20_000_000
+
+
+@dataclass(frozen=True)
+class Account:
+    side: str
+    metric: Column
+    runs: int
+    result: float
+    expected: Estimate
+    chance: Estimate  # to win, at the start
+    luck: Estimate
+    choices: Estimate
+    own_choices: Estimate
+    enemy_choices: Estimate
+    percentile: Estimate
+    outcomes: Rows  # the metric in each run from the start
+    moments: list[Moment]
+    weighed: list[Weighed]
+    unweighed: int
+
+    @property
+    def good(self) -> int:
+        return wish(self.metric, self.side)
+
+
+class GameReview:
+    """A review that is ready to be played."""
+
+    def __init__(
+        self, scenario: Scenario, events: Sequence[Event], record: Transcript, side: str,
+        metric: Column, runs: int | None,
+    ) -> None:  # fmt: skip
+        _check_size(record)
+        self._scenario, self._record, self._side, self._metric = scenario, record, side, metric
+        self._cuts, self._weigher = (
+            Cuts(record, events),
+            ChoiceWeigher(scenario, record, events, side),
+        )
+        affordable = _EVENTS_IN_ALL // (len(events) * self._cuts.count) // 100 * 100
+        self.runs = runs or max(_FEWEST_USUAL_RUNS, min(_USUAL_RUNS, affordable))
+
+    def hold(self, seed: int, worker_options: WorkerOptions) -> Account:
+        scenario, side, runs = self._scenario, self._side, self.runs
+        good, names = wish(self._metric, side), [self._metric.name, f"side.{side}.win"]
+        most = (self._cuts.count - 1) * runs + self._weigher.most_runs(runs)
+        with start_workers(worker_options, most, len(scenario.flights)) as workers:
+            positions = Positions(scenario, self._record, names, seed, workers)
+            moments = self._cuts.moments(positions, runs)
+            weighed = self._weigher.weigh(positions, runs, good)
+        if worker_options.progress is not None and most:
+            worker_options.progress(
+                most, most
+            )  # Options that were plainly worse left runs unspent.
+
+        own, enemy = np.zeros(runs), np.zeros(runs)
+        for number, entry in enumerate(self._record.entries):
+            if isinstance(entry, Decided) and entry.departs:
+                whose = own if scenario.flights[entry.flight].side == side else enemy
+                whose += positions.change(positions.after(number), number + 1)
+        outcomes, result = positions.values(0), float(positions.result[0])
+        return Account(
+            side, self._metric, runs, result, estimate(outcomes), positions.chance(0),
+            estimate(result - outcomes - own - enemy), estimate(own + enemy),
+            estimate(own), estimate(enemy), percentile_of(good * result, good * outcomes),
+            outcomes, moments, weighed, self._weigher.left_out,
+        )  # fmt: skip
+
+
+def _check_size(record: Transcript) -> None:
+    choices = [one for one in record.entries if isinstance(one, Decided)]
+    rolls, departures = len(record.entries) - len(choices), sum(one.departs for one in choices)
+    if rolls > MOST_ROLLS or departures > MOST_WEIGHED:
+        raise InputError(
+            tr(
+                "this game is too long to review: it has {rolls:,} rolls and {choices:,} choices "
+                "against doctrine, and the limits are {most_rolls:,} and {most_choices:,}",
+                rolls=rolls,
+                choices=departures,
+                most_rolls=MOST_ROLLS,
+                most_choices=MOST_WEIGHED,
+            )
+        )

@@ -1,0 +1,122 @@
+"""The moments of a reviewed game in words, and its curve for the replay."""
+
+from bisect import bisect_left
+from collections.abc import Sequence
+from typing import Any
+
+from airsim.base.language import tr, tr_count
+from airsim.features.review.account import Account
+from airsim.features.review.moments import Moment
+from airsim.features.review.transcript import Decided
+from airsim.present import log, words
+from airsim.present.blocks import Line, number, percent
+from airsim.present.terms import Terms
+from airsim.rules.events import Event
+from airsim.scenario.model import Scenario
+
+_MOST_CONSEQUENCES = 3
+
+
+class Commentary:
+    def __init__(self, scenario: Scenario, events: Sequence[Event], account: Account) -> None:
+        self.scenario, self.events, self.account = scenario, events, account
+        self._naming = words.Words(scenario)
+        self._lines = [line for line in log.narrate(scenario, events) if line.kind != "turn"]
+
+    def _line_from(self, event: int) -> int:
+        return bisect_left(self._lines, event, key=lambda line: line.event)
+
+    def told_at(self, event: int) -> int:
+        """A roll has no line in the log, and is told by the event that it decides."""
+        return self._lines[self._line_from(event)].event
+
+    def reach(self, moment: Moment) -> tuple[int, int]:
+        """Its first and last event in the log."""
+        return self.told_at(moment.entries[0].event), self.told_at(moment.entries[-1].event)
+
+    def when(self, event: int) -> str:
+        """The turn, and in a fight the stage, as the log writes them."""
+        told = self.events[event]
+        return f"{told['turn']}.{told['stage']}" if "stage" in told else str(told["turn"])
+
+    def side_of(self, choice: Decided) -> str:
+        return self.scenario.flights[choice.flight].side
+
+    def option(self, choice: Decided, option: str) -> str:
+        if choice.kind == "target":
+            return tr("target {flight}", flight=self._naming.name(option))
+        return tr(words.COMMANDS[option])
+
+    def choice(self, choice: Decided) -> str:
+        return f"{self._naming.name(choice.flight)}: {self.option(choice, choice.chosen)}"
+
+    def text(self, moment: Moment) -> str:
+        if moment.choice is not None:
+            return self.choice(moment.choice)
+        first, last = self.reach(moment)
+        start, stop = self._line_from(first), self._line_from(last) + 1
+        while stop < len(self._lines) and _is_harm(self._lines[stop]):
+            stop += 1
+        harm = [line.text for line in self._lines[start:stop] if _is_harm(line)]
+        head = self._lines[start].text if first == last else self._phases(moment, first, last)
+        return "; ".join(
+            [head, *harm[:_MOST_CONSEQUENCES], *["…"][: len(harm) > _MOST_CONSEQUENCES]]
+        )
+
+    def _phases(self, moment: Moment, first: int, last: int) -> str:
+        rolls = tr_count("{count} roll", "{count} rolls", len(moment.entries))
+        told = [self.events[entry.event] for entry in moment.entries]
+        if self.when(first) != self.when(last):
+            rolls = tr("{rolls}, up to {when}", rolls=rolls, when=self.when(last))
+        fights = {event.get("fight") for event in told}
+        if len(fights) == 1 and None not in fights:
+            return f"{tr('Fight {fight}', fight=fights.pop())}: {rolls}"
+        kinds = dict.fromkeys(
+            tr("fights") if "fight" in event else words.roll(event["kind"])
+            if event["type"] == "roll" else tr("random values")
+            for event in told
+        )  # fmt: skip
+        return f"{', '.join(kinds).capitalize()}: {rolls}"
+
+    def measure(self) -> str:
+        metric, side = self.account.metric, self.account.side
+        return (
+            tr("margin")
+            if metric.name == f"side.{side}.margin"
+            else Terms.of(self.scenario).metric(metric.name)
+        )
+
+    def curve(self) -> dict[str, Any]:
+        """For the replay. The first point is the start of the game."""
+        account = self.account
+
+        def standing(value: float, chance: float) -> dict[str, Any]:
+            return {
+                "value": value,
+                "chance": chance,
+                "valueText": tr(
+                    "expected {metric} {value}", metric=self.measure(), value=number(value)
+                ),
+                "chanceText": tr(
+                    "{side} wins {chance}", side=words.side(account.side), chance=percent(chance)
+                ),
+            }
+
+        points = [{"first": 0, "last": 0} | standing(account.expected.mean, account.chance.mean)]
+        for moment in account.moments:
+            first, last = self.reach(moment)
+            swing = tr("luck") if moment.choice is None else tr("choice")
+            swing += " " + number(moment.swing.mean, signed=True)
+            if not (moment.sure or moment.swing.always_zero):
+                swing += f" ({tr('within noise')})"
+            points.append(
+                {"first": first, "last": last, "isChoice": moment.choice is not None}
+                | {"gain": account.good * moment.swing.mean * moment.sure}
+                | {"text": f"{self.text(moment)}. {swing.capitalize()}", "swingText": swing}
+                | standing(moment.value.mean, moment.chance.mean)
+            )
+        return {"points": points}
+
+
+def _is_harm(line: Line) -> bool:
+    return line.kind in ("loss", "site_destroyed")

@@ -1,0 +1,174 @@
+"""What the positions of a played game are worth."""
+
+import json
+from collections import Counter
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+
+from airsim.engine.phase import metrics
+from airsim.engine.phase.phase import Phase, begin_phase
+from airsim.engine.tabletop.table import DefaultTable
+from airsim.features.review.transcript import Decided, Transcript
+from airsim.rules.combat.fight import Fight, State
+from airsim.rules.dice.seeded import DiceRoll, SeededDice
+from airsim.runner.chunks import Chunk, Rows, Task
+from airsim.runner.intervals import Estimate, mean_of, rate_of
+from airsim.runner.spec import Variant, chunk_size, spans
+from airsim.runner.workers import Workers
+from airsim.scenario import loading
+from airsim.scenario.model import Scenario
+
+# No game is played as this phase, so what follows a position is never the game's own dice.
+_PHASE = -1
+
+
+class Positions:
+    """Position n is the game after n entries of its record. Options not taken are numbered on.
+
+    Run i of every position has the same dice, so their differences have little noise.
+    """
+
+    def __init__(
+        self, scenario: Scenario, record: Transcript, names: list[str], seed: int, workers: Workers
+    ) -> None:
+        """`names` are the metric, and the side's win."""
+        self._seed, self._workers, self._chunk = seed, workers, chunk_size(len(scenario.flights))
+        self._formulas = list(map(Variant(scenario.name, scenario).formula, names))
+        entries = record.entries
+        self.result: Rows = self._read(np.array([metrics.reader()(record.end)], np.float64), 0)[0]
+        self._same = [0]  # Following doctrine changes nothing, so such positions share their runs.
+        self._branches: dict[tuple[int, str | int], int] = {}
+        for number, entry in enumerate(entries):
+            idle = isinstance(entry, Decided) and not entry.departs
+            self._same.append(self._same[-1] if idle else number + 1)
+            for answer in entry.options.values() if isinstance(entry, Decided) else ():
+                self._branches[number, answer] = len(entries) + 1 + len(self._branches)
+        self._entries = entries
+        self._rows: dict[int, Rows] = {}
+        self._document = json.dumps({
+            "scenario": scenario.to_dict(), "draws": record.draws,
+            "answers": [entry.answer for entry in entries], "branches": list(self._branches),
+        })  # fmt: skip
+
+    def after(self, entries: int) -> int:
+        return self._same[entries]
+
+    def taking(self, number: int, option: str) -> int:
+        """Had that entry been decided so. Its default stands for doctrine."""
+        entry = self._entries[number]
+        assert isinstance(entry, Decided)
+        if option == entry.default:
+            return self.after(number)
+        if option == entry.chosen:
+            return self.after(number + 1)
+        return self._branches[number, entry.options[option]]
+
+    def play(self, positions: Iterable[int], runs: int) -> None:
+        """Bring each up to so many runs."""
+        wanted = sorted(set(positions))
+        if (end := self._same[-1]) in wanted:  # Nothing is left to chance there.
+            wanted.remove(end)
+            self._rows[end] = np.tile(self.result, (max(runs, len(self._rows.get(end, ()))), 1))
+        parts = {one: [self._rows.get(one, np.empty((0, 2)))] for one in wanted}
+        tasks = [
+            Task(one, self._document, self._seed, start, stop, PositionPlayer)
+            for one in wanted
+            for start, stop in spans(len(parts[one][0]), runs, self._chunk)
+        ]
+        for task, chunk, _ in self._workers.stream(tasks):
+            parts[task.variant].append(self._read(chunk.rows, task.start))
+        self._rows |= {one: np.concatenate(own) for one, own in parts.items()}
+
+    def _read(self, rows: Rows, first_run: int) -> Rows:
+        return np.column_stack([one.of(rows, first_run) for one in self._formulas])
+
+    def values(self, position: int) -> Rows:
+        return self._rows[position][:, 0]
+
+    def chance(self, position: int) -> Estimate:
+        wins = self._rows[position][:, 1]
+        if position == self._same[-1]:
+            return estimate(wins)
+        return rate_of(int(wins.sum()), len(wins))
+
+    def change(self, before: int, after: int) -> Rows:
+        """In each run that both have had."""
+        one, other = self.values(before), self.values(after)
+        return other[: len(one)] - one[: len(other)]
+
+
+def estimate(values: Rows) -> Estimate:
+    # Rounding keeps shares of points from passing for differences, and adding 0 turns -0.0 to 0.0.
+    return mean_of(Counter((values.round(12) + 0.0).tolist()))
+
+
+def percentile_of(result: float, outcomes: Rows) -> Estimate:
+    """The outcomes in a hundred that lie below the result. A tie counts half."""
+    beaten = 50 + 50 * np.sign((result - outcomes).round(9))
+    return mean_of(Counter(beaten.tolist()), 0, 100, is_chance=True)
+
+
+class PositionPlayer:
+    def __init__(self, document: dict[str, Any]) -> None:
+        self._document = document
+        self._scenario = loading.restore(document["scenario"])
+
+    def play(self, task: Task) -> Chunk:
+        answers, draws = self._document["answers"], self._document["draws"]
+        if task.variant <= len(answers):
+            answers = answers[: task.variant]
+        else:
+            number, answer = self._document["branches"][task.variant - len(answers) - 1]
+            answers = [*answers[:number], answer]
+        fixed, answers = dict(zip(draws, answers, strict=False)), answers[len(draws) :]
+        read, rows, start = metrics.reader(), [], None
+        if len(fixed) == len(draws):
+            start, answers = _after_whole_turns(
+                begin_phase(self._scenario, 0, fixed=fixed), answers
+            )
+        for run in range(task.start, task.stop):
+            if start is None:  # Some draws are still open.
+                phase = begin_phase(self._scenario, task.seed, run, _PHASE, fixed=fixed)
+            else:
+                phase = start.copy()
+                phase.use_dice(SeededDice(task.seed, run, _PHASE))
+            if answers:
+                phase.seat(_Repeater(answers))
+                phase.step()
+                phase.seat(None)
+            phase.finish()
+            rows.append(read(phase.sky))
+        return Chunk(np.array(rows, np.float64))
+
+
+def _after_whole_turns(phase: Phase, answers: list[Any]) -> tuple[Phase, list[Any]]:
+    """The phase after the turns that these answers settle in full, and the answers left over."""
+    while not phase.over:
+        trial, table = phase.copy(), _Repeater(answers)
+        trial.seat(table)
+        trial.step()
+        if table.asked > len(answers):
+            break
+        phase, answers = trial, answers[table.asked :]
+    return phase, answers
+
+
+class _Repeater(DefaultTable):
+    """Gives these answers in turn, and then leaves all to doctrine and the seeded dice."""
+
+    def __init__(self, answers: list[Any]) -> None:
+        self._answers, self.asked = iter(answers), 0
+
+    def roll(self, roll: DiceRoll) -> int | None:
+        self.asked += 1
+        return next(self._answers, None)
+
+    def command(self, fight: Fight, state: State, flight: int) -> str:
+        self.asked += 1
+        return next(self._answers, state.command[flight])
+
+    def target(self, fight: Fight, flight: int, candidates: list[int], default: int) -> int:
+        self.asked += 1
+        return next(self._answers, default)

@@ -1,0 +1,182 @@
+"""The report of a review: what was expected, what the dice did, and what the choices did."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from airsim.base.language import tr, tr_count
+from airsim.features.review.account import Account
+from airsim.features.review.choices import Weighed
+from airsim.features.review.commentary import Commentary
+from airsim.features.review.moments import Moment
+from airsim.present import estimates, words
+from airsim.present.blocks import Block, Plot, Report, Table, Text, number, percent, short
+from airsim.runner.intervals import Estimate
+
+REPLAY = "replay.html"
+_MOST_SWINGS = 8
+_MOST_HINTS = 8
+
+
+def review_report(told: Commentary, title: str) -> Report:
+    account = told.account
+    blocks: list[Block] = [Text(text, "answer") for text in _answers(told)]
+    blocks += [_sums(account), _swings(told), _own_choices(told), _enemy_choices(told)]
+    notes = [
+        tr_count(
+            "Each position is valued by playing the rest of the phase {count:,} time by doctrine.",
+            "Each position is valued by playing the rest of the phase {count:,} times by doctrine.",
+            account.runs,
+        ),
+        tr('"Noise" marks a difference that so many runs cannot tell from none.'),
+        tr("A review shows both sides' secrets, so it is for after the game."),
+    ]
+    return Report(title, [*blocks, *(Text(note, "note") for note in notes)])
+
+
+def review_plots(told: Commentary, title: str) -> list[Plot]:
+    from airsim.features.review.plots import review_plot
+
+    draw = partial(review_plot, told, largest_swings(told.account), title)
+    return [Plot("review", tr("The chances through the game"), draw)]
+
+
+def largest_swings(account: Account) -> list[Moment]:
+    lucky = [one for one in account.moments if one.choice is None and one.swing.mean]
+    return sorted(lucky, key=lambda one: -abs(one.swing.mean))[:_MOST_SWINGS]
+
+
+def _shown_luck(account: Account) -> float:
+    """It takes the rounding of the other figures, so that the sum holds as printed."""
+    return (
+        round(account.result, 2) - round(account.expected.mean, 2) - round(account.choices.mean, 2)
+    )
+
+
+def _answers(told: Commentary) -> Iterator[str]:
+    account, side = told.account, words.side(told.account.side)
+    yield tr(
+        "{side}, {metric}: expected {expected}, luck {luck}, choices {choices}, result {result}.",
+        side=side,
+        metric=told.measure(),
+        expected=number(account.expected.mean),
+        luck=number(_shown_luck(account), signed=True),
+        choices=number(account.choices.mean, signed=True),
+        result=short(account.result),
+    )
+    if account.luck.always_zero:
+        dice = tr("The dice made no difference.")
+    elif not account.luck.is_sure():
+        dice = tr("The luck is within its own noise.")
+    elif account.good * account.luck.mean > 0:
+        dice = tr("The dice were kind.")
+    else:
+        dice = tr("The dice were unkind.")
+    rank = tr(
+        "The result beats {share}% of games from the same start (its percentile; ties count half).",
+        share=number(account.percentile.mean, 0),
+    )
+    yield f"{dice} {rank}"
+    if missed := _missed(account):
+        worst = missed[0]
+        yield tr(
+            "The costliest choice was at {when}, {choice}. The best option was worth {loss} more: "
+            "{best}.",
+            when=told.when(worst.choice.event),
+            choice=told.choice(worst.choice),
+            loss=number(abs(worst.against_best.mean)),
+            best=told.option(worst.choice, worst.best),
+        )
+    elif account.weighed:
+        yield tr("No choice was clearly worse than another option.")
+
+
+def _missed(account: Account) -> list[Weighed]:
+    missed = [one for one in account.weighed if one.missed]
+    return sorted(missed, key=lambda one: -abs(one.against_best.mean))
+
+
+def _sums(account: Account) -> Table:
+    def row(name: str, figure: Estimate, shown: float, signed: bool = True) -> list[str]:
+        span = estimates.interval(figure, signed=signed) if figure.varied else ""
+        return [name, number(shown, signed=signed), span]
+
+    own = account.own_choices.mean
+    enemy = round(account.choices.mean, 2) - round(own, 2)
+    rows = [
+        row(tr("expected"), account.expected, account.expected.mean, signed=False),
+        row(tr("luck"), account.luck, _shown_luck(account)),
+        row(tr("own choices"), account.own_choices, own),
+        row(tr("enemy's choices"), account.enemy_choices, enemy),
+        [tr("result"), number(account.result), ""],
+    ]
+    chance = f"{percent(account.chance.mean)} ({estimates.interval(account.chance, rate=True)})"
+    note = tr("The chance to win at the start: {chance}.", chance=chance)
+    return Table(tr("What made the result"), ["", *estimates.headings()], rows, note=note)
+
+
+def _difference(figure: Estimate, sure: bool) -> str:
+    if figure.always_zero:
+        return "0"
+    doubts = [f"±{number(figure.reach)}"] * bool(figure.varied) + [tr("noise")] * (not sure)
+    return number(figure.mean, signed=True) + (f" ({', '.join(doubts)})" if doubts else "")
+
+
+def _link(event: int) -> str:
+    return f"{REPLAY}#event={event}"
+
+
+def _moments_table(told: Commentary, title: str, heading: str, moments: list[Moment]) -> Table:
+    starts = [told.reach(moment)[0] for moment in moments]
+    rows = [
+        [
+            told.when(start),
+            told.text(moment),
+            _difference(moment.swing, moment.sure),
+            percent(moment.chance.mean),
+        ]
+        for start, moment in zip(starts, moments, strict=True)
+    ]
+    headings = [tr("turn"), heading, tr("swing"), tr("wins after it")]
+    return Table(title, headings, rows, 2, links=list(map(_link, starts)))
+
+
+def _swings(told: Commentary) -> Table:
+    title = tr("The rolls that swung it most")
+    return _moments_table(told, title, tr("rolls"), largest_swings(told.account))
+
+
+def _enemy_choices(told: Commentary) -> Table:
+    moments = [
+        moment
+        for moment in told.account.moments
+        if moment.choice and told.side_of(moment.choice) != told.account.side
+    ]
+    return _moments_table(told, tr("Where the enemy left doctrine"), tr("choice"), moments)
+
+
+def _own_choices(told: Commentary) -> Table:
+    """All that left doctrine, and those where doctrine itself did worst."""
+    account = told.account
+    hints = [one for one in _missed(account) if not one.choice.departs][:_MOST_HINTS]
+    shown = [one for one in account.weighed if one.choice.departs or one in hints]
+    rows = [
+        [
+            told.when(one.choice.event),
+            told.choice(one.choice),
+            told.option(one.choice, one.best),
+            _difference(one.against_doctrine, one.sure) if one.choice.departs else tr("doctrine"),
+            _difference(one.against_best, one.missed),
+        ]
+        for one in shown
+    ]
+    note = tr(
+        "Choices weighed: {weighed} of {count}. Shown are those that left doctrine, and those "
+        "where doctrine clearly did worst.",
+        weighed=len(account.weighed),
+        count=len(account.weighed) + account.unweighed,
+    )
+    headings = [
+        tr("turn"), tr("choice"), tr("best option"), tr("against doctrine"), tr("against the best"),
+    ]  # fmt: skip
+    links = [_link(told.told_at(one.choice.event)) for one in shown]
+    return Table(tr("Own choices"), headings, rows, 3, note, links)

@@ -1,0 +1,1 @@
+"""Playing one air phase from start to end."""

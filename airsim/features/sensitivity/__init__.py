@@ -1,0 +1,1 @@
+"""How much airsim's own default values matter."""

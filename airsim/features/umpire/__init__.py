@@ -1,0 +1,1 @@
+"""A campaign between two players, with secret orders."""

@@ -1,0 +1,71 @@
+"""The phases of a campaign between two players, one at a time."""
+
+import copy
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from airsim.base.language import localized
+from airsim.engine.phase.forces import as_fielded
+from airsim.engine.views.view import View, sightings_by_true_id
+from airsim.features.campaign.playing import PhaseRange, PlayedPhase, play_phase
+from airsim.game.start import Start
+from airsim.scenario import loading
+from airsim.scenario.formats.campaign import Campaign, Roster
+from airsim.scenario.formats.dice import Script
+from airsim.scenario.formats.orders import Orders, laid_over
+from airsim.scenario.model import Scenario
+
+
+class ComingPhase:
+    """The roster's next phase, with its replacements and with all that each side has sighted."""
+
+    def __init__(self, campaign: Campaign, roster: Roster, yesterday: Mapping[str, View]) -> None:
+        self.number = roster.next_phase
+        phase = campaign.phases[self.number - 1]
+        self.name, self._russian = phase.name, phase.russian
+        self._roster = copy.deepcopy(roster)
+        PhaseRange(campaign, roster, self.number).muster(self._roster)
+        tree = phase.scenario.tree.clone()
+        sightings = tree.get("sightings").plain() or {}
+        for view in yesterday.values():
+            sightings |= _carried(view, phase.scenario)
+        tree.update(sightings=sightings or None)
+        self._written = loading.rebuild(tree)
+        self.scenario = as_fielded(self._written, self._roster.forces)
+
+    @property
+    def title(self) -> str:
+        """Its name in the current language."""
+        return localized(self.name, self._russian)
+
+    def with_orders(self, orders: Sequence[Orders]) -> Scenario:
+        return laid_over(self._written, [one.settled() for one in orders])
+
+    def play(
+        self, orders: Sequence[Orders], seed: int, script: Script | None
+    ) -> tuple[PlayedPhase, Roster]:
+        """The phase, and the roster after it."""
+        scenario, roster = self.with_orders(orders), copy.deepcopy(self._roster)
+        # A refereed game's file has a seed, which gives the draws that the table played with.
+        if script is not None and script.seed is not None:
+            start = Start(scenario, script.seed, script.run or 0, script)
+        else:
+            start = Start(scenario, seed, 0, script, phase=self.number - 1)
+        return play_phase(roster, start), roster
+
+
+def _carried(view: View, today: Scenario) -> dict[str, Any]:
+    """A view's sightings, as far as today's map and cards can hold them."""
+    carried, yesterday = sightings_by_true_id(view), view.scenario
+    for id, entry in list(carried.items()):
+        seen = yesterday.sightings[view._numbering[id]]
+        entry.pop("hex", None)
+        if seen.aircraft not in today.cards:
+            entry.pop("aircraft", None)
+        if seen.hex is not None:
+            place = yesterday.board.positions[seen.hex]
+            if today.board.positions.get(hex := today.board.at(*place)) == place:
+                entry["hex"] = today.names.written(hex)
+        if seen.side not in today.sides:
+            del carried[id]
+    return carried

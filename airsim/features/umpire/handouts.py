@@ -1,0 +1,75 @@
+"""The folder that a side is sent."""
+
+from pathlib import Path
+from typing import Any
+
+from airsim.base import files
+from airsim.base.errors import InputError
+from airsim.base.language import tr
+from airsim.features.umpire.briefing import Briefing
+from airsim.game.files import write_log, write_replay
+from airsim.game.report import view_title
+from airsim.present import forms, scenery, scripts
+from airsim.present.blocks import Plot
+from airsim.present.drafting import board_entry, plan_entry
+from airsim.reading.yamlfile import dump_yaml, read_yaml
+from airsim.scenario.editing import hex_values
+from airsim.scenario.formats.orders import FOR_THE_ORGANISER
+from airsim.scenario.model import Scenario
+
+
+def write_handouts(folder: Path, briefing: Briefing) -> None:
+    from airsim.present.pages import report_page
+    from airsim.present.plots import tracks
+    from airsim.present.plots.style import render
+
+    folder.mkdir(parents=True, exist_ok=True)
+    today, yesterday, images = briefing.today, briefing.yesterday, []
+    if yesterday is not None:
+        title = view_title(f"{briefing.title}, {tr('phase')} {briefing.number - 1}", briefing.side)
+        write_log(folder, yesterday.scenario, yesterday.events, {}, title)
+        write_replay(folder / "replay.html", yesterday.scenario, yesterday.events, title)
+    if today is not None:
+        document = today.to_dict()
+        document["map"].pop("picture", None)  # Its path is on the organiser's computer.
+        files.write_text(folder / "known.yaml", dump_yaml(document))
+        if not _holds_orders(folder / "orders.yaml"):
+            files.write_text(folder / "orders.yaml", briefing.template(today))
+        known = today
+        plot = Plot("map", tr("The map"), lambda: tracks.known_map(known, briefing.name))
+        images.append((plot, render(plot, "png")))
+    rules, editor = {briefing.name: briefing.setting.rules}, today and editor_of(briefing, today)
+    page = report_page(
+        briefing.report(), images, "png", rules, None, {}, "briefing.html", editor=editor
+    )
+    files.write_text(folder / "briefing.html", page)
+
+
+def _holds_orders(path: Path) -> bool:
+    """Somebody may have filled the template in where it lies."""
+    try:
+        return any(
+            node.value is not None for node in read_yaml(path, []).get("orders").entries().values()
+        )
+    except InputError:
+        return path.exists()
+
+
+def editor_of(briefing: Briefing, today: Scenario) -> dict[str, Any]:
+    """The script and data of a briefing's order editor, from the side's view alone."""
+    script = scripts.joined(scripts.WEB / "briefing.js")
+    flights = {
+        id: {"orders": entry["orders"]} if entry.get("orders") else {}
+        for id, entry in today.to_dict().get("flights", {}).items()
+    }
+    data = {
+        "words": scripts.translations(script),
+        "head": briefing.head,
+        "orderForms": forms.order_forms(without=FOR_THE_ORGANISER),
+        "forbidden": FOR_THE_ORGANISER,
+        "sides": scenery.side_entries(today.sides),
+        "board": board_entry(today, briefing.side),
+        "plan": plan_entry(today, hex_values({"flights": flights})),
+        "values": {"flights": flights},
+    }
+    return {"script": script, "data": data}

@@ -1,0 +1,288 @@
+"""One air phase that can be stepped, viewed, copied, saved, opened and finished."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from airsim.base import files, language
+from airsim.base.errors import InputError, Notice, Problem
+from airsim.base.files import Destination
+from airsim.base.language import tr
+from airsim.commands import arguments
+from airsim.commands.arguments import OrderFiles, Overrides, ScenarioSource
+from airsim.commands.policies import OnePerSide, policies_of
+from airsim.engine.phase import metrics
+from airsim.engine.phase.phase import Phase, begin_phase
+from airsim.engine.tabletop.policies import PolicyTable
+from airsim.engine.tabletop.scripted import DiceFileTable
+from airsim.engine.views.view import Observer, View, sightings_by_true_id
+from airsim.game.files import RUN_FILES
+from airsim.game.result import GameSoFar, Run, run_result
+from airsim.game.saves import Save
+from airsim.game.start import Start, load_start, start_of
+from airsim.present.result import image_format_of
+from airsim.rules.dice.seeded import SeededDice
+from airsim.rules.events import Event
+from airsim.scenario.formats.dice import Choice, Script
+from airsim.scenario.known import check_side
+from airsim.scenario.model import Scenario
+from airsim.scenario.sources import Source
+from airsim.version import stamp
+
+
+class Game:
+    """An air phase that is played a turn at a time.
+
+    Stepped to its end, it has the events of `run` with the same arguments.
+
+    Args:
+        scenario: A path, the name of a shipped scenario, a dict, or what `load` returned.
+        seed: The same seed gives the same game. Without one, a long secret seed is drawn.
+        run: Which run of that seed's batch to play, from 0.
+        dice: A dice file, with rolls and choices from the table.
+        policies: By side, a function that is given each `Decision` in a fight.
+        orders: One side's orders, or both sides', laid over the scenario.
+        overrides: Changes to the scenario, as `{dotted path: value}`.
+        lang: "en" or "ru", for errors and reports. The default is AIRSIM_LANG, or "en".
+    """
+
+    def __init__(
+        self,
+        scenario: ScenarioSource,
+        *,
+        seed: int | None = None,
+        run: int | None = None,
+        dice: Source | None = None,
+        policies: OnePerSide = None,
+        orders: OrderFiles = None,
+        overrides: Overrides = None,
+        lang: str | None = None,
+    ) -> None:
+        with language.speaking(lang):
+            loaded, stored = load_start(scenario, overrides, orders)
+            start = start_of(loaded, stored, seed, run, dice, is_secret=True)
+            self._begin(replace(start, policies=policies_of(policies, loaded)))
+
+    @staticmethod
+    def open(
+        path: str | os.PathLike[str], *, policies: OnePerSide = None, lang: str | None = None
+    ) -> "Game":
+        """The game that `save` wrote, at the turn where it was saved.
+
+        Args:
+            path: Its file. The summary.json of a run opens too, where that run ended.
+            policies: Those that are to choose from now on. A file holds only what they chose.
+            lang: As for `Game`.
+        """
+        with language.speaking(lang):
+            scenario, stored = load_start(path, None, None)
+            if stored is None:
+                message = tr("this is not a saved game; to begin one, give it to airsim.Game")
+                raise InputError(Problem(message, os.fspath(path)))
+            game = Game._from_start(start_of(scenario, stored, None, None, None))
+            game._play_until(stored.turn or (stored.stop_after or scenario.turns) + 1)
+            game._start = replace(game._start, policies=policies_of(policies, scenario))
+            return game
+
+    @property
+    def scenario(self) -> Scenario:
+        """The scenario with which it began, with both sides' secrets."""
+        return self._start.scenario
+
+    @property
+    def seed(self) -> int:
+        """The seed with which it began. Whoever knows it can foresee the dice."""
+        return self._start.seed
+
+    @property
+    def turn(self) -> int:
+        """The turn about to be played. Once the game is over, it is one more than the last."""
+        return self._phase.turn
+
+    @property
+    def over(self) -> bool:
+        """Whether its last turn has been played."""
+        return self._phase.over
+
+    @property
+    def events(self) -> list[Event]:
+        """All that has happened so far, with both sides' secrets."""
+        return list(self._phase.events)
+
+    def step(self) -> None:
+        """Play one turn. If a policy or a dice file fails in it, the game stays as it was."""
+        with language.speaking(self._lang):
+            if self.over:
+                raise InputError(tr("The game is over."))
+            with self._undone_on_failure():
+                self._play_until(self.turn + 1)
+
+    def view(self, side: str) -> View:
+        """What one side knows now.
+
+        Args:
+            side: The side's id.
+        """
+        with language.speaking(self._lang):
+            return self._observer(check_side(self.scenario, side)).view(self.turn)
+
+    def copy(self, *, seed: int | None = None) -> "Game":
+        """A game that goes on by itself from here.
+
+        Args:
+            seed: For fresh dice from this turn on. Without it, the copy has the same dice.
+        """
+        other = Game.__new__(Game)
+        other._start, other._lang = self._start, self._lang
+        other._phase, other._dice_file = self._phase.copy(), self._dice_file.copy()
+        other._choices = list(self._choices)
+        other._observers = {
+            side: one.copy(other._phase.events) for side, one in self._observers.items()
+        }
+        if seed is not None:
+            with language.speaking(self._lang):
+                seeds = {
+                    turn: one for turn, one in self._start.later_seeds.items() if turn < self.turn
+                }
+                seeds[self.turn] = arguments.seed_of(seed)
+            other._start = replace(self._start, later_seeds=seeds)
+        return other
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the game to a file that `Game.open` reads. It holds both sides' secrets.
+
+        Args:
+            path: A new file, or an untouched save of this same game.
+        """
+        with language.speaking(self._lang):
+            save = Save(files.at_home(path), self._start.identity, (self.scenario.origin.source,))
+            document = stamp() | {"turn": self.turn} | self._as_repeated().to_dict()
+            comment = tr("A saved game, with both sides' secrets.")
+            save.write(
+                {key: value for key, value in document.items() if value is not None}, comment
+            )
+
+    def finish(
+        self,
+        *,
+        side: str | None = None,
+        out: Destination | None = None,
+        plots: str | bool | None = "png",
+    ) -> Run:
+        """Play the turns that are left, and return what `run` returns.
+
+        Args:
+            side: Give only what this side knows.
+            out: The folder for its log, plots and replay. Without one, nothing is written.
+            plots: The format of the plots: "png", "svg", or None for no plots.
+        """
+        with language.speaking(self._lang), files.protecting(RUN_FILES):
+            side, image_format = arguments.side_of(side, self.scenario), image_format_of(plots)
+            with self._undone_on_failure():
+                self._play_until(self.scenario.turns + 1)
+            return run_result(self._played(), partial(files.claim, out), image_format, side)
+
+    def __repr__(self) -> str:
+        return f"<Game {self.scenario.name!r}: {'over' if self.over else f'turn {self.turn}'}>"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """SimPy's processes cannot be pickled, so the game is played again where it arrives."""
+        return _again, (self._as_repeated(), self.turn, self._lang)
+
+    def __deepcopy__(self, memo: object) -> "Game":
+        return self.copy()
+
+    def __copy__(self) -> "Game":
+        return self.copy()
+
+    # The rest is for airsim's own commands.
+
+    @staticmethod
+    def _from_start(start: Start) -> "Game":
+        game = Game.__new__(Game)
+        game._begin(start)
+        return game
+
+    def _begin(self, start: Start) -> None:
+        scenario, script = start.scenario, start.script or Script()
+        for choice in script.choices if start.policies else ():
+            if (side := scenario.flights[choice.flight].side) in start.policies:
+                message = tr("{side} has a policy, which makes its choices; remove this", side=side)
+                raise InputError(choice.node.problem(message))
+        self._start, self._lang = start, language.current()
+        self._phase: Phase = begin_phase(
+            scenario, start.seed, start.run, start.phase, journal=True, forces=start.forces
+        )
+        self._dice_file = DiceFileTable(script, scenario)
+        self._choices: list[Choice] = []  # that the policies have made
+        self._observers: dict[str, Observer] = {}
+
+    def _play_until(self, turn: int) -> None:
+        """Up to the start of that turn, or to the end."""
+        start, phase = self._start, self._phase
+        table = None if start.script is None else self._dice_file
+        choosing = PolicyTable(start.policies, start.seed, start.run, table)
+        phase.seat(choosing if start.policies else table)
+        while phase.turn < turn and not phase.over:
+            if (seed := start.later_seeds.get(phase.turn)) is not None:
+                phase.use_dice(SeededDice(seed, start.run, start.phase))
+            phase.step()
+        self._choices += [Choice(*one) for one in choosing.taken]
+
+    @contextmanager
+    def _undone_on_failure(self) -> Iterator[None]:
+        phase, dice_file = self._phase.copy(), self._dice_file.copy()
+        try:
+            yield
+        except BaseException:
+            self._phase, self._dice_file, self._observers = phase, dice_file, {}
+            raise
+
+    def _observer(self, side: str) -> Observer:
+        if side not in self._observers:
+            self._observers[side] = Observer(self.scenario, self._phase.events, side)
+        return self._observers[side]
+
+    def _as_repeated(self) -> Start:
+        """Its start, with the policies' choices among its dice, to repeat without their code."""
+        start = self._start
+        if not (self._choices or start.policies):
+            return start
+        script = start.script or Script()
+        return replace(start, script=replace(script, choices=[*script.choices, *self._choices]))
+
+    def _played(self) -> GameSoFar:
+        """The game so far. One that is not over is told as stopped, and can still go on."""
+        phase = self._phase
+        if not self.over:
+            phase = phase.copy()
+            phase.stop()
+        values = metrics.named(metrics.columns(self.scenario), metrics.reader()(phase.sky))
+        notices: list[Notice] = self._dice_file.leftovers() if self.over else []
+        return GameSoFar(
+            self._as_repeated(), None if self.over else self.turn - 1, phase.events, values,
+            notices, self._dice_file.skipped, self.copy()._position,
+        )  # fmt: skip
+
+    def _position(self) -> dict[str, Any]:
+        """As a scenario that goes on from here."""
+        state, start = self._phase.position(), self._start
+        is_whole = self.scenario.view is None and len(self.scenario.sides) == 2
+        for side in self.scenario.sides if is_whole else ():
+            if seen := sightings_by_true_id(self.view(side)):
+                state["sightings"] = dict(sorted((state.get("sightings", {}) | seen).items()))
+        seeds = [start.seed, *(one for turn, one in start.later_seeds.items() if turn <= self.turn)]
+        state["game"] = start.identity | {"seed": seeds[-1]} | state.pop("game")
+        if rolls := self._dice_file.history():
+            state["game"]["table_rolls"] = rolls
+        return stamp() | {key: value for key, value in state.items() if key != "version"}
+
+
+def _again(start: Start, turn: int, lang: str) -> Game:
+    with language.speaking(lang):
+        game = Game._from_start(replace(start, policies={}))
+        game._play_until(turn)
+        return game

@@ -1,1 +1,0 @@
-"""What one side knows of a phase that has been played."""

@@ -1,1 +1,0 @@
-"""Results as programs get them, and the files that they leave."""

@@ -1,0 +1,1 @@
+"""What results have in common: reports, words, logs, plots, pages and tables."""

@@ -1,0 +1,86 @@
+"""A scenario as the editors on the pages show it."""
+
+import re
+from collections.abc import Iterable
+from typing import Any
+
+import networkx as nx
+
+from airsim.engine.phase.forces import sky_at_start
+from airsim.present import scenery, words
+from airsim.scenario.formats.orders import cannot_fly_in_words
+from airsim.scenario.model import Scenario
+from airsim.scenario.orderlimits import allowed_types, watch_posts
+from airsim.scenario.plans import FlightPlan
+
+
+def board_entry(scenario: Scenario, side: str | None = None) -> dict[str, Any]:
+    """With the steps from each airfield to every hex, or -1 where there is no way."""
+    board, steps = scenario.board, {}
+    for id, site in scenario.sites.items():
+        if site.kind == "airfield" and side in (None, site.side):
+            found = (
+                nx.single_source_shortest_path_length(board.graph, site.hex)
+                if board.blocked
+                else {hex: board.distance(site.hex, hex) for hex in board.positions}
+            )
+            steps[id] = [found.get(hex, -1) for hex in board.positions]
+    index = {hex: number for number, hex in enumerate(board.positions)}
+    terrain = {kind: [index[hex] for hex in own] for kind, own in scenario.terrain.items()}
+    return scenery.board_entry(scenario) | {"steps": steps, "terrain": terrain}
+
+
+def plan_entry(scenario: Scenario, hex_names: Iterable[Any]) -> dict[str, Any]:
+    """`hex_names` are those that the editor will have to find on the map."""
+    naming, positions = words.Words(scenario), scenario.board.positions
+    found = [(name, scenario.names.find(name)) for name in hex_names]
+    return {
+        "title": scenario.title,
+        "sites": scenery.site_entries(scenario, naming, []),
+        "objectives": scenery.objective_entries(scenario, naming),
+        "weather": scenery.weather_entries(scenario, None),
+        "flights": _flight_entries(scenario, naming),
+        "spellings": [(name, positions[hex]) for name, hex in found if hex is not None],
+    }
+
+
+def _flight_entries(scenario: Scenario, naming: words.Words) -> list[dict[str, Any]]:
+    sky, positions, entries = sky_at_start(scenario), scenario.board.positions, []
+    brief = scenery.short_names(map(naming.name, scenario.flights), scenery.LETTERS_ON_A_COUNTER)
+    groups = {copy: id for id, copies in scenario.groups.items() for copy in copies}
+    for id, plan in scenario.flights.items():
+        entry: dict[str, Any] = {"id": id, "entry": groups.get(id, id), "side": plan.side}
+        entry |= {"name": naming.name(id), "shortName": brief[naming.name(id)]}
+        # The flights of a count have the name of their entry, and a number.
+        entry["entryName"] = re.sub(r"(-| | № )\d+$" if id in groups else "$", "", entry["name"])
+        entry |= {"aircraft": naming.aircraft(id), "strength": plan.strength}
+        entry |= {"size": plan.card.size, "grounded": plan.grounded}
+        entry["orders"] = [
+            [naming.planned(id, leg.number, leg.leg) for leg in mission.legs()]
+            for mission in plan.missions
+        ]
+        if plan.is_unknown_enemy:
+            hex = scenario.sightings[id].hex
+            entry |= {"hex": None if hex is None else positions[hex], "lastSeen": True}
+            entry["inSight"] = scenario.sightings[id].in_sight
+        else:
+            flight = sky.flights[id]
+            entry |= {"hex": positions[flight.home.hex], "airfield": plan.airfield}
+            entry["cruise"] = sky.cruise(flight, flight.home.hex, scenario.first_turn)
+            entry["endurance"] = plan.card.endurance
+            entry["limits"] = _limits_entry(scenario, plan)
+            entry["cannotFly"] = cannot_fly_in_words(scenario, id)
+        entries.append(entry)
+    return entries
+
+
+def _limits_entry(scenario: Scenario, plan: FlightPlan) -> dict[str, Any] | None:
+    if (limits := scenario.limits) is None:
+        return None
+    posts = [scenario.board.positions[hex] for hex in watch_posts(scenario, plan.side)]
+    figures = {"radius": limits.radius, "watch": limits.watch, "loads": limits.loads}
+    return figures | {
+        "types": allowed_types(limits, plan),
+        "posts": posts,
+        "isStandard": limits.is_standard,
+    }

@@ -1,0 +1,277 @@
+"""The self-contained HTML pages: the report of a study, and the replay of a run."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+import jinja2
+
+from airsim.base import language
+from airsim.base.language import tr
+from airsim.base.spelling import RUSSIAN_SIDES
+from airsim.engine.views.view import View, viewer
+from airsim.orders import ORDERS
+from airsim.present import listings, log, scenery, scripts, setting, words
+from airsim.present.blocks import Line, Plot, Report, Table, Text
+from airsim.present.terms import Terms
+from airsim.reading.yamlfile import cell_text
+from airsim.rules.events import Event
+from airsim.scenario.model import Scenario
+from airsim.scenario.plans import FlightPlan
+from airsim.scenario.unknown_enemies import UNKNOWN_AIRCRAFT
+from airsim.version import stamp
+
+_MOST_RULE_SETS = 8
+_MOST_ROWS_SHOWN = 20
+
+
+@cache
+def _templates(*folders: Path) -> jinja2.Environment:
+    templates = jinja2.Environment(
+        loader=jinja2.FileSystemLoader([scripts.WEB, *folders]),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    templates.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
+    return templates
+
+
+def page(template: str, *folders: Path, **values: object) -> str:
+    return (
+        _templates(*folders)
+        .get_template(template)
+        .render(tr=tr, lang=language.current(), **stamp(), **values)
+    )
+
+
+def report_page(
+    report: Report,
+    images: Sequence[tuple[Plot, bytes]],
+    image_format: str | None,
+    rules: Mapping[str, Iterable[tuple[str, Any]]],
+    repeat: str | None,
+    links: Mapping[str, str],
+    template: str = "report.html",
+    **more: object,
+) -> str:
+    opening = 0
+    for block in report.blocks:
+        if not isinstance(block, Text) or block.tone != "answer":
+            break
+        opening += 1
+    return page(
+        template,
+        title=report.title,
+        answers=report.blocks[:opening],
+        blocks=[(type(block).__name__, block) for block in report.blocks[opening:]],
+        images=[
+            (plot.caption, scenery.data_url(image, image_format or "")) for plot, image in images
+        ],
+        rules=_rules_table(rules),
+        repeat=repeat,
+        links=links,
+        **more,
+    )
+
+
+def notebook_cell(report: Report, header_and_rows: Iterable[Sequence[Any]]) -> str:
+    """With no styles of its own. A report that has no table shows the first of these rows."""
+    blocks = list(report.blocks)
+    if not any(isinstance(one, Table) and one.rows for one in blocks):
+        names, *rows = islice(header_and_rows, _MOST_ROWS_SHOWN + 1)
+        cells = [["" if one is None else cell_text(one) for one in row] for row in rows]
+        blocks.append(Table("", names, cells))
+    return page("notebook.html", title=report.title, blocks=[(type(b).__name__, b) for b in blocks])
+
+
+def _rules_table(rules: Mapping[str, Iterable[tuple[str, Any]]]) -> Table:
+    """One column for each distinct set of options, named after the first variant that has it."""
+    distinct: dict[tuple[tuple[str, Any], ...], str] = {}
+    for name, options in rules.items():
+        distinct.setdefault(tuple(options), name)
+    columns = [dict(options) for options in distinct][:_MOST_RULE_SETS]
+    terms = Terms({"sides": {side: words.side(side) for side in RUSSIAN_SIDES}})
+    rows = [
+        [terms.setting(key), *(terms.value(key, one[key]) for one in columns)] for key in columns[0]
+    ]
+    names = list(distinct.values())[: len(columns)] if len(columns) > 1 else [tr("value")]
+    return Table(tr("Rule options in force"), [tr("option"), *names], rows, 1 + len(columns))
+
+
+def replay_page(
+    scenario: Scenario,
+    events: list[Event],
+    title: str,
+    views: Mapping[str, View],
+    review: Mapping[str, Any] | None = None,
+) -> str:
+    """The reader can switch to any of the `views`. A `review` is a curve for the whole truth."""
+    script = scripts.joined(scripts.WEB / "player.js")
+    return page(
+        "replay.html",
+        title=title,
+        key=log.key(scenario, events),
+        data=_replay_data(scenario, events)
+        | {"board": scenery.board_entry(scenario), "words": scripts.translations(script)}
+        | ({"review": review} if review else {}),
+        views=[_replay_data(view.scenario, view.events) for view in views.values()],
+        script=script,
+    )
+
+
+def _replay_data(scenario: Scenario, events: list[Event]) -> dict[str, Any]:
+    naming, rule_set = words.Words(scenario), scenario.options.rule_set
+    lines, opening = log.narrate(scenario, events), 0
+    if scenario.in_mid_game or scenario.first_turn > 1:
+        opening = _end_of_setting_up(events)
+        lines.append(Line(opening, 1, "position", tr("The game goes on from this position")))
+        lines.sort(key=lambda line: line.event)
+    return {
+        "viewer": (side := viewer(events)),
+        "viewerName": side and words.side(side),
+        "keepsTargets": "target" in rule_set.keys,
+        "sides": scenery.side_entries(scenario.sides),
+        "weather": scenery.weather_entries(scenario, events),
+        "sites": scenery.site_entries(scenario, naming, events),
+        "objectives": scenery.objective_entries(scenario, naming),
+        "standings": _standings(scenario, events),
+        "modifiers": [
+            (one.name, words.modifier(one.name)) for one in scenario.house_rules.modifiers
+        ],
+        "flights": _flight_entries(scenario, naming),
+        "score": {} if scenario.game is None else scenario.game.score,
+        "events": events,
+        "opening": opening,
+        "attacking": _attacking_sides(scenario),
+        "orders": _order_entries(scenario, naming, events),
+        "lines": [vars(line) for line in lines],
+        "text": {
+            "stage": tr(rule_set.stage_name),
+            "rolls": {kind: tr(text) for kind, text in words.ROLLS.items()},
+            "fates": {fate: tr(text) for fate, text in words.FATES.items()},
+        },
+    }
+
+
+def _end_of_setting_up(events: list[Event]) -> int:
+    """The last of the events that only put a game in progress on the board."""
+    aloft = set()
+    for index, event in enumerate(events):
+        kind = event["type"]
+        if (kind == "take_off" and event["resumed"]) or (kind == "sighted" and not event["at"]):
+            aloft.add(event["flight"])
+        elif kind in ("order_begun", "order_ended", "homebound", "fight_joined", "target"):
+            if event["flight"] not in aloft or "at" in event:
+                return index - 1
+        elif kind == "fight_opened":
+            if event["flight"] is not None:
+                return index - 1
+        elif kind not in ("phase_begun", "drawn", "weather"):
+            return max(0, index - 1)
+    return 0
+
+
+def _attacking_sides(scenario: Scenario) -> dict[str, str | None]:
+    """By the number of each fight that the scenario begins with."""
+    if scenario.game is None or "attacking" not in scenario.options.rule_set.keys:
+        return {}
+    return {number: fight.attacking for number, fight in scenario.game.open_fights.items()}
+
+
+def _order_entries(
+    scenario: Scenario, naming: words.Words, events: list[Event]
+) -> dict[int, dict[str, Any]]:
+    """By the index of each event that begins or ends an order."""
+    # No event tells of an order that was already settled when the game was saved.
+    settled = {
+        id: plan.state.result
+        for id, plan in scenario.flights.items()
+        if plan.state and plan.state.hex is not None and plan.state.result
+    }
+    entries = {}
+    for index, event in enumerate(events):
+        if event["type"] == "order_begun":
+            entry = _order_entry(scenario, event)
+            result = settled.pop(event["flight"], None)
+        elif event["type"] == "order_ended":
+            entry, result = {}, event["result"]
+        else:
+            continue
+        entry["key"] = _order_key(event["order"], event["leg"])
+        entry["text"] = naming.order(event["order_type"], event["terms"])
+        if result:
+            entry |= {"result": result, "outcome": words.outcome(result, event.get("reason"))}
+        entries[index] = entry
+    return entries
+
+
+def _order_key(number: int, leg: int) -> str:
+    return f"{number}.{leg}"
+
+
+def _order_entry(scenario: Scenario, event: Event) -> dict[str, Any]:
+    kind, terms = event["order_type"], event["terms"]
+    entry: dict[str, Any] = {"tag": tr(ORDERS[kind].tag or kind[:4].upper())}
+    if zone := ORDERS[kind].drawn_zone(terms):
+        entry["zone"] = scenery.zone(scenario, scenario.board.at(*zone[0]), zone[1])
+    return entry
+
+
+def _standings(scenario: Scenario, events: list[Event]) -> dict[int, str]:
+    """By the index of each event in which an objective scores."""
+    earned, standings = setting.earnings(scenario), {}
+    for index, event in enumerate(events):
+        if event["type"] == "scored":
+            id = event["objective"]
+            earned[id] = earned.get(id, 0) + event["points"]
+            standings[index] = setting.standing(scenario.objectives[id], earned[id])
+    return standings
+
+
+def _flight_entries(scenario: Scenario, naming: words.Words) -> list[dict[str, Any]]:
+    short_names = scenery.short_names(
+        map(naming.name, scenario.flights), scenery.LETTERS_ON_A_COUNTER
+    )
+    columns = scenario.options.rule_set.card_columns
+    return [
+        {"id": id, "name": naming.name(id), "side": plan.side, "aircraft": naming.aircraft(id)}
+        | {"strength": plan.strength, "size": plan.card.size}
+        | {
+            "hex": None
+            if plan.is_unknown_enemy
+            else scenario.board.positions[scenario.sites[plan.airfield].hex]
+        }
+        | {
+            "card": []
+            if plan.card.name == UNKNOWN_AIRCRAFT
+            else listings.card_lines(plan.card, columns)
+        }
+        | {"shortName": short_names[naming.name(id)], "saved": _saved_entry(scenario, plan)}
+        | {"planned": _planned_entries(naming, plan)}
+        for id, plan in scenario.flights.items()
+    ]
+
+
+def _planned_entries(naming: words.Words, plan: FlightPlan) -> list[dict[str, Any]]:
+    flown = 0 if plan.state is None else plan.state.leg
+    return [
+        {"key": _order_key(plan.first_order + leg.number, leg.leg), "repeats": mission.order.repeat}
+        | {"text": naming.planned(plan.id, leg.number, leg.leg)}
+        for mission in plan.missions
+        for leg in mission.legs()
+        if mission.order.repeat or (leg.number, leg.leg) >= (0, flown)
+    ]
+
+
+def _saved_entry(scenario: Scenario, plan: FlightPlan) -> dict[str, Any]:
+    """What a flight that begins in the air brings with it, and no event tells."""
+    if (state := plan.state) is None:
+        return {}
+    entry: dict[str, Any] = {"broken": state.broken, "homebound": state.homebound}
+    if "ammunition_used" in scenario.options.rule_set.keys:
+        entry["rounds"] = max(0, plan.idle.combatant.last_round - state.ammunition_used)
+    return entry

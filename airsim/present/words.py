@@ -1,0 +1,211 @@
+"""Codes, ids and hexes in words."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from airsim.base.language import localized, phrase, tr
+from airsim.base.spelling import RUSSIAN_SIDES, RUSSIAN_TERRAIN
+from airsim.orders import ORDERS
+from airsim.rules.cards import Card
+from airsim.rules.events import Place
+from airsim.scenario.model import Scenario
+from airsim.scenario.plans import FlightPlan, SitePlan
+
+REASONS = {
+    "absent": phrase("not present in this run"),
+    "after": phrase("waiting for another flight"),
+    "airfield_destroyed": phrase("airfield destroyed"),
+    "capacity": phrase("no take-off left at the airfield"),
+    "cornered": phrase("has just failed to withdraw"),
+    "destroyed": phrase("destroyed"),
+    "earlier_order": phrase("an earlier order was still standing"),
+    "endurance": phrase("endurance"),
+    "failed_fortitude": phrase("failed fortitude"),
+    "flak": phrase("turned back by flak"),
+    "flee": phrase("ordered to flee from fights"),
+    "grounded": phrase("grounded"),
+    "no_ammunition": phrase("out of ammunition"),
+    "no_flying": phrase("the weather or a house rule forbids take-off"),
+    "no_quarry": phrase("it found no quarry"),
+    "no_guns": phrase("no guns for this round"),
+    "ordered": phrase("ordered to withdraw"),
+    "phase_ended": phrase("the phase ended"),
+    "quarry_got_away": phrase("quarry got away"),
+    "quarry_slipped": phrase("quarry slipped away"),
+    "reloading": phrase("reloading"),
+    "returned": phrase("order over"),
+    "sortie_ended": phrase("the sortie ended first"),
+    "start": phrase("its turn to take off has not come"),
+    "turnaround": phrase("turning around"),
+    "withdraw_after": phrase("fought as many stages as ordered"),
+    "withdraw_at": phrase("down to the strength at which it leaves"),
+}
+RESULTS = {
+    "completed": phrase("completed"),
+    "failed": phrase("failed"),
+    "not_flown": phrase("not flown"),
+    "unfinished": phrase("unfinished"),
+}
+FATES = {
+    "destroyed": phrase("destroyed"),
+    "withdrew": phrase("withdrew"),
+    "slipped": phrase("slipped away"),
+    "held": phrase("remained"),
+    "unresolved": phrase("unresolved"),
+    "recalled": phrase("endurance"),
+}
+ROLLS = {
+    "initiative": phrase("initiative"),
+    "speed": phrase("speed"),
+    "maneuver": phrase("maneuver"),
+    "fire": phrase("fire"),
+    "gunners": phrase("gunners"),
+    "bombs": phrase("bombs"),
+    "flak": phrase("flak"),
+    "fortitude": phrase("fortitude"),
+    "contest": phrase("contest"),
+    "shot": phrase("shot"),
+    "pick": phrase("pick"),
+}
+COMMANDS = {
+    "attack": phrase("attack"),
+    "press_on": phrase("press on"),
+    "withdraw": phrase("withdraw"),
+}
+_WEATHER = {
+    "cloud": phrase("cloud"),
+    "rain": phrase("rain"),
+    "storm": phrase("storm"),
+    "fog": phrase("fog"),
+    "night": phrase("night"),
+}
+_OBJECTIVES = {
+    "recon": phrase("recon over {hex}"),
+    "landing": phrase("landing at {hex}"),
+    "cover": phrase("cover of {hex}"),
+    "arrive": phrase("arrival of {site}"),
+    "survive": phrase("survival of {site}"),
+}
+
+
+def modifier(name: str) -> str:
+    """A modifier or a kind of weather. Only the built-in kinds have translations."""
+    return tr(_WEATHER[name]) if name in _WEATHER else " ".join(name.split())
+
+
+def terrain(name: str) -> str:
+    return localized(name, RUSSIAN_TERRAIN.get(name.casefold()))
+
+
+def reasons() -> dict[str, str]:
+    return {code: text for kind in ORDERS.values() for code, text in kind.reasons.items()} | REASONS
+
+
+def reason(code: str) -> str:
+    return tr(REASONS.get(code) or reasons().get(code, code))
+
+
+def roll(kind: str) -> str:
+    return tr(ROLLS.get(kind, kind))
+
+
+def outcome(result: str, why: str | None) -> str:
+    return f"{tr(RESULTS[result])}: {reason(why)}" if why else tr(RESULTS[result])
+
+
+def aircraft(card: Card) -> str:
+    return localized(card.name, card.russian)
+
+
+def side(id: str) -> str:
+    return localized(id, RUSSIAN_SIDES.get(id.casefold()))
+
+
+def piece(plan: FlightPlan | SitePlan) -> str:
+    return " ".join(localized(plan.name, plan.russian).split())
+
+
+def objective_name(scenario: Scenario, id: str) -> str:
+    spec = scenario.objectives[id]
+    return " ".join(localized(spec.name or id, spec.russian).split())
+
+
+class Words:
+    """The names that one scenario gives to things."""
+
+    def __init__(self, scenario: Scenario) -> None:
+        self._scenario = scenario
+
+    def name(self, id: str) -> str:
+        flights = self._scenario.flights
+        if id in self._scenario.groups:
+            return piece(flights[f"{id}-1"]).removesuffix("1").rstrip("-№ ")
+        owner = flights.get(id) or self._scenario.sites.get(id)
+        return " ".join(id.split()) if owner is None else piece(owner)
+
+    def names(self, ids: list[str]) -> str:
+        return ", ".join(map(self.name, ids))
+
+    def aircraft(self, flight: str) -> str:
+        return aircraft(self._scenario.flights[flight].card)
+
+    def hex(self, place: Place) -> str:
+        return self._scenario.names.title(self._scenario.board.at(*place))
+
+    def weather(self, number: int) -> str:
+        """A spell's kind and turns."""
+        spell, turns = self._scenario.house_rules.weather[number], self._scenario.turns
+        first, last = spell.first_turn, min(spell.last_turn, max(turns, spell.first_turn))
+        when = (
+            tr("turn {turn}", turn=first)
+            if first == last
+            else tr("turns {first}–{last}", first=first, last=last)
+        )
+        return f"{modifier(spell.kind)} ({when})"
+
+    def last_seen(self, flight: str) -> str:
+        seen = self._scenario.sightings[flight]
+        if seen.hex is None or seen.turn is None:
+            return tr("not sighted") if seen.aircraft is None else tr("sighted earlier")
+        values = {"hex": self._scenario.names.title(seen.hex), "turn": seen.turn}
+        if seen.strength == 0:
+            text = tr("shot down over {hex} in turn {turn}", **values)
+        else:
+            text = tr("last seen over {hex} in turn {turn}", **values)
+        return text + (f" ({tr('phase')} {seen.phase})" if seen.phase else "")
+
+    def objective(self, id: str) -> str:
+        """Its name, and what it asks."""
+        spec = self._scenario.objectives[id]
+        hex = "" if spec.hex is None else self._scenario.names.title(spec.hex)
+        task = tr(_OBJECTIVES[spec.type], hex=hex, site=spec.site and self.name(spec.site))
+        return f"{objective_name(self._scenario, id)} ({task})"
+
+    def order(self, order_type: str, terms: Mapping[str, Any]) -> str:
+        spelled = dict(terms)
+        for key, value in terms.items():
+            if key == "hex":
+                spelled[key] = self.hex(value)
+            elif key == "flights":
+                spelled[key] = self.names(value)
+            elif key in ("flight", "site", "airfield"):
+                spelled[key] = self.name(value)
+        return ORDERS[order_type].describe(spelled)
+
+    def planned(self, flight: str, number: int, leg: int) -> str:
+        """An order as the file gives it, with `?` for whatever is drawn at random."""
+        scenario = self._scenario
+        orders = [
+            mission.order
+            for plan in scenario.possible_plans(flight)
+            for mission in plan.legs()
+            if (mission.number, mission.leg) == (number, leg)
+        ]
+        texts = []
+        for order in orders:
+            terms = order.terms()
+            if "hex" in terms:
+                terms["hex"] = list(scenario.board.positions[terms["hex"]])
+            texts.append(self.order(order.keyword, terms))
+        options = list(dict.fromkeys(texts))
+        return " / ".join(options[:2]) + (" / ..." if len(options) > 2 else "")

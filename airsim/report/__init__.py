@@ -1,1 +1,0 @@
-"""Results as people read them: logs, tables, plots and pages."""

@@ -1,0 +1,1 @@
+"""Playing many runs on workers, and the estimates that follow from them."""

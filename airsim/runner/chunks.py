@@ -1,0 +1,190 @@
+"""A chunk of runs: the unit of work that goes to a worker and comes back as rows and tallies."""
+
+import json
+import threading
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass, field, fields, replace
+from functools import lru_cache
+from itertools import permutations
+from typing import TYPE_CHECKING, Any, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from airsim.base import language, registry
+from airsim.base.errors import WorkError
+from airsim.base.language import tr
+from airsim.engine.phase import metrics
+from airsim.engine.phase.phase import begin_phase
+from airsim.engine.phase.pieces import COMPLETED, FAILED, NOT_FLOWN, UNFINISHED, OpenFight
+from airsim.engine.phase.sky import LossReport, OrderReport
+from airsim.engine.tabletop.policies import Policies, PolicyTable
+from airsim.runner.gc_tuning import fewer_collections
+from airsim.scenario import loading
+from airsim.version import VERSION
+
+if TYPE_CHECKING:
+    from airsim.runner.tables import Tabulator
+
+Tally = Counter[tuple[Any, ...]]
+Rows = NDArray[np.float64]
+
+# Of the sorties that fly one order in a run, the most telling stands for them all.
+_TELLING = {COMPLETED: 3, FAILED: 2, UNFINISHED: 1, NOT_FLOWN: 0}
+# Dask runs tasks in threads, and two programs may have sent different additions.
+_ONE_AT_A_TIME = threading.Lock()
+
+
+@dataclass
+class Tallies:
+    """Counts over runs, beyond the metrics. An order is a flight, a number and a leg."""
+
+    results: Tally = field(default_factory=Counter)  # order, result, reason
+    completions: Tally = field(default_factory=Counter)  # order, the turn it was first completed
+    fights: Tally = field(default_factory=Counter)  # column, row
+    losses: Tally = field(default_factory=Counter)  # side, column, row
+    meetings: Tally = field(default_factory=Counter)  # order, enemy order, what is counted
+
+    def add(self, other: "Tallies") -> None:
+        for part in fields(self):
+            getattr(self, part.name).update(getattr(other, part.name))
+
+    def to_json(self) -> str:
+        return json.dumps({name: list(tally.items()) for name, tally in vars(self).items()})
+
+    @staticmethod
+    def from_json(text: str) -> "Tallies":
+        parts = json.loads(text).items()
+        return Tallies(**{name: Counter({tuple(k): n for k, n in pairs}) for name, pairs in parts})
+
+
+@dataclass
+class Chunk:
+    rows: Rows  # a run to a row, a metric to a column
+    draws: dict[str, list[Any]] = field(default_factory=dict)
+    tallies: Tallies = field(default_factory=Tallies)
+    tables: dict[str, bytes] = field(default_factory=dict)  # those asked for, as Parquet
+
+
+class Player(Protocol):
+    def play(self, task: "Task") -> Chunk: ...
+
+
+@dataclass(frozen=True)
+class Task:
+    """It carries all that a worker needs, so a cluster needs no shared disk."""
+
+    variant: int
+    document: str
+    seed: int
+    start: int
+    stop: int
+    player: Callable[[dict[str, Any]], Player]
+    meetings: bool = False
+    changes: Any = None  # what its player is to change in the document, for these runs alone
+    policies: Policies = field(default_factory=dict)
+    tables: tuple[str, ...] = ()
+    version: str = VERSION
+    additions: bytes = field(default_factory=registry.additions)
+    lang: str = field(default_factory=language.current)
+
+    def tabulator(self, *keys: str) -> "Tabulator | None":
+        if not self.tables:
+            return None
+        from airsim.runner.tables import Tabulator
+
+        return Tabulator(self.tables, ("run", *keys))
+
+    def packed(self) -> "Task":
+        """Ready to be sent to another process."""
+        return replace(self, policies={side: one.packed() for side, one in self.policies.items()})
+
+
+def play_chunk(task: Task) -> Chunk:
+    with fewer_collections():
+        return _player(task.player, task.document, task.additions).play(task)
+
+
+def play_elsewhere(task: Task) -> Chunk:
+    """Play in a worker, which has imported airsim for itself."""
+    if task.version != VERSION:
+        raise WorkError(
+            tr(
+                "a worker has airsim {own}, but this batch needs {needed}",
+                own=VERSION,
+                needed=task.version,
+            )
+        )
+    with _ONE_AT_A_TIME, language.speaking(task.lang):
+        registry.adopt(task.additions)
+        return play_chunk(task)
+
+
+@lru_cache(64)
+def _player(kind: Callable[[dict[str, Any]], Player], document: str, _additions: bytes) -> Player:
+    return kind(json.loads(document))
+
+
+class ScenarioPlayer:
+    def __init__(self, document: dict[str, Any]) -> None:
+        self._scenario = loading.restore(document)
+
+    def play(self, task: Task) -> Chunk:
+        scenario, tallies, read = self._scenario, Tallies(), metrics.reader()
+        rows: list[float] = []
+        draws = []
+        stories: list[tuple[OrderReport, ...]] = []
+        losses: list[LossReport] = []
+        fights: list[int] = []
+        tables = task.tabulator()
+        for run in range(task.start, task.stop):
+            phase = begin_phase(scenario, task.seed, run, journal=tables is not None)
+            sky = phase.sky
+            if task.policies:
+                sky.tabletop = PolicyTable(task.policies, task.seed, run)  # It rolls no dice.
+            phase.finish()
+            if tables is not None:
+                tables.add(scenario, phase.events, run)
+            rows += read(sky)
+            draws.append(phase.draws.values)
+            stories.append(tuple(sky.order_reports))
+            losses += sky.loss_reports
+            for fight in sky.every_fight:
+                fights.append(fight.hex)
+                if task.meetings:
+                    _count_meetings(fight, tallies.meetings)
+        for reports, runs in Counter(stories).items():
+            _count_orders(reports, runs, tallies)
+        positions = scenario.board.positions
+        tallies.fights.update(positions[hex] for hex in fights)
+        for (flight, hex, _, aircraft), times in Counter(losses).items():
+            tallies.losses[scenario.flights[flight].side, *positions[hex]] += aircraft * times
+        columns = {path: [drawn[path] for drawn in draws] for path in draws[0]}
+        values = np.array(rows, np.float64).reshape(len(draws), -1)
+        return Chunk(values, columns, tallies, {} if tables is None else tables.packed())
+
+
+def _count_orders(reports: tuple[OrderReport, ...], runs: int, tallies: Tallies) -> None:
+    best: dict[tuple[str, int, int], OrderReport] = {}
+    for report in reports:
+        order = report[:3]
+        if order not in best or _TELLING[report[3]] > _TELLING[best[order][3]]:
+            best[order] = report
+    for order, report in best.items():
+        tallies.results[report[:5]] += runs
+        if report[3] == COMPLETED:
+            tallies.completions[*order, report[5]] += runs
+
+
+def _count_meetings(fight: OpenFight, meetings: Tally) -> None:
+    for seat, other in permutations(fight.everybody, 2):
+        if seat.flight.side != other.flight.side:
+            pair = tuple(
+                part
+                for one in (seat, other)
+                for part in (one.flight.id, one.mission.number, one.mission.leg)
+            )
+            meetings[*pair, "fights"] += 1
+            meetings[*pair, seat.fate] += 1
+            meetings[*pair, "lost"] += seat.came_with - seat.left_with

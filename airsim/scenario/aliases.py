@@ -1,0 +1,49 @@
+"""Whatever name a log or a briefing shows for a thing, a file may use in place of its id."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+
+from airsim.base import spelling
+from airsim.reading.nodes import Node
+from airsim.reading.shapes import Record, Shape
+from airsim.reading.tidy import leaves
+
+Names = Mapping[str, Iterable[object]]  # what else each id is called
+_HOLDERS = ("airfields", "sites", "flights", "sightings")
+
+
+def names_in(root: Node) -> Names:
+    """Of a scenario's airfields, sites, flights and groups."""
+    names = defaultdict[str, list[object]](list)
+    for section in _HOLDERS:
+        for id, entry in root.get(section).entries().items():
+            names[id] += (own := [entry.get(key).value for key in ("name", "russian")])
+            if id.endswith("-1"):  # The first copy of a group.
+                names[id[:-2]] += [
+                    str(one).removesuffix(" 1").removesuffix(" №") for one in own if one
+                ]
+    return names
+
+
+def write_ids(node: Node, shape: Shape, names: Names, sides: Iterable[str] = ()) -> None:
+    """Put the id, in place, wherever the node refers to something by another of its names."""
+    for leaf, kind in leaves(node, shape):
+        for one in leaf.items() or [leaf]:
+            if isinstance(one.value, str) and "names" in kind.form:
+                one.value = spelling.id_meant(one.value, names)
+            elif isinstance(one.value, str) and kind.form.get("kind") == "side":
+                one.value = spelling.side_meant(one.value, sides)
+
+
+def write_ids_in_scenario(root: Node, shape: Record) -> None:
+    owners = [entry for key in ("airfields", "sites") for entry in root.get(key).entries().values()]
+    written = {side for entry in owners if isinstance(side := entry.get("side").value, str)}
+    # With `soviet` in the file, `СССР` is that side. Without it, it is a side of its own.
+    russian = {
+        spelling.loosely(spelling.RUSSIAN_SIDES.get(side.casefold(), "")) for side in written
+    }
+    sides = [side for side in written if spelling.loosely(side) not in russian]
+    names = names_in(root)
+    for key, section in root.entries().items():
+        if key != "map":
+            write_ids(section, shape.keys[key], names, sides)

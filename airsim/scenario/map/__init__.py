@@ -1,0 +1,1 @@
+"""The `map` section of a scenario, and the files that it names."""

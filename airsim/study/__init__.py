@@ -1,1 +1,0 @@
-"""Questions that take many runs: odds, batches, comparisons, searches and campaigns."""

@@ -1,1 +1,0 @@
-"""Many runs of a seed: chunks, workers, storage and summaries."""

@@ -1,1 +1,0 @@
-"""A side's orders, written by search."""

@@ -1,1 +1,0 @@
-"""Luck and choices in a played game, valued by playing on from its positions."""
