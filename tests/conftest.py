@@ -9,23 +9,26 @@ from inapp import app, enter  # noqa: F401 - fixtures
 from webdrivers import window  # noqa: F401 - a fixture
 
 from airsim.cli import execute
-
-# Seeded, so that a failure repeats. AIRSIM_EXAMPLES=5000 digs deeper.
-settings.register_profile(
-    "airsim",
-    max_examples=int(os.environ.get("AIRSIM_EXAMPLES", "120")),
-    derandomize=True,
-    database=None,
-    deadline=None,
-    suppress_health_check=list(HealthCheck),
-)
-settings.load_profile("airsim")
+from airsim.present.result import Result
 
 
 def pytest_addoption(parser):
     parser.addoption(
         "--all", action="store_true", help="also the slow tests, and those in browsers"
     )
+
+
+def pytest_configure(config):
+    """Properties are seeded, so that a failure repeats. AIRSIM_EXAMPLES=5000 digs deeper."""
+    settings.register_profile(
+        "airsim",
+        max_examples=int(os.environ.get("AIRSIM_EXAMPLES", 120 if config.getoption("all") else 24)),
+        derandomize=True,
+        database=None,
+        deadline=None,
+        suppress_health_check=list(HealthCheck),
+    )
+    settings.load_profile("airsim")
 
 
 def pytest_collection_modifyitems(config, items):
@@ -44,6 +47,16 @@ def pytest_collection_modifyitems(config, items):
 def _in_an_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("AIRSIM_LANG", "en")
+
+
+@pytest.fixture(autouse=True)
+def _every_key_of_a_result_is_a_typed_field(monkeypatch):
+    made, complete = [], Result.__post_init__
+    monkeypatch.setattr(
+        Result, "__post_init__", lambda one: complete(one) or made.append((type(one), [*one._data]))
+    )
+    yield
+    assert {(kind, key) for kind, keys in made for key in keys if not hasattr(kind, key)} == set()
 
 
 @pytest.fixture

@@ -22,6 +22,7 @@ def page(name):
     return (ROOT / "docs" / name).read_text("utf-8")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("path", PAGES, ids=lambda path: path.name)
 def test_examples_and_links(path, cli, monkeypatch):
     monkeypatch.setattr("sys.stdin", io.StringIO())

@@ -12,6 +12,8 @@ from pathlib import Path
 import pytest
 from sandbox import ROOT, write
 
+pytestmark = pytest.mark.slow
+
 PROGRAM = """
 import statistics, subprocess, sys
 print(statistics.mean([1, 3]), flush=True)

@@ -51,7 +51,13 @@ class Caution(NamedTuple):
 
 
 class Order(fields.Spec):
-    """The base of all orders, and what a flight has once its orders are used up."""
+    """The base of all orders, and what a flight has once its orders are used up.
+
+    A subclass sets `keyword`, adds its keys as fields, and overrides the methods whose answer
+    differs. The air phase asks them, and acts on the answers; an order changes nothing itself.
+    In every method, `me` is the flight that has the order, `sky` is the air phase as it stands,
+    `board` is its map, and `context` is what `plan` knows of the flight and its theatre.
+    """
 
     keyword: ClassVar[str] = "none"
     russian: ClassVar[tuple[str, ...]] = ()
@@ -72,9 +78,8 @@ class Order(fields.Spec):
     tag: ClassVar[str] = ""  # a few letters for its counter; by default from the keyword
     reasons: ClassVar[Mapping[str, str]] = {}  # its own reason codes, in words
     passing: ClassVar[tuple[str, ...]] = ()  # the reasons to hold that time alone removes
-    warnings: ClassVar[
-        Mapping[str, Caution]
-    ] = {}  # if a rehearsal ends with it held for that reason
+    # By reason to hold: what `check` says if the order is still held for it at the end.
+    warnings: ClassVar[Mapping[str, Caution]] = {}
 
     start: fields.Turn = 1
     arrive: fields.Turn | None = None
@@ -102,7 +107,7 @@ class Order(fields.Spec):
 
     @classmethod
     def suits(cls, flight: Combatant) -> bool:
-        """May a side give it to such a flight under the standard limits?
+        """May a side give it to such a `flight` under the standard limits?
 
         By default an order on which the flight attacks needs a flight that is armed.
         """
@@ -127,6 +132,7 @@ class Order(fields.Spec):
         return None
 
     def pick_quarry(self, me: FlightView, sky: SkyView) -> FlightView | None:
+        """The enemy flight that it takes off to hunt, if any."""
         return None
 
     def relieved_at_take_off(self, me: FlightView, sky: SkyView) -> int:
@@ -140,6 +146,7 @@ class Order(fields.Spec):
         return me.hex
 
     def is_prey(self, me: FlightView, enemy: FlightView, sky: SkyView) -> bool:
+        """May it attack this `enemy`, if its stance is to attack?"""
         return True
 
     def effect(self, me: FlightView, sky: SkyView) -> Effect | None:
@@ -151,6 +158,7 @@ class Order(fields.Spec):
         return ""
 
     def completed_by_endurance(self, me: FlightView) -> bool:
+        """Does it count as completed when the flight must turn for home?"""
         return False
 
     def completed_with(self, me: FlightView, friend: FlightView, sky: SkyView) -> bool:
@@ -158,6 +166,7 @@ class Order(fields.Spec):
         return False
 
     def score(self, me: FlightView) -> float:
+        """The points that its completion gives."""
         return self.points
 
     # Planning
@@ -187,6 +196,7 @@ class Order(fields.Spec):
         return ""
 
     def turns_on_task(self) -> int:
+        """How many turns it spends at its goal."""
         return 1
 
     def waits_for(self) -> list[tuple[str, ...]]:
@@ -196,10 +206,14 @@ class Order(fields.Spec):
     def faults(
         self, card: Card, home: SiteView, sites: Mapping[str, SiteView], board: Board
     ) -> Iterator[tuple[str, str]]:
-        """Keys that make no sense for this flight in this scenario, each with the reason."""
+        """Keys that make no sense for a flight of this `card` and `home`, among these `sites`.
+
+        Each comes with the reason.
+        """
         return iter(())
 
     def cautions(self, me: FlightView, sky: SkyView, orders: "OrdersOf") -> Iterator[Caution]:
+        """Warnings about it, given the `orders` that each flight may fly."""
         return iter(())
 
     @classmethod
@@ -277,7 +291,7 @@ OrdersOf = Mapping[str, Sequence[Order]]  # every order that each flight may fly
 
 
 class HexOrder(Order):
-    """An order that is bound for a hex."""
+    """An order that is bound for a `hex`. Its methods are those of `Order`."""
 
     hex: fields.OpenHex
 

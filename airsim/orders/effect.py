@@ -2,6 +2,18 @@
 
 
 class Effect:
+    """What a flight does at its goal in one turn. `Order.effect` returns it.
+
+    Args:
+        completes: The order is completed.
+        counts_turn: The turn counts towards the order's `turns`.
+        reveals_within: Hidden enemy sites within so many hexes of the flight are found.
+        troops: So many troops are put down.
+        bombs_site: The id of a site or an airfield to bomb.
+        bombs_parked: The id of an airfield whose parked aircraft are bombed.
+        new_home: The id of the airfield at which the flight lands and stays.
+    """
+
     # A plain class, since mypyc builds one several times faster than a named tuple or dataclass.
     def __init__(
         self,

@@ -13,7 +13,7 @@ OrderClass = TypeVar("OrderClass", bound=type[Order])
 
 
 def register_order(order: OrderClass) -> OrderClass:
-    """Let scenarios give a subclass of `Order`, with its `keyword` as their `type`.
+    """Let scenarios give `order`, a subclass of `Order`, with its `keyword` as their `type`.
 
     It can serve as a decorator. A later class with the same keyword takes the earlier one's place.
     """

@@ -148,7 +148,7 @@ class Terms:
         first, *rest = keys = path.split(".")
         owner = ""
         if first in _SECTIONS_OF_NAMES and rest:
-            owner, keys = tr("all") if rest[0] == "*" else self.name(first, rest[0]), rest[1:]
+            owner, keys = self.name(first, rest[0]), rest[1:]
         elif first == "policy":
             return self.name("sides", ".".join(rest)), tr("policy")
         parts: list[str] = []

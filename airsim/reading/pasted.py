@@ -47,9 +47,14 @@ class _Line:
 
 
 def mended(
-    text: str, file: str, head: Collection[str], types: Collection[str], problems: list[Problem]
+    text: str,
+    file: str,
+    head: Collection[str],
+    types: Collection[str],
+    keys: Collection[str],
+    problems: list[Problem],
 ) -> str:
-    """The YAML in a message. `head` are the keys beside `orders`, and `types` name the orders.
+    """The YAML in a message. `head` are the keys beside `orders`, which have `types` and `keys`.
 
     What is left out gets a warning, and is refused if it seems to speak of an order.
     """
@@ -64,7 +69,8 @@ def mended(
     end = _signature_start(lines, at, head)
     # A long message arrives in parts, each under its sender's name and the time.
     stamps = [line for line in lines[first:end] if _is_stamp(line)]
-    problems += _left_out(lines[:first], stamps, lines[end:], file, types)
+    problems += _left_out(lines[:first], stamps, lines[end:], file, types, keys)
+    _refuse_mixed_quoting(text, [line for line in lines[first:end] if not _is_stamp(line)], file)
 
     indents = {line.number: max(0, line.indent - opening.indent) for line in lines[first : at + 1]}
     indents[lines[first].number] = 0
@@ -122,9 +128,13 @@ def _left_out(
     signature: Sequence[_Line],
     file: str,
     types: Collection[str],
+    keys: Collection[str],
 ) -> Iterator[Problem]:
-    for line in signature:
-        if not set(re.findall(r"\w+", line.text.casefold())).isdisjoint(types):
+    for line in [*header, *stamps, *signature]:
+        text = line.text.casefold()
+        # A greeting or a subject may well speak of a strike, and still be no order.
+        words = [] if line in header else re.findall(r"\w+", text)
+        if {*words} & {*types} or {*re.findall(r"\b(\w+) *:", text)} & {*keys}:
             message = tr(
                 "{text} seems to be an order, but cannot be read; "
                 "write it like the others, or remove it",
@@ -135,6 +145,15 @@ def _left_out(
         words = shown(" ".join(line.text for line in lines))
         message = tr("{text} is no part of the orders, and is passed over", text=words)
         yield Notice(message, file, lines[0].number, code="ignored_text")
+
+
+def _refuse_mixed_quoting(text: str, lines: Sequence[_Line], file: str) -> None:
+    """In a reply, quoted orders are the old ones, and must not be added to the new."""
+    depths = [one.count(">") for one in re.findall(r"(?m)^[ >]*", re.sub("```\\w*", "", text))]
+    for line in lines:
+        if depths[line.number - 1] != depths[lines[0].number - 1]:
+            message = tr("some lines are quoted with > and some are not; send one set of orders")
+            raise InputError(Problem(message, file, line.number))
 
 
 def _body_indents(

@@ -10,6 +10,7 @@ from pydantic import ValidationError
 from airsim.base import maxima, spelling
 from airsim.base.errors import Problem, suggestion
 from airsim.base.language import tr
+from airsim.reading.headings import key_called
 from airsim.reading.nodes import Node, dotted
 from airsim.reading.ranges import range_values
 from airsim.reading.shapes import Listed, Named, Record, Shape, record_at, type_of
@@ -105,6 +106,12 @@ class Tidier:
         node.value = {spelling.keyword(k): v for k, v in node.entries().items()} or node.value
         if not self.final:
             return
+        for key in [key for key in node.entries() if key_called(key, ["type"])]:
+            message = tr(
+                "unknown key {key!r}; {advice}", key=key, advice=suggestion("type", ["type"])
+            )
+            self.problems.append(node.get(key).problem(message))
+            return
         kind = node.get("type")
         kind.path = dotted(node.path, "type")
         if is_random(kind):
@@ -177,7 +184,8 @@ def _unknown_key(written: str, child: Node, shape: Record) -> str:
     if ":" in written:
         return tr("unknown key {key!r}; put a space after the colon", key=written)
     known = [*shape.keys, *getattr(shape.model, "synonyms", ())]
-    return tr("unknown key {key!r}; {advice}", key=written, advice=suggestion(written, known))
+    advice = suggestion(key_called(written, known) or written, known)
+    return tr("unknown key {key!r}; {advice}", key=written, advice=advice)
 
 
 def validate(

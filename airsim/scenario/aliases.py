@@ -35,14 +35,17 @@ def write_ids(node: Node, shape: Shape, names: Names, sides: Iterable[str] = ())
                 one.value = spelling.side_meant(one.value, sides)
 
 
+def true_sides(written: Iterable[str]) -> list[str]:
+    """With `soviet` in the file, `СССР` is that side. Without it, it is a side of its own."""
+    first: dict[str, str] = {}
+    sides = [*dict.fromkeys(first.setdefault(spelling.loosely(side), side) for side in written)]
+    russian = {spelling.loosely(spelling.RUSSIAN_SIDES.get(one.casefold(), "")) for one in sides}
+    return [side for side in sides if spelling.loosely(side) not in russian]
+
+
 def write_ids_in_scenario(root: Node, shape: Record) -> None:
     owners = [entry for key in ("airfields", "sites") for entry in root.get(key).entries().values()]
-    written = {side for entry in owners if isinstance(side := entry.get("side").value, str)}
-    # With `soviet` in the file, `СССР` is that side. Without it, it is a side of its own.
-    russian = {
-        spelling.loosely(spelling.RUSSIAN_SIDES.get(side.casefold(), "")) for side in written
-    }
-    sides = [side for side in written if spelling.loosely(side) not in russian]
+    sides = true_sides(side for one in owners if isinstance(side := one.get("side").value, str))
     names = names_in(root)
     for key, section in root.entries().items():
         if key != "map":

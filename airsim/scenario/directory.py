@@ -12,6 +12,7 @@ from airsim.reading.tidy import Tidier, leaves
 from airsim.rules import cards
 from airsim.rules.board import Position
 from airsim.rules.hexnames import HexNames
+from airsim.scenario.aliases import Names, names_in, true_sides
 from airsim.scenario.editing import Values, entries_at, value_at
 from airsim.scenario.houserules import built_in_kinds
 from airsim.scenario.loading import SHAPE
@@ -80,7 +81,23 @@ class Directory:
         first = {key: self.values.get(key) for key in ("airfields", "sites")}
         found = leaves(from_python(first | self.values), SHAPE)
         named = [node.value for node, kind in found if kind.form.get("kind") == "side"]
-        return list(dict.fromkeys(side for side in named if isinstance(side, str)))
+        return true_sides(side for side in named if isinstance(side, str))
+
+    @cached_property
+    def other_names(self) -> Names:
+        """What else a file may call each piece."""
+        copies = {
+            id: {
+                key: f"{name} {number + 1}" if entry in self.groups else name
+                for key in ("name", "russian")
+                if isinstance(name := value_at(self.entries("flight"), [entry, key]), str)
+            }
+            for id, (entry, number) in self.flights.items()
+        }
+        return names_in(from_python(self.values | {"flights": copies}))
+
+    def id_of(self, text: str) -> str:
+        return spelling.id_meant(spelling.identifier(text), self.other_names)
 
     @cached_property
     def groups(self) -> dict[str, list[str]]:
@@ -128,6 +145,7 @@ class Directory:
             self.grid,
             self.flights,
             self._spellings,
+            self.other_names,
             [{*self.entries(kind)} for kind in SECTIONS],
         )
 
@@ -135,9 +153,13 @@ class Directory:
         """The entry, or the side, that this text names."""
         name = spelling.identifier(text)
         if kind == "side":
-            return name
-        if kind in self._spellings:
-            return self._spellings[kind].get(spelling.designation(name) if kind == "card" else name)
+            return spelling.side_meant(name, self.sides)
+        if kind == "card":
+            return self._spellings[kind].get(spelling.designation(name))
+        if kind == "place":
+            places = self._spellings[kind]
+            return places.get(spelling.id_meant(name, dict.fromkeys(places, ())))
+        name = name if kind == "weather" else self.id_of(name)
         if name in self.entries(kind) or (kind == "weather" and name in built_in_kinds()):
             return name
         return self.flights[name][0] if kind == "flight" and name in self.flights else None

@@ -4,7 +4,7 @@ What names a thing that is gone goes with it. The shapes that guide the reader s
 are names, so an order that a program has registered is treated like any other.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -17,6 +17,7 @@ from airsim.reading.shapes import Listed, Named, Record, Shape, record_at
 from airsim.reading.tidy import RANDOM, is_random, validate
 from airsim.reading.values import Reads, Tagged, read_id
 from airsim.rules.board import Position
+from airsim.scenario.aliases import true_sides
 from airsim.scenario.directory import SECTIONS, Directory
 from airsim.scenario.editing import Values, entries_at, shape_at, tree_of, value_at, with_value
 from airsim.scenario.houserules import WhenSpec
@@ -34,7 +35,7 @@ def kind_listed_at(section: Sequence[Key]) -> str | None:
 
 
 def free_name(
-    directory: Directory, section: Sequence[Key], name: str, sides: Iterable[str], old: str = ""
+    directory: Directory, section: Sequence[Key], name: str, sides: Sequence[str], old: str = ""
 ) -> str:
     """A name for a new entry, or a new one for `old`, in its tidy form. One in use is refused."""
     kind, shape = kind_listed_at(section), shape_at(directory.values, section)
@@ -46,10 +47,14 @@ def free_name(
         raise InputError(str(error)) from None
     if kind == "side":
         rivals = {side for side in [*sides, *directory.sides] if side == name}
+        rivals |= {spelling.side_meant(name, sides)} & {*sides}
+        rivals |= {side for side in sides if side not in true_sides([name, side])}
     else:
         copies = directory.groups.get(old, []) if kind == "flight" else []
         names = [name, *(name + copy.removeprefix(old) for copy in copies)]
         kinds = _SHARING_IDS if kind in _SHARING_IDS else [kind]
+        # An id comes before a piece's other names, and `carried` mends what used those.
+        names = [own for own in names if kinds == [kind] or directory.id_of(own) == own]
         rivals = {directory.entry_named(one, own) or old for one in kinds for own in names}
         if kind in _SHARING_IDS and name not in directory.flights:
             rivals |= {name} & entries_at(directory.values, "sightings").keys()
@@ -195,8 +200,8 @@ class _Mending:
                 continue
             new = self.renames.get((kind, old), old)
             if kind == "flight":
-                names = self._flights(spelling.identifier(text), old, new, shape)
-                return [text] if names == [spelling.identifier(text)] else names
+                names = self._flights(self.before.id_of(text), old, new, shape)
+                return [text] if names == [self.after.id_of(text)] else names
             if self.after.entry_named(kind, text) == new:
                 return [text]
             return [new] if self.after.entry_named(kind, new) else []

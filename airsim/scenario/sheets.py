@@ -9,6 +9,7 @@ from airsim.base import spelling
 from airsim.base.errors import InputError, Problem
 from airsim.base.language import phrase, tr
 from airsim.orders import ORDERS
+from airsim.reading.headings import spellings
 from airsim.reading.nodes import Node, dotted
 from airsim.reading.records import RecordReader, column_keys, row_number_column
 from airsim.reading.settings import parse_value
@@ -17,7 +18,6 @@ from airsim.reading.tables import ID, Keys, Layout, read_table, tables_in
 from airsim.reading.values import Reads
 from airsim.reading.yamlfile import duplicate
 from airsim.scenario.amendments import LINK, amend
-from airsim.scenario.headings import spellings
 from airsim.scenario.spec import AircrewSpec, CardSpec, CombatStateSpec, FlightSpec
 
 _LISTS = ("via", "avoid", "flight")

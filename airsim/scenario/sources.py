@@ -198,4 +198,5 @@ def _read_orders(path: Path, problems: list[Problem]) -> Node:
             problems += found
             return root
     types = [word for name, order in ORDERS.items() for word in (name, *order.russian)]
-    return parse_mapping(pasted.mended(text, file, head, types, problems), file, problems)
+    keys = {"type"} | {key for order in ORDERS.values() for key in order.model_fields}
+    return parse_mapping(pasted.mended(text, file, head, types, keys, problems), file, problems)

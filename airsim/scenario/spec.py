@@ -110,7 +110,9 @@ def _read_role_or_aircraft(value: object) -> str:
 
 _OrderType = Annotated[str, OrderType]
 _MostHexes = Annotated[int, whole(0, maxima.MAP_SIDE, or_none=True)]
-_RoleOrAircraft = Annotated[str, Reads(_read_role_or_aircraft, {"type": "string"})]
+_RoleOrAircraft = Annotated[
+    str, Reads(_read_role_or_aircraft, {"type": "string"}, form={"kind": "card"})
+]
 
 
 class LimitsSpec(Spec):

@@ -8,6 +8,7 @@ from pydantic import BaseModel, Field
 from airsim.base import maxima
 from airsim.base.errors import InputError
 from airsim.base.language import tr
+from airsim.commands.arguments import whole
 from airsim.scenario import editing, references
 from airsim.scenario.directory import Directory, grid_of, read_grid
 from airsim.scenario.editing import Document, Values
@@ -63,6 +64,9 @@ def apply(
             value = change.value if change.typed is None else editing.typed(change.typed)
             values = editing.with_value(values, [*section, last], value)
             values = editing.without_idle_keys(editing.tidied(values), change.keys)
+            if section[:1] == ["flights"] and change.keys[2:] == ["count"] and value is not None:
+                # With no sound count its flights have no ids, and orders that name them would go.
+                whole("count", editing.value_at(values, change.keys), 1, maxima.FLIGHTS)
             edited += [[*section, last]] * (value is not None)
     after, grid = Directory(values, folder), None
     if after.grid != before.grid and after.hexes is None:

@@ -6,7 +6,7 @@ A draft is a list of whole files, byte for byte, each stored under its fingerpri
 import hashlib
 import json
 import re
-import shutil
+import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass, field
@@ -237,11 +237,14 @@ class Draft:
 
 
 def move(file: Path, home: Path, new_file: Path, new_home: Path) -> None:
-    """A file, with its draft. A deleted file of the new name may have left one, which gives way."""
+    """A file, with its draft. A file that had the new name may have left one, which moves aside."""
     new_file.parent.mkdir(parents=True, exist_ok=True)
     files.allowed(file).rename(files.allowed(new_file))
     if home != new_home and home.exists():
-        shutil.rmtree(files.allowed(new_home), ignore_errors=True)
+        if new_home.exists():  # That file may only have been renamed, and can still adopt it.
+            aside = secrets.token_hex(12)
+            files.write_json(new_home / _RECORD, asdict(_history_in(new_home)) | {"name": aside})
+            new_home.rename(new_home.with_name(aside))
         home.rename(new_home)
 
 

@@ -28,7 +28,7 @@ def test_a_folder_and_its_files_can_have_any_name(name, cli):
 
 
 def test_a_file_is_not_printed_as_an_option():
-    assert commandline.command("run", "-x.yaml") == "airsim run ./-x.yaml"
+    assert commandline.command_line("run", "-x.yaml") == "airsim run ./-x.yaml"
 
 
 def through_cmd(line):
@@ -59,5 +59,5 @@ def through_cmd(line):
 def test_a_printed_command_runs_in_the_systems_own_shell(platform, split, arguments):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(sys, "platform", platform)
-        line = commandline.command("run", *arguments)
+        line = commandline.command_line("run", *arguments)
     assert split(line) == ["airsim", "run", *arguments]

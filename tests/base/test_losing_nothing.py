@@ -1,6 +1,7 @@
 """Nothing of the user's is overwritten, and nothing that was asked for is silently ignored."""
 
 import csv
+import os
 from pathlib import Path
 
 import pytest
@@ -8,6 +9,7 @@ from sandbox import Played, at, blue, errors_of, order, red, site, world, write
 
 import airsim
 from airsim.base import files
+from airsim.commands import declaration
 from airsim.reading.yamlfile import dump_yaml
 
 SHEET = "id,aircraft,airfield,order,hex\na,I-16,west,recon,C5\n"
@@ -64,16 +66,26 @@ def test_a_result_moves_aside_for_files_that_it_did_not_write():
         Path(corrected).write_bytes(original)
 
 
-def test_every_name_that_a_result_writes_is_one_that_it_looks_out_for():
-    few = {"seed": 1, "plots": None}
-    airsim.run("hex-331", out="1", seed=1)
-    airsim.compare("recon", "patrol", runs=2, out="2", **few)
-    airsim.campaign("three-days", out="3", **few)
-    airsim.plan("drop-zone", budget=50, out="4", **few)
-    airsim.matchups(out="5", plots=None)
-    airsim.referee("recon", out="6").finish(plots=None)
-    names = {path.name for path in Path().glob("?/*")} - {".airsim"}
-    assert [name for name in names if not files.RESULT_NAMES.fullmatch(name)] == []
+@pytest.mark.parametrize(
+    ("name", "arguments", "options"),
+    [
+        ("run", ["hex-331"], {"seed": 1}),
+        ("compare", ["recon", "patrol"], {"runs": 2, "tables": ["events"]}),
+        ("campaign", ["three-days"], {}),
+        ("campaign", ["three-days"], {"runs": 2}),
+        ("plan", ["drop-zone"], {"budget": 50}),
+        ("interactions", ["hex-331"], {"runs": 2}),
+        ("odds", ["I-16 vs SB-2"], {}),
+        ("matchups", [], {}),
+        ("check", ["hex-331"], {}),
+        ("umpire", ["kuban"], {}),
+    ],
+)
+def test_every_name_that_a_command_writes_is_one_that_it_declares(name, arguments, options):
+    getattr(airsim, name)(*arguments, out="out", **options)
+    written, declared = {*os.listdir("out")} - {".airsim"}, declaration.find(name).writes
+    assert written
+    assert [one for one in written if not files.is_among(one, declared)] == []
 
 
 def test_results_that_differ_never_share_a_folder():

@@ -4,7 +4,6 @@ import pytest
 from meetings import FIRST, LAST, brawl, post, sitter
 from sandbox import aloft, at, blue, errors_of, order, play, red, site
 
-STILL = {"turns": 9, "radius": 0}
 GUNS = {"guns": site("blue", "flak", 7)}
 
 

@@ -152,7 +152,7 @@ def test_policies_are_compared_on_the_same_dice():
     assert found.baseline == "doctrine"
     assert {one["mean"] for one in found.differences["idle"].values()} == {0}
     assert found.results[2]["metrics"] == alone.metrics
-    assert "timid: side.soviet.margin" in str(found)
+    assert "timid: soviet margin" in str(found)
 
 
 def test_several_policies_are_an_axis_of_a_sweep():
@@ -194,7 +194,7 @@ def test_two_policies_of_one_name_are_never_mixed(tmp_path):
 
 SCRIPT = """
 import functools
-from airsim.tabletop.policies import Policy
+from airsim.engine.tabletop.policies import Policy
 LIMIT = {limit}
 def is_weak(view): return view.strength <= LIMIT and view.order in {{"recon", "strike", "patrol"}}
 class Wary:

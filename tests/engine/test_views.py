@@ -232,7 +232,7 @@ def test_everything_that_a_side_sighted_is_in_its_view(seed):
     truth = airsim.run(scenario, seed=seed)
     for side in scenario.sides:
         view = airsim.run(scenario, seed=seed, side=side)
-        ids = view_of(scenario, truth.events, side).numbering
+        ids = view_of(scenario, truth.events, side)._numbering
         seen = {
             (turn, ids[id], hex) for turn, id, hex, _ in sightings(scenario, truth.events, side)
         }

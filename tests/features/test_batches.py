@@ -137,9 +137,7 @@ def test_a_comparison_is_paired_and_says_when_a_difference_may_be_luck():
         (rows["quarry"] - rows["hex-331"]).mean()
     )
     verdicts = [
-        line.rpartition(", ")[2]
-        for line in str(result).splitlines()
-        if ": side.german.margin" in line
+        line.rpartition(", ")[2] for line in str(result).splitlines() if ": german margin" in line
     ]
     assert verdicts[:2] == ["the same in every run.", "higher."]
     assert verdicts[2] in ("cannot be told from luck.", "too rare to judge.")

@@ -2,6 +2,7 @@
 
 from sandbox import aloft, at, blue, order, red
 
+STILL = {"turns": 9, "radius": 0}
 FIRST, LAST = {"initiative": [4]}, {"initiative": [0]}
 
 

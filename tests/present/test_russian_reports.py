@@ -12,6 +12,8 @@ import airsim
 from airsim.present.plots import style
 from airsim.scenario.sources import shipped
 
+pytestmark = pytest.mark.slow
+
 FEW = {"runs": 30, "seed": 1, "jobs": 1}
 
 

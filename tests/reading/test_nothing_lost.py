@@ -116,4 +116,6 @@ def test_every_key_is_used_warned_about_or_refused(name, data):
     for record[key] in data.draw(st.sampled_from([("1", "2"), ("yes", "no"), ("B2", "B3")])):
         outcomes.append(outcome(write("s.yaml", dump_yaml(document))))
     (one, said), (other, also_said) = outcomes
-    assert said or also_said or one != other
+    # What the file says in any case does not count as a word about this key.
+    usual = {problem.message for problem in outcome(name)[1]}
+    assert one != other or {problem.message for problem in [*said, *also_said]} - usual

@@ -118,7 +118,13 @@ def test_what_is_left_out_is_shown():
         ("turns: 2\n" + COPIED, 1, "unknown key"),
         ("Hi\n" + COPIED.replace("radius", "radios"), 6, "did you mean 'radius'"),
         ("Hi\n" + COPIED.partition(", radius")[0], 6, "not valid YAML"),
-        ("> " + COPIED.replace("\n", "\n> ") + "\n" + COPIED, 10, "duplicate"),
+        ("> " + COPIED.replace("\n", "\n> ") + "\n" + COPIED, 10, "quoted"),
+        (IN_BLOCKS.replace("    radius", "[12.03.2026 10:16] Ivan:  radius"), 6, "seems to be an"),
+        (
+            IN_BLOCKS.split("  Синий")[0].replace("    radius", "sorry\n    radius"),
+            7,
+            "seems to be",
+        ),
     ],
 )
 def test_what_is_in_doubt_is_refused_at_its_own_line(text, line, says):

@@ -108,7 +108,7 @@ def a_batch(word):
 @pytest.mark.parametrize(
     "work", [a_run, a_refereed_game, a_campaign, an_umpired_game, a_plan, a_batch]
 )
-@settings(max_examples=settings().max_examples // 40)
+@settings(max_examples=max(1, settings().max_examples // 40))
 @given(word=NAMES)
 @example(word="№")
 def test_every_kind_of_file(work, word):

@@ -1,7 +1,6 @@
 """What is wrong is refused, with its file, line and cause; and nothing gives a traceback."""
 
 import copy
-from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -254,8 +253,16 @@ def test_any_value_anywhere_gives_a_result_or_a_clear_error(name, data):
         if isinstance(parent, dict) and data.draw(st.booleans()):
             key = data.draw(st.sampled_from([*WORDS, str(other_key)]))
         parent[key] = data.draw(JUNK | st.just(copy.deepcopy(other[other_key])))
-    with suppress(airsim.InputError):
-        assert str(READERS[name](write("fuzz.yaml", dump_yaml(document))))
+    text = dump_yaml(document)
+    try:
+        str(READERS[name](write("fuzz.yaml", text)))
+        errors = ()
+    except airsim.InputError as refusal:
+        errors = refusal.errors
+    assert [str(one) for one in errors if not (one.file and one.message)] == []
+    assert all(
+        one.line <= text.count("\n") for one in errors if one.file == "fuzz.yaml" and one.line
+    )
 
 
 @pytest.mark.parametrize(

@@ -34,7 +34,7 @@ def bare_texts(node):
 
 
 def makes_a_message(node):
-    if isinstance(node, ast.Assign):
+    if isinstance(node, ast.Assign) and "JsonKey" not in ast.dump(node):
         return getattr(node.targets[0], "id", "") in ("message", "advice", "reason")
     return called(node) in {*CARRIERS, "scalar"} or isinstance(node, ast.Yield)
 

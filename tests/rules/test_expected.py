@@ -76,6 +76,7 @@ def test_exact_odds(case):
 
 
 @pytest.mark.parametrize("case", PHASES, ids=lambda case: f"{case['scenario']} {case['set']}")
+@pytest.mark.slow
 def test_means_of_whole_phases(case):
     runs = 5000
     batch = airsim.batch(CASES / case["scenario"], runs=runs, seed=1, overrides=case["set"], jobs=1)

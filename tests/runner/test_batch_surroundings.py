@@ -16,6 +16,8 @@ import airsim
 from airsim.engine.phase.metrics import METRICS, Metric
 from airsim.runner.gc_tuning import fewer_collections
 
+pytestmark = pytest.mark.slow
+
 
 def rows_of(seed=1, **options):
     return airsim.batch("hex-331", runs=30, seed=seed, plots=None, **options).to_arrow()

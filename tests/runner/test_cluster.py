@@ -14,6 +14,8 @@ import airsim
 from airsim.engine.phase.metrics import METRICS, Metric
 from airsim.runner import spec, workers
 
+pytestmark = pytest.mark.slow
+
 LOOPBACK = "--host", "127.0.0.1", "--dashboard-address", "127.0.0.1:0", "--no-dashboard"
 OTHER_VERSION = "__version__ = '0.0.7'"
 NO_AIRSIM = "raise ModuleNotFoundError(\"No module named 'airsim'\")"

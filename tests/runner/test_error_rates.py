@@ -15,7 +15,7 @@ from scipy.stats import binom
 from synthetic import EVEN, LOPSIDED, RARE, Drawn, Law, assert_seldom, chance, from_table, misses
 
 import airsim
-from airsim.engine.phase.phase import Phase
+from airsim.engine.phase.phase import begin_phase
 from airsim.features.batch import comparison_report, fight_metrics, sweep_report
 from airsim.features.batch.extremes import extreme_cells
 from airsim.features.interactions import measuring
@@ -31,12 +31,15 @@ from airsim.features.review.positions import Positions
 from airsim.features.review.transcript import Decided, Rolled
 from airsim.features.sensitivity import measuring as sensitivity
 from airsim.features.sensitivity.report import sentences
+from airsim.present.terms import Terms
 from airsim.runner import running
 from airsim.runner.estimating import Gap, estimate_of
 from airsim.runner.intervals import rate_of
 from airsim.runner.spec import BatchSpec, Variant
 from airsim.runner.summary import Summary
 from airsim.webapp import tasks
+
+pytestmark = pytest.mark.slow
 
 MARGIN, WIN = "side.red.margin", "side.red.win"
 AIM = Aim("red", MARGIN, 1)
@@ -185,7 +188,7 @@ def test_the_figure_that_a_sweep_quotes_for_its_highest_cell(game, lots):
         found = [estimate_of(game.columns[MARGIN], rows) for rows in EVEN.draw(lots, (12, 100))]
         ends = [[pick(range(12), key=lambda n: found[n].mean)] for pick in (max, min)]
         grid = sweep_report.Grid(
-            "", MARGIN, False, [{"n": n} for n in range(12)], found, lambda _: ends, 100
+            "", MARGIN, False, [{"n": n} for n in range(12)], found, lambda _: ends, 100, Terms()
         )
         return misses(quoted(sweep_report.sweep_report(grid).blocks[0].text), 0)
 
@@ -262,7 +265,7 @@ def test_a_search_among_plans(game, lots, lead):
     def trial():
         found = halving.search(game, plans, AIM, 4000, 1, workers)
         best, leader = found.finalists[0], found.candidates[0]
-        said = report.search_report("", found, AIM, 1).blocks[0].text
+        said = report._search_answers(found, Terms())[0]
         return {
             "value": misses(best.estimate, truth[best.variant.name]),
             "gain": misses(best.gain, truth[best.variant.name]),
@@ -284,7 +287,7 @@ def test_a_search_calls_no_plan_the_best_while_a_dropped_one_may_be_better(game,
         vars(plan).update(document=game.document, measured=game.measured)
     workers = Drawn(game, lambda task: laws[task.variant].draw(lots, task.stop - task.start))
     found = (halving.search(game, plans, AIM, 500, 1, workers) for _ in range(100))
-    said = (report.search_report("", one, AIM, 1).blocks[0].text for one in found)
+    said = (report._search_answers(one, Terms())[0] for one in found)
     assert_seldom(text.startswith("The best plan is plan 0") for text in said)
 
 
@@ -393,9 +396,9 @@ def test_the_worlds_in_which_a_variant_is_better(game, lots, gain, share):
 
 def positions_of(game, lots, entries):
     """Every position is worth 0, so that no roll and no choice matters."""
-    sky = Phase(game.scenario, 1, 0)
-    sky.play()
-    record = SimpleNamespace(entries=entries, draws=[], end=sky.sky)
+    phase = begin_phase(game.scenario, 1)
+    phase.finish()
+    record = SimpleNamespace(entries=entries, draws=[], end=phase.sky)
     workers = Drawn(game, lambda task: EVEN.draw(lots, task.stop - task.start))
 
     def positions():

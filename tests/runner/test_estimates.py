@@ -113,7 +113,7 @@ def test_a_plan_that_is_surely_better_is_not_tied():
     vary = {"flights.scout.order.points": [1, 3]}
     found = airsim.plan(study(scouting(), {"red": {"vary": vary}}), budget=300, seed=1)
     assert found.tied == []
-    assert "The best plan is scout.points=3" in str(found)
+    assert "The best plan is scout: points 3" in str(found)
 
 
 def test_the_map_of_a_search_shows_no_hex_ahead_of_the_winner(monkeypatch):
@@ -142,8 +142,8 @@ def test_a_sweep_calls_a_tie_a_tie():
         airsim.sweep("hex-331", vary={"flights.bf109.order.delay": "0..2"}, runs=200, seed=1)
     )
     (tie,) = [line for line in text.splitlines() if line.startswith("Tied for the highest")]
-    assert [f"delay={n}" in tie for n in range(3)] == [True, True, False]
-    assert "is lowest with bf109.delay=2" in text
+    assert [f"delay in turns {n}" in tie for n in range(3)] == [True, True, False]
+    assert "is lowest with bf109: delay in turns 2" in text
 
 
 def test_a_sweep_tells_apart_cells_whose_intervals_overlap_but_whose_runs_do_not():
@@ -151,7 +151,7 @@ def test_a_sweep_tells_apart_cells_whose_intervals_overlap_but_whose_runs_do_not
     swept = airsim.sweep(scouting(), vary=vary, runs=100, seed=1)
     low, high = (cell["metrics"]["side.red.margin"] for cell in swept.cells)
     assert low["high"] > high["low"]
-    assert "side.red.margin is highest with scout.points=2.01" in str(swept)
+    assert "red margin is highest with scout: points 2.01" in str(swept)
     assert "at least 10 runs to rank" in str(airsim.sweep(scouting(), vary=vary, runs=3, seed=1))
 
 
@@ -159,7 +159,7 @@ def test_each_side_of_a_game_is_told_its_own_margin():
     found = airsim.plan("drop-zone", budget=120, seed=1)
     soviet = found.sides["soviet"]
     assert (soviet["worst_case"]["mean"], soviet["own"]["worst_case"]["mean"]) == (6, -6)
-    assert "At worst, side.soviet.margin is -6.00" in str(found)
+    assert "At worst, soviet margin is -6.00" in str(found)
     assert found.sides["german"]["as_safe"] == ["south"]
 
 

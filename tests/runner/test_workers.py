@@ -18,6 +18,8 @@ from sandbox import AIRSIM, blue, errors_of, red, world, write
 import airsim
 from airsim.runner import chunkfile, running, spec
 
+pytestmark = pytest.mark.slow
+
 RUNS = 12_000
 posix_only = pytest.mark.skipif(os.name != "posix", reason="it sends POSIX signals")
 

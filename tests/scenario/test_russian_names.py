@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 import pytest
-from sandbox import errors_of
+from sandbox import errors_of, write
 
 import airsim
 from airsim.base import language
@@ -143,3 +143,36 @@ def test_a_briefing_gives_the_id_of_a_flight_whose_name_another_has_too():
     airsim.umpire("kuban", out="game", overrides=twins, plots=False, lang="ru")
     briefing = Path("game/handouts/phase-1/soviet/briefing.html").read_text("utf-8")
     assert re.findall(r"<td>(\w+) \(", briefing)[:2] == ["yak1", "yak2"]
+
+
+@pytest.mark.parametrize("other", ["SOVIET", "СССР"])
+def test_a_side_in_a_fight_file_is_one_side_however_it_is_spelled(other):
+    flights = {
+        id: {"side": side, "aircraft": "I-16"}
+        for id, side in zip("abc", ["soviet", other, "german"], strict=True)
+    }
+    assert airsim.odds({"flights": flights}, stages=1).holds.keys() == {"soviet", "german"}
+
+
+@pytest.mark.parametrize(
+    ("text", "says"),
+    [
+        ("orders: {yak1: {тип: патруль, hex: D4}}", "did you mean 'type'"),
+        ("orders: {yak1: {type: patrol, гекс: D4}}", "did you mean 'hex'"),
+        ("orders: {yak1: [], Як-1 № 1: []}", "calls this flight otherwise"),
+    ],
+)
+def test_a_refusal_of_russian_words_names_the_cause(text, says):
+    errors = errors_of(lambda: airsim.load("kuban-theatre", orders=[write("orders.yaml", text)]))
+    assert says in errors[0].message
+
+
+def test_orders_may_name_the_game_as_a_russian_player_reads_it():
+    orders = {"game": "Кубань", "side": "soviet", "orders": {"yak1": []}}
+    game = airsim.umpire("kuban", [orders], out="game", plots=None)
+    assert game.waiting == ["german"]
+
+
+def test_a_roster_with_a_score_and_no_phase_gets_a_warning():
+    played = airsim.campaign("kuban", roster=write("r.yaml", "score: {soviet: 3}"), stop_after=1)
+    assert "no_next_phase" in [one["code"] for one in played.warnings]

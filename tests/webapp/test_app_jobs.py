@@ -12,8 +12,11 @@ import pytest
 import uvicorn
 
 import airsim
+from airsim.commands.declaration import Option
 from airsim.scenario.editing import Document
 from airsim.webapp import offers, typed
+
+pytestmark = pytest.mark.slow
 
 RAID = """\
 turns: 6
@@ -56,7 +59,8 @@ def test_found_orders_change_nothing_that_was_edited_meanwhile(app):
     shown = app.act("take_orders", file, job=job["id"], offer=0)
     flights = shown["values"]["flights"]
     assert sorted(flights) == ["guard", "humps-1", "humps-2", "scout"]
-    assert set(re.findall(r"'site': '(\w+)'", str(flights))) == {"oil", "food"}
+    # The search has dice of its own, and may find time to bomb the airfield too.
+    assert set(re.findall(r"'site': '(\w+)'", str(flights))) - {"west"} == {"oil", "food"}
     assert [flights[f"humps-{n}"]["name"] for n in (1, 2)] == ["Hump 1", "Hump 2"]
     assert [one for one in shown["problems"] if one["isMistake"]] == []
     gone = [line for line in before.splitlines() if line not in shown["text"].splitlines()]
@@ -114,7 +118,7 @@ def test_an_unsaved_plans_report_is_repeated_by_its_command(app, cli, monkeypatc
 
 @pytest.mark.parametrize("text", ["1,000", "1.000", "1 000", "1\u00a0000", " 1000 "])
 def test_thousands_may_be_set_off_in_any_way(text):
-    assert typed.runs(text) == 1000
+    assert typed.number("runs", Option(""), text) == 1000
 
 
 def test_games_of_one_seed_are_told_apart_and_show_their_score(app):

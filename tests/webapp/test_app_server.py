@@ -16,6 +16,8 @@ from sandbox import ROOT
 import airsim
 from airsim.base import maxima
 
+pytestmark = pytest.mark.slow
+
 SMALL = "map: {columns: 9, rows: 9}\nairfields: {east: {side: red, hex: A1}}\n"
 
 
@@ -214,7 +216,7 @@ def test_each_study_runs_on_unsaved_changes_to_linked_sheets(app):
     }.items():
         job = app.carry_out(kind, file, **options)
         page = app.request("GET", f"/~/file/{quote(job['page'])}")[1].decode()
-        assert "Сокол" in page or kind == "sweep"
+        assert "Сокол" in page
         assert job["page"] in [one["file"] for one in app.do("home")["result"]]
     app.act("save", file)
     assert airsim.load(app.folder / file).to_dict()["flights"]["як1"]["name"] == "Сокол"

@@ -12,6 +12,8 @@ from PIL import Image
 
 import airsim
 
+pytestmark = pytest.mark.slow
+
 FIELDS = "airfields: {east: {side: red, hex: A1}}\n"
 BOARD = "map: {columns: 9, rows: 9}\n" + FIELDS
 

@@ -106,3 +106,12 @@ def test_of_two_apps_that_edit_at_once_one_is_refused(monkeypatch):
     with ThreadPoolExecutor() as pool:
         edits = [pool.submit(desk.edit, "turns", turns) for turns, desk in enumerate(desks, 2)]
     assert {type(one.exception()) for one in edits} == {type(None), StaleError}
+
+
+def test_taking_the_old_name_of_a_file_leaves_it_its_draft():
+    desk = Desk(PLAN, "old.yaml")
+    desk.edit("turns", 9)
+    desk.path.rename("moved.yaml")
+    other = Desk(PLAN + "name: Other\n", "other.yaml")
+    other.app.rename("other.yaml", "old")
+    assert Desk(file="moved.yaml").shown["values"]["turns"] == 9

@@ -6,6 +6,7 @@ import pytest
 from atdesk import Desk
 from sandbox import ROOT, errors_of, write
 
+import airsim
 from airsim.base import language
 
 NUMBERED = """\
@@ -214,3 +215,58 @@ def test_a_message_calls_a_field_what_its_form_does(path, value, english, russia
     assert english in str(desk.edit(path, value)["problems"])
     with language.speaking("ru"):
         assert russian in str(desk.reload()["problems"])
+
+
+BY_OTHER_NAMES = """\
+map: {columns: 9, rows: 9, places: {Мост: E5}}
+aircraft: {Own: {base: I-16}}
+limits: {orders: {Own: [patrol], bomber: [strike]}}
+airfields: {east: {side: soviet, hex: H5, russian: Восток}, west: {side: german, hex: B5}}
+sites: {depot: {side: СССР, kind: target, hex: мост}}
+flights:
+  ju: {aircraft: Ju-88, name: Wing, airfield: West, count: 2, order: {type: strike, site: восток}}
+  bf: {aircraft: Bf-109F2, airfield: west, order: {type: escort, flight: Wing 2}}
+"""
+
+
+@pytest.mark.parametrize(
+    ("path", "change"),
+    [
+        ("airfields.east", {"name": "e"}),
+        ("airfields.east.russian", {"value": "Заря"}),
+        ("airfields.west", {"name": "w"}),
+        ("flights.ju", {"name": "j"}),
+        ("flights.ju.name", {"value": "Gruppe"}),
+        ("flights.bf", {"name": "Wing 2"}),
+        ("map.places.Мост", {"name": "Брод"}),
+        ("sides.soviet", {"name": "red"}),
+        ("aircraft.Own", {"name": "Mine"}),
+    ],
+)
+def test_what_is_called_by_another_of_its_names_is_followed_too(path, change):
+    def meaning():
+        plan = airsim.load(desk.path)
+        sites, flights = [*desk.shown["values"]["airfields"]], [*plan.flights]
+        flights.sort(key=lambda id: plan.flights[id].card.role)
+        strike, escort = (plan.flights[id].missions[0].order for id in flights[::2])
+        sides = plan.sites["depot"].side == plan.sites[sites[0]].side
+        return sites.index(strike.site), flights.index(escort.flight[0]), sides, desk.hexes["depot"]
+
+    desk = Desk(BY_OTHER_NAMES)
+    before = meaning()
+    assert desk.edit(path, **change)["removed"] == []
+    desk.saved()
+    assert meaning() == before
+
+
+def test_a_side_cannot_take_another_name_of_its_enemy():
+    assert "is taken" in errors_of(lambda: Desk(PLAN).edit("sides.german", name="СССР"))[0].message
+
+
+@pytest.mark.parametrize("typed", ["0", "2x", "1000000"])
+def test_a_faulty_count_takes_nobody_s_orders_away(typed):
+    desk = Desk(PLAN)
+    assert (
+        "whole number" in errors_of(lambda: desk.edit("flights.ju.count", typed=typed))[0].message
+    )
+    assert desk.saved().decode() == PLAN

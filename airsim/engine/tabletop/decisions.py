@@ -66,10 +66,18 @@ class FightView(NamedTuple):
 
 
 class Decision(NamedTuple):
-    """One of `options` is to be taken: a command, or an enemy's id. Doctrine takes `default`."""
+    """A choice that a flight has in a fight.
+
+    Attributes:
+        flight: Its id.
+        kind: "command" or "target".
+        options: The commands, or the ids of the enemies, of which one is to be taken.
+        default: The one that its doctrine would take.
+        view: What it knows.
+    """
 
     flight: str
-    kind: str  # command or target
+    kind: str
     options: list[str]
     default: str
     view: FightView

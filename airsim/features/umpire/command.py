@@ -17,7 +17,7 @@ from airsim.features.umpire.gamefolder import GameFolder, is_game
 from airsim.features.umpire.umpire import Umpire, UmpireResult
 from airsim.reading.commandline import flag
 from airsim.scenario.formats.campaign import load_campaign
-from airsim.scenario.formats.orders import Occasion, read_all
+from airsim.scenario.formats.orders import read_all
 from airsim.scenario.formats.umpire import UmpireSpec
 from airsim.scenario.sources import Source
 
@@ -89,7 +89,7 @@ def umpire(
         notices, campaign = campaign.notices, campaign.with_default_limits()
         if sources:  # Orders that are refused must not leave a game begun.
             first = ComingPhase(campaign, campaign.fresh_roster(), {})
-            read_all(sources, first.scenario, Occasion(settings.game, 1))
+            read_all(sources, first.scenario, campaign.occasion(settings.game, 1))
         folder = GameFolder.begin(out, campaign, settings)
         folder.campaign.notices += notices
     acting = Umpire(folder, given.image_format, given.workers)

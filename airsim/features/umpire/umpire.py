@@ -28,7 +28,7 @@ from airsim.reading.yamlfile import dump_yaml
 from airsim.runner.worker_options import WorkerOptions
 from airsim.scenario.formats.campaign import Roster
 from airsim.scenario.formats.dice import load_dice
-from airsim.scenario.formats.orders import Occasion, Orders, read_all
+from airsim.scenario.formats.orders import Orders, read_all
 from airsim.scenario.known import known_to
 from airsim.scenario.sources import Source
 from airsim.version import VERSION
@@ -106,7 +106,7 @@ class Umpire:
     ) -> _Position:
         """Nothing is written unless all that was given is sound."""
         folder, number, coming = self.folder, now.number, now.coming
-        occasion = Occasion(self._settings.game, number)
+        occasion = folder.campaign.occasion(self._settings.game, number)
         new: dict[str, Orders] = {}
         for orders in read_all(sources, coming.scenario, occasion):
             if orders.side in self._settings.computer:

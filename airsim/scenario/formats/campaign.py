@@ -136,6 +136,10 @@ class Campaign:
         """Its name in the current language."""
         return localized(self.name, self.russian)
 
+    def occasion(self, game: str, phase: int) -> Occasion:
+        """A game that has the campaign's name has its Russian name too."""
+        return Occasion(game, phase, self.russian if game == self.name else None)
+
     def with_default_limits(self) -> "Campaign":
         """With the standard limits in each phase that says nothing of limits."""
         phases = [
@@ -188,7 +192,9 @@ def load_campaign(
         try:
             changes = phase.set | dict(overrides or {})
             files = [one.replace("\\", "/") for one in phase.orders if with_orders]
-            read = partial(_read_orders, files, Occasion(name, len(phases) + 1), opened.folder)
+            read = partial(
+                _read_orders, files, Occasion(name, len(phases) + 1, spec.russian), opened.folder
+            )
             scenario = scenario_at(
                 node.get("scenario"),
                 opened.folder,
@@ -339,6 +345,11 @@ def load_roster(source: Source, campaign: Campaign, *, may_be_over: bool = False
     roster.dice = None if spec.seed is None else (spec.seed, spec.run)
     roster.score |= spec.score
     roster.lost |= spec.lost
+    if not root.child("next_phase") and any([*spec.score.values(), *spec.lost.values()]):
+        message = tr(
+            "there is a score but no next_phase, so it begins with phase 1; add next_phase"
+        )
+        problems.append(root.notice("no_next_phase", message))
     if spec.next_phase > len(campaign.phases) + may_be_over:
         problems.append(
             root.get("next_phase").problem(

@@ -20,6 +20,7 @@ from airsim.rules.combat.fight import NOBODY, Combatant, CombatRules, Fight, Set
 from airsim.rules.modifiers import Modifier
 from airsim.scenario import consistency, loading
 from airsim.scenario.aircraft import Hangar, doctrine_of
+from airsim.scenario.aliases import true_sides, write_ids
 from airsim.scenario.build import sections_hold_entries
 from airsim.scenario.houserules import HouseRules, HouseRulesSpec, reach_kinds, read_house_rules
 from airsim.scenario.sources import Source, open_source
@@ -37,7 +38,7 @@ _VERSUS = ("vs", "vs.", "v", "против")
 
 
 class FighterSpec(AircrewSpec, CombatStateSpec):
-    side: fields.Id
+    side: fields.Side
     quarry: fields.EnemyFlight | None = None
     order: Annotated[str, fields.OrderType] | None = None
 
@@ -182,6 +183,9 @@ def load_fight(source: Source, overrides: Mapping[str, Any] | None = None) -> Fi
             "this is over the limit of {limit} flights in a fight file", limit=maxima.FIGHT_FLIGHTS
         )
         raise InputError(root.get("flights").problem(message))
+    written = [node.get("side").value for node in root.get("flights").entries().values()]
+    distinct = true_sides(side for side in written if isinstance(side, str))
+    write_ids(root, SHAPE, {}, distinct)
     sides = consistency.two_sides([node.get("side") for node in nodes.values()], problems)
     if len(sides) < 2:
         problems.append(root.get("flights").problem(tr("a fight needs flights of two sides")))

@@ -19,7 +19,6 @@ from airsim.reading.nodes import Node, from_python, notices_in, refuse
 from airsim.reading.records import IN_DOUBT
 from airsim.reading.shapes import Listed, Record
 from airsim.reading.tidy import leaves, validate
-from airsim.reading.yamlfile import duplicate
 from airsim.scenario import consistency, loading
 from airsim.scenario.aliases import names_in, write_ids
 from airsim.scenario.flights import name_copies
@@ -69,6 +68,7 @@ class Occasion:
 
     game: str
     phase: int
+    russian: str | None = None  # the game's other name
 
 
 ReadsOrders = Callable[[Scenario], Sequence[Orders]]
@@ -170,7 +170,16 @@ def _read(source: Source, scenario: Scenario, occasion: Occasion | None, folder:
     for written, node in entries.items():
         id = spelling.id_meant(written, {one: names[one] for one in [*own, *groups]})
         if id in by_flight:
-            problems.append(duplicate(written, by_flight[id], node))
+            message = tr(
+                "line {line} calls this flight otherwise; write its name in the same way each time",
+                line=by_flight[id].line,
+            )
+            problems.append(node.problem(message))
+        elif len(namesakes := [one for one in own if id in names[one]]) > 1 and id not in own:
+            message = tr(
+                "several flights have this name; {advice}", advice=suggestion(id, namesakes)
+            )
+            problems.append(node.problem(message))
         elif id not in own and id not in groups:
             problems.append(
                 node.problem(
@@ -231,9 +240,15 @@ def _refusing_the_unread(problem: Problem) -> Problem:
 
 
 def _wrong_occasion(root: Node, occasion: Occasion | None) -> Iterator[Problem]:
-    for key, now in ({} if occasion is None else vars(occasion)).items():
+    if occasion is None:
+        return
+    for key, now, other in (
+        ("game", occasion.game, occasion.russian),
+        ("phase", occasion.phase, None),
+    ):
         said = root.get(key).value
-        if said is not None and spelling.identifier(str(said)) != spelling.identifier(str(now)):
+        right = [spelling.identifier(str(one)) for one in (now, other or now)]
+        if said is not None and spelling.identifier(str(said)) not in right:
             message = tr(
                 "these orders are for {key} {said!r}, and the {key} to play is {now!r}; "
                 "send the right file",

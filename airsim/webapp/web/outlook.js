@@ -34,7 +34,7 @@ export function chanceOfOrder(flight, order, leg) {
   const each = found.map((one) => (found.length > 1 ? `\n${nameOf(one.flight)}: ` : " ") + bounds(one.completed));
   return html(
     "span", { class: `badge ${draft.chancesAreOld ? "stale" : ""}`, title: `${tr("The chance that this order is completed")}:${each.join("")}` },
-    least === most ? most : `${least.replace("%", "")}–${most}`, html("small", {}, ` ±${Math.ceil(100 * margin)}`),
+    least === most ? most : `${least.replace("%", "")} … ${most}`, html("small", {}, ` ±${Math.ceil(100 * margin)}`),
   );
 }
 

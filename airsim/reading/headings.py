@@ -1,6 +1,6 @@
 """The Russian headings of a sheet's columns."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import product
 
 from airsim.reading.tables import heading
@@ -26,7 +26,8 @@ RUSSIAN: dict[str, tuple[str, ...]] = {
     "targets": ("сначала атаковать",), "withdraw_at": ("выйти при составе",),
     "withdraw_after": ("выйти через этапов",),
     # An order
-    "order": ("приказ",), "type": ("вид", "тип"), "hex": ("гекс",), "site": ("объект",),
+    "order": ("приказ",), "orders": ("приказы",),
+    "type": ("вид", "тип"), "hex": ("гекс",), "site": ("объект",),
     "flight": ("звено", "другое звено", "кого"), "radius": ("радиус",), "then": ("затем",),
     "start": ("взлёт в ход", "взлёт", "старт"), "arrive": ("прибыть в ход", "прибытие"),
     "turns": ("ходов над целью", "ходов", "ходы"), "until": ("до хода",),
@@ -48,6 +49,12 @@ RUSSIAN: dict[str, tuple[str, ...]] = {
     "orders_used": ("приказов использовано",), "repeats": ("повторов",),
 }
 # fmt: on
+
+
+def key_called(text: str, keys: Iterable[str]) -> str | None:
+    """The one among these keys of which the text is the Russian wording."""
+    wordings = {heading(word): key for key in keys for word in RUSSIAN.get(key, ())}
+    return wordings.get(heading(text))
 
 
 def spellings(keys: Sequence[str]) -> Iterator[str]:
