@@ -13,8 +13,8 @@ from airsim.base.errors import InputError, Problem, suggestion
 from airsim.base.language import tr
 from airsim.present.result import TABLE_NAMES
 from airsim.reading.commandline import flag
-from airsim.runner import variants as making
 from airsim.runner.spec import Variant
+from airsim.runner.variants import check_count, distinct_names, make_variants
 from airsim.runner.worker_options import Progress as Progress
 from airsim.runner.worker_options import WorkerOptions
 from airsim.scenario import sources
@@ -64,7 +64,7 @@ def variants_of(scenarios: Sources, overrides: Overrides, orders: OrderFiles) ->
     names = [
         sources.stem(Path(one.origin.source)) if one.origin.source else one.name for one in loaded
     ]
-    return list(map(Variant, making.distinct_names(names), loaded))
+    return list(map(Variant, distinct_names(names), loaded))
 
 
 def named_variants(
@@ -75,8 +75,8 @@ def named_variants(
             tr("expected variants as {{name: {{path: value}}}}, not {found!r}", found=variants)
         )
     changes = [(str(name), plain_changes(values)) for name, values in (variants or {}).items()]
-    making.check_count(len(changes), flag("variants"))
-    return making.make_variants(base, changes, Problem("", flag("variants")))
+    check_count(len(changes), flag("variants"))
+    return make_variants(base, changes, Problem("", flag("variants")))
 
 
 def order_files(orders: OrderFiles) -> list[Source]:

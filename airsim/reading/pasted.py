@@ -133,8 +133,8 @@ def _left_out(
     for line in [*header, *stamps, *signature]:
         text = line.text.casefold()
         # A greeting or a subject may well speak of a strike, and still be no order.
-        words = [] if line in header else re.findall(r"\w+", text)
-        if {*words} & {*types} or {*re.findall(r"\b(\w+) *:", text)} & {*keys}:
+        spoken = [] if line in header else re.findall(r"\w+", text)
+        if {*spoken} & {*types} or {*re.findall(r"\b(\w+) *:", text)} & {*keys}:
             message = tr(
                 "{text} seems to be an order, but cannot be read; "
                 "write it like the others, or remove it",

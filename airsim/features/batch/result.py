@@ -13,7 +13,7 @@ from airsim.base.language import tr
 from airsim.commands.options import Settings
 from airsim.engine.tabletop.policies import Policies, Policy, names_of
 from airsim.features.batch import comparison_report, sweep_report
-from airsim.features.batch import report as batches
+from airsim.features.batch.report import batch_plots, batch_report, examples_of, orders_of
 from airsim.game.files import label_of, write_replay
 from airsim.game.game import Game
 from airsim.game.report import policy_notes, run_title
@@ -42,7 +42,7 @@ from airsim.scenario.model import NO_FILE
 from airsim.version import VERSION
 
 _REPORTS: dict[str, tuple[Callable[[Played], Report], Callable[[Played], Iterable[Plot]]]] = {
-    "batch": (batches.batch_report, batches.batch_plots),
+    "batch": (batch_report, batch_plots),
     "compare": (comparison_report.compare_report, comparison_report.compare_plots),
     "sweep": (
         lambda played: sweep_report.sweep_report(sweep_report.grid_of(played)),
@@ -216,8 +216,8 @@ def _data(played: Played) -> dict[str, Any]:
         | ({"precise": played.is_precise(number)} if spec.until else {})
         | names_of(variant.policies)
         | {"metrics": estimate_entries(summary.estimates)}
-        | {"orders": batches.orders_of(variant.scenario, summary)}
-        | {"examples": batches.examples_of(variant, summary, spec.seed)}
+        | {"orders": orders_of(variant.scenario, summary)}
+        | {"examples": examples_of(variant, summary, spec.seed)}
         for number, (variant, summary) in enumerate(own)
     ]
     if spec.kind == "compare":

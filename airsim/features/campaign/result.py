@@ -14,8 +14,8 @@ from airsim.base.language import tr
 from airsim.commands.options import Settings
 from airsim.engine.phase import metrics
 from airsim.engine.phase.forces import as_fielded
-from airsim.features.campaign import report as campaigns
 from airsim.features.campaign.playing import CampaignBatch, PhaseRange, PlayedPhase
+from airsim.features.campaign.report import campaign_plots, campaign_report
 from airsim.game.files import PHASE_FILE, seed_label, write_run
 from airsim.game.result import tables_of
 from airsim.game.saves import Save, sealed
@@ -101,7 +101,7 @@ def play(
         batch.play(summary, settings.workers)
         tables = {name: partial(batch.table, name) for name in call.tables}
         data = {"seed": seed, "runs": runs, "metrics": estimate_entries(summary.estimates)}
-    report = campaigns.campaign_report(phases, summary, seed, run)
+    report = campaign_report(phases, summary, seed, run)
     rows = [[name, *estimate_cells(e, summary.runs, seed)] for name, e in summary.estimates.items()]
     result = CampaignResult(
         _data=data,
@@ -118,7 +118,7 @@ def play(
         roster = call.roster if isinstance(call.roster, str | Path) else None
         publish(
             result,
-            partial(campaigns.campaign_plots, phases, summary, report.title),
+            partial(campaign_plots, phases, summary, report.title),
             image_format,
             {phase.title: phase.scenario.rules for _, phase in phases.numbered()},
             partial(

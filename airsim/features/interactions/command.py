@@ -10,8 +10,7 @@ from airsim.base.language import phrase, tr
 from airsim.commands import arguments, options
 from airsim.commands.declaration import AppJob, Option, command
 from airsim.commands.options import Settings, StudyOptions
-from airsim.features.interactions import by_type_report
-from airsim.features.interactions import measuring as grounding
+from airsim.features.interactions import by_type_report, measuring
 from airsim.features.interactions import report as reports
 from airsim.features.interactions.measuring import Interactions
 from airsim.game.files import label_of
@@ -73,16 +72,16 @@ def interactions(
     runs, seed = arguments.runs_of(runs), arguments.seed_of(seed)
     if named is not None and len(loaded) > 1:
         raise InputError(Problem(tr("this is for one scenario at a time"), flag("flights")))
-    subjects = [grounding.subject_of(one, named, metric) for one in loaded]
+    subjects = [measuring.subject_of(one, named, metric) for one in loaded]
     scenarios = [one.scenario for one in loaded]
     identity = [(one.whole.document, one.metric, list(one.ids)) for one in subjects]
     label = f"{label_of(scenarios[0])}-interactions-seed-{seed}"
     folder = files.claim(settings.out, label, ["interactions", identity, runs, seed])
-    variants = sum(len(grounding.groundings(one.ids)) for one in subjects)
+    variants = sum(len(measuring.groundings(one.ids)) for one in subjects)
     with start_workers(
         settings.workers, runs * variants, max(len(one.flights) for one in scenarios)
     ) as workers:
-        every, by_type = grounding.measure(subjects, runs, seed, workers)
+        every, by_type = measuring.measure(subjects, runs, seed, workers)
     each = list(zip(subjects, every, strict=True))
     if len(subjects) == 1:
         data = _entry(scenarios[0], every[0])

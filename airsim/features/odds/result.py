@@ -5,7 +5,13 @@ from functools import partial
 
 from airsim.base import files
 from airsim.base.files import Destination
-from airsim.features.odds import report as reports
+from airsim.features.odds.report import (
+    matchups_plot,
+    matchups_report,
+    matchups_table,
+    odds_plot,
+    odds_report,
+)
 from airsim.features.odds.solving import MEASURES, Method, odds_of
 from airsim.features.odds.solving import advise as advice_for
 from airsim.present import blocks, csvfile
@@ -69,7 +75,7 @@ def fight_odds(
     folder = files.claim(out, f"odds-{files.slug(plan.name)}", ["odds", plan.document, data])
     result = OddsResult(
         _data=data,
-        _report=lambda: reports.odds_report(plan, found, how, flight, advice),
+        _report=lambda: odds_report(plan, found, how, flight, advice),
         _rows=partial(rows_of, [{"flight": id} | one for id, one in data["flights"].items()]),
         _notices=plan.notices,
         folder=folder,
@@ -78,7 +84,7 @@ def fight_odds(
         files.write_json(folder / "summary.json", result.to_dict() | {"fight": plan.document})
         write_report(
             result,
-            lambda: [reports.odds_plot(plan, found, report_of(result).title)],
+            lambda: [odds_plot(plan, found, report_of(result).title)],
             image_format,
             {plan.name: options_of(plan)},
         )
@@ -127,8 +133,8 @@ def all_matchups(
         ]
         for row in found.cards.values()
     ]
-    table = reports.matchups_table(found.cards, values, MEASURES[name])
-    report = reports.matchups_report(table, options.combat)
+    table = matchups_table(found.cards, values, MEASURES[name])
+    report = matchups_report(table, options.combat)
     nested = {
         row: dict(zip(found.cards, own, strict=True))
         for row, own in zip(found.cards, values, strict=True)
@@ -155,5 +161,5 @@ def all_matchups(
         files.write_text(folder / "matchups.md", result.to_markdown())
         files.write_text(folder / "matchups-bbcode.txt", result.to_bbcode())
         if image_format is not None:
-            write_plots(folder, [reports.matchups_plot(table, values, report.title)], image_format)
+            write_plots(folder, [matchups_plot(table, values, report.title)], image_format)
     return result

@@ -12,7 +12,7 @@ from airsim.commands.arguments import ScenarioSource
 from airsim.commands.declaration import AppJob, Option, command
 from airsim.commands.options import Settings, StudyOptions
 from airsim.features.plan import candidates
-from airsim.features.plan.choices import result as plans
+from airsim.features.plan.choices.result import answer
 from airsim.features.plan.result import PlanResult
 from airsim.features.plan.writing import result
 from airsim.features.plan.writing.planner import REPLY, WRITTEN, request_for
@@ -106,7 +106,7 @@ def plan(
         budget=budget,
         seed=seed,
     )
-    return plans.answer(question, settings, repeat)
+    return answer(question, settings, repeat)
 
 
 def _holds_scenario(source: Source, side: str | None) -> bool:

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from airsim.features.plan import candidates as planning
+from airsim.features.plan.candidates import Aim
 from airsim.present.result import Entry, JsonKey, Result
 
 
@@ -37,7 +37,7 @@ class PlanResult(Result):
     sides = JsonKey[dict[str, Entry]]("game: each side's plans, its mix and its safest plan.")
 
 
-def head_of(aim: planning.Aim, mode: str, seed: int, budget: int) -> dict[str, Any]:
+def head_of(aim: Aim, mode: str, seed: int, budget: int) -> dict[str, Any]:
     goal = "maximize" if aim.sign > 0 else "minimize"
     return {
         "seed": seed,

@@ -11,7 +11,7 @@ from airsim.base.errors import InputError, Notice, Problem
 from airsim.base.language import tr
 from airsim.engine.views.view import view_of, viewer
 from airsim.features.review.transcript import MismatchError, Transcript, transcribe
-from airsim.game import files as runs
+from airsim.game.files import PHASE_FILE, WHOLE_GAME_FILE, read_run
 from airsim.game.game import Game
 from airsim.game.report import run_title
 from airsim.game.start import Start, load_start, start_of, stored_with
@@ -44,7 +44,7 @@ def from_start(start: Start) -> PlayedGame:
 
 def from_folder(folder: Path) -> PlayedGame:
     _check_holds_a_phase(files.allowed(folder))
-    scenario, events, title = runs.read_run(folder)
+    scenario, events, title = read_run(folder)
     if (side := viewer(events)) is not None:
         for path in _records_beside(folder):
             whole = _from_whole(path)
@@ -72,7 +72,7 @@ def _records_beside(folder: Path) -> list[Path]:
     """Those of whole games, of which one side's folder may be a view."""
     beside = Path(os.path.abspath(folder))
     secrets = beside.parent.glob(f"{glob.escape(beside.name)}{files.SECRETS}*/summary.json")
-    return [*folder.glob(runs.WHOLE_GAME_FILE), *sorted(secrets)]
+    return [*folder.glob(WHOLE_GAME_FILE), *sorted(secrets)]
 
 
 def _from_whole(path: Path) -> PlayedGame:
@@ -85,7 +85,7 @@ def _from_whole(path: Path) -> PlayedGame:
 def _check_holds_a_phase(folder: Path) -> None:
     if (folder / "events.jsonl").exists():
         return
-    if phases := sorted(folder.glob(f"phase-*/{runs.PHASE_FILE}")):
+    if phases := sorted(folder.glob(f"phase-*/{PHASE_FILE}")):
         message = tr(
             "a review takes one phase of a campaign; name its folder, such as {folder}",
             folder=phases[0].parent,

@@ -9,7 +9,7 @@ from airsim.base.language import phrase, tr
 from airsim.commands import arguments, options
 from airsim.commands.declaration import AppJob, Option, command
 from airsim.commands.options import Settings, StudyOptions
-from airsim.features.sensitivity import measuring as moving
+from airsim.features.sensitivity import measuring
 from airsim.features.sensitivity import report as reports
 from airsim.game.files import label_of
 from airsim.present.estimate_rows import ESTIMATE_COLUMNS, estimate_cells
@@ -82,14 +82,14 @@ def sensitivity(
     every, paths = [base, *others], [path for variant in others for path in variant.values]
     metric = check_metric(metric or default_metric(scenario, paths), every)
     runs, seed = arguments.runs_of(runs), arguments.seed_of(seed)
-    check_count(2 * len(moving.own_values(scenario)) + worlds * len(every), None)
+    check_count(2 * len(measuring.own_values(scenario)) + worlds * len(every), None)
     identity = ["sensitivity", [one.document for one in every], metric, runs, worlds, seed]
     folder = files.claim(settings.out, f"{label_of(scenario)}-sensitivity-seed-{seed}", identity)
-    moved = moving.neighbours(base)
+    moved = measuring.neighbours(base)
     with start_workers(
         settings.workers, runs * (len(moved) + (worlds + 1) * len(every)), len(scenario.flights)
     ) as workers:
-        found = moving.measure(every, moved, metric, runs, worlds, seed, workers)
+        found = measuring.measure(every, moved, metric, runs, worlds, seed, workers)
 
     def entry(effect: Estimate | None) -> dict[str, Any] | None:
         return None if effect is None else effect.to_dict() | {"sure": found.is_sure(effect)}
@@ -100,7 +100,7 @@ def sensitivity(
         "metric": metric,
         "baseline": found.baseline.to_dict(),
         "effects": {
-            ".".join(place): {"value": value, "step": moving.step_of(place)}
+            ".".join(place): {"value": value, "step": measuring.step_of(place)}
             | dict(zip(("down", "up"), map(entry, found.both_ways(place)), strict=True))
             for place, value in found.values.items()
         },
@@ -120,7 +120,7 @@ def sensitivity(
     report = partial(reports.sensitivity_report, scenario, found, seed)
     rows: list[list[Any]] = [["path", "value", "step", *ESTIMATE_COLUMNS]]
     for (place, step), effect in found.effects.items():
-        change = ".".join(place), found.values[place], step * moving.step_of(place)
+        change = ".".join(place), found.values[place], step * measuring.step_of(place)
         rows.append([*change, metric, *estimate_cells(effect, runs, seed)])
     result = SensitivityResult(
         _data=data, _report=report, _rows=lambda: rows, _notices=scenario.notices, folder=folder

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from airsim.base import spelling
 from airsim.base.language import tr, tr_count
 from airsim.engine.views.view import View
-from airsim.game import report as runs
+from airsim.game.report import flights_table
 from airsim.present import labels, setting, words
 from airsim.present.blocks import Block, Heading, Report, Table, Text, short
 from airsim.present.labels import order_name
@@ -113,7 +113,7 @@ class Briefing:
 
     def _results(self, view: View) -> Table:
         """The run's table of flights, cut down to the side's own and to a phone's width."""
-        table, rows, side = runs.flights_table(view.scenario, view.events), [], ""
+        table, rows, side = flights_table(view.scenario, view.events), [], ""
         for name, owner, _, order, outcome, lost in table.rows:
             side = owner or side
             if side == words.side(self.side) and (order != "-" or lost[0] != "0"):

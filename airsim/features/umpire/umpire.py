@@ -18,7 +18,7 @@ from airsim.features.umpire.briefing import Briefing
 from airsim.features.umpire.coming_phase import ComingPhase
 from airsim.features.umpire.gamefolder import GameFolder
 from airsim.features.umpire.handouts import write_handouts
-from airsim.game import files as runs
+from airsim.game.files import read_run
 from airsim.game.report import verdict
 from airsim.present import words
 from airsim.present.blocks import Block, Command, Report, Table, Text, short
@@ -58,7 +58,7 @@ class _Position:
     def yesterday(self) -> dict[str, View]:
         if self.number == 1:
             return {}
-        scenario, events, _ = runs.read_run(self.folder.phase(self.number - 1))
+        scenario, events, _ = read_run(self.folder.phase(self.number - 1))
         return {
             side: view_of(scenario, events, side, phase=self.number - 1) for side in scenario.sides
         }
@@ -303,7 +303,7 @@ class Umpire:
 
         campaign, rows, links = self.folder.campaign, [], {}
         for number, phase in enumerate(campaign.phases, 1):
-            score = runs.read_run(self.folder.phase(number))[1][-1]["score"]
+            score = read_run(self.folder.phase(number))[1][-1]["score"]
             rows.append(
                 [f"{number}. {phase.title}", *(short(score.get(s, 0)) for s in campaign.sides)]
             )

@@ -10,8 +10,8 @@ from airsim.base import files
 from airsim.base.errors import InputError
 from airsim.base.language import tr
 from airsim.commands.options import Settings
-from airsim.features.plan import candidates as planning
 from airsim.features.plan import equilibrium
+from airsim.features.plan.candidates import PlanQuestion
 from airsim.features.plan.choices import halving, report
 from airsim.features.plan.result import PlanResult, head_of
 from airsim.present.estimate_rows import ESTIMATE_COLUMNS, estimate_cells
@@ -22,7 +22,7 @@ from airsim.runner.workers import Workers, start_workers
 
 
 def answer(
-    question: planning.PlanQuestion,
+    question: PlanQuestion,
     settings: Settings,
     repeat: Callable[..., str],
 ) -> PlanResult:
@@ -56,7 +56,7 @@ def answer(
 
 
 def _best_plan(
-    question: planning.PlanQuestion,
+    question: PlanQuestion,
     workers: Workers,
     folder: Path | None,
     image_format: str | None,
@@ -117,7 +117,7 @@ def _best_plan(
 
 
 def _equilibrium(
-    question: planning.PlanQuestion,
+    question: PlanQuestion,
     workers: Workers,
     folder: Path | None,
     image_format: str | None,
