@@ -1,4 +1,4 @@
-"""This checkout against release 0.1.0, or against the commit named, in CPU time.
+"""This checkout against the last release, or against the commit named, in CPU time.
 
 Run it in a clone: python benchmarks/release.py [COMMIT]
 """
@@ -13,7 +13,7 @@ from pathlib import Path
 from timing import report
 
 ROOT = Path(__file__).resolve().parent.parent
-RELEASE = sys.argv[1] if sys.argv[1:] else "21111ae"
+RELEASE = sys.argv[1] if sys.argv[1:] else "fd2ec4d"
 KUBAN = str(ROOT / "tests" / "cases" / "kuban" / "kuban.yaml")
 BATCHES = """
 import sys, time, airsim

@@ -1,0 +1,71 @@
+"""What it costs to copy a game, to step it with views, and to answer the referee."""
+
+import statistics
+import time
+from collections import defaultdict
+from pathlib import Path
+
+from timing import report
+
+import airsim
+
+KUBAN = airsim.load(Path(__file__).parent.parent / "tests" / "cases" / "kuban" / "kuban.yaml")
+SEEDS = range(30)
+
+
+def cpu_seconds(action, *arguments):
+    start = time.process_time()
+    action(*arguments)
+    return time.process_time() - start
+
+
+def step_and_view(game):
+    game.step()
+    for side in KUBAN.sides:
+        game.view(side)
+
+
+def copies():
+    copy, in_batch = [], []
+    for seed in SEEDS:
+        game = airsim.Game(KUBAN, seed=seed)
+        while game.turn <= KUBAN.turns // 2:
+            game.step()
+        copy.append(min(cpu_seconds(game.copy) for _ in range(5)))
+        in_batch.append(cpu_seconds(lambda: airsim.batch(KUBAN, runs=100, seed=1, jobs=1)) / 100)
+    copy, phase = statistics.median(copy), min(in_batch)
+    label = f"a copy in mid-game: share of a batch's phase ({1e3 * copy:.2f}, {1e3 * phase:.2f} ms)"
+    report(label, f"{copy / phase:.2f}")
+
+
+def steps():
+    by_turn = defaultdict(list)
+    for seed in SEEDS:
+        game = airsim.Game(KUBAN, seed=seed)
+        while not game.over:
+            turn = game.turn
+            by_turn[turn].append(cpu_seconds(step_and_view, game))
+    means = [statistics.mean(times) for times in by_turn.values()]
+    report("a step with both views, in ms: mean", f"{1e3 * statistics.mean(means):.1f}")
+    report("a step with both views, in ms: the busiest turn", f"{1e3 * max(means):.1f}")
+
+
+def answers():
+    by_turn = defaultdict(list)
+    for seed in SEEDS[:3]:
+        referee = airsim.referee(KUBAN, seed=seed, humans=KUBAN.sides)
+        while (question := referee.question()) is not None:
+            by_turn[question.view.turn].append(cpu_seconds(referee.answer, None))
+    medians = {turn: statistics.median(times) for turn, times in sorted(by_turn.items())}
+    first, *_, last = medians
+    label = f"the referee's answer: turn {last} against turn {first}"
+    report(
+        f"{label} ({1e3 * medians[first]:.1f}, {1e3 * medians[last]:.1f} ms)",
+        f"{medians[last] / medians[first]:.2f}",
+    )
+
+
+if __name__ == "__main__":
+    copies()
+    steps()
+    answers()
