@@ -9,8 +9,8 @@ from dataclasses import dataclass
 
 from airsim.base.translation import phrase, tr
 
-_HUSHING = threading.RLock()
-# The commonest words of the system, listed so that the catalogue has them.
+_WARNINGS_LOCK = threading.RLock()
+# The operating system's commonest error texts, listed here so that they get translated.
 _SYSTEM_REASONS = (
     phrase("No such file or directory"),
     phrase("Permission denied"),
@@ -88,6 +88,6 @@ def reason_of(error: BaseException) -> str:
 @contextmanager
 def hushed(message: str = "") -> Iterator[None]:
     """Drop a library's warnings. Python has one filter for all threads, so they take turns."""
-    with _HUSHING, warnings.catch_warnings():
+    with _WARNINGS_LOCK, warnings.catch_warnings():
         warnings.filterwarnings("ignore", message)
         yield

@@ -17,11 +17,11 @@ from airsim.base.errors import InputError, Problem, reason_of
 from airsim.base.language import tr
 
 # A result's folder holds this file: the result's fingerprint, then one for each file written.
-_STAMP = ".airsim"
+_MANIFEST = ".airsim"
 _SUFFIXES = r"([.](json|jsonl|csv|html|txt|png|svg|parquet|md))?"
 _PROTECTED: ContextVar[Sequence[str]] = ContextVar("names", default=())
 SECRETS = "-secrets"
-_CHECKS_ITSELF = "chunks"
+_CHUNKS = "chunks"  # A batch checks the files in this folder itself, so no manifest lists them.
 _WINDOWS_DEVICES = re.compile(r"con|prn|aux|nul|com\d|lpt\d", re.IGNORECASE)
 _ALLOWED: ContextVar[tuple[Path, ...]] = ContextVar("folders", default=())
 
@@ -98,16 +98,16 @@ def fingerprint(value: object) -> str:
 
 
 def at_home(path: str | os.PathLike[str]) -> Path:
-    """With a leading ~ as a shell would read it."""
+    """Expand a leading ~ as a shell would."""
     return Path(os.path.expanduser(path))
 
 
 def claim(
     out: Destination | None, label: str, identity: object, *, fresh: bool = False
 ) -> Path | None:
-    """A writable folder for one result. Where another result lies, it is a new one inside.
+    """Return a writable folder for one result: `out`, or a subfolder if `out` holds another.
 
-    A `fresh` one holds no files even of the same identity.
+    With `fresh`, a folder is not reused even for a result with the same `identity`.
     """
     if out is None:
         return None
@@ -117,7 +117,7 @@ def claim(
     try:
         for folder in numbered if isinstance(out, Under) else itertools.chain([parent], numbered):
             allowed(folder).mkdir(parents=True, exist_ok=True)
-            if not (fresh and any(_at_risk(folder))) and _take(folder, mark):
+            if not (fresh and any(_at_risk(folder))) and _try_to_claim(folder, mark):
                 return folder
     except InputError:
         raise
@@ -130,7 +130,7 @@ def claim(
 
 
 def claim_secrets(folder: Path, identity: object, *, fresh: bool = False) -> Path:
-    """Beside a folder that is meant for one side, another for all that the side must not know."""
+    """Claim a second folder beside one side's own, for the files that the side must not see."""
     if folder.name in ("", ".."):
         folder = Path(os.path.abspath(folder))
     secrets = claim(Under(folder.parent), folder.name + SECRETS, identity, fresh=fresh)
@@ -138,17 +138,23 @@ def claim_secrets(folder: Path, identity: object, *, fresh: bool = False) -> Pat
     return secrets
 
 
-def _take(folder: Path, mark: str) -> bool:
-    """Only if all that a result could overwrite there is as this same result left it."""
-    stamp = folder / _STAMP
-    owner, *written = stamp.read_text("ascii", "replace").split("\n") if stamp.exists() else [None]
+def _try_to_claim(folder: Path, mark: str) -> bool:
+    """Take the folder, unless that could overwrite a file that this result did not write."""
+    manifest = folder / _MANIFEST
+    owner, *written = (
+        manifest.read_text("ascii", "replace").split("\n") if manifest.exists() else [None]
+    )
     if owner is not None and owner != mark:
         return False
-    # Release 0.1 listed no files, so there the stamp must speak for them all.
-    if (written or owner is None) and any(_entry(path) not in written for path in _at_risk(folder)):
+    # Release 0.1 listed no files, so there the manifest must speak for them all.
+    if (written or owner is None) and any(
+        _checksum(path) not in written for path in _at_risk(folder)
+    ):
         return False
     try:
-        with stamp.open("a" if owner else "x") as file:  # Shows that it can still be written, too.
+        with manifest.open(
+            "a" if owner else "x"
+        ) as file:  # Shows that it can still be written, too.
             file.write("" if owner else mark + "\n")
     except FileExistsError:  # Another airsim got there first.
         return False
@@ -156,27 +162,28 @@ def _take(folder: Path, mark: str) -> bool:
 
 
 def _at_risk(folder: Path) -> Iterator[Path]:
-    stamped = (folder / _STAMP).exists()
+    """The existing files that a result written to this folder could overwrite."""
+    has_manifest = (folder / _MANIFEST).exists()
     for path in folder.iterdir():
-        if is_among(path.name, _PROTECTED.get()) and not (stamped and path.name == _CHECKS_ITSELF):
-            if not (stamped and path.is_dir()):
+        if is_among(path.name, _PROTECTED.get()) and not (has_manifest and path.name == _CHUNKS):
+            if not (has_manifest and path.is_dir()):
                 yield path
-            elif not (path / _STAMP).exists():  # or else it is another result's own folder
+            elif not (path / _MANIFEST).exists():  # or else it is another result's own folder
                 yield from (inner for inner in path.iterdir() if not inner.name.startswith("."))
 
 
-def _entry(path: Path) -> str:
+def _checksum(path: Path) -> str:
     if not path.is_file():
         return "?"
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha1").hexdigest()
 
 
-def _record(path: Path, content: Path) -> None:
-    for stamp in (path.parent / _STAMP, path.parent.parent / _STAMP):
-        if path.parent.name != _CHECKS_ITSELF and stamp.is_file():
-            with stamp.open("r+") as file:
-                written, entry = file.read().split("\n")[1:], _entry(content)
+def _add_to_manifest(path: Path, content: Path) -> None:
+    for manifest in (path.parent / _MANIFEST, path.parent.parent / _MANIFEST):
+        if path.parent.name != _CHUNKS and manifest.is_file():
+            with manifest.open("r+") as file:
+                written, entry = file.read().split("\n")[1:], _checksum(content)
                 if written and entry not in written:
                     file.write(entry + "\n")
             return
@@ -185,29 +192,27 @@ def _record(path: Path, content: Path) -> None:
 def guard(
     path: Path, is_earlier: Callable[[Path], bool], *inputs: object, advice: str = ""
 ) -> None:
-    """Refuse, before any work is done, to write a file that the user has named.
+    """Check, before any work is done, that a file which the user has named can be written.
 
-    One that exists may be replaced only if it `is_earlier`: a save of the same thing.
+    An existing file may be replaced only if `is_earlier` says that it is an older save of the
+    same thing.
     """
+    named = [one for one in inputs if isinstance(one, str | os.PathLike) and os.path.exists(one)]
     try:
         if path.is_dir():
-            raise InputError(Problem(tr("this is a folder; name a file"), str(path)))
-        named = [
-            one for one in inputs if isinstance(one, str | os.PathLike) and os.path.exists(one)
-        ]
-        if path.exists() and any(map(path.samefile, named)):
-            raise InputError(
-                Problem(tr("this would overwrite the input; name a new file"), str(path))
-            )
-        if path.exists() and not is_earlier(path):
+            message = tr("this is a folder; name a file")
+        elif path.exists() and any(map(path.samefile, named)):
+            message = tr("this would overwrite the input; name a new file")
+        elif path.exists() and not is_earlier(path):
             message = tr(
                 "this file already exists, and airsim would lose what it holds; {advice}",
                 advice=advice or tr("name a new file"),
             )
-            raise InputError(Problem(message, str(path)))
+        else:
+            return check_writable(path)
     except OSError as error:
-        raise InputError(Problem(_unwritable(error), str(path))) from None
-    check_writable(path)
+        message = _unwritable(error)
+    raise InputError(Problem(message, str(path)))
 
 
 def check_writable(path: Path) -> None:
@@ -229,16 +234,16 @@ def replacing(path: Path) -> Iterator[Path]:
             os.fsync(file.fileno())
         with suppress(OSError):  # The file may be new, or on a disk that keeps no permissions.
             shutil.copymode(path, scratch)
-        _record(path, scratch)
+        _add_to_manifest(path, scratch)
         scratch.replace(path)
     except OSError as error:
         if error.filename is not None and os.fspath(error.filename) != str(scratch):
             raise
+        reason = _unwritable(error).rstrip(".")
         # Windows refuses to replace a file that is open, as a CSV file often is in Excel.
-        held = isinstance(error, PermissionError) and path.exists()
-        advice = f"; {tr('close it if it is open in another program')}" * held
-        reason = _unwritable(error)
-        raise OSError(error.errno, reason.rstrip(".") + advice, str(path)) from error
+        if isinstance(error, PermissionError) and path.exists():
+            reason += "; " + tr("close it if it is open in another program")
+        raise OSError(error.errno, reason, str(path)) from error
     finally:
         with suppress(OSError):
             scratch.unlink()

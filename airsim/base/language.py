@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from airsim.base.errors import InputError, suggestion
+from airsim.base.translation import CHOSEN, code_of, default_language
 from airsim.base.translation import LANGUAGES as LANGUAGES
-from airsim.base.translation import SPOKEN, by_default, code_of
 from airsim.base.translation import current as current
 from airsim.base.translation import phrase as phrase
 from airsim.base.translation import tr as tr
@@ -16,8 +16,8 @@ METAVAR_WORD = r"\b[A-Z]{3,}\b|<[\w\[\]]+>"
 
 
 def choose(lang: str | None) -> str:
-    """The language asked for, or the one being spoken, or the one in AIRSIM_LANG, or English."""
-    asked = lang or by_default()
+    """The language asked for, or else the current one, or the one in AIRSIM_LANG, or English."""
+    asked = lang or default_language()
     code = code_of(asked)
     if code not in LANGUAGES:
         advice = suggestion(asked, LANGUAGES)
@@ -27,11 +27,11 @@ def choose(lang: str | None) -> str:
 
 @contextmanager
 def speaking(lang: str | None) -> Iterator[None]:
-    token = SPOKEN.set(choose(lang))
+    token = CHOSEN.set(choose(lang))
     try:
         yield
     finally:
-        SPOKEN.reset(token)
+        CHOSEN.reset(token)
 
 
 def localized(name: str, russian: str | None) -> str:
@@ -44,5 +44,5 @@ def unless_english() -> str | None:
 
 
 def metavar(text: str) -> str:
-    """Words in capitals stand for what is typed, and all the rest is typed as it is."""
+    """Translate the placeholders of an option's help, such as FILE, and leave the rest."""
     return re.sub(METAVAR_WORD, lambda word: tr(word[0]), text)

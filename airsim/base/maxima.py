@@ -1,4 +1,4 @@
-"""The largest input that airsim takes. Each is far above real use, and refused quickly."""
+"""Limits on the size of input. Each is far above real use, so that huge files fail quickly."""
 
 FILE_BYTES = 2_000_000
 UNPACKED_BYTES = 30_000_000

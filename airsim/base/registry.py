@@ -13,6 +13,7 @@ _BUILT_IN: dict[str, dict[str, Any]] = {}
 
 
 def table(family: str, built_in: dict[str, Row]) -> dict[str, Row]:
+    """Register a table of built-in entries, and return it for a program to add to."""
     _BUILT_IN[family], TABLES[family] = dict(built_in), built_in
     return built_in
 
@@ -22,6 +23,7 @@ def is_built_in(family: str, name: str) -> bool:
 
 
 def additions() -> bytes:
+    """Everything that a program has added to the tables, pickled for a worker."""
     added = [
         (family, name, entry)
         for family, entries in TABLES.items()

@@ -1,4 +1,4 @@
-"""When two ways of typing a word mean the same."""
+"""Normal forms of names and keywords, so that different ways of typing one compare equal."""
 
 import re
 import unicodedata
@@ -28,7 +28,7 @@ def identifier(text: str) -> str:
 
 @lru_cache(1024)
 def keyword(text: str) -> str:
-    """A key or keyword, whatever its case and whatever stands for its underscores."""
+    """A key or keyword in lower case, with underscores for its spaces and dashes."""
     words = _SEPARATORS.split(identifier(text).casefold())
     return "_".join(_OTHER_SPELLINGS.get(word, word) for word in words)
 
@@ -44,14 +44,13 @@ def terrain(text: str) -> str:
 
 
 def loosely(text: str) -> str:
-    """A name, whatever its case and whatever parts its words, and with ё as е."""
-    return " ".join(_SEPARATORS.split(identifier(text).casefold().replace("№", " "))).replace(
-        "ё", "е"
-    )
+    """A name in lower case, with one space between its words, and with ё as е."""
+    plain = identifier(text).casefold().replace("№", " ").replace("ё", "е")
+    return _SEPARATORS.sub(" ", plain)
 
 
 def id_meant(text: str, names: Mapping[str, Iterable[object]]) -> str:
-    """The one id that the text spells or has among its `names`. Failing that, the text."""
+    """The one id that the text matches, itself or by one of its `names`; or else the text."""
     if text in names:
         return text
     typed = loosely(text)
@@ -71,12 +70,7 @@ def side_meant(text: object, sides: Iterable[str]) -> str:
 def one_of(name: str, value: object, known: Collection[str]) -> str:
     word = {keyword(one): one for one in known}.get(keyword(str(value)))
     if word is None:
-        raise InputError(
-            tr(
-                "{name} cannot be {value!r}; {advice}",
-                name=name,
-                value=value,
-                advice=suggestion(str(value), known),
-            )
-        )
+        advice = suggestion(str(value), known)
+        message = tr("{name} cannot be {value!r}; {advice}", name=name, value=value, advice=advice)
+        raise InputError(message)
     return word

@@ -1,4 +1,8 @@
-"""Looking a message up. It lies below `errors`; other modules get all this from `language`."""
+"""Looks messages up in the catalogue.
+
+Other modules import these names from `language`. They are defined here because `language` imports
+`errors`, which needs them too.
+"""
 
 import gettext
 import io
@@ -8,11 +12,11 @@ from functools import cache
 from importlib import resources
 
 LANGUAGES = ("en", "ru")
-SPOKEN: ContextVar[str | None] = ContextVar("language", default=None)
+CHOSEN: ContextVar[str | None] = ContextVar("language", default=None)
 
 
-def by_default() -> str:
-    return SPOKEN.get() or os.environ.get("AIRSIM_LANG") or "en"
+def default_language() -> str:
+    return CHOSEN.get() or os.environ.get("AIRSIM_LANG") or "en"
 
 
 def code_of(lang: str) -> str:
@@ -20,10 +24,10 @@ def code_of(lang: str) -> str:
 
 
 def current() -> str:
-    """An unknown language counts as English here, so that its own refusal can be worded."""
-    if spoken := SPOKEN.get():
-        return spoken
-    code = code_of(by_default())
+    """The language in use. An unknown one counts as English, so that its error can be worded."""
+    if chosen := CHOSEN.get():
+        return chosen
+    code = code_of(default_language())
     return code if code in LANGUAGES else "en"
 
 

@@ -30,16 +30,17 @@ class DoctrineSpec(fields.Spec):
 
 
 class After(fields.Spec):
+    """A condition that holds an order back until another flight has ended one of its own."""
+
     shorthand: ClassVar[str] = "flight"
 
     flight: fields.AnyFlight
     when: Annotated[str, fields.keywords(("completed", "ended", "failed"))] = "completed"
 
     def is_met(self, completed: int, failed: int) -> bool:
-        """From how many of that flight's orders have ended in each way."""
-        return bool(completed and self.when != "failed") or bool(
-            failed and self.when != "completed"
-        )
+        """Is the wait over, given how many orders that flight has completed and failed?"""
+        counts = {"completed": completed, "failed": failed, "ended": completed + failed}
+        return counts[self.when] > 0
 
 
 class Caution(NamedTuple):
@@ -69,7 +70,7 @@ class Order(fields.Spec):
     chases: ClassVar[bool] = False  # it may leave its destination to go after an enemy
     works_in_fights: ClassVar[bool] = False
     stays_when_completed: ClassVar[bool] = False
-    has_quarry: ClassVar[bool] = False
+    has_quarry: ClassVar[bool] = False  # it hunts one enemy flight, its quarry
     on_task_from_take_off: ClassVar[bool] = False
     radius_limit: ClassVar[int | None] = None  # the largest `radius` under the standard limits
     uses_load: ClassVar[bool] = False  # it drops bombs or troops, which `limits.loads` counts
@@ -96,9 +97,8 @@ class Order(fields.Spec):
         if self.arrive is not None and "start" in self.model_fields_set:
             raise ValueError(tr("give either `start` or `arrive`, not both"))
         if len(self.via) > maxima.WAYPOINTS:
-            raise ValueError(
-                tr("via is over the limit of {limit:,} waypoints", limit=maxima.WAYPOINTS)
-            )
+            message = tr("via is over the limit of {limit:,} waypoints", limit=maxima.WAYPOINTS)
+            raise ValueError(message)
         if self.arrive is not None and self.follows:
             raise ValueError(
                 tr("{keyword} has no fixed goal to arrive at; use `start`", keyword=self.keyword)

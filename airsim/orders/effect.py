@@ -1,4 +1,4 @@
-"""What an order can have its flight do in part 4 of a turn."""
+"""What an order has its flight do at its goal, in part 4 of a turn."""
 
 
 class Effect:

@@ -36,7 +36,7 @@ class Landing(HexOrder):
 
     @classmethod
     def proposals(cls, context: PlanningContext) -> Iterator[Keys]:
-        """The rules would let a fighter land troops, but no organiser would."""
+        """Fighters are left out: the rules let them land troops, but no organiser would."""
         for one in context.objectives:
             if one.type == "landing" and context.me.combatant.card.role != "fighter":
                 yield {"hex": context.written(one.hex)}

@@ -41,9 +41,8 @@ class Patrol(HexOrder):
     @model_validator(mode="after")
     def _ends_in_time(self) -> Self:
         if self.then is not None and self.turns is None and self.until is None:
-            raise ValueError(
-                tr("a patrol with no `turns` or `until` never ends, so nothing can follow it")
-            )
+            message = tr("a patrol with no `turns` or `until` never ends, so nothing can follow it")
+            raise ValueError(message)
         if self.until is not None and self.until < (self.arrive or self.start):
             raise ValueError(tr("`until` is before the patrol begins; make it later"))
         return self
@@ -60,7 +59,7 @@ class Patrol(HexOrder):
         leaves = _leaves_after(sky.flights[self.relieves], me.relieved, sky)
         if leaves is None:
             return "nobody_to_relieve"
-        # It is due in the zone in the turn after the other's last.
+        # The relief should reach the zone in the turn after the other patrol's last one.
         return "" if sky.turn + self.turns_out(me, sky) - 1 > leaves else "relief_not_due"
 
     def relieved_at_take_off(self, me: FlightView, sky: SkyView) -> int:

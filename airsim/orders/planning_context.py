@@ -11,7 +11,7 @@ from airsim.reading.values import Reads
 from airsim.rules.board import Hex
 from airsim.rules.hexnames import HexNames
 
-Keys = dict[str, Any]  # of an order, as a file has them
+Keys = dict[str, Any]  # an order's keys and values, as a file would give them
 
 _DETOUR = 3  # hexes off the straight way, which clears flak and a patrol of the usual radius
 
@@ -32,7 +32,7 @@ class PlanningContext:
     names: HexNames
     turns: range
     objectives: Sequence[Objective]  # the side's own, where they are about a hex
-    places: Sequence[Hex]  # of its objectives, its sites, the known enemy's, and its orders
+    places: Sequence[Hex]  # the hexes of its objectives, its orders, and the sites that it knows
     traffic: Sequence[tuple[Hex, int]]  # where the enemy is expected, and in which turn
     ids: Mapping[tuple[str, str], Sequence[str]]  # by flight, site or airfield; and own or enemy
 
@@ -42,7 +42,7 @@ class PlanningContext:
 
     @property
     def is_fighter(self) -> bool:
-        """A bomber with a gun in its nose is not sent after other aircraft."""
+        """The role counts too, so that a bomber with a nose gun is not sent after aircraft."""
         return self.is_armed and self.me.combatant.card.role == "fighter"
 
     def written(self, hex: Hex) -> Any:
@@ -73,12 +73,12 @@ class PlanningContext:
         way = self.sky.route(self.me.side, home, [goal], False)
         for middle in way[len(way) // 2 :][:1]:
             for hex in board.area(middle, _DETOUR):
-                lopsided = abs(board.distance(home, hex) - board.distance(hex, goal))
-                if board.distance(middle, hex) == _DETOUR and lopsided <= _DETOUR:
+                off_centre = abs(board.distance(home, hex) - board.distance(hex, goal))
+                if board.distance(middle, hex) == _DETOUR and off_centre <= _DETOUR:
                     yield self.written(hex)
 
 
 def options_of(shape: Shape) -> list[Any]:
-    """Every value of a key that is a keyword or a flag, and none of any other."""
+    """The possible values of a keyword or a flag. Any other kind of key gives an empty list."""
     schema = shape.schema if isinstance(shape, Reads) else {}
     return [False, True] if schema.get("type") == "boolean" else list(schema.get("enum", ()))

@@ -37,13 +37,11 @@ class Recon(HexOrder):
 
     @classmethod
     def proposals(cls, context: PlanningContext) -> Iterator[Keys]:
-        """Only for objectives: a search over other hexes would find hidden sites by trial."""
+        """Propose only objectives, since trying other hexes would give hidden sites away."""
         for one in context.objectives:
             if one.type == "recon":
-                yield {
-                    "hex": context.written(one.hex),
-                    "turns": one.turns if one.turns > 1 else None,
-                }
+                turns = one.turns if one.turns > 1 else None
+                yield {"hex": context.written(one.hex), "turns": turns}
 
     def terms(self) -> dict[str, Any]:
         return {"hex": self.hex, "radius": self.radius, "turns": self.turns}

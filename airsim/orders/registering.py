@@ -1,4 +1,4 @@
-"""Orders of one's own."""
+"""Lets a program add its own types of order."""
 
 from typing import TypeVar
 
@@ -21,21 +21,19 @@ def register_order(order: OrderClass) -> OrderClass:
         raise InputError(tr("expected a subclass of airsim.Order, not {order!r}", order=order))
     name, keyword = order.__name__, order.keyword
     if keyword == Order.keyword or registry.is_built_in("order", keyword):
-        raise InputError(
-            tr(
-                "{name} needs a keyword of its own, and {keyword!r} is airsim's",
-                name=name,
-                keyword=keyword,
-            )
+        message = tr(
+            "{name} needs a keyword of its own, and {keyword!r} is airsim's",
+            name=name,
+            keyword=keyword,
         )
+        raise InputError(message)
     if not str(keyword).isidentifier() or spelling.keyword(keyword) != keyword:
-        raise InputError(
-            tr(
-                "the keyword of {name} must be one word in lower case, not {keyword!r}",
-                name=name,
-                keyword=keyword,
-            )
+        message = tr(
+            "the keyword of {name} must be one word in lower case, not {keyword!r}",
+            name=name,
+            keyword=keyword,
         )
+        raise InputError(message)
     try:
         Record(order).keys  # noqa: B018 - it raises for a field that no file can give
     except TypeError as error:

@@ -65,26 +65,17 @@ class Strike(Order):
                 tr("only an airfield has parked aircraft, and {site!r} is not one", site=self.site),
             )
         if not board.connected(home.hex, sites[self.site].hex):
-            yield (
-                "site",
-                tr(
-                    "{site!r} is on a hex that is blocked or cut off; edit map.blocked",
-                    site=self.site,
-                ),
+            message = tr(
+                "{site!r} is on a hex that is blocked or cut off; edit map.blocked", site=self.site
             )
+            yield ("site", message)
 
     def cautions(self, me: FlightView, sky: SkyView, orders: OrdersOf) -> Iterator[Caution]:
         site = sky.sites[self.site]
-        if (
-            not site.known
-            and not sky.may_show_itself(site.id)
-            and not any(
-                order.reveals(site.hex, sky.board)
-                for id, planned in orders.items()
-                if sky.flights[id].side == me.side and sky.flights[id].flies
-                for order in planned
-            )
-        ):
+        if site.known or sky.may_show_itself(site.id):
+            return
+        friends = [id for id in orders if sky.flights[id].side == me.side and sky.flights[id].flies]
+        if not any(order.reveals(site.hex, sky.board) for id in friends for order in orders[id]):
             message = tr("{site} is hidden, and no recon order can reveal it", site=self.site)
             yield Caution("hidden_site", "site", message)
 

@@ -1,4 +1,4 @@
-"""What an order may see of the air phase. It changes none of it."""
+"""The read-only interfaces through which an order sees the air phase."""
 
 from collections.abc import Mapping, Sequence
 from typing import Protocol

@@ -1,1 +1,1 @@
-"""From bytes to a tree whose values know their lines. It knows nothing of the game."""
+"""Reads files into trees whose values know their lines, and checks them against models."""

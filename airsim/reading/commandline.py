@@ -29,7 +29,7 @@ def command_line(name: str, *subjects: object, **arguments: Any) -> str:
     words: list[object] = [re.sub("^-", "./-", str(subject)) for subject in subjects]
     for argument, value in arguments.items():
         if isinstance(value, bool):
-            words += [flag(argument)] * value
+            words += [flag(argument)] if value else []
         elif value is not None:
             values = settings(value) if isinstance(value, Mapping) else value
             for one in values if isinstance(values, list) else [values]:
@@ -38,7 +38,7 @@ def command_line(name: str, *subjects: object, **arguments: Any) -> str:
 
 
 def _quoted(argument: object) -> str:
-    """For the system's own shell. Double quotes come first, since every shell takes them."""
+    """Quote for this system's shell, with double quotes if possible, which every shell takes."""
     text = str(argument)
     if re.fullmatch(r"[\w./=:+-]+", text):
         return text

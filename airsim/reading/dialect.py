@@ -1,8 +1,9 @@
-"""From YAML as people type it to the YAML that the parser takes.
+"""Turns YAML as people type it into YAML that libyaml accepts.
 
-The parser is libyaml, since the one written in Python is too slow to refuse a large file quickly.
-It lacks a few things that YAML 1.2 and JSON allow. Those go through it disguised as letters and
-digits, and `restored` brings them back.
+Typed bullets become dashes, and curly quotes become straight ones. libyaml also refuses two things
+that YAML 1.2 and JSON allow: anchors in other scripts, and surrogate pairs such as those that
+`json.dumps` writes. These are written in hexadecimal for the parser, and `restored` decodes them.
+PyYAML's own parser is no way out: it refuses such anchors too, and is too slow.
 """
 
 import json
@@ -20,35 +21,35 @@ _QUOTES_AND_BRACKETS = re.compile(
     re.MULTILINE,
 )
 _MARK = "Zq_7x"
-_BEYOND_LIBYAML = re.compile(
+_REFUSED_BY_LIBYAML = re.compile(
     r"""
       (?P<kept> \\\\ )                                   # an escaped backslash
-    | (?:\\u[dD][89a-fA-F][0-9a-fA-F]{2})+             # JSON's halves of a character
+    | (?:\\u[dD][89a-fA-F][0-9a-fA-F]{2})+             # a surrogate pair
     | (?<=[&*])(?<![^\s\[{,].)(?:[^\s,\[\]{}"'\\:]|[':]\b)++    # an anchor in any script
     | """
     + _MARK,
     re.VERBOSE,
 )
-_DISGUISED = re.compile(_MARK + "([0-9a-f]+)_")
+_ENCODED = re.compile(_MARK + "([0-9a-f]+)_")
 
 
 def for_parser(text: str) -> str:
-    """The same lines, so that errors keep their line numbers."""
+    """The text to parse. No line is added or removed, so errors keep their line numbers."""
     text = "\n".join(line.rstrip() for line in text.split("\n"))
     if text.lstrip().startswith(("{", "[")):
         text = text.replace("\t", " ")
     text = _DASHED_ITEM.sub(r"\1-", text)
     if any(quote in text for quote in CURLY_QUOTES):
         text = _straightened(text)
-    return _BEYOND_LIBYAML.sub(lambda match: match["kept"] or _disguised(match[0]), text)
+    return _REFUSED_BY_LIBYAML.sub(_encoded, text)
 
 
-def _disguised(text: str) -> str:
-    return f"{_MARK}{text.encode('utf-8', 'replace').hex()}_"
+def _encoded(match: re.Match[str]) -> str:
+    return match["kept"] or f"{_MARK}{match[0].encode('utf-8', 'replace').hex()}_"
 
 
 def restored(text: str, *, escapes: bool = False) -> str:
-    """A scalar, tag or anchor as it was typed. `escapes` holds between double quotes."""
+    """A scalar, tag or anchor as it was typed. Set `escapes` for a double-quoted scalar."""
 
     def original(match: re.Match[str]) -> str:
         typed = bytes.fromhex(match[1]).decode()
@@ -57,7 +58,7 @@ def restored(text: str, *, escapes: bool = False) -> str:
             return halves.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
         return typed
 
-    return _DISGUISED.sub(original, text) if _MARK in text else text
+    return _ENCODED.sub(original, text) if _MARK in text else text
 
 
 def _straightened(text: str) -> str:

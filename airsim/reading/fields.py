@@ -47,7 +47,7 @@ class Entry(NamedTuple):
 
 @dataclass
 class Surroundings:
-    """What a value may refer to. Whatever could not be read is None, and goes unchecked."""
+    """The hexes and ids that a value may refer to. A part that is None is not checked."""
 
     names: HexNames | None = None
     reachable: Collection[Hex] | None = None
@@ -63,19 +63,17 @@ def slashed(low: int, high: int) -> Reads:
         if isinstance(value, list | tuple):
             parts = list(value)
         elif _DATE.fullmatch(text := scalar(value, tr("a value such as 5/4"))):
-            raise ValueError(
-                tr(
-                    "{text} is a date: a spreadsheet turns a value such as 5/4 into one. "
-                    "Format that column as text and type the value again",
-                    text=shown(text),
-                )
+            message = tr(
+                "{text} is a date: a spreadsheet turns a value such as 5/4 into one. "
+                "Format that column as text and type the value again",
+                text=shown(text),
             )
+            raise ValueError(message)
         else:
             parts = text.split("/")
         if not 1 <= len(parts) <= maxima.FLIGHT_SIZE:
-            raise ValueError(
-                tr("expected 1 to {limit} values, such as 5/4", limit=maxima.FLIGHT_SIZE)
-            )
+            message = tr("expected 1 to {limit} values, such as 5/4", limit=maxima.FLIGHT_SIZE)
+            raise ValueError(message)
         return tuple(read_whole(part, low, high) for part in parts)
 
     one = whole(low, high).schema
@@ -83,24 +81,24 @@ def slashed(low: int, high: int) -> Reads:
     return Reads(parse, {"anyOf": forms}, form={"kind": "slashed"})
 
 
-def _tidy_hex(value: object) -> object:
-    """Which hex it is depends on the map, but [column, row] is numbers on any."""
+def _normalize_hex(value: object) -> object:
+    """Turn [column, row] into numbers. A hex's name cannot be read until the map is known."""
     if isinstance(value, list):
         return tuple(read_whole(part, 0, 999_999) for part in value)
     return value if isinstance(value, str) else None
 
 
-def _read_hex(value: object, around: Surroundings) -> Hex:
-    return 0 if around.names is None else around.names.parse(value)
+def _read_hex(value: object, scope: Surroundings) -> Hex:
+    return 0 if scope.names is None else scope.names.parse(value)
 
 
-def _read_corner(value: object, around: Surroundings) -> Hex:
-    """The corners of a block say where its names go, so they cannot use those names."""
-    return 0 if around.names is None else HexNames(around.names.board).parse(value)
+def _read_corner(value: object, scope: Surroundings) -> Hex:
+    """Read a corner of a block of labels. It places those labels, so it cannot use them."""
+    return 0 if scope.names is None else HexNames(scope.names.board).parse(value)
 
 
 def is_hex(shape: Reads) -> bool:
-    return shape.parse is _tidy_hex
+    return shape.parse is _normalize_hex
 
 
 def names_hex(shape: Reads) -> bool:
@@ -108,13 +106,13 @@ def names_hex(shape: Reads) -> bool:
     return is_hex(shape) and shape.look_up is not _read_corner
 
 
-def check_reachable(hex: Hex, around: Surroundings) -> Hex:
-    if around.names and around.reachable is not None and hex not in around.reachable:
-        label = around.names.label(hex)
-        if hex in around.names.board.blocked:
-            raise ValueError(
-                tr("{label} is blocked; choose another hex or edit map.blocked", label=label)
-            )
+def _read_open_hex(value: object, scope: Surroundings) -> Hex:
+    hex = _read_hex(value, scope)
+    if scope.names and scope.reachable is not None and hex not in scope.reachable:
+        label = scope.names.label(hex)
+        if hex in scope.names.board.blocked:
+            message = tr("{label} is blocked; choose another hex or edit map.blocked", label=label)
+            raise ValueError(message)
         raise ValueError(
             tr("{label} is cut off from the airfields; open a way in map.blocked", label=label)
         )
@@ -128,24 +126,23 @@ def no_such(kinds: tuple[str, ...], id: str, known: Iterable[str]) -> str:
 def reference(kinds: tuple[str, ...], side: str = "any") -> Reads:
     """The id of another entry, on the `own`, the `enemy` or `any` side."""
 
-    def look_up(value: object, around: Surroundings) -> str:
+    def look_up(value: object, scope: Surroundings) -> str:
         id = read_id(value)
-        if id in around.groups:
-            members = ", ".join(around.groups[id][:3])
-            raise ValueError(
-                tr(
-                    "{id!r} has a count; name one of its flights, such as {members}",
-                    id=id,
-                    members=members,
-                )
+        if id in scope.groups:
+            members = ", ".join(scope.groups[id][:3])
+            message = tr(
+                "{id!r} has a count; name one of its flights, such as {members}",
+                id=id,
+                members=members,
             )
-        entry = around.entries.get(id)
+            raise ValueError(message)
+        entry = scope.entries.get(id)
         if entry is None or entry.kind not in kinds:
-            known = [name for name, other in around.entries.items() if other.kind in kinds]
+            known = [name for name, other in scope.entries.items() if other.kind in kinds]
             raise ValueError(no_such(kinds, id, known))
-        if id == around.flight:
+        if id == scope.flight:
             raise ValueError(tr("a flight cannot name itself here; name another flight"))
-        mine = around.entries.get(around.flight, Entry("flight", None)).side
+        mine = scope.entries.get(scope.flight, Entry("flight", None)).side
         if side != "any" and mine and entry.side and (entry.side == mine) != (side == "own"):
             wording = _NOT_OWN if side == "own" else _NOT_ENEMY
             raise ValueError(tr(wording, id=id, side=entry.side, kind=tr(_KINDS[kinds][0])))
@@ -160,14 +157,14 @@ def mention(*kinds: str) -> Reads:
     return Reads(read_id, WORD, form=form)
 
 
-def _read_friends(value: object, around: Surroundings) -> tuple[str, ...]:
+def _read_friends(value: object, scope: Surroundings) -> tuple[str, ...]:
     look_up = reference(("flight",), "own").look_up
     assert look_up is not None
     named = value if isinstance(value, list) else [value]
     if not named:
         raise ValueError(tr("name at least one flight"))
-    ids = [id for name in named for id in around.groups.get(read_id(name), [name])]
-    return tuple(look_up(id, around) for id in ids)
+    ids = [id for name in named for id in scope.groups.get(read_id(name), [name])]
+    return tuple(look_up(id, scope) for id in ids)
 
 
 _PAIR = {"type": "array", "items": {"type": "integer"}, "minItems": 2, "maxItems": 2}
@@ -177,13 +174,10 @@ Turn = Annotated[int, whole(1, maxima.TURNS)]
 Count = Annotated[int, whole(0, 1_000_000_000)]
 Distance = Annotated[int, whole(0, maxima.MAP_SIDE)]
 Points = Annotated[float, number(-maxima.POINTS, maxima.POINTS)]
-AnyHex = Annotated[Hex, Reads(_tidy_hex, _HEX, _read_hex)]
-Corner = Annotated[Hex, Reads(_tidy_hex, _HEX, _read_corner)]
-HexOrName = Annotated[Any, Reads(_tidy_hex, _HEX, lambda value, _: value)]  # for its reader to tell
-OpenHex = Annotated[
-    Hex,
-    Reads(_tidy_hex, _HEX, lambda value, around: check_reachable(_read_hex(value, around), around)),
-]
+AnyHex = Annotated[Hex, Reads(_normalize_hex, _HEX, _read_hex)]
+Corner = Annotated[Hex, Reads(_normalize_hex, _HEX, _read_corner)]
+HexOrName = Annotated[Any, Reads(_normalize_hex, _HEX, lambda value, _: value)]  # or a terrain
+OpenHex = Annotated[Hex, Reads(_normalize_hex, _HEX, _read_open_hex)]
 Side = Annotated[str, Reads(read_id, WORD, form={"kind": "side"})]
 FlightId = Annotated[str, mention("flight")]
 AnyFlight = Annotated[str, reference(("flight",))]
@@ -207,20 +201,14 @@ def takes_groups(shape: object) -> bool:
     return isinstance(shape, Reads) and shape.look_up is _read_friends
 
 
-def _read_place_name(value: object) -> str:
+def _read_name(value: object) -> str:
     return spelling.identifier(scalar(value, tr("a name")))
 
 
-Name = Annotated[str, Reads(_read_place_name, {"type": "string"})]
-PlaceName = Annotated[str, Reads(_read_place_name, {"type": "string"}, form={"kind": "place"})]
-WeatherName = Annotated[str, Reads(_read_place_name, {"type": "string"}, form={"kind": "weather"})]
+Name = Annotated[str, Reads(_read_name, {"type": "string"})]
+PlaceName = Annotated[str, Reads(_read_name, {"type": "string"}, form={"kind": "place"})]
+WeatherName = Annotated[str, Reads(_read_name, {"type": "string"}, form={"kind": "weather"})]
 Share = Annotated[float, number(0, 1)]
 
 
-def _read_order_type(value: object) -> object:
-    parse = type_of(ORDER.family).parse
-    assert parse is not None
-    return parse(value)
-
-
-OrderType = Reads(_read_order_type, {"type": "string"})
+OrderType = Reads(lambda value: type_of(ORDER.family).read(value), {"type": "string"})

@@ -52,7 +52,7 @@ RUSSIAN: dict[str, tuple[str, ...]] = {
 
 
 def key_called(text: str, keys: Iterable[str]) -> str | None:
-    """The one among these keys of which the text is the Russian wording."""
+    """The one of these keys that the text names in Russian, if any."""
     wordings = {heading(word): key for key in keys for word in RUSSIAN.get(key, ())}
     return wordings.get(heading(text))
 

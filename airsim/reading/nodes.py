@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from airsim.base import maxima
+from airsim.base import maxima, spelling
 from airsim.base.errors import InputError, Notice, Problem
 from airsim.base.language import tr
 from airsim.reading.text import CODE_PAGE
@@ -37,7 +37,7 @@ class Node:
         return replace(self)
 
     def holding(self, value: Any) -> "Node":
-        """Another value at the same place."""
+        """A new node with this value, and the same file, line and path."""
         return Node(value, self.file, self.line, self.path)
 
     def child(self, key: Key) -> "Node | None":
@@ -49,7 +49,7 @@ class Node:
         return found
 
     def get(self, *keys: Key) -> "Node":
-        """The node down those keys. One that is missing is empty, at its parent's line."""
+        """The node at that path. A missing one comes back empty, with its parent's line."""
         node = self
         for key in keys:
             node = node.child(key) or Node(None, node.file, node.line, dotted(node.path, key))
@@ -65,6 +65,10 @@ class Node:
 
     def entries(self) -> dict[str, "Node"]:
         return self.value if isinstance(self.value, dict) else {}
+
+    def respelled(self) -> dict[str, "Node"]:
+        """The entries, with each key in its normal spelling."""
+        return {spelling.keyword(key): child for key, child in self.entries().items()}
 
     def items(self) -> list["Node"]:
         return self.value if isinstance(self.value, list) else []
@@ -107,10 +111,10 @@ def from_python(value: object, file: str | None = None, depth: int = 0) -> Node:
 
 
 def refuse(problems: Iterable[Problem]) -> None:
-    """Raise all the problems found, if there are any, in the order of the file.
+    """Raise the problems in the order of the file, unless all of them are only warnings.
 
-    A `Notice` among them refuses nothing; `notices_in` picks those out. One that names a faulty
-    file's code page is raised too, since garbled letters may be the cause.
+    A warning about the code page of a faulty file is raised with them, since garbled letters may be
+    the cause of the faults.
     """
     found = list(problems)
     faults = [problem for problem in found if not isinstance(problem, Notice)]

@@ -1,4 +1,4 @@
-"""Orders as they arrive from a messenger or by mail. Every line keeps its number."""
+"""Recovers the YAML from orders pasted out of a chat or an email, keeping its line numbers."""
 
 import difflib
 import re
@@ -46,7 +46,7 @@ class _Line:
         return self.in_brackets or "{" in self.bare or self.value.startswith(("[", "*"))
 
 
-def mended(
+def yaml_in_message(
     text: str,
     file: str,
     head: Collection[str],
@@ -54,33 +54,34 @@ def mended(
     keys: Collection[str],
     problems: list[Problem],
 ) -> str:
-    """The YAML in a message. `head` are the keys beside `orders`, which have `types` and `keys`.
+    """Cut the greeting, timestamps and signature from a message, and restore its indentation.
 
-    What is left out gets a warning, and is refused if it seems to speak of an order.
+    `head` lists the keys that may stand beside `orders`. Text that is cut gets a warning, or an
+    error if it mentions one of the `types` or `keys` of orders.
     """
     if text.count("\n") > _MOST_LINES:
         return text
     lines = [line for line in _lines(unwrapped(text), [*head, SECTION]) if line.bare]
-    opening = next((line for line in lines if spelling.keyword(line.key) == SECTION), None)
-    if opening is None:
+    section = next((line for line in lines if spelling.keyword(line.key) == SECTION), None)
+    if section is None:
         return unwrapped(text)
-    at = lines.index(opening)
-    first = next(n for n, line in enumerate(lines) if n == at or _is_of_head(line, head))
+    at = lines.index(section)
+    first = next(n for n, line in enumerate(lines) if n == at or _is_head_line(line, head))
     end = _signature_start(lines, at, head)
     # A long message arrives in parts, each under its sender's name and the time.
-    stamps = [line for line in lines[first:end] if _is_stamp(line)]
-    problems += _left_out(lines[:first], stamps, lines[end:], file, types, keys)
-    _refuse_mixed_quoting(text, [line for line in lines[first:end] if not _is_stamp(line)], file)
+    timestamps = [line for line in lines[first:end] if _is_timestamp(line)]
+    problems += _report_ignored(lines[:first], timestamps, lines[end:], file, types, keys)
+    kept = [line for line in lines[first:end] if not _is_timestamp(line)]
+    _refuse_mixed_quoting(text, kept, file)
 
-    indents = {line.number: max(0, line.indent - opening.indent) for line in lines[first : at + 1]}
+    indents = {line.number: max(0, line.indent - section.indent) for line in lines[first : at + 1]}
     indents[lines[first].number] = 0
-    body = [line for line in lines[at + 1 : end] if not _is_stamp(line)]
-    indents |= _body_indents(body, opening, head, file)
+    body = [line for line in lines[at + 1 : end] if not _is_timestamp(line)]
+    indents |= _body_indents(body, section, head, file)
     result = [""] * (text.count("\n") + 1)
-    for line in lines[first:end]:
-        if not _is_stamp(line):
-            indent = 100 if line.in_brackets else indents[line.number]
-            result[line.number - 1] = " " * indent + line.text
+    for line in kept:
+        indent = 100 if line.in_brackets else indents[line.number]
+        result[line.number - 1] = " " * indent + line.text
     return "\n".join(result)
 
 
@@ -96,19 +97,19 @@ def _lines(text: str, keys: Sequence[str]) -> Iterator[_Line]:
         yield line
 
 
-def _is_of_head(line: _Line, head: Collection[str]) -> bool:
-    """Or a slip for one of its keys, which must be refused, and not taken for a mail's header."""
+def _is_head_line(line: _Line, head: Collection[str]) -> bool:
+    """Does the line give a `head` key? A misspelt one counts, so that it is reported later."""
     key = line.key[:100]
     is_close = bool(difflib.get_close_matches(key.casefold(), head, cutoff=0.75))
     return is_close or line.holds_orders or bool(re.fullmatch("[a-z_$-]+", key))
 
 
-def _is_stamp(line: _Line) -> bool:
+def _is_timestamp(line: _Line) -> bool:
     return not (line.key or line.holds_orders) and bool(_TIME_OF_DAY.search(line.bare))
 
 
 def _signature_start(lines: Sequence[_Line], at: int, head: Collection[str]) -> int:
-    """It is the first line of prose that no order follows."""
+    """The signature begins at the first line of prose after the last order."""
     last = max(
         n
         for n, line in enumerate(lines)
@@ -122,15 +123,15 @@ def _signature_start(lines: Sequence[_Line], at: int, head: Collection[str]) -> 
     return len(lines)
 
 
-def _left_out(
+def _report_ignored(
     header: Sequence[_Line],
-    stamps: Sequence[_Line],
+    timestamps: Sequence[_Line],
     signature: Sequence[_Line],
     file: str,
     types: Collection[str],
     keys: Collection[str],
 ) -> Iterator[Problem]:
-    for line in [*header, *stamps, *signature]:
+    for line in [*header, *timestamps, *signature]:
         text = line.text.casefold()
         # A greeting or a subject may well speak of a strike, and still be no order.
         spoken = [] if line in header else re.findall(r"\w+", text)
@@ -141,7 +142,7 @@ def _left_out(
                 text=shown(line.text),
             )
             yield Problem(message, file, line.number)
-    for lines in filter(None, (header, stamps, signature)):
+    for lines in filter(None, (header, timestamps, signature)):
         words = shown(" ".join(line.text for line in lines))
         message = tr("{text} is no part of the orders, and is passed over", text=words)
         yield Notice(message, file, lines[0].number, code="ignored_text")
@@ -157,16 +158,16 @@ def _refuse_mixed_quoting(text: str, lines: Sequence[_Line], file: str) -> None:
 
 
 def _body_indents(
-    lines: Sequence[_Line], opening: _Line, head: Collection[str], file: str
+    lines: Sequence[_Line], section: _Line, head: Collection[str], file: str
 ) -> dict[int, int]:
     """A flight whose orders are in brackets needs no indentation of its own to be understood."""
     lines = [line for line in lines if not line.in_brackets]
-    is_flat = all(line.indent <= opening.indent for line in lines)
+    is_flat = all(line.indent <= section.indent for line in lines)
     indents, flights = {}, []
     for line in lines:
-        if line.indent <= opening.indent and spelling.keyword(line.key) == SECTION:
+        if line.indent <= section.indent and spelling.keyword(line.key) == SECTION:
             indents[line.number] = 0
-        elif not line.has_plain_value or line.indent > opening.indent:
+        elif not line.has_plain_value or line.indent > section.indent:
             flights.append(line)
         elif is_flat and flights and spelling.keyword(line.key) not in head:
             message = tr(
@@ -180,5 +181,6 @@ def _body_indents(
             indents[line.number] = 0
     is_nested = any(line.has_plain_value or not line.key for line in flights)
     for line in flights:
-        indents[line.number] = 2 + line.indent * is_nested + (line.bare[0] in "[{")
+        margin = 3 if line.bare[0] in "[{" else 2
+        indents[line.number] = margin + (line.indent if is_nested else 0)
     return indents

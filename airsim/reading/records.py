@@ -12,17 +12,17 @@ from airsim.reading.rows import Row, error_in_cell
 from airsim.reading.tables import ID, HeadedSheet, Keys, heading, is_comment, is_error
 from airsim.reading.values import may_be_thousands, shown
 
-# The codes of the warnings that what is read may not be what the sheet's author sees in it.
+# These warnings mean that airsim may have read the sheet differently from how its author sees it.
 IN_DOUBT = ("ignored_column", "ignored_row", "hidden_cells", "ambiguous_number")
 _NOTES = ("note", "comment", "remark", "примечан", "коммент", "заметк")
-_MOST_ALIKE = 20
+_MOST_WARNINGS = 20
 _ROW_NUMBERS = ("#", "№")
 
 
 def column_keys(
     table: HeadedSheet, problems: list[Problem], words: Collection[str]
 ) -> dict[int, Keys]:
-    """Where each column's cells go. `words` mean something elsewhere, so are no misspellings."""
+    """Where each column's cells go. A heading among `words` is never taken for a misspelling."""
     header, keys = table.header, table.keys()
     if len(header.cells) > maxima.SHEET_COLUMNS:
         message = tr("the table is over the limit of {limit} columns", limit=maxima.SHEET_COLUMNS)
@@ -41,9 +41,8 @@ def column_keys(
                 "did you mean {meant!r}? If it is your own, begin its heading with 'note'",
                 meant=meant,
             )
-            problems.append(
-                at.problem(tr("unknown column {text!r}; {advice}", text=text, advice=advice))
-            )
+            message = tr("unknown column {text!r}; {advice}", text=text, advice=advice)
+            problems.append(at.problem(message))
         elif any(column in row.cells for row in table.sheet.rows if row.line > header.line):
             message = tr(
                 "airsim has no column {column} here, and ignores it; "
@@ -59,7 +58,7 @@ def row_number_column(table: HeadedSheet) -> int | None:
 
 
 def _near_miss(name: str, known: Collection[str]) -> str | None:
-    """A slip of the fingers. It is stricter than a suggestion: `country` is not `count`."""
+    """The heading that this is a typo of. Unlike `suggestion`, `country` is not `count`."""
     for close in difflib.get_close_matches(name[:100], known, n=5, cutoff=0.6):
         least = 0.75 if abs(len(close) - len(name)) < 2 else 0.85
         likeness = difflib.SequenceMatcher(None, close, name[:100]).ratio()
@@ -87,10 +86,10 @@ class RecordReader:
             if row.cells == header.cells:
                 continue
             if is_comment(row):
-                self._pass_comment(row)
+                self._skip_comment(row)
             elif row.line < header.line:
-                self._pass_title(row)
-            elif self._is_band(row):
+                self._skip_title(row)
+            elif self._is_subtitle(row):
                 self._warn(row, "ignored_row", tr("this row is one merged cell, and is ignored"))
             elif (cells := self._cells(row)) is not None:
                 taken.append(row)
@@ -98,22 +97,25 @@ class RecordReader:
         self._look_for_hidden(taken)
 
     def _look_for_hidden(self, rows: list[Row]) -> None:
-        """People hide or strike out cells both to be rid of them and to save room."""
+        """Warn of hidden and struck-out cells, since their author may think that they are gone."""
         sheet, header = self.table.sheet, self.table.header
-        doubts = [(header, tr("the sheet {name!r} is hidden", name=sheet.name))] * sheet.is_hidden
+        doubts = []
+        if sheet.is_hidden:
+            doubts.append((header, tr("the sheet {name!r} is hidden", name=sheet.name)))
         doubts += [
             (header, tr("the column {text!r} is hidden", text=header.cells[column]))
             for column in sorted(sheet.hidden_columns & self.keys.keys())
             if any(column in row.cells for row in rows)
         ]
-        doubts += [(row, tr("this row is hidden")) for row in rows if row.is_hidden][:_MOST_ALIKE]
+        hidden = [row for row in rows if row.is_hidden]
+        doubts += [(row, tr("this row is hidden")) for row in hidden[:_MOST_WARNINGS]]
         struck = [row for row in rows if row.struck_out & self.keys.keys()]
-        doubts += [(row, tr("a cell of this row is struck out")) for row in struck[:_MOST_ALIKE]]
+        doubts += [(row, tr("a cell of this row is struck out")) for row in struck[:_MOST_WARNINGS]]
         for row, doubt in doubts:
             message = tr("{doubt}, but airsim reads it; show it plainly, or delete it", doubt=doubt)
             self._warn(row, "hidden_cells", message)
 
-    def _pass_comment(self, row: Row) -> None:
+    def _skip_comment(self, row: Row) -> None:
         words = row.cells[0].removeprefix("#")
         is_plainly_comment = words.startswith((" ", "#")) and not words.strip().isdigit()
         if len(row.cells) > 1 and not is_plainly_comment:
@@ -123,13 +125,13 @@ class RecordReader:
             )
             self._warn(row, "ignored_row", message)
 
-    def _pass_title(self, row: Row) -> None:
-        """Sorting a whole sheet leaves some of its rows above the header."""
+    def _skip_title(self, row: Row) -> None:
+        """Warn if it looks like data, since sorting a whole sheet can put rows above the header."""
         own = {self.keys[n] for n in row.cells.keys() & self.keys.keys() if n not in row.spans}
         if len(own) >= min(3, len(self.keys)):
             self._warn(row, "ignored_row", tr("this row is above the header, and is ignored"))
 
-    def _is_band(self, row: Row) -> bool:
+    def _is_subtitle(self, row: Row) -> bool:
         """A subtitle that is merged across the table."""
         first = min(row.cells)
         spanned = [keys for n, keys in self.keys.items() if first <= n <= row.spans.get(first, -1)]
@@ -144,11 +146,9 @@ class RecordReader:
     def _cells(self, row: Row) -> dict[Keys, str] | None:
         headings, cells, faults = self.table.header.cells, {}, []
         if row.cells.keys() - headings.keys():
-            advice = (
-                tr("if it holds a comma, put quotes round it")
-                if self.table.sheet.delimiter
-                else tr("give its column one")
-            )
+            advice = tr("give its column one")
+            if self.table.sheet.delimiter:
+                advice = tr("if it holds a comma, put quotes round it")
             message = tr("a cell has no heading; {advice}", advice=advice)
             faults.append(Problem(message, self.table.file, row.line))
         merged = {
@@ -161,14 +161,14 @@ class RecordReader:
         for column, keys in self.keys.items():
             if (source := merged.get(column, column)) in row.cells:
                 cells[keys] = row.cells[source]
-                if fault := _fault(row, source) or self._doubt(row, keys, source):
+                if fault := _fault(row, source) or self._ambiguous_number(row, keys, source):
                     faults.append(Problem(fault, self.table.file, row.line, headings[column]))
         self.problems.extend(faults)
         # A row that holds only its number is a blank one of a numbered form.
         is_blank = all(headings.get(n) in _ROW_NUMBERS for n in row.cells)
         return None if faults or is_blank else cells
 
-    def _doubt(self, row: Row, keys: Keys, column: int) -> str | None:
+    def _ambiguous_number(self, row: Row, keys: Keys, column: int) -> str | None:
         """Semicolons go with decimal commas and commas with decimal points; tabs, with either."""
         delimiter, text = self.table.sheet.delimiter, row.cells[column]
         marks = {";": ".", "": ".,"}.get(delimiter, ",")

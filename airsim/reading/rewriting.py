@@ -19,7 +19,7 @@ _TO_A_COMMA = re.compile(r"(?:\s|#.*)*+,")
 
 
 class _Slot(NamedTuple):
-    """One of a collection's old parts, which is kept unless `splices` is None; or a new one."""
+    """A place in the edited collection: an old part, dropped if `splices` is None, or a new one."""
 
     old: int | None
     splices: list[Splice] | None = None
@@ -28,10 +28,10 @@ class _Slot(NamedTuple):
 
 
 class Rewriter:
-    """Give it the tree as parsed from the text. That tree may then be tidied, in place.
+    """Edits a text so that it holds new values. `root` is the tree parsed from that text.
 
-    With `keep_aliases` it leaves each alias and merge as it is, since changing what it stands
-    for may be enough.
+    The caller may normalize the tree in place once the rewriter has been made. With `keep_aliases`,
+    aliases and merges are left alone, since changing their anchor may be enough.
     """
 
     def __init__(
@@ -49,7 +49,7 @@ class Rewriter:
         return self._spans.spliced(splices)
 
     def _in_place(self, span: Span, node: Node, new: Any) -> list[Splice] | None:
-        """None if the value has to be written afresh."""
+        """The edits inside a value that make it `new`, or None if it must be replaced whole."""
         if _same(node.plain(), new) or (span.is_alias and self._keep_aliases):
             return []
         if not span.parts or not new:
@@ -58,16 +58,16 @@ class Rewriter:
         if not isinstance(node.value, list if is_list else dict):
             return self._in_place(span, *inner) if (inner := _unwrapped(node, new)) else None
         if is_list and isinstance(new, list):
-            return self._joined(span, list(self._items(span, node, new)))
+            return self._edited_collection(span, list(self._items(span, node, new)))
         if is_list or not isinstance(new, dict):
             return None
-        return self._hoisted(span, node, new) or self._joined(
-            span, list(self._entries(span, node, new))
-        )
+        if promoted := self._promoted(span, node, new):
+            return promoted
+        return self._edited_collection(span, list(self._entries(span, node, new)))
 
     def _items(self, span: Span, node: Node, new: list[Any]) -> Iterator[_Slot]:
-        old = [_mark(item.plain()) for item in node.items()]
-        matcher = SequenceMatcher(None, old, list(map(_mark, new)), autojunk=False)
+        old = [_canonical(item.plain()) for item in node.items()]
+        matcher = SequenceMatcher(None, old, list(map(_canonical, new)), autojunk=False)
         for _, *bounds in matcher.get_opcodes():
             for was, now in zip_longest(range(*bounds[:2]), range(*bounds[2:])):
                 if now is None:
@@ -75,51 +75,51 @@ class Rewriter:
                 elif was is None:
                     yield _Slot(None, value=new[now])
                 else:
-                    yield _Slot(was, self._part(span, span.parts[was], node.value[was], new[now]))
+                    yield _Slot(
+                        was, self._edited_part(span, span.parts[was], node.value[was], new[now])
+                    )
 
     def _entries(self, span: Span, node: Node, new: dict[str, Any]) -> Iterator[_Slot]:
         keys = {id(child): key for key, child in node.entries().items()}
         own = [keys.get(id(part.value.node)) for part in span.parts]
         merged = [key for key in node.entries() if key not in own]
         added = {key: value for key, value in new.items() if key not in node.value}
-        if (
-            not self._keep_aliases
-        ):  # A key of the mapping's own overrides, or empties, a merged one.
+        if not self._keep_aliases:
+            # Only a key of the mapping's own can override or empty a merged one.
             added |= {k: new.get(k) for k in merged if not _same(node.value[k].plain(), new.get(k))}
         renamed = dict(zip(node.entries(), new, strict=False))
         for index, (part, key) in enumerate(zip(span.parts, own, strict=True)):
             if key is None:  # Tidying dropped it: it is empty, or only holds anchors.
                 name = spelling.keyword(part.key or "")
                 name = f"{name}s" if f"{name}s" in added else name
-                yield _Slot(
-                    index, self._afresh(span, part, added.pop(name)) if name in added else []
-                )
+                edits = self._replaced(span, part, added.pop(name)) if name in added else []
+                yield _Slot(index, edits)
             elif key in new:
-                yield _Slot(index, self._part(span, part, node.value[key], new[key]))
+                yield _Slot(index, self._edited_part(span, part, node.value[key], new[key]))
             elif renamed.get(key) in added and renamed[key] not in node.value:
                 name = self._inline(renamed[key])
-                inner = self._part(span, part, node.value[key], added.pop(renamed[key]))
+                inner = self._edited_part(span, part, node.value[key], added.pop(renamed[key]))
                 yield _Slot(index, [Splice(part.start, _head_end(span, part), name), *inner])
             else:
                 yield _Slot(index)
         for name, value in added.items():
             yield _Slot(None, key=name, value=value)
 
-    def _part(self, parent: Span, part: Part, node: Node, new: Any) -> list[Splice]:
+    def _edited_part(self, parent: Span, part: Part, node: Node, new: Any) -> list[Splice]:
         old = part.value
         if (splices := self._in_place(old, node, new)) is not None:
             return splices
         lacks_its_list = isinstance(node.value, list) and old.parts and old.parts[0].key is not None
         if lacks_its_list and isinstance(new, list) and len(new) > 1:
             first = self._in_place(old, node.value[0], new[0])
-            if first is not None and (listed := self._listed(parent, part, first, new[1:])):
+            if first is not None and (listed := self._as_first_item(parent, part, first, new[1:])):
                 return listed
         # A short form stays short: `after: ju` stands for `after: {flight: ju}`.
         while not old.parts and not old.is_alias and (inner := _unwrapped(node, new)):
             node, new = inner
-        return self._afresh(parent, part, new)
+        return self._replaced(parent, part, new)
 
-    def _listed(
+    def _as_first_item(
         self, parent: Span, part: Part, first: list[Splice], more: list[Any]
     ) -> list[Splice] | None:
         """A record that was written without its list becomes the list's first item."""
@@ -137,10 +137,10 @@ class Rewriter:
             return None
         return [dash, *first, self._added(part.end, indent, [f"- {self._inline(o)}" for o in more])]
 
-    def _hoisted(self, span: Span, node: Node, new: dict[str, Any]) -> list[Splice] | None:
-        """A record gives way to one that it holds, as an order does to the next of its chain.
+    def _promoted(self, span: Span, node: Node, new: dict[str, Any]) -> list[Splice] | None:
+        """Replace a record by one that it holds, as when the first order of a chain is removed.
 
-        Any keys that the inner one gains are left for another pass.
+        Any keys that the inner record gains are left for another pass.
         """
         if all(node.get(key).plain() == value for key, value in new.items()):
             return None
@@ -155,20 +155,22 @@ class Rewriter:
                 return [*splices, Splice(inner.end, span.end)]
             shift = len(spans.indent(inner.start)) - len(spans.indent(span.start))
             for line in [] if inner.flow else spans.lines(inner.start, inner.end):
-                splices += [Splice(line, line + shift)] * self._text.startswith(" " * shift, line)
+                if self._text.startswith(" " * shift, line):
+                    splices.append(Splice(line, line + shift))
             return [*splices, *self._without_lines(spans.lines(part.end, span.end))]
         return None
 
-    def _afresh(self, parent: Span, part: Part, new: Any) -> list[Splice]:
-        """The comments in the old value stay."""
+    def _replaced(self, parent: Span, part: Part, new: Any) -> list[Splice]:
+        """Replace a part's whole value, and keep the comments that were inside it."""
         spans, old, start = self._spans, part.value, _head_end(parent, part)
-        anchor = f"&{old.anchor} " * bool(old.anchor)
-        is_long = part.key is not None and not parent.flow and _is_long(new)
-        on_one_line = old.flow and not is_long and not spans.lines(old.start, old.end)
+        anchor = f"&{old.anchor} " if old.anchor else ""
+        as_block = part.key is not None and not parent.flow and _needs_block_style(new)
+        on_one_line = old.flow and not as_block and not spans.lines(old.start, old.end)
         if old.start < old.end and (parent.flow or on_one_line):
             lead = self._comments_before(old.start, old.end)
             return [Splice(old.start, old.end, lead + anchor + self._inline(new))]
-        head = ":" * (part.key is not None) + ("" if is_long else f" {anchor}{self._inline(new)}")
+        colon = "" if part.key is None else ":"
+        head = colon + ("" if as_block else f" {anchor}{self._inline(new)}")
         if parent.flow:
             return [Splice(start, max(start, old.end), head)]
         splices, indent = [Splice(start, spans.code_end(start), head)], spans.indent(parent.start)
@@ -177,9 +179,9 @@ class Rewriter:
                 splices.append(Splice(line, spans.next_line(line)))
             elif spans.code_end(line) > line:
                 splices.append(Splice(line, comment, indent + "  "))
-        return [*splices, self._added(part.end, indent, self._inner_lines(new) if is_long else [])]
+        return [*splices, self._added(part.end, indent, self._inner_lines(new) if as_block else [])]
 
-    def _joined(self, span: Span, slots: list[_Slot]) -> list[Splice] | None:
+    def _edited_collection(self, span: Span, slots: list[_Slot]) -> list[Splice] | None:
         kept = [one.old for one in slots if one.old is not None and one.splices is not None]
         if not kept:
             return None
@@ -217,14 +219,10 @@ class Rewriter:
             return self._without_lines([spans.line_start(part.start), *lines])
         # It shares its line with a dash, which the next part to be kept takes over.
         follower = parts[kept[0]].start
-        if any(
-            text[line:follower].lstrip().startswith("#")
-            for line in spans.lines(part.start, follower)
-        ):
-            return [
-                Splice(part.start, spans.next_line(part.start) - 1),
-                *self._without_lines(lines),
-            ]
+        between = spans.lines(part.start, follower)
+        if any(text[line:follower].lstrip().startswith("#") for line in between):
+            first_line = Splice(part.start, spans.next_line(part.start) - 1)
+            return [first_line, *self._without_lines(lines)]
         return [Splice(part.start, follower)]
 
     def _without_lines(self, lines: list[int]) -> list[Splice]:
@@ -247,8 +245,8 @@ class Rewriter:
 
     def _lines_of(self, parent: Span, key: str | None, value: Any) -> list[str]:
         if key is None:
-            return ["- " * (not parent.flow) + self._inline(value)]
-        if parent.flow or not _is_long(value):
+            return [self._inline(value) if parent.flow else f"- {self._inline(value)}"]
+        if parent.flow or not _needs_block_style(value):
             return [f"{self._inline(key)}: {self._inline(value)}"]
         return [f"{self._inline(key)}:", *self._inner_lines(value)]
 
@@ -262,17 +260,17 @@ class Rewriter:
 
 
 def _head_end(parent: Span, part: Part) -> int:
-    """Where its key, or its dash, ends."""
+    """Where the part's key, or its dash, ends."""
     return part.start + (not parent.flow if part.key is None else len(part.key))
 
 
-def _mark(value: Any) -> str:
-    """The same for 3 and "3", as a file does not tell them apart."""
+def _canonical(value: Any) -> str:
+    """Text by which to compare values. It is the same for 3 and "3", as in a file."""
     return json.dumps(from_python(value).plain(), sort_keys=True)
 
 
 def _same(one: Any, other: Any) -> bool:
-    return bool(one == other) or _mark(one) == _mark(other)
+    return bool(one == other) or _canonical(one) == _canonical(other)
 
 
 def _unwrapped(node: Node, new: Any) -> tuple[Node, Any] | None:
@@ -285,7 +283,7 @@ def _unwrapped(node: Node, new: Any) -> tuple[Node, Any] | None:
     return (child, new[key]) if key in new else None
 
 
-def _is_long(value: Any) -> bool:
+def _needs_block_style(value: Any) -> bool:
     """Named entries and lists of records get a line each."""
     if isinstance(value, dict):
         nested = [isinstance(one, dict | list) for key, one in value.items() if key != "from"]

@@ -56,11 +56,9 @@ def csv_rows(text: str, delimiter: str, file: str) -> Iterator[Row]:
                 yield Row(start + 1, filled, quoted_delimiters=quoted)
             start = reader.line_num
     except csv.Error as error:
-        message = (
-            tr(_UNCLOSED)
-            if '"' in lines[start]
-            else tr("this is not valid CSV: {error}", error=error)
-        )
+        message = tr("this is not valid CSV: {error}", error=error)
+        if '"' in lines[start]:
+            message = tr(_UNCLOSED)
         raise InputError(Problem(message, file, start + 1)) from None
 
 

@@ -6,6 +6,7 @@ from typing import Any
 from airsim.base.errors import InputError, Problem
 from airsim.base.language import tr
 from airsim.reading.text import clean
+from airsim.reading.values import unexpected
 from airsim.reading.yamlfile import parse_yaml
 
 
@@ -37,12 +38,8 @@ def parse_value(text: str, origin: str) -> Any:
     except InputError as error:
         problems += error.errors
     if problems:
-        raise InputError(
-            *(
-                Problem(tr("in {text!r}: {message}", text=text, message=found.message), origin)
-                for found in problems
-            )
-        )
+        messages = [tr("in {text!r}: {message}", text=text, message=p.message) for p in problems]
+        raise InputError(*(Problem(message, origin) for message in messages))
     return value
 
 
@@ -58,16 +55,7 @@ def parse_settings(settings: Iterable[str], origin: str) -> dict[str, Any]:
                 texts.pop(path, None)
                 texts[path] = [value]
             elif path is None:
-                raise InputError(
-                    Problem(
-                        tr(
-                            "expected {expected}, but found {found}",
-                            expected=tr("PATH=VALUE"),
-                            found=repr(setting),
-                        ),
-                        origin,
-                    )
-                )
+                raise InputError(Problem(str(unexpected(tr("PATH=VALUE"), repr(setting))), origin))
             else:
                 texts[path].append(part)
     values = {path: [parse_value(text, origin) for text in parts] for path, parts in texts.items()}

@@ -21,7 +21,7 @@ _PLAIN_TYPES: dict[type, Any] = {
 
 @dataclass(frozen=True)
 class Record:
-    """Fixed keys. One of a family also has the key `type`."""
+    """A mapping with fixed keys. If its model belongs to a `family`, it has a `type` key too."""
 
     model: type[Spec]
     family: str = ""
@@ -99,12 +99,11 @@ def _type_among(models: tuple[tuple[str, Any], ...]) -> Reads:
 
 def record_at(node: Node, shape: Tagged) -> Record | None:
     """The keys of the tagged record at this node, if it has a type that is known."""
-    parse = type_of(shape.family).parse
-    assert parse is not None
     for key, child in node.entries().items():
         if spelling.keyword(key) == "type":
             try:
-                return Record(registry.TABLES[shape.family][parse(child.value)], shape.family)
+                name = type_of(shape.family).read(child.value)
+                return Record(registry.TABLES[shape.family][name], shape.family)
             except ValueError:
                 return None
     return None

@@ -46,6 +46,8 @@ class Part:
 
 
 class Splice(NamedTuple):
+    """An edit, which puts `text` in place of the characters from `start` up to `end`."""
+
     start: int
     end: int
     text: str = ""
@@ -57,7 +59,7 @@ def usual_line_end(text: str) -> str:
 
 
 class Spans:
-    """Give it the tree as parsed from the text. That tree may then be tidied, in place."""
+    """Finds the span of each node of `root`, the tree that was parsed from the text."""
 
     def __init__(self, typed: str, root: Node) -> None:
         self.line_end = usual_line_end(typed)
@@ -114,7 +116,10 @@ class Spans:
         return (re.sub(r"(\r\n?|\n)\Z", "", whole) if self._added else whole) + self._closing
 
     def _typed_at(self, at: int) -> int:
-        """Cleaning keeps the lines. It swaps or drops characters, and may double an apostrophe."""
+        """Map a position back to the typed text.
+
+        Cleaning keeps the lines, but swaps or drops characters, and may double an apostrophe.
+        """
         line = bisect_right(self._starts, at) - 1
         place, wanted = self._typed_starts[line], restored(self.text[self._starts[line] : at])
         if self._typed.startswith(wanted, place):
@@ -131,10 +136,8 @@ class Spans:
     def _read(self, event: Any, stream: Iterator[Any], node: Node | None) -> Span:
         text, start, end = self.text, self._at(event.start_mark), self._at(event.end_mark)
         if not isinstance(event, events.CollectionStartEvent):
-            end, is_alias = (
-                start + len(text[start:end].rstrip()),
-                isinstance(event, events.AliasEvent),
-            )
+            end = start + len(text[start:end].rstrip())
+            is_alias = isinstance(event, events.AliasEvent)
             self._scalars.append((start, end))
             anchor = "" if is_alias else restored(event.anchor or "")
             return Span(start, end, node, anchor=anchor, is_alias=is_alias)

@@ -31,16 +31,18 @@ _ERROR = re.compile(
 class Layout:
     """One kind of table."""
 
-    what: str  # that its rows are, for messages
+    what: str  # what messages call its rows
     sheet_names: Sequence[str]
     columns: Mapping[str, Keys]  # each heading, and the keys that its cells go under
-    telltales: Collection[Keys]  # the table has one of these, and others in its workbook do not
-    example: str  # of a header
-    numbers: Collection[Keys] = ()
+    distinctive: Collection[Keys]  # columns that tell this table from others in its workbook
+    example: str  # a header to show in messages
+    numbers: Collection[Keys] = ()  # the columns that hold numbers
 
 
 @dataclass(frozen=True)
 class HeadedSheet:
+    """A sheet with the row that was found to be its header."""
+
     file: str
     layout: Layout
     sheet: Sheet
@@ -52,8 +54,8 @@ class HeadedSheet:
         columns = self.layout.columns
         return {n: columns[name] for n, name in headings.items() if name in columns}
 
-    def is_telling(self) -> bool:
-        return any(keys in self.layout.telltales for keys in self.keys().values())
+    def has_distinctive_column(self) -> bool:
+        return any(keys in self.layout.distinctive for keys in self.keys().values())
 
 
 def heading(text: str) -> str:
@@ -65,13 +67,12 @@ def is_error(text: str) -> bool:
 
 
 def is_comment(row: Row) -> bool:
-    """It begins with #, but not with an id such as #2 or with a formula's error."""
+    """A comment row begins with #, but not with an id such as #2 or with a formula's error."""
     first = row.cells.get(0, "")
     if not first.startswith("#") or (is_error(first) and (first[1] != "#" or len(row.cells) > 1)):
         return False
-    return 0 not in row.faults and not re.fullmatch(
-        r"#\d.*" if len(row.cells) > 2 else r"#\d\S*", first
-    )
+    numbered_id = r"#\d.*" if len(row.cells) > 2 else r"#\d\S*"
+    return 0 not in row.faults and not re.fullmatch(numbered_id, first)
 
 
 def split_sheet_name(path: Path) -> tuple[Path, str]:
@@ -95,7 +96,7 @@ def read_table(
     named = [sheet for sheet in sheets if heading(sheet.name) in layout.sheet_names]
     tables = _tables(file, named, [layout, *others]) or _tables(file, sheets, [layout, *others])
     found = [table for table in tables if table.layout is layout]
-    found = [table for table in found if table.is_telling()] or found
+    found = [table for table in found if table.has_distinctive_column()] or found
     if len(found) > 1:
         names = ", ".join(repr(table.sheet.name) for table in found)
         message = tr(
@@ -136,9 +137,8 @@ def _sheets(
     chosen = [sheet for sheet in sheets if not name or heading(sheet.name) == heading(name)]
     if name and not chosen:
         advice = suggestion(name, [sheet.name for sheet in sheets])
-        raise InputError(
-            Problem(tr("there is no sheet {name!r}; {advice}", name=name, advice=advice), file)
-        )
+        message = tr("there is no sheet {name!r}; {advice}", name=name, advice=advice)
+        raise InputError(Problem(message, file))
     return file, chosen
 
 
@@ -149,7 +149,7 @@ def _csv_sheet(text: str, file: str, layouts: Sequence[Layout]) -> Sheet:
         top: list[Row] = []
         with suppress(InputError):  # It is raised again if this is the delimiter.
             top.extend(_possible_headers(csv_rows(text, delimiter, file)))
-        return max((_known(row, layout) for row in top for layout in layouts), default=0)
+        return max((_known_headings(row, layout) for row in top for layout in layouts), default=0)
 
     delimiter = max(DELIMITERS, key=known)
     return Sheet(list(csv_rows(text, delimiter, file)), delimiter=delimiter)
@@ -159,8 +159,8 @@ def _tables(file: str, sheets: Iterable[Sheet], layouts: Sequence[Layout]) -> li
     tables = []
     for sheet in sheets:
         pairs = [(row, layout) for row in _possible_headers(sheet.rows) for layout in layouts]
-        best = max(pairs, key=lambda pair: _known(*pair), default=None)
-        if best is not None and _known(*best) > 1:
+        best = max(pairs, key=lambda pair: _known_headings(*pair), default=None)
+        if best is not None and _known_headings(*best) > 1:
             tables.append(HeadedSheet(file, best[1], sheet, best[0]))
     return tables
 
@@ -169,8 +169,6 @@ def _possible_headers(rows: Iterable[Row]) -> Iterable[Row]:
     return islice((r for r in rows if r.cells.get(0) == "#" or not is_comment(r)), _TITLE_ROWS)
 
 
-def _known(row: Row, layout: Layout) -> int:
-    return len(
-        {heading(cell) for cell in set(row.cells.values()) if len(cell) < 100}
-        & layout.columns.keys()
-    )
+def _known_headings(row: Row, layout: Layout) -> int:
+    headings = {heading(cell) for cell in set(row.cells.values()) if len(cell) < 100}
+    return len(headings & layout.columns.keys())

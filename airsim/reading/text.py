@@ -2,6 +2,7 @@
 
 import locale
 import logging
+import os
 import re
 from dataclasses import dataclass
 from pathlib import Path
@@ -59,13 +60,12 @@ class FileText:
             return []
         lines = enumerate(_LINE_END.sub("\n", self.text).split("\n"), 1)
         number, line = next(((n, line) for n, line in lines if not line.isascii()), (1, ""))
+        sample = next((word for word in re.split("[ \t,;]", line) if not word.isascii()), "")
         message = tr(
             "this file is not Unicode, so it was read as {code_page}, which gives {sample!r}; "
             "save it as UTF-8 (in Excel, as CSV UTF-8)",
             code_page=re.sub("^cp(?=125)", "Windows-", self.encoding),
-            sample=next((word for word in re.split("[ \t,;]", line) if not word.isascii()), "")[
-                :40
-            ],
+            sample=sample[:40],
         )
         return [Notice(message, file, number, code=CODE_PAGE)]
 
@@ -80,16 +80,12 @@ def read_bytes(path: Path, most_bytes: int = maxima.FILE_BYTES) -> bytes:
         with path.open("rb") as file:
             data = file.read(most_bytes + 1)
     except (OSError, ValueError) as error:
-        reason = tr("it is a folder") if _is_folder(path) else reason_of(error)
-        raise InputError(
-            Problem(tr("cannot read the file: {reason}", reason=reason), str(path))
-        ) from None
+        reason = tr("it is a folder") if os.path.isdir(path) else reason_of(error)
+        message = tr("cannot read the file: {reason}", reason=reason)
+        raise InputError(Problem(message, str(path))) from None
     if len(data) > most_bytes:
-        raise InputError(
-            Problem(
-                tr("the file is over the limit of {limit:,} bytes", limit=most_bytes), str(path)
-            )
-        )
+        message = tr("the file is over the limit of {limit:,} bytes", limit=most_bytes)
+        raise InputError(Problem(message, str(path)))
     return data
 
 
@@ -106,15 +102,15 @@ def file_text(data: bytes, path: Path) -> FileText:
     return FileText(read.unicode_markup or "", read.original_encoding or "utf-8", bom)
 
 
-def decode(data: bytes, path: Path, problems: list[Problem] | None = None) -> str:
+def decode(data: bytes, path: Path, problems: list[Problem]) -> str:
     """The cleaned text. A warning about its code page goes to `problems`."""
     read = file_text(data, path)
-    if problems is not None:
-        problems += read.notices(str(path))
+    problems += read.notices(str(path))
     return clean(read.text, str(path))
 
 
 def clean(text: str, file: str | None) -> str:
+    """Make line ends and spaces plain, drop invisible characters, and refuse control ones."""
     text = _LINE_END.sub("\n", text).rstrip("\x1a")
     text = re.sub(r"(?m)^```\w*$", "", text)  # copied from a forum or a chat
     text = _INVISIBLE.sub("", _ODD_SPACES.sub(" ", text))
@@ -127,10 +123,3 @@ def clean(text: str, file: str | None) -> str:
         )
         raise InputError(Problem(message, file, line))
     return text
-
-
-def _is_folder(path: Path) -> bool:
-    try:
-        return path.is_dir()
-    except OSError:
-        return False

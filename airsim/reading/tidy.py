@@ -1,4 +1,4 @@
-"""Respell a tree's keys and keywords, drop its empty values, and validate its parts."""
+"""Normalizes a tree: respells its keys and keywords, and drops empty values. Then validates it."""
 
 import threading
 from collections.abc import Iterator
@@ -47,24 +47,28 @@ def leaves(node: Node, shape: Shape) -> Iterator[tuple[Node, Reads]]:
 
 
 class Tidier:
-    """A first pass lets overrides find their keys. Only the `final` one reports unknown keys."""
+    """Normalizes a tree in place.
+
+    One pass runs before overrides are applied, so that their paths can find the keys. Only the
+    `final` pass reports unknown keys.
+    """
 
     def __init__(self, problems: list[Problem], *, final: bool = True) -> None:
         self.problems = problems
         self.final = final
 
-    def tidy(self, node: Node, shape: Shape, drawable: bool = False) -> None:
-        drawable = drawable or isinstance(shape, Tagged)
-        if drawable and self._tidy_random(node, shape):
+    def tidy(self, node: Node, shape: Shape, may_be_random: bool = False) -> None:
+        may_be_random = may_be_random or isinstance(shape, Tagged)
+        if may_be_random and self._tidy_random(node, shape):
             return
         if isinstance(shape, Tagged):
             self._tidy_tagged(node, shape)
         elif isinstance(shape, Record):
-            self._tidy_record(node, shape, drawable)
+            self._tidy_record(node, shape, may_be_random)
         elif isinstance(shape, Named):
             self._tidy_named(node, shape)
         elif isinstance(shape, Listed):
-            self._tidy_list(node, shape, drawable)
+            self._tidy_list(node, shape, may_be_random)
         elif shape.parse is not None and node.value is not None:
             with suppress(ValueError):  # Validation reports it.
                 if (value := shape.parse(node.plain())) is not None:
@@ -95,21 +99,20 @@ class Tidier:
             return True
         for index, choice in enumerate(choices):
             choice.path = choice.path or dotted(node.path, f"{RANDOM}.{index}")
-            self.tidy(choice, shape, drawable=True)
+            self.tidy(choice, shape, may_be_random=True)
         node.value = {RANDOM: node.holding(choices)}
         return True
 
     def _tidy_tagged(self, node: Node, shape: Tagged) -> None:
         if (record := record_at(node, shape)) is not None:
-            self._tidy_record(node, record, drawable=True)
+            self._tidy_record(node, record, may_be_random=True)
             return
-        node.value = {spelling.keyword(k): v for k, v in node.entries().items()} or node.value
+        node.value = node.respelled() or node.value
         if not self.final:
             return
         for key in [key for key in node.entries() if key_called(key, ["type"])]:
-            message = tr(
-                "unknown key {key!r}; {advice}", key=key, advice=suggestion("type", ["type"])
-            )
+            advice = suggestion("type", ["type"])
+            message = tr("unknown key {key!r}; {advice}", key=key, advice=advice)
             self.problems.append(node.get(key).problem(message))
             return
         kind = node.get("type")
@@ -118,14 +121,12 @@ class Tidier:
             message = tr("draw whole orders instead: order: {random: [...]}")
             self.problems.append(kind.problem(message))
             return
-        parse = type_of(shape.family).parse
-        assert parse is not None
         try:
-            parse(kind.plain())
+            type_of(shape.family).read(kind.plain())
         except ValueError as error:
             self.problems.append(kind.problem(str(error)))
 
-    def _tidy_record(self, node: Node, shape: Record, drawable: bool) -> None:
+    def _tidy_record(self, node: Node, shape: Record, may_be_random: bool) -> None:
         shorthand = getattr(shape.model, "shorthand", None)
         if shorthand and node.value is not None and not isinstance(node.value, dict):
             node.value = {shorthand: node.holding(node.value)}
@@ -146,18 +147,17 @@ class Tidier:
             elif child.value not in (None, "") or key not in keys:
                 children[key] = child
                 if key in keys:
-                    self.tidy(child, keys[key], drawable)
+                    self.tidy(child, keys[key], may_be_random)
         node.value = children
 
     def _tidy_named(self, node: Node, shape: Named) -> None:
         if not isinstance(node.value, dict):
             return
-        assert shape.name.parse is not None
         children: dict[str, Node] = {}
         for written, child in node.value.items():
             child.path = child.path or dotted(node.path, written)
             try:
-                name = shape.name.parse(written)
+                name = shape.name.read(written)
             except ValueError as error:
                 self.problems.append(child.problem(str(error)))
                 continue
@@ -168,12 +168,12 @@ class Tidier:
                 self.tidy(child, shape.entry)
         node.value = children
 
-    def _tidy_list(self, node: Node, shape: Listed, drawable: bool) -> None:
+    def _tidy_list(self, node: Node, shape: Listed, may_be_random: bool) -> None:
         if not isinstance(node.value, list):
             node.value = [] if node.value is None else [node.holding(node.value)]
         for index, item in enumerate(node.value):
             item.path = item.path or dotted(node.path, index)
-            self.tidy(item, shape.item, drawable)
+            self.tidy(item, shape.item, may_be_random)
 
 
 def _unknown_key(written: str, child: Node, shape: Record) -> str:
@@ -189,10 +189,7 @@ def _unknown_key(written: str, child: Node, shape: Record) -> str:
 
 
 def validate(
-    model: type[Model],
-    node: Node,
-    problems: list[Problem],
-    around: object = None,
+    model: type[Model], node: Node, problems: list[Problem], scope: object = None
 ) -> Model | None:
     """The model for a tidied node, or None with the reasons added to `problems`."""
     try:
@@ -200,7 +197,7 @@ def validate(
         if not model.__pydantic_complete__:
             with _BUILDING:
                 model.model_rebuild()
-        return model.model_validate(data, context=around)
+        return model.model_validate(data, context=scope)
     except ValidationError as invalid:
         for error in invalid.errors():
             if error["type"] == "value_error":

@@ -33,18 +33,19 @@ class Reads:
 
     parse: Callable[[Any], Any] | None
     schema: Mapping[str, Any]
-    look_up: Callable[[Any, Any], Any] | None = None  # given what the value may refer to
+    look_up: Callable[[Any, Any], Any] | None = None  # reads a value that refers to a hex or an id
     numeric: bool = False
     # How a form asks for it, where the schema does not say enough.
     form: Mapping[str, Any] = field(default_factory=dict)
 
-    def __get_pydantic_core_schema__(self, *_: object) -> core_schema.CoreSchema:
-        def read(value: object, info: core_schema.ValidationInfo[Any]) -> object:
-            if self.look_up is not None:
-                return self.look_up(value, info.context)
-            return value if self.parse is None else self.parse(value)
+    def read(self, value: object) -> Any:
+        return value if self.parse is None else self.parse(value)
 
-        return core_schema.with_info_plain_validator_function(read)
+    def __get_pydantic_core_schema__(self, *_: object) -> core_schema.CoreSchema:
+        def validate(value: object, info: core_schema.ValidationInfo[Any]) -> object:
+            return self.read(value) if self.look_up is None else self.look_up(value, info.context)
+
+        return core_schema.with_info_plain_validator_function(validate)
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,44 +58,43 @@ class Tagged(Reads):
     family: str = ""
 
 
+def unexpected(expected: str, found: object) -> ValueError:
+    return ValueError(tr("expected {expected}, but found {found}", expected=expected, found=found))
+
+
 def scalar(value: object, expected: str) -> str:
     if not isinstance(value, str | int | float):
         found = tr("a list") if isinstance(value, list) else tr("keys") if value else tr("nothing")
-        raise ValueError(
-            tr("expected {expected}, but found {found}", expected=expected, found=found)
-        )
+        raise unexpected(expected, found)
     return str(value).strip()
 
 
 def shown(text: str) -> str:
+    """The text in quotes for a message, cut short if it is long."""
     return repr(text if len(text) <= 60 else text[:57] + "...")
 
 
 def may_be_thousands(text: str, mark: str) -> bool:
     """Could the mark in this number set off its thousands, as well as its decimals?"""
-    return bool(
-        re.fullmatch(rf"[-+]?[1-9][0-9]{{0,2}}[{mark}][0-9]{{3}}", spelling.identifier(text))
-    )
+    pattern = rf"[-+]?[1-9][0-9]{{0,2}}[{mark}][0-9]{{3}}"
+    return bool(re.fullmatch(pattern, spelling.identifier(text)))
 
 
 def _read_number(value: object, low: float, high: float, expected: str) -> float:
     text = scalar(value, expected)
     if may_be_thousands(text, ",") and text.endswith("000"):
-        raise ValueError(
-            tr(
-                "the comma in {text!r} could be decimal or not; write {expected}",
-                text=text,
-                expected=expected,
-            )
+        message = tr(
+            "the comma in {text!r} could be decimal or not; write {expected}",
+            text=text,
+            expected=expected,
         )
+        raise ValueError(message)
     digits = spelling.identifier(text).replace(",", ".")
     if re.fullmatch(r"[-+]?[1-9][0-9]{0,2}( [0-9]{3})+([.][0-9]*)?", digits):
         digits = digits.replace(" ", "")
     is_number = re.fullmatch(r"[-+]?([0-9]{1,18}([.][0-9]*)?|[.][0-9]+)([eE][-+]?\d\d?)?", digits)
     if not is_number or not low <= float(digits) <= high:
-        raise ValueError(
-            tr("expected {expected}, but found {found}", expected=expected, found=shown(text))
-        )
+        raise unexpected(expected, shown(text))
     return int(float(digits)) if float(digits).is_integer() else float(digits)
 
 
@@ -102,9 +102,7 @@ def read_whole(value: object, low: int, high: int) -> int:
     expected = tr("a whole number from {low} to {high}", low=low, high=high)
     found = _read_number(value, low, high, expected)
     if not isinstance(found, int):
-        raise ValueError(
-            tr("expected {expected}, but found {found}", expected=expected, found=found)
-        )
+        raise unexpected(expected, found)
     return found
 
 
@@ -127,7 +125,7 @@ def number(low: float, high: float) -> Reads:
 
 
 def keywords(words: Collection[str], synonyms: Mapping[str, str] | None = None) -> Reads:
-    """`words` may be a table that grows later."""
+    """Reads one of `words`, which may be a registry's table that grows later."""
 
     def parse(value: object) -> str:
         if isinstance(value, str) and value in words:
@@ -135,13 +133,9 @@ def keywords(words: Collection[str], synonyms: Mapping[str, str] | None = None) 
         text = scalar(value, tr("one of {words}", words=", ".join(words)))
         meanings = {spelling.keyword(word): word for word in words} | dict(synonyms or {})
         if spelling.keyword(text) not in meanings:
-            raise ValueError(
-                tr(
-                    "{text} is not known here; {advice}",
-                    text=shown(text),
-                    advice=suggestion(text, words),
-                )
-            )
+            advice = suggestion(text, words)
+            message = tr("{text} is not known here; {advice}", text=shown(text), advice=advice)
+            raise ValueError(message)
         return meanings[spelling.keyword(text)]
 
     return Reads(parse, {"enum": words})
@@ -150,25 +144,17 @@ def keywords(words: Collection[str], synonyms: Mapping[str, str] | None = None) 
 def read_flag(value: object) -> bool:
     text = scalar(value, tr("true or false"))
     if text.casefold() not in _YES | _NO:
-        raise ValueError(
-            tr(
-                "expected {expected}, but found {found}",
-                expected=tr("true or false"),
-                found=shown(text),
-            )
-        )
+        raise unexpected(tr("true or false"), shown(text))
     return text.casefold() in _YES
 
 
 def read_id(value: object) -> str:
     text = spelling.identifier(scalar(value, tr("an id")))
     if not 1 <= len(text) <= 100 or not text.isprintable() or re.search("[.,=:]", text):
-        raise ValueError(
-            tr(
-                "{text} cannot be an id: use 1 to 100 characters, and none of . , = :",
-                text=shown(text),
-            )
+        message = tr(
+            "{text} cannot be an id: use 1 to 100 characters, and none of . , = :", text=shown(text)
         )
+        raise ValueError(message)
     return text
 
 

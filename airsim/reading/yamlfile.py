@@ -17,12 +17,13 @@ from airsim.reading.nodes import Node, too_deep
 from airsim.reading.text import UNCLEAN, read_text
 
 _NULLS = ("", "~", "null", "Null", "NULL")
-# Other YAML readers take 0806 for a number and `no` for false, and this one tidies what is typed.
+# Text that would not be read back as it is: other YAML readers take 0806 for a number and `no`
+# for false, and this one changes bullets, curly quotes and odd spaces.
 _NEEDS_QUOTES = re.compile(
     r"^(?i:[0-9_:.]+|[-+]?[0-9._]+(e[-+]?[0-9]+)|[-+]0[0-9_]+|0o[0-7]+|y|n|yes|no|on|off)$"
     rf"|^[{BULLETS}:?]|[\n\t{CURLY_QUOTES}]|(?<!\w)[\"']|{UNCLEAN.pattern}"
 )
-# The commonest words of the parser, listed so that the catalogue has them.
+# The parser's commonest error texts, listed here so that they get translated.
 _COMPLAINTS = (
     phrase("did not find expected key"),
     phrase("did not find expected node content"),
@@ -60,11 +61,9 @@ def read_yaml(path: Path, problems: list[Problem]) -> Node:
 def parse_mapping(text: str, path: str, problems: list[Problem]) -> Node:
     root = parse_yaml(text, path, problems)
     if not isinstance(root.value, dict):
-        message = (
-            tr("the file is empty")
-            if root.value is None
-            else tr("the file does not hold `key: value` lines")
-        )
+        message = tr("the file does not hold `key: value` lines")
+        if root.value is None:
+            message = tr("the file is empty")
         raise InputError(Problem(message, str(path), root.line or 1))
     return root
 
@@ -82,7 +81,7 @@ def parse_yaml(text: str, file: str | None, problems: list[Problem]) -> Node:
 
 
 def parser_events(text: str) -> Iterator[Any]:
-    """From libyaml, which PyYAML's wheels hold. The parser written in Python is far slower."""
+    """Parse with libyaml where PyYAML has it, since the parser in Python is far slower."""
     stream: Iterator[Any] = yaml.parse(text, getattr(yaml, "CBaseLoader", yaml.BaseLoader))
     return stream
 
@@ -90,9 +89,8 @@ def parser_events(text: str) -> Iterator[Any]:
 def _syntax_problems(error: Exception, text: str, file: str | None) -> list[Problem]:
     tabs = [n for n, line in enumerate(text.split("\n"), 1) if re.match(r" *\t\s*[^#\s]", line)]
     if tabs:
-        return [
-            Problem(tr("this line is indented with a tab; use spaces"), file, n) for n in tabs[:20]
-        ]
+        message = tr("this line is indented with a tab; use spaces")
+        return [Problem(message, file, line) for line in tabs[:20]]
     if not isinstance(error, MarkedYAMLError) or error.problem_mark is None:
         return [Problem(tr("this is not valid YAML: {reason}", reason=error), file, 1)]
     line = min(error.problem_mark.line + 1, text.rstrip().count("\n") + 1)
@@ -125,9 +123,8 @@ class _Reader:
             if isinstance(event, events.DocumentStartEvent):
                 document = self._node(next(stream), stream, 0)
                 if root.value is not None and document.value is not None:
-                    raise InputError(
-                        document.problem(tr("a second document begins here; remove ---"))
-                    )
+                    message = tr("a second document begins here; remove ---")
+                    raise InputError(document.problem(message))
                 root = root if document.value is None else document
         return root
 
@@ -147,9 +144,8 @@ class _Reader:
         self._count(node, 1, depth)
         tag = restored(event.tag or "")
         if tag and not re.search(":(str|int|float|bool|null|map|seq|merge)$", tag):
-            self.problems.append(
-                node.problem(tr("the tag {tag} means nothing here; remove it", tag=tag))
-            )
+            message = tr("the tag {tag} means nothing here; remove it", tag=tag)
+            self.problems.append(node.problem(message))
         if isinstance(event, events.ScalarEvent):
             if event.style or event.value not in _NULLS:
                 node.value = restored(event.value, escapes=event.style == '"')
@@ -204,7 +200,7 @@ def duplicate(key: str, first: Node, second: Node) -> Problem:
 
 
 class _Dumper(yaml.SafeDumper):
-    """It lays YAML out as a person would: whatever fits on a short line stands on one."""
+    """Lays YAML out as a person would, with a short list or mapping on one line."""
 
     def ignore_aliases(self, data: object) -> bool:
         return True

@@ -86,7 +86,7 @@ class Way(dict[Hex, Hex]):
 
 
 class Board:
-    """It remembers only what follows from its arguments, so threads and runs can share one."""
+    """The map. Its caches depend only on its arguments, so threads and runs can share one."""
 
     def __init__(
         self, columns: int, rows: int, layout: str = "flat-even", blocked: Iterable[Position] = ()

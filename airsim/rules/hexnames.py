@@ -1,4 +1,4 @@
-"""The one reader and the one writer of hex names: places, printed labels, 0806, H6 and [8, 6]."""
+"""Reads and writes the names of hexes: places, printed labels, 0806, H6 and [8, 6]."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -35,20 +35,18 @@ class HexNames:
     def add_place(self, name: str, hex: Hex) -> None:
         if self._printed.get(name, hex) != hex:
             key = "labels" if name in self._labels else "numbering"
-            raise ValueError(
-                tr("map.{key} already gives {name} to another hex", key=key, name=name)
-            )
+            message = tr("map.{key} already gives {name} to another hex", key=key, name=name)
+            raise ValueError(message)
         self.places[name] = hex
         # Of several names the least is shown, so that their order in the file does not matter.
         self._place_names[hex] = min(name, self._place_names.get(hex, name))
 
     def add_russian(self, place: str, name: str) -> None:
-        """All places are added before any Russian name."""
+        """Give a place its Russian name. Call this only after all places have been added."""
         if place not in self.places:
             advice = suggestion(place, self.places)
-            raise ValueError(
-                tr("map.places has no {place!r}; {advice}", place=place, advice=advice)
-            )
+            message = tr("map.places has no {place!r}; {advice}", place=place, advice=advice)
+            raise ValueError(message)
         hex = self.places[place]
         if self._known_as(name) not in (None, hex):
             raise ValueError(tr("{name!r} already names another hex; choose another", name=name))
@@ -62,18 +60,17 @@ class HexNames:
         self._numbers.setdefault(hex, number)
 
     def add_label(self, label: str, hex: Hex) -> None:
-        """All labels are added before any name is read."""
+        """Record a printed label. Add them all before reading names, which caches them."""
         if (first := self._printed.setdefault(label, hex)) != hex:
             one, other = (list(self.board.positions[at]) for at in (first, hex))
-            raise ValueError(
-                tr(
-                    "two hexes, {first} and {second}, would both be {label}; "
-                    "pad the numbers, as in {{row:02}}, or add a separator or a prefix",
-                    first=one,
-                    second=other,
-                    label=label,
-                )
+            message = tr(
+                "two hexes, {first} and {second}, would both be {label}; "
+                "pad the numbers, as in {{row:02}}, or add a separator or a prefix",
+                first=one,
+                second=other,
+                label=label,
             )
+            raise ValueError(message)
         self._labels.append(label)
         self._numbers.setdefault(hex, label)
 
@@ -84,19 +81,16 @@ class HexNames:
                 raise ValueError(tr("a hex in brackets is two whole numbers, [column, row]"))
             return self._on_map(int(parts[0]), int(parts[1]))
         if not isinstance(value, str | int):
-            raise ValueError(
-                tr(
-                    "expected a hex: {_notations}, or a name from map.places",
-                    _notations=self._notations(),
-                )
+            message = tr(
+                "expected a hex: {_notations}, or a name from map.places",
+                _notations=self._notations(),
             )
+            raise ValueError(message)
         text = self.as_known(spelling.identifier(str(value)))
         hex = self._known_as(text)
-        if hex is None and text in self.sites:
-            return self.sites[text]
-        if hex is None:
+        if hex is None and text not in self.sites:
             raise ValueError(self._explain(text))
-        return hex
+        return self.sites[text] if hex is None else hex
 
     def as_known(self, text: str) -> str:
         """A place or a site as the scenario spells it, whichever of its names the text is."""
@@ -149,7 +143,7 @@ class HexNames:
             return
         column, row = self.board.positions[hex]
         taken = {"hex": text, "column": column, "row": row}
-        for full in self._cut_to(text) if from_sheet else ():
+        for full in self._untruncated(text) if from_sheet else ():
             if self._known_as(full) != hex:
                 message = tr(
                     "{hex} is read as column {column}, row {row}, but a spreadsheet also cuts "
@@ -206,7 +200,7 @@ class HexNames:
         """The column and row that a name spells, counted from 1 at the top left."""
         if match := re.fullmatch(r"\[ ?([0-9]{1,6}) ?, ?([0-9]{1,6}) ?\]", text):
             return int(match[1]), int(match[2])
-        if self._labels and _outline(text) in self._outlines:
+        if self._labels and _label_pattern(text) in self._label_patterns:
             return None  # It is a label that the board lacks, and must not pass for another hex.
         for pattern in ("([0-9]{2})([0-9]{2})", "([0-9]{1,3}) ?/ ?([0-9]{1,3})"):
             if match := re.fullmatch(pattern, text):
@@ -223,10 +217,10 @@ class HexNames:
         return table
 
     @cached_property
-    def _outlines(self) -> set[tuple[bool, ...]]:
-        return {_outline(label) for label in self._labels}
+    def _label_patterns(self) -> set[tuple[bool, ...]]:
+        return {_label_pattern(label) for label in self._labels}
 
-    def _cut_to(self, text: str) -> list[str]:
+    def _untruncated(self, text: str) -> list[str]:
         """The names that a spreadsheet, taking them for numbers, would shorten to this text."""
         if not re.fullmatch("[0-9]+([.,][0-9]+)?", text):
             return []
@@ -266,26 +260,20 @@ class HexNames:
             last=self._labels[-1],
         )
 
-    def _offered(self) -> list[str]:
-        return [*self.places, *(self._russian if language.current() == "ru" else ())]
-
     def _explain(self, text: str) -> str:
-        """It lists no ids of sites, since some of those are secret."""
+        """Say why the text is not a hex. No ids of sites are suggested, since some are secret."""
         position = self.spelled_position(text)
         if position and (not self._labels or text.startswith("[")):
-            doubled = _DOUBLED.fullmatch(spelling.designation(text))
-            advice = (
-                ". " + tr("If your board runs Z, AA, BB, describe it in map.labels")
-                if doubled
-                else ""
-            )
-            return self._off_map(*position) + advice
+            message = self._off_map(*position)
+            if _DOUBLED.fullmatch(spelling.designation(text)):
+                message += ". " + tr("If your board runs Z, AA, BB, describe it in map.labels")
+            return message
         accepted = tr(
             "{text!r} is not a hex; write {_notations}, or a name from map.places",
             text=text[:60],
             _notations=self._notations(),
         )
-        if cut := self._cut_to(text):
+        if cut := self._untruncated(text):
             return tr(
                 "{message}. If a spreadsheet dropped the zero of {full}, format that "
                 "column as text",
@@ -298,7 +286,8 @@ class HexNames:
                 "that column as text",
                 message=accepted,
             )
-        return f"{accepted}: {suggestion(text, self._offered())}" if self.places else accepted
+        offered = [*self.places, *(self._russian if language.current() == "ru" else ())]
+        return f"{accepted}: {suggestion(text, offered)}" if self.places else accepted
 
 
 def letters_value(letters: str, alphabet: str) -> int:
@@ -320,6 +309,6 @@ def _loosely(text: str) -> tuple[str, ...]:
     )
 
 
-def _outline(text: str) -> tuple[bool, ...]:
+def _label_pattern(text: str) -> tuple[bool, ...]:
     """Which parts of a name are numbers, and which are letters."""
     return tuple(part.isdigit() for part in re.findall(r"[^\W\d_]+|[0-9]+", text))

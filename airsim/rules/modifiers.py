@@ -37,7 +37,7 @@ class Modifier:
         return self.first_stages is not None or bool(self.opened)
 
     def suits(self, traits: Mapping[str, str]) -> bool:
-        """The conditions that stay as they are while a flight keeps its order."""
+        """Does a flight meet the conditions that cannot change while it keeps its order?"""
         return all(traits[key] in allowed for key, allowed in self.traits.items())
 
     def reaches(self, hex: Hashable, terrain: Collection[str]) -> bool:
@@ -51,7 +51,7 @@ class Modifier:
         return early and self.first_turn <= turn <= self.last_turn
 
     def holds_at_large(self, turn: int) -> bool:
-        """For a flight that is in no fight."""
+        """Does it hold in this turn for a flight that is not in a fight?"""
         return not self.needs_fight and self.lasts(turn, 0)
 
 
@@ -68,14 +68,14 @@ def changed_card(card: Card, modifiers: Sequence[Modifier]) -> Card:
     for value in {value for modifier in modifiers for value in modifier.add} & vars(card).keys():
         own, added = getattr(card, value), total(modifiers, value)
         if value in COMBAT_COLUMNS:
-            changes[value] = tuple(_held(value, at_strength, added) for at_strength in own)
+            changes[value] = tuple(_clamped_sum(value, at_strength, added) for at_strength in own)
         else:
-            changes[value] = _held(value, own, added)
+            changes[value] = _clamped_sum(value, own, added)
     return replace(card, **changes)
 
 
-def _held(value: str, own: Any, added: Any) -> Any:
-    """A sum within its range, so that it neither arms nor disarms a flight."""
+def _clamped_sum(value: str, own: Any, added: Any) -> Any:
+    """Add to a card's value within its range. A modifier neither arms nor disarms a flight."""
     if value in _WEAPONS and not own:
         return own
     least = min(own, _LEAST[value]) if value in _LEAST else own * 0
@@ -91,19 +91,11 @@ def credits(card: Card, modifiers: Sequence[Modifier], usual_faces: int) -> dict
     for modifier in modifiers:
         for value, added in modifier.add.items():
             own = getattr(card, value, None)
-            if added and (
-                total(modifiers, value) if own is None else getattr(changed, value) != own
-            ):
+            has_effect = total(modifiers, value) if own is None else getattr(changed, value) != own
+            if added and has_effect:
                 found.setdefault(value, []).append(modifier.name)
         found |= {f"{roll}_faces": [modifier.name] for roll in modifier.succeeds_on}
-    unchanged = [
-        f"{roll}_faces"
-        for modifier in modifiers
-        for roll in modifier.succeeds_on
-        if faces(modifiers, roll, usual_faces) == usual_faces
-    ]
-    return {
-        value: list(dict.fromkeys(found[value]))
-        for value in sorted(found)
-        if value not in unchanged
-    }
+    for roll in {roll for modifier in modifiers for roll in modifier.succeeds_on}:
+        if faces(modifiers, roll, usual_faces) == usual_faces:
+            del found[f"{roll}_faces"]
+    return {value: list(dict.fromkeys(found[value])) for value in sorted(found)}

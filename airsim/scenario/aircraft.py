@@ -15,8 +15,8 @@ from airsim.rules.combat.fight import Doctrine
 from airsim.scenario.spec import AircrewSpec, CardSpec, given
 
 
-class Hangar:
-    """Every card that a file can use."""
+class CardLibrary:
+    """Every card that a file can use: the built-in ones, and those in its `aircraft` section."""
 
     def __init__(self, node: Node, problems: list[Problem]) -> None:
         self._node = node
@@ -24,14 +24,12 @@ class Hangar:
         self._names = dict(cards.built_in_spellings())
         self._values: dict[str, dict[str, Any] | None] = {}
         self.changed: dict[str, set[str]] = {}  # the keys that the file gives for each card
+        self._by_russian: dict[str, list[str]] = {}
         for name, entry in node.entries().items():
             twin = self._names.setdefault(spelling.designation(name), name)
             if twin != name:
-                problems.append(
-                    entry.problem(tr("this is the same name as {twin!r}; keep one", twin=twin))
-                )
-        self._by_russian: dict[str, list[str]] = {}
-        for name, entry in node.entries().items():
+                message = tr("this is the same name as {twin!r}; keep one", twin=twin)
+                problems.append(entry.problem(message))
             if isinstance(russian := entry.get("russian").value, str):
                 self._by_russian.setdefault(spelling.designation(russian), []).append(name)
         self.cards = dict(cards.built_in_cards())
@@ -42,12 +40,10 @@ class Hangar:
                 self.cards[name] = cards.complete_card(name, values)
 
     def find(self, name: str, node: Node) -> Card | None:
-        return self.cards.get(self._spelled(name, node) or "")
+        return self.cards.get(self._resolve_name(name, node) or "")
 
-    def strength_of(
-        self, worker_options: AircrewSpec, card: Card, node: Node, least: int = 1
-    ) -> int:
-        strength = card.size if worker_options.strength is None else worker_options.strength
+    def strength_of(self, spec: AircrewSpec, card: Card, node: Node, least: int = 1) -> int:
+        strength = card.size if spec.strength is None else spec.strength
         if not least <= strength <= card.size:
             message = tr(
                 "a flight of {name} has 1 to {size} aircraft, not {strength}",
@@ -59,8 +55,8 @@ class Hangar:
             return card.size
         return strength
 
-    def _spelled(self, name: str, node: Node) -> str | None:
-        """A card's own name comes before another card's Russian one."""
+    def _resolve_name(self, name: str, node: Node) -> str | None:
+        """The card that a name means. A card's own name wins over another card's Russian one."""
         designation = spelling.designation(name)
         found = self._by_russian.get(designation, [])
         if designation in self._names or len(found) == 1:
@@ -97,29 +93,26 @@ class Hangar:
         if inherited is None:
             return None
         values = {**inherited, **own}
-        faults = [
-            entry.get(column).problem(
-                tr("a new aircraft needs a {column}, or a base to take it from", column=column)
-            )
-            for column in ("speed", "maneuver")
-            if column not in values
-        ] + [
-            entry.get(column).problem(
-                tr("there are more values than the size, {size}", size=values["size"])
-            )
-            for column in cards.COMBAT_COLUMNS
-            if "size" in values and len(own.get(column, ())) > values["size"]
-        ]
+        faults = []
+        for column in ("speed", "maneuver"):
+            if column not in values:
+                message = tr(
+                    "a new aircraft needs a {column}, or a base to take it from", column=column
+                )
+                faults.append(entry.get(column).problem(message))
+        for column in cards.COMBAT_COLUMNS:
+            if "size" in values and len(own.get(column, ())) > values["size"]:
+                message = tr("there are more values than the size, {size}", size=values["size"])
+                faults.append(entry.get(column).problem(message))
         self._problems.extend(faults)
         return None if faults else values
 
     def _inherit(self, base: str, node: Node, derived: tuple[str, ...]) -> dict[str, Any] | None:
-        found = self._spelled(base, node)
+        found = self._resolve_name(base, node)
         if found in derived or len(derived) > 50:
             circle = " -> ".join([*derived, base][:8])
-            self._problems.append(
-                node.problem(tr("the bases go in a circle, or too deep: {circle}", circle=circle))
-            )
+            message = tr("the bases go in a circle, or too deep: {circle}", circle=circle)
+            self._problems.append(node.problem(message))
             return None
         values = None if found is None else self._values_of(found, derived)
         return None if values is None else {k: v for k, v in values.items() if k != "russian"}

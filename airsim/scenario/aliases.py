@@ -1,4 +1,4 @@
-"""Whatever name a log or a briefing shows for a thing, a file may use in place of its id."""
+"""Lets a file call a piece or a side by any name that a log or a briefing shows for it."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
@@ -13,7 +13,7 @@ _HOLDERS = ("airfields", "sites", "flights", "sightings")
 
 
 def names_in(root: Node) -> Names:
-    """Of a scenario's airfields, sites, flights and groups."""
+    """The other names of a scenario's airfields, sites, flights and groups, by id."""
     names = defaultdict[str, list[object]](list)
     for section in _HOLDERS:
         for id, entry in root.get(section).entries().items():
@@ -35,8 +35,8 @@ def write_ids(node: Node, shape: Shape, names: Names, sides: Iterable[str] = ())
                 one.value = spelling.side_meant(one.value, sides)
 
 
-def true_sides(written: Iterable[str]) -> list[str]:
-    """With `soviet` in the file, `СССР` is that side. Without it, it is a side of its own."""
+def distinct_sides(written: Iterable[str]) -> list[str]:
+    """The distinct sides. `СССР` is the same side as `soviet` if the file has both."""
     first: dict[str, str] = {}
     sides = [*dict.fromkeys(first.setdefault(spelling.loosely(side), side) for side in written)]
     russian = {spelling.loosely(spelling.RUSSIAN_SIDES.get(one.casefold(), "")) for one in sides}
@@ -45,7 +45,7 @@ def true_sides(written: Iterable[str]) -> list[str]:
 
 def write_ids_in_scenario(root: Node, shape: Record) -> None:
     owners = [entry for key in ("airfields", "sites") for entry in root.get(key).entries().values()]
-    sides = true_sides(side for one in owners if isinstance(side := one.get("side").value, str))
+    sides = distinct_sides(side for one in owners if isinstance(side := one.get("side").value, str))
     names = names_in(root)
     for key, section in root.entries().items():
         if key != "map":

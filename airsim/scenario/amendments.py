@@ -1,4 +1,4 @@
-"""What a scenario says beside the link to a sheet, which wins over the sheet's rows.
+"""Changes that a scenario makes to the rows of a linked sheet, written beside the link.
 
     flights:
       from: day.csv
@@ -20,8 +20,8 @@ from airsim.reading.nodes import Node, dotted
 from airsim.reading.shapes import Record
 from airsim.reading.tidy import Tidier
 from airsim.reading.yamlfile import duplicate
+from airsim.scenario.common_fields import card_name
 from airsim.scenario.spec import CardSpec
-from airsim.scenario.vocabulary import card_name
 
 Values = dict[str, Any]
 LINK, NONE, NEW_ID, ADDED = "from", "none", "id", "added"
@@ -58,7 +58,7 @@ def _amend_row(row: Node, entry: Node, shape: Record, problems: list[Problem]) -
         if not _put(row, path.split("."), node):
             message = tr("the sheet no longer has the order that this changes; remove this")
             problems.append(node.problem(message))
-    for listing in row.entries().values():  # Orders go last, so that the paths count as the sheet.
+    for listing in row.entries().values():  # Remove orders last: paths use the sheet's numbers.
         if isinstance(listing.value, list):
             listing.value = [item for item in listing.value if item.value != NONE]
     return new_id
@@ -94,9 +94,9 @@ def row_ids(rows: Values, beside: Values) -> dict[str, str]:
 
 
 def amendments_for(rows: Values, beside: Values, now: Values, wanted: Values) -> Values:
-    """What must stand beside the link for the `wanted` entries, where `beside` gives those `now`.
+    """The amendments that give the `wanted` entries, where those `beside` give the ones `now`.
 
-    It says as little as it can, so that the rest still follows the sheet.
+    They are as few as possible, so that everything else still follows the sheet.
     """
     in_sheet, beside = row_ids(rows, beside), dict(beside)
     gone, come = [id for id in now if id not in wanted], [id for id in wanted if id not in now]

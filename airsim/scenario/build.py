@@ -1,5 +1,6 @@
-"""From a tidied tree to a scenario, with every fault found on the way."""
+"""Builds a scenario from a normalized tree, and reports all of its faults together."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 from airsim.base import maxima, spelling
@@ -10,11 +11,11 @@ from airsim.reading.nodes import Node, from_python, notices_in, refuse
 from airsim.reading.tidy import validate
 from airsim.rules.board import Hex
 from airsim.scenario import consistency
-from airsim.scenario.aircraft import Hangar
+from airsim.scenario.aircraft import CardLibrary
 from airsim.scenario.flights import FlightReader, name_copies
 from airsim.scenario.houserules import name_copies_in_conditions, read_house_rules
 from airsim.scenario.limitsection import read_limits
-from airsim.scenario.map.section import main_region, name_sites, read_map
+from airsim.scenario.map.section import add_site_names, main_region, read_map
 from airsim.scenario.model import Origin, Scenario, Uncertain
 from airsim.scenario.objectives import read_objectives
 from airsim.scenario.plans import FlightPlan, SitePlan
@@ -30,6 +31,14 @@ _TAKEN = {
     "flight": phrase("this id is already the flight's; rename one"),
 }
 _SITE_STRENGTH = {"flak": 2, "target": 3}
+_COMMON_KEYS = ("side", "hex", "damage", "points", "hidden", "sight", "russian")
+_COLUMN_KEYS = ("route", "speed", "start", "waypoints_passed")
+# For each kind of site, the keys that go from the file into its plan as they are.
+_COPIED_KEYS = {
+    "airfield": (*_COMMON_KEYS, "turnaround", "capacity"),
+    "target": (*_COMMON_KEYS, *_COLUMN_KEYS),
+    "flak": (*_COMMON_KEYS, *_COLUMN_KEYS, "range", "firepower", "accuracy"),
+}
 
 
 def build(
@@ -39,33 +48,32 @@ def build(
     groups: dict[str, list[str]],
     problems: list[Problem],
 ) -> Scenario:
-    problems += sections_hold_entries(root, ("aircraft", "objectives", "sightings", *_SECTIONS))
+    problems += section_faults(root, ("aircraft", "objectives", "sightings", *_SECTIONS))
     view = validate(ViewSpec, root.get("view"), problems) if root.child("view") else None
     if not root.get("airfields").value and view is None:
         problems.append(root.get("airfields").problem(tr("a scenario needs at least one airfield")))
-    around = Surroundings(groups=groups)
-    sides = _list_entries(root, around, problems)
-    list_unknown_enemies(root, around, sides, problems)
+    scope = Surroundings(groups=groups)
+    sides = _collect_ids(root, scope, problems)
+    list_unknown_enemies(root, scope, sides, problems)
     head = validate(HeadSpec, root, problems) or HeadSpec.model_construct()
     if head.first_turn > head.turns + 1:
-        problems.append(
-            root.get("first_turn").problem(tr("the game ends with turn {turns}", turns=head.turns))
-        )
+        message = tr("the game ends with turn {turns}", turns=head.turns)
+        problems.append(root.get("first_turn").problem(message))
     first_strike = root.get("rules", "first_strike")
     problems += consistency.known_side(head.rules.first_strike, first_strike, sides)
-    the_map = read_map(root.get("map"), around, problems)
-    if around.names is not None:
-        name_sites(root, around.names)
-        around.reachable = main_region(root.get("airfields"), around.names)
-    hangar = Hangar(root.get("aircraft"), problems)
-    sites = _read_sites(root, around, problems)
+    the_map = read_map(root.get("map"), scope, problems)
+    if scope.names is not None:
+        add_site_names(root, scope.names)
+        scope.reachable = main_region(root.get("airfields"), scope.names)
+    library = CardLibrary(root.get("aircraft"), problems)
+    sites = _read_sites(root, scope, problems)
 
     options = head.rules.options()
 
     def read_flight(
         id: str, node: Node, faults: list[Problem]
     ) -> tuple[FlightPlan | None, Uncertain | None]:
-        return FlightReader(node, replace(around, flight=id), hangar, options).read(faults)
+        return FlightReader(node, replace(scope, flight=id), library, options).read(faults)
 
     flights: dict[str, FlightPlan] = {}
     uncertain: dict[str, Uncertain] = {}
@@ -77,46 +85,39 @@ def build(
             uncertain[id] = draws
     plans = [*flights.values(), *(plan for draws in uncertain.values() for plan in draws.samples)]
     if head.first_turn <= head.turns:
-        _reopen_survival(root)
-    game = validate(GameSpec, root.get("game"), problems, around) if root.child("game") else None
+        _take_back_survival_points(root)
+    game = validate(GameSpec, root.get("game"), problems, scope) if root.child("game") else None
 
-    sightings, unknown_enemies = read_sightings(root, around, hangar, options, problems)
+    sightings, unknown_enemies = read_sightings(root, scope, library, options, problems)
     unlocated = () if view is None else view.unlocated
     for node in root.get("orders_from").items():
         problems += consistency.known_side(node.value, node, sides)
 
-    # A saved game has fixed its draws, and they may have fallen so. Orders files are secret, and
-    # a refusal would tell each side of the other's. `check` warns of both.
-    excused = game or root.get("orders_from").value
-    for node, circle in (
-        () if excused else consistency.circles({id: [p] for id, p in flights.items()})
-    ):
-        message = tr(
-            "these flights wait for one another in a circle, so none takes off: {circle}. "
-            "Let one of them go first",
-            circle=circle,
-        )
-        problems.append(node.problem(message))
+    # Flights that wait for one another are allowed in a saved game, where random draws may have
+    # caused it, and with orders files, where an error would give one side's orders away to the
+    # other. `check` warns in both cases.
+    if not (game or root.get("orders_from").value):
+        problems += _waiting_in_circles(flights)
     every_site_read = all(
-        id in sites or id in unlocated for id, at in around.entries.items() if at.kind != "flight"
+        id in sites or id in unlocated for id, at in scope.entries.items() if at.kind != "flight"
     )
-    if around.names is not None and every_site_read:
+    if scope.names is not None and every_site_read:
         for plan in plans:
             stand_ins = {id: unlocated_site(id, sites[plan.airfield].hex) for id in unlocated}
             known = sites | stand_ins if stand_ins else sites
-            problems += consistency.order_faults(plan, known, around.names.board)
+            problems += consistency.order_faults(plan, known, scope.names.board)
     if len(flights) == len(root.get("flights").entries()):
         for plan in [None, *plans[len(flights) :]]:
             variant = flights if plan is None else flights | {plan.id: plan}
             if plan is None or plan.state is not None:
-                problems += consistency.MidGame(root, variant, game, sides).faults()
-    objectives = read_objectives(root.get("objectives"), around, problems)
+                problems += consistency.GameInProgress(root, variant, game, sides).faults()
+    objectives = read_objectives(root.get("objectives"), scope, problems)
     problems += consistency.objective_faults(root, objectives, sites, sides)
-    house_rules = read_house_rules(root, around, problems)
-    order_limits = read_limits(root, hangar, problems)
+    house_rules = read_house_rules(root, scope, problems)
+    order_limits = read_limits(root, library, problems)
     refuse(problems)
     assert the_map is not None
-    assert around.names is not None
+    assert scope.names is not None
 
     zones = {(zone.side, zone.hex) for zone in (game.covered if game else ())}
     zones |= {
@@ -126,22 +127,15 @@ def build(
     for kind, hexes in the_map.terrain.items() if house_rules.modifiers else ():
         for hex in hexes:
             ground.setdefault(hex, set()).add(spelling.terrain(kind))
-    if house_rules.modifiers:
-        cast = [
-            (leg.combatant, leg.order.keyword)
-            for plan in plans
-            for leg in plan.legs() or [plan.idle]
-        ]
+    # The rest of a saved game may have no use for a modifier that its start had, and a side's view
+    # lacks the enemy's flights, so neither gets these warnings.
+    if house_rules.modifiers and not (game or view):
+        legs = [leg for plan in plans for leg in plan.legs() or [plan.idle]]
+        combatants = [(leg.combatant, leg.order.keyword) for leg in legs]
         turns = range(head.first_turn, head.turns + 1)
-        # What is left of a saved game may have no use for a modifier that its start had.
-        # A side's view lacks the enemy's flights, to which it may apply.
-        problems += (
-            ()
-            if game or view
-            else unused_modifiers(house_rules, cast, ground, turns, options, on_map=True)
-        )
+        problems += unused_modifiers(house_rules, combatants, ground, turns, options, on_map=True)
     name = head.name or default_name
-    _spell_out(root, head, name)
+    _write_defaults(root, head, name)
     if groups:
         root.update(groups=sorted({*groups, *(root.get("groups").plain() or ())}))
     name_copies(root.get("flights"), groups)
@@ -155,11 +149,11 @@ def build(
         sides=sides,
         rules=head.rules,
         options=options,
-        board=around.names.board,
-        names=around.names,
+        board=scope.names.board,
+        names=scope.names,
         terrain=dict(sorted(the_map.terrain.items())),
         picture=the_map.picture,
-        cards=hangar.cards,
+        cards=library.cards,
         sites=sites,
         flights=dict(sorted((flights | unknown_enemies).items())),
         groups=groups,
@@ -179,7 +173,17 @@ def build(
     )
 
 
-def sections_hold_entries(root: Node, sections: tuple[str, ...]) -> list[Problem]:
+def _waiting_in_circles(flights: dict[str, FlightPlan]) -> Iterator[Problem]:
+    for node, circle in consistency.circles({id: [plan] for id, plan in flights.items()}):
+        message = tr(
+            "these flights wait for one another in a circle, so none takes off: {circle}. "
+            "Let one of them go first",
+            circle=circle,
+        )
+        yield node.problem(message)
+
+
+def section_faults(root: Node, sections: tuple[str, ...]) -> list[Problem]:
     return [
         node.problem(tr("expected entries by name here, each as `name: {...}`"))
         for node in map(root.get, sections)
@@ -187,30 +191,26 @@ def sections_hold_entries(root: Node, sections: tuple[str, ...]) -> list[Problem
     ]
 
 
-def _list_entries(root: Node, around: Surroundings, problems: list[Problem]) -> tuple[str, ...]:
+def _collect_ids(root: Node, scope: Surroundings, problems: list[Problem]) -> tuple[str, ...]:
     """Note each id with its kind and side, before anything that refers to one is read."""
-    installations = [
-        *root.get("airfields").entries().values(),
-        *root.get("sites").entries().values(),
-    ]
+    airfields, sites = root.get("airfields").entries(), root.get("sites").entries()
+    installations = [*airfields.values(), *sites.values()]
     if len(installations) > maxima.SITES:
         message = tr("this is over the limit of {limit:,} sites and airfields", limit=maxima.SITES)
         raise InputError(root.get("sites").problem(message))
-    named = [node.get("side") for node in installations]
-    sides = consistency.two_sides(
-        [*named, root.get("view", "side"), root.get("view", "enemy")], problems
-    )
+    named = [node.get("side") for node in [*installations, root.get("view")]]
+    sides = consistency.two_sides([*named, root.get("view", "enemy")], problems)
     for section, kind in _SECTIONS.items():
         for id, node in root.get(section).entries().items():
-            if id in around.entries:
-                taken = around.entries[id].kind
+            if id in scope.entries:
+                taken = scope.entries[id].kind
                 problems.append(node.problem(tr(_TAKEN[taken])))
                 continue
             owner = node
             if kind == "flight":
                 owner = root.get("airfields", _id_at(node.get("airfield")))
             side = owner.get("side").value
-            around.entries[id] = Entry(kind, side if side in sides else None)
+            scope.entries[id] = Entry(kind, side if side in sides else None)
     return sides
 
 
@@ -218,60 +218,39 @@ def _id_at(node: Node) -> str:
     return node.value if isinstance(node.value, str) else ""
 
 
-def _read_sites(root: Node, around: Surroundings, problems: list[Problem]) -> dict[str, SitePlan]:
+def _read_sites(root: Node, scope: Surroundings, problems: list[Problem]) -> dict[str, SitePlan]:
     sites = {}
     for section, model in (("airfields", AirfieldSpec), ("sites", SiteSpec)):
         for id, node in root.get(section).entries().items():
-            spec = validate(model, node, problems, around)
-            if isinstance(spec, AirfieldSpec | SiteSpec):
-                sites[id] = site = _site_plan(id, spec)
-                if (
-                    site.route
-                    and around.names
-                    and not around.names.board.connected(site.hex, site.route[0])
-                ):
-                    message = tr("a column cannot leave this hex, which is blocked or cut off")
-                    problems.append(node.get("hex").problem(message))
-                if site.damage > site.strength:
-                    message = tr(
-                        "damage cannot be more than the strength, {strength}",
-                        strength=site.strength,
-                    )
-                    problems.append(node.get("damage").problem(message))
+            spec = validate(model, node, problems, scope)
+            if not isinstance(spec, AirfieldSpec | SiteSpec):
+                continue
+            sites[id] = site = _site_plan(id, spec)
+            board = scope.names and scope.names.board
+            if site.route and board and not board.connected(site.hex, site.route[0]):
+                message = tr("a column cannot leave this hex, which is blocked or cut off")
+                problems.append(node.get("hex").problem(message))
+            if site.damage > site.strength:
+                message = tr(
+                    "damage cannot be more than the strength, {strength}", strength=site.strength
+                )
+                problems.append(node.get("damage").problem(message))
     return dict(sorted(sites.items()))
 
 
 def _site_plan(id: str, spec: AirfieldSpec | SiteSpec) -> SitePlan:
     kind = "airfield" if isinstance(spec, AirfieldSpec) else spec.kind
-    plan = SitePlan(
+    return SitePlan(
         id=id,
         name=spec.name or id,
-        side=spec.side,
         kind=kind,
-        hex=spec.hex,
         strength=spec.strength or _SITE_STRENGTH[kind],
-        damage=spec.damage,
-        points=spec.points,
-        hidden=spec.hidden,
         known=spec.revealed or not spec.hidden,
-        sight=spec.sight,
-        russian=spec.russian,
+        **{key: getattr(spec, key) for key in _COPIED_KEYS[kind]},
     )
-    if isinstance(spec, AirfieldSpec):
-        return replace(plan, turnaround=spec.turnaround, capacity=spec.capacity)
-    plan = replace(
-        plan,
-        route=spec.route,
-        speed=spec.speed,
-        start=spec.start,
-        waypoints_passed=spec.waypoints_passed,
-    )
-    if kind == "flak":
-        return replace(plan, range=spec.range, firepower=spec.firepower, accuracy=spec.accuracy)
-    return plan
 
 
-def _reopen_survival(root: Node) -> None:
+def _take_back_survival_points(root: Node) -> None:
     """Survival is judged when the last turn is over, so a game that goes on cannot have scored it.
 
     Release 0.2 saved those points if the sky was empty at the stop.
@@ -286,7 +265,7 @@ def _reopen_survival(root: Node) -> None:
             del standings.value[id]
 
 
-def _spell_out(root: Node, head: HeadSpec, name: str) -> None:
+def _write_defaults(root: Node, head: HeadSpec, name: str) -> None:
     """Write the name, length and rule options into the tree, which results then store."""
     rules = {key: Node(value) for key, value in head.rules if value is not None}
     opening = {"format": Node(FORMAT), "name": from_python(name), "turns": Node(head.turns)}

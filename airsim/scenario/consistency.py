@@ -26,19 +26,15 @@ def two_sides(nodes: Sequence[Node], problems: list[Problem]) -> tuple[str, ...]
     for node in named:
         if node.value not in sides:
             advice = suggestion(node.value, sides)
-            problems.append(
-                node.problem(
-                    tr("{side!r} would be a third side; {advice}", side=node.value, advice=advice)
-                )
-            )
+            message = tr("{side!r} would be a third side; {advice}", side=node.value, advice=advice)
+            problems.append(node.problem(message))
     return tuple(sides)
 
 
 def known_side(side: object, node: Node, sides: Sequence[str]) -> Iterator[Problem]:
     if isinstance(side, str) and sides and side not in sides:
-        yield node.problem(
-            tr("there is no side {side!r}; {advice}", side=side, advice=suggestion(side, sides))
-        )
+        advice = suggestion(side, sides)
+        yield node.problem(tr("there is no side {side!r}; {advice}", side=side, advice=advice))
 
 
 def unused_options(rules: CombatRulesSpec, node: Node, states: Iterable[Node]) -> Iterator[Notice]:
@@ -53,14 +49,9 @@ def unused_options(rules: CombatRulesSpec, node: Node, states: Iterable[Node]) -
 
 
 def circles(options: Mapping[str, Sequence[FlightPlan]]) -> Iterator[tuple[Node, str]]:
-    """Flights whose first orders wait for one another, with any of these plans for each."""
+    """Each circle of flights whose first orders wait for one another, under any of their plans."""
     stuck = {
-        id: [
-            either
-            for plan in plans
-            for first in plan.missions[:1]
-            for either in first.order.waits_for()
-        ]
+        id: [need for plan in plans for one in plan.missions[:1] for need in one.order.waits_for()]
         for id, plans in options.items()
         if plans[0].record is None and (plans[0].state is None or plans[0].state.hex is None)
     }
@@ -99,23 +90,17 @@ def objective_faults(
         node, site = root.get("objectives", id), sites.get(objective.site or "")
         yield from known_side(objective.side, node.get("side"), sides)
         if objective.type == "arrive" and site is not None and not site.route:
-            yield node.get("site").problem(
-                tr("{id!r} has no route to reach the end of; give it one", id=site.id)
-            )
+            message = tr("{id!r} has no route to reach the end of; give it one", id=site.id)
+            yield node.get("site").problem(message)
     for id, node in root.get("game", "objectives").entries().items():
         if not root.get("objectives").child(id):
-            yield node.problem(
-                tr(
-                    "there is no objective {id!r}; {advice}",
-                    id=id,
-                    advice=suggestion(id, objectives),
-                )
-            )
+            advice = suggestion(id, objectives)
+            yield node.problem(tr("there is no objective {id!r}; {advice}", id=id, advice=advice))
 
 
 @dataclass(frozen=True)
-class MidGame:
-    """A game in progress, as the file gives it."""
+class GameInProgress:
+    """Checks the states of the flights and the `game` section of a saved game."""
 
     root: Node
     flights: Mapping[str, FlightPlan]
@@ -173,10 +158,8 @@ class MidGame:
             return
         order = legs[state.leg].order
         if state.waypoints_passed > len(order.via):
-            yield (
-                "waypoints_passed",
-                tr("the order has only {count} waypoints", count=len(order.via)),
-            )
+            message = tr("the order has only {count} waypoints", count=len(order.via))
+            yield ("waypoints_passed", message)
         if state.quarry is not None and not order.has_quarry:
             yield "quarry", tr("this flight's order has no quarry; remove this")
 
@@ -189,10 +172,8 @@ class MidGame:
         for index, zone in enumerate(game.covered):
             yield from known_side(zone.side, node.get("covered", index, "side"), self.sides)
         for number, fight in game.open_fights.items():
-            entry, ids = (
-                node.get("open_fights", number),
-                [p.id for p in members.get(int(number), [])],
-            )
+            entry = node.get("open_fights", number)
+            ids = [plan.id for plan in members.get(int(number), [])]
             yield from known_side(fight.attacking, entry.get("attacking"), self.sides)
             if not ids:
                 yield entry.problem(

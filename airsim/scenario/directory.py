@@ -1,4 +1,4 @@
-"""The names that a scenario gives while it is being edited: of pieces, cards, sides and hexes."""
+"""Looks up the names in a scenario that is being edited: pieces, cards, sides and hexes."""
 
 from functools import cached_property
 from pathlib import Path
@@ -12,7 +12,7 @@ from airsim.reading.tidy import Tidier, leaves
 from airsim.rules import cards
 from airsim.rules.board import Position
 from airsim.rules.hexnames import HexNames
-from airsim.scenario.aliases import Names, names_in, true_sides
+from airsim.scenario.aliases import Names, distinct_sides, names_in
 from airsim.scenario.editing import Values, entries_at, value_at
 from airsim.scenario.houserules import built_in_kinds
 from airsim.scenario.loading import SHAPE
@@ -43,12 +43,12 @@ def with_grid(values: Values, grid: Values) -> Values:
 
 
 def read_grid(grid: Values, folder: Path, problems: list[Problem]) -> HexNames | None:
-    """None if the grid has a mistake."""
-    root, around, known = from_python({"map": grid}), fields.Surroundings(), len(problems)
+    """The names of a grid's hexes, or None if the grid has a mistake."""
+    root, scope, known = from_python({"map": grid}), fields.Surroundings(), len(problems)
     Tidier(problems).tidy(root, SHAPE)
     include_tiled(root, folder, problems)
-    read_map(root.get("map"), around, problems)
-    return around.names if all(isinstance(one, Notice) for one in problems[known:]) else None
+    read_map(root.get("map"), scope, problems)
+    return scope.names if all(isinstance(one, Notice) for one in problems[known:]) else None
 
 
 def position_of(text: Any, names: HexNames) -> Position | None:
@@ -61,7 +61,7 @@ def position_of(text: Any, names: HexNames) -> Position | None:
 
 
 class Directory:
-    """`grid` stands in for the scenario's own while that has a mistake."""
+    """An index of a scenario's names. `grid` replaces the scenario's own while that is faulty."""
 
     def __init__(self, values: Values, folder: Path = Path(), grid: Values | None = None) -> None:
         self.values, self.folder = values, folder
@@ -77,11 +77,11 @@ class Directory:
 
     @cached_property
     def sides(self) -> list[str]:
-        """Those of the airfields and sites come first, since they make the sides."""
+        """Every side that is named, beginning with those of the airfields and sites."""
         first = {key: self.values.get(key) for key in ("airfields", "sites")}
         found = leaves(from_python(first | self.values), SHAPE)
         named = [node.value for node, kind in found if kind.form.get("kind") == "side"]
-        return true_sides(side for side in named if isinstance(side, str))
+        return distinct_sides(side for side in named if isinstance(side, str))
 
     @cached_property
     def other_names(self) -> Names:
@@ -123,14 +123,9 @@ class Directory:
         """For cards and places, the entry that each of their names leads to."""
         russian = {id: value_at(card, ["russian"]) for id, card in self.entries("card").items()}
         card_names = {
-            **{
-                spelling.designation(name): id
-                for id, name in russian.items()
-                if isinstance(name, str)
-            },
-            **{spelling.designation(id): id for id in russian},
-            **cards.built_in_spellings(),
+            spelling.designation(name): id for id, name in russian.items() if isinstance(name, str)
         }
+        card_names |= {spelling.designation(id): id for id in russian} | cards.built_in_spellings()
         places = {name: name for name in self.entries("place")}
         translated = entries_at(self.values, "map", "russian")
         return {
@@ -141,13 +136,8 @@ class Directory:
     @property
     def outline(self) -> object:
         """While this stays the same, every name means what it meant."""
-        return (
-            self.grid,
-            self.flights,
-            self._spellings,
-            self.other_names,
-            [{*self.entries(kind)} for kind in SECTIONS],
-        )
+        ids = [{*self.entries(kind)} for kind in SECTIONS]
+        return self.grid, self.flights, self._spellings, self.other_names, ids
 
     def entry_named(self, kind: str, text: str) -> str | None:
         """The entry, or the side, that this text names."""

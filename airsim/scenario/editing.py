@@ -1,4 +1,4 @@
-"""A scenario file that is being edited. It need not be sound."""
+"""A scenario file that is being edited, and so may have faults."""
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -47,9 +47,9 @@ class Document:
         """The same file with these values. A linked sheet stays as it is, and stays linked."""
         wanted = tidied(values)
         sections = {key: self._amended(key, wanted.get(key, {})) for key in self.links}
-        document = self._saying(wanted | sections)
+        document = self._rewritten(wanted | sections)
         if not _same(document.values, wanted):
-            raise _entangled()
+            raise _cannot_edit()
         return document
 
     def rows(self, section: str) -> Values:
@@ -66,26 +66,28 @@ class Document:
         return {id: entry for id, entry in entries.items() if id != LINK}
 
     def following_sheet(self, section: str, path: Sequence[str]) -> "Document":
-        """Without the entry at this path beside the link, so that the sheet has its say again."""
+        """Remove the amendment at this path, so that the sheet's own value counts again."""
         beside = with_value(self.beside(section), path, None)
-        return self._saying(self._written | {section: self._linking(section, beside)})
+        return self._rewritten(self._written | {section: self._link_with(section, beside)})
 
     def _amended(self, section: str, wanted: Values) -> Any:
         now = self.values.get(section, {})
         if now == wanted:
             return self._written[section]
-        return self._linking(
-            section, amendments_for(self.rows(section), self.beside(section), now, wanted)
-        )
+        beside = amendments_for(self.rows(section), self.beside(section), now, wanted)
+        return self._link_with(section, beside)
 
-    def _linking(self, section: str, beside: Values) -> Any:
+    def _link_with(self, section: str, beside: Values) -> Any:
         return {LINK: self.links[section], **beside} if beside else self.links[section]
 
     def _parsed(self, problems: list[Problem]) -> Node:
         return parse_mapping(clean(self.text, str(self.path)), str(self.path), problems)
 
-    def _saying(self, written: Values) -> "Document":
-        """A change under an anchor reaches its aliases too, and a later pass puts those back."""
+    def _rewritten(self, written: Values) -> "Document":
+        """Edit the text until it holds these values.
+
+        A change under an anchor reaches its aliases too, so a later pass must restore those.
+        """
         document, is_json = self, self.path.suffix.lower() == ".json"
         wanted = tidied(written)
         for number in range(_MOST_PASSES):
@@ -98,16 +100,15 @@ class Document:
                 document = Document(rewriter.rewritten(written), self.path)
             except InputError:
                 break
-        raise _entangled()
+        raise _cannot_edit()
 
 
-def _entangled() -> InputError:
-    return InputError(
-        tr(
-            "this change cannot be made here, since other lines of the file depend on this "
-            "one; make it in the file's text"
-        )
+def _cannot_edit() -> InputError:
+    message = tr(
+        "this change cannot be made here, since other lines of the file depend on this "
+        "one; make it in the file's text"
     )
+    return InputError(message)
 
 
 def _same(one: Any, other: Any) -> bool:
@@ -161,7 +162,7 @@ def shape_at(values: Values, path: Sequence[Key]) -> Shape | None:
 
 
 def with_value(values: Values, path: Sequence[Key], value: Any) -> Values:
-    """None removes what is there, and with it a list or record that holds nothing else."""
+    """A copy with this value at the path. None removes it, and any container left empty."""
 
     def changed(holder: Any, keys: Sequence[Key]) -> Any:
         if not keys:
@@ -170,7 +171,9 @@ def with_value(values: Values, path: Sequence[Key], value: Any) -> Values:
         if isinstance(key, int):
             items = list(holder) if isinstance(holder, list) else []
             inner = changed(items[key] if key < len(items) else None, rest)
-            items[key : key + 1] = [{}] * bool(rest) if inner is None else [inner]
+            if inner is None and rest:
+                inner = {}  # An item that loses its last key keeps its place in the list.
+            items[key : key + 1] = [] if inner is None else [inner]
             return items or None
         entries = dict(holder) if isinstance(holder, dict) else {}
         entries[key] = changed(entries.get(key), rest)
@@ -180,7 +183,7 @@ def with_value(values: Values, path: Sequence[Key], value: Any) -> Values:
 
 
 def without_idle_keys(values: Values, changed: Sequence[Key]) -> Values:
-    """Keys that only another value of the changed key has, such as a gun's range, go with it."""
+    """Drop the keys that a change has made meaningless, such as the range of a former gun."""
     for length in range(1, len(changed)):
         holder, shape = changed[:length], shape_at(values, changed[:length])
         only_with = getattr(shape.model, "only_with", {}) if isinstance(shape, Record) else {}

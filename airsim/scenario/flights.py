@@ -15,7 +15,7 @@ from airsim.reading.tidy import RANDOM, is_random, validate
 from airsim.reading.values import read_id
 from airsim.rules.cards import Card
 from airsim.rules.combat.fight import Combatant, CombatRules
-from airsim.scenario.aircraft import Hangar, doctrine_of
+from airsim.scenario.aircraft import CardLibrary, doctrine_of
 from airsim.scenario.model import Draw, Uncertain
 from airsim.scenario.plans import FlightPlan, Mission
 from airsim.scenario.spec import FlightSpec
@@ -23,9 +23,8 @@ from airsim.scenario.spec import FlightSpec
 
 def check_flight_count(flights: Node, count: int) -> None:
     if count > maxima.FLIGHTS:
-        raise InputError(
-            flights.problem(tr("this is over the limit of {limit:,} flights", limit=maxima.FLIGHTS))
-        )
+        message = tr("this is over the limit of {limit:,} flights", limit=maxima.FLIGHTS)
+        raise InputError(flights.problem(message))
 
 
 def expand_counts(flights: Node, problems: list[Problem]) -> dict[str, list[str]]:
@@ -35,19 +34,15 @@ def expand_counts(flights: Node, problems: list[Problem]) -> dict[str, list[str]
     check_flight_count(flights, len(flights.entries()) + sum(counts.values()) - len(counts))
     groups = {id: [f"{id}-{n}" for n in range(1, count + 1)] for id, count in counts.items()}
     if sum(count * flights.get(id).size() for id, count in counts.items()) > maxima.VALUES:
-        raise InputError(
-            flights.problem(
-                tr("the copies are over the limit of {limit:,} values", limit=maxima.VALUES)
-            )
-        )
+        message = tr("the copies are over the limit of {limit:,} values", limit=maxima.VALUES)
+        raise InputError(flights.problem(message))
     for id, members in groups.items():
         original = flights.value.pop(id)
         count = original.value.pop("count")
         for number, member in enumerate(members, 1):
             if member in flights.value:
-                problems.append(
-                    count.problem(tr("this makes {id!r}, and that id is taken", id=member))
-                )
+                message = tr("this makes {id!r}, and that id is taken", id=member)
+                problems.append(count.problem(message))
                 continue
             flights.value[member] = copy = original.clone()
             if (name := copy.child("name")) is not None and isinstance(name.value, str):
@@ -78,39 +73,39 @@ def name_copies(node: Node, groups: dict[str, list[str]], listing: bool = False)
 @dataclass(frozen=True)
 class FlightReader:
     node: Node
-    around: Surroundings
-    hangar: Hangar
+    scope: Surroundings
+    library: CardLibrary
     options: CombatRules
 
     def read(self, problems: list[Problem]) -> tuple[FlightPlan | None, Uncertain | None]:
+        """The flight's plan and, if its orders have random values, the means to draw them."""
         found = self._draws(self.node.get("orders"), ("orders",), problems)
         draws = tuple(sorted(found, key=lambda draw: draw.path))
-        spec = validate(FlightSpec, self.node, problems, self.around)
+        spec = validate(FlightSpec, self.node, problems, self.scope)
         name = self.node.get("aircraft")
-        card = self.hangar.find(name.value, name) if isinstance(name.value, str) else None
+        card = self.library.find(name.value, name) if isinstance(name.value, str) else None
         if len(self.node.get("orders").items()) > maxima.ORDERS:
-            problems.append(
-                self.node.problem(
-                    tr("this is over the limit of {limit} orders", limit=maxima.ORDERS)
-                )
-            )
+            message = tr("this is over the limit of {limit} orders", limit=maxima.ORDERS)
+            problems.append(self.node.problem(message))
             return None, None
         first = (0,) * len(draws)
         # Each option is tried once, which finds every fault but one that needs two at a time.
         widest = max((len(draw.options) for draw in draws), default=1)
         trials = [tuple(min(n, len(draw.options) - 1) for draw in draws) for n in range(widest)]
-        trials += [_with(first, place, len(draw.options) - 1) for place, draw in enumerate(draws)]
+        trials += [
+            _with_pick(first, place, len(draw.options) - 1) for place, draw in enumerate(draws)
+        ]
         chains = [self._chains(draws, picks, problems) for picks in dict.fromkeys(trials)]
         if spec is None or card is None or None in chains:
             return None, None
         least = 0 if spec.grounded or (spec.record is not None and spec.record.lost) else 1
         bare = FlightPlan(
-            id=self.around.flight,
-            name=spec.name or self.around.flight,
-            side=self.around.entries[self.around.flight].side or "",
+            id=self.scope.flight,
+            name=spec.name or self.scope.flight,
+            side=self.scope.entries[self.scope.flight].side or "",
             card=card,
             airfield=spec.airfield,
-            strength=self.hangar.strength_of(spec, card, self.node, least),
+            strength=self.library.strength_of(spec, card, self.node, least),
             grounded=spec.grounded,
             present=spec.present,
             missions=(),
@@ -122,9 +117,9 @@ class FlightReader:
         )
 
         def with_orders(orders: list[list[tuple[Order, Node]]] | None) -> FlightPlan:
-            missions = [
+            missions = (
                 self._mission(spec, card, legs, n, 0) for n, legs in enumerate(orders or [])
-            ]
+            )
             return replace(bare, missions=tuple(missions))
 
         @lru_cache(512)
@@ -143,7 +138,7 @@ class FlightReader:
             if any(next(self._draws(option, keys, problems), None) for option in options):
                 problems.append(node.problem(tr("one random value cannot hold another")))
             elif options:
-                path = ".".join(map(str, ("flights", self.around.flight, *keys)))
+                path = ".".join(map(str, ("flights", self.scope.flight, *keys)))
                 yield Draw(path, keys, options)
             return
         for key, child in node.children():
@@ -160,7 +155,7 @@ class FlightReader:
             node: Node | None = first
             while node is not None:
                 shape = record_at(node, ORDER)
-                order = shape and validate(shape.model, node, problems, self.around)
+                order = shape and validate(shape.model, node, problems, self.scope)
                 if isinstance(order, Order):
                     legs.append((order, node))
                 else:
@@ -169,10 +164,9 @@ class FlightReader:
                     message = tr(
                         "this is about the whole sortie; move it to the sortie's first order"
                     )
-                    stray = [
-                        k for k in getattr(shape.model, "sortie_keys", ()) if k in node.entries()
-                    ]
-                    problems += [node.get(key).problem(message) for key in stray]
+                    for key in getattr(shape.model, "sortie_keys", ()):
+                        if key in node.entries():
+                            problems.append(node.get(key).problem(message))
                 node = node.child("then")
             chains.append(legs)
         return chains if sound else None
@@ -182,8 +176,8 @@ class FlightReader:
     ) -> Mission:
         order, node = legs[leg]
         doctrine = doctrine_of(order.stance, order.targets, spec.doctrine, order.doctrine)
-        id = self.around.flight
-        side = self.around.entries[id].side or ""
+        id = self.scope.flight
+        side = self.scope.entries[id].side or ""
         combatant = Combatant(id, side, card, spec.pilots, doctrine, self.options)
         then = self._mission(spec, card, legs, number, leg + 1) if leg + 1 < len(legs) else None
         return Mission(order, combatant, node, number, leg, then)
@@ -204,5 +198,5 @@ def drawn(flight: Node, draws: tuple[Draw, ...], picks: tuple[int, ...]) -> Node
     return copy(flight, ()) if draws else flight
 
 
-def _with(picks: tuple[int, ...], place: int, pick: int) -> tuple[int, ...]:
+def _with_pick(picks: tuple[int, ...], place: int, pick: int) -> tuple[int, ...]:
     return (*picks[:place], pick, *picks[place + 1 :])

@@ -21,7 +21,7 @@ from airsim.reading.tidy import Tidier, validate
 from airsim.rules import cards
 from airsim.rules.board import Hex
 from airsim.rules.modifiers import ALWAYS, Modifier
-from airsim.scenario.vocabulary import CardName, Pilots, given
+from airsim.scenario.common_fields import CardName, Pilots, given
 
 Extra = Annotated[int, whole(-maxima.POOL, maxima.POOL)]
 Amount = Annotated[float, number(-1000, 1000)]
@@ -138,25 +138,21 @@ class Spell:
 
 @dataclass(frozen=True)
 class HouseRules:
-    modifiers: tuple[
-        Modifier, ...
-    ] = ()  # the weather's first, so that a house rule has the last word
+    modifiers: tuple[Modifier, ...] = ()  # The weather's come first, so that house rules win.
     weather: tuple[Spell, ...] = ()
     nodes: tuple[Node, ...] = ()  # where each modifier is asked for
 
     def in_force(self, missed: Iterable[int]) -> tuple[Modifier, ...]:
-        """Without the spells of weather that did not come."""
+        """The modifiers, without those of the spells of weather that did not come."""
         left_out = set(missed)
         return tuple(one for one in self.modifiers if one.spell not in left_out)
 
     def changes(self, turn: int, first_turn: int) -> list[tuple[int, str]]:
         """Each spell that `ends` or `begins` with a turn, if it comes at all."""
         spells = list(enumerate(self.weather))
-        return [(n, "ends") for n, one in spells if turn == one.last_turn + 1 > first_turn] + [
-            (n, "begins")
-            for n, one in spells
-            if turn == max(first_turn, one.first_turn) <= one.last_turn
-        ]
+        ended = [n for n, one in spells if turn == one.last_turn + 1 > first_turn]
+        begun = [n for n, one in spells if turn == max(first_turn, one.first_turn) <= one.last_turn]
+        return [(n, "ends") for n in ended] + [(n, "begins") for n in begun]
 
 
 @cache
@@ -164,25 +160,24 @@ def built_in_kinds() -> dict[str, Any]:
     return tomllib.loads((resources.files("airsim") / "data" / "weather.toml").read_text("utf-8"))
 
 
-def _spell_out(root: Node, kinds: Iterable[str]) -> None:
-    """Write built-in kinds into a file's tree, which results then store."""
-    for kind in [kind for kind in kinds if kind in built_in_kinds()]:
-        keys = [key for key in root.entries() if spelling.keyword(key) == "weather_kinds"]
-        section = root.value.setdefault([*keys, "weather_kinds"][0], Node(None, root.file))
+def _copy_built_in_kind(root: Node, kind: str) -> None:
+    """Write a built-in kind of weather into a file's tree, so that results store it."""
+    if kind in built_in_kinds():
+        keys = (key for key in root.entries() if spelling.keyword(key) == "weather_kinds")
+        section = root.value.setdefault(next(keys, "weather_kinds"), Node(None, root.file))
         section.value = section.value or {}
         if isinstance(section.value, dict):
             section.value.setdefault(kind, from_python(built_in_kinds()[kind], root.file))
 
 
-def reach_kinds(root: Node, paths: Iterable[str]) -> None:
-    """A change inside a built-in kind of weather leaves the rest of that kind as it is."""
-    inside = [parts for path in paths if len(parts := str(path).split(".")) > 2]
-    _spell_out(
-        root, [parts[1] for parts in inside if spelling.keyword(parts[0]) == "weather_kinds"]
-    )
+def copy_overridden_weather(root: Node, paths: Iterable[str]) -> None:
+    """Copy in each built-in kind of weather that a path changes, so that its other keys stay."""
+    for parts in (str(path).split(".") for path in paths):
+        if len(parts) > 2 and spelling.keyword(parts[0]) == "weather_kinds":
+            _copy_built_in_kind(root, parts[1])
 
 
-def read_house_rules(root: Node, around: Surroundings, problems: list[Problem]) -> HouseRules:
+def read_house_rules(root: Node, scope: Surroundings, problems: list[Problem]) -> HouseRules:
     if not any(root.get(key).value for key in HouseRulesSpec.model_fields):
         return HouseRules()
     own_kinds = root.get("weather_kinds").entries()
@@ -190,12 +185,10 @@ def read_house_rules(root: Node, around: Surroundings, problems: list[Problem]) 
         kind = entry.get("kind")
         if isinstance(kind.value, str) and kind.value not in own_kinds:
             kind.value = _RUSSIAN_KINDS.get(kind.value.casefold(), kind.value.casefold())
-            _spell_out(root, [kind.value])
-    if root.child("weather_kinds"):
-        Tidier(problems).tidy(
-            root.get("weather_kinds"), Record(HouseRulesSpec).keys["weather_kinds"]
-        )
-    spec = validate(HouseRulesSpec, root, problems, around)
+            _copy_built_in_kind(root, kind.value)
+    if kinds := root.child("weather_kinds"):
+        Tidier(problems).tidy(kinds, Record(HouseRulesSpec).keys["weather_kinds"])
+    spec = validate(HouseRulesSpec, root, problems, scope)
     if spec is None:
         return HouseRules()
     count = len(spec.modifiers) + sum(
@@ -209,53 +202,43 @@ def read_house_rules(root: Node, around: Surroundings, problems: list[Problem]) 
         raise InputError(root.get("modifiers" if spec.modifiers else "weather").problem(message))
     found: list[tuple[Modifier, Node]] = []
     spells = []
-    for place, (one, node) in enumerate(
-        zip(spec.weather, root.get("weather").items(), strict=True)
-    ):
-        spells.append(
-            spell := Spell(
-                one.kind, one.first, one.until or ALWAYS, _hexes(one.area, around), one.chance
-            )
-        )
+    for place, one in enumerate(spec.weather):
+        node = root.get("weather", place)
+        spell = Spell(one.kind, one.first, one.until or ALWAYS, _hexes(one.area, scope), one.chance)
+        spells.append(spell)
         if one.kind not in spec.weather_kinds:
             advice = suggestion(one.kind, built_in_kinds() | spec.weather_kinds)
-            problems.append(
-                node.get("kind").problem(
-                    tr("there is no weather {kind!r}; {advice}", kind=one.kind, advice=advice)
-                )
-            )
+            message = tr("there is no weather {kind!r}; {advice}", kind=one.kind, advice=advice)
+            problems.append(node.get("kind").problem(message))
         for part in spec.weather_kinds.get(one.kind, ()):
-            found.append((_within(_modifier(part, one.kind, around), spell, place), node))
-    for place, (rule, node) in enumerate(
-        zip(spec.modifiers, root.get("modifiers").items(), strict=True)
-    ):
-        found.append((_modifier(rule, f"modifier {place + 1}", around), node))
-    return HouseRules(
-        tuple(one for one, _ in found), tuple(spells), tuple(node for _, node in found)
-    )
+            found.append((_within(_modifier(part, one.kind, scope), spell, place), node))
+    for place, rule in enumerate(spec.modifiers):
+        found.append(
+            (_modifier(rule, f"modifier {place + 1}", scope), root.get("modifiers", place))
+        )
+    modifiers, nodes = tuple(one for one, _ in found), tuple(node for _, node in found)
+    return HouseRules(modifiers, tuple(spells), nodes)
 
 
 def name_copies_in_conditions(root: Node, groups: Mapping[str, list[str]]) -> None:
-    """The stored scenario has no groups."""
+    """Where a condition names a group, name its flights, since a stored scenario has no groups."""
     for listing in [root.get("modifiers"), *root.get("weather_kinds").entries().values()]:
         for named in [modifier.get("when", "flight") for modifier in listing.items()]:
             copies = [copy for one in named.items() for copy in groups.get(one.value, [one.value])]
             named.value = list(map(named.holding, copies))
 
 
-def _modifier(spec: ModifierSpec, name: str, around: Surroundings) -> Modifier:
-    when, area = spec.when, _hexes(spec.when.area, around)
+def _modifier(spec: ModifierSpec, name: str, scope: Surroundings) -> Modifier:
+    when, area = spec.when, _hexes(spec.when.area, scope)
     keys = ("side", "flight", "aircraft", "role", "pilots", "order")
     traits = {key: getattr(when, key) for key in keys if getattr(when, key)}
     if when.flight:
-        traits["flight"] = [copy for id in when.flight for copy in around.groups.get(id, [id])]
+        traits["flight"] = [copy for id in when.flight for copy in scope.groups.get(id, [id])]
     exact = ("attack", "defense", "survivability")
+    add = {key: Fraction(str(n)) if key in exact else n for key, n in given(spec.add).items()}
     return Modifier(
         spec.name or name,
-        {
-            key: Fraction(str(value)) if key in exact else value
-            for key, value in given(spec.add).items()
-        },
+        add,
         given(spec.succeeds_on),
         spec.grounds,
         traits,
@@ -278,11 +261,11 @@ def _within(modifier: Modifier, spell: Spell, place: int) -> Modifier:
     )
 
 
-def _hexes(area: RegionSpec | None, around: Surroundings) -> frozenset[Hex] | None:
+def _hexes(area: RegionSpec | None, scope: Surroundings) -> frozenset[Hex] | None:
     if area is None:
         return None
-    if around.names is None:  # A fight file has no map.
+    if scope.names is None:  # A fight file has no map.
         return frozenset()
     return frozenset(
-        area.hexes if area.around is None else around.names.board.area(area.around, area.radius)
+        area.hexes if area.around is None else scope.names.board.area(area.around, area.radius)
     )

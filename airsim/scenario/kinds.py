@@ -2,7 +2,6 @@
 
 from typing import NamedTuple
 
-from airsim.base import spelling
 from airsim.base.language import phrase, tr
 from airsim.reading.commandline import flag
 from airsim.reading.nodes import Node
@@ -64,8 +63,11 @@ KINDS = {
 
 
 def kind_held(root: Node, wanted: str, named: str = "scenario") -> str | None:
-    """A file with any sign of the wanted kind is of that kind, and its faults are its own."""
-    top = _respelled(root)
+    """The kind of file that a tree looks like, if any. `named` is what its name suggests.
+
+    Any sign of the `wanted` kind settles it, so that a faulty file is reported for its faults.
+    """
+    top = root.respelled()
     if "version" in top and "map" in top.get("scenario", Node(None)).entries():
         return "scenario"  # a run's summary.json
     if "version" in top and top.keys() & {"metrics", "variants", "warnings"}:
@@ -76,7 +78,7 @@ def kind_held(root: Node, wanted: str, named: str = "scenario") -> str | None:
     if "orders" in signs and not top.keys() & {"map", "airfields"}:
         return "orders"  # Its `game` is no sign of a scenario.
     flights = top.get("flights", Node(None))
-    keys = {key for flight in flights.entries().values() for key in _respelled(flight)}
+    keys = {key for flight in flights.entries().values() for key in flight.respelled()}
     if "scenario" not in signs and ("side" in keys or isinstance(flights.value, str)):
         signs.append("fight")
     if not signs and "choices" in top:
@@ -95,7 +97,3 @@ def mismatch(found: str, wanted: str) -> str:
         wanted=tr(KINDS[wanted].noun),
         advice=tr(KINDS[found].use, option=flag(found)),
     )
-
-
-def _respelled(node: Node) -> dict[str, Node]:
-    return {spelling.keyword(key): child for key, child in node.entries().items()}

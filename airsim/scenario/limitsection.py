@@ -10,7 +10,7 @@ from airsim.reading.nodes import Node
 from airsim.reading.tidy import validate
 from airsim.rules import cards
 from airsim.rules.cards import Card
-from airsim.scenario.aircraft import Hangar
+from airsim.scenario.aircraft import CardLibrary
 from airsim.scenario.spec import STANDARD, LimitsSpec, given
 
 _STANDARD_WATCH = 3
@@ -19,7 +19,7 @@ _STANDARD_LOADS = 1
 
 @dataclass(frozen=True)
 class OrderLimits:
-    """None stands for no limit."""
+    """The limits on a side's orders. None stands for no limit."""
 
     # The standard rules without a number: which aircraft suit which order, and that a flight
     # cannot wait for an enemy that its side does not see.
@@ -34,8 +34,8 @@ class OrderLimits:
         return self.orders.get(card.name, self.orders.get(card.role))
 
 
-def read_limits(root: Node, hangar: Hangar, problems: list[Problem]) -> OrderLimits | None:
-    """Nothing if the scenario sets no limit at all."""
+def read_limits(root: Node, library: CardLibrary, problems: list[Problem]) -> OrderLimits | None:
+    """Returns None if the scenario sets no limit at all."""
     node = root.get("limits")
     spec = validate(LimitsSpec, node, problems) if root.child("limits") else None
     if spec is None or given(spec) == {"preset": "none"}:
@@ -49,7 +49,7 @@ def read_limits(root: Node, hangar: Hangar, problems: list[Problem]) -> OrderLim
     for name, types in spec.orders.items():
         if name in cards.ROLES:
             orders[name] = types
-        elif (card := hangar.find(name, node.get("orders", name))) is not None:
+        elif (card := library.find(name, node.get("orders", name))) is not None:
             orders[card.name] = types
     is_standard = spec.preset == STANDARD
     radius = {name: kind.radius_limit for name, kind in ORDERS.items() if is_standard} | spec.radius

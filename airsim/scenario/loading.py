@@ -13,9 +13,9 @@ from airsim.reading.shapes import Record
 from airsim.scenario.aliases import write_ids_in_scenario
 from airsim.scenario.build import build
 from airsim.scenario.flights import check_flight_count, expand_counts
-from airsim.scenario.houserules import reach_kinds
+from airsim.scenario.houserules import copy_overridden_weather
 from airsim.scenario.map.linked_files import include_tiled, locate_picture, without_lost_picture
-from airsim.scenario.map.section import settle_hexes
+from airsim.scenario.map.section import resolve_hexes
 from airsim.scenario.model import Origin, Scenario
 from airsim.scenario.sources import Opened, Source, open_source
 from airsim.scenario.spec import ScenarioSpec
@@ -33,24 +33,24 @@ def load(
     stored = None
     if isinstance(opened.root.get("scenario").value, dict) and opened.root.child("version"):
         stored, opened.root = opened.root, without_lost_picture(opened.root.get("scenario"))
-    include_tiled(opened.root, opened.folder, [])  # Its faults count unless it is overridden.
+    include_tiled(opened.root, opened.folder, [])  # Faults are reported after the overrides.
     written = opened.root.clone()
     name = None if isinstance(source, Mapping) else os.fspath(source)
     origin = Origin(
         name, changes, written, opened.folder, notices_in(opened.problems), stored=stored
     )
-    return _finish(opened, changes, origin)
+    return _apply_and_build(opened, changes, origin)
 
 
 def restore(document: Mapping[str, Any], origin: Origin | None = None) -> Scenario:
     """A scenario from its resolved form, as results store it and workers receive it."""
     opened = Opened(without_lost_picture(from_python(document)), "scenario", Path(), [])
-    return _finish(opened, {}, origin or Origin())
+    return _apply_and_build(opened, {}, origin or Origin())
 
 
 def rebuild(tree: Node) -> Scenario:
     """A scenario from an edited copy of another's tree."""
-    return _finish(Opened(tree, "scenario", Path(), []), {}, Origin())
+    return _apply_and_build(Opened(tree, "scenario", Path(), []), {}, Origin())
 
 
 copyreg.pickle(Scenario, lambda scenario: (restore, (scenario.to_dict(), scenario.origin)))
@@ -62,23 +62,25 @@ def variant(scenario: Scenario, changes: Mapping[str, Any]) -> Scenario:
     new_origin = replace(origin, overrides={**kept, **changes})
     if origin.written is None:
         opened = Opened(scenario.tree.clone(), scenario.name, Path(), [*origin.notices])
-        return _finish(opened, {**origin.orders, **changes}, replace(new_origin, orders={}))
+        return _apply_and_build(
+            opened, {**origin.orders, **changes}, replace(new_origin, orders={})
+        )
     # From the file as written, where a flight with a count is still one entry.
     opened = Opened(origin.written.clone(), scenario.name, origin.folder, [*origin.notices])
     early = {path: kept[path] for path in kept if not changes_orders(path)}
-    return _finish(opened, {**early, **origin.orders, **kept, **changes}, new_origin)
+    return _apply_and_build(opened, {**early, **origin.orders, **kept, **changes}, new_origin)
 
 
 def changes_orders(path: str) -> bool:
     return bool(re.match(r"(?i)flights[.][^.]+[.]orders?([.]|$)", path))
 
 
-def _finish(opened: Opened, changes: Mapping[str, Any], origin: Origin) -> Scenario:
+def _apply_and_build(opened: Opened, changes: Mapping[str, Any], origin: Origin) -> Scenario:
     for key, section in opened.root.entries().items():
         if key.casefold() == "flights":
             check_flight_count(section, len(section.entries()))
-    reach_kinds(opened.root, changes)
-    # A path may name a flight that has a count, or one of its copies, which come to be later.
+    copy_overridden_weather(opened.root, changes)
+    # Changes to one copy of a flight must wait until its `count` has been expanded.
     copies = {path: value for path, value in changes.items() if _names_copy(path, opened.root)}
     root = opened.tidied(SHAPE, {path: changes[path] for path in changes if path not in copies})
     groups = expand_counts(root.get("flights"), opened.problems)
@@ -88,7 +90,7 @@ def _finish(opened: Opened, changes: Mapping[str, Any], origin: Origin) -> Scena
     include_tiled(root, opened.folder, opened.problems)
     locate_picture(root.get("map", "picture", "file"), opened.folder, opened.problems)
     scenario = build(root, opened.name, origin, groups, opened.problems)
-    doubts = settle_hexes(root, SHAPE, scenario.names)
+    doubts = resolve_hexes(root, SHAPE, scenario.names)
     return replace(scenario, notices=notices_in([*scenario.notices, *doubts]))
 
 

@@ -68,16 +68,13 @@ class StandingSpec(fields.Spec):
 
 
 def read_objectives(
-    section: Node, around: fields.Surroundings, problems: list[Problem]
+    section: Node, scope: fields.Surroundings, problems: list[Problem]
 ) -> dict[str, ObjectiveSpec]:
     if len(section.entries()) > maxima.OBJECTIVES:
-        raise InputError(
-            section.problem(
-                tr("this is over the limit of {limit} objectives", limit=maxima.OBJECTIVES)
-            )
-        )
+        message = tr("this is over the limit of {limit} objectives", limit=maxima.OBJECTIVES)
+        raise InputError(section.problem(message))
     specs = {
-        id: validate(ObjectiveSpec, node, problems, around)
+        id: validate(ObjectiveSpec, node, problems, scope)
         for id, node in sorted(section.entries().items())
     }
     return {id: spec for id, spec in specs.items() if spec is not None}

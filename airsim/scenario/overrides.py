@@ -18,7 +18,7 @@ ORIGIN = flag("overrides")
 _TEXT_KEYS = {"hex", "via", "blocked", "places", "terrain", "name", "russian", "description"}
 # These hold hexes too, and a label such as 12.10 is not the number 12.1.
 _LABEL_KEYS = {"route", "area", "hexes", "around", "from", "to"}
-_FIXED_ROSTERS = {"flights": "flight", "sites": "site", "airfields": "airfield"}
+_PIECE_SECTIONS = {"flights": "flight", "sites": "site", "airfields": "airfield"}
 
 
 def natural(value: Any, path: str = "") -> Any:
@@ -40,28 +40,24 @@ def natural(value: Any, path: str = "") -> Any:
 def plain_changes(changes: Mapping[str, Any] | None) -> dict[str, Any]:
     """Overrides as JSON can store them, whatever types a program gave."""
     if not isinstance(changes, Mapping | None):
-        raise InputError(
-            tr("expected changes as {{path: value}}, not {changes!r}", changes=changes)
-        )
+        message = tr("expected changes as {{path: value}}, not {changes!r}", changes=changes)
+        raise InputError(message)
     return {
         str(path): natural(from_python(v).plain(), str(path)) for path, v in (changes or {}).items()
     }
 
 
 def apply(root: Node, shape: Record, overrides: Mapping[str, Any], problems: list[Problem]) -> None:
-    """Change a tree that has had its first tidying. A value that is a node keeps its place."""
+    """Apply overrides to a normalized tree. A value given as a node keeps its file and line."""
     for path, value in overrides.items():
         written = isinstance(value, Node)
         replacement = value.clone() if written else from_python(value, ORIGIN)
         try:
             node, node_shape = _find(root, shape, str(path))
+            if isinstance(node_shape, Tagged) and replacement.value is None:
+                raise ValueError(tr("an order cannot be empty; set grounded=true"))
         except ValueError as error:
             problems.append(Problem(str(error), ORIGIN, None, str(path)))
-            continue
-        if isinstance(node_shape, Tagged) and replacement.value is None:
-            problems.append(
-                Problem(tr("an order cannot be empty; set grounded=true"), ORIGIN, None, path)
-            )
             continue
         node.value, node.file, node.line = replacement.value, replacement.file, replacement.line
         node.path = replacement.path if written else str(path)
@@ -80,38 +76,29 @@ def _find(root: Node, root_shape: Record, path: str) -> tuple[Node, Shape]:
                 raise ValueError(tr("there is no single order here to change; set the whole order"))
             shape = found
         if isinstance(shape, Listed):
-            if (
-                isinstance(shape.item, Record)
-                and shape.item.respell(part) in shape.item.keys
-                and len(node.items()) < 2
-            ):
-                parts.insert(0, part)  # A single block is written without a list, and named so.
+            is_key = isinstance(shape.item, Record) and shape.item.respell(part) in shape.item.keys
+            if is_key and len(node.items()) < 2:
+                parts.insert(0, part)  # The path may leave out the index of an only item.
                 part = "0"
             node, shape = _item(node, part), shape.item
             continue
         if isinstance(shape, Record):
             key = shape.respell(part)
             if key not in shape.keys:
-                raise ValueError(
-                    tr(
-                        "{part!r} names nothing here; {advice}",
-                        part=part,
-                        advice=suggestion(part, shape.keys),
-                    )
-                )
+                advice = suggestion(part, shape.keys)
+                message = tr("{part!r} names nothing here; {advice}", part=part, advice=advice)
+                raise ValueError(message)
             if spelling.keyword(part) == "order" and key == "orders":
                 parts.insert(0, "0")
             shape = shape.keys[key]
         elif isinstance(shape, Named):
-            assert shape.name.parse is not None
-            kind, key = _FIXED_ROSTERS.get(key), shape.name.parse(part)
+            kind, key = _PIECE_SECTIONS.get(key), shape.name.read(part)
             if kind and key not in node.entries():
                 raise ValueError(no_such((kind,), key, node.entries()))
             shape = shape.entry
         else:
-            raise ValueError(
-                tr("{key!r} is a single value, with no {part!r} in it", key=key, part=part)
-            )
+            message = tr("{key!r} is a single value, with no {part!r} in it", key=key, part=part)
+            raise ValueError(message)
         if node.value is None:
             node.value = {}
         if not isinstance(node.value, dict):
@@ -130,13 +117,12 @@ def _item(node: Node, index: str) -> Node:
         if index in (item.get("name").value, item.get("kind").value):
             return item
     if not isinstance(node.value, list) or index not in map(str, range(count + 1)):
-        raise ValueError(
-            tr(
-                "{index!r} names nothing here; the list has {count} items, counted from 0",
-                index=index,
-                count=count,
-            )
+        message = tr(
+            "{index!r} names nothing here; the list has {count} items, counted from 0",
+            index=index,
+            count=count,
         )
+        raise ValueError(message)
     if int(index) == count:
         node.value.append(Node(None, ORIGIN))
     return node.items()[int(index)]

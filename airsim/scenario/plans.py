@@ -80,7 +80,7 @@ class FlightPlan:
 
     @property
     def first_order(self) -> int:
-        """The number that events give it, going on from those of the game that was saved."""
+        """The number that events give its first order. A saved game continues the count."""
         return 0 if self.record is None else self.record.orders_used
 
     def mission_of(self, order: int, leg: int) -> Mission:

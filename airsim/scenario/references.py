@@ -1,7 +1,7 @@
-"""After an edit, whatever named a thing or a hex before names it still.
+"""Keeps the references in a scenario right when an entry is renamed, moved or deleted.
 
-What names a thing that is gone goes with it. The shapes that guide the reader say which values
-are names, so an order that a program has registered is treated like any other.
+A reference to something that has been deleted is deleted too. The shapes that guide the reader say
+which values are references, so an order that a program has registered is covered as well.
 """
 
 from collections.abc import Mapping, Sequence
@@ -17,7 +17,7 @@ from airsim.reading.shapes import Listed, Named, Record, Shape, record_at
 from airsim.reading.tidy import RANDOM, is_random, validate
 from airsim.reading.values import Reads, Tagged, read_id
 from airsim.rules.board import Position
-from airsim.scenario.aliases import true_sides
+from airsim.scenario.aliases import distinct_sides
 from airsim.scenario.directory import SECTIONS, Directory
 from airsim.scenario.editing import Values, entries_at, shape_at, tree_of, value_at, with_value
 from airsim.scenario.houserules import WhenSpec
@@ -46,27 +46,27 @@ def free_name(
     except ValueError as error:
         raise InputError(str(error)) from None
     if kind == "side":
-        rivals = {side for side in [*sides, *directory.sides] if side == name}
-        rivals |= {spelling.side_meant(name, sides)} & {*sides}
-        rivals |= {side for side in sides if side not in true_sides([name, side])}
+        clashes = {side for side in [*sides, *directory.sides] if side == name}
+        clashes |= {spelling.side_meant(name, sides)} & {*sides}
+        clashes |= {side for side in sides if side not in distinct_sides([name, side])}
     else:
         copies = directory.groups.get(old, []) if kind == "flight" else []
         names = [name, *(name + copy.removeprefix(old) for copy in copies)]
         kinds = _SHARING_IDS if kind in _SHARING_IDS else [kind]
-        # An id comes before a piece's other names, and `carried` mends what used those.
+        # An id comes before a piece's other names, and `carried` updates what used those.
         names = [own for own in names if kinds == [kind] or directory.id_of(own) == own]
-        rivals = {directory.entry_named(one, own) or old for one in kinds for own in names}
+        clashes = {directory.entry_named(one, own) or old for one in kinds for own in names}
         if kind in _SHARING_IDS and name not in directory.flights:
-            rivals |= {name} & entries_at(directory.values, "sightings").keys()
+            clashes |= {name} & entries_at(directory.values, "sightings").keys()
         elif kind == "place" and directory.hexes and directory.hexes.find(name) is not None:
-            rivals.add(name)
-    if rivals - {old}:
+            clashes.add(name)
+    if clashes - {old}:
         raise InputError(tr("{name!r} is taken; choose another name", name=name))
     return name
 
 
 def with_name(values: Values, section: Sequence[Key], old: str, new: str) -> Values:
-    """The entry keeps its place among the others. `carried` then mends what names it."""
+    """The entry keeps its place among the others. `carried` then updates what names it."""
     entries = entries_at(values, *section)
     renamed = {new if id == old else id: entry for id, entry in entries.items()}
     return with_value(values, section, renamed) if old in entries else values
@@ -75,48 +75,46 @@ def with_name(values: Values, section: Sequence[Key], old: str, new: str) -> Val
 def carried(
     before: Directory, after: Directory, renames: Renames, edited: Sequence[Sequence[Key]]
 ) -> tuple[Values, list[Keys]]:
-    """The values of `after`, mended, and the keys of all that had to go.
+    """The values of `after` with their references updated, and the keys of all that was deleted.
 
-    What stands at the `edited` keys was written with the new names in mind, and is left alone.
+    Values at the `edited` keys were written with the new names in mind, and are left alone.
     """
     removed: list[Keys] = []
     while True:
-        mending, root = (
-            _Mending(before, after, renames, {*map(tuple, edited)}),
-            tree_of(after.values),
-        )
-        mending.mend(root, SHAPE, ())
-        removed += mending.removed
-        if not mending.removed:
+        updater = _ReferenceUpdater(before, after, renames, {*map(tuple, edited)})
+        root = tree_of(after.values)
+        updater.update(root, SHAPE, ())
+        removed += updater.removed
+        if not updater.removed:
             return root.plain(), removed
-        # What has gone may have been named in its turn.
+        # Other entries may have referred to those just deleted, so go round again.
         before, after = after, Directory(root.plain(), after.folder, after.grid)
         renames, edited = {}, []
 
 
 @dataclass
-class _Mending:
+class _ReferenceUpdater:
     before: Directory
     after: Directory
     renames: Renames
     edited: set[Keys]
     removed: list[Keys] = field(default_factory=list)
 
-    def mend(self, node: Node, shape: Shape, keys: Keys) -> bool:
+    def update(self, node: Node, shape: Shape, keys: Keys) -> bool:
         """Change the node in place. Returns whether it can stay."""
         if keys in self.edited or node.value is None:
             return True
         if not isinstance(shape, Named) and is_random(node):
-            return self._mend_list(node.get(RANDOM), shape, (*keys, RANDOM))
+            return self._update_list(node.get(RANDOM), shape, (*keys, RANDOM))
         if isinstance(shape, Tagged):
             record = record_at(node, shape)
-            return record is None or self._mend_record(node, record, keys)
+            return record is None or self._update_record(node, record, keys)
         if isinstance(shape, Record):
-            return self._mend_record(node, shape, keys)
+            return self._update_record(node, shape, keys)
         if isinstance(shape, Named):
-            return self._mend_entries(node, shape, keys)
+            return self._update_entries(node, shape, keys)
         if isinstance(shape, Listed) or (shape.form.get("many") and node.items()):
-            return self._mend_list(node, shape.item if isinstance(shape, Listed) else shape, keys)
+            return self._update_list(node, shape.item if isinstance(shape, Listed) else shape, keys)
         if fields.names_hex(shape):
             if (hex := self._hex(node.plain(), keys)) != node.plain():
                 node.value = from_python(hex).value
@@ -125,7 +123,7 @@ class _Mending:
         node.value = names[0] if len(names) == 1 else list(map(Node, names))
         return bool(names)
 
-    def _mend_list(self, node: Node, item: Shape, keys: Keys) -> bool:
+    def _update_list(self, node: Node, item: Shape, keys: Keys) -> bool:
         if not node.items():
             return True
         kept = [one for n, one in enumerate(node.items()) if self._stays(one, item, (*keys, n))]
@@ -134,7 +132,7 @@ class _Mending:
         node.value = kept
         return bool(kept)
 
-    def _mend_entries(self, node: Node, shape: Named, keys: Keys) -> bool:
+    def _update_entries(self, node: Node, shape: Named, keys: Keys) -> bool:
         entries = {}
         for id, entry in node.entries().items():
             # A card's name reads the same where it is given as where it is used.
@@ -144,14 +142,14 @@ class _Mending:
         node.value = entries if node.entries() else node.value
         return True
 
-    def _mend_record(self, node: Node, shape: Record, keys: Keys) -> bool:
-        whole, noted = node.clone(), len(self.removed)
+    def _update_record(self, node: Node, shape: Record, keys: Keys) -> bool:
+        whole, count_before = node.clone(), len(self.removed)
         own = [(key, child) for key, child in node.entries().items() if key in shape.keys]
         lost = [key for key, child in own if not self._stays(child, shape.keys[key], (*keys, key))]
         node.update(**dict.fromkeys(lost))
         if not lost or shape is SHAPE or not self._needs(shape, lost, whole, node):
             return True
-        del self.removed[noted:]
+        del self.removed[count_before:]
         if (follower := node.child("then")) is None:
             return False
         # The next order of a chain takes this one's place, with what was said of the sortie.
@@ -163,35 +161,33 @@ class _Mending:
         return True
 
     def _stays(self, node: Node, shape: Shape, keys: Keys) -> bool:
-        noted = len(self.removed)
-        stays = self.mend(node, shape, keys)
-        if not stays and len(self.removed) == noted:
+        count_before = len(self.removed)
+        stays = self.update(node, shape, keys)
+        if not stays and len(self.removed) == count_before:
             self.removed.append(keys)
         return stays
 
     def _needs(self, shape: Record, lost: list[str], whole: Node, rest: Node) -> bool:
         """Does the record make no sense without these keys?"""
         for name, one in shape.model.model_fields.items():
-            if (key := one.alias or name) in lost and (
-                one.is_required() or _kinds_of(shape.keys[key]) == ("card",)
-            ):
+            key = one.alias or name
+            if key in lost and (one.is_required() or _kinds_of(shape.keys[key]) == ("card",)):
                 return True
         # A house rule that lost a condition would apply to every flight.
         if shape.model is WhenSpec or Record(WhenSpec) in [shape.keys[key] for key in lost]:
             return True
-        return self._is_sound(shape, whole, self.before) and not self._is_sound(
-            shape, rest, self.after
-        )
+        was_valid = self._is_valid(shape, whole, self.before)
+        return was_valid and not self._is_valid(shape, rest, self.after)
 
-    def _is_sound(self, shape: Record, node: Node, directory: Directory) -> bool:
+    def _is_valid(self, shape: Record, node: Node, directory: Directory) -> bool:
         entries = {
             id: fields.Entry(kind, None)
             for kind in _SHARING_IDS
             for id in (directory.flights if kind == "flight" else directory.entries(kind))
         }
-        around = fields.Surroundings(entries=entries, groups=directory.groups)
+        scope = fields.Surroundings(entries=entries, groups=directory.groups)
         options = {key: one.get(RANDOM, 0) for key, one in node.entries().items() if is_random(one)}
-        return validate(shape.model, node.holding(node.entries() | options), [], around) is not None
+        return validate(shape.model, node.holding(node.entries() | options), [], scope) is not None
 
     def _names(self, text: str, shape: Reads) -> list[str]:
         """What should stand in place of a name: mostly itself, and nothing if its owner is gone."""
@@ -218,7 +214,7 @@ class _Mending:
         return after.groups.get(new, [new])[number : number + 1]
 
     def _hex(self, text: Any, keys: Keys, depth: int = 0) -> Any:
-        """Within `map` a hex cannot go by a site, nor a place by another place."""
+        """What to write for a hex now. `map` cannot refer to sites, nor a place to a place."""
         where = {"places": keys[:2] != SECTIONS["place"], "sites": keys[0] != "map"}
         meant = self.before.hex_named(text, **where)
         if meant is None or self.after.hexes is None:
@@ -231,7 +227,7 @@ class _Mending:
             if self.after.hex_named(name, **where) == (kind, new):
                 return name
         # The name is gone, or now spells another hex, so the hex that it stood for is written.
-        path = (*SECTIONS[kind], old, *(["hex"] * (kind != "place")))
+        path = (*SECTIONS[kind], old) if kind == "place" else (*SECTIONS[kind], old, "hex")
         hex = value_at(self.before.values, path)
         return text if hex is None or depth > len(SECTIONS) else self._hex(hex, keys, depth + 1)
 

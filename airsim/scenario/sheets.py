@@ -28,11 +28,11 @@ _FLIGHT_SHEETS = ("flights", "orders", "звенья", "приказы")
 ORDERS_HEAD = ("side", "game", "phase")
 
 
-def _places(shapes: Mapping[str, Shape], above: Keys = ()) -> Iterator[tuple[Keys, Shape]]:
+def _key_paths(shapes: Mapping[str, Shape], above: Keys = ()) -> Iterator[tuple[Keys, Shape]]:
     for key, shape in shapes.items():
         yield (*above, key), shape
         if isinstance(shape, Record):
-            yield from _places(shape.keys, (*above, key))
+            yield from _key_paths(shape.keys, (*above, key))
 
 
 def _layout(
@@ -40,7 +40,7 @@ def _layout(
     sheet_names: tuple[str, ...],
     places: Mapping[Keys, Shape],
     ids: tuple[str, ...],
-    telltales: set[Keys],
+    distinctive: set[Keys],
     example: str,
 ) -> Layout:
     """A heading is a dotted path, which may leave out `order`, `doctrine` and `d10`.
@@ -48,44 +48,44 @@ def _layout(
     `ids` are the headings of the column that names each row.
     """
     paths = {keys: keys for keys in places}
-    for unsaid in (("doctrine",), ("order",), ("order", "doctrine", "d10")):
+    for omitted in (("doctrine",), ("order",), ("order", "doctrine", "d10")):
         for keys in places:
-            paths.setdefault((*(key for key in keys[:-1] if key not in unsaid), keys[-1]), keys)
+            paths.setdefault((*(key for key in keys[:-1] if key not in omitted), keys[-1]), keys)
     columns = {name: ID for id in ids for name in spellings([id])}
     for path, keys in paths.items():
         for name in spellings(path):
             columns.setdefault(name, keys)
     numbers = {keys for keys, shape in places.items() if isinstance(shape, Reads) and shape.numeric}
-    return Layout(what, sheet_names, columns, telltales, example, numbers)
+    return Layout(what, sheet_names, columns, distinctive, example, numbers)
 
 
 def _cards() -> Layout:
-    places = dict(_places(Record(CardSpec).keys))
+    places = dict(_key_paths(Record(CardSpec).keys))
     names = ("aircraft", "cards", "самолеты", "карточки")
-    ids, telltales = ("aircraft", "name", "id"), set(places) - {("points",)}
+    ids, distinctive = ("aircraft", "name", "id"), set(places) - {("points",)}
     example = "aircraft, speed, maneuver"
-    layout = _layout(phrase("aircraft cards"), names, places, ids, telltales, example)
+    layout = _layout(phrase("aircraft cards"), names, places, ids, distinctive, example)
     return replace(layout, columns={**layout.columns, "russian_name": ("russian",)})
 
 
 def _flights() -> Layout:
     own = Record(FlightSpec).keys
-    places = dict(_places({key: shape for key, shape in own.items() if key != "orders"}))
-    places |= _order_places()
+    places = dict(_key_paths({key: shape for key, shape in own.items() if key != "orders"}))
+    places |= _order_paths()
     example = "id, aircraft, airfield, order"
     return _layout(phrase("flights"), _FLIGHT_SHEETS, places, ID, {("aircraft",)}, example)
 
 
-def _order_places() -> dict[Keys, Shape]:
+def _order_paths() -> dict[Keys, Shape]:
     order = {k: shape for one in ORDERS.values() for k, shape in Record(one, "order").keys.items()}
     places: dict[Keys, Shape] = {("order",): order["then"]}
     for chained in range(_CHAINED_IN_COLUMNS + 1):
-        places |= _places(order, ("order", *["then"] * chained))
+        places |= _key_paths(order, ("order", *["then"] * chained))
     return places
 
 
 def _orders() -> Layout:
-    places = _order_places() | {(key,): Reads(None, {}) for key in ORDERS_HEAD}
+    places = _order_paths() | {(key,): Reads(None, {}) for key in ORDERS_HEAD}
     names = ("orders", "приказы")
     return _layout(phrase("orders"), names, places, ID, {("order",)}, "id, order, hex")
 
@@ -95,12 +95,12 @@ def _fighters() -> Layout:
     shapes = (
         Record(AircrewSpec).keys | Record(CombatStateSpec).keys | {"side": text, "quarry": text}
     )
-    places, ids, example = dict(_places(shapes)), ("id", "flight"), "id, side, aircraft"
+    places, ids, example = dict(_key_paths(shapes)), ("id", "flight"), "id, side, aircraft"
     return _layout(phrase("flights"), _FLIGHT_SHEETS, places, ids, {("aircraft",)}, example)
 
 
 def _layouts() -> dict[str, Layout]:
-    """Made anew each time, since a program may have registered another order."""
+    """The layouts are made anew each time, since a program may have registered another order."""
     return {"flights": _flights(), "fighters": _fighters(), "cards": _cards()}
 
 
@@ -162,12 +162,8 @@ def _entries(path: Path, section: str, kind: str, problems: list[Problem]) -> di
         column = next((n for n in keys if keys[n] == ("order", "flight")), row_number_column(table))
         if column is None or kind == "cards":
             wanted = table.layout.example.partition(",")[0]
-            missing = Problem(
-                tr("the table needs a column {wanted!r}", wanted=wanted),
-                table.file,
-                table.header.line,
-            )
-            raise InputError(missing)
+            message = tr("the table needs a column {wanted!r}", wanted=wanted)
+            raise InputError(Problem(message, table.file, table.header.line))
         keys[column] = ID
     entries: dict[str, Node] = {}
     for line, cells in RecordReader(table, keys, problems).records():
@@ -178,14 +174,14 @@ def _entries(path: Path, section: str, kind: str, problems: list[Problem]) -> di
 def _add_row(
     entries: dict[str, Node], cells: dict[Keys, str], row: Node, problems: list[Problem]
 ) -> None:
-    id = _unguarded(cells.pop(ID, ""))
+    id = _without_text_marker(cells.pop(ID, ""))
     if not id:
         problems.append(row.problem(tr("this row has no id; fill it in, or clear the row")))
         return
     row.path = dotted(row.path, id)
     for keys, cell in cells.items():
         try:
-            value = _cell(_unguarded(cell), keys[-1], row.file or "")
+            value = _cell(_without_text_marker(cell), keys[-1], row.file or "")
         except InputError as error:
             problems += [row.get(*keys).problem(problem.message) for problem in error.errors]
             continue
@@ -211,7 +207,7 @@ def _add_row(
         first.value["orders"].value += orders.value
 
 
-def _unguarded(text: str) -> str:
+def _without_text_marker(text: str) -> str:
     """A spreadsheet guards text with a leading apostrophe, or as ="0806"."""
     return re.sub(r"^'|^=\"(.*)\"$", lambda guard: guard[1] or "", text)
 

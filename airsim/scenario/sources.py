@@ -1,4 +1,4 @@
-"""Where a file is: at a path, or among those that ship with airsim."""
+"""Finds a file, at a path or among those that ship with airsim, and opens it as a tree."""
 
 import glob
 import os
@@ -28,16 +28,14 @@ from airsim.scenario.spec import Stamped
 Source = str | os.PathLike[str] | Mapping[str, Any]
 SUFFIXES = (".yaml", ".yml", ".json")
 # The second suffix of a file that is not a scenario, as in hex-331.dice.yaml.
-KINDS = ("dice", "fight", "study", "campaign", "roster", "orders")
-_NOUNS = {
-    "scenario": phrase("scenario"),
-    "dice": phrase("dice"),
-    "fight": phrase("fight"),
-    "study": phrase("study"),
-    "campaign": phrase("campaign"),
-    "roster": phrase("roster"),
-    "orders": phrase("orders"),
-}
+KINDS = (
+    phrase("dice"),
+    phrase("fight"),
+    phrase("study"),
+    phrase("campaign"),
+    phrase("roster"),
+    phrase("orders"),
+)
 
 
 def shipped_folder() -> Path:
@@ -48,7 +46,7 @@ def shipped_folder() -> Path:
 
 def kind_of(path: Path) -> str:
     kind = Path(path.stem).suffix.removeprefix(".").lower()
-    return kind if kind in KINDS else "scenario"
+    return kind if kind in KINDS else phrase("scenario")
 
 
 def stem(path: Path) -> str:
@@ -76,20 +74,13 @@ def locate(name: str | os.PathLike[str], kind: str = "scenario", folder: Path = 
             if os.path.exists(file := split_sheet_name(path)[0]) and not os.path.isdir(file):
                 return path
     if os.path.isdir(folder / text):
-        raise InputError(
-            Problem(tr("this is a folder; name a {kind} file in it", kind=tr(_NOUNS[kind])), text)
-        )
+        message = tr("this is a folder; name a {kind} file in it", kind=tr(kind))
+        raise InputError(Problem(message, text))
     advice = suggestion(text, shipped(kind))
-    raise InputError(
-        Problem(
-            tr(
-                "there is no such file, and no shipped {kind}; {advice}",
-                kind=tr(_NOUNS[kind]),
-                advice=advice,
-            ),
-            text,
-        )
+    message = tr(
+        "there is no such file, and no shipped {kind}; {advice}", kind=tr(kind), advice=advice
     )
+    raise InputError(Problem(message, text))
 
 
 def scenarios_in(name: str | os.PathLike[str]) -> list[str | os.PathLike[str]]:
@@ -148,13 +139,12 @@ def open_source(
     elif isinstance(source, str | os.PathLike):
         opened = _open_file(locate(source, kind, folder), kind, also)
     else:
-        raise InputError(
-            tr(
-                "expected a {kind} as a path, a name or a dict, not {source!r}",
-                kind=tr(_NOUNS[kind]),
-                source=source,
-            )
+        message = tr(
+            "expected a {kind} as a path, a name or a dict, not {source!r}",
+            kind=tr(kind),
+            source=source,
         )
+        raise InputError(message)
     if opened.kind and opened.kind not in (kind, *also):
         raise InputError(opened.root.problem(kinds.mismatch(opened.kind, kind)))
     if tables:
@@ -187,7 +177,7 @@ def _open_file(path: Path, kind: str, also: Collection[str]) -> Opened:
 
 
 def _read_orders(path: Path, problems: list[Problem]) -> Node:
-    """Orders often come as a message, so those that cannot be read as they stand are mended."""
+    """Read an orders file. If it is not valid as it stands, treat it as a pasted message."""
     text, file, found = read_text(path, problems), str(path), list[Problem]()
     head = (*ORDERS_HEAD, *Stamped.model_fields)
     with suppress(InputError):
@@ -199,4 +189,6 @@ def _read_orders(path: Path, problems: list[Problem]) -> Node:
             return root
     types = [word for name, order in ORDERS.items() for word in (name, *order.russian)]
     keys = {"type"} | {key for order in ORDERS.values() for key in order.model_fields}
-    return parse_mapping(pasted.mended(text, file, head, types, keys, problems), file, problems)
+    return parse_mapping(
+        pasted.yaml_in_message(text, file, head, types, keys, problems), file, problems
+    )

@@ -8,55 +8,29 @@ from pydantic import Field, model_validator
 from airsim.base import maxima, spelling
 from airsim.base.language import tr
 from airsim.orders.base import DoctrineSpec
-from airsim.reading.fields import (
-    AnOrder,
-    AnyFlight,
-    AnyHex,
-    Anything,
-    Count,
-    Distance,
-    EnemyFlight,
-    Flag,
-    FlightId,
-    Id,
-    OpenHex,
-    OrderType,
-    Points,
-    Share,
-    Side,
-    Spec,
-    Text,
-    Turn,
-    keywords,
-    mention,
-    number,
-    reference,
-    slashed,
-    whole,
-)
+from airsim.reading import fields
+from airsim.reading.fields import Count, Flag, Id, Side, Spec, Text, Turn, keywords, number, whole
 from airsim.reading.values import Reads, read_id, scalar
 from airsim.rules import cards
 from airsim.rules.combat.fight import COMMANDS, CombatRules
 from airsim.rules.combat.rulesets import RULE_SETS
+from airsim.scenario.common_fields import CardName, Pilots
+from airsim.scenario.common_fields import given as given
 from airsim.scenario.houserules import HouseRulesSpec
 from airsim.scenario.map.spec import MapSpec
 from airsim.scenario.objectives import ObjectiveSpec, StandingSpec
-from airsim.scenario.vocabulary import CardName as CardName
-from airsim.scenario.vocabulary import Pilots
-from airsim.scenario.vocabulary import given as given
 from airsim.version import FORMAT
 
 
 def _read_format(value: object) -> int:
     text = scalar(value, tr("a format number"))
     if text.removesuffix(".0") != str(FORMAT):
-        raise ValueError(
-            tr(
-                "this airsim reads format {own}, not {found!r}; a newer one may read it",
-                own=FORMAT,
-                found=text,
-            )
+        message = tr(
+            "this airsim reads format {own}, not {found!r}; a newer one may read it",
+            own=FORMAT,
+            found=text,
         )
+        raise ValueError(message)
     return FORMAT
 
 
@@ -72,10 +46,10 @@ Seed = Annotated[int, Reads(_read_seed, {"type": "integer"})]
 
 STANDARD = "standard"
 Format = Annotated[int, Reads(_read_format, {"enum": [FORMAT]})]
-Pool = Annotated[tuple[int, ...], slashed(0, maxima.POOL)]
+Pool = Annotated[tuple[int, ...], fields.slashed(0, maxima.POOL)]
 Strength = Annotated[int, whole(0, maxima.FLIGHT_SIZE)]
 SiteStrength = Annotated[int, whole(1, 10_000)]
-Roller = Annotated[str, mention("flight", "site")]
+_FlightOrSite = Annotated[str, fields.mention("flight", "site")]
 D10Value = Annotated[float, number(0, 1000)]
 
 
@@ -100,7 +74,7 @@ class RulesSpec(CombatRulesSpec):
     scramble: Annotated[str, keywords(("turn", "instant"))] = "turn"
     join: Annotated[str, keywords(("chain", "near"))] = "chain"
     flak_reveals: Flag = False
-    sight: Distance = 2
+    sight: fields.Distance = 2
 
 
 def _read_role_or_aircraft(value: object) -> str:
@@ -108,7 +82,7 @@ def _read_role_or_aircraft(value: object) -> str:
     return spelling.keyword(text) if spelling.keyword(text) in cards.ROLES else text
 
 
-_OrderType = Annotated[str, OrderType]
+_OrderType = Annotated[str, fields.OrderType]
 _MostHexes = Annotated[int, whole(0, maxima.MAP_SIDE, or_none=True)]
 _RoleOrAircraft = Annotated[
     str, Reads(_read_role_or_aircraft, {"type": "string"}, form={"kind": "card"})
@@ -140,17 +114,17 @@ class CardSpec(Spec):
     russian: Text | None = None
     role: Annotated[str, keywords(cards.ROLES)] | None = None
     size: Annotated[int, whole(1, maxima.FLIGHT_SIZE)] | None = None
-    speed: Annotated[tuple[int, ...], slashed(1, maxima.POOL)] | None = None
+    speed: Annotated[tuple[int, ...], fields.slashed(1, maxima.POOL)] | None = None
     maneuver: Pool | None = None
     firepower: Pool | None = None
     gunners: Pool | None = None
-    accuracy: Annotated[tuple[int, ...], slashed(0, 6)] | None = None
+    accuracy: Annotated[tuple[int, ...], fields.slashed(0, 6)] | None = None
     protection: Pool | None = None
     cruise: Annotated[int, whole(1, maxima.CRUISE)] | None = None
     endurance: Turn | None = None
     fortitude: Annotated[int, whole(0, 20)] | None = None
     bombs: Annotated[int, whole(0, maxima.POOL)] | None = None
-    points: Points | None = None
+    points: fields.Points | None = None
     d10: D10Spec | None = None
 
 
@@ -158,15 +132,15 @@ class InstallationSpec(Spec):
     name: Text | None = None
     russian: Text | None = None
     side: Side
-    points: Points = 0
+    points: fields.Points = 0
     hidden: Flag = False
     revealed: Flag = False
     damage: Count = 0
-    sight: Distance | None = None
+    sight: fields.Distance | None = None
 
 
 class AirfieldSpec(InstallationSpec):
-    hex: OpenHex
+    hex: fields.OpenHex
     turnaround: Annotated[int, whole(0, maxima.TURNS)] = 1
     capacity: Annotated[int, whole(0, maxima.FLIGHTS, or_none=True)] | None = None
     strength: SiteStrength = 6
@@ -183,12 +157,12 @@ class SiteSpec(InstallationSpec):
     }
 
     kind: Annotated[str, keywords(("flak", "target"))]
-    hex: AnyHex
+    hex: fields.AnyHex
     strength: SiteStrength | None = None
-    range: Distance = 2
+    range: fields.Distance = 2
     firepower: Annotated[int, whole(0, maxima.POOL)] = 4
     accuracy: Annotated[int, whole(0, 6)] = 2
-    route: tuple[OpenHex, ...] = ()
+    route: tuple[fields.OpenHex, ...] = ()
     speed: Annotated[int, whole(1, maxima.CRUISE)] = 1
     start: Turn = 1
     waypoints_passed: Count = 0
@@ -196,13 +170,11 @@ class SiteSpec(InstallationSpec):
     @model_validator(mode="after")
     def _has_a_route_to_follow(self) -> Self:
         if len(self.route) > maxima.WAYPOINTS:
-            raise ValueError(
-                tr("route is over the limit of {limit:,} waypoints", limit=maxima.WAYPOINTS)
-            )
+            message = tr("route is over the limit of {limit:,} waypoints", limit=maxima.WAYPOINTS)
+            raise ValueError(message)
         if self.waypoints_passed > len(self.route):
-            raise ValueError(
-                tr("waypoints_passed is more than the route's {count}", count=len(self.route))
-            )
+            message = tr("waypoints_passed is more than the route's {count}", count=len(self.route))
+            raise ValueError(message)
         stray = sorted(self.model_fields_set & {*_OF_A_COLUMN})
         if stray and "route" not in self.model_fields_set:
             raise ValueError(tr("only a column has a {key}; give it a route too", key=stray[0]))
@@ -212,9 +184,8 @@ class SiteSpec(InstallationSpec):
     def _only_flak_fires(self) -> Self:
         guns = sorted(self.model_fields_set & {*_OF_FLAK})
         if guns and self.kind != "flak":
-            raise ValueError(
-                tr("a target does not fire; remove {key}, or write kind: flak", key=guns[0])
-            )
+            message = tr("a target does not fire; remove {key}, or write kind: flak", key=guns[0])
+            raise ValueError(message)
         return self
 
 
@@ -223,7 +194,7 @@ class CombatStateSpec(Spec):
 
     broken: Flag = False
     ammunition_used: Annotated[int, whole(0, 11)] = 0
-    target: EnemyFlight | None = None
+    target: fields.EnemyFlight | None = None
     stages: Count = 0
     command: Annotated[str, keywords(COMMANDS)] | None = None
     cornered: Flag = False
@@ -231,17 +202,17 @@ class CombatStateSpec(Spec):
 
 class FlightStateSpec(CombatStateSpec):
     ready: Annotated[int, whole(1, 3 * maxima.TURNS)] | None = None
-    hex: OpenHex | None = None
+    hex: fields.OpenHex | None = None
     turns_flown: Turn = 1
     leg: Count = 0
     waypoints_passed: Count = 0
     progress: Count = 0
     result: Annotated[str, keywords(("completed", "failed"))] | None = None
     homebound: Flag = False
-    quarry: EnemyFlight | None = None
+    quarry: fields.EnemyFlight | None = None
     quarry_got_away: Flag = False
     fight: Annotated[int, whole(1, 1_000_000)] | None = None
-    evades: tuple[AnyFlight, ...] = ()
+    evades: tuple[fields.AnyFlight, ...] = ()
 
 
 class RecordSpec(Spec):
@@ -271,27 +242,27 @@ class AircrewSpec(Spec):
 class FlightSpec(AircrewSpec):
     synonyms: ClassVar[Mapping[str, str]] = {"order": "orders"}
 
-    airfield: Annotated[str, reference(("airfield",))]
+    airfield: Annotated[str, fields.reference(("airfield",))]
     grounded: Flag = False
-    present: Share = 1
+    present: fields.Share = 1
     count: Annotated[int, whole(1, maxima.FLIGHTS)] = 1
-    orders: tuple[AnOrder, ...] = ()
+    orders: tuple[fields.AnOrder, ...] = ()
     state: FlightStateSpec | None = None
     record: RecordSpec | None = None
 
 
 class OpenFightSpec(Spec):
-    hex: AnyHex | None = None
+    hex: fields.AnyHex | None = None
     stages: Count = 0
-    initiative: tuple[AnyFlight, ...] = ()
+    initiative: tuple[fields.AnyFlight, ...] = ()
     attacking: Side | None = None
-    opener: AnyFlight | None = None
-    slipped: tuple[AnyFlight, ...] = ()
+    opener: fields.AnyFlight | None = None
+    slipped: tuple[fields.AnyFlight, ...] = ()
 
 
 class CoveredSpec(Spec):
     side: Side
-    hex: AnyHex
+    hex: fields.AnyHex
     turns: Count = 0
 
 
@@ -299,6 +270,10 @@ def _read_fight_number(value: object) -> str:
     if not (text := read_id(value)).isascii() or not text.isdigit() or len(text) > 7:
         raise ValueError(tr("fights are numbered, the oldest lowest: write 1, 2..."))
     return str(int(text))
+
+
+_FightNumber = Annotated[str, Reads(_read_fight_number, {"type": "string"})]
+_ObjectiveId = Annotated[str, fields.mention("objective")]
 
 
 class GameSpec(Spec):
@@ -309,15 +284,11 @@ class GameSpec(Spec):
     over: Flag = False  # Release 0.2 wrote this, and nothing depends on it.
     fights: Count = 0
     stages: Count = 0
-    open_fights: dict[
-        Annotated[str, Reads(_read_fight_number, {"type": "string"})], OpenFightSpec
-    ] = Field(default_factory=dict)
-    objectives: dict[Annotated[str, mention("objective")], StandingSpec] = Field(
-        default_factory=dict
-    )
+    open_fights: dict[_FightNumber, OpenFightSpec] = Field(default_factory=dict)
+    objectives: dict[_ObjectiveId, StandingSpec] = Field(default_factory=dict)
     covered: tuple[CoveredSpec, ...] = ()
-    rolled: dict[Roller, dict[Id, Count]] = Field(default_factory=dict)
-    table_rolls: dict[Roller, dict[Id, tuple[Count, ...]]] = Field(default_factory=dict)
+    rolled: dict[_FlightOrSite, dict[Id, Count]] = Field(default_factory=dict)
+    table_rolls: dict[_FlightOrSite, dict[Id, tuple[Count, ...]]] = Field(default_factory=dict)
 
 
 class SightingSpec(Spec):
@@ -330,7 +301,7 @@ class SightingSpec(Spec):
     in_sight: Flag = False  # as the scenario begins
     aircraft: CardName | None = None
     strength: Strength | None = None
-    hex: AnyHex | None = None
+    hex: fields.AnyHex | None = None
     turn: Annotated[int, whole(1, maxima.TURNS + 1)] | None = None
     phase: Annotated[int, whole(1, maxima.PHASES)] | None = None
 
@@ -357,7 +328,7 @@ class HeadSpec(Stamped):
     turns: Turn = 12
     first_turn: Annotated[int, whole(1, maxima.TURNS + 1)] = 1
     rules: RulesSpec = RulesSpec.model_construct()
-    aircraft: Anything = None
+    aircraft: fields.Anything = None
 
 
 class ScenarioSpec(HouseRulesSpec, HeadSpec):
@@ -371,7 +342,7 @@ class ScenarioSpec(HouseRulesSpec, HeadSpec):
     objectives: dict[Id, ObjectiveSpec] = Field(default_factory=dict)
     limits: LimitsSpec | None = None
     game: GameSpec | None = None
-    sightings: dict[FlightId, SightingSpec] = Field(default_factory=dict)
+    sightings: dict[fields.FlightId, SightingSpec] = Field(default_factory=dict)
     view: ViewSpec | None = None
     orders_from: tuple[Side, ...] = ()
     groups: tuple[Id, ...] = ()  # the flights that had a count, and are written out as copies

@@ -1,4 +1,4 @@
-"""Flights and sites that a scenario knows of and does not hold."""
+"""Enemy flights and sites that a side's view of a scenario knows only by a sighting or an id."""
 
 from airsim.base.errors import Problem
 from airsim.base.language import tr
@@ -9,7 +9,7 @@ from airsim.reading.tidy import validate
 from airsim.rules import cards
 from airsim.rules.board import Hex
 from airsim.rules.combat.fight import Combatant, CombatRules
-from airsim.scenario.aircraft import Hangar, doctrine_of
+from airsim.scenario.aircraft import CardLibrary, doctrine_of
 from airsim.scenario.consistency import known_side
 from airsim.scenario.plans import FlightPlan, Mission, SitePlan
 from airsim.scenario.spec import SightingSpec
@@ -18,35 +18,38 @@ UNKNOWN_AIRCRAFT = "?"
 
 
 def list_unknown_enemies(
-    root: Node, around: Surroundings, sides: tuple[str, ...], problems: list[Problem]
+    root: Node, scope: Surroundings, sides: tuple[str, ...], problems: list[Problem]
 ) -> None:
     """Note their ids, so that orders can name them."""
     for id, node in root.get("sightings").entries().items():
         side = node.get("side").value
         problems += known_side(side, node.get("side"), sides)
         entry = Entry("flight", side if side in sides else None)
-        if (held := around.entries.setdefault(id, entry)) != entry and held.side and entry.side:
-            problems.append(
-                node.problem(
-                    tr("{id!r} is no flight of {side!r}; correct or remove this", id=id, side=side)
-                )
+        if (held := scope.entries.setdefault(id, entry)) != entry and held.side and entry.side:
+            message = tr(
+                "{id!r} is no flight of {side!r}; correct or remove this", id=id, side=side
             )
+            problems.append(node.problem(message))
     for node in root.get("view", "unlocated").items():
-        if str(node.value) in around.entries:
+        if str(node.value) in scope.entries:
             problems.append(node.problem(tr("the scenario holds this id already; remove it here")))
-        around.entries.setdefault(str(node.value), Entry("site", None))
+        scope.entries.setdefault(str(node.value), Entry("site", None))
 
 
 def read_sightings(
-    root: Node, around: Surroundings, hangar: Hangar, options: CombatRules, problems: list[Problem]
+    root: Node,
+    scope: Surroundings,
+    library: CardLibrary,
+    options: CombatRules,
+    problems: list[Problem],
 ) -> tuple[dict[str, SightingSpec], dict[str, FlightPlan]]:
     """The sightings, and a flight for each one that is not of the scenario's own."""
     sightings, unknown_enemies = {}, {}
     for id, node in sorted(root.get("sightings").entries().items()):
-        if (seen := validate(SightingSpec, node, problems, around)) is None:
+        if (seen := validate(SightingSpec, node, problems, scope)) is None:
             continue
         sightings[id] = seen
-        card = hangar.find(seen.aircraft, node.get("aircraft")) if seen.aircraft else None
+        card = library.find(seen.aircraft, node.get("aircraft")) if seen.aircraft else None
         card = card or cards.complete_card(UNKNOWN_AIRCRAFT, {"speed": (1,), "maneuver": (0,)})
         if not root.get("flights").child(id):
             doctrine = doctrine_of(Order.stance, Order.targets)
@@ -62,5 +65,5 @@ def read_sightings(
 
 
 def unlocated_site(id: str, hex: Hex) -> SitePlan:
-    """It is never revealed, so no flight sets out for the hex that stands in for its own."""
+    """A stand-in for a site whose hex is unknown. It stays hidden, so no flight goes to `hex`."""
     return SitePlan(id, id, "", "airfield", hex, 1, 0, 0, hidden=True, known=False)

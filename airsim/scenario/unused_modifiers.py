@@ -15,36 +15,44 @@ _OUT_OF_FIGHTS = {"sight", "cruise", "bombs", "bombs_faces", "flak"}
 # What rules with a fortitude test read, besides the columns of a card.
 _WITH_POOLS = {"fortitude", "speed_faces", "maneuver_faces", "fire_faces"}
 
-Cast = Sequence[tuple[Combatant, str]]  # each flight, with each type of order that it may have
+Participants = Sequence[
+    tuple[Combatant, str]
+]  # each flight, with each type of order that it may have
 Ground = Mapping[Hex | None, Collection[str]]  # the terrain wherever there is any
 
 
 def unused_modifiers(
     rules: HouseRules,
-    cast: Cast,
+    participants: Participants,
     ground: Ground,
     turns: range,
     options: CombatRules,
     *,
     on_map: bool,
 ) -> Iterator[Notice]:
-    """A spell of weather is idle only if all of its modifiers are."""
-    reasons = [_why_idle(one, cast, ground, turns, options, on_map) for one in rules.modifiers]
-    busy = {one.spell for one, why in zip(rules.modifiers, reasons, strict=True) if not why}
+    """Warn of each unused modifier, but of a spell of weather only if all of its own are unused."""
+    reasons = [
+        _why_unused(one, participants, ground, turns, options, on_map) for one in rules.modifiers
+    ]
+    used = {one.spell for one, why in zip(rules.modifiers, reasons, strict=True) if not why}
     for modifier, node, why in zip(rules.modifiers, rules.nodes, reasons, strict=True):
-        if why and (modifier.spell is None or modifier.spell not in busy):
-            yield node.notice(
-                "modifier_never_applies", tr("it can never apply: {reason}", reason=why)
-            )
+        if why and (modifier.spell is None or modifier.spell not in used):
+            message = tr("it can never apply: {reason}", reason=why)
+            yield node.notice("modifier_never_applies", message)
 
 
-def _why_idle(
-    modifier: Modifier, cast: Cast, ground: Ground, turns: range, options: CombatRules, on_map: bool
+def _why_unused(
+    modifier: Modifier,
+    participants: Participants,
+    ground: Ground,
+    turns: range,
+    options: CombatRules,
+    on_map: bool,
 ) -> str:
     for key, wanted in modifier.traits.items():
-        if not any(flight.traits(order)[key] in wanted for flight, order in cast):
+        if not any(flight.traits(order)[key] in wanted for flight, order in participants):
             return tr("no flight has {key}: {values}", key=key, values=", ".join(wanted))
-    suited = [flight for flight, order in cast if modifier.suits(flight.traits(order))]
+    suited = [flight for flight, order in participants if modifier.suits(flight.traits(order))]
     if not suited:
         return tr("no flight meets all of its conditions")
     if max(modifier.first_turn, turns.start) > min(modifier.last_turn, turns.stop - 1):
@@ -55,9 +63,9 @@ def _why_idle(
             return tr("there is no {terrain} here", terrain=" / ".join(kinds))
     elif modifier.areas and not frozenset.intersection(*modifier.areas):
         return tr("no hex lies in its area")
-    read = set(options.rule_set.card_columns) | (
-        _WITH_POOLS if "fortitude_dice" in options.rule_set.keys else set()
-    )
+    read = set(options.rule_set.card_columns)
+    if "fortitude_dice" in options.rule_set.keys:
+        read |= _WITH_POOLS
     if on_map and not modifier.needs_fight:
         if modifier.grounds:
             return ""

@@ -11,7 +11,7 @@ Beginning = Callable[[Dice], State]  # plays up to the start of a stage
 
 
 def step_cost(fight: Fight) -> int:
-    """A step's time grows with the square of the flights, and a budget is meant to bound time."""
+    """What a step costs of the budget. Its time grows with the square of the flights."""
     return max(1, len(fight.flights) ** 2 // 20)
 
 
@@ -68,12 +68,12 @@ class Chain:
 
     def _destination(self, state: State, following: Layer) -> int:
         if state.departures:
-            state = _essentials(state)
+            state = _without_history(state)
         return following.place_of(state) if state.present else -1 - self.endings.place_of(state)
 
 
-def _essentials(state: State) -> State:
-    """Of a flight that has left, only its fate and strength still matter."""
+def _without_history(state: State) -> State:
+    """Forget all but the fate and strength of flights that have left, so that states merge."""
     if not state.present:
         return State((), state.strength, fate=state.fate)
     kept = State(state.present, attacking=state.attacking, elapsed=state.elapsed)

@@ -6,7 +6,6 @@ from typing import Final
 from airsim.base.language import phrase
 from airsim.rules.cards import D10_COLUMNS, Card
 from airsim.rules.combat.fight import (
-    DESTROYED,
     NOBODY,
     WITHDREW,
     Battery,
@@ -21,6 +20,7 @@ from airsim.rules.combat.fight import (
 from airsim.rules.combat.leaving import (
     count_stage,
     finish,
+    reduce_to,
     remove,
     stay_or_withdraw,
     take_commands,
@@ -57,9 +57,8 @@ def fire(fight: Fight, state: State, dice: Dice) -> None:
         if me in incoming:
             left = _survivors(fight.ids[me], state.strength[me], incoming[me], dice, fight.witness)
             if left != state.strength[me]:
-                state.strength = put(state.strength, me, left)
+                reduce_to(state, me, left)
             if not left:
-                state.fate = put(state.fate, me, DESTROYED)
                 destroyed.append(me)
         rounds[me] = min(rounds[me] + 1, fight.flights[me].last_round)
     state.rounds = tuple(rounds)
@@ -74,7 +73,7 @@ def fire(fight: Fight, state: State, dice: Dice) -> None:
 
 
 def withdraw(fight: Fight, state: State, dice: Dice) -> None:
-    """Step 3."""
+    """Step 3. A flight that wants to leave must win a contest with the best enemy that stays."""
     fight = fight.at(state, counted=1)
     take_commands(fight, state)
     trying = [me for me in state.present if why_withdrawing(fight, state, me)]
@@ -102,7 +101,7 @@ def withdraw(fight: Fight, state: State, dice: Dice) -> None:
 
 
 def next_attacker(fight: Fight, state: State, dice: Dice) -> None:
-    """Step 4."""
+    """Step 4. Decide which side attacks in the next round, or end the fight if none can."""
     if not [me for me in state.present if _armed(fight, state, me)]:
         finish(fight, state)
         return

@@ -98,7 +98,7 @@ class Combatant:
         return own | {"aircraft": self.card.name, "role": self.card.role}
 
     def under(self, modifiers: tuple[Modifier, ...]) -> "Combatant":
-        """Only for a combatant that has no modifiers yet."""
+        """This flight with those modifiers. It must not have any modifiers of its own yet."""
         if not modifiers:
             return self
         if modifiers not in self._variants:
@@ -142,7 +142,7 @@ class State:
         self.cornered = cornered  # d10: those that have just failed to withdraw
         self.passes = passes  # pool: attacker and result, for the passes of this stage
         self.departures = departures  # those that left together, step by step
-        self.elapsed = elapsed  # stages since the setting's turn began, likewise
+        self.elapsed = elapsed  # stages since the setting's turn began, as far as they matter
 
     def add(
         self,
@@ -187,7 +187,7 @@ class State:
 
 
 class Witness(Protocol):
-    """Hears what each step decides. The rolls behind it come from the dice's listener."""
+    """Is told what each step decides, for the log. The dice report the rolls themselves."""
 
     def modified(self, flight: Combatant) -> None: ...
     def ranked(self, flights: list[str]) -> None: ...
@@ -255,22 +255,14 @@ class Fight:
             self.ids.append(flight.id)
             self.sides.append(flight.side)
             most = 0 if flight.withdraw_after == NEVER else flight.withdraw_after
-            if setting is not None:
-                most = max(
-                    [
-                        most,
-                        *[
-                            one.first_stages + 1
-                            for one in setting.modifiers[me]
-                            if one.first_stages
-                        ],
-                    ]
-                )
+            for modifier in () if setting is None else setting.modifiers[me]:
+                if modifier.first_stages:
+                    most = max(most, modifier.first_stages + 1)
             if most:
                 self.timed.append((me, most))
 
     def at(self, state: State, counted: int = 0) -> "Fight":
-        """With the modifiers that hold now. `counted` is 1 once this stage has been counted."""
+        """This fight with the modifiers that hold now. `counted` is 1 after `count_stage`."""
         setting = self.setting
         if setting is None:
             return self
@@ -312,7 +304,7 @@ class RuleSet:
     armed: Callable[[Card, int], bool]  # at that strength
     commands: Callable[[Fight, State, int], tuple[list[str], str]]  # the legal ones; the default
     card_columns: tuple[str, ...]
-    keys: tuple[str, ...]  # which of the options and saved states that vary by rule set it reads
+    keys: tuple[str, ...]  # the options and keys of a saved fight that only this rule set reads
     stage_name: str  # in words, with a place for {stage}
     roll_key: str  # how to read its rolls in a log
 

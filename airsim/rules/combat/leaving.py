@@ -2,9 +2,18 @@
 
 from typing import Final
 
-from airsim.rules.combat.fight import HELD, NOBODY, WITHDREW, Combatant, Fight, State, put
+from airsim.rules.combat.fight import (
+    DESTROYED,
+    HELD,
+    NOBODY,
+    WITHDREW,
+    Combatant,
+    Fight,
+    State,
+    put,
+)
 
-_BEYOND_COMMAND: Final = ("failed_fortitude", "no_ammunition")
+_FORCED_WITHDRAWALS: Final = ("failed_fortitude", "no_ammunition")  # No command overrides these.
 
 
 def why_spent(flight: Combatant, strength: int, broken: bool, rounds: int) -> str:
@@ -23,7 +32,7 @@ def why_quitting(fight: Fight, state: State, me: int) -> str:
     command = state.command[me]
     if not command:
         return spent or ("withdraw_after" if state.stages[me] >= flight.withdraw_after else "")
-    if spent in _BEYOND_COMMAND:
+    if spent in _FORCED_WITHDRAWALS:
         return spent
     return "ordered" if command == "withdraw" else ""
 
@@ -38,7 +47,10 @@ def why_withdrawing(fight: Fight, state: State, me: int) -> str:
 def stay_or_withdraw(fight: Fight, state: State, me: int) -> tuple[list[str], str]:
     """The commands that a player can give a flight, and the one that stands for its doctrine."""
     flight = fight.flights[me]
-    if why_spent(flight, state.strength[me], state.broken[me], state.rounds[me]) in _BEYOND_COMMAND:
+    if (
+        why_spent(flight, state.strength[me], state.broken[me], state.rounds[me])
+        in _FORCED_WITHDRAWALS
+    ):
         return ["withdraw"], "withdraw"
     stay = "attack" if attacks(fight, state, me) else "press_on"
     return [stay, "withdraw"], "withdraw" if why_withdrawing(fight, state, me) else stay
@@ -60,7 +72,15 @@ def take_commands(fight: Fight, state: State) -> None:
                 fight.witness.commanded(fight.ids[me], command)
 
 
+def reduce_to(state: State, me: int, strength: int) -> None:
+    """Record a flight's losses. One with no aircraft left is destroyed."""
+    state.strength = put(state.strength, me, strength)
+    if not strength:
+        state.fate = put(state.fate, me, DESTROYED)
+
+
 def count_stage(fight: Fight, state: State) -> None:
+    """Count a stage, but no further than any rule looks, so that states stay finite."""
     for me, most in fight.timed:
         if me in state.present and state.stages[me] < most:
             state.stages = put(state.stages, me, state.stages[me] + 1)

@@ -38,7 +38,7 @@ class Endings:
 
 
 def solve(fight: Fight, begin: Beginning, stages: int | None, budget: int) -> Endings:
-    """Raises TooBigError once more than `budget` steps have been played."""
+    """Find the exact odds. Raises TooBigError once more than `budget` steps have been played."""
     chain = Chain(fight, begin, stages, budget)
     states = chain.endings.states + chain.layers[0].states
     over = len(chain.endings.states)
@@ -61,9 +61,7 @@ def solve(fight: Fight, begin: Beginning, stages: int | None, budget: int) -> En
     if not abs(final.sum() - 1) < 1e-9:
         raise TooBigError  # It ends so seldom that floating point cannot follow it.
     never_ends = stages is None and final[over:].sum() > _NEGLIGIBLE
-    chances = [
-        (state, chance) for state, chance in zip(states, final.tolist(), strict=True) if chance > 0
-    ]
+    chances = [pair for pair in zip(states, final.tolist(), strict=True) if pair[1] > 0]
     if stages is None and not never_ends:
         chances = [(state, chance) for state, chance in chances if not state.present]
     possible = np.flatnonzero(lengths > _NEGLIGIBLE)
@@ -74,7 +72,7 @@ def solve(fight: Fight, begin: Beginning, stages: int | None, budget: int) -> En
 def sample(
     fight: Fight, begin: Beginning, stages: int | None, runs: int, seed: int, budget: float
 ) -> Endings:
-    """It stops short of `runs` once it has spent the budget."""
+    """Play the fight `runs` times, or fewer if the budget runs out."""
     outcomes: Counter[State] = Counter()
     played: Counter[int] = Counter()
     ended: Counter[int] = Counter()
@@ -134,9 +132,8 @@ class _Step:
             rows, columns, chances = self.rows[taken], self.columns[taken], self.chances[taken]
             if dense:
                 size = self.shape[0] * self.shape[1]
-                matrix: Matrix = np.bincount(rows * self.shape[1] + columns, chances, size).reshape(
-                    self.shape
-                )
+                flat = np.bincount(rows * self.shape[1] + columns, chances, size)
+                matrix: Matrix = flat.reshape(self.shape)
             else:
                 matrix = sparse.csr_array((chances, (rows, columns)), self.shape)
             self._matrices = {open_kinds: matrix}

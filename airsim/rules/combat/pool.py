@@ -6,7 +6,6 @@ from airsim.base.language import phrase
 from airsim.rules.cards import COMBAT_COLUMNS, Card
 from airsim.rules.combat.fight import (
     COMMANDS,
-    DESTROYED,
     NOBODY,
     SLIPPED,
     WITHDREW,
@@ -22,6 +21,7 @@ from airsim.rules.combat.fight import (
 from airsim.rules.combat.leaving import (
     attacks,
     count_stage,
+    reduce_to,
     remove,
     stay_or_withdraw,
     take_commands,
@@ -34,6 +34,7 @@ from airsim.rules.dice.base import Dice, Volley
 SHOT: Final = 1
 LEVEL: Final = 0
 SHAKEN_OFF: Final = -1
+_OPTIONS: Final = ("gunners_hit", "pursuit_roll", "pooled_hits", "fortitude_dice", "overkill")
 
 Passes = tuple[tuple[int, int], ...]
 Pursuer = tuple[int, int]  # flight and speed
@@ -52,7 +53,7 @@ def roll_initiative(fight: Fight, state: State, dice: Dice) -> None:
 
 
 def choose(fight: Fight, state: State, dice: Dice) -> None:
-    """Step 1. Each flight that is unbound when its place comes up leaves or picks a target."""
+    """Step 1. In initiative order, each flight not yet engaged leaves or picks a target."""
     if fight.players is not None:
         take_commands(fight, state)
     waiting: list[int] = []
@@ -113,10 +114,8 @@ def damage(fight: Fight, state: State, dice: Dice) -> None:
                 fight.options, dice, fight.witness,
             )  # fmt: skip
             if strength != state.strength[me]:
-                state.strength = put(state.strength, me, strength)
+                reduce_to(state, me, strength)
                 state.broken = put(state.broken, me, broken)
-                if not strength:
-                    state.fate = put(state.fate, me, DESTROYED)
     state.passes = tuple([made for made in state.passes if made[1] == SHAKEN_OFF])
 
 
@@ -310,15 +309,7 @@ RULES: Final[RuleSet] = RuleSet(
     armed=_is_armed,
     commands=_commands,
     card_columns=COMBAT_COLUMNS,
-    keys=(
-        "gunners_hit",
-        "pursuit_roll",
-        "pooled_hits",
-        "fortitude_dice",
-        "overkill",
-        "initiative",
-        "target",
-    ),
+    keys=(*_OPTIONS, "initiative", "target"),
     stage_name=phrase("stage {stage}"),
     roll_key=phrase('"speed 3/5" is 3 successes from 5 dice.'),
 )

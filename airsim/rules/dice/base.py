@@ -86,7 +86,7 @@ class Dice:
     def foremost(self, flights: list[int]) -> int:
         """Which of these flights, listed in the order that `rank` gave, has the initiative.
 
-        It is a question because the enumerator keeps its ranking face down until asked.
+        The rules ask the dice because `EnumeratedDice` does not fix an order until it matters.
         """
         return flights[0]
 
@@ -106,5 +106,5 @@ class Dice:
         return min(kills, most)
 
     def settle(self, rule: Callable[["Dice", Any], Settled], situation: Hashable) -> Settled:
-        """Play a self-contained piece of the rules. The enumerator works it out only once."""
+        """Play a self-contained rule. `EnumeratedDice` caches its outcomes for each situation."""
         return rule(self, situation)

@@ -32,14 +32,15 @@ Branches = list[tuple[Any, float, int]]  # answer, probability, rankings under w
 class EnumeratedDice(Dice):
     """Replays a rule until every sequence of answers has been given.
 
-    The initiative ranking stays face down. It never changes in a fight and few steps look at
-    it, so one pass through a step serves all the rankings that agree on what the step asked.
+    The initiative ranking is not branched on when it is rolled, since it never changes in a fight
+    and few steps depend on it. Each outcome instead carries the set of rankings that lead to it, so
+    one pass through a step serves all of them.
     """
 
     def __init__(self, budget: int) -> None:
         self.rankings: dict[Ranking, float] = {(): 1.0}
         self._replays_left = budget
-        self._face_down = False
+        self._is_ranked = False
         self._known: dict[Hashable, Branches] = {}
         self._questions: list[Branches] = []
         self._answers: list[int] = []
@@ -105,11 +106,11 @@ class EnumeratedDice(Dice):
         if len(flights) > _MOST_RANKED:
             raise TooBigError
         self.rankings = _rankings(tuple([(flight, pools[flight]) for flight in flights]))
-        self._face_down = True
+        self._is_ranked = True
         return flights
 
     def foremost(self, flights: list[int]) -> int:
-        if len(flights) == 1 or not self._face_down:
+        if len(flights) == 1 or not self._is_ranked:
             return flights[0]
         question = tuple(flights)
         if question not in self._known:

@@ -65,7 +65,7 @@ class SeededDice(Dice):
             del self._next_hash(owner, kind)[_BLOCK - count % _BLOCK :]
 
     def copy(self) -> "SeededDice":
-        """Dice that will roll as these will. Nobody watches them."""
+        """Dice that will roll as these will, with no listener and no table."""
         other = SeededDice(*self._address)
         other._hashes = dict(self._hashes)
         other._unused = {stream: list(numbers) for stream, numbers in self._unused.items()}

@@ -72,6 +72,8 @@ class Choice:
 
 @dataclass
 class Script:
+    """The contents of a dice file."""
+
     rolls: dict[Stream, list[tuple[int, Node]]] = field(default_factory=dict)
     choices: list[Choice] = field(default_factory=list)
     seed: int | None = None
@@ -93,22 +95,22 @@ class Script:
         return {"format": FORMAT} | {key: part for key, part in parts.items() if part is not None}
 
     def as_yaml(self) -> str:
-        """The referee writes it after every answer, which `dump_yaml` would make slow."""
+        """Written by hand because the referee saves after each answer, and `dump_yaml` is slow."""
         document = self.to_dict()
         lines = [f"{key}: {document[key]}" for key in ("format", "seed", "run") if key in document]
         for section in filter(document.get, ("rolls", "choices")):
             lines.append(f"{section}:")
             for id, own in document[section].items():
-                lines.append(f"  {_spelled(id)}:")
+                lines.append(f"  {_as_scalar(id)}:")
                 if section == "rolls":
                     lines += [f"    {kind}: [{', '.join(map(str, own[kind]))}]" for kind in own]
                 else:
-                    pairs = [[f"{k}: {_spelled(v)}" for k, v in one.items()] for one in own]
+                    pairs = [[f"{k}: {_as_scalar(v)}" for k, v in one.items()] for one in own]
                     lines += [f"  - {{{', '.join(one)}}}" for one in pairs]
         return "\n".join(lines) + "\n"
 
 
-_spelled = lru_cache(4096)(one_line)
+_as_scalar = lru_cache(4096)(one_line)
 
 
 def load_dice(source: Source, scenario: Scenario) -> Script:
@@ -143,10 +145,6 @@ def load_dice(source: Source, scenario: Scenario) -> Script:
 
 
 def _unknown_id(id: str, node: Node, known: list[str]) -> Problem:
-    return node.problem(
-        tr(
-            "the scenario has no {id!r} that could do this; {advice}",
-            id=id,
-            advice=suggestion(id, known),
-        )
-    )
+    advice = suggestion(id, known)
+    message = tr("the scenario has no {id!r} that could do this; {advice}", id=id, advice=advice)
+    return node.problem(message)

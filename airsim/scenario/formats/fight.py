@@ -16,23 +16,22 @@ from airsim.reading.nodes import notices_in, refuse
 from airsim.reading.shapes import Record
 from airsim.reading.tidy import validate
 from airsim.rules.cards import Card
-from airsim.rules.combat.fight import NOBODY, Combatant, CombatRules, Fight, Setting, State
+from airsim.rules.combat.fight import NOBODY, Combatant, CombatRules, Fight, Setting, State, put
 from airsim.rules.modifiers import Modifier
 from airsim.scenario import consistency, loading
-from airsim.scenario.aircraft import Hangar, doctrine_of
-from airsim.scenario.aliases import true_sides, write_ids
-from airsim.scenario.build import sections_hold_entries
-from airsim.scenario.houserules import HouseRules, HouseRulesSpec, reach_kinds, read_house_rules
-from airsim.scenario.sources import Source, open_source
-from airsim.scenario.spec import (
-    AircrewSpec,
-    CardName,
-    CardSpec,
-    CombatRulesSpec,
-    CombatStateSpec,
-    Stamped,
+from airsim.scenario.aircraft import CardLibrary, doctrine_of
+from airsim.scenario.aliases import distinct_sides, write_ids
+from airsim.scenario.build import section_faults
+from airsim.scenario.common_fields import CardName
+from airsim.scenario.houserules import (
+    HouseRules,
+    HouseRulesSpec,
+    copy_overridden_weather,
+    read_house_rules,
 )
-from airsim.scenario.unused_modifiers import Cast, unused_modifiers
+from airsim.scenario.sources import Source, open_source
+from airsim.scenario.spec import AircrewSpec, CardSpec, CombatRulesSpec, CombatStateSpec, Stamped
+from airsim.scenario.unused_modifiers import Participants, unused_modifiers
 
 _VERSUS = ("vs", "vs.", "v", "против")
 
@@ -43,14 +42,14 @@ class FighterSpec(AircrewSpec, CombatStateSpec):
     order: Annotated[str, fields.OrderType] | None = None
 
 
-class WhereaboutsSpec(fields.Spec):
+class TurnAndTerrainSpec(fields.Spec):
     """What a modifier's conditions would otherwise learn from the map."""
 
     turn: fields.Turn = 1
     terrain: tuple[fields.Name, ...] = ()
 
 
-class FightHeadSpec(WhereaboutsSpec, Stamped):
+class FightHeadSpec(TurnAndTerrainSpec, Stamped):
     opener: fields.AnyFlight | None = None
     rules: CombatRulesSpec = CombatRulesSpec.model_construct()
     initiative: tuple[fields.AnyFlight, ...] = ()
@@ -86,39 +85,27 @@ class FightPlan:
         return localized(self.names[flight], self.russian_names.get(flight))
 
     def with_doctrine(self, flight: str, **changes: Any) -> "FightPlan":
-        fight, setting = self.fight, self.fight.setting
-        flights = [
-            Combatant(
-                one.id,
-                one.side,
-                one.card,
-                one.pilots,
-                replace(one.doctrine, **changes),
-                fight.options,
-            )
-            if one.id == flight
-            else one
-            for one in fight.flights
-        ]
-        setting = setting and Setting(flights, setting.modifiers, setting.turn)
+        """The same fight with one flight's doctrine changed, and its command withdrawn."""
+        old, me = self.fight, self.fight.ids.index(flight)
+        flights, one = list(old.flights), old.flights[me]
+        doctrine = replace(one.doctrine, **changes)
+        flights[me] = Combatant(one.id, one.side, one.card, one.pilots, doctrine, old.options)
+        setting = old.setting and Setting(flights, old.setting.modifiers, old.setting.turn)
         state = self.state.copy()
-        state.command = tuple(
-            "" if id == flight else told for id, told in zip(fight.ids, state.command, strict=True)
-        )
-        return replace(
-            self, fight=Fight(flights, fight.quarries, fight.options, setting=setting), state=state
-        )
+        state.command = put(state.command, me, "")
+        fight = Fight(flights, old.quarries, old.options, setting=setting)
+        return replace(self, fight=fight, state=state)
 
 
 @dataclass(frozen=True)
-class Battleground:
+class FightConditions:
     """The modifiers of a fight that is on no map."""
 
     modifiers: tuple[Modifier, ...] = ()
     turn: int = 1
     terrain: frozenset[str] = frozenset()
 
-    def setting(self, cast: Cast, opener: str | None) -> Setting | None:
+    def setting(self, participants: Participants, opener: str | None) -> Setting | None:
         own = [
             tuple(
                 one
@@ -127,17 +114,16 @@ class Battleground:
                 and one.reaches(None, self.terrain)
                 and one.opened in (None, flight.id == opener)
             )
-            for flight, order in cast
+            for flight, order in participants
         ]
-        return Setting([flight for flight, _ in cast], own, self.turn) if any(own) else None
+        return Setting([flight for flight, _ in participants], own, self.turn) if any(own) else None
 
 
-def _arena(rules: HouseRules, spec: WhereaboutsSpec) -> Battleground:
-    """Weather that has only a chance is left out."""
+def _conditions(rules: HouseRules, spec: TurnAndTerrainSpec) -> FightConditions:
+    """The modifiers in force, without those of weather that has only a chance of coming."""
     doubtful = [place for place, spell in enumerate(rules.weather) if spell.chance < 1]
-    return Battleground(
-        rules.in_force(doubtful), spec.turn, frozenset(map(spelling.terrain, spec.terrain))
-    )
+    terrain = frozenset(map(spelling.terrain, spec.terrain))
+    return FightConditions(rules.in_force(doubtful), spec.turn, terrain)
 
 
 @dataclass(frozen=True)
@@ -147,7 +133,7 @@ class CardSet:
     cards: Mapping[str, Card]
     changed: Mapping[str, set[str]]
     options: CombatRules
-    battleground: Battleground
+    battleground: FightConditions
     notices: tuple[Notice, ...]
 
 
@@ -174,9 +160,9 @@ def _copies(word: object) -> list[object]:
 
 def load_fight(source: Source, overrides: Mapping[str, Any] | None = None) -> FightPlan:
     opened = open_source(source, "fight", tables=True)
-    reach_kinds(opened.root, overrides or ())
+    copy_overridden_weather(opened.root, overrides or ())
     root, problems = opened.tidied(SHAPE, overrides), opened.problems
-    problems += sections_hold_entries(root, ("aircraft", "flights"))
+    problems += section_faults(root, ("aircraft", "flights"))
     nodes = dict(sorted(root.get("flights").entries().items()))
     if len(nodes) > maxima.FIGHT_FLIGHTS:
         message = tr(
@@ -184,63 +170,60 @@ def load_fight(source: Source, overrides: Mapping[str, Any] | None = None) -> Fi
         )
         raise InputError(root.get("flights").problem(message))
     written = [node.get("side").value for node in root.get("flights").entries().values()]
-    distinct = true_sides(side for side in written if isinstance(side, str))
+    distinct = distinct_sides(side for side in written if isinstance(side, str))
     write_ids(root, SHAPE, {}, distinct)
     sides = consistency.two_sides([node.get("side") for node in nodes.values()], problems)
     if len(sides) < 2:
         problems.append(root.get("flights").problem(tr("a fight needs flights of two sides")))
-    around = fields.Surroundings()
+    scope = fields.Surroundings()
     for id, node in nodes.items():
         side = node.get("side").value
-        around.entries[id] = fields.Entry("flight", side if side in sides else None)
-    head = validate(FightHeadSpec, root, problems, around) or FightHeadSpec.model_construct()
-    problems += consistency.known_side(
-        head.rules.first_strike, root.get("rules", "first_strike"), sides
-    )
+        scope.entries[id] = fields.Entry("flight", side if side in sides else None)
+    head = validate(FightHeadSpec, root, problems, scope) or FightHeadSpec.model_construct()
+    first_strike = root.get("rules", "first_strike")
+    problems += consistency.known_side(head.rules.first_strike, first_strike, sides)
     problems += consistency.known_side(head.attacking, root.get("attacking"), sides)
     ids, options = list(nodes), head.rules.options()
     if head.initiative and sorted(head.initiative) != ids:
-        problems.append(
-            root.get("initiative").problem(
-                tr("list each flight once: {names}", names=", ".join(ids))
-            )
-        )
+        message = tr("list each flight once: {names}", names=", ".join(ids))
+        problems.append(root.get("initiative").problem(message))
     reads = options.rule_set.keys
     ranked = bool(head.initiative) and "initiative" in reads
     notices = tuple(
         consistency.unused_options(head.rules, root.get("rules"), [root, *nodes.values()])
     )
-    hangar = Hangar(root.get("aircraft"), problems)
+    library = CardLibrary(root.get("aircraft"), problems)
 
-    state = State(
-        tuple(map(ids.index, head.initiative if ranked else ids)), attacking=head.attacking or ""
-    )
+    present = tuple(map(ids.index, head.initiative if ranked else ids))
+    state = State(present, attacking=head.attacking or "")
     flights, quarries, names, russian, orders = [], [], {}, {}, []
     for id, node in nodes.items():
-        spec = validate(FighterSpec, node, problems, replace(around, flight=id))
-        card = None if spec is None else hangar.find(spec.aircraft, node.get("aircraft"))
+        spec = validate(FighterSpec, node, problems, replace(scope, flight=id))
+        card = None if spec is None else library.find(spec.aircraft, node.get("aircraft"))
         if spec is not None and card is not None:
             flights.append(combatant(id, spec, card, options))
             quarries.append(ids.index(spec.quarry) if spec.quarry else NOBODY)
             names[id], russian[id] = spec.name or id, spec.russian
             orders.append(spec.order or Order.keyword)
             state.add(
-                hangar.strength_of(spec, card, node), spec.broken,
+                library.strength_of(spec, card, node), spec.broken,
                 ids.index(spec.target) if spec.target and "target" in reads else NOBODY,
                 spec.stages, spec.ammunition_used if "ammunition_used" in reads else 0,
                 spec.command or "", spec.cornered,
             )  # fmt: skip
-    house_rules = read_house_rules(root, around, problems)
+    house_rules = read_house_rules(root, scope, problems)
     for spell, node in zip(house_rules.weather, root.get("weather").items(), strict=False):
         if spell.chance < 1:
-            problems.append(
-                node.get("chance").problem(tr("a fight has its weather or not; remove this"))
-            )
+            message = tr("a fight has its weather or not; remove this")
+            problems.append(node.get("chance").problem(message))
     refuse(problems)
-    battleground, cast = _arena(house_rules, head), list(zip(flights, orders, strict=True))
+    battleground, participants = (
+        _conditions(house_rules, head),
+        list(zip(flights, orders, strict=True)),
+    )
     turns = range(head.turn, maxima.TURNS + 1)
     problems += unused_modifiers(
-        house_rules, cast, {None: battleground.terrain}, turns, options, on_map=False
+        house_rules, participants, {None: battleground.terrain}, turns, options, on_map=False
     )
     for modifier, node in zip(house_rules.modifiers, house_rules.nodes, strict=True):
         if modifier.opened and head.opener is None:
@@ -248,7 +231,7 @@ def load_fight(source: Source, overrides: Mapping[str, Any] | None = None) -> Fi
             problems.append(node.notice("modifier_never_applies", message))
     return FightPlan(
         head.name or opened.name,
-        Fight(flights, quarries, options, setting=battleground.setting(cast, head.opener)),
+        Fight(flights, quarries, options, setting=battleground.setting(participants, head.opener)),
         state,
         ranked,
         names,
@@ -265,21 +248,16 @@ def combatant(id: str, spec: FighterSpec, card: Card, options: CombatRules) -> C
     return Combatant(id, spec.side, card, spec.pilots, doctrine, options)
 
 
-def duel(one: Card, other: Card, options: CombatRules, battleground: Battleground) -> FightPlan:
+def duel(one: Card, other: Card, options: CombatRules, battleground: FightConditions) -> FightPlan:
     """Two fresh flights with their default doctrine, on the sides `a` and `b`. The first opens."""
     state, flights = State((0, 1)), []
     for side, card in (("a", one), ("b", other)):
         flights.append(combatant(f"{side}1", FighterSpec.model_construct(side=side), card, options))
         state.add(card.size, False, NOBODY, 0, 0, "", False)
-    fight = Fight(
-        flights,
-        [NOBODY, NOBODY],
-        options,
-        setting=battleground.setting([(flight, Order.keyword) for flight in flights], "a1"),
-    )
-    return FightPlan(
-        f"{one.name} vs {other.name}", fight, state, False, {id: id for id in fight.ids}
-    )
+    setting = battleground.setting([(flight, Order.keyword) for flight in flights], "a1")
+    fight = Fight(flights, [NOBODY, NOBODY], options, setting=setting)
+    names = {id: id for id in fight.ids}
+    return FightPlan(f"{one.name} vs {other.name}", fight, state, False, names)
 
 
 def load_cards(source: Source | None, overrides: Mapping[str, Any] | None = None) -> CardSet:
@@ -288,28 +266,23 @@ def load_cards(source: Source | None, overrides: Mapping[str, Any] | None = None
     opened = open_source(source, "scenario", tables=True, also=("fight", "cards"))
     if opened.kind == "scenario":
         scenario = loading.load(source, overrides)
-        hangar = Hangar(scenario.tree.get("aircraft"), [])
+        library = CardLibrary(scenario.tree.get("aircraft"), [])
+        start = TurnAndTerrainSpec.model_construct(turn=scenario.first_turn)
+        conditions = _conditions(scenario.house_rules, start)
         return CardSet(
-            hangar.cards,
-            hangar.changed,
-            scenario.options,
-            _arena(scenario.house_rules, WhereaboutsSpec.model_construct(turn=scenario.first_turn)),
-            scenario.notices,
+            library.cards, library.changed, scenario.options, conditions, scenario.notices
         )
-    reach_kinds(opened.root, overrides or ())
+    copy_overridden_weather(opened.root, overrides or ())
     root, problems = opened.tidied(SHAPE, overrides), opened.problems
-    problems += sections_hold_entries(root, ("aircraft",))
-    hangar = Hangar(root.get("aircraft"), problems)
+    problems += section_faults(root, ("aircraft",))
+    library = CardLibrary(root.get("aircraft"), problems)
     rules = validate(CombatRulesSpec, root.get("rules"), problems)
     house_rules = read_house_rules(root, fields.Surroundings(), problems)
-    whereabouts = validate(WhereaboutsSpec, root, problems)
+    turn_and_terrain = validate(TurnAndTerrainSpec, root, problems)
     refuse(problems)
     assert rules is not None
-    assert whereabouts is not None
+    assert turn_and_terrain is not None
+    conditions = _conditions(house_rules, turn_and_terrain)
     return CardSet(
-        hangar.cards,
-        hangar.changed,
-        rules.options(),
-        _arena(house_rules, whereabouts),
-        notices_in(problems),
+        library.cards, library.changed, rules.options(), conditions, notices_in(problems)
     )

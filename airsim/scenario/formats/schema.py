@@ -83,7 +83,7 @@ def _schema(shape: Shape, *, in_order: bool = False) -> Schema:
         own = {key: list(part) if key == "enum" else part for key, part in shape.schema.items()}
         if not in_order or isinstance(shape, Tagged):
             return own
-        return {"anyOf": [own, _RANDOM, *[_RANGE] * shape.numeric]}
+        return {"anyOf": [own, _RANDOM, _RANGE] if shape.numeric else [own, _RANDOM]}
     properties = {key: _schema(inner, in_order=in_order) for key, inner in shape.keys.items()}
     synonyms = getattr(shape.model, "synonyms", {})
     required = []

@@ -136,7 +136,7 @@ def load_study(
             problems.append(node.problem(tr("give this side plans, or paths to vary, or both")))
         for changes in [node.get("vary"), *node.get("plans").entries().values()]:
             for path, value in changes.entries().items():
-                problems += _meddling(path, value, side, scenario)
+                problems += _changes_to_enemy(path, value, side, scenario)
         vary = {
             path: _values(entry, scenario, problems)
             for path, entry in node.get("vary").entries().items()
@@ -147,7 +147,7 @@ def load_study(
     return Study(spec.name or opened.name, scenario, spec, choices, root)
 
 
-def _meddling(path: str, node: Node, side: str, scenario: Scenario) -> list[Problem]:
+def _changes_to_enemy(path: str, node: Node, side: str, scenario: Scenario) -> list[Problem]:
     piece = piece_at(scenario, path)
     if piece is None or side not in scenario.sides or piece.side == side:
         return []

@@ -3,10 +3,11 @@
 from functools import lru_cache
 from pathlib import Path
 
-from airsim.base import files, language, maxima, spelling
+from airsim.base import files, language, maxima
 from airsim.base.errors import InputError, Problem, hushed, reason_of
 from airsim.base.language import tr
 from airsim.reading.nodes import Node
+from airsim.scenario.map.spec import TiledMap
 from airsim.scenario.overrides import ORIGIN
 
 _FORMATS = ("PNG", "JPEG", "WEBP")
@@ -16,20 +17,18 @@ _HEIC = (b"ftyphei", b"ftyphev", b"ftypmif", b"ftypmsf")
 
 def include_tiled(root: Node, folder: Path, problems: list[Problem]) -> None:
     """Put the map in place of its file's name, so that no variant needs the file again."""
-    node = root
-    for wanted in ("map", "from"):  # The keys may not have been tidied yet.
-        entries = {spelling.keyword(key): child for key, child in node.entries().items()}
-        node = entries.get(wanted, Node(None))
+    # The keys may not have been normalized yet.
+    node = root.respelled().get("map", Node(None)).respelled().get("from", Node(None))
     if not node.value:
         return
-    from airsim.scenario.map.tiled import ImportedMap, read_tiled
+    from airsim.scenario.map.tiled import read_tiled
 
     if isinstance(node.value, str):
         try:
             node.value = read_tiled(_path(node, folder))
         except InputError as error:
             problems += [one if one.line else node.problem(str(one)) for one in error.errors]
-    if isinstance(node.value, ImportedMap):
+    if isinstance(node.value, TiledMap):
         problems += node.value.notices
 
 
@@ -38,17 +37,14 @@ def locate_picture(node: Node, folder: Path, problems: list[Problem]) -> None:
     if not isinstance(node.value, str):
         return
     if fault := _picture_fault(path := _path(node, folder)):
-        problems.append(
-            node.problem(
-                tr("cannot read {file!r} as a picture: {reason}", file=node.value, reason=fault)
-            )
-        )
+        message = tr("cannot read {file!r} as a picture: {reason}", file=node.value, reason=fault)
+        problems.append(node.problem(message))
     else:
         node.value = str(path.resolve())
 
 
 def without_lost_picture(root: Node) -> Node:
-    """A stored result still opens on a machine that lacks the picture of its board."""
+    """Drop a picture that cannot be read, so that a stored result opens on any machine."""
     file = root.get("map", "picture", "file").value
     if isinstance(file, str) and _picture_fault(Path(file)):
         del root.value["map"].value["picture"]
@@ -69,14 +65,12 @@ def _picture_fault(path: Path) -> str:
 
 
 @lru_cache(8)
-def _decoding_fault(path: Path, _edition: object, _language: str) -> str:
+def _decoding_fault(path: Path, _version: object, _language: str) -> str:
+    """Why the picture cannot be read, if it cannot. The unused arguments key the cache."""
     from PIL import Image, UnidentifiedImageError  # It is slow, and few scenarios need it.
 
     try:
-        with (
-            hushed(),
-            Image.open(path, formats=_FORMATS) as picture,
-        ):
+        with hushed(), Image.open(path, formats=_FORMATS) as picture:
             if picture.width * picture.height > maxima.PICTURE_PIXELS:
                 return tr("it is over the limit of {limit:,} pixels", limit=maxima.PICTURE_PIXELS)
             if picture.format == "PNG":

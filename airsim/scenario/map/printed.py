@@ -23,21 +23,23 @@ def _read_format(value: object) -> str:
     text = re.sub(r"(?<=[0-9])d\}", "}", re.sub(r"\{[^{}]*\}", _tidy_field, text))
     literal = _FIELD.sub("0", text)
     if literal == text or re.search("[{}]", literal):
-        raise ValueError(
-            tr(
-                "{text} is not a format; write {{column}} and {{row}} among any other "
-                "text, each as it is, padded as in {{row:02}}, or as in {{row:letters}} or "
-                "{{row:doubled}}",
-                text=shown(text),
-            )
+        message = tr(
+            "{text} is not a format; write {{column}} and {{row}} among any other "
+            "text, each as it is, padded as in {{row:02}}, or as in {{row:letters}} or "
+            "{{row:doubled}}",
+            text=shown(text),
         )
+        raise ValueError(message)
     if re.search(r"[\[\]]|\.\.|…", literal) or not literal.isprintable():
         raise ValueError(tr("a label cannot hold [ ] or .., which stand for positions and ranges"))
-    if len(literal) > _LONGEST_LABEL:
-        raise ValueError(
-            tr("a label is over the limit of {limit} characters", limit=_LONGEST_LABEL)
-        )
+    _check_length(literal)
     return text
+
+
+def _check_length(label: str) -> None:
+    if len(label) > _LONGEST_LABEL:
+        message = tr("a label is over the limit of {limit} characters", limit=_LONGEST_LABEL)
+        raise ValueError(message)
 
 
 def _tidy_field(field: re.Match[str]) -> str:
@@ -118,10 +120,7 @@ class LabelsSpec(BlockSpec):
             label = opening + "".join(
                 self._spelled(axis, numbers[axis], style) + after for axis, style, after in fields
             )
-            if len(label) > _LONGEST_LABEL:
-                raise ValueError(
-                    tr("a label is over the limit of {limit} characters", limit=_LONGEST_LABEL)
-                )
+            _check_length(label)
             names.add_label(label, hex)
 
     def _start(self, axis: str) -> int:
@@ -131,13 +130,12 @@ class LabelsSpec(BlockSpec):
         letters, alphabet = start.casefold(), self.alphabet.casefold()
         doubled = f"{{{axis}:doubled}}" in self.format
         if not set(letters) <= set(alphabet) or (doubled and len(set(letters)) > 1):
-            raise ValueError(
-                tr(
-                    "first_{axis} cannot be {start!r}: the letters never come to that",
-                    axis=axis,
-                    start=start,
-                )
+            message = tr(
+                "first_{axis} cannot be {start!r}: the letters never come to that",
+                axis=axis,
+                start=start,
             )
+            raise ValueError(message)
         if doubled:
             return (len(letters) - 1) * len(alphabet) + letters_value(letters[0], alphabet)
         return letters_value(letters, alphabet)
@@ -150,7 +148,7 @@ class LabelsSpec(BlockSpec):
         shifted_parity = 0 if board.layout.endswith("even") else 1
         for count, line in enumerate(lines):
             shifted = line % 2 == shifted_parity
-            offset = self.stagger * shifted
+            offset = self.stagger if shifted else 0
             if self.diagonal:
                 half_hexes = shifted - (lines[0] % 2 == shifted_parity)
                 half_hexes += (line - lines[0]) * (1 if self.diagonal == "rising" else -1)
@@ -163,7 +161,7 @@ class LabelsSpec(BlockSpec):
 
     def _spelled(self, axis: str, number: int, style: str | None) -> str:
         lettered = style in ("letters", "doubled")
-        if number < lettered:
+        if number < (1 if lettered else 0):
             least = tr("A, which is 1") if lettered else "0"
             raise ValueError(
                 tr("a {axis} would come before {least}; raise first_{axis}", axis=axis, least=least)

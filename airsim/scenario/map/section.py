@@ -1,4 +1,4 @@
-"""The `map` section."""
+"""Reads the `map` section: the board, the names of its hexes, its terrain and blocked hexes."""
 
 from collections.abc import Callable, Iterator
 from functools import lru_cache
@@ -27,8 +27,8 @@ def _board(columns: int, rows: int, layout: str, blocked: frozenset[Position]) -
     return Board(columns, rows, layout, blocked)
 
 
-def read_map(node: Node, around: Surroundings, problems: list[Problem]) -> MapSpec | None:
-    """Read the map, and make its hexes known to `around` even if it has lesser faults."""
+def read_map(node: Node, scope: Surroundings, problems: list[Problem]) -> MapSpec | None:
+    """Read the map, and make its hexes known to `scope` even if it has lesser faults."""
     if not node.value:
         problems.append(node.problem(tr("the map is missing; add map: {columns: 16, rows: 11}")))
         return None
@@ -46,9 +46,9 @@ def read_map(node: Node, around: Surroundings, problems: list[Problem]) -> MapSp
     if grid is None:
         return None
     names = HexNames(_board(grid.columns, grid.rows, grid.layout, frozenset()))
-    around.names = names
-    if not _print_blocks(node, around, problems):
-        around.names = None  # Every hex in the file would be reported too.
+    scope.names = names
+    if not _print_blocks(node, scope, problems):
+        scope.names = None  # Every hex in the file would be reported too.
         return None
     # No place may be defined by another, or the order of the entries would matter.
     places = node.get("places").entries()
@@ -63,10 +63,10 @@ def read_map(node: Node, around: Surroundings, problems: list[Problem]) -> MapSp
         _add_terrain(node, tiled, names)
     positions = frozenset(names.board.positions[hex] for hex in _blocked(node, names, problems))
     names.board = _board(grid.columns, grid.rows, grid.layout, positions)
-    return validate(MapSpec, node, problems, around)
+    return validate(MapSpec, node, problems, scope)
 
 
-def name_sites(root: Node, names: HexNames) -> None:
+def add_site_names(root: Node, names: HexNames) -> None:
     """Let the id of an airfield or a site stand for its hex, also in another one's `hex`."""
     standing_on: dict[str, list[str]] = {}
     found: list[tuple[str, Hex]] = []
@@ -84,7 +84,7 @@ def name_sites(root: Node, names: HexNames) -> None:
         found += [(other, hex) for other in standing_on.pop(id, [])]
 
 
-def settle_hexes(root: Node, shape: Record, names: HexNames) -> Iterator[Problem]:
+def resolve_hexes(root: Node, shape: Record, names: HexNames) -> Iterator[Problem]:
     """Warn of each hex that could be meant another way, and write ids out as their hexes.
 
     A stored order then keeps its hex when the site moves, or is left out of what a side knows.
@@ -116,24 +116,24 @@ def main_region(airfields: Node, names: HexNames) -> set[Hex] | None:
     )
 
 
-def _print_blocks(node: Node, around: Surroundings, problems: list[Problem]) -> bool:
+def _print_blocks(node: Node, scope: Surroundings, problems: list[Problem]) -> bool:
     """Give the hexes their printed names. Returns whether all the blocks are sound."""
-    assert around.names is not None
+    assert scope.names is not None
     models: dict[str, type[BlockSpec]] = {"labels": LabelsSpec, "numbering": NumberingSpec}
     printed = 0
     for key, model in models.items():
         known = len(problems)
         for item in node.get(key).items():
-            if (block := validate(model, item, problems, around)) is None:
+            if (block := validate(model, item, problems, scope)) is None:
                 continue
-            printed += prod(map(len, block.spans(around.names.board)))
+            printed += prod(map(len, block.spans(scope.names.board)))
             if printed > _MOST_PRINTED:
                 message = tr(
                     "the blocks are over the limit of {limit:,} printed names", limit=_MOST_PRINTED
                 )
                 problems.append(item.problem(message))
                 return False
-            _attempt(item, problems, block.print_on, around.names)
+            _attempt(item, problems, block.print_on, scope.names)
         if len(problems) > known:
             return False
     return True
@@ -167,26 +167,18 @@ def _blocked(node: Node, names: HexNames, problems: list[Problem]) -> set[Hex]:
             kinds.add(kind)
         elif faults and terrain and str(item.value).replace(" ", "").isalpha():
             advice = suggestion(item.value, [*terrain, *names.places])
-            problems.append(
-                item.problem(
-                    tr(
-                        "{value!r} is no hex and no terrain; {advice}",
-                        value=item.value,
-                        advice=advice,
-                    )
-                )
+            message = tr(
+                "{value!r} is no hex and no terrain; {advice}", value=item.value, advice=advice
             )
+            problems.append(item.problem(message))
         else:
             problems += faults
     for item in node.get("blocked_terrain").items():
         kinds.add(kind := spelling.terrain(str(item.value)))
         if isinstance(item.value, str) and kind not in known:
             advice = suggestion(item.value, terrain)
-            problems.append(
-                item.problem(
-                    tr("there is no terrain {value!r}; {advice}", value=item.value, advice=advice)
-                )
-            )
+            message = tr("there is no terrain {value!r}; {advice}", value=item.value, advice=advice)
+            problems.append(item.problem(message))
     for name, listed in terrain.items():
         if spelling.terrain(name) in kinds:
             hexes |= {_hex_at(item, names, []) for item in listed.items()}

@@ -7,19 +7,10 @@ from typing import Annotated, ClassVar, Self
 from pydantic import Field, ValidationInfo, model_validator
 
 from airsim.base import maxima
+from airsim.base.errors import Notice
 from airsim.base.language import tr
-from airsim.reading.fields import (
-    AnyHex,
-    Corner,
-    HexOrName,
-    Name,
-    PlaceName,
-    Share,
-    Spec,
-    Text,
-    keywords,
-    whole,
-)
+from airsim.reading import fields
+from airsim.reading.fields import AnyHex, Name, Share, Spec, keywords, whole
 from airsim.reading.values import Reads
 from airsim.rules.board import LAYOUTS, Position
 from airsim.scenario.map.printed import LabelsSpec, NumberingSpec
@@ -36,6 +27,7 @@ class TiledMap:
     rows: int
     layout: str
     terrain: dict[str, list[Position]]
+    notices: tuple[Notice, ...]
 
 
 class GridSpec(Spec):
@@ -46,9 +38,8 @@ class GridSpec(Spec):
     @model_validator(mode="after")
     def _not_too_large(self) -> Self:
         if self.columns * self.rows > maxima.MAP_HEXES:
-            raise ValueError(
-                tr("the map is over the limit of {limit:,} hexes", limit=maxima.MAP_HEXES)
-            )
+            message = tr("the map is over the limit of {limit:,} hexes", limit=maxima.MAP_HEXES)
+            raise ValueError(message)
         return self
 
 
@@ -64,14 +55,16 @@ def _bends(points: list[tuple[float, float]]) -> list[int]:
 class PictureSpec(Spec):
     shorthand: ClassVar[str] = "file"
 
-    file: Text
+    file: fields.Text
     opacity: Share = 0.8
     left: Share = 0
     top: Share = 0
     right: Share = 1
     bottom: Share = 1
     corners: tuple[Share, ...] = ()
-    hexes: tuple[Corner, ...] = ()  # what `corners` marks, if not the four corners of the board
+    hexes: tuple[
+        fields.Corner, ...
+    ] = ()  # what `corners` marks, if not the four corners of the board
 
     @model_validator(mode="after")
     def _corners_fit_their_hexes(self, info: ValidationInfo) -> Self:
@@ -89,19 +82,17 @@ class PictureSpec(Spec):
             and 0 not in _bends(on_board)
         )
         if self.hexes and not fit:
-            raise ValueError(
-                tr(
-                    "mark two to four different hexes, each where it lies in the picture, "
-                    "and no three of them in a line"
-                )
+            message = tr(
+                "mark two to four different hexes, each where it lies in the picture, "
+                "and no three of them in a line"
             )
+            raise ValueError(message)
         if self.corners and not fit:
-            raise ValueError(
-                tr(
-                    "corners takes x and y for each of four hexes, clockwise: top left, top right, "
-                    "bottom right, bottom left"
-                )
+            message = tr(
+                "corners takes x and y for each of four hexes, clockwise: top left, top right, "
+                "bottom right, bottom left"
             )
+            raise ValueError(message)
         if self.corners and self.model_fields_set & {"left", "top", "right", "bottom"}:
             raise ValueError(tr("give either corners or the edges, not both"))
         return self
@@ -123,8 +114,8 @@ class MapSpec(Spec):
     labels: tuple[LabelsSpec, ...] = ()
     numbering: tuple[NumberingSpec, ...] = ()
     places: dict[Name, AnyHex] = Field(default_factory=dict)
-    russian: dict[PlaceName, Name] = Field(default_factory=dict)
-    blocked: tuple[HexOrName, ...] = ()
+    russian: dict[fields.PlaceName, Name] = Field(default_factory=dict)
+    blocked: tuple[fields.HexOrName, ...] = ()
     blocked_terrain: tuple[Name, ...] = ()
     terrain: dict[Name, tuple[AnyHex, ...]] = Field(default_factory=dict)
     picture: PictureSpec | None = None

@@ -5,7 +5,6 @@ import math
 import zlib
 from bisect import bisect_right
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
@@ -16,40 +15,28 @@ from airsim.base import maxima
 from airsim.base.errors import InputError, Notice, Problem
 from airsim.base.language import tr
 from airsim.reading.nodes import notices_in
+from airsim.scenario.map import tiledfile
 from airsim.scenario.map.spec import TiledMap
-from airsim.scenario.map.tiledfile import (
-    Map,
-    TileBlock,
-    TileLayer,
-    TileName,
-    Tileset,
-    read_map,
-    read_tileset,
-)
+from airsim.scenario.map.tiledfile import Map, TileBlock, TileLayer, TileName, Tileset
 
 Tiles = NDArray[np.uint32]
 Patch = tuple[int, int, Tiles]  # the x and y of its top left cell, and its rows
 _WITHOUT_FLAGS = 0x0FFFFFFF  # The top four bits turn and flip the tile's picture.
-_MOST_DOUBTS = 10
+_MOST_WARNINGS = 10
 
 
-@dataclass(frozen=True)
-class ImportedMap(TiledMap):
-    notices: tuple[Notice, ...]
-
-
-def read_tiled(path: Path) -> ImportedMap:
+def read_tiled(path: Path) -> TiledMap:
     problems: list[Problem] = []
-    tiled, doubts = read_map(path, problems), list[str]()
+    tiled, warnings = tiledfile.read_map(path, problems), list[str]()
     try:
         if not tiled.infinite:
             _check_size(tiled.width, tiled.height)
-        patches = list(_patches(tiled, doubts))
+        patches = list(_patches(tiled, warnings))
         area = _painted_area(patches) if tiled.infinite else (0, 0, tiled.width, tiled.height)
         left, top, columns, rows = area
         _check_size(columns, rows)
         names = _tile_names(patches, tiled.tilesets, path.parent, problems)
-        terrain = _terrain(patches, area, names, doubts)
+        terrain = _terrain(patches, area, names, warnings)
     except InputError:
         raise
     except ValueError as error:
@@ -58,15 +45,15 @@ def read_tiled(path: Path) -> ImportedMap:
     flat = tiled.staggeraxis == "x"
     even = (tiled.staggerindex == "odd") == ((left if flat else top) % 2 == 0)
     layout = f"{'flat' if flat else 'pointy'}-{'even' if even else 'odd'}"
-    problems += [Notice(doubt, str(path), code="tiled_doubt") for doubt in doubts]
-    return ImportedMap(columns, rows, layout, terrain, notices_in(problems))
+    problems += [Notice(warning, str(path), code="tiled_doubt") for warning in warnings]
+    return TiledMap(columns, rows, layout, terrain, notices_in(problems))
 
 
 def _terrain(
     patches: list[Patch],
     area: tuple[int, int, int, int],
     names: dict[int, TileName],
-    doubts: list[str],
+    warnings: list[str],
 ) -> dict[str, list[tuple[int, int]]]:
     """The top tile shows, but one that may be an ornament does not hide the terrain under it."""
     left, top, columns, rows = area
@@ -85,14 +72,14 @@ def _terrain(
     unsure = (passed > 0) & (named_tile != sure_tile)
     pairs = dict.fromkeys(zip(taken[unsure].tolist(), passed[unsure].tolist(), strict=True))
     rivals = dict.fromkeys((names[one].text, names[other].text) for one, other in pairs)
-    doubts += [
+    warnings += [
         tr(
             "where the tiles {taken!r} and {other!r} share a hex, its terrain is taken to be "
             "{taken!r}; if that is wrong, give {other!r} a class in Tiled",
             taken=one,
             other=other,
         )
-        for one, other in [pair for pair in rivals if pair[0] != pair[1]][:_MOST_DOUBTS]
+        for one, other in [pair for pair in rivals if pair[0] != pair[1]][:_MOST_WARNINGS]
     ]
     terrain: dict[str, list[tuple[int, int]]] = {}
     for column, numbers in enumerate(taken.T.tolist(), 1):
@@ -107,16 +94,15 @@ def _check_size(columns: int, rows: int) -> None:
     if not columns or not rows:
         raise ValueError(tr("the map has no hexes"))
     if max(columns, rows) > maxima.MAP_SIDE or columns * rows > maxima.MAP_HEXES:
-        raise ValueError(
-            tr(
-                "the map, {columns} by {rows}, is over the limit of {limit:,} hexes and "
-                "{longest} to a side",
-                columns=columns,
-                rows=rows,
-                limit=maxima.MAP_HEXES,
-                longest=maxima.MAP_SIDE,
-            )
+        message = tr(
+            "the map, {columns} by {rows}, is over the limit of {limit:,} hexes and "
+            "{longest} to a side",
+            columns=columns,
+            rows=rows,
+            limit=maxima.MAP_HEXES,
+            longest=maxima.MAP_SIDE,
         )
+        raise ValueError(message)
 
 
 def _painted_area(patches: list[Patch]) -> tuple[int, int, int, int]:
@@ -138,7 +124,7 @@ def _visible(layers: list[TileLayer], x: float = 0, y: float = 0) -> Iterator[Ti
             yield layer.model_copy(update={"offsetx": right, "offsety": down})
 
 
-def _patches(tiled: Map, doubts: list[str]) -> Iterator[Patch]:
+def _patches(tiled: Map, warnings: list[str]) -> Iterator[Patch]:
     """The painted part of each layer or chunk, from the bottom layer up."""
     chunks = [
         (layer, chunk)
@@ -146,23 +132,18 @@ def _patches(tiled: Map, doubts: list[str]) -> Iterator[Patch]:
         for chunk in layer.chunks or ([] if tiled.infinite and not layer.data else [layer])
     ]
     if sum(4 * chunk.width * chunk.height for _, chunk in chunks) > maxima.UNPACKED_BYTES:
-        raise ValueError(
-            tr(
-                "the layers unpack to over the limit of {limit:,} bytes",
-                limit=maxima.UNPACKED_BYTES,
-            )
+        message = tr(
+            "the layers unpack to over the limit of {limit:,} bytes", limit=maxima.UNPACKED_BYTES
         )
+        raise ValueError(message)
     for layer, chunk in chunks:
         try:
             tiles = _decoded(chunk, layer)
         except (ValueError, OverflowError, OSError, zlib.error) as error:
-            raise ValueError(
-                tr(
-                    "the layer {name!r} is damaged: {reason}",
-                    name=layer.name,
-                    reason=str(error)[:100],
-                )
-            ) from None
+            message = tr(
+                "the layer {name!r} is damaged: {reason}", name=layer.name, reason=str(error)[:100]
+            )
+            raise ValueError(message) from None
         if (_on_map(chunk.x, chunk.y, tiles, tiled) != tiles).any():
             raise ValueError(tr("a layer has tiles outside the map"))
         for x, y, moved in _as_shown(chunk.x, chunk.y, tiles, layer, tiled):
@@ -172,7 +153,7 @@ def _patches(tiled: Map, doubts: list[str]) -> Iterator[Patch]:
                     "the offset of the layer {name!r} puts tiles off the map; they are left out",
                     name=layer.name,
                 )
-                doubts.append(message)
+                warnings.append(message)
             if kept.any():
                 top, bottom = np.flatnonzero(kept.any(axis=1))[[0, -1]].tolist()
                 left, right = np.flatnonzero(kept.any(axis=0))[[0, -1]].tolist()
@@ -228,9 +209,8 @@ def _decoded(chunk: TileBlock, layer: TileLayer) -> Tiles:
         tiles = np.frombuffer(packed, "<u4", len(packed) // 4)
     if len(tiles) != count:
         found = len(tiles) if len(tiles) < count else tr("more")
-        raise ValueError(
-            tr("it should hold {count} tiles, and holds {found}", count=count, found=found)
-        )
+        message = tr("it should hold {count} tiles, and holds {found}", count=count, found=found)
+        raise ValueError(message)
     return (tiles & np.uint32(_WITHOUT_FLAGS)).reshape(chunk.height, chunk.width)
 
 
@@ -249,14 +229,13 @@ def _tile_names(
     """The name of each tile that has one. A tileset that no tile comes from is not opened."""
     used = sorted({number for *_, tiles in patches for number in np.unique(tiles).tolist()} - {0})
     if len(used) > maxima.VALUES:
-        raise ValueError(
-            tr("the map is over the limit of {limit:,} different tiles", limit=maxima.VALUES)
-        )
+        message = tr("the map is over the limit of {limit:,} different tiles", limit=maxima.VALUES)
+        raise ValueError(message)
     tilesets = sorted(tilesets, key=lambda tileset: tileset.firstgid)
 
     @cache
     def outside(path: Path) -> dict[int, TileName]:
-        return read_tileset(path, problems).names()
+        return tiledfile.read_tileset(path, problems).names()
 
     @cache
     def names_in(index: int) -> dict[int, TileName]:
