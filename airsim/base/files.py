@@ -257,9 +257,9 @@ def _scratch(path: Path) -> Path:
     return path.with_name(f".{path.name}.{os.getpid()}.{threading.get_native_id()}.part")
 
 
-def write_text(path: Path, text: str, encoding: str = "utf-8") -> Path:
+def write_text(path: Path, text: str) -> Path:
     with replacing(path) as scratch:
-        scratch.write_bytes(text.encode(encoding, "replace"))
+        scratch.write_bytes(text.encode("utf-8", "replace"))
     return path
 
 

@@ -68,7 +68,7 @@ class Strike(Order):
             message = tr(
                 "{site!r} is on a hex that is blocked or cut off; edit map.blocked", site=self.site
             )
-            yield ("site", message)
+            yield "site", message
 
     def cautions(self, me: FlightView, sky: SkyView, orders: OrdersOf) -> Iterator[Caution]:
         site = sky.sites[self.site]

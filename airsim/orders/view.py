@@ -23,6 +23,8 @@ class SiteView(Protocol):
 
 
 class FlightView(Protocol):
+    """A flight, as it stands at this moment of the phase."""
+
     @property
     def id(self) -> str: ...
     @property
@@ -66,6 +68,8 @@ class FlightView(Protocol):
 
 
 class SkyView(Protocol):
+    """The whole air phase: the turn, the board, and every flight and site."""
+
     @property
     def turn(self) -> int: ...
     @property

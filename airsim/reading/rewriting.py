@@ -89,7 +89,7 @@ class Rewriter:
             added |= {k: new.get(k) for k in merged if not _same(node.value[k].plain(), new.get(k))}
         renamed = dict(zip(node.entries(), new, strict=False))
         for index, (part, key) in enumerate(zip(span.parts, own, strict=True)):
-            if key is None:  # Tidying dropped it: it is empty, or only holds anchors.
+            if key is None:  # Normalizing dropped this key: it is empty, or only holds anchors.
                 name = spelling.keyword(part.key or "")
                 name = f"{name}s" if f"{name}s" in added else name
                 edits = self._replaced(span, part, added.pop(name)) if name in added else []

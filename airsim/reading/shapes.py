@@ -46,6 +46,8 @@ class Named:
 
 @dataclass(frozen=True)
 class Listed:
+    """A list. A single item may be written without its brackets."""
+
     item: "Shape"
 
 

@@ -74,17 +74,17 @@ def read_text(path: Path, problems: list[Problem]) -> str:
     return decode(read_bytes(path), path, problems)
 
 
-def read_bytes(path: Path, most_bytes: int = maxima.FILE_BYTES) -> bytes:
+def read_bytes(path: Path) -> bytes:
     files.allowed(path)
     try:
         with path.open("rb") as file:
-            data = file.read(most_bytes + 1)
+            data = file.read(maxima.FILE_BYTES + 1)
     except (OSError, ValueError) as error:
         reason = tr("it is a folder") if os.path.isdir(path) else reason_of(error)
         message = tr("cannot read the file: {reason}", reason=reason)
         raise InputError(Problem(message, str(path))) from None
-    if len(data) > most_bytes:
-        message = tr("the file is over the limit of {limit:,} bytes", limit=most_bytes)
+    if len(data) > maxima.FILE_BYTES:
+        message = tr("the file is over the limit of {limit:,} bytes", limit=maxima.FILE_BYTES)
         raise InputError(Problem(message, str(path)))
     return data
 

@@ -28,7 +28,7 @@ def is_random(node: Node) -> bool:
 
 
 def leaves(node: Node, shape: Shape) -> Iterator[tuple[Node, Reads]]:
-    """Each single value in a tidied tree, with how it is read."""
+    """Each single value in a normalized tree, with how it is read."""
     if not isinstance(shape, Named) and is_random(node):
         for option in node.get(RANDOM).items():
             yield from leaves(option, shape)
@@ -59,22 +59,23 @@ class Tidier:
 
     def tidy(self, node: Node, shape: Shape, may_be_random: bool = False) -> None:
         may_be_random = may_be_random or isinstance(shape, Tagged)
-        if may_be_random and self._tidy_random(node, shape):
+        if may_be_random and self._random(node, shape):
             return
         if isinstance(shape, Tagged):
-            self._tidy_tagged(node, shape)
+            self._tagged(node, shape)
         elif isinstance(shape, Record):
-            self._tidy_record(node, shape, may_be_random)
+            self._record(node, shape, may_be_random)
         elif isinstance(shape, Named):
-            self._tidy_named(node, shape)
+            self._named(node, shape)
         elif isinstance(shape, Listed):
-            self._tidy_list(node, shape, may_be_random)
+            self._list(node, shape, may_be_random)
         elif shape.parse is not None and node.value is not None:
             with suppress(ValueError):  # Validation reports it.
                 if (value := shape.parse(node.plain())) is not None:
                     node.value = value
 
-    def _tidy_random(self, node: Node, shape: Shape) -> bool:
+    def _random(self, node: Node, shape: Shape) -> bool:
+        """Write a random value as a list of its options. Returns False if it is not random."""
         if is_random(node):
             (options,) = node.value.values()
         elif isinstance(shape, Reads) and shape.numeric:
@@ -103,17 +104,15 @@ class Tidier:
         node.value = {RANDOM: node.holding(choices)}
         return True
 
-    def _tidy_tagged(self, node: Node, shape: Tagged) -> None:
+    def _tagged(self, node: Node, shape: Tagged) -> None:
         if (record := record_at(node, shape)) is not None:
-            self._tidy_record(node, record, may_be_random=True)
+            self._record(node, record, may_be_random=True)
             return
         node.value = node.respelled() or node.value
         if not self.final:
             return
-        for key in [key for key in node.entries() if key_called(key, ["type"])]:
-            advice = suggestion("type", ["type"])
-            message = tr("unknown key {key!r}; {advice}", key=key, advice=advice)
-            self.problems.append(node.get(key).problem(message))
+        if key := next((key for key in node.entries() if key_called(key, ["type"])), None):
+            self.problems.append(node.get(key).problem(_unknown_key_advice(key, "type", ["type"])))
             return
         kind = node.get("type")
         kind.path = dotted(node.path, "type")
@@ -126,7 +125,7 @@ class Tidier:
         except ValueError as error:
             self.problems.append(kind.problem(str(error)))
 
-    def _tidy_record(self, node: Node, shape: Record, may_be_random: bool) -> None:
+    def _record(self, node: Node, shape: Record, may_be_random: bool) -> None:
         shorthand = getattr(shape.model, "shorthand", None)
         if shorthand and node.value is not None and not isinstance(node.value, dict):
             node.value = {shorthand: node.holding(node.value)}
@@ -150,7 +149,7 @@ class Tidier:
                     self.tidy(child, keys[key], may_be_random)
         node.value = children
 
-    def _tidy_named(self, node: Node, shape: Named) -> None:
+    def _named(self, node: Node, shape: Named) -> None:
         if not isinstance(node.value, dict):
             return
         children: dict[str, Node] = {}
@@ -168,7 +167,7 @@ class Tidier:
                 self.tidy(child, shape.entry)
         node.value = children
 
-    def _tidy_list(self, node: Node, shape: Listed, may_be_random: bool) -> None:
+    def _list(self, node: Node, shape: Listed, may_be_random: bool) -> None:
         if not isinstance(node.value, list):
             node.value = [] if node.value is None else [node.holding(node.value)]
         for index, item in enumerate(node.value):
@@ -184,14 +183,17 @@ def _unknown_key(written: str, child: Node, shape: Record) -> str:
     if ":" in written:
         return tr("unknown key {key!r}; put a space after the colon", key=written)
     known = [*shape.keys, *getattr(shape.model, "synonyms", ())]
-    advice = suggestion(key_called(written, known) or written, known)
-    return tr("unknown key {key!r}; {advice}", key=written, advice=advice)
+    return _unknown_key_advice(written, key_called(written, known) or written, known)
+
+
+def _unknown_key_advice(written: str, meant: str, known: list[str]) -> str:
+    return tr("unknown key {key!r}; {advice}", key=written, advice=suggestion(meant, known))
 
 
 def validate(
     model: type[Model], node: Node, problems: list[Problem], scope: object = None
 ) -> Model | None:
-    """The model for a tidied node, or None with the reasons added to `problems`."""
+    """The model for a normalized node, or None with the reasons added to `problems`."""
     try:
         data = {} if node.value is None else node.plain()
         if not model.__pydantic_complete__:

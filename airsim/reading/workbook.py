@@ -227,7 +227,7 @@ def _is_hidden(element: Element, size: str) -> bool:
 
 
 def _filled_cells(row: Element, line: int, details: _SheetDetails, is_stale: bool) -> list[Element]:
-    """A cell with no address follows the one before, so an empty one stays if it has none."""
+    """Drop empty cells, unless some have no address and so depend on their neighbours."""
     column = 0
     for cell in row:
         column = coordinate_to_tuple(cell.attrib["r"])[1] if "r" in cell.attrib else column + 1

@@ -1,6 +1,6 @@
 """Builds a scenario from a normalized tree, and reports all of its faults together."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from airsim.base import maxima, spelling
@@ -98,14 +98,7 @@ def build(
     # other. `check` warns in both cases.
     if not (game or root.get("orders_from").value):
         problems += _waiting_in_circles(flights)
-    every_site_read = all(
-        id in sites or id in unlocated for id, at in scope.entries.items() if at.kind != "flight"
-    )
-    if scope.names is not None and every_site_read:
-        for plan in plans:
-            stand_ins = {id: unlocated_site(id, sites[plan.airfield].hex) for id in unlocated}
-            known = sites | stand_ins if stand_ins else sites
-            problems += consistency.order_faults(plan, known, scope.names.board)
+    problems += _order_faults(plans, sites, unlocated, scope)
     if len(flights) == len(root.get("flights").entries()):
         for plan in [None, *plans[len(flights) :]]:
             variant = flights if plan is None else flights | {plan.id: plan}
@@ -119,14 +112,7 @@ def build(
     assert the_map is not None
     assert scope.names is not None
 
-    zones = {(zone.side, zone.hex) for zone in (game.covered if game else ())}
-    zones |= {
-        (plan.side, zone[0]) for plan in plans for leg in plan.legs() if (zone := leg.order.zone())
-    }
-    ground: dict[Hex | None, set[str]] = {}
-    for kind, hexes in the_map.terrain.items() if house_rules.modifiers else ():
-        for hex in hexes:
-            ground.setdefault(hex, set()).add(spelling.terrain(kind))
+    ground = _terrain_by_hex(the_map.terrain) if house_rules.modifiers else {}
     # The rest of a saved game may have no use for a modifier that its start had, and a side's view
     # lacks the enemy's flights, so neither gets these warnings.
     if house_rules.modifiers and not (game or view):
@@ -158,7 +144,7 @@ def build(
         flights=dict(sorted((flights | unknown_enemies).items())),
         groups=groups,
         uncertain=uncertain,
-        zones=tuple(sorted(zones)),
+        zones=_covered_zones(plans, game),
         house_rules=house_rules,
         ground=ground,
         objectives=objectives,
@@ -171,6 +157,35 @@ def build(
         notices=notices_in(problems),
         read_flight=read_flight,
     )
+
+
+def _order_faults(
+    plans: list[FlightPlan],
+    sites: dict[str, SitePlan],
+    unlocated: Sequence[str],
+    scope: Surroundings,
+) -> Iterator[Problem]:
+    """Orders are checked against the map and the sites only if all of those could be read."""
+    site_ids = {id for id, entry in scope.entries.items() if entry.kind != "flight"}
+    if scope.names is not None and site_ids <= {*sites, *unlocated}:
+        for plan in plans:
+            stand_ins = {id: unlocated_site(id, sites[plan.airfield].hex) for id in unlocated}
+            known = sites | stand_ins if stand_ins else sites
+            yield from consistency.order_faults(plan, known, scope.names.board)
+
+
+def _covered_zones(plans: list[FlightPlan], game: GameSpec | None) -> tuple[tuple[str, Hex], ...]:
+    """The side and centre of each zone that an order covers, or has covered in a saved game."""
+    zones = {(p.side, zone[0]) for p in plans for leg in p.legs() if (zone := leg.order.zone())}
+    return tuple(sorted(zones | {(one.side, one.hex) for one in (game.covered if game else ())}))
+
+
+def _terrain_by_hex(terrain: dict[str, tuple[Hex, ...]]) -> dict[Hex | None, set[str]]:
+    kinds: dict[Hex | None, set[str]] = {}
+    for kind, hexes in terrain.items():
+        for hex in hexes:
+            kinds.setdefault(hex, set()).add(spelling.terrain(kind))
+    return kinds
 
 
 def _waiting_in_circles(flights: dict[str, FlightPlan]) -> Iterator[Problem]:
@@ -251,9 +266,9 @@ def _site_plan(id: str, spec: AirfieldSpec | SiteSpec) -> SitePlan:
 
 
 def _take_back_survival_points(root: Node) -> None:
-    """Survival is judged when the last turn is over, so a game that goes on cannot have scored it.
+    """Survival is judged after the last turn, so a game that goes on cannot have scored it.
 
-    Release 0.2 saved those points if the sky was empty at the stop.
+    Release 0.2 saved those points if no flight was in the air when the game was stopped.
     """
     standings, score = root.get("game", "objectives"), root.get("game", "score")
     for id, standing in list(standings.entries().items()):

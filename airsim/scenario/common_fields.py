@@ -33,5 +33,5 @@ Pilots = Annotated[str, keywords(PILOTS, {"новички": "novice", "асы": 
 
 
 def given(spec: Spec) -> dict[str, Any]:
-    """The keys that the file spelled out."""
+    """The keys that the file gave, without those left to their defaults."""
     return {name: getattr(spec, name) for name in spec.model_fields_set}

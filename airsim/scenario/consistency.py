@@ -159,7 +159,7 @@ class GameInProgress:
         order = legs[state.leg].order
         if state.waypoints_passed > len(order.via):
             message = tr("the order has only {count} waypoints", count=len(order.via))
-            yield ("waypoints_passed", message)
+            yield "waypoints_passed", message
         if state.quarry is not None and not order.has_quarry:
             yield "quarry", tr("this flight's order has no quarry; remove this")
 

@@ -88,13 +88,12 @@ class FlightReader:
             message = tr("this is over the limit of {limit} orders", limit=maxima.ORDERS)
             problems.append(self.node.problem(message))
             return None, None
-        first = (0,) * len(draws)
-        # Each option is tried once, which finds every fault but one that needs two at a time.
-        widest = max((len(draw.options) for draw in draws), default=1)
-        trials = [tuple(min(n, len(draw.options) - 1) for draw in draws) for n in range(widest)]
-        trials += [
-            _with_pick(first, place, len(draw.options) - 1) for place, draw in enumerate(draws)
-        ]
+        # Try every option once, and then each draw's last option with the others at their first.
+        # That finds every fault except one that needs a particular pair of options.
+        lasts = [len(draw.options) - 1 for draw in draws]
+        trials = [tuple(min(n, last) for last in lasts) for n in range(max(lasts, default=0) + 1)]
+        for place, last in enumerate(lasts):
+            trials.append(tuple(last if other == place else 0 for other in range(len(draws))))
         chains = [self._chains(draws, picks, problems) for picks in dict.fromkeys(trials)]
         if spec is None or card is None or None in chains:
             return None, None
@@ -117,10 +116,9 @@ class FlightReader:
         )
 
         def with_orders(orders: list[list[tuple[Order, Node]]] | None) -> FlightPlan:
-            missions = (
-                self._mission(spec, card, legs, n, 0) for n, legs in enumerate(orders or [])
-            )
-            return replace(bare, missions=tuple(missions))
+            sorties = enumerate(orders or [])
+            missions = tuple(self._mission(spec, card, legs, n, 0) for n, legs in sorties)
+            return replace(bare, missions=missions)
 
         @lru_cache(512)
         def plan_for(picks: tuple[int, ...]) -> FlightPlan:
@@ -196,7 +194,3 @@ def drawn(flight: Node, draws: tuple[Draw, ...], picks: tuple[int, ...]) -> Node
         return node.holding({key: one for key, one in children.items() if one.value is not None})
 
     return copy(flight, ()) if draws else flight
-
-
-def _with_pick(picks: tuple[int, ...], place: int, pick: int) -> tuple[int, ...]:
-    return (*picks[:place], pick, *picks[place + 1 :])

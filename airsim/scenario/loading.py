@@ -23,13 +23,11 @@ from airsim.scenario.spec import ScenarioSpec
 SHAPE = Record(ScenarioSpec)
 
 
-def load(
-    source: Source | Scenario, overrides: Mapping[str, Any] | None = None, folder: Path = Path()
-) -> Scenario:
+def load(source: Source | Scenario, overrides: Mapping[str, Any] | None = None) -> Scenario:
     changes = dict(overrides or {})
     if isinstance(source, Scenario):
         return variant(source, changes) if changes else source
-    opened = open_source(source, "scenario", folder, tables=True)
+    opened = open_source(source, "scenario", tables=True)
     stored = None
     if isinstance(opened.root.get("scenario").value, dict) and opened.root.child("version"):
         stored, opened.root = opened.root, without_lost_picture(opened.root.get("scenario"))

@@ -13,7 +13,7 @@ from airsim.reading.nodes import Node
 from airsim.reading.tidy import validate
 from airsim.scenario.houserules import SpanSpec
 
-# The keys of each type, the first of which it needs.
+# The keys of each type of objective. The first is required.
 _KEYS = {
     "recon": ("hex", "turns"),
     "landing": ("hex", "troops"),

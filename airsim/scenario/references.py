@@ -37,7 +37,7 @@ def kind_listed_at(section: Sequence[Key]) -> str | None:
 def free_name(
     directory: Directory, section: Sequence[Key], name: str, sides: Sequence[str], old: str = ""
 ) -> str:
-    """A name for a new entry, or a new one for `old`, in its tidy form. One in use is refused."""
+    """Normalize the name for a new entry, or a new name for `old`, and refuse one in use."""
     kind, shape = kind_listed_at(section), shape_at(directory.values, section)
     if kind is None:
         raise InputError(tr("the app cannot read this request"))

@@ -208,7 +208,7 @@ def _add_row(
 
 
 def _without_text_marker(text: str) -> str:
-    """A spreadsheet guards text with a leading apostrophe, or as ="0806"."""
+    """Remove what marks a cell as text in a spreadsheet: a leading apostrophe, or ="..."."""
     return re.sub(r"^'|^=\"(.*)\"$", lambda guard: guard[1] or "", text)
 
 

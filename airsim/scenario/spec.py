@@ -150,7 +150,8 @@ _OF_FLAK, _OF_A_COLUMN = ("range", "firepower", "accuracy"), ("speed", "start")
 
 
 class SiteSpec(InstallationSpec):
-    # A form shows each of these keys only while another key has one of these values, or any.
+    # The app shows each of these keys only while the key named first has one of the values that
+    # follow. If no values follow, any value will do.
     only_with: ClassVar[Mapping[str, tuple[str, ...]]] = {
         **dict.fromkeys(_OF_FLAK, ("kind", "flak")),
         **dict.fromkeys(_OF_A_COLUMN, ("route",)),
@@ -292,7 +293,7 @@ class GameSpec(Spec):
 
 
 class SightingSpec(Spec):
-    """What its enemy last saw of a flight. With only a side, it is known by its id alone."""
+    """What a side last saw of an enemy flight. With only `side`, it knows just the id."""
 
     side: Side
     name: Text | None = None

@@ -318,13 +318,14 @@ class RuleSet:
 
 
 def played(step: Step, fight: Fight, state: State, dice: Dice) -> State:
-    """The state after a step, leaving the one before it as it is."""
+    """Play a step on a copy of the state, and return the copy."""
     after = state.copy()
     step(fight.at(after), after, dice)
     return after
 
 
 def put(values: tuple[Item, ...], index: int, value: Item) -> tuple[Item, ...]:
+    """A copy of the tuple with one item replaced."""
     changed = list(values)
     changed[index] = value
     return tuple(changed)

@@ -159,7 +159,10 @@ def _stage_matrices(chain: Chain) -> Iterator[tuple[float, Matrix]]:
 def _advance(
     stage: Matrix, mass: Vector, over: int, count: int, tail: float
 ) -> tuple[Vector, list[float]]:
-    """The mass after up to `count` stages, and the chance that the fight is on before each."""
+    """Play up to `count` stages from a distribution over states.
+
+    Returns the new distribution, and the chance that the fight is still on before each stage.
+    """
     forward = stage.T
     open_states = (np.arange(len(mass)) >= over).astype(float)
     going_on = [float(open_states.dot(mass))]
@@ -170,9 +173,9 @@ def _advance(
 
 
 def _absorb(stage: Matrix, start: Vector, over: int) -> tuple[Vector, float]:
-    """Where the mass comes to rest, and the mean number of stages until it does.
+    """The final distribution over states, and the mean number of stages until it is reached.
 
-    It rests in the classes of states that nothing leaves: endings, and fights that cannot end.
+    It lies in the closed classes of the chain: the endings, and fights that can never end.
     """
     if isinstance(stage, np.ndarray):
         # Nearly every fight ends, and then finding the classes would take longer than the rest.

@@ -89,7 +89,7 @@ def scenario_at(
     written: Node,
     read_orders: ReadsOrders | None,
 ) -> Scenario:
-    """The scenario that another file names. `written` is where that file holds the changes."""
+    """Load the scenario that another file names. `written` is that file's node for `changes`."""
     try:
         return load_with_orders(
             locate(node.value.replace("\\", "/"), folder=folder), read_orders, changes

@@ -55,7 +55,7 @@ def _terrain(
     names: dict[int, TileName],
     warnings: list[str],
 ) -> dict[str, list[tuple[int, int]]]:
-    """The top tile shows, but one that may be an ornament does not hide the terrain under it."""
+    """The hexes of each terrain. The top tile wins, unless it may be only an ornament."""
     left, top, columns, rows = area
     named = np.array(list(names), np.uint32)
     sure = np.array([number for number in names if names[number].is_terrain], np.uint32)
@@ -68,10 +68,10 @@ def _terrain(
         np.copyto(named_tile[cells], tiles, where=is_named)
         np.copyto(sure_tile[cells], tiles, where=np.isin(tiles, sure))
     taken = np.where(sure_tile, sure_tile, np.where(named_tile, named_tile, any_tile))
-    passed = np.where(taken == named_tile, under_named, named_tile)
-    unsure = (passed > 0) & (named_tile != sure_tile)
-    pairs = dict.fromkeys(zip(taken[unsure].tolist(), passed[unsure].tolist(), strict=True))
-    rivals = dict.fromkeys((names[one].text, names[other].text) for one, other in pairs)
+    runner_up = np.where(taken == named_tile, under_named, named_tile)
+    unsure = (runner_up > 0) & (named_tile != sure_tile)
+    pairs = dict.fromkeys(zip(taken[unsure].tolist(), runner_up[unsure].tolist(), strict=True))
+    name_pairs = dict.fromkeys((names[one].text, names[other].text) for one, other in pairs)
     warnings += [
         tr(
             "where the tiles {taken!r} and {other!r} share a hex, its terrain is taken to be "
@@ -79,7 +79,7 @@ def _terrain(
             taken=one,
             other=other,
         )
-        for one, other in [pair for pair in rivals if pair[0] != pair[1]][:_MOST_WARNINGS]
+        for one, other in [pair for pair in name_pairs if pair[0] != pair[1]][:_MOST_WARNINGS]
     ]
     terrain: dict[str, list[tuple[int, int]]] = {}
     for column, numbers in enumerate(taken.T.tolist(), 1):
