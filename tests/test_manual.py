@@ -44,7 +44,7 @@ def test_examples_and_links(path, cli, monkeypatch):
 
 
 def test_the_table_of_duels():
-    rows = re.findall(r"^\| (\S+) vs (\S+) \| (.*) \|$", page("odds.md"), re.M)
+    rows = re.findall(r"^\| (\S+) vs (\S+) \| (.*) \|$", page("reference/odds.md"), re.M)
     assert len(rows) == 4
     for one, other, cells in rows:
         computed = []
@@ -55,13 +55,13 @@ def test_the_table_of_duels():
 
 
 def test_every_event_field_and_reason_has_its_row():
-    rows = dict(re.findall(r"^\| `(\w+)` \| (`.*?`) \|", page("events.md"), re.M))
+    rows = dict(re.findall(r"^\| `(\w+)` \| (`.*?`) \|", page("reference/events.md"), re.M))
     assert {name: re.findall(r"`(\w+)`", fields) for name, fields in rows.items()} == {
         events.type_name(kind): list(kind._fields)
         for kind in vars(events).values()
         if hasattr(kind, "_fields")
     }
-    assert documented("events.md", "Reasons") == reasons().keys()
+    assert documented("reference/events.md", "Reasons") == reasons().keys()
 
 
 def test_every_scenario_key_is_named_in_a_table():
@@ -74,7 +74,7 @@ def test_every_scenario_key_is_named_in_a_table():
 
     rows = [
         line
-        for name in ("scenarios.md", "maps.md", "house-rules.md", "secrets.md")
+        for name in ("reference/scenarios.md", "reference/maps.md", "reference/house-rules.md", "reference/secrets.md")
         for line in page(name).splitlines()
         if line.startswith("|")
     ]
@@ -84,11 +84,11 @@ def test_every_scenario_key_is_named_in_a_table():
 
 
 def test_every_command_has_a_row_with_each_option_that_is_not_shared():
-    shared = {word.split()[0] for word in documented("commands.md") if word.startswith("--")}
+    shared = {word.split()[0] for word in documented("reference/commands.md") if word.startswith("--")}
     rows = dict(
         re.findall(
             r"^\| `([a-z]+)[^`]*` \| [^|]+ \|([^|]*)\|$",
-            page("commands.md").split("\n## ")[0],
+            page("reference/commands.md").split("\n## ")[0],
             re.M,
         )
     )
@@ -100,21 +100,21 @@ def test_every_command_has_a_row_with_each_option_that_is_not_shared():
 
 
 def test_every_public_name_metric_and_warning_has_its_row():
-    assert {word.split("(")[0] for word in documented("python.md")} == set(airsim.__all__)
-    patterns = {re.sub(r"[.][A-Z]", "", name) for name in documented("commands.md", "Metrics")}
+    assert {word.split("(")[0] for word in documented("reference/python.md")} == set(airsim.__all__)
+    patterns = {re.sub(r"[.][A-Z]", "", name) for name in documented("reference/commands.md", "Metrics")}
     assert patterns == {key.removeprefix("phase.") for key in METRICS}
     source = "".join(path.read_text("utf-8") for path in (ROOT / "airsim").rglob("*.py"))
     codes = set(re.findall(r'(?:notice\(|Caution\(|code=)\s*"(\w+)"', source))
-    assert codes - documented("commands.md", "Warnings") == set()
+    assert codes - documented("reference/commands.md", "Warnings") == set()
 
 
 def test_every_limit_is_stated_and_no_other():
-    stated = re.findall(r"\| ([\d,]+) \|$", page("files.md").split("## Limits")[1], re.M)
+    stated = re.findall(r"\| ([\d,]+) \|$", page("reference/files.md").split("## Limits")[1], re.M)
     own = [value for name, value in vars(maxima).items() if name.isupper() and name != "SEED"]
     assert sorted(int(value.replace(",", "")) for value in stated) == sorted(own)
 
 
 def test_the_process_that_the_architecture_page_shows_is_the_real_one():
-    (shown,) = re.findall(r"```text\n(def .*?)```", page("architecture.md"), re.S)
+    (shown,) = re.findall(r"```text\n(def .*?)```", page("background/architecture.md"), re.S)
     source = (ROOT / "airsim" / "engine" / "phase" / "processes.py").read_text("utf-8")
     assert set(shown.strip().split("\n\n")) <= set(source.split("\n\n\n"))

@@ -19,7 +19,7 @@ import airsim
 from airsim.present import words
 
 seeds = st.integers(0, 1000)
-DOCUMENTED = documented("commands.md", "Warnings")
+DOCUMENTED = documented("reference/commands.md", "Warnings")
 
 
 @given(scenarios, seeds)
