@@ -6,7 +6,7 @@ import subprocess
 import sys
 
 import pytest
-from manual import PAGES, documented, examples
+from manual import PAGES, anchors, documented, examples, links
 from sandbox import ROOT, write
 
 import airsim
@@ -23,8 +23,8 @@ def page(name):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("path", PAGES, ids=lambda path: path.name)
-def test_examples_and_links(path, cli, monkeypatch):
+@pytest.mark.parametrize("path", PAGES, ids=lambda path: str(path.relative_to(ROOT)))
+def test_examples(path, cli, monkeypatch):
     monkeypatch.setattr("sys.stdin", io.StringIO())
     for kind, subject, shown in examples(path):
         if kind == "file":
@@ -39,8 +39,19 @@ def test_examples_and_links(path, cli, monkeypatch):
             printed = iter((done.out + done.err).replace("\\", "/").splitlines())
             lines = [line.replace("\\", "/") for line in shown if line != "..."]
             assert [line for line in lines if line not in printed] == [], subject
-    for target in re.findall(r"\]\((?!https:)([^)#]+)", path.read_text("utf-8")):
-        assert (path.parent / target).exists()
+
+
+@pytest.mark.parametrize("path", PAGES, ids=lambda path: str(path.relative_to(ROOT)))
+def test_links_lead_to_a_file_and_its_heading(path):
+    for target, anchor in links(path):
+        assert target.exists()
+        assert not anchor or anchor in anchors(target)
+
+
+def test_the_index_lists_every_page():
+    index = ROOT / "docs" / "README.md"
+    listed = {target for target, _ in links(index)}
+    assert {path.resolve() for path in index.parent.rglob("*.md") if path != index} <= listed
 
 
 def test_the_table_of_duels():
@@ -74,7 +85,12 @@ def test_every_scenario_key_is_named_in_a_table():
 
     rows = [
         line
-        for name in ("reference/scenarios.md", "reference/maps.md", "reference/house-rules.md", "reference/secrets.md")
+        for name in (
+            "reference/scenarios.md",
+            "reference/maps.md",
+            "reference/house-rules.md",
+            "reference/secrets.md",
+        )
         for line in page(name).splitlines()
         if line.startswith("|")
     ]
@@ -84,7 +100,9 @@ def test_every_scenario_key_is_named_in_a_table():
 
 
 def test_every_command_has_a_row_with_each_option_that_is_not_shared():
-    shared = {word.split()[0] for word in documented("reference/commands.md") if word.startswith("--")}
+    shared = {
+        word.split()[0] for word in documented("reference/commands.md") if word.startswith("--")
+    }
     rows = dict(
         re.findall(
             r"^\| `([a-z]+)[^`]*` \| [^|]+ \|([^|]*)\|$",
@@ -100,8 +118,10 @@ def test_every_command_has_a_row_with_each_option_that_is_not_shared():
 
 
 def test_every_public_name_metric_and_warning_has_its_row():
-    assert {word.split("(")[0] for word in documented("reference/python.md")} == set(airsim.__all__)
-    patterns = {re.sub(r"[.][A-Z]", "", name) for name in documented("reference/commands.md", "Metrics")}
+    assert documented("reference/python.md", "The public names") == set(airsim.__all__)
+    patterns = {
+        re.sub(r"[.][A-Z]", "", name) for name in documented("reference/commands.md", "Metrics")
+    }
     assert patterns == {key.removeprefix("phase.") for key in METRICS}
     source = "".join(path.read_text("utf-8") for path in (ROOT / "airsim").rglob("*.py"))
     codes = set(re.findall(r'(?:notice\(|Caution\(|code=)\s*"(\w+)"', source))

@@ -5,7 +5,7 @@ import shlex
 
 from sandbox import ROOT
 
-PAGES = sorted([*ROOT.glob("README*.md"), *(ROOT / "docs").rglob("*.md")])
+PAGES = sorted([*ROOT.glob("*.md"), *(ROOT / "docs").rglob("*.md")])
 
 
 def examples(page):
@@ -19,6 +19,19 @@ def examples(page):
             for example in text.split("$ airsim ")[1:]:
                 command, *shown = example.splitlines()
                 yield "command", shlex.split(command), shown
+
+
+def links(page):
+    """Yields the file and the anchor of each link within the project."""
+    for name, anchor in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+        yield (page.parent / name if name else page).resolve(), anchor
+
+
+def anchors(page):
+    """Those that GitHub makes of its headings."""
+    prose = re.sub(r"^```.*?^```", "", page.read_text("utf-8"), flags=re.M | re.S)
+    headings = re.findall(r"^#+ (.*)", prose.lower(), re.M)
+    return {re.sub(r"[^\w -]", "", heading).replace(" ", "-") for heading in headings}
 
 
 def first_cells(name, heading=""):
