@@ -35,7 +35,7 @@ def execute(arguments: Sequence[str]) -> int:
     """Run a command, and return its exit status."""
     try:
         lang = language.choose(wording.language_in(arguments))
-    except InputError:  # The command refuses it, and --help works all the same.
+    except InputError:  # The command will refuse the language, but --help must still work.
         return _execute(arguments)
     with language.speaking(lang):
         return _execute(arguments)
@@ -51,10 +51,8 @@ def _execute(arguments: Sequence[str]) -> int:
         except typer.Exit as done:
             return done.exit_code
         except typer.TyperException as error:
-            message, hint = (
-                wording.usage_error(error.format_message()),
-                tr("See airsim COMMAND --help."),
-            )
+            message = wording.usage_error(error.format_message())
+            hint = tr("See airsim COMMAND --help.")
             return console.fail(InputError(f"{message} {hint}"), as_json, 2)
         except InputError as error:
             return console.fail(error, as_json, 2)
@@ -75,14 +73,14 @@ def parser(in_full: Collection[str]) -> Any:
     """Typer's group of all commands. Only those named have their flags; the rest are listed."""
     app = typer.Typer(
         help="Simulate the air phase of a Second World War hex wargame. Try: airsim run hex-331",
-        cls=wording.SpokenGroup,
+        cls=wording.TranslatedGroup,
         callback=_before_any_command,
         add_completion=False,
         rich_markup_mode=None,
         context_settings={"help_option_names": ["--help", "-h"]},
     )
     for name, summary in declaration.summaries().items():
-        add = app.command(name, cls=wording.SpokenCommand, help=summary)
+        add = app.command(name, cls=wording.TranslatedCommand, help=summary)
         if name in in_full and (command := declaration.find(name)):
             from airsim.cli.flags import typer_function
 
@@ -112,4 +110,4 @@ def _before_any_command(
     ] = None,
 ) -> None:
     if lang is not None:
-        language.choose(lang)  # `execute` speaks it already, unless it is to be refused.
+        language.choose(lang)  # `execute` has set the language, so this only refuses a bad one.

@@ -30,26 +30,24 @@ _LINES = {
     "move": "dim",
 }
 _ONE_FOR_ONE = zip("абвгдеёзийклмнопрстуфхцъыьэ", "abvgdeezijklmnoprstufhc'y'e", strict=True)
-_STAND_INS = dict(_ONE_FOR_ONE) | {
+_LATIN = dict(_ONE_FOR_ONE) | {
     "ж": "zh", "ч": "ch", "ш": "sh", "щ": "shch", "ю": "yu", "я": "ya",
     "±": "+/-", "…": "...", "—": "-", "–": "-", "«": '"', "»": '"', "№": "No",
 }  # fmt: skip
 
 
-def _stand_in(error: UnicodeError) -> tuple[str, int]:
+def _transliterate(error: UnicodeError) -> tuple[str, int]:
     """On a console that lacks a letter, spell it in Latin."""
     assert isinstance(error, UnicodeEncodeError)
-    letters = [
-        (letter, _STAND_INS.get(letter.lower(), "?"))
-        for letter in error.object[error.start : error.end]
-    ]
-    return "".join(
-        latin.capitalize() if letter.isupper() else latin for letter, latin in letters
-    ), error.end
+    text = ""
+    for letter in error.object[error.start : error.end]:
+        latin = _LATIN.get(letter.lower(), "?")
+        text += latin.capitalize() if letter.isupper() else latin
+    return text, error.end
 
 
 def prepare_streams() -> None:
-    codecs.register_error("airsim", _stand_in)
+    codecs.register_error("airsim", _transliterate)
     for name in ("stdout", "stderr"):
         if getattr(sys, name) is None:
             setattr(sys, name, io.StringIO())
@@ -64,7 +62,7 @@ def is_closed_pipe(error: BaseException) -> bool:
 
 
 def give_up_on_output(error: OSError) -> int:
-    """A reader that stops early, as `head` does, has all that it wants: the files are written."""
+    """The exit status after a failed write. A closed pipe, as from `head`, is no failure."""
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes again at exit.
     if is_closed_pipe(error):
         return 0
@@ -84,28 +82,22 @@ def fail(error: BaseException, as_json: bool, status: int) -> int:
     elif isinstance(error, OSError):
         problems = [Problem(reason_of(error), error.filename and str(error.filename))]
     else:
-        problems = [
-            Problem(tr("interrupted") if status == 130 else str(error) or tr("out of memory"))
-        ]
+        message = tr("interrupted") if status == 130 else str(error) or tr("out of memory")
+        problems = [Problem(message)]
     notes = getattr(error, "__notes__", [])
     if as_json:
         print_json(stamp() | {"errors": [vars(problem) for problem in problems]})
     else:
         for problem in problems[:_MOST_ERRORS_PRINTED]:
-            print(f"airsim: {_harmless(str(problem))}", file=sys.stderr)
-        if len(problems) > _MOST_ERRORS_PRINTED:
-            notes = [
-                tr(
-                    "...and {count} more; --json lists them all",
-                    count=len(problems) - _MOST_ERRORS_PRINTED,
-                )
-            ]
+            print(f"airsim: {_printable(str(problem))}", file=sys.stderr)
+        if (unprinted := len(problems) - _MOST_ERRORS_PRINTED) > 0:
+            notes = [tr("...and {count} more; --json lists them all", count=unprinted)]
     for note in notes:
         print(note, file=sys.stderr)
     return status
 
 
-def _harmless(text: str) -> str:
+def _printable(text: str) -> str:
     """Control characters in users' text must not reach the terminal as commands."""
     return "".join(character if character.isprintable() else " " for character in text)
 
@@ -139,7 +131,7 @@ def show(result: object, as_json: bool, page: str | None = None) -> None:
         print_json(result.to_dict() | ({"folder": str(result.folder)} if result.folder else {}))
         return
     report, console = report_of(result), terminal()
-    console.print(_harmless(report.title), style="bold", soft_wrap=True)
+    console.print(_printable(report.title), style="bold", soft_wrap=True)
     print_blocks(console, report.blocks)
     if result.folder is not None:
         console.print("\n" + tr("Files are in {folder}", folder=result.folder), soft_wrap=True)
@@ -160,12 +152,11 @@ def print_blocks(console: "Console", blocks: Iterable["Block"]) -> None:
         elif isinstance(block, Log):
             print_lines(console, block.lines)
         elif isinstance(block, Command):
-            console.print(
-                f"{_harmless(block.caption)}:\n  {_harmless(block.command)}", soft_wrap=True
-            )
+            caption, command = _printable(block.caption), _printable(block.command)
+            console.print(f"{caption}:\n  {command}", soft_wrap=True)
         else:
             style = "bold underline" if isinstance(block, Heading) else _TONES.get(block.tone)
-            console.print(_harmless(block.text), style=style, soft_wrap=not console.is_terminal)
+            console.print(_printable(block.text), style=style, soft_wrap=not console.is_terminal)
 
 
 def print_lines(console: "Console", lines: Iterable["Line"]) -> None:
@@ -174,7 +165,7 @@ def print_lines(console: "Console", lines: Iterable["Line"]) -> None:
     text = Text()
     for line in lines:
         lead = "\n" if line.kind == "turn" else "  " * line.depth
-        text.append(f"{lead}{_harmless(line.text)}\n", _LINES.get(line.kind))
+        text.append(f"{lead}{_printable(line.text)}\n", _LINES.get(line.kind))
     console.print(text, soft_wrap=True, end="")
 
 
@@ -185,8 +176,8 @@ def _print_table(console: "Console", table: "Table") -> None:
     from airsim.cli.tables import GAP, WIDEST, panels
 
     if table.title:
-        console.print(_harmless(table.title), style="bold", soft_wrap=True)
-    rows = [list(map(_harmless, row)) for row in (table.headings, *table.rows)]
+        console.print(_printable(table.title), style="bold", soft_wrap=True)
+    rows = [list(map(_printable, row)) for row in (table.headings, *table.rows)]
     for number, columns in enumerate(panels(rows, table.words, min(console.width, WIDEST))):
         if number:
             console.print()

@@ -13,7 +13,7 @@ import airsim
 from airsim.base.errors import InputError
 from airsim.base.files import Under
 from airsim.base.language import tr
-from airsim.cli import console, conversations
+from airsim.cli import console, wrappers
 from airsim.commands.declaration import Command, Option, options_of
 from airsim.reading.commandline import flag
 
@@ -27,14 +27,14 @@ _RESUME = Option("Finish the batch stored there.", "FOLDER")
 
 def typer_function(name: str, command: Command) -> Callable[..., None]:
     """Typer reads a command's flags off the signature of this function."""
-    conversation = conversations.BY_COMMAND.get(name)
+    wrapper = wrappers.BY_COMMAND.get(name)
 
     def call(**typed: Any) -> None:
-        _carry_out(command, conversation, typed)
+        _run(command, wrapper, typed)
 
     parameters = list(_parameters(command.function, command))
-    if conversation is not None:
-        parameters += _parameters(conversation, command)
+    if wrapper is not None:
+        parameters += _parameters(wrapper, command)
     extras = {
         "plot": _PLOT if not command.writes_unasked else None,
         "resume": _RESUME if command.is_resumable else None,
@@ -65,37 +65,34 @@ def _flag(
     name: str, option: Option, *, is_needed: bool = False, is_positional: bool = False
 ) -> inspect.Parameter:
     if is_positional:
-        told = typer.Argument(help=option.help, metavar=option.metavar)
+        info = typer.Argument(help=option.help, metavar=option.metavar)
     else:
-        told = typer.Option(flag(name), help=option.help, metavar=option.metavar)
+        info = typer.Option(flag(name), help=option.help, metavar=option.metavar)
     kind, default = option.typed, inspect.Parameter.empty if is_needed else None
     return inspect.Parameter(
         name,
         inspect.Parameter.KEYWORD_ONLY,
         default=False if kind is bool else default,
-        annotation=Annotated[kind if is_needed or kind is bool else kind | None, told],
+        annotation=Annotated[kind if is_needed or kind is bool else kind | None, info],
     )
 
 
-def _carry_out(command: Command, conversation: Callable[..., Any] | None, typed: Typed) -> None:
+def _run(command: Command, wrapper: Callable[..., Any] | None, typed: Typed) -> None:
     function, arguments = command.function, _arguments(command.function, typed)
     declared = inspect.signature(function).parameters
     if typed.get("resume") is not None:
         function = partial(airsim.resume, typed["resume"])
         if arguments.keys() - inspect.signature(airsim.resume).parameters.keys():
-            raise InputError(
-                tr("--resume takes the scenarios, seed and runs from its folder; give none")
-            )
+            message = tr("--resume takes the scenarios, seed and runs from its folder; give none")
+            raise InputError(message)
     else:
         if command.is_resumable and next(iter(declared)) not in arguments:
-            raise InputError(
-                tr("name a scenario: a file, or one of those that airsim scenarios lists")
-            )
-        # With --resume nothing was needed. The function says best what is wrong with nothing.
-        needed = [name for name, one in declared.items() if one.default is one.empty]
-        arguments = {
-            name: None for name in needed if declared[name].kind is inspect.Parameter.KEYWORD_ONLY
-        } | arguments
+            message = tr("name a scenario: a file, or one of those that airsim scenarios lists")
+            raise InputError(message)
+        # Typer let required flags be left out, for --resume. The function gives the best error.
+        for name, one in declared.items():
+            if one.default is one.empty and one.kind is one.KEYWORD_ONLY:
+                arguments.setdefault(name, None)
         is_wanted = command.writes_unasked or typed["plot"] or typed["svg"]
         if command.writes and is_wanted:
             arguments.setdefault("out", Under(Path("output")))
@@ -103,10 +100,10 @@ def _carry_out(command: Command, conversation: Callable[..., Any] | None, typed:
         if "progress" in declared:
             arguments["progress"] = stack.enter_context(console.progress_bar())
         call = partial(function, **arguments)
-        if conversation is None:
+        if wrapper is None:
             result = call()
         else:
-            result = conversation(call, typed["json"], **_arguments(conversation, typed))
+            result = wrapper(call, typed["json"], **_arguments(wrapper, typed))
     console.show(result, typed["json"], command.page if typed.get("open") else None)
 
 
@@ -119,9 +116,8 @@ def _arguments(function: Callable[..., Any], typed: Typed) -> dict[str, Any]:
             values = [option.switches[switch][0] for switch in switches]
             if len(values) > 1 and None not in values:
                 first, second = map(flag, switches[:2])
-                raise InputError(
-                    tr("give {first} or {second}, not both", first=first, second=second)
-                )
+                message = tr("give {first} or {second}, not both", first=first, second=second)
+                raise InputError(message)
             arguments[name] = values[0]
         elif given is not None and given is not False and given != []:
             arguments[name] = given if option.parse is None else option.parse(given)

@@ -43,7 +43,7 @@ _USAGE_ERRORS = (
 
 
 def language_in(arguments: Sequence[str]) -> str | None:
-    """Help and usage errors come before the parser would get to --lang."""
+    """The value of --lang, which help and usage errors need before the parser has read it."""
     words, found = list(takewhile(lambda word: word != "--", arguments)), None
     for word, following in zip(words, [*words[1:], None], strict=False):
         if word == "--lang":
@@ -68,13 +68,9 @@ def _placeholders(text: str) -> str:
     return re.sub(rf"{METAVAR_WORD}|\w+", lambda word: tr(word[0]), text)
 
 
-def _help(owner: Any) -> str:
-    return str(owner.help or "")
-
-
 def _row(param: Any, context: Any) -> tuple[str, str]:
     term, text = param.get_help_record(context)
-    own = _help(param)
+    own = param.help or ""
     notes = text.removeprefix(own).replace("default:", tr("default:"))
     notes = re.sub(r"required(?=\]$)", tr("required"), notes)
     spell = _placeholders if param.param_type_name == "argument" else metavar
@@ -86,14 +82,14 @@ def _write_help(command: Any, context: Any, formatter: Any) -> None:
     formatter.write_usage(context.command_path, usage, tr("Usage:") + " ")
     formatter.write_paragraph()
     with formatter.indentation():
-        formatter.write_text(tr(_help(command)))
+        formatter.write_text(tr(command.help or ""))
     params = [param for param in command.get_params(context) if not param.hidden]
     sections = {
         title: [_row(param, context) for param in params if param.param_type_name == kind]
         for title, kind in ((tr("Arguments"), "argument"), (tr("Options"), "option"))
     }
     sections[tr("Commands")] = [
-        (name, tr(_help(one)).partition("\n\n")[0])
+        (name, tr(one.help or "").partition("\n\n")[0])
         for name, one in getattr(command, "commands", {}).items()
         if not one.hidden
     ]
@@ -103,17 +99,17 @@ def _write_help(command: Any, context: Any, formatter: Any) -> None:
                 formatter.write_dl(rows)
 
 
-class SpokenCommand(TyperCommand):
+class _TranslatedHelp:
     def format_help(self, ctx: Any, formatter: Any) -> None:
         if language.unless_english():
             _write_help(self, ctx, formatter)
         else:
-            super().format_help(ctx, formatter)
+            super().format_help(ctx, formatter)  # type: ignore[misc]
 
 
-class SpokenGroup(TyperGroup):
-    def format_help(self, ctx: Any, formatter: Any) -> None:
-        if language.unless_english():
-            _write_help(self, ctx, formatter)
-        else:
-            super().format_help(ctx, formatter)
+class TranslatedCommand(_TranslatedHelp, TyperCommand):
+    pass
+
+
+class TranslatedGroup(_TranslatedHelp, TyperGroup):
+    pass

@@ -4,6 +4,7 @@ import operator
 import os
 import secrets
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -42,19 +43,16 @@ def scenario_of(
 
 
 def listed(scenarios: Sources) -> list[ScenarioSource]:
-    if isinstance(scenarios, str | os.PathLike | Mapping | Scenario) or not isinstance(
-        scenarios, Iterable
-    ):
+    if isinstance(scenarios, str | os.PathLike | Mapping | Scenario):
         return [scenarios]
-    return list(scenarios)
+    return list(scenarios) if isinstance(scenarios, Iterable) else [scenarios]
 
 
 def variants_of(scenarios: Sources, overrides: Overrides, orders: OrderFiles) -> list[Variant]:
     loaded, problems = [], list[Problem]()
     for source in listed(scenarios):
-        for one in (
-            sources.scenarios_in(source) if isinstance(source, str | os.PathLike) else [source]
-        ):
+        named = sources.scenarios_in(source) if isinstance(source, str | os.PathLike) else [source]
+        for one in named:
             try:
                 loaded.append(scenario_of(one, overrides, orders))
             except InputError as error:
@@ -90,25 +88,27 @@ def side_of(side: str | None, scenario: Scenario) -> str | None:
 def side_among(side: object, sides: Sequence[str], argument: str) -> str:
     if (id := spelling.side_meant(side, sides)) not in sides:
         message = tr("there is no side {side!r}; {advice}", side=id, advice=suggestion(id, sides))
-        raise InputError(Problem(message, flag(argument)))
+        raise argument_error(argument, message)
     return id
 
 
+def argument_error(argument: str, message: str) -> InputError:
+    return InputError(Problem(message, flag(argument)))
+
+
+def refuse_given(message: str, **arguments: object) -> None:
+    """Refuse the first of these arguments that is not None."""
+    for name, value in arguments.items():
+        if value is not None:
+            raise argument_error(name, message)
+
+
 def whole(name: str, value: Any, low: int, high: int) -> int:
-    try:
+    with suppress(TypeError):
         if not isinstance(value, bool) and low <= operator.index(value) <= high:
             return operator.index(value)
-    except TypeError:
-        pass
-    raise InputError(
-        tr(
-            "{name} must be a whole number from {low} to {high:,}, not {value!r}",
-            name=name,
-            low=low,
-            high=high,
-            value=value,
-        )
-    )
+    message = tr("{name} must be a whole number from {low} to {high:,}, not {value!r}")
+    raise InputError(message.format(name=name, low=low, high=high, value=value))
 
 
 def seed_of(seed: int | None, *, secret: bool = False) -> int:
@@ -151,7 +151,7 @@ def worker_options_of(jobs: int | None, scheduler: str | None, progress: Progres
 
 
 def words_of(given: Iterable[str] | None) -> list[str] | None:
-    """From a list, or from one text with commas."""
+    """The words of a list, or of one text with commas."""
     return given.split(",") if isinstance(given, str) else None if given is None else list(given)
 
 

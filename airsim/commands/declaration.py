@@ -38,7 +38,7 @@ class Option:
     in_python: str = ""  # for the docstring, where `help` does not fit
     # Flags that take no value, in the place of its own. Each has the value it gives, and its help.
     switches: Mapping[str, tuple[object, str]] = field(default_factory=dict)
-    default: object = None  # of a shared option, which has no place in a signature to give it
+    default: object = None  # for a shared option, since a TypedDict cannot hold a default
     label: str = ""  # in the app's form
 
 
@@ -97,7 +97,7 @@ def public(
     function: Callable[Arguments, Returned], writes: Sequence[str] = ()
 ) -> Callable[Arguments, Returned]:
     """Spell the shared options out in its signature, explain each argument, and honour `lang`."""
-    signature = _spelled_out(function)
+    signature = _expanded_signature(function)
 
     @wraps(function)
     def call(*positional: Arguments.args, **named: Arguments.kwargs) -> Returned:
@@ -124,7 +124,7 @@ def public(
 
 
 def options_of(function: Callable[..., Any]) -> dict[str, Option]:
-    """By argument, in the order of the signature."""
+    """The `Option` of each argument, in the order of the signature."""
     found = {}
     for name, parameter in inspect.signature(function).parameters.items():
         for note in getattr(parameter.annotation, "__metadata__", ()):
@@ -133,7 +133,7 @@ def options_of(function: Callable[..., Any]) -> dict[str, Option]:
     return found
 
 
-def _spelled_out(function: Callable[..., Any]) -> inspect.Signature:
+def _expanded_signature(function: Callable[..., Any]) -> inspect.Signature:
     """`**shared: Unpack[Options]` becomes an argument for each key of `Options`."""
     signature, parameters = inspect.signature(function), []
     for parameter in signature.parameters.values():
@@ -150,14 +150,14 @@ def _spelled_out(function: Callable[..., Any]) -> inspect.Signature:
 
 
 def summaries() -> dict[str, str]:
-    """Of every command, by its name. It imports no feature, which keeps `--help` quick."""
-    built_in = {name: summary for name, (_, summary) in _in_source().items()}
+    """The summary of every command. No feature is imported, which keeps `--help` quick."""
+    built_in = {name: summary for name, (_, summary) in _declared_in_source().items()}
     return built_in | {name: one.summary for name, one in _ADDED.items()}
 
 
 def find(name: str) -> Command | None:
-    if name not in _ADDED and name not in _BUILT_IN and name in _in_source():
-        import_module(_in_source()[name][0])
+    if name not in _ADDED and name not in _BUILT_IN and name in _declared_in_source():
+        import_module(_declared_in_source()[name][0])
     return _ADDED.get(name) or _BUILT_IN.get(name)
 
 
@@ -166,7 +166,7 @@ def every_command() -> dict[str, Command]:
 
 
 @cache
-def _in_source() -> dict[str, tuple[str, str]]:
+def _declared_in_source() -> dict[str, tuple[str, str]]:
     """The module and the summary of each function that a `command.py` declares as a command."""
     package, found = Path(__file__).parent.parent, {}
     paths = [package / "webapp" / "command.py", *sorted(package.glob("features/*/command.py"))]

@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 from typing import Annotated, Any, TypedDict
 
-from airsim.base.errors import InputError, Problem
 from airsim.base.files import Destination
 from airsim.base.language import metavar, phrase, tr
 from airsim.commands import arguments
@@ -29,10 +28,10 @@ def pairs(texts: Sequence[str], separator: str, argument: str, form: str) -> dic
             message = tr(
                 "expected {expected}, but found {found}", expected=metavar(form), found=repr(text)
             )
-            raise InputError(Problem(message, flag(argument)))
+            raise arguments.argument_error(argument, message)
         if name in named:
             message = tr("{name!r} is given twice; keep one", name=name)
-            raise InputError(Problem(message, flag(argument)))
+            raise arguments.argument_error(argument, message)
         named[name] = rest
     return named
 
@@ -140,7 +139,7 @@ ProgressListener = Annotated[
 
 
 class FileOptions(TypedDict, total=False):
-    """Of a command that reads a file, and can write a folder."""
+    """The options of a command that reads a file and can write a folder."""
 
     overrides: Changes
     out: Out
@@ -149,7 +148,7 @@ class FileOptions(TypedDict, total=False):
 
 
 class WorkOptions(FileOptions, total=False):
-    """Of one that plays many runs."""
+    """The options of a command that plays many runs."""
 
     jobs: Jobs
     scheduler: Scheduler
@@ -158,7 +157,7 @@ class WorkOptions(FileOptions, total=False):
 
 
 class StudyOptions(WorkOptions, total=False):
-    """Of one that plays many runs of a scenario."""
+    """The options of a command that plays many runs of a scenario."""
 
     orders: Orders
 
@@ -176,10 +175,10 @@ class Settings:
         )
 
     def scenario(self, source: ScenarioSource) -> Scenario:
-        """With the orders and the changes."""
+        """Load a scenario with the call's orders and overrides."""
         return arguments.scenario_of(source, self.changes, self.orders)
 
     def variants(self, *sources: Sources) -> list[Variant]:
-        """One for each scenario that these name, with the orders and the changes."""
+        """Load each scenario that the sources name, with the call's orders and overrides."""
         named = [one for source in sources for one in arguments.listed(source)]
         return arguments.variants_of(named, self.changes, self.orders)

@@ -1,4 +1,4 @@
-"""The `policies` argument."""
+"""Checking the `policies` argument: the functions that make a side's decisions in fights."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any

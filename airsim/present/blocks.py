@@ -3,7 +3,9 @@
 import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from functools import partial
+from itertools import takewhile
+from typing import TYPE_CHECKING, Any
 
 from airsim.base.errors import Notice
 from airsim.base.language import tr
@@ -60,6 +62,13 @@ class Plot:
     caption: str
     draw: Callable[[], "Figure"]
 
+    @staticmethod
+    def titled(
+        name: str, title: str, draw: Callable[..., "Figure"], *args: Any, **kw: Any
+    ) -> "Plot":
+        """A plot whose caption is also its title, which `draw` takes as its first argument."""
+        return Plot(name, title, partial(draw, title, *args, **kw))
+
 
 Block = Heading | Text | Command | Table | Log
 
@@ -68,6 +77,23 @@ Block = Heading | Text | Command | Table | Log
 class Report:
     title: str
     blocks: list[Block] = field(default_factory=list)
+
+    def answer(self, *texts: str) -> None:
+        self.blocks += [Text(text, "answer") for text in texts]
+
+    def say(self, *texts: str) -> None:
+        self.blocks += map(Text, texts)
+
+    def note(self, *texts: str) -> None:
+        self.blocks += [Text(text, "note") for text in texts]
+
+    def add(self, *blocks: Block) -> None:
+        self.blocks += blocks
+
+    @property
+    def opening_answers(self) -> int:
+        """How many answers the report begins with."""
+        return len(list(takewhile(is_answer, self.blocks)))
 
 
 def number(value: float | None, digits: int = 2, *, signed: bool = False) -> str:
@@ -100,9 +126,8 @@ def clipped(text: str, most: int = 28) -> str:
 
 def markdown(table: Table) -> str:
     def line(cells: Sequence[str]) -> str:
-        return (
-            "| " + " | ".join(re.sub(r"([\\|*_`<>\[\]&])", r"\\\1", cell) for cell in cells) + " |"
-        )
+        escaped = (re.sub(r"([\\|*_`<>\[\]&])", r"\\\1", cell) for cell in cells)
+        return f"| {' | '.join(escaped)} |"
 
     rule = "|" + "".join("---|" if n < table.words else "--:|" for n in range(len(table.headings)))
     return "\n".join([line(table.headings), rule, *map(line, table.rows)]) + "\n"
@@ -118,7 +143,7 @@ def as_markdown(report: Report) -> str:
         elif isinstance(block, Command):
             parts.append(f"{block.caption}: `{block.command}`")
         elif isinstance(block, Heading | Text):
-            parts.append("## " * isinstance(block, Heading) + block.text)
+            parts.append(f"## {block.text}" if isinstance(block, Heading) else block.text)
     return "\n\n".join(filter(None, parts)) + "\n"
 
 
@@ -134,3 +159,12 @@ def bbcode(table: Table) -> str:
 
 def warnings(notices: Iterable[Notice]) -> list[Block]:
     return [Text(tr("Warning: {text}", text=notice), "warning") for notice in notices]
+
+
+def numbered(name: str, number: int, is_one_of_several: bool) -> str:
+    """The name of a file, with a number only where that is needed to tell it from others."""
+    return f"{name}-{number}" if is_one_of_several else name
+
+
+def is_answer(block: Block) -> bool:
+    return isinstance(block, Text) and block.tone == "answer"

@@ -7,17 +7,7 @@ from airsim.reading.yamlfile import cell_text
 from airsim.runner.intervals import Estimate, EstimateEntry
 from airsim.version import FORMAT, VERSION
 
-ESTIMATE_COLUMNS = [
-    "metric",
-    "mean",
-    "low",
-    "high",
-    "unreliable",
-    "runs",
-    "seed",
-    "format",
-    "version",
-]
+ESTIMATE_COLUMNS = ["metric", *EstimateEntry.__annotations__, "runs", "seed", "format", "version"]
 
 
 def estimate_cells(estimate: Estimate, runs: int | None, seed: int | None) -> list[Any]:
@@ -34,7 +24,7 @@ def cell_rows(
     runs: Iterable[int | None],
     seed: int | None,
 ) -> Iterator[list[Any]]:
-    """A header, and a row for each metric of each cell, which begins with what sets it apart."""
+    """A header, and a row for each metric of each cell, beginning with the cell's values."""
     yield [*cells[0], *ESTIMATE_COLUMNS]
     for cell, own, count in zip(cells, estimates, runs, strict=True):
         values = [cell_text(v) if isinstance(v, list | dict) else v for v in cell.values()]

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from airsim.base.language import tr, tr_count
-from airsim.present import estimates, words
+from airsim.present import words
 from airsim.present.blocks import (
     Report,
     Table,
@@ -36,10 +36,8 @@ def interval(estimate: Estimate, *, rate: bool = False, signed: bool = False) ->
 def cells(estimate: Estimate, *, rate: bool = False, signed: bool = False) -> list[str]:
     """The mean, and its interval with a mark if that is not to be trusted."""
     mark = _DOUBT if estimate.unreliable and estimate.varied else ""
-    return [
-        value(estimate.mean, rate=rate, signed=signed),
-        mark + interval(estimate, rate=rate, signed=signed),
-    ]
+    mean = value(estimate.mean, rate=rate, signed=signed)
+    return [mean, mark + interval(estimate, rate=rate, signed=signed)]
 
 
 def in_words(estimate: Estimate, *, rate: bool = False, signed: bool = False) -> str:
@@ -47,7 +45,7 @@ def in_words(estimate: Estimate, *, rate: bool = False, signed: bool = False) ->
 
 
 def verdict(difference: Estimate, comparisons: int) -> str:
-    """It is one of so many that are given together."""
+    """Which way a difference goes, allowing for how many `comparisons` are made together."""
     if difference.always_zero:
         return tr("the same in every run")
     if not difference.among(comparisons).excludes_zero():
@@ -58,7 +56,7 @@ def verdict(difference: Estimate, comparisons: int) -> str:
 
 
 def listed(names: Sequence[str]) -> str:
-    """Semicolons part them, since a name may hold commas."""
+    """The first few names, joined by semicolons, since a name may hold commas."""
     shown = "; ".join(names[:_MOST_NAMED])
     more = len(names) - _MOST_NAMED
     return tr("{names}; and {count} more", names=shown, count=more) if more > 0 else shown
@@ -77,12 +75,11 @@ def shows_as_zero(figure: float, *, rate: bool = False) -> bool:
     return not value(figure, rate=rate, signed=True).startswith(("+", "-"))
 
 
-def picking_note() -> Text:
-    text = tr(
+def picking_note() -> str:
+    return tr(
         "An interval in a sentence is wider than in the table, since that figure was picked from "
         "many and may owe its place to luck."
     )
-    return Text(text, "note")
 
 
 def headings() -> list[str]:
@@ -92,19 +89,11 @@ def headings() -> list[str]:
 def explain_doubts(report: Report) -> Report:
     """Say what the mark on an interval means, if the report has one."""
     texts = [block.text for block in report.blocks if isinstance(block, Text)]
-    texts += [
-        cell
-        for block in report.blocks
-        if isinstance(block, Table)
-        for row in block.rows
-        for cell in row
-    ]
+    tables = [block for block in report.blocks if isinstance(block, Table)]
+    texts += [cell for table in tables for row in table.rows for cell in row]
     if any(text.startswith(_DOUBT) or f"({_DOUBT}" in text for text in texts):
-        note = tr(
-            "? marks a rough interval: fewer than {count} runs differed from the rest.",
-            count=FEWEST_VARIED,
-        )
-        report.blocks.append(Text(note, "note"))
+        note = tr("? marks a rough interval: fewer than {count} runs differed from the rest.")
+        report.note(note.format(count=FEWEST_VARIED))
     return report
 
 
@@ -120,7 +109,7 @@ def batch_title(name: str, runs: int, seed: int) -> str:
 
 def winners(sides: tuple[str, ...] | list[str], summary: Summary) -> str:
     def chance(metric: str) -> str:
-        return estimates.in_words(summary.estimates[metric], rate=True)
+        return in_words(summary.estimates[metric], rate=True)
 
     wins = [
         tr("{side} wins {chance}", side=words.side(side), chance=chance(f"side.{side}.win"))

@@ -81,9 +81,8 @@ class FightNarrator:
         return self._by_owner(self._take_rolls(), total, f" {tr('then')} ")
 
     def _on_roll(self, event: Event, _: dict[str, Any]) -> None:
-        self._rolls.append(
-            event | {"note": self._note(event["owner"], *_ROLLED_ON.get(event["kind"], ()))}
-        )
+        note = self._note(event["owner"], *_ROLLED_ON.get(event["kind"], ()))
+        self._rolls.append(event | {"note": note})
 
     def _note(self, flight: str, *values: str) -> str:
         """The modifiers that are changing any of these values of a flight."""
@@ -104,10 +103,8 @@ class FightNarrator:
         return tr("{flight} joins fight {fight} from {hex}", **values)
 
     def _on_stage(self, _: Event, values: dict[str, Any]) -> str:
-        stage = tr(
-            self._scenario.options.rule_set.stage_name, stage="{turn}.{stage}".format(**values)
-        )
-        return tr("Fight {fight}", **values) + f", {stage}"
+        name, number = self._scenario.options.rule_set.stage_name, "{turn}.{stage}".format(**values)
+        return f"{tr('Fight {fight}', **values)}, {tr(name, stage=number)}"
 
     def _on_initiative(self, event: Event, _: dict[str, Any]) -> str:
         rolls = sorted(self._take_rolls(), key=lambda roll: event["flights"].index(roll["owner"]))
@@ -134,9 +131,8 @@ class FightNarrator:
         if event["escaped"]:
             values["result"] = tr("it escapes")
         elif event["caught_by"]:
-            values["result"] = tr(
-                "caught by {flights}", flights=self._words.names(event["caught_by"])
-            )
+            pursuers = self._words.names(event["caught_by"])
+            values["result"] = tr("caught by {flights}", flights=pursuers)
         else:
             values["result"] = tr("neither caught nor clear")
         return tr("{flight} runs: speed {speed} against {pursuers}: {result}", **values)
@@ -144,9 +140,8 @@ class FightNarrator:
     def _on_pass(self, event: Event, values: dict[str, Any]) -> str:
         rolls = {roll["kind"]: shown(roll) for roll in self._take_rolls()}
         values["speed"] = rolls.get("speed") or tr("{roll} (the same roll)", roll=event["reused"])
-        values["maneuver"] = rolls.get("maneuver") or "0/0" + self._note(
-            event["target"], "maneuver"
-        )
+        no_dice = "0/0" + self._note(event["target"], "maneuver")
+        values["maneuver"] = rolls.get("maneuver") or no_dice
         values["result"] = tr(_PASS_RESULTS[event["result"]])
         return tr(
             "{flight} on {target}: speed {speed} against maneuver {maneuver}: {result}", **values
@@ -168,13 +163,8 @@ class FightNarrator:
                 for id, shots in bursts.items()
             )
             return tr("Shots at {flight}: {shots}. Shots that kill: {hits}", **values)
-        values["volleys"] = (
-            ", ".join(
-                f"{self._name(roll['owner'])} {words.roll(roll['kind'])} {shown(roll)}"
-                for roll in rolls
-            )
-            + flak
-        )
+        volleys = (f"{self._name(r['owner'])} {words.roll(r['kind'])} {shown(r)}" for r in rolls)
+        values["volleys"] = ", ".join(volleys) + flak
         values["protection"] = f"{event['protection']}{self._note(id, 'protection')}"
         if len(rolls) > 1 and not self._scenario.options.pooled_hits:
             return tr("Hits on {flight}: {volleys}, each against protection {protection}", **values)
@@ -183,9 +173,6 @@ class FightNarrator:
     def _gun_of(self, id: str) -> str:
         flight = self._scenario.flights.get(id)
         return "attack" if flight and flight.side == self._attacking else "defense"
-
-    def _on_loss(self, _: Event, values: dict[str, Any]) -> str:
-        return tr("{flight} loses {lost}, and has {strength} left", **values)
 
     def _on_fortitude(self, event: Event, values: dict[str, Any]) -> str:
         (roll,) = self._take_rolls()
@@ -211,16 +198,10 @@ class FightNarrator:
 
     def _on_attacker(self, event: Event, _: dict[str, Any]) -> str:
         self._attacking = event["side"]
-        return tr(
-            _ATTACKS[event["reason"]],
-            side=words.side(event["side"]),
-            contest=self._contest(event["values"], event["reason"]),
-        )
+        contest = self._contest(event["values"], event["reason"])
+        return tr(_ATTACKS[event["reason"]], side=words.side(event["side"]), contest=contest)
 
     def _on_fight_left(self, event: Event, values: dict[str, Any]) -> str:
         if event["fate"] == "withdrew" and event["reason"] is None:
             return tr("{flight} withdraws", **values)
         return tr(_EXITS[event["fate"]], **values)
-
-    def _on_fight_ended(self, _: Event, values: dict[str, Any]) -> str:
-        return tr("Fight {fight} is over", **values)

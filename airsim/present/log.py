@@ -1,7 +1,7 @@
 """The log of a run: every roll with its pool, and a reason for everything that stops."""
 
 from bisect import bisect_left
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from airsim.base.language import phrase, tr
@@ -22,6 +22,19 @@ _ENDINGS = {
     "last_turn": phrase("The phase ends with its last turn"),
     "nothing_left": phrase("The phase ends: nothing is in the air, and nothing can take off"),
     "stopped": phrase("The game stops here"),
+}
+
+# Events that always read the same way. Each other type has a method, `_on_` and its name.
+_SENTENCES = {
+    "delivered": phrase("{flight} lands troops at {hex}: {troops}"),
+    "fight_ended": phrase("Fight {fight} is over"),
+    "homebound": phrase("{flight} makes for {airfield}"),
+    "loss": phrase("{flight} loses {lost}, and has {strength} left"),
+    "lost_sight": phrase("{flight} is lost from sight over {hex}"),
+    "on_task": phrase("{flight} counts turn {progress} of its order over {hex}"),
+    "pulled_back": phrase("{flight} goes back to {hex}, where its route was crossed"),
+    "revealed": phrase("{flight} reveals {site}"),
+    "turned_back": phrase("{flight} is turned back by flak: {reason}"),
 }
 
 
@@ -49,7 +62,7 @@ class GrowingLog:
 
 
 def _lines(narrator: "_Narrator", events: Sequence[Event], start: int, stop: int) -> list[Line]:
-    """Of the events from `start`, which is the first of its turn."""
+    """The lines of the events from `start`, which must be the first event of its turn."""
     lines, turn = list[Line](), None
     for index, event in enumerate(events[start:stop], start):
         if event["turn"] != turn:
@@ -102,10 +115,10 @@ class _Narrator(FightNarrator):
             values["reason"] = words.reason(event["reason"])
         if event.get("order_type"):
             values["order"] = self._words.order(event["order_type"], event["terms"])
-        teller: Callable[[Event, dict[str, Any]], str | None] = getattr(
-            self, "_on_" + event["type"]
-        )
-        return teller(event, values)
+        if event["type"] in _SENTENCES:
+            return tr(_SENTENCES[event["type"]], **values)
+        text: str | None = getattr(self, "_on_" + event["type"])(event, values)
+        return text
 
     def _on_phase_begun(self, event: Event, _: dict[str, Any]) -> None:
         """The title says all there is to say."""
@@ -115,10 +128,6 @@ class _Narrator(FightNarrator):
         if "at" in event and self._took_off.get(flight) != (event["turn"], event["at"]):
             self._cruise_notes.setdefault((flight, event["turn"]), self._note(flight, "cruise"))
         self._changed[flight] = event["values"]
-
-    def _cruise_note(self, flight: str, turn: int) -> str:
-        """Cruise is settled when a flight sets out, whatever it flies into."""
-        return self._cruise_notes.get((flight, turn), self._note(flight, "cruise"))
 
     def _on_weather(self, event: Event, _: dict[str, Any]) -> str:
         return tr(_WEATHER[event["state"]], weather=self._words.weather(event["number"]))
@@ -130,10 +139,8 @@ class _Narrator(FightNarrator):
         return tr("{site} moves {path}", **values)
 
     def _on_scored(self, event: Event, _: dict[str, Any]) -> str:
-        objective = self._words.objective(event["objective"])
-        return tr(
-            "{side} scores for {objective}", side=words.side(event["side"]), objective=objective
-        ) + _points(event)
+        side, objective = words.side(event["side"]), self._words.objective(event["objective"])
+        return tr("{side} scores for {objective}", side=side, objective=objective) + _points(event)
 
     def _on_drawn(self, event: Event, values: dict[str, Any]) -> str:
         _, _, *keys = event["path"].split(".")
@@ -142,11 +149,9 @@ class _Narrator(FightNarrator):
             return tr("Drawn: {flight} {presence}", presence=there, **values)
         terms = Terms.of(self._scenario)
         what = [tr("order {number}", number=int(keys[1]) + 1), terms.setting(".".join(keys[2:]))]
-        drawn = terms.value(event["path"], event["value"])
-        return tr(
-            "Drawn for {flight}, {what}: {drawn}",
-            what=", ".join(filter(None, what)), drawn=drawn, **values,
-        )  # fmt: skip
+        values["what"] = ", ".join(filter(None, what))
+        values["drawn"] = terms.value(event["path"], event["value"])
+        return tr("Drawn for {flight}, {what}: {drawn}", **values)
 
     def _on_take_off(self, event: Event, values: dict[str, Any]) -> str | None:
         values["aircraft"] = self._words.aircraft(event["flight"])
@@ -162,31 +167,23 @@ class _Narrator(FightNarrator):
         take_off, self._take_off = self._take_off, None
         if take_off is None:
             return tr("{flight} goes on with its order: {order}", **values)
-        return tr(
-            "{flight} ({strength} x {aircraft}) takes off from {airfield}: {order}",
-            **(take_off | values),
-        )
+        values = take_off | values
+        return tr("{flight} ({strength} x {aircraft}) takes off from {airfield}: {order}", **values)
 
     def _on_waiting(self, event: Event, values: dict[str, Any]) -> str:
-        if event["reason"].endswith("never_took_off"):  # It may yet.
+        if event["reason"].endswith("never_took_off"):  # The other flight may yet take off.
             values["reason"] = words.reason(event["reason"].replace("never_took_off", "not_in_air"))
         return tr("{flight} stays on the ground: {reason}", **values)
 
     def _on_move(self, event: Event, values: dict[str, Any]) -> str:
-        return tr(
-            "{flight} flies {path}",
-            **values | {"path": " ".join(map(self._words.hex, event["path"]))},
-        ) + self._cruise_note(event["flight"], event["turn"])
-
-    def _on_pulled_back(self, _: Event, values: dict[str, Any]) -> str:
-        return tr("{flight} goes back to {hex}, where its route was crossed", **values)
+        flight, values["path"] = event["flight"], " ".join(map(self._words.hex, event["path"]))
+        # Cruise is settled when a flight sets out, whatever weather it then flies into.
+        note = self._cruise_notes.get((flight, event["turn"]), self._note(flight, "cruise"))
+        return tr("{flight} flies {path}", **values) + note
 
     def _on_sighted(self, event: Event, values: dict[str, Any]) -> str:
         values["aircraft"] = self._words.aircraft(event["flight"])
         return tr("{flight} ({strength} x {aircraft}) is sighted over {hex}", **values)
-
-    def _on_lost_sight(self, _: Event, values: dict[str, Any]) -> str:
-        return tr("{flight} is lost from sight over {hex}", **values)
 
     def _on_unseen_loss(self, event: Event, _: dict[str, Any]) -> str:
         return tr("The enemy loses aircraft out of sight") + _points(event)
@@ -195,18 +192,6 @@ class _Narrator(FightNarrator):
         if event["site"] is None:
             return tr("Hidden flak fires at {flight} over {hex}", **values)
         return tr("{site} fires at {flight} over {hex}", **values)
-
-    def _on_turned_back(self, _: Event, values: dict[str, Any]) -> str:
-        return tr("{flight} is turned back by flak: {reason}", **values)
-
-    def _on_on_task(self, _: Event, values: dict[str, Any]) -> str:
-        return tr("{flight} counts turn {progress} of its order over {hex}", **values)
-
-    def _on_revealed(self, _: Event, values: dict[str, Any]) -> str:
-        return tr("{flight} reveals {site}", **values)
-
-    def _on_delivered(self, _: Event, values: dict[str, Any]) -> str:
-        return tr("{flight} lands troops at {hex}: {troops}", **values)
 
     def _on_bombed(self, event: Event, values: dict[str, Any]) -> str:
         rolled = "".join(map(shown, self._take_rolls()))  # A modifier can leave it no dice.
@@ -228,9 +213,6 @@ class _Narrator(FightNarrator):
     def _on_order_ended(self, event: Event, values: dict[str, Any]) -> str:
         outcome = words.outcome(event["result"], event["reason"])
         return f"{values['flight']}, {values['order']}: {outcome}{_points(event)}"
-
-    def _on_homebound(self, _: Event, values: dict[str, Any]) -> str:
-        return tr("{flight} makes for {airfield}", **values)
 
     def _on_landed(self, event: Event, values: dict[str, Any]) -> str:
         if event["reason"] == "returned":

@@ -14,7 +14,7 @@ from airsim.base.spelling import RUSSIAN_SIDES
 from airsim.engine.views.view import View, viewer
 from airsim.orders import ORDERS
 from airsim.present import listings, log, scenery, scripts, setting, words
-from airsim.present.blocks import Line, Plot, Report, Table, Text
+from airsim.present.blocks import Line, Plot, Report, Table
 from airsim.present.terms import Terms
 from airsim.reading.yamlfile import cell_text
 from airsim.rules.events import Event
@@ -41,11 +41,8 @@ def _templates(*folders: Path) -> jinja2.Environment:
 
 
 def page(template: str, *folders: Path, **values: object) -> str:
-    return (
-        _templates(*folders)
-        .get_template(template)
-        .render(tr=tr, lang=language.current(), **stamp(), **values)
-    )
+    found = _templates(*folders).get_template(template)
+    return found.render(tr=tr, lang=language.current(), **stamp(), **values)
 
 
 def report_page(
@@ -58,11 +55,7 @@ def report_page(
     template: str = "report.html",
     **more: object,
 ) -> str:
-    opening = 0
-    for block in report.blocks:
-        if not isinstance(block, Text) or block.tone != "answer":
-            break
-        opening += 1
+    opening = report.opening_answers
     return page(
         template,
         title=report.title,
@@ -79,7 +72,7 @@ def report_page(
 
 
 def notebook_cell(report: Report, header_and_rows: Iterable[Sequence[Any]]) -> str:
-    """With no styles of its own. A report that has no table shows the first of these rows."""
+    """HTML with no styles of its own. A report that has no table shows the first of the rows."""
     blocks = list(report.blocks)
     if not any(isinstance(one, Table) and one.rows for one in blocks):
         names, *rows = islice(header_and_rows, _MOST_ROWS_SHOWN + 1)
@@ -176,7 +169,7 @@ def _end_of_setting_up(events: list[Event]) -> int:
 
 
 def _attacking_sides(scenario: Scenario) -> dict[str, str | None]:
-    """By the number of each fight that the scenario begins with."""
+    """The attacking side in each fight that the scenario begins with, by the fight's number."""
     if scenario.game is None or "attacking" not in scenario.options.rule_set.keys:
         return {}
     return {number: fight.attacking for number, fight in scenario.game.open_fights.items()}
@@ -185,7 +178,7 @@ def _attacking_sides(scenario: Scenario) -> dict[str, str | None]:
 def _order_entries(
     scenario: Scenario, naming: words.Words, events: list[Event]
 ) -> dict[int, dict[str, Any]]:
-    """By the index of each event that begins or ends an order."""
+    """What to show of an order, by the index of each event that begins or ends one."""
     # No event tells of an order that was already settled when the game was saved.
     settled = {
         id: plan.state.result
@@ -222,7 +215,7 @@ def _order_entry(scenario: Scenario, event: Event) -> dict[str, Any]:
 
 
 def _standings(scenario: Scenario, events: list[Event]) -> dict[int, str]:
-    """By the index of each event in which an objective scores."""
+    """An objective's points so far, by the index of each event in which it scores."""
     earned, standings = setting.earnings(scenario), {}
     for index, event in enumerate(events):
         if event["type"] == "scored":
@@ -233,27 +226,19 @@ def _standings(scenario: Scenario, events: list[Event]) -> dict[int, str]:
 
 
 def _flight_entries(scenario: Scenario, naming: words.Words) -> list[dict[str, Any]]:
-    short_names = scenery.short_names(
-        map(naming.name, scenario.flights), scenery.LETTERS_ON_A_COUNTER
-    )
-    columns = scenario.options.rule_set.card_columns
-    return [
-        {"id": id, "name": naming.name(id), "side": plan.side, "aircraft": naming.aircraft(id)}
-        | {"strength": plan.strength, "size": plan.card.size}
-        | {
-            "hex": None
-            if plan.is_unknown_enemy
-            else scenario.board.positions[scenario.sites[plan.airfield].hex]
-        }
-        | {
-            "card": []
-            if plan.card.name == UNKNOWN_AIRCRAFT
-            else listings.card_lines(plan.card, columns)
-        }
-        | {"shortName": short_names[naming.name(id)], "saved": _saved_entry(scenario, plan)}
-        | {"planned": _planned_entries(naming, plan)}
-        for id, plan in scenario.flights.items()
-    ]
+    brief = scenery.short_names(map(naming.name, scenario.flights), scenery.LETTERS_ON_A_COUNTER)
+    columns, places = scenario.options.rule_set.card_columns, scenario.board.positions
+    entries = []
+    for id, plan in scenario.flights.items():
+        hex = None if plan.is_unknown_enemy else places[scenario.sites[plan.airfield].hex]
+        card = [] if plan.card.name == UNKNOWN_AIRCRAFT else listings.card_lines(plan.card, columns)
+        entries.append(
+            {"id": id, "name": naming.name(id), "side": plan.side, "aircraft": naming.aircraft(id)}
+            | {"strength": plan.strength, "size": plan.card.size, "hex": hex, "card": card}
+            | {"shortName": brief[naming.name(id)], "saved": _saved_entry(scenario, plan)}
+            | {"planned": _planned_entries(naming, plan)}
+        )
+    return entries
 
 
 def _planned_entries(naming: words.Words, plan: FlightPlan) -> list[dict[str, Any]]:

@@ -21,15 +21,13 @@ _TURNS = {
 
 
 def board_picture(spec: PictureSpec, board: Board) -> Image.Image:
-    """The part of it that lies under the grid, no larger than a screen needs."""
+    """The part of the picture that lies under the grid, no larger than a screen needs."""
     with hushed(), Image.open(spec.file) as file:
         picture = _in_eight_bits(_upright(file)).convert("RGBA")
     width, height = picture.size
     left, top = int(spec.left * width), int(spec.top * height)
-    right, bottom = (
-        max(left + 1, round(spec.right * width)),
-        max(top + 1, round(spec.bottom * height)),
-    )
+    right = max(left + 1, round(spec.right * width))
+    bottom = max(top + 1, round(spec.bottom * height))
     picture = picture.crop((left, top, right, bottom))
     picture.thumbnail((_LONGEST_SIDE, _LONGEST_SIDE))
     if spec.corners:

@@ -12,12 +12,12 @@ from airsim.base import files, language, spelling
 from airsim.base.errors import InputError, Notice
 from airsim.base.language import tr
 from airsim.present import csvfile
-from airsim.present.blocks import Plot, Report, Text, as_markdown, warnings
+from airsim.present.blocks import Plot, Report, as_markdown, is_answer, warnings
 from airsim.version import stamp
 
 TABLE_NAMES = ("fights", "losses", "orders", "events")
 STUDY_FILES = ("summary", "report")  # what `publish` writes besides the plots
-RUNS = "runs"  # the table with a row for each
+RUNS = "runs"  # the name of the table that has a row for each run
 
 
 Value = TypeVar("Value")
@@ -65,7 +65,7 @@ class Result:
     _data: dict[str, Any]
     _report: Callable[[], Report] = field(compare=False)
     _rows: Callable[[], Iterable[Sequence[Any]]] = field(compare=False)  # a header comes first
-    # By name, each as Arrow tables that follow one another.
+    # By name, a function that gives each table in consecutive Arrow parts.
     _tables: Mapping[str, Callable[[], Iterable[Any]]] = field(default_factory=dict, compare=False)
     _notices: Sequence[Notice] = field(default=(), compare=False)
     _lang: str = field(default_factory=language.current, compare=False)
@@ -93,19 +93,21 @@ class Result:
                 by_run = None if summary else self._tables.get(RUNS)
                 return table_of(self._rows()) if by_run is None else pa.concat_tables(by_run())
             if summary or table not in list(self._tables):
-                raise InputError(self._why_no(table))
+                raise InputError(self._why_table_is_refused(table))
             return pa.concat_tables(self._tables[table]())
 
     def to_pandas(self, *, table: str | None = None, summary: bool = False) -> Any:
         """What `to_arrow` gives for that `table` or `summary`, as a pandas data frame."""
-        self._needs("pandas")
+        self._import_or_refuse("pandas")
         return self.to_arrow(table=table, summary=summary).to_pandas()
 
     def to_polars(self, *, table: str | None = None, summary: bool = False) -> Any:
         """What `to_arrow` gives for that `table` or `summary`, as a polars data frame."""
-        return self._needs("polars").from_arrow(self.to_arrow(table=table, summary=summary))
+        return self._import_or_refuse("polars").from_arrow(
+            self.to_arrow(table=table, summary=summary)
+        )
 
-    def _needs(self, library: str) -> Any:
+    def _import_or_refuse(self, library: str) -> Any:
         try:
             return import_module(library)
         except ImportError:
@@ -114,7 +116,7 @@ class Result:
                     tr("to_{name} needs {name}: pip install {name}", name=library)
                 ) from None
 
-    def _why_no(self, table: str) -> str:
+    def _why_table_is_refused(self, table: str) -> str:
         if table in list(self._tables):
             return tr("give table or summary, not both")
         return tr(
@@ -124,7 +126,7 @@ class Result:
         )
 
     def __getstate__(self) -> dict[str, Any]:
-        """So that a result can come back from a user's own worker process."""
+        """Replace the closures, so that a result can be pickled in a user's own worker process."""
         with language.speaking(self._lang):
             report, rows = self._report(), list(self._rows())
         return vars(self) | {"_report": partial(copy.copy, report), "_rows": partial(list, rows)}
@@ -162,11 +164,8 @@ def report_of(result: Result) -> Report:
     """Warnings come after a report's opening answers, or else just before its closing one."""
     with language.speaking(result._lang):
         report = result._report()
-        blocks, answers = (
-            report.blocks,
-            [isinstance(b, Text) and b.tone == "answer" for b in report.blocks],
-        )
-        place = [*answers, False].index(False) or len(blocks) - answers[-1:].count(True)
+        blocks = report.blocks
+        place = report.opening_answers or len(blocks) - any(map(is_answer, blocks[-1:]))
         return Report(report.title, [*blocks[:place], *warnings(result._notices), *blocks[place:]])
 
 
@@ -196,11 +195,7 @@ def publish(
         return
     files.write_json(result.folder / "summary.json", result.to_dict())
     csvfile.write_csv(result.folder / "summary.csv", result._rows())
-    again = (
-        None
-        if repeat is None
-        else repeat(csv=csvfile.unless_plain(), lang=language.unless_english())
-    )
+    again = repeat(csv=csvfile.unless_plain(), lang=language.unless_english()) if repeat else None
     write_report(result, plots, image_format, rules, again, links)
 
 

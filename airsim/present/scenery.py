@@ -62,22 +62,12 @@ def board_entry(scenario: Scenario) -> dict[str, Any]:
         for hex in hexes
     }
     colours |= dict.fromkeys(board.blocked, palette.BLOCKED)
-    entry = {
-        "columns": board.columns,
-        "rows": board.rows,
-        "flat": board.flat,
-        "extent": geometry.extent(board),
-        # Column by column: x, y, printed number, name in the log, colour of the terrain.
-        "hexes": [
-            [
-                *(round(n, 3) for n in board.centre(hex)),
-                names.number(hex),
-                names.title(hex),
-                colours.get(hex),
-            ]
-            for hex in board.positions
-        ],
-    }
+    hexes = []  # Column by column: x, y, printed number, name in the log, colour of the terrain.
+    for hex in board.positions:
+        x, y = (round(n, 3) for n in board.centre(hex))
+        hexes.append([x, y, names.number(hex), names.title(hex), colours.get(hex)])
+    entry: dict[str, Any] = {"columns": board.columns, "rows": board.rows, "flat": board.flat}
+    entry |= {"extent": geometry.extent(board), "hexes": hexes}
     if scenario.house_rules.weather:
         entry["outline"] = _outline(scenario, board.positions)
     if scenario.picture is not None:
@@ -85,10 +75,8 @@ def board_entry(scenario: Scenario) -> dict[str, Any]:
 
         image = io.BytesIO()
         board_picture(scenario.picture, board).save(image, "JPEG", quality=85)
-        entry["picture"] = {
-            "url": data_url(image.getvalue(), "jpeg"),
-            "opacity": scenario.picture.opacity,
-        }
+        url = data_url(image.getvalue(), "jpeg")
+        entry["picture"] = {"url": url, "opacity": scenario.picture.opacity}
     return entry
 
 
@@ -123,11 +111,8 @@ def site_entries(
 
 
 def objective_entries(scenario: Scenario, naming: words.Words) -> list[dict[str, Any]]:
-    names = {id: setting.objective_name(scenario, id) for id in scenario.objectives}
-    brief, earned = (
-        short_names(names.values(), _LETTERS_BY_A_SITE),
-        setting.earnings(scenario),
-    )
+    names = {id: words.objective_name(scenario, id) for id in scenario.objectives}
+    brief, earned = short_names(names.values(), _LETTERS_BY_A_SITE), setting.earnings(scenario)
     return [
         {"id": id, "side": one.side, "site": one.site, "scored": id in earned}
         | {"hex": None if one.hex is None else scenario.board.positions[one.hex]}

@@ -14,7 +14,7 @@ _MESSAGE = re.compile(r'\btr\(\s*("(?:[^"\\]|\\.)*")')
 
 @cache
 def joined(entry: Path) -> str:
-    """With all that it imports. No two of them may declare the same name."""
+    """A module with all that it imports, as one script. No two may declare the same name."""
     sources: dict[Path, str] = {}
 
     def add(path: Path) -> None:
@@ -33,5 +33,5 @@ def messages(script: str) -> list[str]:
 
 
 def translations(script: str) -> dict[str, str]:
-    """For the script's own `tr`."""
+    """The translated messages that a script's own `tr` needs."""
     return {text: tr(text) for text in messages(script) if tr(text) != text}

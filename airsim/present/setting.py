@@ -1,4 +1,4 @@
-"""What a picture shows besides the flights: weather, columns and objectives."""
+"""What a map shows besides the flights: weather, moving columns and objectives."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -97,11 +97,7 @@ def earnings(scenario: Scenario, events: Iterable[Event] = ()) -> dict[str, floa
     return earned
 
 
-def objective_name(scenario: Scenario, id: str) -> str:
-    return words.objective_name(scenario, id)
-
-
 def standing(objective: ObjectiveSpec, earned: float) -> str:
-    """What it has earned, against what it is worth."""
+    """An objective's points so far, against what it is worth."""
     wording = _EACH_TURN if objective.type == "cover" else _OUT_OF
     return tr(wording, earned=short(earned), points=short(objective.points))

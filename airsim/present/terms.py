@@ -31,7 +31,7 @@ _HEX_KEYS = ("hex", "via", "route", "around")
 
 @dataclass(frozen=True)
 class Terms:
-    """What it cannot word, such as a formula, stays as its author typed it."""
+    """Words for metrics, settings and values. What it cannot word, such as a formula, is kept."""
 
     # For flights, sites, aircraft, objectives, sides, zones and plans: what each id is called.
     names: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
@@ -68,7 +68,7 @@ class Terms:
 
     @staticmethod
     def of_variants(variants: Sequence[Variant]) -> "Terms":
-        """Those of a sweep are thousands of changes to a few files, so one of each will do."""
+        """A sweep has thousands of variants of a few files, so one of each file is read."""
         files = {one.values.get(SCENARIO, one.scenario.origin.source): one for one in variants}
         terms = Terms.of(*(one.scenario for one in (variants[0], *files.values())))
         titles = {
@@ -97,7 +97,7 @@ class Terms:
         return ", ".join(filter(None, self._owner_and_label(path)))
 
     def value(self, path: str, value: Any) -> str:
-        """What a path is set to."""
+        """The value of a path, in words."""
         key = spelling.keyword(
             next(one for one in ["", *path.split(".")][::-1] if not one.isdigit())
         )
@@ -161,7 +161,7 @@ class Terms:
 
 
 def titles_of(variants: Sequence[Variant]) -> dict[str, str]:
-    """By their names."""
+    """The title to show for each variant, by its name."""
     terms = Terms.of_variants(variants)
     titles = {
         one.name: terms.plan(one.name, one.values)
@@ -175,4 +175,4 @@ def titles_of(variants: Sequence[Variant]) -> dict[str, str]:
 def _told_apart(titles: Mapping[str, str]) -> dict[str, str]:
     """Copies of a file share its Russian name, and so show the file's too."""
     uses = Counter(titles.values())
-    return {name: own + f" [{name}]" * (uses[own] > 1) for name, own in titles.items()}
+    return {name: f"{own} [{name}]" if uses[own] > 1 else own for name, own in titles.items()}

@@ -30,9 +30,9 @@ if TYPE_CHECKING:
 Tally = Counter[tuple[Any, ...]]
 Rows = NDArray[np.float64]
 
-# Of the sorties that fly one order in a run, the most telling stands for them all.
-_TELLING = {COMPLETED: 3, FAILED: 2, UNFINISHED: 1, NOT_FLOWN: 0}
-# Dask runs tasks in threads, and two programs may have sent different additions.
+# If several sorties fly one order in a run, the result that ranks highest here is counted.
+_PRECEDENCE = {COMPLETED: 3, FAILED: 2, UNFINISHED: 1, NOT_FLOWN: 0}
+# Dask runs tasks in threads, and two programs may have registered different orders or metrics.
 _ONE_AT_A_TIME = threading.Lock()
 
 
@@ -73,7 +73,7 @@ class Player(Protocol):
 
 @dataclass(frozen=True)
 class Task:
-    """It carries all that a worker needs, so a cluster needs no shared disk."""
+    """Some runs of one variant, with all that a worker needs, so a cluster needs no shared disk."""
 
     variant: int
     document: str
@@ -97,7 +97,7 @@ class Task:
         return Tabulator(self.tables, ("run", *keys))
 
     def packed(self) -> "Task":
-        """Ready to be sent to another process."""
+        """A copy that can be sent to another process."""
         return replace(self, policies={side: one.packed() for side, one in self.policies.items()})
 
 
@@ -109,13 +109,8 @@ def play_chunk(task: Task) -> Chunk:
 def play_elsewhere(task: Task) -> Chunk:
     """Play in a worker, which has imported airsim for itself."""
     if task.version != VERSION:
-        raise WorkError(
-            tr(
-                "a worker has airsim {own}, but this batch needs {needed}",
-                own=VERSION,
-                needed=task.version,
-            )
-        )
+        message = tr("a worker has airsim {own}, but this batch needs {needed}")
+        raise WorkError(message.format(own=VERSION, needed=task.version))
     with _ONE_AT_A_TIME, language.speaking(task.lang):
         registry.adopt(task.additions)
         return play_chunk(task)
@@ -134,7 +129,7 @@ class ScenarioPlayer:
         scenario, tallies, read = self._scenario, Tallies(), metrics.reader()
         rows: list[float] = []
         draws = []
-        stories: list[tuple[OrderReport, ...]] = []
+        reports_by_run: list[tuple[OrderReport, ...]] = []
         losses: list[LossReport] = []
         fights: list[int] = []
         tables = task.tabulator()
@@ -148,13 +143,13 @@ class ScenarioPlayer:
                 tables.add(scenario, phase.events, run)
             rows += read(sky)
             draws.append(phase.draws.values)
-            stories.append(tuple(sky.order_reports))
+            reports_by_run.append(tuple(sky.order_reports))
             losses += sky.loss_reports
             for fight in sky.every_fight:
                 fights.append(fight.hex)
                 if task.meetings:
                     _count_meetings(fight, tallies.meetings)
-        for reports, runs in Counter(stories).items():
+        for reports, runs in Counter(reports_by_run).items():
             _count_orders(reports, runs, tallies)
         positions = scenario.board.positions
         tallies.fights.update(positions[hex] for hex in fights)
@@ -169,7 +164,7 @@ def _count_orders(reports: tuple[OrderReport, ...], runs: int, tallies: Tallies)
     best: dict[tuple[str, int, int], OrderReport] = {}
     for report in reports:
         order = report[:3]
-        if order not in best or _TELLING[report[3]] > _TELLING[best[order][3]]:
+        if order not in best or _PRECEDENCE[report[3]] > _PRECEDENCE[best[order][3]]:
             best[order] = report
     for order, report in best.items():
         tallies.results[report[:5]] += runs
@@ -180,11 +175,8 @@ def _count_orders(reports: tuple[OrderReport, ...], runs: int, tallies: Tallies)
 def _count_meetings(fight: OpenFight, meetings: Tally) -> None:
     for seat, other in permutations(fight.everybody, 2):
         if seat.flight.side != other.flight.side:
-            pair = tuple(
-                part
-                for one in (seat, other)
-                for part in (one.flight.id, one.mission.number, one.mission.leg)
-            )
+            own, enemy = ((x.flight.id, x.mission.number, x.mission.leg) for x in (seat, other))
+            pair = *own, *enemy
             meetings[*pair, "fights"] += 1
             meetings[*pair, seat.fate] += 1
             meetings[*pair, "lost"] += seat.came_with - seat.left_with

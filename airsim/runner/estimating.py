@@ -19,7 +19,7 @@ def count_into(histogram: Counter[float], values: Rows) -> None:
 
 
 def count_columns(histograms: list[Counter[float]], rows: Rows) -> None:
-    """All columns at once: a large scenario's chunk has thousands, and only ten rows."""
+    """Count each column into its histogram. One sort serves all, as there may be thousands."""
     # Rounded, so that a difference of thirds that should be 0 is 0; and -0.0 becomes 0.0.
     columns = np.sort(rows.T.round(9) + 0.0)
     is_first = np.ones(columns.shape, bool)
@@ -48,7 +48,7 @@ def _range_of(column: Column) -> tuple[float, float]:
 
 
 def estimate_of(column: Column, runs: Histogram | Rows) -> Estimate:
-    """From the metric's histogram, or from its value in each run."""
+    """The metric's mean, from its histogram or from its value in each run."""
     if isinstance(runs, np.ndarray):
         histogram: Counter[float] = Counter()
         count_into(histogram, runs)
@@ -75,8 +75,13 @@ class Gap:
 
 
 def tied_with_leader(gaps: Mapping[Key, Estimate], contenders: int) -> list[Key]:
-    """Those whose gap to the leader may be luck.
+    """The keys whose gap to the leader may be luck.
 
-    The same runs made it the leader of the `contenders`, so any two of them could have met here.
+    The same runs picked the leader from the `contenders`, so every pair of them is allowed for.
     """
     return [key for key, gap in gaps.items() if not gap.is_sure(pairs_among(contenders))]
+
+
+def gap_of(column: Column, variant: Rows, baseline: Rows) -> Estimate:
+    """A variant less a baseline, where all the runs are at hand."""
+    return Gap(column).add(variant, baseline).estimate()

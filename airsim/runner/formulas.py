@@ -7,14 +7,13 @@ from dataclasses import dataclass
 from functools import reduce
 
 import numpy as np
-from numpy.typing import NDArray
 
 from airsim.base import maxima
 from airsim.base.errors import InputError, hushed, suggestion
 from airsim.base.language import tr
 from airsim.engine.phase.metrics import NUMBER, RANGES, RATE, Column
+from airsim.runner.chunks import Rows
 
-Rows = NDArray[np.float64]
 _Term = Callable[[Rows], Rows]
 
 _SIGNS = str.maketrans({"−": "-", "–": "-", "×": "*", "÷": "/", "≤": "<=", "≥": ">=", "\n": " "})
@@ -39,7 +38,7 @@ _WORDS = {*_CHOICES, "abs", "and", "or"}
 
 @dataclass(frozen=True)
 class Formula:
-    """A metric's name alone is the simplest."""
+    """A figure that is worked out from each run's metrics. A metric's name is a formula too."""
 
     column: Column
     _term: _Term
@@ -49,17 +48,13 @@ class Formula:
         with np.errstate(all="ignore"):
             values = self._term(rows).astype(np.float64)
         for run in np.flatnonzero(~np.isfinite(values))[:1]:
-            message = tr(
-                "{formula} divides by 0 in run {run}; divide by max(..., 1), or subtract",
-                formula=self.column.name,
-                run=first_run + int(run),
-            )
-            raise InputError(message)
+            message = tr("{formula} divides by 0 in run {run}; divide by max(..., 1), or subtract")
+            raise InputError(message.format(formula=self.column.name, run=first_run + int(run)))
         return values
 
 
 def parse(text: str, columns: Mapping[str, Column], subject: str) -> Formula:
-    """`columns` are in the order of a row, and `subject` is what has them."""
+    """`columns` are in the order of a row, and `subject` names their owner in an error."""
     if not isinstance(text, str):
         raise InputError(tr("expected a metric's name or a formula, not {found!r}", found=text))
     places = {name: place for place, name in enumerate(columns)}
@@ -75,13 +70,9 @@ def parse(text: str, columns: Mapping[str, Column], subject: str) -> Formula:
     pieces = re.split(rf"(?<![\w.])({known})(?![\w.])", text)
     for word in re.findall(r"(?<![\w.])[^\W\d][\w.]*(?:-[\w-]+[.][\w.]+)?", " ".join(pieces[::2])):
         if word not in _WORDS:
-            message = tr(
-                "{variant} has no metric {name!r}; {advice}",
-                variant=subject,
-                name=word,
-                advice=suggestion(word, columns),
-            )
-            raise InputError(message)
+            message = tr("{variant} has no metric {name!r}; {advice}")
+            advice = suggestion(word, columns)
+            raise InputError(message.format(variant=subject, name=word, advice=advice))
     pieces[1::2] = [f" _{places[name]} " for name in pieces[1::2]]
     try:
         if len(pieces) == 1:
@@ -115,11 +106,8 @@ def _term(node: ast.expr) -> _Term:
         case ast.Compare(left, [sign], [right]) if type(sign) in _COMPARISONS:
             return _applied(_COMPARISONS[type(sign)], [left, right])
         case ast.Compare(left, [sign, *signs], [middle, *rest]) if signs:
-            both: list[ast.expr] = [
-                ast.Compare(left, [sign], [middle]),
-                ast.Compare(middle, signs, rest),
-            ]
-            return _applied(np.logical_and, both)
+            first, others = ast.Compare(left, [sign], [middle]), ast.Compare(middle, signs, rest)
+            return _applied(np.logical_and, [first, others])
         case ast.BoolOp(connective, values):
             return _applied(_CONNECTIVES[type(connective)], values)
         case ast.Call(ast.Name(id="abs"), [operand], []):

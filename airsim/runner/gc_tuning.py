@@ -12,14 +12,15 @@ _OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
 _lock = threading.Lock()
 _users = 0
-_callers_threshold: int | None = None  # kept for as long as ours stands in its place
+_callers_threshold: int | None = None  # the threshold to restore, while ours is in force
 
 
 @contextmanager
 def fewer_collections() -> Iterator[None]:
-    """The threshold is the whole process's, so the first thread in raises it and the last restores.
+    """Raise the collector's threshold. The first thread in raises it, and the last restores it.
 
-    A program that collects more seldom still, or never, or sets its own meanwhile, has its way.
+    A program that has set a higher one, has turned collection off, or sets its own meanwhile, keeps
+    its setting.
     """
     global _users, _callers_threshold
     try:

@@ -26,7 +26,7 @@ class _Sample:
     squares: float  # of the runs' distances from the mean
     seen: tuple[float, float]  # the least and the greatest value of any run
     possible: tuple[float, float]  # the least and the greatest that the figure can be
-    is_chance: bool  # Then the next run may well give either of those.
+    is_chance: bool  # If so, the next run may well give either end of `possible`.
     above: int  # runs with a value over 0
     below: int
 
@@ -120,9 +120,9 @@ class Estimate:
         return Estimate(0 - self.mean, low, high, self.varied, sample)
 
     def among(self, count: int) -> "Estimate":
-        """With an interval so wide that `count` of them all hold at once, 95 times in 100.
+        """The same mean, with an interval so wide that `count` of them hold together at 95%.
 
-        This is Bonferroni's rule. It is also what a figure needs that was picked from so many.
+        This is Bonferroni's rule. A figure that was picked from `count` others needs it too.
         """
         if self._sample is None:
             return self
@@ -130,7 +130,7 @@ class Estimate:
         return replace(self, low=low, high=high)
 
     def between(self, low: float | None, high: float | None) -> "Estimate":
-        """With an interval that was worked out from other estimates."""
+        """The same mean, with an interval that was worked out from other estimates."""
         return Estimate(self.mean, low, high, self.varied)
 
     def overlaps(self, other: "Estimate") -> bool:
@@ -158,16 +158,11 @@ class Estimate:
         return agreeing >= FEWEST_VARIED and chance < _TAIL / max(1, comparisons)
 
     def to_dict(self) -> dict[str, Any]:
-        return {
-            "mean": self.mean,
-            "low": self.low,
-            "high": self.high,
-            "unreliable": self.unreliable,
-        }
+        return {key: getattr(self, key) for key in EstimateEntry.__annotations__}
 
 
 def pairs_among(count: int) -> int:
-    """The comparisons to allow for when the runs themselves pick which two of so many meet."""
+    """The number of pairs, any of which the runs themselves might have picked for comparison."""
     return count * (count - 1) // 2
 
 
@@ -178,10 +173,11 @@ def mean_of(
     *,
     is_chance: bool = False,
 ) -> Estimate:
-    """Of a figure that lies between `least` and `most`.
+    """The mean of a figure that lies between `least` and `most`.
 
-    With `is_chance`, it is a chance, a blend of chances or the difference of two, so that a run may
-    reach either bound though none has yet. Exact sums make it independent of the order of the runs.
+    With `is_chance`, the figure is a chance, a blend of chances or the difference of two, so a run
+    may reach either bound though none has yet. Exact sums make the result independent of the order
+    of the runs.
     """
     counts = {value: n for value, n in histogram.items() if n}
     runs = sum(counts.values())

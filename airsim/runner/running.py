@@ -45,6 +45,10 @@ class Played:
                 return False
         return bool(self.spec.until)
 
+    @property
+    def by_variant(self) -> list[tuple[Variant, Summary]]:
+        return list(zip(self.spec.variants, self.summaries, strict=True))
+
 
 def play(spec: BatchSpec, store: Store, workers: Workers) -> Played:
     played = Played(spec, store, [Summary(one.columns.values()) for one in spec.variants])
@@ -79,8 +83,8 @@ class _MissingChunkError(Exception):
     pass
 
 
-class _Archivist(Workers):
-    """Plays nothing."""
+class _StoredOnly(Workers):
+    """Stands in for workers where every chunk must come from the store."""
 
     def _collect(self, task: Task, ticket: Any) -> Chunk:
         raise _MissingChunkError
@@ -90,7 +94,7 @@ def read_finished(spec: BatchSpec, folder: Path) -> Played | None:
     """The batch from its stored chunks alone, if it has them all."""
     spec = FolderStore.of(folder, spec).as_stored(spec)
     try:
-        return play(spec, FolderStore.of(folder, spec), _Archivist())
+        return play(spec, FolderStore.of(folder, spec), _StoredOnly())
     except _MissingChunkError:
         return None
 
@@ -136,7 +140,7 @@ def named_table(played: Played, name: str) -> Iterator[Any]:
 
 
 def notes_of(spec: BatchSpec) -> dict[str, str]:
-    """For the footer of a Parquet file."""
+    """The notes for the footer of a Parquet file."""
     notes = stamp() | {"version": spec.version, "seed": spec.seed}
     if policies := {one.name: names_of(one.policies) for one in spec.variants if one.policies}:
         notes["policies"] = json.dumps({name: one["policies"] for name, one in policies.items()})
@@ -151,10 +155,9 @@ def _chunks(played: Played, tables: tuple[str, ...] = ()) -> Iterator[tuple[Task
         for start, stop in spans(0, played.summaries[number].runs, spec.chunk)
     )
     can_play = spec.version == VERSION and not spec.lacks_policies
+    workers = Workers() if can_play else _StoredOnly()
     try:
-        for task, chunk, _ in (Workers if can_play else _Archivist)().stream(
-            tasks, played.store.get
-        ):
+        for task, chunk, _ in workers.stream(tasks, played.store.get):
             yield task, spec.variants[task.variant].answered(chunk, task.start)
     except _MissingChunkError:
         raise WorkError(tr("some stored runs of this batch have gone; resume it again")) from None
@@ -177,7 +180,7 @@ def _presence_column(spec: BatchSpec, path: str) -> str:
 
 
 def _table(spec: BatchSpec, schema: Any, group: list[tuple[Task, Chunk]]) -> Any:
-    """Of chunks of one variant that follow one another."""
+    """The rows of consecutive chunks of one variant, as an Arrow table."""
     (first, _), chunks = group[0], [chunk for _, chunk in group]
     rows = np.concatenate([chunk.rows for chunk in chunks])
     variant, count = spec.variants[first.variant], len(rows)

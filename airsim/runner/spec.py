@@ -1,4 +1,4 @@
-"""A batch: variants of a scenario, played for the same runs of one seed."""
+"""Variants of a scenario, their metrics, and a batch that plays them on the same dice."""
 
 import copy
 import json
@@ -11,6 +11,7 @@ import numpy as np
 
 from airsim.base import files
 from airsim.engine.phase import metrics
+from airsim.engine.phase.metrics import Column
 from airsim.engine.tabletop.policies import Policies
 from airsim.runner.chunks import Chunk, ScenarioPlayer, Task
 from airsim.runner.estimating import widest
@@ -24,7 +25,7 @@ _FLIGHTS_IN_A_CHUNK = 4000
 
 
 def chunk_size(flights: int) -> int:
-    """About a third of a second of work. It must not depend on the workers, or `until` would."""
+    """Runs for a third of a second. The workers play no part, so `until` stops alike on any."""
     return max(10, min(1000, _FLIGHTS_IN_A_CHUNK // max(1, flights) // 10 * 10))
 
 
@@ -46,7 +47,7 @@ class Variant:
 
     @cached_property
     def measured(self) -> dict[str, metrics.Column]:
-        """What a chunk's rows hold."""
+        """The metrics that a chunk's rows hold."""
         return {column.name: column for column in metrics.columns(self.scenario)}
 
     @cached_property
@@ -57,7 +58,7 @@ class Variant:
         return parse(text, self.measured, self.name)
 
     def asked(self, questions: Iterable[str]) -> "Variant":
-        """With a column for each that is not just a metric's name."""
+        """A copy that has a column for each of these formulas."""
         own = copy.copy(self)
         vars(own).pop("columns", None)
         vars(own)["formulas"] = tuple(
@@ -66,17 +67,15 @@ class Variant:
         return own
 
     def answered(self, chunk: Chunk, start: int) -> Chunk:
-        """With a value for every one of `columns`."""
+        """The chunk with the formulas' values appended, so that it matches `columns`."""
         more = [self.formula(text).of(chunk.rows, start) for text in self.formulas]
         return replace(chunk, rows=np.column_stack([chunk.rows, *more])) if more else chunk
 
     def task(
         self, number: int, seed: int, start: int, stop: int, tables: tuple[str, ...] = ()
     ) -> Task:
-        return Task(
-            number, self.document, seed, start, stop, ScenarioPlayer,
-            policies=self.policies, tables=tables,
-        )  # fmt: skip
+        task = Task(number, self.document, seed, start, stop, ScenarioPlayer)
+        return replace(task, policies=self.policies, tables=tables)
 
 
 @dataclass(frozen=True)
@@ -98,15 +97,15 @@ class BatchSpec:
 
     @cached_property
     def fingerprint(self) -> str:
-        """Of everything that decides what a chunk holds."""
+        """A fingerprint of everything that decides what a chunk holds."""
         documents = [variant.document for variant in self.variants]
         marks = [{side: one.mark for side, one in v.policies.items()} for v in self.variants]
         content = [self.version, self.seed, self.chunk, documents]
-        return files.fingerprint(content + [marks] * any(marks))
+        return files.fingerprint([*content, marks] if any(marks) else content)
 
     @property
     def lacks_policies(self) -> bool:
-        """Then it can be read, but not played."""
+        """A stored batch lacks its policies' functions, so it can be read but not played."""
         return any(one.choose is None for v in self.variants for one in v.policies.values())
 
     def task(self, number: int, start: int, stop: int) -> Task:
@@ -129,3 +128,19 @@ def default_metric(scenario: Scenario, paths: Iterable[str] = ()) -> str:
     flights = [piece for piece in pieces if isinstance(piece, FlightPlan)]
     sides = {piece.side for piece in flights or pieces}
     return f"side.{sides.pop() if len(sides) == 1 else scenario.sides[0]}.margin"
+
+
+def preferred_sign(column: Column, side: str) -> int:
+    """1 if the side wants more of the metric, and -1 if it wants less."""
+    return column.good * (1 if column.owner in (None, side) else -1)
+
+
+def own_metric(columns: Mapping[str, Column], metric: str, side: str) -> tuple[str, int]:
+    """The metric in which to report to a side, and the sign that converts `metric` into it.
+
+    Only a margin is the negative of the enemy's: a side's wins do not follow from the enemy's.
+    """
+    column = columns.get(metric)  # A formula is not among them.
+    if column is None or column.key != "side.margin" or column.owner == side:
+        return metric, 1
+    return next(n for n, c in columns.items() if (c.key, c.owner) == (column.key, side)), -1

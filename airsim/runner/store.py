@@ -24,7 +24,7 @@ _MOST_IN_MEMORY = 8_000_000
 
 
 class Store:
-    """In memory, up to a limit. What does not fit is played again if its rows are asked for."""
+    """Chunks in memory, up to a limit. Any others are played again if their rows are asked for."""
 
     def __init__(self) -> None:
         self._chunks: dict[tuple[int, int], Chunk] = {}
@@ -67,9 +67,7 @@ class FolderStore(Store):
         for number, variant in enumerate(spec.variants):
             first, narrowed = chunkfile.read(self._path(number, 0)), copy.copy(variant)
             if first and variant.measured.keys() >= set(first.metrics):
-                vars(narrowed)["measured"] = {
-                    name: variant.measured[name] for name in first.metrics
-                }
+                vars(narrowed)["measured"] = {key: variant.measured[key] for key in first.metrics}
             variants.append(narrowed)
         return replace(spec, variants=variants)
 
@@ -81,31 +79,28 @@ class FolderStore(Store):
 
 
 def spec_entry(spec: BatchSpec) -> dict[str, Any]:
-    settings = {
-        key: getattr(spec, key) for key in ("kind", "seed", "runs", "chunk", "metric", "rows")
+    keys = ("kind", "seed", "runs", "chunk", "metric", "rows")
+    entry: dict[str, Any] = stamp() | {key: getattr(spec, key) for key in keys}
+    if spec.tables:
+        entry["tables"] = list(spec.tables)
+    entry |= {"until": dict(spec.until), "fingerprint": spec.fingerprint}
+    return entry | {"variants": list(map(_variant_entry, spec.variants))}
+
+
+def _variant_entry(variant: Variant) -> dict[str, Any]:
+    origin, policies = variant.scenario.origin, variant.policies.items()
+    entry = {
+        "name": variant.name,
+        "values": dict(variant.values),
+        "source": origin.source,
+        "overrides": dict(origin.overrides),
+        "scenario": json.loads(variant.document),
     }
-    variants = [
-        {
-            "name": variant.name,
-            "values": dict(variant.values),
-            "source": variant.scenario.origin.source,
-            "overrides": dict(variant.scenario.origin.overrides),
-            "scenario": json.loads(variant.document),
-        }
-        | ({"orders": dict(names)} if (names := variant.scenario.origin.order_files) else {})
-        | ({"policies": _policy_entries(variant)} if variant.policies else {})
-        for variant in spec.variants
-    ]
-    return (
-        stamp()
-        | settings
-        | ({"tables": list(spec.tables)} if spec.tables else {})
-        | {"until": dict(spec.until), "fingerprint": spec.fingerprint, "variants": variants}
-    )
-
-
-def _policy_entries(variant: Variant) -> dict[str, dict[str, str]]:
-    return {side: {"name": one.name, "mark": one.mark} for side, one in variant.policies.items()}
+    if origin.order_files:
+        entry["orders"] = dict(origin.order_files)
+    if policies:
+        entry["policies"] = {side: {"name": one.name, "mark": one.mark} for side, one in policies}
+    return entry
 
 
 def save_spec(folder: Path, spec: BatchSpec, begun_with: str | None = None) -> None:
@@ -119,30 +114,19 @@ def load_spec(folder: Path) -> tuple[BatchSpec, str]:
     try:
         stored = json.loads(path.read_bytes())
         if stored["format"] != FORMAT:
-            raise InputError(
-                Problem(
-                    tr(
-                        "this airsim reads format {own}, not {found}",
-                        own=FORMAT,
-                        found=stored["format"],
-                    ),
-                    str(path),
-                )
-            )
+            message = tr("this airsim reads format {own}, not {found}")
+            raise InputError(Problem(message.format(own=FORMAT, found=stored["format"]), str(path)))
         variants = [_variant(entry) for entry in stored["variants"]]
         keys = ("seed", "runs", "chunk", "until", "metric", "rows", "version")
         settings = {key: stored[key] for key in keys}
         tables = tuple(filter(TABLES.__getitem__, stored.get("tables", ())))
         spec = BatchSpec(stored["kind"], variants, **settings, tables=tables)
-        sound = spec.fingerprint == stored["fingerprint"] and spec.runs + 0 > 0
+        sound = spec.fingerprint == stored["fingerprint"] and spec.runs > 0
     except InputError:
         raise
     except OSError as error:
-        raise InputError(
-            Problem(
-                tr("there is no batch to resume here: {reason}", reason=reason_of(error)), str(path)
-            )
-        ) from None
+        message = tr("there is no batch to resume here: {reason}", reason=reason_of(error))
+        raise InputError(Problem(message, str(path))) from None
     except (ValueError, KeyError, TypeError, AttributeError):
         sound = False
     if not sound:

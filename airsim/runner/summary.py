@@ -1,4 +1,4 @@
-"""What is kept of the runs as they come in. None of it grows with their number."""
+"""Running summaries of a batch, whose size does not grow with the number of runs."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -23,29 +23,29 @@ class Summary:
         self.tallies = Tallies()
         keys = [column.key for column in self.columns.values()]
         losses = [n for n, key in enumerate(keys) if key == "side.lost"]
-        self._telling = [keys.index("side.margin"), *losses]
+        self._outcome_columns = [keys.index("side.margin"), *losses]
         # For each margin and pair of losses: the first run that gave them, and how many did.
-        self._kinds: dict[tuple[float, ...], tuple[int, int]] = {}
+        self._outcomes: dict[tuple[float, ...], tuple[int, int]] = {}
 
     def add(self, chunk: Chunk, start: int) -> None:
         self.runs += len(chunk.rows)
         self.tallies.add(chunk.tallies)
         count_columns(list(self.histograms.values()), chunk.rows)
-        kinds, firsts, counts = np.unique(
-            chunk.rows[:, self._telling], axis=0, return_index=True, return_counts=True
+        outcomes, firsts, counts = np.unique(
+            chunk.rows[:, self._outcome_columns], axis=0, return_index=True, return_counts=True
         )
-        for kind, first, count in zip(
-            map(tuple, kinds.tolist()), firsts.tolist(), counts.tolist(), strict=True
+        for outcome, first, count in zip(
+            map(tuple, outcomes.tolist()), firsts.tolist(), counts.tolist(), strict=True
         ):
-            earliest, so_far = self._kinds.get(kind, (start + first, 0))
-            self._kinds[kind] = earliest, so_far + count
+            earliest, so_far = self._outcomes.get(outcome, (start + first, 0))
+            self._outcomes[outcome] = earliest, so_far + count
 
     def estimate(self, name: str) -> Estimate:
         return estimate_of(self.columns[name], self.histograms[name])
 
     @cached_property
     def estimates(self) -> dict[str, Estimate]:
-        """Read it only once every chunk is in."""
+        """Every metric's estimate. It is cached, so read it only once every chunk is in."""
         return {name: self.estimate(name) for name in self.histograms}
 
     def examples(self) -> dict[str, tuple[int, float]]:
@@ -53,16 +53,19 @@ class Summary:
 
         The typical one has the median margin, and the commonest losses among those that do.
         """
-        kinds, passed = sorted(self._kinds), 0
-        for median in kinds:
-            passed += self._kinds[median][1]
+        outcomes, passed = sorted(self._outcomes), 0
+        for median in outcomes:
+            passed += self._outcomes[median][1]
             if 2 * passed >= self.runs:
                 break
         typical = max(
-            (kind for kind in kinds if kind[0] == median[0]), key=lambda k: self._kinds[k][1]
+            (outcome for outcome in outcomes if outcome[0] == median[0]),
+            key=lambda k: self._outcomes[k][1],
         )
-        chosen = {"typical": typical, "best": kinds[-1], "worst": kinds[0]}
-        return {label: (self._kinds[kind][0], kind[0]) for label, kind in chosen.items()}
+        chosen = {"typical": typical, "best": outcomes[-1], "worst": outcomes[0]}
+        return {
+            label: (self._outcomes[outcome][0], outcome[0]) for label, outcome in chosen.items()
+        }
 
 
 class Differences:
@@ -87,3 +90,8 @@ class Differences:
     @cached_property
     def estimates(self) -> dict[str, Estimate]:
         return {name: gap.estimate() for name, gap in self._gaps.items()}
+
+    @property
+    def changed(self) -> dict[str, Estimate]:
+        """The differences that were not 0 in every run."""
+        return {name: one for name, one in self.estimates.items() if not one.always_zero}

@@ -50,12 +50,7 @@ def _fights(scenario: Scenario, events: Sequence[Event]) -> Iterable[Row]:
         kind, number = event["type"], event.get("fight")
         if kind == "fight_opened":
             counts = dict.fromkeys(("stages", "attackers", "defenders", *_FIGHT_LOSSES), 0)
-            own: Row = {
-                "attacker": event["flight"],
-                "attacker_side": None,
-                "flights": [],
-                "fates": [],
-            }
+            own: Row = {"attacker": event["flight"], "flights": [], "fates": []}
             fights[event["fight"]] = _placed(scenario, event) | counts | own
         if number is None:
             continue
@@ -67,7 +62,7 @@ def _fights(scenario: Scenario, events: Sequence[Event]) -> Iterable[Row]:
             row["fates"][row["flights"].index(event["flight"])] = event["fate"]
         elif kind in ("fight_joined", "loss"):
             side = scenario.flights[event["flight"]].side
-            row["attacker_side"] = row["attacker_side"] or side
+            row.setdefault("attacker_side", side)
             party = "attacker" if side == row["attacker_side"] else "defender"
             if kind == "loss":
                 row["lost"] += event["lost"]
@@ -144,7 +139,7 @@ class Tabulator:
         return pa.concat_tables(self._parts[name])
 
     def packed(self) -> dict[str, bytes]:
-        """Each as a Parquet file, which is small enough to send from a worker and to keep."""
+        """Each table as a Parquet file, which is small enough to send from a worker and to keep."""
         packed = {}
         for name in self._rows:
             pq.write_table(self.table(name), sink := pa.BufferOutputStream())

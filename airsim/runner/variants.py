@@ -8,10 +8,11 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, TypeVar
 
-from airsim.base import maxima
-from airsim.base.errors import InputError, Problem
+from airsim.base import maxima, spelling
+from airsim.base.errors import InputError, Problem, suggestion
 from airsim.base.language import tr
 from airsim.engine.tabletop.policies import Policy
+from airsim.reading.commandline import flag
 from airsim.reading.nodes import from_python
 from airsim.reading.ranges import range_values
 from airsim.reading.yamlfile import cell_text
@@ -29,14 +30,10 @@ Changes = Iterable[tuple[str, Mapping[str, Any]]]
 
 def listed_values(path: str, values: Any, origin: str) -> list[Any]:
     """The values of one variable, with each range such as 1..6 spelled out."""
-    items = (
-        values
-        if isinstance(values, Iterable) and not isinstance(values, str | Mapping)
-        else [values]
-    )
+    is_list = isinstance(values, Iterable) and not isinstance(values, str | Mapping)
     found: list[Any] = []
     try:
-        for item in items:
+        for item in values if is_list else [values]:
             spelled = range_values(item, maxima.VARIANTS) or [from_python(item).plain()]
             found += [natural(value, path) for value in spelled]
             check_count(len(found), origin)
@@ -45,19 +42,26 @@ def listed_values(path: str, values: Any, origin: str) -> list[Any]:
     except ValueError as error:
         raise InputError(Problem(str(error), origin, None, path)) from None
     if not found or len(set(map(repr, found))) < len(found):
-        raise InputError(
-            Problem(tr("give one or more values, none of them twice"), origin, None, path)
-        )
+        message = tr("give one or more values, none of them twice")
+        raise InputError(Problem(message, origin, None, path))
     return found
 
 
 def check_count(count: int, origin: str | None) -> None:
     if count > maxima.VARIANTS:
-        raise InputError(
-            Problem(
-                tr("this is over the limit of {limit:,} variants", limit=maxima.VARIANTS), origin
-            )
-        )
+        message = tr("this is over the limit of {limit:,} variants", limit=maxima.VARIANTS)
+        raise InputError(Problem(message, origin))
+
+
+def flights_named(
+    scenario: Scenario, names: Iterable[object], able: Sequence[str], refusal: str
+) -> list[str]:
+    """The ids of flights and of groups' members. `refusal` is for any that is not among `able`."""
+    tidied = (spelling.identifier(str(name)) for name in names)
+    ids = sorted({id for name in tidied for id in scenario.groups.get(name, [name])})
+    if faults := [tr(refusal, id=id, advice=suggestion(id, able)) for id in ids if id not in able]:
+        raise InputError(*(Problem(message, flag("flights")) for message in faults))
+    return ids
 
 
 def grid(vary: Mapping[str, Sequence[Any]], origin: str | None) -> list[dict[str, Any]]:
@@ -124,7 +128,7 @@ def with_policies(
 
 
 def with_code(spec: BatchSpec, policies: Sequence[Policy]) -> BatchSpec:
-    """A stored batch, with the functions that it knows only by their marks."""
+    """A stored batch with its policies' functions, of which it has kept only fingerprints."""
     stored = {one.mark: one.name for v in spec.variants for one in v.policies.values()}
     code = {one.mark: one.choose for one in policies}
     for one in policies:
@@ -146,7 +150,10 @@ def with_code(spec: BatchSpec, policies: Sequence[Policy]) -> BatchSpec:
 def each_made(
     make: Callable[[str, Mapping[str, Any]], Made], changes: Changes, origin: Problem
 ) -> list[Made]:
-    """`origin` is where the changes were written, which is where their faults are reported."""
+    """Call `make` with each named set of changes, and raise the faults of all of them together.
+
+    `origin` is where the changes were written, which is where their faults are reported.
+    """
     variants, problems = [], dict[Problem, None]()
     for name, values in changes:
         try:
@@ -156,12 +163,8 @@ def each_made(
                 if problem.file == ORIGIN:
                     problem = Problem(problem.message, origin.file, origin.line, problem.path)
                 elif not any(known.path == problem.path for known in problems):
-                    problem = Problem(
-                        tr("{message} (with {name})", message=problem.message, name=name),
-                        problem.file,
-                        problem.line,
-                        problem.path,
-                    )
+                    message = tr("{message} (with {name})", message=problem.message, name=name)
+                    problem = Problem(message, problem.file, problem.line, problem.path)
                 else:
                     continue
                 problems[problem] = None

@@ -9,14 +9,16 @@ import signal
 import threading
 import time
 import uuid
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
+import numpy as np
+
 from airsim.base.errors import InputError, WorkError
-from airsim.base.language import phrase, tr
-from airsim.runner.chunks import Chunk, Task, play_chunk, play_elsewhere
+from airsim.base.language import tr
+from airsim.runner.chunks import Chunk, Rows, Task, play_chunk, play_elsewhere
 from airsim.runner.worker_options import WorkerOptions
 from airsim.version import VERSION
 
@@ -25,7 +27,7 @@ _SECONDS_WITHOUT_WORKERS = 60
 _SECONDS_BETWEEN_COUNTS = 0.5
 _IDLE_SECONDS = 300
 # Below this many flights times runs, the work is done sooner than workers can start.
-_WORTH_WORKERS = 16_000
+_LEAST_WORK_FOR_WORKERS = 16_000
 
 
 class Workers:
@@ -64,6 +66,13 @@ class Workers:
     def _collect(self, task: Task, ticket: Any) -> Chunk:
         return play_chunk(task)
 
+    def gather(self, tasks: Iterable[Task], read: Callable[[Task, Rows], Rows]) -> dict[int, Rows]:
+        """By variant, what `read` makes of the rows of its chunks, joined in order."""
+        parts = defaultdict(list)
+        for task, chunk, _ in self.stream(tasks):
+            parts[task.variant].append(read(task, chunk.rows))
+        return {variant: np.concatenate(own) for variant, own in parts.items()}
+
 
 class _Processes(Workers):
     """loky, unlike the standard pool, does not run the user's script again in each worker."""
@@ -88,7 +97,7 @@ class _Processes(Workers):
                     self._count,
                     context=loky.backend.get_context("loky"),
                     timeout=_IDLE_SECONDS,
-                    initializer=_serve,
+                    initializer=_prepare_worker,
                     initargs=(os.getpid(),),
                     env={"OPENBLAS_NUM_THREADS": "1"},
                 )
@@ -114,7 +123,7 @@ class _Processes(Workers):
         raise _keeps_dying(task)
 
 
-class _Sealed:
+class _PlayedOnUnpickling:
     """A task that is played by unpickling it.
 
     A Dask worker that cannot unpickle its instructions drops out without a word to the client. One
@@ -138,13 +147,8 @@ class _Cluster(Workers):
         try:
             self._client = Client(address, timeout=15, set_as_default=False)
         except (OSError, ValueError) as error:
-            raise WorkError(
-                tr(
-                    "cannot reach the Dask scheduler at {address}: {error}",
-                    address=address,
-                    error=error,
-                )
-            ) from None
+            message = tr("cannot reach the Dask scheduler at {address}: {error}")
+            raise WorkError(message.format(address=address, error=error)) from None
         self._counted = self._workers_seen = time.monotonic()
         try:
             with _cluster_errors():
@@ -156,19 +160,19 @@ class _Cluster(Workers):
 
     def close(self) -> None:
         # A client that has lost its scheduler logs a traceback when told to stop reconnecting.
-        def is_news(record: logging.LogRecord) -> bool:
+        def is_worth_logging(record: logging.LogRecord) -> bool:
             return not record.exc_info or isinstance(record.exc_info[1], Exception)
 
         log = logging.getLogger("distributed.client")
-        log.addFilter(is_news)
+        log.addFilter(is_worth_logging)
         try:
             self._client.close()
         finally:
-            log.removeFilter(is_news)
+            log.removeFilter(is_worth_logging)
 
     def _submit(self, task: Task) -> Any:
         with _cluster_errors():
-            sealed = pickle.dumps(_Sealed(task.packed()))
+            sealed = pickle.dumps(_PlayedOnUnpickling(task.packed()))
             return self._client.submit(pickle.loads, sealed, key=f"airsim-{uuid.uuid4()}")
 
     def _collect(self, task: Task, ticket: Any) -> Chunk:
@@ -199,7 +203,7 @@ class _Cluster(Workers):
                 return chunk
 
     def _count_workers(self) -> None:
-        """Keep enough tasks waiting for all of them, whenever they joined."""
+        """Keep enough tasks waiting for all the workers, including any that joined later."""
         threads = sum(self._client.nthreads().values()) if self._client.status == "running" else 0
         self.ahead, self._counted = 3 * max(2, threads), time.monotonic()
         if threads:
@@ -218,19 +222,19 @@ class _Cluster(Workers):
             if not isinstance(answer, OSError):  # A worker that has just died is no obstacle.
                 answers[tr("worker {address}", address=address)] = answer
         for who, answer in answers.items():
-            if answer != VERSION:
-                fault = (
-                    phrase(
-                        "the Dask {who} has airsim {answer}; "
-                        "install airsim {version} there and start it again"
-                    )
-                    if isinstance(answer, str)
-                    else phrase(
-                        "the Dask {who} cannot import airsim ({answer}); "
-                        "install airsim {version} there and start it again"
-                    )
+            if answer == VERSION:
+                continue
+            if isinstance(answer, str):
+                message = tr(
+                    "the Dask {who} has airsim {answer}; "
+                    "install airsim {version} there and start it again"
                 )
-                raise WorkError(tr(fault, who=who, answer=answer, version=VERSION)) from None
+            else:
+                message = tr(
+                    "the Dask {who} cannot import airsim ({answer}); "
+                    "install airsim {version} there and start it again"
+                )
+            raise WorkError(message.format(who=who, answer=answer, version=VERSION)) from None
 
 
 @contextmanager
@@ -252,7 +256,7 @@ def start_workers(worker_options: WorkerOptions, runs: int, flights: int) -> Ite
     elif multiprocessing.current_process().daemon:
         workers = Workers(progress)  # A worker of the caller's own pool may have no children.
     else:
-        if jobs is None and runs * flights >= _WORTH_WORKERS:
+        if jobs is None and runs * flights >= _LEAST_WORK_FOR_WORKERS:
             import loky
 
             jobs = loky.cpu_count()
@@ -264,14 +268,8 @@ def start_workers(worker_options: WorkerOptions, runs: int, flights: int) -> Ite
 
 
 def _keeps_dying(task: Task) -> WorkError:
-    return WorkError(
-        tr(
-            "workers died {count} times on runs {first} to {last}",
-            count=_MOST_ATTEMPTS,
-            first=task.start,
-            last=task.stop - 1,
-        )
-    )
+    message = tr("workers died {count} times on runs {first} to {last}")
+    return WorkError(message.format(count=_MOST_ATTEMPTS, first=task.start, last=task.stop - 1))
 
 
 @contextmanager
@@ -287,7 +285,7 @@ def _interrupts_held() -> Iterator[None]:
         signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
-def _serve(parent: int) -> None:
+def _prepare_worker(parent: int) -> None:
     """A worker leaves Ctrl-C to its parent, and does not outlive it."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
 

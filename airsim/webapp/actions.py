@@ -36,9 +36,8 @@ class Actions(StudyActions):
             arguments: Answer = {"source": source, "look": look}
             arguments["pinned"] = pinned and inspection.as_source(Document(pinned, draft.path))
         try:
-            return dict(
-                self._preview_worker.make(Call("chances", arguments)), revision=draft.revision
-            )
+            answer = self._preview_worker.make(Call("chances", arguments))
+            return dict(answer, revision=draft.revision)
         except StoppedError:
             return {"revision": None}
 

@@ -67,7 +67,8 @@ def apply(
             if section[:1] == ["flights"] and change.keys[2:] == ["count"] and value is not None:
                 # With no sound count its flights have no ids, and orders that name them would go.
                 whole("count", editing.value_at(values, change.keys), 1, maxima.FLIGHTS)
-            edited += [[*section, last]] * (value is not None)
+            if value is not None:
+                edited.append([*section, last])
     after, grid = Directory(values, folder), None
     if after.grid != before.grid and after.hexes is None:
         _refuse_labels_without_a_size(before, after)

@@ -136,7 +136,7 @@ class Draft:
     def take_file(self) -> None:
         data = read_bytes(self.path)
         file_text(data, self.path)  # It refuses what is not text.
-        self._record.base = _mark(data)
+        self._record.base = _fingerprint(data)
         self._add(data)
 
     def change(
@@ -144,8 +144,8 @@ class Draft:
     ) -> None:
         """The text is stored in the file's own encoding."""
         data, record = self._bytes_of(text), self._record
-        record.grids.pop(_mark(data), None)
-        record.grids |= {_mark(data): grid} if grid else {}
+        record.grids.pop(_fingerprint(data), None)
+        record.grids |= {_fingerprint(data): grid} if grid else {}
         record.spare_side = spare_side or record.spare_side
         self._add(data)
 
@@ -178,7 +178,7 @@ class Draft:
             self._add(read_bytes(self.path))
             self._add(data)
         self.write_to(self.path.resolve())
-        self._record.base = _mark(data)
+        self._record.base = _fingerprint(data)
         self._store()
 
     def write_to(self, path: Path) -> None:
@@ -189,8 +189,8 @@ class Draft:
     def _step(self) -> str:
         return self._record.steps[self._record.at]
 
-    def _read(self, mark: str) -> FileText:
-        return file_text(read_bytes(self._home / mark), self.path)
+    def _read(self, digest: str) -> FileText:
+        return file_text(read_bytes(self._home / digest), self.path)
 
     def _bytes_of(self, text: str) -> bytes:
         data = self._read(self._step).bytes_of(text)
@@ -202,16 +202,17 @@ class Draft:
 
     def _conflict(self) -> str | None:
         """The fingerprint of the file, if it is not what the draft began from."""
-        mark = _mark(read_bytes(self.path)) if self.path.exists() else self._record.base
-        return None if mark == self._record.base else mark
+        digest = _fingerprint(read_bytes(self.path)) if self.path.exists() else self._record.base
+        return None if digest == self._record.base else digest
 
     def _add(self, data: bytes, *, replacing: bool = False) -> None:
-        record, mark, before = self._record, _mark(data), {*self._record.steps}
-        if self.is_new or mark != self._step:
+        record, digest, before = self._record, _fingerprint(data), {*self._record.steps}
+        if self.is_new or digest != self._step:
             self._home.mkdir(parents=True, exist_ok=True)
-            _write(self._home / mark, data)
+            _write(self._home / digest, data)
             earlier = record.steps[: record.at + (not replacing)]
-            record.steps = [*earlier, *[mark] * (earlier[-1:] != [mark])][-_MOST_STEPS:]
+            steps = earlier if earlier[-1:] == [digest] else [*earlier, digest]
+            record.steps = steps[-_MOST_STEPS:]
             record.at = len(record.steps) - 1
         dropped = before - {*record.steps, record.pinned}
         record.grids = {step: grid for step, grid in record.grids.items() if step not in dropped}
@@ -230,7 +231,7 @@ class Draft:
             record = _history_in(home)
             with suppress(InputError, OSError):
                 is_orphan = record.name and not folder.inside(record.name).exists()
-                if is_orphan and record.base == _mark(read_bytes(self.path)):
+                if is_orphan and record.base == _fingerprint(read_bytes(self.path)):
                     home.rename(self._home)
                     files.write_json(self._home / _RECORD, asdict(record) | {"name": self.name})
                     return
@@ -255,7 +256,7 @@ def _history_in(home: Path) -> _History:
         return _History()
 
 
-def _mark(data: bytes) -> str:
+def _fingerprint(data: bytes) -> str:
     return hashlib.blake2b(data, digest_size=12).hexdigest()
 
 

@@ -21,7 +21,7 @@ from airsim.scenario.editing import Document
 from airsim.webapp import drafts, inspection, library, links, problems
 from airsim.webapp.changes import Change, apply
 from airsim.webapp.drafts import Draft, StaleError
-from airsim.webapp.folder import Folder
+from airsim.webapp.folder import Folder, bad_request
 from airsim.webapp.workers import Jobs, PreviewWorker
 
 Answer = dict[str, Any]
@@ -96,7 +96,7 @@ class EditorActions:
             return self._shown(draft, board)
 
     def copy(self, file: str, name: str) -> Answer:
-        """It lies beside the file, so that its links hold."""
+        """The copy is put beside the file, so that its relative links still work."""
         with self._draft(file) as draft:
             path = self._unused(_stem(name, draft.path), draft.path.suffix, _parent(file))
             draft.write_to(path)
@@ -125,12 +125,10 @@ class EditorActions:
         self, removed: Annotated[str, Field(pattern="^[0-9a-f]+$")], file: str
     ) -> Answer:
         with self._lock, drafts.locked(self._folder):
-            old, place = (
-                self._folder.inside(file),
-                self._folder.path / drafts.DRAFTS / _BIN / removed,
-            )
+            old = self._folder.inside(file)
+            place = self._folder.path / drafts.DRAFTS / _BIN / removed
             if not files.allowed(place / old.name).is_file():
-                raise InputError(tr("the app cannot read this request"))
+                raise bad_request()
             path = self._folder.unused(old.stem, old.suffix, _parent(file))
             self._move_in(place / old.name, place / "draft", path)
             with suppress(OSError):

@@ -12,6 +12,7 @@ from urllib.parse import quote, unquote
 from airsim.base import files
 from airsim.base.errors import InputError, Problem
 from airsim.base.language import tr
+from airsim.present.blocks import numbered
 
 OUTPUT = "output"
 INBOX = "inbox"  # for players' orders
@@ -26,7 +27,7 @@ class Folder:
         self.path = path.resolve()
 
     def inside(self, name: str) -> Path:
-        """What a request names. Hidden files, the drafts among them, cannot be named."""
+        """The path that a request names. Hidden files, such as the drafts, cannot be named."""
         parts = re.split(r"[/\\]", name)
         with files.confined_to(self.path):
             if any(not part or part.startswith(".") or ":" in part for part in parts):
@@ -48,13 +49,13 @@ class Folder:
 
     def numbered(self, stem: str, suffix: str, parent: str = "") -> Iterator[Path]:
         for number in itertools.count(1):
-            yield self.inside(f"{parent}{stem}{f'-{number}' * (number > 1)}{suffix}")
+            yield self.inside(parent + numbered(stem, number, number > 1) + suffix)
 
     def unused(self, stem: str, suffix: str, parent: str = "") -> Path:
         return next(one for one in self.numbered(stem, suffix, parent) if not os.path.lexists(one))
 
     def zipped(self, name: str) -> bytes:
-        """One side's handouts."""
+        """One side's handouts, as a zip file."""
         folder, packed = self.inside(name), io.BytesIO()
         if folder.parent.parent.name != "handouts":
             raise InputError(Problem(tr("this names no file in the app's folder"), name))
@@ -71,3 +72,7 @@ def _unescaped(escape: re.Match[str]) -> str:
 
 def too_large(name: str, most: int) -> InputError:
     return InputError(Problem(tr("this is over the limit of {most:,} bytes", most=most), name))
+
+
+def bad_request() -> InputError:
+    return InputError(tr("the app cannot read this request"))

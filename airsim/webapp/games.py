@@ -15,7 +15,7 @@ from airsim.scenario import sources
 from airsim.scenario.formats.campaign import load_campaign
 from airsim.webapp import library, typed
 from airsim.webapp.folder import Folder
-from airsim.webapp.messages import worded
+from airsim.webapp.problems import worded
 
 
 def example(name: str) -> Path:

@@ -39,7 +39,7 @@ class Inspection:
 
 
 def as_source(document: Document, grid: Values | None = None) -> Values:
-    """For a function that has no file to go by."""
+    """The document's values with absolute links, for a function that is given no file."""
     values: Values = {"name": document.path.stem} | document.values
     values = values if grid is None else with_grid(values, grid)
     for path in _FILES:
@@ -91,7 +91,7 @@ def _last_first(path: tuple[Key, ...]) -> list[tuple[int, str]]:
 
 
 def sides_of(values: Values, spare: str | None = None) -> list[str]:
-    """Two, so that each keeps its colour while a board is being set up."""
+    """Always two sides, so that each keeps its colour while a board is being set up."""
     named = [*Directory(values).sides, *filter(None, [spare]), *USUAL_SIDES]
     return sorted(list(dict.fromkeys(named))[:2])
 
@@ -120,11 +120,11 @@ def description(
         )
         if entry["boardMark"] != board_held:
             entry["board"] = drafting.board_entry(scenario) | {"labels": _label_choices(scenario)}
-    hangar = cards.built_in_cards() if scenario is None else scenario.cards
+    known_cards = cards.built_in_cards() if scenario is None else scenario.cards
     entry["cards"] = {
         name: {"label": words.aircraft(card), "builtIn": name in cards.built_in()}
         | {"values": {key: _cell(value) for key, value in listings.card_values(card).items()}}
-        for name, card in hangar.items()
+        for name, card in known_cards.items()
     }
     return entry, problems
 
@@ -160,9 +160,8 @@ def _label_choices(scenario: Scenario) -> dict[str, Any] | None:
     choices = {}
     for format in (_USUAL_FORMAT, *_OTHER_FORMATS):
         with suppress(ValueError):  # Letters cannot count from 0.
-            block.model_copy(update={"format": format, "to": hex}).print_on(
-                names := HexNames(board)
-            )
+            names = HexNames(board)
+            block.model_copy(update={"format": format, "to": hex}).print_on(names)
             choices[format] = names.number(hex)
     choices[block.format] = scenario.names.number(hex)
     listed = [("" if format == _USUAL_FORMAT else format, name) for format, name in choices.items()]

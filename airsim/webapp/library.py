@@ -35,7 +35,7 @@ _DAMAGE = (OSError, ValueError, LookupError, TypeError, AttributeError, Arithmet
 
 
 def contents(folder: Folder) -> dict[str, list[Entry]]:
-    """By kind, the newest first."""
+    """The folder's files by kind, the newest first."""
     found: dict[str, list[Entry]] = {
         kind: [] for kind in ("scenario", "campaign", "game", "result", "unfinished")
     }
@@ -48,7 +48,8 @@ def contents(folder: Folder) -> dict[str, list[Entry]]:
     seen = Counter[str]()
     for result in reversed(found["result"]):
         seen[title := result["title"]] += 1
-        result["title"] += f" ({seen[title]})" * (seen[title] > 1)
+        if seen[title] > 1:
+            result["title"] += f" ({seen[title]})"
     return found
 
 
@@ -107,7 +108,7 @@ def _walk(folder: Folder) -> Iterator[tuple[str, Path]]:
 
 
 @lru_cache(1024)
-def _kind_of(path: Path, _edition: int) -> str:
+def _kind_of(path: Path, _modified: int) -> str:
     """A file that cannot be read goes by its name, so that it can be opened and mended."""
     try:
         return kinds.kind_held(read_yaml(path, []), "scenario", sources.kind_of(path)) or ""
@@ -129,7 +130,7 @@ def _details(kind: str, path: Path) -> Entry:
 
 
 @lru_cache(256)
-def _game_title(path: Path, _edition: int, _language: str) -> str:
+def _game_title(path: Path, _modified: int, _language: str) -> str:
     return game_title(GameFolder(path))
 
 
@@ -146,7 +147,7 @@ def _progress(path: Path) -> Entry:
 
 
 @lru_cache(1024)
-def _result(page: Path, _edition: int, _language: str) -> Entry:
+def _result(page: Path, _modified: int, _language: str) -> Entry:
     with page.open(encoding="utf-8", errors="replace") as file:
         title = re.search("<title>(.*?)</title>", file.read(4000), re.DOTALL)
     entry: Entry = {"title": html.unescape(title[1]) if title else page.parent.name}

@@ -32,7 +32,7 @@ _TILESET_IN_JSON = re.compile(r'("source"\s*:\s*)("(?:[^"\\]|\\.)*")')
 
 
 def file_name(link: str) -> str:
-    """Without its folders, and without the name of a workbook's sheet."""
+    """The file that a link names, without its folders or the name of a workbook's sheet."""
     return _parts(link)[0]
 
 
@@ -62,7 +62,7 @@ def links_in(text: str, path: Path) -> list[str]:
 
 
 def all_links(text: str, path: Path) -> Iterator[tuple[str, Path]]:
-    """Those of a plan and of its Tiled map, each with the file that it names."""
+    """The links of a plan and of its Tiled map, each with the file that it names."""
     for link in links_in(text, path):
         yield link, (file := target(link, path))
         if file.suffix.lower() in TILED_MAPS and is_there(file):
@@ -91,7 +91,7 @@ def relinked(text: str, path: Path, stored: Mapping[str, Path]) -> str:
         file = stored.get(link, by_name)
         if file is None or file == target(link, path):
             return link
-        return Path(os.path.relpath(file, path.parent)).as_posix() + f"#{sheet}" * bool(sheet)
+        return Path(os.path.relpath(file, path.parent)).as_posix() + (f"#{sheet}" if sheet else "")
 
     return _changed(text, path, new_link)
 

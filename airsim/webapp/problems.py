@@ -1,4 +1,4 @@
-"""A plan's mistakes and warnings for the screen: where each one is, in the words of the forms."""
+"""Mistakes and warnings in the words of the app's screens, which have no flags or keys to type."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -7,12 +7,25 @@ from typing import Any
 
 from airsim.base import language
 from airsim.base.errors import Notice, Problem
-from airsim.base.language import tr
+from airsim.base.language import phrase, tr
 from airsim.present import forms
+from airsim.reading.commandline import flag
 from airsim.reading.nodes import Key
 from airsim.reading.shapes import Record
 from airsim.scenario.editing import Document, Values, shape_at
-from airsim.webapp.folder import Folder
+from airsim.webapp.folder import PLAYED_PLANS, Folder
+
+# The field or button that stands for each argument.
+_CONTROLS = {
+    flag("against"): phrase("The enemy"),
+    flag("flights"): phrase("Flights"),
+    flag("runs"): phrase("runs"),
+    flag("seed"): phrase("Seed of the dice"),
+    flag("side"): phrase("side"),
+    flag("undo"): phrase("Take back the last phase"),
+    flag("vary"): phrase("values"),
+}
+
 
 _MOST_WORDED = 200
 # What a user typed is in quotes or braces, and stays. The rest may be a key, and what it is set to.
@@ -24,7 +37,7 @@ _WORDS = re.compile(
 
 
 def keys_at(values: Any, dotted: str | None, *, missing: bool = False) -> list[Key]:
-    """As far as it exists, unless what is `missing` is wanted too. A name may hold a dot."""
+    """A dotted path as keys, as far as they exist unless `missing`. A name may hold a dot."""
     keys: list[Key] = []
     rest = f"{dotted}." if dotted else ""
     while rest:
@@ -62,7 +75,7 @@ def in_form_words(message: str, values: Values, keys: Sequence[Key]) -> str:
     nearby = list(_fields_near(values, keys))
     is_english = language.current() == "en"
 
-    def worded(match: re.Match[str]) -> str:
+    def reworded(match: re.Match[str]) -> str:
         key, tail = match["key"], match[0][match.end("key") - match.start() :].lstrip("`")
         if key is None:
             return match[0]
@@ -79,11 +92,11 @@ def in_form_words(message: str, values: Values, keys: Sequence[Key]) -> str:
         is_key = not is_english or match["tick"] or match["path"] or "_" in key
         return _quoted(field["label"]) + tail if is_key else match[0]
 
-    return _WORDS.sub(worded, message)
+    return _WORDS.sub(reworded, message)
 
 
 def _fields_near(values: Values, keys: Sequence[Key]) -> Iterator[forms.Form]:
-    """Those of each record on the way to the keys and of the records in it, the nearest first."""
+    """The fields of each record on the way to the keys, and of its records, nearest first."""
     for length in range(len(keys), -1, -1):
         if isinstance(shape := shape_at(values, keys[:length]), Record):
             own = forms.record_fields(shape)
@@ -98,3 +111,19 @@ def _keywords(*fields: forms.Form) -> dict[str, str]:
 
 def _quoted(label: str) -> str:
     return tr("“{words}”", words=label[:1].upper() + label[1:])
+
+
+def worded(problem: Problem, folder: Folder) -> str:
+    """A problem for a dialog. Its path is left out, as a file and a line are enough to find it."""
+    file = folder.shortened(problem.file or "").replace("\\", "/")
+    message = re.sub(r"--[a-z-]+", _quoted_control, folder.shortened(problem.message))
+    if file in _CONTROLS:
+        return f"{tr(_CONTROLS[file]).capitalize()}: {message}"
+    if not file or file.startswith((PLAYED_PLANS, "--")):
+        return message
+    return str(Problem(message, file, problem.line))
+
+
+def _quoted_control(option: re.Match[str]) -> str:
+    words = _CONTROLS.get(option[0])
+    return tr("“{words}”", words=tr(words).capitalize()) if words else option[0]

@@ -8,7 +8,6 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import Any
 from urllib.parse import quote
 
 from pydantic import NonNegativeInt, TypeAdapter, ValidationError, validate_call
@@ -27,10 +26,10 @@ from airsim.scenario.sources import shipped_folder
 from airsim.webapp import uploads
 from airsim.webapp.actions import Actions
 from airsim.webapp.drafts import StaleError, remembered_language
-from airsim.webapp.folder import Folder, too_large
-from airsim.webapp.messages import worded
+from airsim.webapp.folder import Folder, bad_request, too_large
+from airsim.webapp.problems import worded
 from airsim.webapp.studies import job_entries
-from airsim.webapp.workers import expected, problems_of
+from airsim.webapp.workers import presentable, problems_of
 
 WEB = Path(__file__).parent / "web"
 _NAMES_AND_SIZES = TypeAdapter(list[tuple[str, NonNegativeInt]])
@@ -47,7 +46,7 @@ _STORED_PAGE = (
     "style-src 'unsafe-inline'; script-src 'unsafe-inline'; frame-ancestors 'self'"
 )
 # Keys that are pressed in a frame do not reach the dialog round it.
-_TELLS_OF_ESCAPE = b"""<script>
+_FORWARD_ESCAPE_KEY = b"""<script>
 addEventListener("keydown", ({ key }) => key === "Escape" && parent.postMessage("Escape", "*"));
 </script>"""
 _HEADERS = {
@@ -100,9 +99,9 @@ class Server:
             except StaleError:
                 return _json({"stale": True, "errors": []}, 409)
             except (ValidationError, json.JSONDecodeError, RecursionError, ClientDisconnect):
-                return self._errors(InputError(tr("the app cannot read this request")), 400)
+                return self._errors(bad_request(), 400)
             except Exception as error:
-                known = expected(error)
+                known = presentable(error)
                 return self._errors(known, 400 if isinstance(known, InputError) else 500)
 
     async def _handler(self, request: Request, kind: str, name: str) -> Callable[[], Response]:
@@ -118,7 +117,8 @@ class Server:
                 return lambda: _json({"files": uploads.take(self.folder, sent, parent)})
             case "POST", "do" if name in self._calls:
                 body = await _body(request, name, 2 * maxima.FILE_BYTES)
-                arguments = _arguments(json.loads(body.decode("utf-8", "replace")))
+                if not isinstance(arguments := json.loads(body.decode("utf-8", "replace")), dict):
+                    raise bad_request()
                 return lambda: _json(self._calls[name](**arguments))
         return partial(self._errors, InputError(tr("the app has no such address")), 404)
 
@@ -155,7 +155,9 @@ class Server:
         path = self.folder.inside(name)
         if path.suffix.lower() not in _SHOWN or not path.is_file():
             return self._errors(InputError(tr("the app has no such address")), 404)
-        content = path.read_bytes() + _TELLS_OF_ESCAPE * (path.suffix.lower() == ".html")
+        content = path.read_bytes() + (
+            _FORWARD_ESCAPE_KEY if path.suffix.lower() == ".html" else b""
+        )
         return Response(content, media_type=_SHOWN[path.suffix.lower()])
 
     def _zip(self, name: str) -> Response:
@@ -177,12 +179,6 @@ def _refusal() -> str:
     return "\n".join(lines)
 
 
-def _arguments(body: object) -> dict[str, Any]:
-    if not isinstance(body, dict):
-        raise InputError(tr("the app cannot read this request"))
-    return body
-
-
 async def _uploads(request: Request) -> list[uploads.Upload]:
     """The body holds the files end to end, and the query has the name and size of each."""
     listed = _NAMES_AND_SIZES.validate_json(request.query_params.get("files", ""))
@@ -191,7 +187,7 @@ async def _uploads(request: Request) -> list[uploads.Upload]:
     names = ", ".join(name for name, _ in listed)
     body = await _body(request, names, uploads.MOST_BYTES_AT_ONCE)
     if len(body) != sum(size for _, size in listed):
-        raise InputError(tr("the app cannot read this request"))
+        raise bad_request()
     stream = io.BytesIO(body)
     return [uploads.Upload(name, stream.read(size)) for name, size in listed]
 

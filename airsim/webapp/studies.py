@@ -17,8 +17,8 @@ from airsim.scenario.editing import Document
 from airsim.webapp import inspection, library, offers, typed
 from airsim.webapp.changes import Change
 from airsim.webapp.editor import Answer, EditorActions
-from airsim.webapp.folder import PLAYED_PLANS
-from airsim.webapp.messages import worded
+from airsim.webapp.folder import PLAYED_PLANS, bad_request
+from airsim.webapp.problems import worded
 from airsim.webapp.workers import Call, Job
 
 _MOST_CANDIDATES = 8
@@ -31,11 +31,9 @@ class StudyActions(EditorActions):
         source = path if path.is_dir() else self._as_on_screen(file)
         command = declaration.find(kind)
         if kind != "resume" and (command is None or command.job is None):
-            raise InputError(tr("the app cannot read this request"))
-        arguments: dict[str, Any] = options | {
-            "kind": kind,
-            "source": source.relative_to(self._folder.path).as_posix(),
-        }
+            raise bad_request()
+        name_in_folder = source.relative_to(self._folder.path).as_posix()
+        arguments: dict[str, Any] = options | {"kind": kind, "source": name_in_folder}
         for name, option in (declaration.options_of(command.function) if command else {}).items():
             if option.typed is int and name in options:
                 arguments[name] = typed.number(name, option, options[name])
@@ -71,7 +69,7 @@ class StudyActions(EditorActions):
         """Nothing of the plan changes but the orders of the flights that the search has changed."""
         search = self._job(job)
         if search.file != file or offer not in range(len(search.offers)):
-            raise InputError(tr("the app cannot read this request"))
+            raise bad_request()
         with self._draft(file, revision) as draft:
             document = Document(draft.text, draft.path)
         now, then = airsim.load(inspection.as_source(document)), loading.restore(search.searched)
@@ -107,7 +105,7 @@ class StudyActions(EditorActions):
 
     def _job(self, id: int) -> Job:
         if id not in range(len(self._jobs.all)):
-            raise InputError(tr("the app cannot read this request"))
+            raise bad_request()
         return self._jobs.all[id]
 
     def _is_playing(self, unfinished: library.Entry) -> bool:
@@ -123,8 +121,8 @@ class StudyActions(EditorActions):
             library.note_plan(self._folder, self._folder.name_of(job.page), job.file)
 
     def _entry(self, job: Job) -> Answer:
-        told = ("id", "title", "file", "state", "done", "total", "taken", "dismissed")
-        return {key: getattr(job, key) for key in told} | {
+        keys = ("id", "title", "file", "state", "done", "total", "taken", "dismissed")
+        return {key: getattr(job, key) for key in keys} | {
             "page": job.page and self._folder.name_of(job.page),
             "errors": [worded(one, self._folder) for one in job.problems],
             "shares": [one["share"] for one in job.offers],
@@ -138,12 +136,8 @@ def job_entries() -> list[Answer]:
         if (job := command.job) is not None:
             options = declaration.options_of(command.function)
             fields = [
-                {
-                    "key": name,
-                    "label": tr(options[name].label) or name,
-                    "isNumber": options[name].typed is int,
-                }
-                for name in job.asks
+                {"key": key, "label": tr(one.label) or key, "isNumber": one.typed is int}
+                for key, one in ((key, options[key]) for key in job.asks)
             ]
             entries.append(
                 {"kind": kind, "title": tr(job.title), "about": tr(job.about), "fields": fields}

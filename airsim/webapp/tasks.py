@@ -1,61 +1,61 @@
 """What the app's workers do. A job gives the page that it has written, and any orders to offer."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 import airsim
-from airsim.base.errors import InputError
 from airsim.base.files import Under
-from airsim.base.language import tr
 from airsim.commands import declaration
 from airsim.commands.arguments import Progress
 from airsim.present import words
 from airsim.present.result import Result
-from airsim.runner.intervals import Estimate
+from airsim.runner.intervals import Estimate, EstimateEntry
 from airsim.scenario.sources import Source
 from airsim.scenario.spec import AircrewSpec, CombatRulesSpec
 from airsim.webapp import typed
-from airsim.webapp.folder import OUTPUT
+from airsim.webapp.folder import OUTPUT, bad_request
 
 Done = dict[str, Any]
 
 _OUT = Under(Path(OUTPUT))
 _SEED = 1  # so that one plan always shows the same chances
-_FLIGHTS_IN_A_FIRST_LOOK = 1500
-_LAST_LOOK = 4
+_FLIGHTS_IN_FIRST_PASS = 1500
+_LAST_PASS = 4
 
 
 def chances(source: Source, pinned: Source | None, look: int, progress: Progress) -> dict[str, Any]:
-    """Each look has about three times the runs of the one before."""
+    """A preview of a plan. `look` numbers its passes, each with about three times the runs."""
     scenario = airsim.load(source)
-    first = max(10, min(150, _FLIGHTS_IN_A_FIRST_LOOK // max(1, len(scenario.flights))))
+    first = max(10, min(150, _FLIGHTS_IN_FIRST_PASS // max(1, len(scenario.flights))))
     options: dict[str, Any] = {"runs": first * 10 ** (look // 2) * 3 ** (look % 2), "seed": _SEED}
     options |= {"jobs": 1, "progress": progress}
     if pinned is None:
-        batch, gains, moved = airsim.batch(scenario, **options), None, set()
+        batch, gains, moved = airsim.batch(scenario, **options), dict[str, EstimateEntry](), set()
     else:
         batch = airsim.compare(pinned, scenario, **options)
         (gains,) = batch.differences.values()
         moved = surely_moved(batch._played.differences[0].estimates)
     result, sides = batch.results[-1], scenario.sides
+
+    def change(side: str, figure: str) -> dict[str, Any]:
+        name = f"side.{side}.{figure}"
+        return {**gains[name], "sure": name in moved}
+
     return {
         "runs": result["runs"],
-        "isLast": look >= _LAST_LOOK,
+        "isLast": look >= _LAST_PASS,
         "wins": [(side, result["metrics"][f"side.{side}.win"]) for side in sides],
         "draw": result["metrics"]["draw"],
         "orders": [
             {key: order[key] for key in ("flight", "order", "leg", "completed")}
             for order in result["orders"]
         ],
-        "gains": gains
-        and [
-            {"side": side}
-            | {
-                figure: gains[name := f"side.{side}.{figure}"] | {"sure": name in moved}
-                for figure in ("margin", "win")
-            }
+        "gains": None
+        if pinned is None
+        else [
+            {"side": side, "margin": change(side, "margin"), "win": change(side, "win")}
             for side in sides
             if f"side.{side}.win" in gains
         ],
@@ -63,15 +63,15 @@ def chances(source: Source, pinned: Source | None, look: int, progress: Progress
 
 
 def surely_moved(gains: Mapping[str, Estimate]) -> set[str]:
-    """Which of the sides' chances and margins differ from the pinned plan's by more than luck.
+    """The sides' chances and margins that differ from the pinned plan's by more than luck.
 
-    Each look could set off a verdict with either side's chance, or with the margin, which for one
-    side is the negative of the other's.
+    Each pass makes three comparisons: either side's chance, and the margin, which for one side is
+    the negative of the other's.
     """
     return {
         name
         for name, gain in gains.items()
-        if re.fullmatch(r"side[.][^.]+[.](win|margin)", name) and gain.is_sure((_LAST_LOOK + 1) * 3)
+        if re.fullmatch(r"side[.][^.]+[.](win|margin)", name) and gain.is_sure((_LAST_PASS + 1) * 3)
     }
 
 
@@ -83,10 +83,10 @@ def _page(result: Result, name: str | None = None) -> Done:
 def job(kind: str, source: Source, progress: Progress, **options: Any) -> Done:
     """A declared command, with those of its arguments that its form may set."""
     if kind in _ADAPTED:
-        return _ADAPTED[kind](source, progress, **options)
+        return dict(_ADAPTED[kind](source, progress, **options))
     command = declaration.find(kind)
     if command is None or command.job is None or options.keys() - {*command.job.asks}:
-        raise InputError(tr("the app cannot read this request"))
+        raise bad_request()
     arguments = {name: value for name, value in options.items() if value not in (None, "", [])}
     if "progress" in declaration.options_of(command.function):
         arguments["progress"] = progress
@@ -147,10 +147,5 @@ def resume(source: str, progress: Progress) -> Done:
 
 
 # The jobs whose forms hold something else than their command's arguments.
-_ADAPTED: dict[str, Callable[..., Done]] = {
-    "odds": odds,
-    "sweep": sweep,
-    "plan": plan,
-    "resume": resume,
-}
-declaration.every_command()  # Their imports come before the first call, which should not wait.
+_ADAPTED: dict[str, Any] = {"odds": odds, "sweep": sweep, "plan": plan, "resume": resume}
+declaration.every_command()  # Import every feature now, so that the first job need not wait.

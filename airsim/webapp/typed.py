@@ -41,7 +41,7 @@ def _whole(label: str, text: str | int, low: int, high: int) -> int:
 
 
 def values(scenario: Scenario, path: str, text: str) -> list[Any]:
-    """Those to try at that path, with each range spelled out."""
+    """The values to try at that path, with each range spelled out."""
     label = tr("values").capitalize()
     try:
         given = [parse_value(part, "") for part in split_commas(text) if part]
@@ -55,7 +55,7 @@ def values(scenario: Scenario, path: str, text: str) -> list[Any]:
 
 
 def allowed(scenario: Scenario, path: str, candidates: Iterable[str]) -> list[str]:
-    """Those that the scenario can have at that path."""
+    """The candidates that the scenario can have at that path."""
     return [one for one in candidates if not _faults(scenario, path, parse_value(one, ""))]
 
 

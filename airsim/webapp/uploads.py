@@ -31,7 +31,7 @@ class Upload:
     data: bytes
 
     def text(self) -> FileText:
-        """An empty one, if this is no text."""
+        """The file as text, which is empty if it is binary."""
         try:
             return file_text(self.data, Path(self.name))
         except InputError:
@@ -61,7 +61,7 @@ def take(folder: Folder, uploads: Sequence[Upload], parent: str = "") -> list[st
             data = data if new == old.text else old.bytes_of(new)
         paths[index] = _store(folder, wanted, data)
         # A campaign may name its scenarios and orders without their suffixes.
-        bare = [sources.stem(wanted)] * (wanted.suffix.lower() in sources.SUFFIXES)
+        bare = [sources.stem(wanted)] if wanted.suffix.lower() in sources.SUFFIXES else []
         for name in (upload.name, wanted.name, *bare):
             stored[links.comparable(name)] = paths[index]
     return list(map(folder.name_of, paths))

@@ -33,7 +33,7 @@ class StoppedError(Exception):
 
 @dataclass(frozen=True)
 class Call:
-    """Of a function in `tasks`, which also gets `progress`."""
+    """A call of a function in `tasks`, which is also given `progress`."""
 
     name: str
     arguments: dict[str, Any]
@@ -73,8 +73,8 @@ class Worker:
         with suppress(OSError):
             self._send(_STOP)
 
-    def give_way(self, niceness: int) -> None:
-        """The processes that it starts do too. Windows has classes of priority, and no numbers."""
+    def lower_priority(self, niceness: int) -> None:
+        """Its child processes inherit the priority. Windows has classes instead of numbers."""
         windows_class = "IDLE_PRIORITY_CLASS" if niceness > 10 else "BELOW_NORMAL_PRIORITY_CLASS"
         with suppress(psutil.Error):
             psutil.Process(self._process.pid).nice(getattr(psutil, windows_class, niceness))
@@ -112,12 +112,12 @@ def _serve(pipe: Any, folder: Path) -> None:
                 with language.speaking(call.lang):
                     answer = getattr(tasks, call.name)(progress=progress, **call.arguments)
             except Exception as error:
-                answer = expected(error)
+                answer = presentable(error)
             pipe.send(answer)
 
 
-def expected(error: Exception) -> Exception:
-    """One that a page can show. Any other is a fault of airsim's, and the terminal gets it."""
+def presentable(error: Exception) -> Exception:
+    """An error that a page can show. An unexpected one is a bug, and is printed as well."""
     if isinstance(error, InputError | WorkError | StoppedError):
         return error
     if isinstance(error, OSError):
@@ -149,7 +149,7 @@ class PreviewWorker:
                     raise StoppedError
                 if not self._worker.is_alive():
                     self._worker = Worker(self._folder)
-            self._worker.give_way(_PREVIEW_NICENESS)
+            self._worker.lower_priority(_PREVIEW_NICENESS)
             return self._worker.make(call)
 
     def stop(self) -> None:
@@ -183,7 +183,7 @@ class Job:
 
 
 class Jobs:
-    """Each has a process of its own, and one more stands ready."""
+    """The app's jobs. Each has a process of its own, and one more process is kept ready."""
 
     def __init__(self, folder: Path) -> None:
         self._folder, self._ready = folder, Worker(folder)
@@ -199,12 +199,12 @@ class Jobs:
                 raise InputError(tr("enough is being worked on; wait for one, or cancel it"))
             self.all.append(job := Job(len(self.all), title, file, call))
             self._working[job.id], self._ready = self._ready, Worker(self._folder)
-        threading.Thread(target=self._carry_out, args=(job, when_done), daemon=True).start()
+        threading.Thread(target=self._run, args=(job, when_done), daemon=True).start()
         return job
 
-    def _carry_out(self, job: Job, when_done: Callable[[Job], None]) -> None:
+    def _run(self, job: Job, when_done: Callable[[Job], None]) -> None:
         worker = self._working[job.id]
-        worker.give_way(_JOB_NICENESS)
+        worker.lower_priority(_JOB_NICENESS)
         try:
             with language.speaking(job.call.lang):
                 done = worker.make(job.call, lambda *n: vars(job).update(done=n[0], total=n[1]))

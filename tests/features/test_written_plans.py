@@ -16,9 +16,10 @@ from airsim.scenario.known import known_to
 SURE = {"Heavy": CARDS["Bomber"] | {"bombs": 20, "endurance": 3}}
 
 
-def plan(theatre, budget=600, **options):
+def plan(played_scenario, budget=600, **options):
     return airsim.plan(
-        theatre, **{"side": "red", "seed": 1, "budget": budget, "plots": None, "jobs": 1} | options
+        played_scenario,
+        **{"side": "red", "seed": 1, "budget": budget, "plots": None, "jobs": 1} | options,
     )
 
 
@@ -52,8 +53,10 @@ def test_it_does_not_find_a_hidden_site_by_trial():
         "a": red("Heavy", order("strike", site="secret")),
         "b": red("Truck", order("recon", 2)),
     }
-    theatre = depots(flights, secret=site("blue", "target", 4, strength=1, points=90, hidden=True))
-    assert plan(theatre, 1000).best["mean"] == 3
+    played_scenario = depots(
+        flights, secret=site("blue", "target", 4, strength=1, points=90, hidden=True)
+    )
+    assert plan(played_scenario, 1000).best["mean"] == 3
 
 
 def test_it_masses_bombers_that_are_worth_nothing_apart():
@@ -66,20 +69,20 @@ def test_it_masses_bombers_that_are_worth_nothing_apart():
 
 def test_both_files_hold_the_plan_and_the_enemy_is_left_as_written():
     guard = blue("Fighter", order("patrol", {"random": [at(12), at(19)]}))
-    theatre = depots({"a": red("Heavy", count=2), "guard": guard})
-    found = plan(theatre, out="out")
+    played_scenario = depots({"a": red("Heavy", count=2), "guard": guard})
+    found = plan(played_scenario, out="out")
     written = airsim.load("out/best-plan.yaml").to_dict()
-    assert written == airsim.load(theatre, orders="out/best-orders.yaml").to_dict()
+    assert written == airsim.load(played_scenario, orders="out/best-orders.yaml").to_dict()
     assert written == found.best["scenario"]
-    assert written["flights"]["guard"] == airsim.load(theatre).to_dict()["flights"]["guard"]
+    assert written["flights"]["guard"] == airsim.load(played_scenario).to_dict()["flights"]["guard"]
     assert json.loads(Path("out/summary.json").read_text("utf-8")) == found.to_dict()
     assert any(event["type"] == "site_destroyed" for event in flown("out/best-plan.yaml"))
 
 
 def test_an_order_with_points_keeps_its_task_and_is_neither_repeated_nor_copied():
     priced = order("recon", 3, turns=2, points=5)
-    theatre = world({"a": red("Truck", priced | {"start": 9}), "b": red("Truck")}, turns=8)
-    found = plan(theatre, out="out")
+    played_scenario = world({"a": red("Truck", priced | {"start": 9}), "b": red("Truck")}, turns=8)
+    found = plan(played_scenario, out="out")
     (kept,) = found.best["orders"]["a"]
     assert priced.items() <= kept.items()
     assert (found.baseline["mean"], found.best["mean"]) == (0, 5)
@@ -198,10 +201,10 @@ def test_against_replies_it_finds_the_mix_of_the_whole_table():
 
 def test_a_view_is_planned_against_a_guess_that_owes_nothing_to_the_truth():
     def view(**enemies):
-        theatre = depots({"a": red("Heavy"), "b": red("Fighter"), **enemies})
-        theatre["airfields"]["east"]["hidden"] = True
-        theatre["sightings"] = {"seen": {"side": "blue", "aircraft": "Tank", "strength": 1}}
-        return known_to(airsim.load(theatre), "red")
+        played_scenario = depots({"a": red("Heavy"), "b": red("Fighter"), **enemies})
+        played_scenario["airfields"]["east"]["hidden"] = True
+        played_scenario["sightings"] = {"seen": {"side": "blue", "aircraft": "Tank", "strength": 1}}
+        return known_to(airsim.load(played_scenario), "red")
 
     one = view(seen=blue("Tank"))
     guessed = guess_from(one).scenario

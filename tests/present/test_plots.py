@@ -34,9 +34,8 @@ from airsim.game import report
 from airsim.present import geometry
 from airsim.present.picture import board_picture
 from airsim.present.plots import batches, grids
-from airsim.present.plots.labels import shortened
 from airsim.present.plots.marks import Marks
-from airsim.present.plots.style import render
+from airsim.present.plots.style import render, shortened
 from airsim.present.story import Story
 from airsim.rules.board import LAYOUTS, Board
 from airsim.runner.intervals import Estimate

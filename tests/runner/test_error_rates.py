@@ -16,11 +16,11 @@ from synthetic import EVEN, LOPSIDED, RARE, Drawn, Law, assert_seldom, chance, f
 
 import airsim
 from airsim.engine.phase.phase import begin_phase
-from airsim.features.batch import comparison_report, fight_metrics, sweep_report
+from airsim.features.batch import comparison_report, extremes, sweep_report
 from airsim.features.batch.extremes import extreme_cells
 from airsim.features.interactions import measuring
 from airsim.features.plan import equilibrium
-from airsim.features.plan.candidates import Aim
+from airsim.features.plan.candidates import Goal
 from airsim.features.plan.choices import halving, report
 from airsim.features.plan.writing import findings
 from airsim.features.plan.writing.evaluator import AS_WRITTEN, Evaluator, Plan
@@ -28,7 +28,7 @@ from airsim.features.plan.writing.planner import request_for
 from airsim.features.review.choices import ChoiceWeigher
 from airsim.features.review.moments import Cuts
 from airsim.features.review.positions import Positions
-from airsim.features.review.transcript import Decided, Rolled
+from airsim.features.review.transcript import RecordedChoice, RecordedRoll
 from airsim.features.sensitivity import measuring as sensitivity
 from airsim.features.sensitivity.report import sentences
 from airsim.present.terms import Terms
@@ -42,7 +42,7 @@ from airsim.webapp import tasks
 pytestmark = pytest.mark.slow
 
 MARGIN, WIN = "side.red.margin", "side.red.win"
-AIM = Aim("red", MARGIN, 1)
+GOAL = Goal("red", MARGIN, 1)
 NO_STORE = SimpleNamespace(get=lambda task: None, put=lambda task, chunk: None)
 
 
@@ -199,14 +199,14 @@ def test_a_sampled_sweep_of_equal_fights_calls_them_tied(lots):
     trials = (
         [rate_of(n, 2000) for n in hits.tolist()] for hits in lots.binomial(2000, 0.3, (300, 20))
     )
-    assert_seldom(len(fight_metrics.extremes(found, range(20))[0]) < 20 for found in trials)
+    assert_seldom(len(extremes.extremes_by_interval(found, range(20))[0]) < 20 for found in trials)
 
 
-def solved(game, table, aim=AIM):
+def solved(game, table, goal=GOAL):
     rows, columns, runs = table.shape
     plans = {"red": [f"r{n}" for n in range(rows)], "blue": [f"b{n}" for n in range(columns)]}
     workers = from_table(game, table.reshape(-1, runs))
-    return equilibrium.solve([game] * (rows * columns), plans, aim, runs, 1, workers)
+    return equilibrium.solve([game] * (rows * columns), plans, goal, runs, 1, workers)
 
 
 @pytest.mark.parametrize(
@@ -220,7 +220,7 @@ def solved(game, table, aim=AIM):
 )
 def test_a_game_of_equal_plans(game, lots, metric, law, shape, sign):
     def trial():
-        found = solved(game, law.draw(lots, shape), Aim("red", metric, sign))
+        found = solved(game, law.draw(lots, shape), Goal("red", metric, sign))
         return {
             "at worst": misses(found.first.worst_case, law.mean),
             "the enemy's worst": misses(found.second.worst_case, law.mean),
@@ -263,7 +263,7 @@ def test_a_search_among_plans(game, lots, lead):
     )
 
     def trial():
-        found = halving.search(game, plans, AIM, 4000, 1, workers)
+        found = halving.search(game, plans, GOAL, 4000, 1, workers)
         best, leader = found.finalists[0], found.candidates[0]
         said = report._search_answers(found, Terms())[0]
         return {
@@ -286,7 +286,7 @@ def test_a_search_calls_no_plan_the_best_while_a_dropped_one_may_be_better(game,
     for plan in plans:
         vars(plan).update(document=game.document, measured=game.measured)
     workers = Drawn(game, lambda task: laws[task.variant].draw(lots, task.stop - task.start))
-    found = (halving.search(game, plans, AIM, 500, 1, workers) for _ in range(100))
+    found = (halving.search(game, plans, GOAL, 500, 1, workers) for _ in range(100))
     said = (report._search_answers(one, Terms())[0] for one in found)
     assert_seldom(text.startswith("The best plan is plan 0") for text in said)
 
@@ -294,7 +294,7 @@ def test_a_search_calls_no_plan_the_best_while_a_dropped_one_may_be_better(game,
 @pytest.fixture
 def measured(game, lots, monkeypatch):
     """The findings of a search that ended on a mix of two plans, given each plan's true worth."""
-    monkeypatch.setattr(findings, "choices_of", lambda *_: [])
+    monkeypatch.setattr(findings, "plans_in_mix", lambda *_: [])
     request = request_for(game.scenario, "red", 1, "reply", budget=1)
     written = Plan.written(game.scenario, "red")
     mix = {written.changed({"e": []}): 0.7, written.changed({"d": []}): 0.3}
@@ -411,7 +411,7 @@ def positions_of(game, lots, entries):
 
 def test_a_review_of_choices_that_do_not_matter(game, lots):
     options = {str(n): n for n in range(6)}
-    entries = [Decided(0, 1, "a", "target", options, "0", "1")] * 3 + [Rolled(0, 1)]
+    entries = [RecordedChoice(0, 1, "a", "target", options, "0", "1")] * 3 + [RecordedRoll(0, 1)]
     record, positions = positions_of(game, lots, entries)
     scales = ChoiceWeigher(game.scenario, record, [{"stage": 1}], "red")
 
@@ -428,7 +428,7 @@ def test_a_review_of_choices_that_do_not_matter(game, lots):
 
 
 def test_a_review_of_rolls_that_do_not_matter(game, lots):
-    record, positions = positions_of(game, lots, [Rolled(2 * n, 1) for n in range(60)])
+    record, positions = positions_of(game, lots, [RecordedRoll(2 * n, 1) for n in range(60)])
     events = [{"turn": n // 20} for n in range(120)]
 
     def trial():

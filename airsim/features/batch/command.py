@@ -3,11 +3,12 @@
 import math
 import os
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from functools import partial
-from typing import Annotated, Any, Unpack
+from typing import Annotated, Any, TypedDict, Unpack
 
 from airsim.base import files, spelling
-from airsim.base.errors import InputError, Problem
+from airsim.base.errors import InputError
 from airsim.base.language import phrase, tr
 from airsim.commands import arguments, options
 from airsim.commands.arguments import ScenarioSource, Sources
@@ -15,7 +16,7 @@ from airsim.commands.declaration import AppJob, Option, command, public
 from airsim.commands.options import Settings, StudyOptions
 from airsim.commands.policies import Rivals, rivals_of
 from airsim.features.batch.fight_sweep import FightSweep, sweep_fight
-from airsim.features.batch.result import Batch, play, play_on
+from airsim.features.batch.result import Batch, play, resume_batch
 from airsim.features.batch.sweep_report import axes_of
 from airsim.features.odds.solving import Method
 from airsim.present.result import STUDY_FILES, TABLE_NAMES, image_format_of
@@ -33,7 +34,18 @@ _FILES = (
     *STUDY_FILES, *TABLE_NAMES, "job", "chunks", "runs", "replay", "scores", "map", "completion",
     "differences", "sweep",
 )  # fmt: skip
-Rows = Annotated[str, Option("The file with a row for each run.", "parquet|csv")]
+
+
+class _RowOptions(TypedDict, total=False):
+    policies: options.RivalPolicies
+    tables: options.Tables
+    rows: Annotated[
+        str, Option("The file with a row for each run.", "parquet|csv", default="parquet")
+    ]
+
+
+class BatchOptions(_RowOptions, StudyOptions, total=False):
+    """The options that a batch, a comparison and a sweep share."""
 
 
 @command(
@@ -69,14 +81,11 @@ def batch(
             in_python="The most runs for `until`; by default a million.",
         ),
     ] = None,
-    policies: options.RivalPolicies = None,
-    tables: options.Tables = None,
-    rows: Rows = "parquet",
-    **shared: Unpack[StudyOptions],
+    **shared: Unpack[BatchOptions],
 ) -> Batch:
     """Play many air phases: chances, with intervals."""
     settings = Settings(shared)
-    variants = _led_by(policies, settings.variants(scenarios))
+    variants = _with_policies(shared, settings.variants(scenarios))
     if until and runs is not None:
         raise InputError(tr("give runs or until, not both; max_runs limits an until"))
     if max_runs is not None and not until:
@@ -84,7 +93,7 @@ def batch(
     targets = {check_metric(name, variants): _half_width(w) for name, w in (until or {}).items()}
     if targets:
         runs = _DEFAULT_MAX_RUNS if max_runs is None else max_runs
-    return play(_spec("batch", variants, runs, seed, None, rows, targets, tables), settings)
+    return play(_spec("batch", variants, runs, seed, shared, until=targets), settings)
 
 
 @command(page="report.html", writes=_FILES, is_resumable=True)
@@ -95,10 +104,7 @@ def compare(
     runs: options.Runs = None,
     seed: options.Seed = None,
     metric: options.Metric = None,
-    policies: options.RivalPolicies = None,
-    tables: options.Tables = None,
-    rows: Rows = "parquet",
-    **shared: Unpack[StudyOptions],
+    **shared: Unpack[BatchOptions],
 ) -> Batch:
     """Compare variants on the same dice.
 
@@ -106,7 +112,7 @@ def compare(
     """
     settings = Settings(shared)
     loaded = settings.variants(scenarios, *more)
-    loaded = _led_by(policies, loaded + arguments.named_variants(loaded[0].scenario, variants))
+    loaded = _with_policies(shared, loaded + arguments.named_variants(loaded[0].scenario, variants))
     if len(loaded) < 2:
         raise InputError(
             tr("there is nothing to compare with; give a second scenario, or a variant")
@@ -114,7 +120,7 @@ def compare(
     names = [variant.name for variant in loaded]
     if len(set(names)) < len(names):
         raise InputError(tr("two variants have the same name: {names}", names=", ".join(names)))
-    return play(_spec("compare", loaded, runs, seed, metric, rows, {}, tables), settings)
+    return play(_spec("compare", loaded, runs, seed, shared, metric=metric), settings)
 
 
 def _parse_axes(texts: Sequence[str]) -> dict[str, list[Any]]:
@@ -151,10 +157,7 @@ def sweep(
     runs: options.Runs = None,
     seed: options.Seed = None,
     metric: options.Metric = None,
-    policies: options.RivalPolicies = None,
-    tables: options.Tables = None,
-    rows: Rows = "parquet",
-    **shared: Unpack[StudyOptions],
+    **shared: Unpack[BatchOptions],
 ) -> Batch | FightSweep:
     """Play a grid of variants.
 
@@ -168,27 +171,21 @@ def sweep(
     cells = grid({path: listed_values(path, own, origin) for path, own in vary.items()}, origin)
     named = [*arguments.listed(scenario), *more]
     if (fight := _fight_among(named)) is None:
-        loaded = _led_by(
-            policies, sweep_cells(settings.variants(named), cells, origin), as_axes=True
-        )
-        return play(_spec("sweep", loaded, runs, seed, metric, rows, {}, tables), settings)
-    unfit = {
-        "orders": settings.orders,
-        "scheduler": settings.workers.scheduler,
-        "policies": policies,
-        "tables": tables,
-    }
-    for name in filter(unfit.get, unfit):
-        raise InputError(Problem(tr("this is for scenarios, not for a fight"), flag(name)))
-    how = Method(
-        runs=None if runs is None else arguments.runs_of(runs), seed=arguments.seed_of(seed)
+        swept = sweep_cells(settings.variants(named), cells, origin)
+        loaded = _with_policies(shared, swept, as_axes=True)
+        return play(_spec("sweep", loaded, runs, seed, shared, metric=metric), settings)
+    arguments.refuse_given(
+        tr("this is for scenarios, not for a fight"),
+        **{
+            name: shared.get(name) or None for name in ("orders", "scheduler", "policies", "tables")
+        },
     )
+    runs = None if runs is None else arguments.runs_of(runs)
+    method = Method(runs=runs, seed=arguments.seed_of(seed))
     subjects = ["FIGHT.yaml" if isinstance(one, Mapping) else one for one in named]
-    repeat = partial(
-        command_line, "sweep", *subjects,
-        overrides=settings.changes, vary=varied(axes_of(cells)), metric=metric,
-    )  # fmt: skip
-    return sweep_fight(fight, cells, metric, how, settings, repeat)
+    flags = {"overrides": settings.changes, "vary": varied(axes_of(cells)), "metric": metric}
+    repeat = partial(command_line, "sweep", *subjects, **flags)
+    return sweep_fight(fight, cells, metric, method, settings, repeat)
 
 
 @public
@@ -208,42 +205,34 @@ def resume(
     """Finish the batch, comparison or sweep stored in a folder, or open one that is finished."""
     workers = arguments.worker_options_of(jobs, scheduler, progress)
     given = [one for own in rivals_of(policies, []).values() for one in own if one]
-    return play_on(files.at_home(folder), workers, image_format_of(plots), given)
+    return resume_batch(files.at_home(folder), workers, image_format_of(plots), given)
 
 
-def _led_by(policies: Rivals, variants: list[Variant], *, as_axes: bool = False) -> list[Variant]:
-    rivals = rivals_of(policies, (one.scenario for one in variants))
+def _with_policies(
+    shared: BatchOptions, variants: list[Variant], *, as_axes: bool = False
+) -> list[Variant]:
+    rivals = rivals_of(shared.get("policies"), (one.scenario for one in variants))
     return with_policies(variants, rivals, as_axes=as_axes) if rivals else variants
 
 
 def _fight_among(named: Sequence[ScenarioSource]) -> Source | None:
-    words = [
-        word
-        for one in named
-        if isinstance(one, str) and not os.path.exists(one)
-        for word in one.split()
-    ]
-    if short := short_form(words):
+    """The fight that a sweep's subjects name, if they are not scenarios."""
+    texts = [one for one in named if isinstance(one, str) and not os.path.exists(one)]
+    if short := short_form(" ".join(texts).split()):
         return short
-    alone = named[0] if len(named) == 1 else None
-    if (
-        alone is None
-        or isinstance(alone, Scenario)
-        or (isinstance(alone, str | os.PathLike) and sources.scenarios_in(alone) != [alone])
-    ):
+    if len(named) != 1 or isinstance(alone := named[0], Scenario | None):
+        return None
+    if isinstance(alone, str | os.PathLike) and sources.scenarios_in(alone) != [alone]:
         return None
     return alone if sources.open_source(alone, "scenario", also=["fight"]).kind == "fight" else None
 
 
 def _half_width(width: Any) -> float:
-    try:
+    with suppress(ValueError):
         if 0 < (number := float(str(width).replace(",", "."))) < math.inf:
             return number
-    except ValueError:
-        pass
-    raise InputError(
-        tr("until needs a half-width above 0, such as 0.01, not {width!r}", width=width)
-    )
+    message = tr("until needs a half-width above 0, such as 0.01, not {width!r}", width=width)
+    raise InputError(message)
 
 
 def _spec(
@@ -251,10 +240,10 @@ def _spec(
     variants: list[Variant],
     runs: int | None,
     seed: int | None,
-    metric: str | None,
-    rows: str,
-    until: dict[str, float],
-    tables: Sequence[str] | None,
+    shared: BatchOptions,
+    *,
+    metric: str | None = None,
+    until: dict[str, float] | None = None,
 ) -> BatchSpec:
     return BatchSpec(
         kind,
@@ -262,8 +251,8 @@ def _spec(
         seed=arguments.seed_of(seed),
         runs=arguments.runs_of(runs),
         chunk=chunk_size(max(len(variant.scenario.flights) for variant in variants)),
-        until=until,
+        until=until or {},
         metric=None if metric is None else check_metric(metric, variants),
-        rows=spelling.one_of("rows", rows, ("parquet", "csv")),
-        tables=arguments.tables_of(tables),
+        rows=spelling.one_of("rows", shared.get("rows", "parquet"), ("parquet", "csv")),
+        tables=arguments.tables_of(shared.get("tables")),
     )

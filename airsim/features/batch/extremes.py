@@ -1,37 +1,27 @@
 """The highest and the lowest cells of a sweep, with those that are tied with them."""
 
 from collections.abc import Sequence
-from weakref import WeakKeyDictionary
 
 from airsim.runner.chunks import Rows
 from airsim.runner.estimating import Gap, tied_with_leader
 from airsim.runner.intervals import Estimate, pairs_among
 from airsim.runner.running import Played
 from airsim.runner.spec import shared_column, spans
-from airsim.runner.store import Store
 from airsim.runner.workers import Workers
-
-# A report is made once for the page and again for the screen, but the runs are read back once.
-_FOUND: WeakKeyDictionary[Store, dict[tuple[str, range], list[list[int]]]] = WeakKeyDictionary()
 
 
 def extreme_cells(played: Played, metric: str, cells: range) -> list[list[int]]:
     """The highest cell followed by those that are tied with it, and the same for the lowest."""
-    known = _FOUND.setdefault(played.store, {})
-    if (metric, cells) not in known:
-        known[metric, cells] = _extremes(played, metric, cells)
-    return known[metric, cells]
-
-
-def _extremes(played: Played, metric: str, cells: range) -> list[list[int]]:
     spec, found = played.spec, [summary.estimates[metric] for summary in played.summaries]
     column, ends = shared_column(metric, spec.variants), []
     wide = {n: found[n].among(pairs_among(len(found))) for n in cells}
     for sign in (1, -1):
         leader, *others = sorted(cells, key=lambda n: -sign * round(found[n].mean, 9))
-        near = [n for n in others if _near(wide[n], wide[leader])]
+        near = [n for n in others if _may_be_tied(wide[n], wide[leader])]
         ends.append((leader, {n: Gap(column) for n in near}))
-    _fill([(n, leader, gap) for leader, gaps in ends for n, gap in gaps.items()], played, metric)
+    _add_runs(
+        [(n, leader, gap) for leader, gaps in ends for n, gap in gaps.items()], played, metric
+    )
     # The cells of a sweep's other scenarios count too, so that the report as a whole errs seldom.
     return [
         [leader, *tied_with_leader({n: gap.estimate() for n, gap in gaps.items()}, len(found))]
@@ -39,12 +29,12 @@ def _extremes(played: Played, metric: str, cells: range) -> list[list[int]]:
     ]
 
 
-def _near(one: Estimate, other: Estimate) -> bool:
-    """Any other two cells surely differ, so their runs need not be read back."""
+def _may_be_tied(one: Estimate, other: Estimate) -> bool:
+    """Cells whose sound intervals are apart surely differ, so their runs need not be read back."""
     return one.unreliable or other.unreliable or one.overlaps(other)
 
 
-def _fill(gaps: Sequence[tuple[int, int, Gap]], played: Played, metric: str) -> None:
+def _add_runs(gaps: Sequence[tuple[int, int, Gap]], played: Played, metric: str) -> None:
     """The cells share their dice, so only their runs, taken pair by pair, tell near ones apart."""
     spec = played.spec
     formulas = {n: spec.variants[n].formula(metric) for *pair, _ in gaps for n in pair}
@@ -56,3 +46,12 @@ def _fill(gaps: Sequence[tuple[int, int, Gap]], played: Played, metric: str) -> 
         }
         for cell, leader, gap in gaps:
             gap.add(values[cell], values[leader])
+
+
+def extremes_by_interval(found: list[Estimate], cells: range) -> list[list[int]]:
+    """Like `extreme_cells`, for a fight's cells, which are tied if their intervals overlap."""
+    ends, wide = [], [one.among(len(found)) for one in found]
+    for sign in (1, -1):
+        leader, *_ = ranked = sorted(cells, key=lambda n: -sign * round(found[n].mean, 9))
+        ends.append([n for n in ranked if wide[n].overlaps(wide[leader])])
+    return ends

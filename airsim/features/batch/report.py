@@ -7,7 +7,18 @@ from typing import Any
 
 from airsim.base.language import tr
 from airsim.present import estimates, words
-from airsim.present.blocks import Block, Command, Heading, Plot, Report, Table, Text, percent, short
+from airsim.present.blocks import (
+    Block,
+    Command,
+    Heading,
+    Plot,
+    Report,
+    Table,
+    Text,
+    numbered,
+    percent,
+    short,
+)
 from airsim.present.estimates import batch_title, winners
 from airsim.present.terms import Terms, titles_of
 from airsim.runner.intervals import rate_of
@@ -31,11 +42,10 @@ def orders_of(scenario: Scenario, summary: Summary) -> list[dict[str, Any]]:
         for turn in range(scenario.first_turn, scenario.turns + 1):
             so_far += summary.tallies.completions[flight, number, leg, turn]
             by_turn[str(turn)] = so_far / summary.runs
+        commonest_first = sorted(tally.items(), key=lambda item: (-item[1], item[0]))
         failures = [
             {"result": result, "reason": reason, "runs": runs, "share": runs / summary.runs}
-            for (result, reason), runs in sorted(
-                tally.items(), key=lambda item: (-item[1], item[0])
-            )
+            for (result, reason), runs in commonest_first
             if result != "completed"
         ]
         completed = rate_of(so_far, summary.runs).to_dict()
@@ -63,26 +73,20 @@ def examples_of(variant: Variant, summary: Summary, seed: int) -> dict[str, dict
 
 def batch_report(played: Played) -> Report:
     spec, titles = played.spec, titles_of(played.spec.variants)
-    report = Report(
-        batch_title(
-            ", ".join(titles.values()),
-            max(s.runs for s in played.summaries),
-            spec.seed,
-        )
-    )
-    for number, (variant, summary) in enumerate(zip(spec.variants, played.summaries, strict=True)):
-        if len(spec.variants) > 1:
-            report.blocks.append(
-                Heading(batch_title(titles[variant.name], summary.runs, spec.seed))
-            )
-        report.blocks.append(Text(winners(variant.scenario.sides, summary), "answer"))
-        if spec.until:
-            met = tr("It stopped at the precision asked for.")
-            unmet = tr("It reached the most runs allowed before the precision asked for.")
-            report.blocks.append(
-                Text(met, "note") if played.is_precise(number) else Text(unmet, "warning")
-            )
-        report.blocks += _blocks(variant, summary, spec.seed)
+    most_runs = max(summary.runs for summary in played.summaries)
+    report = Report(batch_title(", ".join(titles.values()), most_runs, spec.seed))
+    for number, (variant, summary) in enumerate(played.by_variant):
+        if len(titles) > 1:
+            report.add(Heading(batch_title(titles[variant.name], summary.runs, spec.seed)))
+        report.answer(winners(variant.scenario.sides, summary))
+        if played.is_precise(number):
+            report.note(tr("It stopped at the precision asked for."))
+        elif spec.until:
+            text = tr("It reached the most runs allowed before the precision asked for.")
+            report.add(Text(text, "warning"))
+        report.add(*_order_tables(variant.scenario, summary))
+        report.add(*_metric_blocks(variant.scenario, summary))
+        report.add(*_example_commands(variant, summary, spec.seed))
     return estimates.explain_doubts(report)
 
 
@@ -91,8 +95,7 @@ def _labels(naming: words.Words, order: dict[str, Any]) -> list[str]:
     return [naming.name(flight), naming.planned(flight, order["order"], order["leg"])]
 
 
-def _blocks(variant: Variant, summary: Summary, seed: int) -> Iterator[Block]:
-    scenario = variant.scenario
+def _order_tables(scenario: Scenario, summary: Summary) -> Iterator[Table]:
     naming, orders = words.Words(scenario), orders_of(scenario, summary)
     rows = []
     for order in orders:
@@ -115,19 +118,17 @@ def _blocks(variant: Variant, summary: Summary, seed: int) -> Iterator[Block]:
     yield Table(
         tr("Completed by turn"), [tr("flight"), tr("order"), *map(str, turns)], rows, words=2
     )
-    yield from _metric_blocks(scenario, summary)
 
+
+def _example_commands(variant: Variant, summary: Summary, seed: int) -> Iterator[Command]:
+    side = words.side(variant.scenario.sides[0])
     captions = {
         "typical": tr("A typical run"),
-        "best": tr("The best run for {side}", side=words.side(scenario.sides[0])),
-        "worst": tr("The worst run for {side}", side=words.side(scenario.sides[0])),
+        "best": tr("The best run for {side}", side=side),
+        "worst": tr("The worst run for {side}", side=side),
     }
     for kind, example in examples_of(variant, summary, seed).items():
-        margin = tr(
-            "{side}'s margin: {margin}",
-            side=words.side(example["side"]),
-            margin=short(example["margin"]),
-        )
+        margin = tr("{side}'s margin: {margin}", side=side, margin=short(example["margin"]))
         yield Command(f"{captions[kind]} ({margin})", example["command"])
 
 
@@ -148,29 +149,22 @@ def _metric_blocks(scenario: Scenario, summary: Summary) -> Iterator[Block]:
         if not estimate.varied:
             constant[estimate.mean].append(terms.metric(name))
     for figure, same in sorted(constant.items()):
-        yield Text(
-            tr("Always {value}: {metrics}", value=short(figure), metrics="; ".join(same)), "note"
-        )
+        text = tr("Always {value}: {metrics}", value=short(figure), metrics="; ".join(same))
+        yield Text(text, "note")
     if constant:
         bound = percent(rate_of(0, summary.runs).high).removeprefix("<")
-        yield Text(
-            tr("What no run showed may still have a chance of up to {chance}.", chance=bound),
-            "note",
-        )
+        text = tr("What no run showed may still have a chance of up to {chance}.", chance=bound)
+        yield Text(text, "note")
 
 
 def batch_plots(played: Played) -> Iterator[Plot]:
     from airsim.present.plots import batches
 
-    spec, titles = played.spec, titles_of(played.spec.variants)
-    for number, (variant, summary) in enumerate(
-        zip(spec.variants, played.summaries, strict=True), 1
-    ):
+    titles = titles_of(played.spec.variants)
+    for number, (variant, summary) in enumerate(played.by_variant, 1):
         scenario, naming = variant.scenario, words.Words(variant.scenario)
-        title, tail = (
-            batch_title(titles[variant.name], summary.runs, spec.seed),
-            f"-{number}" * (len(spec.variants) > 1),
-        )
+        title = batch_title(titles[variant.name], summary.runs, played.spec.seed)
+        tail = numbered("", number, len(titles) > 1)
         for name, caption, draw in (
             ("scores", tr("Scores and losses"), batches.distributions),
             ("map", tr("Where fights and losses happen"), batches.hot_spots),
@@ -184,13 +178,6 @@ def batch_plots(played: Played) -> Iterator[Plot]:
         }
         if curves:
             caption = tr("The chance that each order is completed by each turn")
-            yield Plot(
-                f"completion{tail}",
-                caption,
-                partial(
-                    batches.completion,
-                    scenario,
-                    curves,
-                    f"{titles[variant.name]}: {caption}" if tail else caption,
-                ),
-            )
+            title = f"{titles[variant.name]}: {caption}" if tail else caption
+            figure = partial(batches.completion, scenario, curves, title)
+            yield Plot(f"completion{tail}", caption, figure)

@@ -18,7 +18,7 @@ from airsim.game.files import label_of, write_replay
 from airsim.game.game import Game
 from airsim.game.report import policy_notes, run_title
 from airsim.game.start import Start
-from airsim.present.blocks import Plot, Report
+from airsim.present.blocks import Plot, Report, numbered
 from airsim.present.csvfile import unless_plain, write_csv
 from airsim.present.estimate_rows import (
     ESTIMATE_COLUMNS,
@@ -34,20 +34,18 @@ from airsim.runner import running, store
 from airsim.runner.gc_tuning import fewer_collections
 from airsim.runner.intervals import EstimateEntry
 from airsim.runner.running import Played, row_schema, row_tables
-from airsim.runner.spec import BatchSpec, Variant
+from airsim.runner.spec import BatchSpec
+from airsim.runner.store import spec_entry
 from airsim.runner.variants import SCENARIO, with_code
 from airsim.runner.worker_options import WorkerOptions
 from airsim.runner.workers import start_workers
 from airsim.scenario.model import NO_FILE
 from airsim.version import VERSION
 
-_REPORTS: dict[str, tuple[Callable[[Played], Report], Callable[[Played], Iterable[Plot]]]] = {
+_REPORTS: dict[str, tuple[Callable[[Any], Report], Callable[[Any], Iterable[Plot]]]] = {
     "batch": (batch_report, batch_plots),
     "compare": (comparison_report.compare_report, comparison_report.compare_plots),
-    "sweep": (
-        lambda played: sweep_report.sweep_report(sweep_report.grid_of(played)),
-        lambda played: sweep_report.sweep_plots(sweep_report.grid_of(played)),
-    ),
+    "sweep": (sweep_report.sweep_report, sweep_report.sweep_plots),
 }
 
 
@@ -76,15 +74,13 @@ class Batch(Result):
 
 def play(spec: BatchSpec, settings: Settings) -> Batch:
     label = f"{label_of(spec.variants[0].scenario)}-{spec.kind}-seed-{spec.seed}"
-    folder = (
-        None if settings.out is None else files.claim(settings.out, label, store.spec_entry(spec))
-    )
+    folder = None if settings.out is None else files.claim(settings.out, label, spec_entry(spec))
     if folder is not None:
         store.save_spec(folder, spec)
-    return _carry_out(spec, settings.workers, folder, settings.image_format)
+    return _play_to_end(spec, settings.workers, folder, settings.image_format)
 
 
-def play_on(
+def resume_batch(
     folder: Path,
     worker_options: WorkerOptions,
     image_format: str | None,
@@ -95,26 +91,23 @@ def play_on(
     files.check_writable(folder / "summary.json")
     if spec.version != VERSION or spec.lacks_policies:
         if played := running.read_finished(spec, folder):
-            return _finish(played, folder, image_format)
+            return _result(played, folder, image_format)
         if spec.lacks_policies:
             raise InputError(Problem(_to_finish_in_python(spec), str(folder)))
-        # No stored chunk has the fingerprint that this gives the batch.
+        # A new version changes the batch's fingerprint, so every stored chunk is played again.
         spec, begun_with = replace(spec, version=VERSION), spec.version
         store.save_spec(folder, spec, begun_with)
-    if begun_with == VERSION:
-        return _carry_out(spec, worker_options, folder, image_format)
     message = tr(
         "This batch was begun with airsim {old}. Its stored runs were played again with {new}, "
         "so that rows of two versions are not mixed.",
         old=begun_with,
         new=VERSION,
     )
-    return _carry_out(
-        spec, worker_options, folder, image_format, [Notice(message, code="played_again")]
-    )
+    notices = [] if begun_with == VERSION else [Notice(message, code="played_again")]
+    return _play_to_end(spec, worker_options, folder, image_format, notices)
 
 
-def _carry_out(
+def _play_to_end(
     spec: BatchSpec,
     worker_options: WorkerOptions,
     folder: Path | None,
@@ -126,7 +119,7 @@ def _carry_out(
         chunks = store.Store() if folder is None else store.FolderStore.of(folder, spec)
         with start_workers(worker_options, spec.runs * len(spec.variants), flights) as workers:
             played = running.play(spec, chunks, workers)
-        return _finish(played, folder, image_format, notices)
+        return _result(played, folder, image_format, notices)
     except (KeyboardInterrupt, OSError, WorkError) as error:
         if folder is not None and _has_policies(spec):
             error.add_note(f"{folder}: {_to_finish_in_python(spec)}")
@@ -150,52 +143,46 @@ def _to_finish_in_python(spec: BatchSpec) -> str:
 
 
 @fewer_collections()
-def _finish(
+def _result(
     played: Played, folder: Path | None, image_format: str | None, notices: Sequence[Notice] = ()
 ) -> Batch:
     spec = played.spec
+    subject = sweep_report.grid_of(played) if spec.kind == "sweep" else played
     report, plots = _REPORTS[spec.kind]
+    notices = [*notices, *(one for variant in spec.variants for one in variant.scenario.notices)]
     result = Batch(
         _data=_data(played),
-        _report=partial(_with_policies, report, played),
+        _report=partial(_with_policies, partial(report, subject), spec),
         _rows=partial(_summary_rows, played),
         _tables={RUNS: partial(row_tables, played)}
         | {name: partial(running.named_table, played, name) for name in spec.tables},
-        _notices=[
-            *notices,
-            *(one for variant in spec.variants for one in variant.scenario.notices),
-        ],
+        _notices=notices,
         _played=played,
         folder=folder,
     )
-    if folder is not None:
-        if spec.kind == "compare":
-            write_csv(folder / "differences.csv", _difference_rows(played))
-        _write_rows(played, folder)
-        for name in spec.tables:
-            write_parquet(
-                folder / f"{name}.parquet", result._tables[name](), running.notes_of(spec)
-            )
-        titles = titles_of(spec.variants)
-        rules = {titles[variant.name]: variant.scenario.rules for variant in spec.variants}
-        publish(
-            result,
-            partial(plots, played),
-            image_format,
-            rules,
-            None if _has_policies(spec) else partial(_repeat, spec),
-            _write_typical_runs(played, folder),
-        )
+    if folder is None:
+        return result
+    if spec.kind == "compare":
+        write_csv(folder / "differences.csv", _difference_rows(played))
+    _write_rows(played, folder)
+    for name in spec.tables:
+        write_parquet(folder / f"{name}.parquet", result._tables[name](), running.notes_of(spec))
+    titles = titles_of(spec.variants)
+    rules = {titles[variant.name]: variant.scenario.rules for variant in spec.variants}
+    repeat = None if _has_policies(spec) else partial(_repeat, spec)
+    links = {} if spec.kind == "sweep" else _write_typical_runs(played, folder)
+    publish(result, partial(plots, subject), image_format, rules, repeat, links)
     return result
 
 
-def _with_policies(report: Callable[[Played], Report], played: Played) -> Report:
-    made = report(played)
-    return Report(made.title, [*made.blocks, *policy_notes(_shared_policies(played.spec))])
+def _with_policies(report: Callable[[], Report], spec: BatchSpec) -> Report:
+    made = report()
+    made.add(*policy_notes(_shared_policies(spec)))
+    return made
 
 
 def _shared_policies(spec: BatchSpec) -> Policies:
-    """Those of every variant. The variants are named after the rest."""
+    """The policies that every variant has. Any others are in the variants' names."""
     first, *others = (variant.policies for variant in spec.variants)
     return {side: one for side, one in first.items() if all(o.get(side) == one for o in others)}
 
@@ -203,12 +190,12 @@ def _shared_policies(spec: BatchSpec) -> Policies:
 def _data(played: Played) -> dict[str, Any]:
     spec = played.spec
     data: dict[str, Any] = {"seed": spec.seed} | names_of(_shared_policies(spec))
-    own = list(zip(spec.variants, played.summaries, strict=True))
+
     if spec.kind == "sweep":
         cells = [
             {"values": dict(v.values), "metrics": estimate_entries(s.estimates)}
             | names_of(v.policies)
-            for v, s in own
+            for v, s in played.by_variant
         ]
         return data | {"runs": spec.runs, "cells": cells}
     data["results"] = [
@@ -218,7 +205,7 @@ def _data(played: Played) -> dict[str, Any]:
         | {"metrics": estimate_entries(summary.estimates)}
         | {"orders": orders_of(variant.scenario, summary)}
         | {"examples": examples_of(variant, summary, spec.seed)}
-        for number, (variant, summary) in enumerate(own)
+        for number, (variant, summary) in enumerate(played.by_variant)
     ]
     if spec.kind == "compare":
         paired = zip(spec.variants[1:], played.differences, strict=True)
@@ -244,38 +231,27 @@ def _difference_rows(played: Played) -> Iterator[list[Any]]:
 
 def _write_rows(played: Played, folder: Path) -> None:
     if played.spec.rows == "csv":
-        rows = (
-            row
-            for table in row_tables(played)
-            for row in zip(*table.to_pydict().values(), strict=True)
-        )
-        write_csv(folder / "runs.csv", chain([row_schema(played.spec).names], rows))
+        parts = (zip(*table.to_pydict().values(), strict=True) for table in row_tables(played))
+        header = row_schema(played.spec).names
+        write_csv(folder / "runs.csv", chain([header], chain.from_iterable(parts)))
     else:
         write_parquet(folder / "runs.parquet", row_tables(played), running.notes_of(played.spec))
 
 
 def _write_typical_runs(played: Played, folder: Path) -> dict[str, str]:
-    """Replays for the report to link to, by caption."""
+    """Write a replay of each variant. It returns their file names, by the caption of the link."""
     spec, links, titles = played.spec, {}, titles_of(played.spec.variants)
-    for number, (variant, summary) in enumerate(
-        zip(spec.variants, played.summaries, strict=True), 1
-    ):
-        name = "replay" + f"-{number}" * (len(spec.variants) > 1) + ".html"
-        if spec.kind != "sweep" and spec.version == VERSION and not spec.lacks_policies:
+    for number, (variant, summary) in enumerate(played.by_variant, 1):
+        name, scenario = numbered("replay", number, len(titles) > 1) + ".html", variant.scenario
+        if spec.version == VERSION and not spec.lacks_policies:
             run, _ = summary.examples()["typical"]
-            start = Start(variant.scenario, spec.seed, run, policies=variant.policies)
-            title = run_title(_full_name(variant), spec.seed, run)
-            write_replay(
-                folder / name, variant.scenario, Game._from_start(start).finish().events, title
-            )
-        if spec.kind != "sweep" and (folder / name).exists():  # An earlier version's is kept.
+            game = Game._from_start(Start(scenario, spec.seed, run, policies=variant.policies))
+            subject = f"{scenario.title}: {variant.name}" if variant.values else scenario.title
+            title = run_title(subject, spec.seed, run)
+            write_replay(folder / name, scenario, game.finish().events, title)
+        if (folder / name).exists():  # A replay that an earlier version wrote is kept.
             links[tr("Replay a typical run of {name}", name=titles[variant.name])] = name
     return links
-
-
-def _full_name(variant: Variant) -> str:
-    name = variant.scenario.title
-    return f"{name}: {variant.name}" if variant.values else name
 
 
 def _repeat(spec: BatchSpec, **more: Any) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from itertools import starmap
 from typing import Any
 
@@ -10,7 +10,7 @@ from airsim.base.language import tr
 from airsim.features.batch.comparison_report import headline_metric
 from airsim.features.batch.extremes import extreme_cells
 from airsim.present import estimates
-from airsim.present.blocks import Plot, Report, Table, Text
+from airsim.present.blocks import Plot, Report, Table, numbered
 from airsim.present.estimates import batch_title
 from airsim.present.terms import Terms
 from airsim.runner.intervals import FEWEST_VARIED, Estimate
@@ -30,7 +30,7 @@ class Grid:
     rate: bool
     cells: Sequence[Mapping[str, Any]]
     found: Sequence[Estimate]
-    # Of some cells: the highest with those that are tied with it, and the lowest likewise.
+    # Given some cells, it finds the highest with those tied with it, and the lowest likewise.
     extremes: Callable[[range], list[list[int]]]
     runs: int | None  # none if every figure is exact
     terms: Terms
@@ -60,7 +60,7 @@ def grid_of(played: Played) -> Grid:
         all(metric in summary.rates for summary in played.summaries),
         [variant.values for variant in spec.variants],
         [summary.estimates[metric] for summary in played.summaries],
-        partial(extreme_cells, played, metric),
+        cache(partial(extreme_cells, played, metric)),  # The page and the screen both ask.
         spec.runs,
         Terms.of_variants(spec.variants),
     )
@@ -101,9 +101,8 @@ def _answers(grid: Grid, cells: range) -> Iterator[str]:
             yield alone.format(metric=metric, cell=estimates.listed(names), value=value(ends[0]))
         else:
             means = [estimates.value(found[n].mean, rate=grid.rate) for n in ends]
-            yield estimates.tie(
-                claim.format(metric=metric), list(map("{} ({})".format, names, means))
-            )
+            tied = [f"{name} ({mean})" for name, mean in zip(names, means, strict=True)]
+            yield estimates.tie(claim.format(metric=metric), tied)
 
 
 def sweep_report(grid: Grid) -> Report:
@@ -114,17 +113,17 @@ def sweep_report(grid: Grid) -> Report:
     for number, name in enumerate(scenarios):
         lines = _answers(grid, range(number * size, (number + 1) * size))
         title = grid.terms.value(SCENARIO, name)
-        report.blocks += [Text(f"{title}: {line}" if name else line, "answer") for line in lines]
+        report.answer(*(f"{title}: {line}" if name else line for line in lines))
     rows = [
         [*starmap(grid.terms.value, values.items()), *grid.in_words(number)]
         for number, values in enumerate(grid.cells[:_MOST_CELLS_LISTED])
     ]
     headings = [*map(grid.terms.setting, axes)]
     headings += [tr("exactly")] if grid.runs is None else estimates.headings()
-    report.blocks.append(Table(grid.measure, headings, rows, len(axes)))
+    report.add(Table(grid.measure, headings, rows, len(axes)))
     if grid.runs is not None:
-        report.blocks.append(estimates.picking_note())
-    report.blocks.append(Text(tr("summary.csv has every metric of every cell."), "note"))
+        report.note(estimates.picking_note())
+    report.note(tr("summary.csv has every metric of every cell."))
     return estimates.explain_doubts(report)
 
 
@@ -159,8 +158,5 @@ def sweep_plots(grid: Grid) -> Iterator[Plot]:
         fixed = terms.changes({path: grid.cells[start][path] for path in outer[:-1]})
         texts = [[estimates.value(mean, rate=grid.rate) for mean in row] for row in means]
         heading = f"{metric}, {fixed}" if fixed else title
-        yield Plot(
-            "sweep" + f"-{number}" * bool(fixed),
-            heading,
-            partial(grids.heat_map, heading, means, texts, rows, columns),
-        )
+        name = numbered("sweep", number, bool(fixed))
+        yield Plot.titled(name, heading, grids.heat_map, means, texts, rows, columns)

@@ -1,6 +1,7 @@
 """Checking a scenario, and flying its plan with no dice."""
 
 from dataclasses import replace
+from functools import partial
 from typing import Unpack
 
 from airsim.base import files
@@ -9,13 +10,14 @@ from airsim.commands.declaration import command
 from airsim.commands.options import FileOptions, Settings
 from airsim.engine.checking import rehearsal
 from airsim.engine.checking.rehearsal_warnings import warnings_of
-from airsim.features.check.report import check_plot, check_report, routes_of
+from airsim.features.check.report import check_report, routes_of
 from airsim.game.files import label_of, view_label
+from airsim.present.blocks import Plot
 from airsim.present.result import Entry, JsonKey, Result, write_plots
 from airsim.present.story import Story
 from airsim.scenario.known import known_to, own_notices
 
-_SORTIE = ["flight", "order", "takes_off", "arrives", "lands"]
+_SORTIE_COLUMNS = ["flight", "order", "takes_off", "arrives", "lands"]
 
 
 class CheckResult(Result):
@@ -49,16 +51,19 @@ def check(
     events = rehearsal.rehearse(scenario)
     closest = rehearsal.approaches(events, scenario.board)
     notices = warnings_of(scenario, events, closest)
-    report = check_report(scenario, events, notices)
-    routes = routes_of(Story(events))
+    story = Story(events)
+    report, routes = check_report(scenario, story, len(notices)), routes_of(story)
     data = {
-        "contacts": [event for event in events if event["type"] == "contact"],
+        "contacts": story.of_type("contact"),
         "routes": routes,
         "approaches": [vars(approach) for approach in closest],
     }
     if folder is not None and image_format is not None:
-        write_plots(folder, [check_plot(scenario, events, closest, report.title)], image_format)
-    rows = [_SORTIE, *([route[key] for key in _SORTIE] for route in routes)]
+        from airsim.present.plots.tracks import plan_map
+
+        draw = partial(plan_map, scenario, story, closest, report.title)
+        write_plots(folder, [Plot("plan", report.title, draw)], image_format)
+    rows = [_SORTIE_COLUMNS, *([route[key] for key in _SORTIE_COLUMNS] for route in routes)]
     return CheckResult(
         _data=data, _report=lambda: report, _rows=lambda: rows, _notices=notices, folder=folder
     )

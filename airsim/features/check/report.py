@@ -1,60 +1,38 @@
-"""The report and the map of a plan that has been flown with no dice."""
+"""The report and the routes of a plan that has been flown with no dice."""
 
-from collections.abc import Sequence
-from functools import partial
 from typing import Any
 
-from airsim.base.errors import Notice
 from airsim.base.language import tr, tr_count
-from airsim.engine.checking.rehearsal import Approach
 from airsim.present import words
-from airsim.present.blocks import Plot, Report, Table, Text
+from airsim.present.blocks import Report, Table
 from airsim.present.story import Sortie, Story
-from airsim.rules.events import Event
 from airsim.scenario.model import Scenario
 
 
-def check_plot(
-    scenario: Scenario, events: list[Event], closest: Sequence[Approach], title: str
-) -> Plot:
-    from airsim.present.plots import tracks
-
-    return Plot("plan", title, partial(tracks.plan_map, scenario, Story(events), closest, title))
-
-
-def check_report(scenario: Scenario, events: list[Event], notices: Sequence[Notice]) -> Report:
-    story, naming = Story(events), words.Words(scenario)
-    report = Report(
-        tr("{name}: the plan, with no dice", name=scenario.title), [_schedule(naming, story)]
-    )
-    lines = []
+def check_report(scenario: Scenario, story: Story, warnings: int) -> Report:
+    naming, contacts = words.Words(scenario), story.of_type("contact")
+    report = Report(tr("{name}: the plan, with no dice", name=scenario.title))
+    report.add(_schedule(naming, story))
     if scenario.has_draws:
-        lines.append(
+        report.say(
             tr("Every flight is taken as present, and each random value as its first option.")
         )
     if scenario.doubtful_weather:
-        lines.append(tr("Weather that has a chance is taken to come."))
-    for contact in story.of_type("contact")[:1]:
+        report.say(tr("Weather that has a chance is taken to come."))
+    for contact in contacts[:1]:
         names = {key: naming.name(contact[key]) for key in ("flight", "prey")}
-        lines.append(tr(
-            "First contact: {flight} attacks {prey} at {hex} in turn {turn}.",
-            **names, hex=naming.hex(contact["hex"]), turn=contact["turn"],
-        ))  # fmt: skip
+        text = tr("First contact: {flight} attacks {prey} at {hex} in turn {turn}.")
+        report.say(text.format(**names, hex=naming.hex(contact["hex"]), turn=contact["turn"]))
     if scenario.view is not None:
-        lines.append(tr("Only what {side} knows is checked.", side=words.side(scenario.view.side)))
-    elif not story.of_type("contact"):
-        lines.append(tr("No flight comes to attack another."))
-    report.blocks += map(Text, lines)
-    report.blocks.append(
-        Text(
-            tr_count(
-                "The scenario is valid, with {count} warning.",
-                "The scenario is valid, with {count} warnings.",
-                len(notices),
-            ),
-            "answer",
-        )
+        report.say(tr("Only what {side} knows is checked.", side=words.side(scenario.view.side)))
+    elif not contacts:
+        report.say(tr("No flight comes to attack another."))
+    verdict = tr_count(
+        "The scenario is valid, with {count} warning.",
+        "The scenario is valid, with {count} warnings.",
+        warnings,
     )
+    report.answer(verdict)
     return report
 
 
@@ -69,21 +47,10 @@ def _schedule(naming: words.Words, story: Story) -> Table:
     for event in story.of_type("order_ended"):
         if event["result"] == "not_flown":
             order = naming.order(event["order_type"], event["terms"])
-            rows.append(
-                [
-                    naming.name(event["flight"]),
-                    f"{order} ({words.reason(event['reason'])})",
-                    *"----",
-                ]
-            )
-    headings = [
-        tr("flight"),
-        tr("order"),
-        tr("attacks (turn)"),
-        tr("takes off"),
-        tr("arrives"),
-        tr("lands"),
-    ]
+            order += f" ({words.reason(event['reason'])})"
+            rows.append([naming.name(event["flight"]), order, "-", "-", "-", "-"])
+    headings = [tr("flight"), tr("order"), tr("attacks (turn)")]
+    headings += [tr("takes off"), tr("arrives"), tr("lands")]
     return Table(tr("Sorties"), headings, rows, words=3)
 
 

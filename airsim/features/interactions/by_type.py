@@ -10,8 +10,8 @@ import numpy as np
 from airsim.engine.phase.metrics import Column
 from airsim.runner.chunks import Rows
 from airsim.runner.estimating import count_into
-from airsim.runner.goals import wish
 from airsim.runner.intervals import Estimate, mean_of
+from airsim.runner.spec import preferred_sign
 from airsim.scenario.model import Scenario
 from airsim.scenario.plans import FlightPlan
 
@@ -34,7 +34,7 @@ class TypeFinding:
     sure: bool
 
 
-def _names(plan: FlightPlan, other: FlightPlan) -> bool:
+def _waits_for(plan: FlightPlan, other: FlightPlan) -> bool:
     return any(other.id in either for either in plan.missions[0].order.waits_for())
 
 
@@ -58,13 +58,15 @@ class ByType:
                 if _type_of(first) == _type_of(other):
                     return  # What one gains the other loses, and both are of this type.
             else:
-                first, other = (other, first) if _names(other, first) else (first, other)
-                relation = NAMED if _names(first, other) else FRIEND
+                first, other = (other, first) if _waits_for(other, first) else (first, other)
+                relation = NAMED if _waits_for(first, other) else FRIEND
             pairing = Pairing(_type_of(first), _type_of(other), relation)
-        self._latest[pairing].append(values * (wish(column, first.side) if column.owner else 1))
+        self._latest[pairing].append(
+            values * (preferred_sign(column, first.side) if column.owner else 1)
+        )
 
     def close_runs(self) -> None:
-        """Every scenario has given its values for the same runs."""
+        """Average over the cases, once every scenario has given its values for the same runs."""
         for pairing, cases in self._latest.items():
             count_into(self._histograms[pairing], np.mean(cases, axis=0))
             self._cases[pairing] = len(cases)

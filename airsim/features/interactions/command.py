@@ -5,18 +5,16 @@ from functools import partial
 from typing import Annotated, Any, Unpack
 
 from airsim.base import files
-from airsim.base.errors import InputError, Problem
 from airsim.base.language import phrase, tr
 from airsim.commands import arguments, options
 from airsim.commands.declaration import AppJob, Option, command
 from airsim.commands.options import Settings, StudyOptions
-from airsim.features.interactions import by_type_report, measuring
-from airsim.features.interactions import report as reports
+from airsim.features.interactions import measuring, report
 from airsim.features.interactions.measuring import Interactions
 from airsim.game.files import label_of
 from airsim.present.estimate_rows import ESTIMATE_COLUMNS, estimate_cells
 from airsim.present.result import STUDY_FILES, Entry, JsonKey, Result, publish
-from airsim.reading.commandline import command_line, flag
+from airsim.reading.commandline import command_line
 from airsim.runner.intervals import Estimate, EstimateEntry
 from airsim.runner.workers import start_workers
 from airsim.scenario.model import NO_FILE, Scenario
@@ -71,22 +69,21 @@ def interactions(
     loaded, named = settings.variants(scenario, *more), arguments.words_of(flights)
     runs, seed = arguments.runs_of(runs), arguments.seed_of(seed)
     if named is not None and len(loaded) > 1:
-        raise InputError(Problem(tr("this is for one scenario at a time"), flag("flights")))
+        raise arguments.argument_error("flights", tr("this is for one scenario at a time"))
     subjects = [measuring.subject_of(one, named, metric) for one in loaded]
     scenarios = [one.scenario for one in loaded]
     identity = [(one.whole.document, one.metric, list(one.ids)) for one in subjects]
     label = f"{label_of(scenarios[0])}-interactions-seed-{seed}"
     folder = files.claim(settings.out, label, ["interactions", identity, runs, seed])
     variants = sum(len(measuring.groundings(one.ids)) for one in subjects)
-    with start_workers(
-        settings.workers, runs * variants, max(len(one.flights) for one in scenarios)
-    ) as workers:
+    size = max(len(one.flights) for one in scenarios)
+    with start_workers(settings.workers, runs * variants, size) as workers:
         every, by_type = measuring.measure(subjects, runs, seed, workers)
     each = list(zip(subjects, every, strict=True))
     if len(subjects) == 1:
         data = _entry(scenarios[0], every[0])
-        report = partial(reports.interactions_report, scenarios[0], every[0], seed)
-        draw = partial(reports.interactions_plots, scenarios[0], every[0])
+        make_report = partial(report.interactions_report, scenarios[0], every[0], seed)
+        draw = partial(report.interactions_plots, scenarios[0], every[0])
     else:
         data = {
             "results": [
@@ -98,13 +95,13 @@ def interactions(
                 | one.worth.to_dict()
                 for one in by_type
             ],
-            "findings": by_type_report.sentences(each, by_type),
+            "findings": report.by_type_sentences(each, by_type),
         }
-        report = partial(by_type_report.by_type_report, each, by_type, seed)
-        draw = partial(by_type_report.by_type_plots, each, by_type)
+        make_report = partial(report.by_type_report, each, by_type, seed)
+        draw = partial(report.by_type_plots, each, by_type)
     result = InteractionsResult(
         _data={"seed": seed, "runs": runs} | data,
-        _report=report,
+        _report=make_report,
         _rows=partial(_rows, each, seed),
         _notices=[notice for one in scenarios for notice in one.notices],
         folder=folder,
@@ -115,9 +112,8 @@ def interactions(
         orders=list(origin.order_files), overrides=origin.overrides, metric=metric,
         flights=named and ",".join(subjects[0].ids), runs=runs, seed=seed,
     )  # fmt: skip
-    publish(
-        result, draw, settings.image_format, {one.title: one.rules for one in scenarios}, repeat
-    )
+    rules = {one.title: one.rules for one in scenarios}
+    publish(result, draw, settings.image_format, rules, repeat)
     return result
 
 
@@ -134,17 +130,17 @@ def _entry(scenario: Scenario, found: Interactions) -> dict[str, Any]:
         "baseline": found.baseline.to_dict(),
         "effects": {id: entry(id, effect) for id, effect in found.effects.items()},
         "pairs": [
-            {"flights": list(pair)} | entry(found.told_of(pair)[0], estimate)
+            {"flights": list(pair)} | entry(found.most_affected_first(pair)[0], estimate)
             for pair, estimate in found.pairs.items()
         ],
         "strongest": found.strongest(),
-        "findings": reports.sentences(scenario, found),
-        "meetings": reports.meetings_of(found),
+        "findings": report.sentences(scenario, found),
+        "meetings": report.meetings_of(found),
         "scenario": scenario.to_dict(),
     }
 
 
-def _rows(each: by_type_report.Each, seed: int) -> Iterator[list[Any]]:
+def _rows(each: report.Each, seed: int) -> Iterator[list[Any]]:
     first_column = 0 if len(each) > 1 else 1  # With one scenario, no column names it.
     yield ["scenario", "flight", "with", *ESTIMATE_COLUMNS][first_column:]
     for subject, found in each:

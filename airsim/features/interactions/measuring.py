@@ -7,18 +7,23 @@ from dataclasses import dataclass, replace
 from itertools import combinations
 from typing import Any
 
-from airsim.base import spelling
-from airsim.base.errors import InputError, Problem, suggestion
-from airsim.base.language import tr
+from airsim.base.errors import InputError
+from airsim.base.language import phrase, tr
 from airsim.engine.phase.metrics import NUMBER, Column
 from airsim.features.interactions.by_type import ByType, TypeFinding
 from airsim.reading.commandline import flag
 from airsim.runner.chunks import Chunk, Rows, ScenarioPlayer, Tally, Task
 from airsim.runner.estimating import Gap, count_into, estimate_of, tied_with_leader
-from airsim.runner.goals import wish
 from airsim.runner.intervals import Estimate
-from airsim.runner.spec import Variant, check_metric, chunk_size, default_metric, spans
-from airsim.runner.variants import check_count
+from airsim.runner.spec import (
+    Variant,
+    check_metric,
+    chunk_size,
+    default_metric,
+    preferred_sign,
+    spans,
+)
+from airsim.runner.variants import check_count, flights_named
 from airsim.runner.workers import Workers
 from airsim.scenario.model import Scenario, Uncertain
 from airsim.scenario.plans import FlightPlan
@@ -58,11 +63,13 @@ class Interactions:
         return estimate.is_sure(self.comparisons)
 
     def worth(self, flight: str, estimate: Estimate) -> Estimate:
-        """With plus for what is good for the flight's side, unless the metric is nobody's."""
-        return estimate.times(wish(self.column, self.sides[flight]) if self.column.owner else 1)
+        """The estimate with plus for what helps the flight's side, if the metric has a side."""
+        return estimate.times(
+            preferred_sign(self.column, self.sides[flight]) if self.column.owner else 1
+        )
 
-    def told_of(self, pair: Pair) -> Pair:
-        """First the flight that the interaction changes most."""
+    def most_affected_first(self, pair: Pair) -> Pair:
+        """The pair, beginning with the flight whose worth the interaction changes most."""
 
         def size(id: str) -> float:
             effect = self.effects[id].mean
@@ -85,7 +92,7 @@ class Interactions:
         found = []
         for pair, estimate in sorted(self.pairs.items(), key=lambda item: -abs(item[1].mean)):
             if self.is_sure(estimate):
-                flight, other = self.told_of(pair)
+                flight, other = self.most_affected_first(pair)
                 worth = self.worth(flight, self.effects[flight]).mean
                 change = self.worth(flight, estimate).mean
                 found.append(Finding(flight, other, round(worth, 9), round(worth - change, 9)))
@@ -99,24 +106,9 @@ def _can_be_grounded(plan: FlightPlan) -> bool:
 
 def _choose_flights(scenario: Scenario, named: Sequence[str] | None) -> list[str]:
     able = [id for id, plan in scenario.flights.items() if _can_be_grounded(plan)]
-    names = able if named is None else [spelling.identifier(str(name)) for name in named]
-    ids = sorted({id for name in names for id in scenario.groups.get(name, [name])})
-    problems = [
-        Problem(
-            tr(
-                "{id!r} is no flight with orders that is on the ground; {advice}",
-                id=id,
-                advice=suggestion(id, able),
-            ),
-            flag("flights"),
-        )
-        for id in ids
-        if id not in able
-    ]
-    if problems or not ids:
-        raise InputError(
-            *problems or [Problem(tr("there is no flight to ground: none waits to fly an order"))]
-        )
+    refusal = phrase("{id!r} is no flight with orders that is on the ground; {advice}")
+    if not (ids := flights_named(scenario, able if named is None else named, able, refusal)):
+        raise InputError(tr("there is no flight to ground: none waits to fly an order"))
     check_count(len(ids) * (len(ids) + 1) // 2, flag("flights"))
     return ids
 
@@ -127,7 +119,7 @@ def groundings(ids: Sequence[str]) -> list[Grounded]:
 
 
 def _with_grounded(scenario: Scenario, ids: Grounded) -> Scenario:
-    """Fit only to be played, as its tree still has them flying."""
+    """A copy for playing, not for storing, since its YAML tree still has these flights flying."""
 
     def parked(plan: FlightPlan) -> FlightPlan:
         return replace(plan, grounded=True)
@@ -136,15 +128,9 @@ def _with_grounded(scenario: Scenario, ids: Grounded) -> Scenario:
         samples = tuple(map(parked, draws.samples))
         return replace(draws, plan_for=lambda picks: parked(draws.plan_for(picks)), samples=samples)
 
-    flights, uncertain = scenario.flights, scenario.uncertain
-    return replace(
-        scenario,
-        flights={**flights, **{id: parked(flights[id]) for id in ids}},
-        uncertain={
-            **uncertain,
-            **{id: however_drawn(uncertain[id]) for id in ids if id in uncertain},
-        },
-    )
+    flights = {id: parked(one) if id in ids else one for id, one in scenario.flights.items()}
+    drawn = {id: however_drawn(one) if id in ids else one for id, one in scenario.uncertain.items()}
+    return replace(scenario, flights=flights, uncertain=drawn)
 
 
 class _GroundingPlayer(ScenarioPlayer):
@@ -160,7 +146,7 @@ class _GroundingPlayer(ScenarioPlayer):
 
 @dataclass(frozen=True)
 class Grounder:
-    """Makes one player for all the variants. Equal ones share it, so each process loads once."""
+    """Makes one player for all variants. It is hashable, so a process loads the scenario once."""
 
     ids: tuple[str, ...]
 
@@ -214,7 +200,7 @@ class _Counts:
             yield Task(number, document, seed, start, stop, player, meetings=not number)
 
     def take(self, played: Iterator[tuple[Task, Chunk, bool]], by_type: ByType) -> None:
-        """The chunks of one call of `tasks`."""
+        """Count the chunks of one call of `tasks`."""
         effects: dict[str, Rows] = {}
         scenario, column = self._subject.whole.scenario, self._formula.column
         for group, (task, chunk, _) in zip(self._groups, played, strict=False):
@@ -258,13 +244,11 @@ def measure(
     """All scenarios play the same runs side by side, so that sums over them have true intervals."""
     every, by_type = list(map(_Counts, subjects)), ByType()
     size = chunk_size(max(len(one.whole.scenario.flights) for one in subjects))
+    rounds = list(spans(0, runs, size))
     played = workers.stream(
-        task
-        for span in spans(0, runs, size)
-        for counts in every
-        for task in counts.tasks(seed, *span)
+        task for span in rounds for one in every for task in one.tasks(seed, *span)
     )
-    for _ in spans(0, runs, size):
+    for _ in rounds:
         for counts in every:
             counts.take(played, by_type)
         by_type.close_runs()

@@ -1,22 +1,34 @@
-"""The report of `interactions`. Each flight and pair is told from its own side's view."""
+"""The reports of `interactions`, for one scenario and for several.
+
+Each flight and pair is reported from its own side's view.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from functools import partial
 from typing import Any
 
-from airsim.base.language import tr
+from airsim.base.language import phrase, tr
 from airsim.engine.phase.metrics import RATE
-from airsim.features.interactions.measuring import Finding, Interactions
+from airsim.features.interactions.by_type import ENEMY, FRIEND, NAMED, TypeFinding
+from airsim.features.interactions.measuring import Finding, Interactions, Subject
 from airsim.present import estimates, words
-from airsim.present.blocks import Plot, Report, Table, Text, number, percent
+from airsim.present.blocks import Heading, Plot, Report, Table, number, percent
 from airsim.present.estimates import batch_title
-from airsim.present.terms import Terms
+from airsim.present.labels import order_name
+from airsim.present.terms import Terms, titles_of
 from airsim.rules.combat.fight import FATES
-from airsim.runner.goals import own_figure, wish
 from airsim.runner.intervals import Estimate
-from airsim.runner.spec import Variant
+from airsim.runner.spec import Variant, own_metric, preferred_sign
 from airsim.scenario.model import Scenario
+
+_MOST_TYPES_NAMED, _MOST_SHOWN = 4, 25
+_LABELS = {
+    NAMED: phrase("{order}, with the {other} that it names"),
+    FRIEND: phrase("{order}, with a friendly {other}"),
+    ENEMY: phrase("{order}, against an enemy {other}"),
+}
+Each = Sequence[tuple[Subject, Interactions]]
+
 
 _MOST_NAMED = 5
 _MOST_LISTED = 12
@@ -80,29 +92,23 @@ def sentences(scenario: Scenario, found: Interactions) -> list[str]:
     return lines
 
 
-def _views(scenario: Scenario, found: Interactions) -> Iterator[Text]:
-    """What a plus means for each side."""
-    if not found.column.owner:
-        return
+def _meaning_of_plus(scenario: Scenario, found: Interactions) -> str:
     columns, views = Variant(scenario.name, scenario).columns, []
     for side in sorted(set(found.sides.values())):
-        metric, _ = own_figure(columns, found.column.name, side)
-        more = wish(columns[metric], side) > 0
+        metric, _ = own_metric(columns, found.column.name, side)
+        more = preferred_sign(columns[metric], side) > 0
         text = tr("for {side}, a higher {metric}") if more else tr("for {side}, a lower {metric}")
         views.append(text.format(side=words.side(side), metric=Terms.of(scenario).metric(metric)))
-    text = tr("Plus is good for the flight's own side: {views}.", views="; ".join(views))
-    yield Text(text, "note")
+    return tr("Plus is good for the flight's own side: {views}.", views="; ".join(views))
 
 
 def interactions_report(scenario: Scenario, found: Interactions, seed: int) -> Report:
-    naming, metric, rate = (
-        words.Words(scenario),
-        _metric(scenario, found),
-        found.column.kind == RATE,
-    )
+    naming, metric = words.Words(scenario), _metric(scenario, found)
+    rate = found.column.kind == RATE
     report = Report(batch_title(f"{scenario.title}: {metric}", found.runs, seed))
-    report.blocks += [Text(line, "answer") for line in sentences(scenario, found)]
-    report.blocks += _views(scenario, found)
+    report.answer(*sentences(scenario, found))
+    if found.column.owner:
+        report.note(_meaning_of_plus(scenario, found))
 
     def row(flights: Sequence[str], estimate: Estimate) -> list[str]:
         return [
@@ -117,37 +123,24 @@ def interactions_report(scenario: Scenario, found: Interactions, seed: int) -> R
     headings = [tr("sure"), *estimates.headings()]
     effects = [row([id], effect) for id, effect in strongest(found.effects)]
     pairs = [
-        row(found.told_of(pair), estimate)
+        row(found.most_affected_first(pair), estimate)
         for pair, estimate in strongest(found.pairs)[:_MOST_LISTED]
         if not estimates.shows_as_zero(estimate.mean, rate=rate)
     ]
-    report.blocks += [
-        Table(
-            tr("Effects: all flying, less that flight grounded"),
-            [tr("flight"), *headings],
-            effects,
-            2,
-        ),
-        Table(
-            tr("The strongest interactions"),
-            [tr("flight"), tr("other flight"), *headings],
-            pairs,
-            3,
-        ),
-        Text(
-            tr(
-                "With all flying, {metric} is {value}. An interaction is one flight's effect "
-                "with the other flying, less its effect with the other grounded. Sure findings "
-                "hold at 95% for all {count} comparisons together.",
-                metric=metric,
-                value=estimates.in_words(found.baseline, rate=rate),
-                count=found.comparisons,
-            ),
-            "note",
-        ),
-        estimates.picking_note(),
-        _meetings_table(naming, meetings_of(found)),
-    ]
+    title = tr("Effects: all flying, less that flight grounded")
+    report.add(Table(title, [tr("flight"), *headings], effects, 2))
+    title = tr("The strongest interactions")
+    report.add(Table(title, [tr("flight"), tr("other flight"), *headings], pairs, 3))
+    note = tr(
+        "With all flying, {metric} is {value}. An interaction is one flight's effect "
+        "with the other flying, less its effect with the other grounded. Sure findings "
+        "hold at 95% for all {count} comparisons together.",
+        metric=metric,
+        value=estimates.in_words(found.baseline, rate=rate),
+        count=found.comparisons,
+    )
+    report.note(note, estimates.picking_note())
+    report.add(_meetings_table(naming, meetings_of(found)))
     return estimates.explain_doubts(report)
 
 
@@ -167,13 +160,8 @@ def _meetings_table(naming: words.Words, meetings: Sequence[dict[str, Any]]) -> 
         ]
         for met in meetings[:_MOST_MEETINGS]
     ]
-    headings = [
-        tr("flight"),
-        tr("in a fight with"),
-        tr("fights a run"),
-        tr("lost to anyone"),
-        *(tr(words.FATES[f]) for f in fates),
-    ]
+    headings = [tr("flight"), tr("in a fight with"), tr("fights a run"), tr("lost to anyone")]
+    headings += [tr(words.FATES[fate]) for fate in fates]
     note = tr(
         "Losses and fates are the first flight's in each whole fight, whoever caused them. "
         "A fight with several enemies counts in the row of each."
@@ -201,4 +189,78 @@ def interactions_plots(scenario: Scenario, found: Interactions) -> Iterator[Plot
     rows = tr("plus is good for this flight's side") if found.column.owner else "", names
     columns = tr("in brackets: cannot be told from luck"), names
     means = [[estimate.mean for estimate in row] for row in matrix]
-    yield Plot("interactions", title, partial(heat_map, title, means, texts, rows, columns))
+    yield Plot.titled("interactions", title, heat_map, means, texts, rows, columns)
+
+
+def _label(finding: TypeFinding) -> str:
+    order, other, relation = finding.pairing
+    if not relation:
+        return order_name(order)
+    return tr(_LABELS[relation], order=order_name(order), other=order_name(other))
+
+
+def _pairs(by_type: Sequence[TypeFinding], rate: bool) -> list[TypeFinding]:
+    pairs = (one for one in by_type if one.pairing.other)
+    return [one for one in pairs if not estimates.shows_as_zero(one.worth.mean, rate=rate)]
+
+
+def _parts(by_type: Sequence[TypeFinding], rate: bool) -> dict[str, list[TypeFinding]]:
+    alone = [one for one in by_type if not one.pairing.other]
+    return {
+        tr("What an order of each type is worth"): alone,
+        tr("How much of that it owes to another"): _pairs(by_type, rate)[:_MOST_SHOWN],
+    }
+
+
+def _is_rate(each: Each) -> bool:
+    return all(found.column.kind == RATE for _, found in each)
+
+
+def by_type_sentences(each: Each, by_type: Sequence[TypeFinding]) -> list[str]:
+    rate, lines = _is_rate(each), []
+    for one in [one for one in _pairs(by_type, rate) if one.sure][:_MOST_TYPES_NAMED]:
+        text, sign = tr("{pairing}: worth {worth} more than without it. Pairs: {count}."), 1
+        if one.worth.mean < 0:
+            text, sign = tr("{pairing}: worth {worth} less than without it. Pairs: {count}."), -1
+        worth = estimates.in_words(one.worth.times(sign).among(len(by_type)), rate=rate)
+        lines.append(text.format(pairing=_label(one), worth=worth, count=one.cases))
+    return lines or [tr("No interaction can be told from luck.")]
+
+
+def by_type_report(each: Each, by_type: Sequence[TypeFinding], seed: int) -> Report:
+    report, rate = Report(batch_title(tr("Orders by type"), each[0][1].runs, seed)), _is_rate(each)
+    report.answer(*by_type_sentences(each, by_type))
+    headings = [tr("order"), tr("sure"), tr("cases"), *estimates.headings()]
+    for title, findings in _parts(by_type, rate).items():
+        rows = []
+        for one in findings:
+            worth = estimates.cells(one.worth, rate=rate, signed=True)
+            rows.append([_label(one), tr("yes") if one.sure else "", str(one.cases), *worth])
+        report.add(Table(title, headings, rows, 2))
+    note = tr(
+        "Each figure is a mean over the flights or pairs of these scenarios, and says nothing of "
+        "others. A flight has the type of its first order."
+    )
+    report.note(note, estimates.picking_note())
+    if all(found.column.owner for _, found in each):
+        report.note(tr("Plus is good for the side that flies the first order."))
+    titles = titles_of([subject.whole for subject, _ in each])
+    for subject, found in each:
+        scenario = subject.whole.scenario
+        report.add(Heading(f"{titles[subject.whole.name]}: {_metric(scenario, found)}"))
+        report.say(*sentences(scenario, found))
+    return estimates.explain_doubts(report)
+
+
+def by_type_plots(each: Each, by_type: Sequence[TypeFinding]) -> Iterator[Plot]:
+    from airsim.present.plots.grids import Intervals, intervals_plot
+
+    panels, rate = [], _is_rate(each)
+    for name, findings in _parts(by_type, rate).items():
+        if entries := [(_label(one), one.worth) for one in findings]:
+            sure = [_label(one) for one in findings if one.sure]
+            panels.append(Intervals(name, entries, rate, sure))
+    yield Plot.titled("interactions-types", tr("Orders by type"), intervals_plot, panels)
+    for n, (subject, found) in enumerate(each, 1):
+        for plot in interactions_plots(subject.whole.scenario, found):
+            yield Plot(f"{plot.name}-{n}", f"{subject.whole.name}. {plot.caption}", plot.draw)

@@ -2,6 +2,7 @@
 
 import json
 import os
+from collections.abc import Iterable, Mapping
 from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
@@ -11,11 +12,14 @@ from airsim.base.errors import InputError, suggestion
 from airsim.base.language import tr
 from airsim.commands import options
 from airsim.commands.declaration import Option, command
-from airsim.features.library.report import aircraft_report, shipped_report
-from airsim.present import listings
+from airsim.present import labels, listings, words
+from airsim.present.blocks import Report, Table, Text
+from airsim.present.listings import OWN_COLUMNS, card_values, cell
 from airsim.present.result import Entry, JsonKey, Result, rows_of
 from airsim.reading.commandline import flag
 from airsim.reading.yamlfile import read_yaml
+from airsim.rules import cards
+from airsim.rules.cards import Card
 from airsim.scenario import sources
 from airsim.scenario.formats.fight import load_cards
 from airsim.scenario.formats.schema import SPECS, json_schema
@@ -68,8 +72,8 @@ def aircraft(
 def scenarios(*, lang: options.Lang = None) -> ShippedFiles:
     """List the scenarios and other files that ship with airsim."""
     entries = [
-        {"name": name, "kind": kind, "command": taker, "description": tr(_description(path))}
-        for kind, taker in _COMMANDS.items()
+        {"name": name, "kind": kind, "command": command_name, "description": tr(_description(path))}
+        for kind, command_name in _COMMANDS.items()
         for name, path in sources.shipped(kind).items()
     ]
     own = [entry for entry in entries if entry["kind"] == "scenario"]
@@ -106,22 +110,16 @@ def new(
     }
     if name not in shipped:
         known = [stem for stem in shipped if "." not in stem]
-        raise InputError(
-            tr(
-                "no file {name!r} ships with airsim; {advice}",
-                name=name,
-                advice=suggestion(name, known),
-            )
-        )
+        message = tr("no file {name!r} ships with airsim; {advice}")
+        raise InputError(message.format(name=name, advice=suggestion(name, known)))
     source, target = shipped[name], files.at_home(out)
     if target.suffix.lower() not in sources.SUFFIXES:
         target /= source.name
     files.guard(target, lambda _: False)
     # The first line of each shipped scenario sends an editor to the schema beside it.
     if sources.kind_of(source) == "scenario" and not (target.parent / SCHEMA_FILE).exists():
-        files.write_text(
-            target.parent / SCHEMA_FILE, json.dumps(json_schema("scenario"), indent=1) + "\n"
-        )
+        text = json.dumps(json_schema("scenario"), indent=1)
+        files.write_text(target.parent / SCHEMA_FILE, text + "\n")
     return files.write_text(target, source.read_text("utf-8"))
 
 
@@ -133,3 +131,30 @@ def schema(
 ) -> dict[str, Any]:
     """Print the JSON Schema with which an editor checks files."""
     return json_schema(spelling.one_of("kind", kind, SPECS))
+
+
+def aircraft_report(known: Mapping[str, Card], changed: Mapping[str, set[str]]) -> Report:
+    report = Report(tr("Aircraft"))
+    for title, keys, word_columns in (
+        (tr("Published with the pool rules"), ("size", *cards.COMBAT_COLUMNS), 1),
+        (tr("airsim's defaults: playable, not history"), OWN_COLUMNS, 2),
+        (tr("airsim's defaults for the d10 rules"), cards.D10_COLUMNS, 1),
+    ):
+        rows = []
+        for name, card in known.items():
+            values, own = card_values(card), changed.get(name, set())
+            label = words.aircraft(card) + ("" if name in cards.built_in() else "*")
+            rows.append([label, *(cell(values[key]) + ("*" if key in own else "") for key in keys)])
+        headings = [tr("aircraft"), *(labels.key(key, "heading") for key in keys)]
+        report.add(Table(title, headings, rows, word_columns))
+    report.note(tr("A value after a slash holds once the flight has lost an aircraft."))
+    if changed:
+        report.note(tr("* marks what comes from your file."))
+    return report
+
+
+def shipped_report(entries: Iterable[Mapping[str, str]]) -> Report:
+    rows = [[entry["name"], entry["command"], entry["description"]] for entry in entries]
+    table = Table("", [tr("name"), tr("command"), tr("what it shows")], rows, words=3)
+    hint = Text(tr("Copy one to edit with: airsim new NAME"))
+    return Report(tr("Files that ship with airsim"), [table, hint])

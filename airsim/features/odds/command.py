@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import Annotated, Unpack
 
 from airsim.base import maxima, spelling
-from airsim.base.errors import InputError, Problem, suggestion
+from airsim.base.errors import InputError, suggestion
 from airsim.base.language import phrase, tr
 from airsim.commands import arguments, options
 from airsim.commands.declaration import AppJob, Option, command
@@ -13,7 +13,6 @@ from airsim.commands.options import FileOptions, Settings
 from airsim.features.odds.result import Matchups, OddsResult, all_matchups, fight_odds
 from airsim.features.odds.solving import MEASURES, Method
 from airsim.present.result import STUDY_FILES
-from airsim.reading.commandline import flag
 from airsim.scenario.formats.fight import (
     load_cards,
     load_fight,
@@ -62,10 +61,9 @@ def odds(
     """Work out the exact odds of one fight."""
     settings = Settings(shared)
     plan = load_fight(_fight_source(fight), settings.changes)
+    method = None if method is None else spelling.one_of("method", method, ("exact", "sampled"))
     how = Method(
-        exact=None
-        if method is None
-        else spelling.one_of("method", method, ("exact", "sampled")) == "exact",
+        exact=None if method is None else method == "exact",
         stages=None if stages is None else arguments.whole("stages", stages, 0, maxima.STAGES),
         runs=None if runs is None else arguments.runs_of(runs),
         seed=arguments.seed_of(seed),
@@ -73,17 +71,10 @@ def odds(
     )
     flight = None if advise is None else spelling.identifier(advise)
     if flight is not None and flight not in plan.fight.ids:
-        raise InputError(
-            Problem(
-                tr(
-                    "there is no flight {id!r}; {advice}",
-                    id=flight,
-                    advice=suggestion(flight, plan.fight.ids),
-                ),
-                flag("advise"),
-            )
-        )
-    return fight_odds(plan, how, flight, settings.out, settings.image_format)
+        advice = suggestion(flight, plan.fight.ids)
+        message = tr("there is no flight {id!r}; {advice}", id=flight, advice=advice)
+        raise arguments.argument_error("advise", message)
+    return fight_odds(plan, how, flight, settings)
 
 
 def _fight_source(fight: Source | Sequence[str]) -> Source:
@@ -118,4 +109,4 @@ def matchups(
     measure = spelling.one_of("measure", measure, MEASURES)
     if found.options.first_strike not in (None, "a", "b"):
         raise InputError(tr("here rules.first_strike is a (the row) or b (the column); change it"))
-    return all_matchups(found, measure, settings.out, settings.image_format)
+    return all_matchups(found, measure, settings)

@@ -1,17 +1,16 @@
-"""The odds of one fight."""
+"""The plot of one fight's odds: each flight's fates, each side's losses, and its length."""
 
 from collections.abc import Mapping
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
-from matplotlib.ticker import MaxNLocator, PercentFormatter
+from matplotlib.ticker import MaxNLocator
 
 from airsim.base.language import tr
 from airsim.features.odds.solving import FightOdds
 from airsim.present import palette, words
-from airsim.present.plots.labels import shortened
-from airsim.present.plots.style import new_figure
+from airsim.present.plots.style import CENTRED, new_figure, percent_ticks, shortened
 
 _FATE_COLOURS = {
     "held": ("#0072b2", "white"),
@@ -31,7 +30,7 @@ def odds_plot(odds: FightOdds, labels: Mapping[str, str], title: str) -> Figure:
     _losses(left, odds)
     _lengths(right, odds)
     for axes in (left, right):
-        axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+        percent_ticks(axes.yaxis, 0)
         axes.xaxis.set_major_locator(MaxNLocator(integer=True))
         axes.grid(axis="y")
     return figure
@@ -44,9 +43,7 @@ def _fates(axes: Axes, odds: FightOdds, labels: Mapping[str, str]) -> None:
             chance = odds.fates[id][fate]
             axes.barh(y, chance, 0.7, start, color=colour)
             if chance >= 0.04:
-                axes.text(
-                    start + chance / 2, y, f"{chance:.0%}", color=ink, ha="center", va="center"
-                )
+                axes.text(start + chance / 2, y, f"{chance:.0%}", color=ink, **CENTRED)
             start += chance
     axes.set_yticks(range(len(labels)), shortened(labels.values(), 36))
     axes.set(xlim=(0, 1), xticks=[], ylim=(len(labels) - 0.5, -0.5))
@@ -63,15 +60,10 @@ def _fates(axes: Axes, odds: FightOdds, labels: Mapping[str, str]) -> None:
 
 
 def _losses(axes: Axes, odds: FightOdds) -> None:
-    bars = [
-        axes.bar(
-            [lost + 0.38 * (n - 0.5) for lost in losses],
-            list(losses.values()),
-            0.38,
-            color=palette.SIDES[n],
-        )
-        for n, losses in enumerate(odds.side_losses.values())
-    ]
+    bars = []
+    for n, losses in enumerate(odds.side_losses.values()):
+        places = [lost + 0.38 * (n - 0.5) for lost in losses]
+        bars.append(axes.bar(places, list(losses.values()), 0.38, color=palette.SIDES[n]))
     axes.legend(bars, [" " + side for side in shortened(map(words.side, odds.side_losses), 20)])
     axes.set_title(tr("Aircraft lost by each side"))
     axes.margins(y=0.25)
@@ -84,8 +76,6 @@ def _lengths(axes: Axes, odds: FightOdds) -> None:
         lengths.pop()
     colours = ["#0072b2" if n // size % 2 == 0 else "#56b4e9" for n in range(len(lengths))]
     axes.bar(range(1, len(lengths) + 1), lengths, color=colours or None)
-    axes.set(
-        title=tr("The stage with which it ends (each shade is a turn)"),
-        xlim=(0.4, max(len(lengths), size) + 0.6),
-    )
+    axes.set_title(tr("The stage with which it ends (each shade is a turn)"))
+    axes.set_xlim(0.4, max(len(lengths), size) + 0.6)
     axes.set_ylim(bottom=0, top=None if lengths else 1)

@@ -1,6 +1,6 @@
 """The reports of `odds` and `matchups`."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 
 from airsim.base.language import phrase, tr, tr_count
@@ -42,6 +42,10 @@ def _side_lost(odds: FightOdds, side: str) -> str:
     return _mean(odds.side_lost(side), odds.mean_side_lost(side))
 
 
+def _lost(odds: FightOdds, flight: str) -> str:
+    return _mean(odds.lost(flight), odds.mean_lost(flight))
+
+
 def odds_report(
     plan: FightPlan, odds: FightOdds, method: Method, advised: str | None, advice: Sequence[Advice]
 ) -> Report:
@@ -57,28 +61,19 @@ def odds_report(
         for id, label in labels.items()
     ]
     most = max(map(len, odds.losses.values()))
-    loss_rows = [
-        [
-            label,
-            _mean(odds.lost(id), odds.mean_lost(id)),
-            *(_chance(odds, p) for p in odds.losses[id]),
-        ]
-        + [""] * (most - len(odds.losses[id]))
-        for id, label in labels.items()
-    ]
+    loss_rows = []
+    for id, label in labels.items():
+        chances = [_chance(odds, chance) for chance in odds.losses[id]]
+        loss_rows.append([label, _lost(odds, id), *chances, *[""] * (most - len(chances))])
     report = Report(title)
-    report.blocks += [
-        Table(
-            tr("Fates"),
-            [tr("flight"), tr("side"), *(tr(words.FATES[f]) for f in fates)],
-            fate_rows,
-            2,
-        ),
-        Table(tr("Aircraft lost"), [tr("flight"), tr("mean"), *map(str, range(most))], loss_rows),
-        *_verdict(odds),
-    ]
+    headings = [tr("flight"), tr("side"), *(tr(words.FATES[fate]) for fate in fates)]
+    report.add(Table(tr("Fates"), headings, fate_rows, 2))
+    headings = [tr("flight"), tr("mean"), *map(str, range(most))]
+    report.add(Table(tr("Aircraft lost"), headings, loss_rows))
+    _add_winner(report, odds)
+    report.say(_length_in_words(odds))
     if advised is not None:
-        report.blocks.append(_advice_table(plan, advised, advice))
+        report.add(_advice_table(plan, advised, advice))
     sampled = [one.runs for one in (odds, *(choice.odds for choice in advice)) if one.runs]
     if not sampled:
         note = tr("These odds are exact.")
@@ -91,14 +86,14 @@ def odds_report(
         )
         if method.exact is None:
             note = tr("This fight is too big to solve exactly within the budget.") + " " + note
-    report.blocks.append(Text(note, "note"))
+    report.note(note)
     return estimates.explain_doubts(report)
 
 
-def odds_plot(plan: FightPlan, odds: FightOdds, title: str) -> Plot:
-    from airsim.features.odds import plots
+def odds_plots(plan: FightPlan, odds: FightOdds, title: str) -> Iterator[Plot]:
+    from airsim.features.odds.plots import odds_plot
 
-    return Plot("odds", title, partial(plots.odds_plot, odds, _labels(plan), title))
+    yield Plot("odds", title, partial(odds_plot, odds, _labels(plan), title))
 
 
 def _labels(plan: FightPlan) -> dict[str, str]:
@@ -106,81 +101,59 @@ def _labels(plan: FightPlan) -> dict[str, str]:
     return {one.id: f"{plan.name_of(one.id)} ({words.aircraft(one.card)})" for one in flights}
 
 
-def _verdict(odds: FightOdds) -> list[Text]:
-    holds = ", ".join(
-        f"{words.side(side)} {_chance(odds, chance)}" for side, chance in odds.holds.items()
-    )
-    both = _chance(odds, odds.wiped_out)
-    lines = [
-        Text(
-            tr("Holds the sky: {sides}. Both sides wiped out: {both}.", sides=holds, both=both),
-            "answer",
-        )
-    ]
-    if odds.stand_off > 1e-12:
-        text = tr(
-            "Both sides remain, so that neither holds the sky: {chance}.",
-            chance=_chance(odds, odds.stand_off),
-        )
-        lines.append(Text(text, "answer"))
-    if odds.stages is None:
-        never = _chance(odds, odds.unresolved)
-        if odds.runs is None:
-            text = tr(
-                "It never ends, with a chance of {chance}: nobody can hurt anybody.", chance=never
-            )
-        else:
-            text = tr("It seems never to end in {chance} of the fights.", chance=never)
-        return [*lines, Text(text)]
-    stages = _mean(odds.stages, odds.mean_stages())
-    text = tr(
-        "Mean length in stages: {stages}; in turns: {turns}.",
-        stages=stages,
-        turns=number(odds.turns()),
-    )
-    if turns := odds.lengths_in_turns()[:_TURNS_LISTED]:
-        ends = ", ".join(f"{turn}: {_chance(odds, chance)}" for turn, chance in enumerate(turns, 1))
-        text += " " + tr("It ends in turn {turns}.", turns=ends)
-    return [*lines, Text(text)]
-
-
 def _advice_table(plan: FightPlan, flight: str, advice: Sequence[Advice]) -> Table:
-    side = plan.fight.sides[plan.fight.ids.index(flight)]
-    enemy = next(other for other in plan.fight.sides if other != side)
     rows = []
     for one in advice:
         value = tr(_PRIORITIES[one.value]) if isinstance(one.value, str) else one.value
-        odds = one.odds
-        rows.append([
-            tr(_CHOICES[one.choice], value=value),
-            _chance(odds, odds.fates[flight]["destroyed"]),
-            _mean(odds.lost(flight), odds.mean_lost(flight)),
-            _side_lost(odds, side),
-            _side_lost(odds, enemy),
-            _chance(odds, odds.holds[side]),
-        ])  # fmt: skip
-    headings = [
-        tr("choice"),
-        tr("destroyed"),
-        tr("it loses"),
-        tr("side loses"),
-        tr("enemy loses"),
-        tr("side holds"),
-    ]
+        destroyed, *for_the_side = _prospects(one.odds, flight).values()
+        choice = tr(_CHOICES[one.choice], value=value)
+        rows.append([choice, destroyed, _lost(one.odds, flight), *for_the_side])
+    headings = [tr("choice"), tr("destroyed"), tr("it loses")]
+    headings += [tr("side loses"), tr("enemy loses"), tr("side holds")]
     return Table(tr("The choices of {flight}", flight=plan.name_of(flight)), headings, rows)
+
+
+def _prospects(odds: FightOdds, flight: str) -> dict[str, str]:
+    """The figures by which a player judges one of a flight's options."""
+    side = odds.fight.sides[odds.fight.ids.index(flight)]
+    enemy = next(other for other in odds.holds if other != side)
+    return {
+        "destroyed": _chance(odds, odds.fates[flight]["destroyed"]),
+        "own": _side_lost(odds, side),
+        "enemy": _side_lost(odds, enemy),
+        "holds": _chance(odds, odds.holds[side]),
+    }
+
+
+def _add_winner(report: Report, odds: FightOdds) -> None:
+    holds = ", ".join(f"{words.side(side)} {_chance(odds, p)}" for side, p in odds.holds.items())
+    text = tr("Holds the sky: {sides}. Both sides wiped out: {both}.")
+    report.answer(text.format(sides=holds, both=_chance(odds, odds.wiped_out)))
+    if odds.stand_off > 1e-12:
+        text = tr("Both sides remain, so that neither holds the sky: {chance}.")
+        report.answer(text.format(chance=_chance(odds, odds.stand_off)))
+
+
+def _length_in_words(odds: FightOdds) -> str:
+    if odds.stages is None:
+        never = _chance(odds, odds.unresolved)
+        if odds.runs is not None:
+            return tr("It seems never to end in {chance} of the fights.", chance=never)
+        return tr(
+            "It never ends, with a chance of {chance}: nobody can hurt anybody.", chance=never
+        )
+    stages, mean = _mean(odds.stages, odds.mean_stages()), number(odds.turns())
+    text = tr("Mean length in stages: {stages}; in turns: {turns}.", stages=stages, turns=mean)
+    if turns := odds.lengths_in_turns()[:_TURNS_LISTED]:
+        ends = ", ".join(f"{turn}: {_chance(odds, chance)}" for turn, chance in enumerate(turns, 1))
+        text += " " + tr("It ends in turn {turns}.", turns=ends)
+    return text
 
 
 def brief_odds(odds: FightOdds, flight: str) -> str:
     """One line about an option, for a player at the table."""
-    side = odds.fight.sides[odds.fight.ids.index(flight)]
-    enemy = next(other for other in odds.holds if other != side)
-    return tr(
-        "destroyed {destroyed}, side loses {own}, enemy loses {enemy}, holds the sky {holds}",
-        destroyed=_chance(odds, odds.fates[flight]["destroyed"]),
-        own=_side_lost(odds, side),
-        enemy=_side_lost(odds, enemy),
-        holds=_chance(odds, odds.holds[side]),
-    )
+    text = tr("destroyed {destroyed}, side loses {own}, enemy loses {enemy}, holds the sky {holds}")
+    return text.format(**_prospects(odds, flight))
 
 
 def matchups_table(
@@ -204,8 +177,5 @@ def matchups_plot(table: Table, values: Sequence[Sequence[float | None]], title:
     from airsim.present.plots.grids import heat_map
 
     names, texts = table.headings[1:], [row[1:] for row in table.rows]
-    return Plot(
-        "matchups",
-        title,
-        partial(heat_map, title, values, texts, ("", names), (tr("against"), names)),
-    )
+    axes = ("", names), (tr("against"), names)
+    return Plot.titled("matchups", title, heat_map, values, texts, *axes)

@@ -4,16 +4,15 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from airsim.base import files
-from airsim.base.files import Destination
+from airsim.commands.options import Settings
 from airsim.features.odds.report import (
     matchups_plot,
     matchups_report,
     matchups_table,
-    odds_plot,
+    odds_plots,
     odds_report,
 )
-from airsim.features.odds.solving import MEASURES, Method, odds_of
-from airsim.features.odds.solving import advise as advice_for
+from airsim.features.odds.solving import MEASURES, Method, advise, odds_of
 from airsim.present import blocks, csvfile
 from airsim.present.result import (
     Entry,
@@ -24,6 +23,7 @@ from airsim.present.result import (
     write_plots,
     write_report,
 )
+from airsim.rules.cards import Card
 from airsim.scenario.formats.fight import CardSet, FightPlan, duel
 from airsim.scenario.spec import CombatRulesSpec
 
@@ -48,46 +48,35 @@ class OddsResult(Result):
 
 
 def fight_odds(
-    plan: FightPlan,
-    how: Method,
-    flight: str | None,
-    out: Destination | None,
-    image_format: str | None,
+    plan: FightPlan, method: Method, flight: str | None, settings: Settings
 ) -> OddsResult:
-    """`flight` is the one to advise."""
-    found = odds_of(plan, how)
-    advice = [] if flight is None else list(advice_for(plan, flight, how))
+    """The odds, with those after each choice of `flight` if one is named."""
+    found = odds_of(plan, method)
+    advice = [] if flight is None else list(advise(plan, flight, method))
     data = found.to_dict()
     if any(one.runs for one in (found, *(choice.odds for choice in advice))):
-        data["seed"] = how.seed
+        data["seed"] = method.seed
     if flight is not None:
         data["advice"] = [
-            {
-                "flight": flight,
-                "choice": one.choice,
-                "value": one.value,
-                "doctrine": one.doctrine,
-            }
+            {"flight": flight, "choice": one.choice, "value": one.value, "doctrine": one.doctrine}
             | one.odds.to_dict()
             for one in advice
         ]
-    # Whether the seed and the runs matter is known only now, so the odds themselves tell it apart.
-    folder = files.claim(out, f"odds-{files.slug(plan.name)}", ["odds", plan.document, data])
+    # The seed and the runs matter only if the fight was sampled, so the odds identify the folder.
+    identity = ["odds", plan.document, data]
     result = OddsResult(
         _data=data,
-        _report=lambda: odds_report(plan, found, how, flight, advice),
+        _report=lambda: odds_report(plan, found, method, flight, advice),
         _rows=partial(rows_of, [{"flight": id} | one for id, one in data["flights"].items()]),
         _notices=plan.notices,
-        folder=folder,
+        folder=files.claim(settings.out, f"odds-{files.slug(plan.name)}", identity),
     )
-    if folder is not None:
-        files.write_json(folder / "summary.json", result.to_dict() | {"fight": plan.document})
-        write_report(
-            result,
-            lambda: [odds_plot(plan, found, report_of(result).title)],
-            image_format,
-            {plan.name: options_of(plan)},
+    if result.folder is not None:
+        files.write_json(
+            result.folder / "summary.json", result.to_dict() | {"fight": plan.document}
         )
+        plots = partial(odds_plots, plan, found, report_of(result).title)
+        write_report(result, plots, settings.image_format, {plan.name: options_of(plan)})
     return result
 
 
@@ -121,31 +110,18 @@ class Matchups(Result):
         return blocks.bbcode(self._table)
 
 
-def all_matchups(
-    found: CardSet, name: str, out: Destination | None, image_format: str | None
-) -> Matchups:
-    """`name` is the measure's."""
-    options = found.options
-    values = [
-        [
-            MEASURES[name].read(odds_of(duel(row, column, options, found.battleground), Method()))
-            for column in found.cards.values()
-        ]
-        for row in found.cards.values()
-    ]
-    table = matchups_table(found.cards, values, MEASURES[name])
-    report = matchups_report(table, options.combat)
-    nested = {
-        row: dict(zip(found.cards, own, strict=True))
-        for row, own in zip(found.cards, values, strict=True)
-    }
-    data = {
-        "measure": name,
-        "combat": options.combat,
-        "aircraft": list(found.cards),
-        "table": nested,
-    }
-    folder = files.claim(out, f"matchups-{options.combat}-{name}", ["matchups", data])
+def all_matchups(found: CardSet, measure: str, settings: Settings) -> Matchups:
+    def figure(row: Card, column: Card) -> float | None:
+        plan = duel(row, column, found.options, found.battleground)
+        return MEASURES[measure].read(odds_of(plan, Method()))
+
+    cards, combat = found.cards, found.options.combat
+    nested = {row: {name: figure(cards[row], cards[name]) for name in cards} for row in cards}
+    values = [list(row.values()) for row in nested.values()]
+    table = matchups_table(cards, values, MEASURES[measure])
+    report = matchups_report(table, combat)
+    data = {"measure": measure, "combat": combat, "aircraft": list(cards), "table": nested}
+    folder = files.claim(settings.out, f"matchups-{combat}-{measure}", ["matchups", data])
     rows = [[name, *own] for name, own in zip(table.headings[1:], values, strict=True)]
     result = Matchups(
         _data=data,
@@ -160,6 +136,6 @@ def all_matchups(
         csvfile.write_csv(folder / "matchups.csv", result._rows())
         files.write_text(folder / "matchups.md", result.to_markdown())
         files.write_text(folder / "matchups-bbcode.txt", result.to_bbcode())
-        if image_format is not None:
+        if (image_format := settings.image_format) is not None:
             write_plots(folder, [matchups_plot(table, values, report.title)], image_format)
     return result

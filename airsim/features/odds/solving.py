@@ -34,6 +34,8 @@ _BUDGET_FOR_CROWDS = 150_000
 
 @dataclass(frozen=True)
 class Method:
+    """How a fight's odds are to be worked out."""
+
     exact: bool | None = None  # none: exact if it fits the budget
     stages: int | None = None
     runs: int | None = None  # none: _RUNS, or as many as fit the budget
@@ -95,7 +97,7 @@ class FightOdds:
         return [sum(self.lengths[n : n + size]) for n in range(0, len(self.lengths), size)]
 
     def turns(self) -> float | None:
-        """The mean. Fights too long to be listed are taken to fill their last turn by half."""
+        """The mean length in turns. Fights too long to be listed count half of their last turn."""
         if self.stages is None:
             return None
         size = self.fight.options.stages_per_turn
@@ -156,11 +158,9 @@ class FightOdds:
             "ends_in_stage": self.lengths,
             "ends_in_turn": self.lengths_in_turns(),
         }
-        return (
-            result
-            if self.runs is None
-            else result | {"runs": self.runs, "intervals": self._intervals()}
-        )
+        if self.runs is not None:
+            result |= {"runs": self.runs, "intervals": self._intervals()}
+        return result
 
     def _intervals(self) -> dict[str, Any]:
         def bounds(estimate: Estimate | None) -> dict[str, float | None] | None:
@@ -224,17 +224,16 @@ def advise(plan: FightPlan, flight: str, method: Method) -> Iterator[Advice]:
     ]
     for strength in range(plan.state.strength[me], 0, -1):
         choices.append(("withdraw_at", strength, standing | {"withdraw_at": strength}))
-    priorities = ["fighters", "bombers", "weakest", *["quarry"] * (fight.quarries[me] != NOBODY)]
+    priorities = ["fighters", "bombers", "weakest"]
+    if fight.quarries[me] != NOBODY:
+        priorities.append("quarry")
     choices += [("targets", priority, standing | {"targets": priority}) for priority in priorities]
     one_enemy = sum(side != fight.sides[me] for side in fight.sides) == 1
     solved: dict[object, FightOdds] = {}
     for choice, value, doctrine in choices:
         changed = plan.with_doctrine(flight, **doctrine)
-        same = (
-            "stay"
-            if one_enemy and choice in ("stay", "targets")
-            else changed.fight.flights[me].doctrine
-        )
+        is_as_staying = one_enemy and choice in ("stay", "targets")  # There is only one target.
+        same = "stay" if is_as_staying else changed.fight.flights[me].doctrine
         if same not in solved:
             solved[same] = odds_of(changed, method)
         yield Advice(choice, value, doctrine, solved[same])

@@ -6,13 +6,10 @@ from dataclasses import dataclass
 from itertools import product
 from typing import Any
 
-import numpy as np
-
 from airsim.base.errors import InputError
 from airsim.base.language import tr
 from airsim.runner.chunks import Rows
-from airsim.runner.goals import wish
-from airsim.runner.spec import Variant, check_metric, chunk_size, spans
+from airsim.runner.spec import Variant, check_metric, chunk_size, preferred_sign, spans
 from airsim.runner.variants import check_count, describe, grid, listed_values, make_variants
 from airsim.runner.workers import Workers
 from airsim.scenario.formats.study import Choices, Study, not_its_own
@@ -23,7 +20,9 @@ Candidates = list[tuple[str, dict[str, Any]]]
 
 
 @dataclass(frozen=True)
-class Aim:
+class Goal:
+    """The metric that a side wants to raise or to lower."""
+
     side: str
     metric: str
     sign: int  # 1 if the side wants more of it, and -1 if less
@@ -32,14 +31,14 @@ class Aim:
 @dataclass(frozen=True)
 class PlanQuestion:
     study: Study
-    aim: Aim
+    goal: Goal
     options: Mapping[str, Candidates]  # the aiming side's first
     variants: list[Variant]  # each of one side's options with each of the other's
     budget: int
     seed: int
 
 
-def aim_of(study: Study, metric: str | None) -> Aim:
+def goal_of(study: Study, metric: str | None) -> Goal:
     scenario, spec = study.scenario, study.spec
     name = metric or spec.metric
     whole = Variant(scenario.name, scenario)
@@ -54,26 +53,24 @@ def aim_of(study: Study, metric: str | None) -> Aim:
     try:
         check_metric(name, [whole])
     except InputError as error:
-        raise (
-            error if metric else InputError(study.root.get("metric").problem(str(error)))
-        ) from None
+        if metric:
+            raise
+        raise InputError(study.root.get("metric").problem(str(error))) from None
     if spec.goal is not None and (metric is None or metric == spec.metric):
-        return Aim(side, name, 1 if spec.goal == "maximize" else -1)
-    return Aim(side, name, wish(whole.formula(name).column, side))
+        return Goal(side, name, 1 if spec.goal == "maximize" else -1)
+    return Goal(side, name, preferred_sign(whole.formula(name).column, side))
 
 
 def options_of(choices: Choices) -> Candidates:
     """Every named plan with every combination of the varied values."""
-    file = choices.node.file
+    file, node_at = choices.node.file, choices.node.get
     try:
         vary = {path: listed_values(path, values, "") for path, values in choices.vary.items()}
     except InputError as error:
-        raise InputError(
-            *(
-                choices.node.get("vary", *filter(None, [one.path])).problem(one.message)
-                for one in error.errors
-            )
-        ) from None
+        located = [
+            node_at("vary", *filter(None, [e.path])).problem(e.message) for e in error.errors
+        ]
+        raise InputError(*located) from None
     cells, plans = grid(vary, file), choices.plans or {"": {}}
     check_count(len(cells) * len(plans), file)
     return [
@@ -83,12 +80,12 @@ def options_of(choices: Choices) -> Candidates:
     ]
 
 
-def pose(study: Study, aim: Aim, budget: int, seed: int) -> PlanQuestion:
-    sides = sorted(study.choices, key=lambda side: side != aim.side)
+def question_for(study: Study, goal: Goal, budget: int, seed: int) -> PlanQuestion:
+    sides = sorted(study.choices, key=lambda side: side != goal.side)
     options = {side: options_of(study.choices[side]) for side in sides}
     variants = _candidates(study, options)
-    check_metric(aim.metric, variants)
-    return PlanQuestion(study, aim, options, variants, budget, seed)
+    check_metric(goal.metric, variants)
+    return PlanQuestion(study, goal, options, variants, budget, seed)
 
 
 def _candidates(study: Study, options: Mapping[str, Candidates]) -> list[Variant]:
@@ -99,13 +96,10 @@ def _candidates(study: Study, options: Mapping[str, Candidates]) -> list[Variant
             node.problem(tr("both sides choose {path}; leave it to one", path=min(shared)))
         )
     check_count(math.prod(map(len, options.values())), node.file)
-    combined = [
-        (
-            " / ".join(name for name, _ in picks),
-            {path: v for _, own in picks for path, v in own.items()},
-        )
-        for picks in product(*options.values())
-    ]
+    combined = []
+    for picks in product(*options.values()):
+        changes = {path: value for _, own in picks for path, value in own.items()}
+        combined.append((" / ".join(name for name, _ in picks), changes))
     try:
         variants = make_variants(study.scenario, combined, node.problem(""))
     except InputError as error:
@@ -137,7 +131,4 @@ def values_of(
         for start, stop in spans(runs.start, runs.stop, size)
     )
     formulas = {number: variant.formula(metric) for number, variant in variants.items()}
-    parts: dict[int, list[Rows]] = {number: [] for number in variants}
-    for task, chunk, _ in workers.stream(tasks):
-        parts[task.variant].append(formulas[task.variant].of(chunk.rows, task.start))
-    return {number: np.concatenate(own) for number, own in parts.items()}
+    return workers.gather(tasks, lambda task, rows: formulas[task.variant].of(rows, task.start))

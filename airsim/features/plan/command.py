@@ -5,7 +5,7 @@ from functools import partial
 from typing import Annotated, Unpack
 
 from airsim.base import maxima, spelling
-from airsim.base.errors import InputError, Problem
+from airsim.base.errors import InputError
 from airsim.base.language import phrase, tr
 from airsim.commands import arguments, options
 from airsim.commands.arguments import ScenarioSource
@@ -22,19 +22,12 @@ from airsim.scenario.formats.study import load_study
 from airsim.scenario.model import Scenario
 from airsim.scenario.sources import Source, open_source
 
+_PLOTS = ("candidates", "map", "payoffs", "plan", "worth")
+
 
 @command(
     page="report.html",
-    writes=(
-        *STUDY_FILES,
-        "candidates",
-        "map",
-        "payoffs",
-        "plan",
-        "worth",
-        "best-plan.yaml",
-        "best-orders.yaml",
-    ),
+    writes=(*STUDY_FILES, *_PLOTS, "best-plan.yaml", "best-orders.yaml"),
     job=AppJob(
         phrase("Write my orders"),
         phrase(
@@ -66,47 +59,29 @@ def plan(
     """Write a side's orders, or find the best of a study's plans."""
     settings, seed = Settings(shared), arguments.seed_of(seed)
     if isinstance(study, Scenario) or _holds_scenario(study, side):
-        scenario, named = (
-            settings.scenario(study),
-            arguments.words_of(flights),
-        )
-        request = request_for(
-            scenario,
-            _planning_side(side, scenario),
-            seed,
-            None if against is None else spelling.one_of("against", against, (WRITTEN, REPLY)),
-            named,
-            metric,
-            None if budget is None else arguments.planning_budget(budget),
-        )
+        scenario, named = settings.scenario(study), arguments.words_of(flights)
+        side = _planning_side(side, scenario)
+        enemy = None if against is None else spelling.one_of("against", against, (WRITTEN, REPLY))
+        runs = None if budget is None else arguments.planning_budget(budget)
+        request = request_for(scenario, side, seed, enemy, named, metric, runs)
         again = partial(
-            scenario.origin.command, "plan", side=request.aim.side, against=against,
+            scenario.origin.command, "plan", side=request.goal.side, against=against,
             flights=named and ",".join(named), metric=metric, budget=budget, seed=seed,
         )  # fmt: skip
         return result.answer(request, settings, again)
 
-    for name, value in {"side": side, "against": against, "flights": flights}.items():
-        if value is not None:
-            message = tr("this is for a scenario; a study file lists its own choices")
-            raise InputError(Problem(message, flag(name)))
+    message = tr("this is for a scenario; a study file lists its own choices")
+    arguments.refuse_given(message, side=side, against=against, flights=flights)
     loaded = load_study(study, settings.changes, arguments.order_files(settings.orders))
-    aim = candidates.aim_of(loaded, metric)
-    budget = arguments.whole(
-        "budget", loaded.spec.budget if budget is None else budget, 1, maxima.BUDGET
-    )
-    question = candidates.pose(loaded, aim, budget, seed)
+    goal = candidates.goal_of(loaded, metric)
+    budget = loaded.spec.budget if budget is None else budget
+    budget = arguments.whole("budget", budget, 1, maxima.BUDGET)
     source = "STUDY.yaml" if isinstance(study, Mapping) else study
+    inputs = {"orders": list(loaded.scenario.origin.order_files), "overrides": settings.changes}
     repeat = partial(
-        command_line,
-        "plan",
-        source,
-        orders=list(loaded.scenario.origin.order_files),
-        overrides=settings.changes,
-        metric=metric,
-        budget=budget,
-        seed=seed,
+        command_line, "plan", source, **inputs, metric=metric, budget=budget, seed=seed
     )
-    return answer(question, settings, repeat)
+    return answer(candidates.question_for(loaded, goal, budget, seed), settings, repeat)
 
 
 def _holds_scenario(source: Source, side: str | None) -> bool:

@@ -3,17 +3,17 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from scipy.optimize import linprog
 
 from airsim.engine.phase.metrics import RATE, Column
-from airsim.features.plan.candidates import Aim, values_of
+from airsim.features.plan.candidates import Goal, values_of
 from airsim.runner.chunks import Rows
-from airsim.runner.estimating import Gap, estimate_of
-from airsim.runner.goals import own_figure
+from airsim.runner.estimating import estimate_of, gap_of
 from airsim.runner.intervals import Estimate, pairs_among
-from airsim.runner.spec import Variant, shared_column
+from airsim.runner.spec import Variant, own_metric, shared_column
 from airsim.runner.workers import Workers
 
 
@@ -61,25 +61,25 @@ def equilibrium(gains: Rows) -> Rows:
 def solve(
     cells: Sequence[Variant],
     plans: dict[str, list[str]],
-    aim: Aim,
+    goal: Goal,
     runs: int,
     seed: int,
     workers: Workers,
 ) -> Equilibrium:
     """`plans` has the aiming side first, and `cells` goes row by row."""
     (side, rows), (enemy, columns) = plans.items()
-    values = values_of(dict(enumerate(cells)), aim.metric, seed, range(runs), workers)
+    values = values_of(dict(enumerate(cells)), goal.metric, seed, range(runs), workers)
     table = np.array(list(values.values())).reshape(len(rows), len(columns), runs)
-    column, metrics = shared_column(aim.metric, cells), cells[0].columns
-    first = _strategy(side, rows, table, aim.sign, column, metrics)
-    second = _strategy(enemy, columns, table.transpose(1, 0, 2), -aim.sign, column, metrics)
+    column, metrics = shared_column(goal.metric, cells), cells[0].columns
+    first = _strategy(side, rows, table, goal.sign, column, metrics)
+    second = _strategy(enemy, columns, table.transpose(1, 0, 2), -goal.sign, column, metrics)
     # Whatever the second side does, the first's mix earns it at least `least`, and whatever the
     # first does, the second's mix holds it to `most`. The true value lies between them, however
     # far luck has bent the mixes, and so does what these two mixes give against each other.
-    lows, highs = _bounds(table, aim.sign, column)
+    lows, highs = _bounds(table, goal.sign, column)
     least, most = float((first.mix @ lows).min()), float((highs @ second.mix).max())
     blend = estimate_of(column, np.einsum("r,c,rcn->n", first.mix, second.mix, table))
-    value = _held_between(blend, least, most, aim.sign)
+    value = _held_between(blend, least, most, goal.sign)
     payoffs = [[estimate_of(column, cell) for cell in row] for row in table]
     return Equilibrium(payoffs, first, second, value, runs, column.kind == RATE)
 
@@ -106,9 +106,7 @@ def _strategy(
     column: Column,
     metrics: Mapping[str, Column],
 ) -> Strategy:
-    def gap(own: Rows, other: Rows) -> Estimate:
-        return Gap(column).add(own, other).estimate()
-
+    gap = partial(gap_of, column)
     gains = (sign * table.mean(axis=2)).round(9)
     # The runs pick which two plans are compared, and against which of the enemy's.
     dominated, pairs = {}, pairs_among(len(plans))
@@ -140,5 +138,5 @@ def _strategy(
         dominated,
         as_safe,
         [same for same in by_results.values() if len(same) > 1],
-        *own_figure(metrics, column.name, side),
+        *own_metric(metrics, column.name, side),
     )

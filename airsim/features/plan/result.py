@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from airsim.features.plan.candidates import Aim
+from airsim.features.plan.candidates import Goal
 from airsim.present.result import Entry, JsonKey, Result
 
 
@@ -37,13 +37,7 @@ class PlanResult(Result):
     sides = JsonKey[dict[str, Entry]]("game: each side's plans, its mix and its safest plan.")
 
 
-def head_of(aim: Aim, mode: str, seed: int, budget: int) -> dict[str, Any]:
-    goal = "maximize" if aim.sign > 0 else "minimize"
-    return {
-        "seed": seed,
-        "mode": mode,
-        "side": aim.side,
-        "metric": aim.metric,
-        "goal": goal,
-        "budget": budget,
-    }
+def head_of(goal: Goal, mode: str, seed: int, budget: int) -> dict[str, Any]:
+    """The keys that open the JSON in every mode."""
+    head = {"seed": seed, "mode": mode, "side": goal.side, "metric": goal.metric}
+    return head | {"goal": "maximize" if goal.sign > 0 else "minimize", "budget": budget}

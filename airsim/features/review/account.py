@@ -8,14 +8,14 @@ import numpy as np
 from airsim.base.errors import InputError
 from airsim.base.language import tr
 from airsim.engine.phase.metrics import Column
-from airsim.features.review.choices import MOST_WEIGHED, ChoiceWeigher, Weighed
+from airsim.features.review.choices import MOST_WEIGHED, ChoiceWeigher, WeighedChoice
 from airsim.features.review.moments import Cuts, Moment
 from airsim.features.review.positions import Positions, estimate, percentile_of
-from airsim.features.review.transcript import Decided, Transcript
+from airsim.features.review.transcript import RecordedChoice, Transcript
 from airsim.rules.events import Event
 from airsim.runner.chunks import Rows
-from airsim.runner.goals import wish
 from airsim.runner.intervals import Estimate
+from airsim.runner.spec import preferred_sign
 from airsim.runner.worker_options import WorkerOptions
 from airsim.runner.workers import start_workers
 from airsim.scenario.model import Scenario
@@ -29,7 +29,7 @@ _EVENTS_IN_ALL = 20_000_000
 
 
 @dataclass(frozen=True)
-class Account:
+class Breakdown:
     side: str
     metric: Column
     runs: int
@@ -43,12 +43,12 @@ class Account:
     percentile: Estimate
     outcomes: Rows  # the metric in each run from the start
     moments: list[Moment]
-    weighed: list[Weighed]
+    weighed: list[WeighedChoice]
     unweighed: int
 
     @property
     def good(self) -> int:
-        return wish(self.metric, self.side)
+        return preferred_sign(self.metric, self.side)
 
 
 class GameReview:
@@ -60,33 +60,29 @@ class GameReview:
     ) -> None:  # fmt: skip
         _check_size(record)
         self._scenario, self._record, self._side, self._metric = scenario, record, side, metric
-        self._cuts, self._weigher = (
-            Cuts(record, events),
-            ChoiceWeigher(scenario, record, events, side),
-        )
+        self._cuts = Cuts(record, events)
+        self._weigher = ChoiceWeigher(scenario, record, events, side)
         affordable = _EVENTS_IN_ALL // (len(events) * self._cuts.count) // 100 * 100
         self.runs = runs or max(_FEWEST_USUAL_RUNS, min(_USUAL_RUNS, affordable))
 
-    def hold(self, seed: int, worker_options: WorkerOptions) -> Account:
+    def measure(self, seed: int, worker_options: WorkerOptions) -> Breakdown:
         scenario, side, runs = self._scenario, self._side, self.runs
-        good, names = wish(self._metric, side), [self._metric.name, f"side.{side}.win"]
+        good, names = preferred_sign(self._metric, side), [self._metric.name, f"side.{side}.win"]
         most = (self._cuts.count - 1) * runs + self._weigher.most_runs(runs)
         with start_workers(worker_options, most, len(scenario.flights)) as workers:
             positions = Positions(scenario, self._record, names, seed, workers)
             moments = self._cuts.moments(positions, runs)
             weighed = self._weigher.weigh(positions, runs, good)
         if worker_options.progress is not None and most:
-            worker_options.progress(
-                most, most
-            )  # Options that were plainly worse left runs unspent.
+            worker_options.progress(most, most)  # Plainly worse options left runs unspent.
 
         own, enemy = np.zeros(runs), np.zeros(runs)
         for number, entry in enumerate(self._record.entries):
-            if isinstance(entry, Decided) and entry.departs:
+            if isinstance(entry, RecordedChoice) and entry.departs:
                 whose = own if scenario.flights[entry.flight].side == side else enemy
                 whose += positions.change(positions.after(number), number + 1)
         outcomes, result = positions.values(0), float(positions.result[0])
-        return Account(
+        return Breakdown(
             side, self._metric, runs, result, estimate(outcomes), positions.chance(0),
             estimate(result - outcomes - own - enemy), estimate(own + enemy),
             estimate(own), estimate(enemy), percentile_of(good * result, good * outcomes),
@@ -95,16 +91,12 @@ class GameReview:
 
 
 def _check_size(record: Transcript) -> None:
-    choices = [one for one in record.entries if isinstance(one, Decided)]
+    choices = [one for one in record.entries if isinstance(one, RecordedChoice)]
     rolls, departures = len(record.entries) - len(choices), sum(one.departs for one in choices)
     if rolls > MOST_ROLLS or departures > MOST_WEIGHED:
-        raise InputError(
-            tr(
-                "this game is too long to review: it has {rolls:,} rolls and {choices:,} choices "
-                "against doctrine, and the limits are {most_rolls:,} and {most_choices:,}",
-                rolls=rolls,
-                choices=departures,
-                most_rolls=MOST_ROLLS,
-                most_choices=MOST_WEIGHED,
-            )
+        message = tr(
+            "this game is too long to review: it has {rolls:,} rolls and {choices:,} choices "
+            "against doctrine, and the limits are {most_rolls:,} and {most_choices:,}"
         )
+        limits = {"most_rolls": MOST_ROLLS, "most_choices": MOST_WEIGHED}
+        raise InputError(message.format(rolls=rolls, choices=departures, **limits))

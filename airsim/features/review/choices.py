@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from airsim.features.review.positions import Positions, estimate
-from airsim.features.review.transcript import Decided, Transcript
+from airsim.features.review.transcript import RecordedChoice, Transcript
 from airsim.rules.events import Event
 from airsim.runner.intervals import Estimate
 from airsim.scenario.model import Scenario
@@ -16,8 +16,8 @@ _FEWEST_TRIAL_RUNS = 40
 
 
 @dataclass(frozen=True)
-class Weighed:
-    choice: Decided
+class WeighedChoice:
+    choice: RecordedChoice
     options: dict[str, Estimate]  # what each would have changed, had it been taken instead
     best: str
     against_doctrine: Estimate
@@ -35,7 +35,7 @@ class ChoiceWeigher:
         own = {
             number: entry
             for number, entry in enumerate(record.entries)
-            if isinstance(entry, Decided)
+            if isinstance(entry, RecordedChoice)
             and scenario.flights[entry.flight].side == side
             and (entry.departs or len(entry.options) > 1)
         }
@@ -48,7 +48,7 @@ class ChoiceWeigher:
         options = sum(len(choice.options) for choice in self._choices.values())
         return options * _trial(runs) + min(options, 2 * _FINALISTS) * (runs - _trial(runs))
 
-    def weigh(self, positions: Positions, runs: int, good: int) -> list[Weighed]:
+    def weigh(self, positions: Positions, runs: int, good: int) -> list[WeighedChoice]:
         """`good` is 1 if the side wants more of the metric, and -1 if less."""
         swaps = {
             (number, option): (positions.after(number + 1), positions.taking(number, option))
@@ -79,7 +79,7 @@ class ChoiceWeigher:
                 best, loss = choice.chosen, estimate(positions.change(taken, taken))
             gain = changes[choice.default].times(-1).among(len(rivals))
             sure, missed = gain.is_sure(len(rivals)), loss.is_sure(len(rivals))
-            weighed.append(Weighed(choice, changes, best, gain, sure, loss, missed))
+            weighed.append(WeighedChoice(choice, changes, best, gain, sure, loss, missed))
         return weighed
 
 

@@ -1,8 +1,9 @@
-"""Luck and choices in a played game."""
+"""The command that tells luck from choices in a played game, with its result and files."""
 
 import os
+from collections.abc import Callable
 from functools import partial
-from typing import Annotated, Unpack
+from typing import Annotated, Any, Unpack
 
 from airsim.base import files
 from airsim.base.errors import InputError, Problem
@@ -11,13 +12,47 @@ from airsim.commands import arguments, options
 from airsim.commands.arguments import ScenarioSource
 from airsim.commands.declaration import AppJob, Option, command
 from airsim.commands.options import Settings, StudyOptions
+from airsim.engine.phase.metrics import Column
+from airsim.engine.views.view import both_views
 from airsim.features.review import played
-from airsim.features.review.account import MOST_RUNS
-from airsim.features.review.result import ReviewResult, review_result
+from airsim.features.review.account import MOST_RUNS, GameReview
+from airsim.features.review.choices import WeighedChoice
+from airsim.features.review.commentary import Commentary
+from airsim.features.review.moments import Moment
+from airsim.features.review.played import PlayedGame
+from airsim.features.review.report import REPLAY, review_plots, review_report
+from airsim.features.review.transcript import RecordedChoice
+from airsim.game.files import label_of
 from airsim.game.start import load_start, start_of
-from airsim.present.result import STUDY_FILES
-from airsim.reading.commandline import command_line, flag
+from airsim.present import words
+from airsim.present.estimate_rows import estimate_entries
+from airsim.present.result import STUDY_FILES, Entry, JsonKey, Result, publish, rows_of
+from airsim.reading.commandline import command_line
+from airsim.runner.intervals import EstimateEntry
 from airsim.runner.spec import Variant
+
+_SUMS = ("expected", "luck", "choices", "own_choices", "enemy_choices", "percentile")
+
+
+class ReviewResult(Result):
+    """A side's result in one game: `expected` + `luck` + `choices` = `result`."""
+
+    seed = JsonKey[int]("Of the dice with which the positions were played on.")
+    side = JsonKey[str]("Whose result it is.")
+    metric = JsonKey[str]("What is measured.")
+    goal = JsonKey[str]("maximize or minimize.")
+    runs = JsonKey[int]("From each position.")
+    result = JsonKey[float]("The metric as the game ended.")
+    expected = JsonKey[float]("Its mean before the first roll.")
+    luck = JsonKey[float]("What the dice added.")
+    choices = JsonKey[float]("What both sides' choices against doctrine added.")
+    own_choices = JsonKey[float]("The side's own share of that.")
+    enemy_choices = JsonKey[float]("The enemy's share.")
+    percentile = JsonKey[float]("How many games in a hundred would have gone worse.")
+    estimates = JsonKey[dict[str, EstimateEntry]]("Those figures with their intervals.")
+    moments = JsonKey[list[Entry]]("The game cut into rolls and choices, each with its swing.")
+    decisions = JsonKey[list[Entry]]("The side's choices, each against the other options.")
+    unweighed = JsonKey[int]("How many of its choices were left out of `decisions`.")
 
 
 @command(
@@ -52,25 +87,15 @@ def review(
     settings = Settings(shared)
     runs = None if runs is None else arguments.whole("runs", runs, 2, MOST_RUNS)
     if isinstance(game, str | os.PathLike) and game and os.path.isdir(files.at_home(game)):
-        given = {
-            "dice": dice,
-            "run": run,
-            "orders": settings.orders or None,
-            "overrides": settings.changes or None,
-        }
-        for name in [name for name, value in given.items() if value is not None]:
-            message = tr("a stored game is reviewed as it was played; leave this out")
-            raise InputError(Problem(message, flag(name)))
+        message = tr("a stored game is reviewed as it was played; leave this out")
+        orders, changes = settings.orders or None, settings.changes or None
+        arguments.refuse_given(message, dice=dice, run=run, orders=orders, overrides=changes)
         found = played.from_folder(files.at_home(game))
         seed = arguments.seed_of(found.seed if seed is None else seed)
         repeat = partial(command_line, "review", game)
     else:
         scenario, stored = load_start(game, settings.changes, settings.orders)
-        if (
-            seed is None
-            and stored is not None
-            and (stored.stop_after or scenario.turns) < scenario.turns
-        ):
+        if seed is None and stored and (stored.stop_after or scenario.turns) < scenario.turns:
             raise InputError(Problem(played.unfinished(), scenario.origin.source))
         start = start_of(scenario, stored, seed, run, dice)
         found, seed = played.from_start(start), start.seed
@@ -82,3 +107,102 @@ def review(
     column = whole.formula(metric or f"side.{side}.margin").column
     repeat = partial(repeat, seed=seed, side=side, metric=metric)
     return review_result(found, side, column, runs, seed, settings, repeat)
+
+
+def review_result(
+    game: PlayedGame,
+    side: str,
+    metric: Column,
+    runs: int | None,
+    seed: int,
+    settings: Settings,
+    repeat: Callable[..., str],
+) -> ReviewResult:
+    scenario, events = game.scenario, game.events
+    game_review = GameReview(scenario, events, game.record, side, metric, runs)
+    label = f"{label_of(scenario)}-review-{files.slug(side)}-seed-{seed}"
+    identity = ["review", scenario.to_dict(), events, side, metric.name, game_review.runs, seed]
+    folder = files.claim(settings.out, label, identity)
+    commentary = Commentary(scenario, events, game_review.measure(seed, settings.workers))
+    title = tr("{name}: a review for {side}", name=game.title, side=words.side(side))
+    data: dict[str, Any] = {"seed": seed} | _data(commentary)
+    result = ReviewResult(
+        _data=data,
+        _rows=partial(rows_of, data["moments"]),
+        _report=partial(review_report, commentary, title),
+        _notices=game.notices,
+        folder=folder,
+    )
+    if folder is not None:
+        from airsim.present.pages import replay_page
+
+        page = replay_page(
+            scenario, events, title, both_views(scenario, events), commentary.curve()
+        )
+        files.write_text(folder / REPLAY, page)
+        publish(
+            result,
+            partial(review_plots, commentary, title),
+            settings.image_format,
+            {scenario.title: scenario.rules},
+            partial(repeat, runs=game_review.runs),
+            {tr("Replay the game with its chances"): REPLAY},
+        )
+    return result
+
+
+def _data(commentary: Commentary) -> dict[str, Any]:
+    account = commentary.account
+    sums = {name: getattr(account, name) for name in _SUMS}
+    return {
+        "side": account.side,
+        "metric": account.metric.name,
+        "goal": "maximize" if account.good > 0 else "minimize",
+        "runs": account.runs,
+        "result": account.result,
+        **{name: one.mean for name, one in sums.items()},
+        "estimates": estimate_entries(sums | {"win": account.chance}),
+        "moments": [_moment(commentary, one) for one in account.moments],
+        "decisions": [_decision(commentary, one) for one in account.weighed],
+        "unweighed": account.unweighed,
+    }
+
+
+def _place(commentary: Commentary, event: int) -> dict[str, Any]:
+    entry = commentary.events[event]
+    return {"event": event} | {key: entry.get(key) for key in ("turn", "fight", "stage")}
+
+
+def _choice(commentary: Commentary, choice: RecordedChoice) -> dict[str, Any]:
+    named = {key: getattr(choice, key) for key in ("flight", "chosen", "default")}
+    return named | {"side": commentary.side_of(choice)}
+
+
+def _moment(commentary: Commentary, moment: Moment) -> dict[str, Any]:
+    first, last = commentary.reach(moment)
+    if moment.choice is None:
+        own = {"kind": "luck", "rolls": len(moment.entries), "last_event": last}
+    else:
+        own = {"kind": "choice"} | _choice(commentary, moment.choice)
+    figures = estimate_entries({"swing": moment.swing, "value": moment.value, "win": moment.chance})
+    return (
+        own
+        | _place(commentary, first)
+        | {"text": commentary.text(moment), "sure": moment.sure}
+        | figures
+    )
+
+
+def _decision(commentary: Commentary, one: WeighedChoice) -> dict[str, Any]:
+    return {
+        "kind": one.choice.kind,
+        **_place(commentary, commentary.logged_at(one.choice.event)),
+        **_choice(commentary, one.choice),
+        "by_doctrine": not one.choice.departs,
+        "best": one.best,
+        "sure": one.sure,
+        "missed": one.missed,
+        "against_doctrine": one.against_doctrine.to_dict(),
+        "against_best": one.against_best.to_dict(),
+        "options": estimate_entries(one.options),
+    }

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from airsim.base.language import tr, tr_count
-from airsim.features.review.account import Account
+from airsim.features.review.account import Breakdown
 from airsim.features.review.moments import Moment
-from airsim.features.review.transcript import Decided
+from airsim.features.review.transcript import RecordedChoice
 from airsim.present import log, words
 from airsim.present.blocks import Line, number, percent
 from airsim.present.terms import Terms
@@ -18,7 +18,7 @@ _MOST_CONSEQUENCES = 3
 
 
 class Commentary:
-    def __init__(self, scenario: Scenario, events: Sequence[Event], account: Account) -> None:
+    def __init__(self, scenario: Scenario, events: Sequence[Event], account: Breakdown) -> None:
         self.scenario, self.events, self.account = scenario, events, account
         self._naming = words.Words(scenario)
         self._lines = [line for line in log.narrate(scenario, events) if line.kind != "turn"]
@@ -26,28 +26,28 @@ class Commentary:
     def _line_from(self, event: int) -> int:
         return bisect_left(self._lines, event, key=lambda line: line.event)
 
-    def told_at(self, event: int) -> int:
+    def logged_at(self, event: int) -> int:
         """A roll has no line in the log, and is told by the event that it decides."""
         return self._lines[self._line_from(event)].event
 
     def reach(self, moment: Moment) -> tuple[int, int]:
         """Its first and last event in the log."""
-        return self.told_at(moment.entries[0].event), self.told_at(moment.entries[-1].event)
+        return self.logged_at(moment.entries[0].event), self.logged_at(moment.entries[-1].event)
 
     def when(self, event: int) -> str:
         """The turn, and in a fight the stage, as the log writes them."""
         told = self.events[event]
         return f"{told['turn']}.{told['stage']}" if "stage" in told else str(told["turn"])
 
-    def side_of(self, choice: Decided) -> str:
+    def side_of(self, choice: RecordedChoice) -> str:
         return self.scenario.flights[choice.flight].side
 
-    def option(self, choice: Decided, option: str) -> str:
+    def option(self, choice: RecordedChoice, option: str) -> str:
         if choice.kind == "target":
             return tr("target {flight}", flight=self._naming.name(option))
         return tr(words.COMMANDS[option])
 
-    def choice(self, choice: Decided) -> str:
+    def choice(self, choice: RecordedChoice) -> str:
         return f"{self._naming.name(choice.flight)}: {self.option(choice, choice.chosen)}"
 
     def text(self, moment: Moment) -> str:
@@ -58,12 +58,14 @@ class Commentary:
         while stop < len(self._lines) and _is_harm(self._lines[stop]):
             stop += 1
         harm = [line.text for line in self._lines[start:stop] if _is_harm(line)]
-        head = self._lines[start].text if first == last else self._phases(moment, first, last)
-        return "; ".join(
-            [head, *harm[:_MOST_CONSEQUENCES], *["…"][: len(harm) > _MOST_CONSEQUENCES]]
+        head = (
+            self._lines[start].text if first == last else self._rolls_in_brief(moment, first, last)
         )
+        if len(harm) > _MOST_CONSEQUENCES:
+            harm[_MOST_CONSEQUENCES:] = ["…"]
+        return "; ".join([head, *harm])
 
-    def _phases(self, moment: Moment, first: int, last: int) -> str:
+    def _rolls_in_brief(self, moment: Moment, first: int, last: int) -> str:
         rolls = tr_count("{count} roll", "{count} rolls", len(moment.entries))
         told = [self.events[entry.event] for entry in moment.entries]
         if self.when(first) != self.when(last):
@@ -80,29 +82,23 @@ class Commentary:
 
     def measure(self) -> str:
         metric, side = self.account.metric, self.account.side
-        return (
-            tr("margin")
-            if metric.name == f"side.{side}.margin"
-            else Terms.of(self.scenario).metric(metric.name)
-        )
+        is_margin = metric.name == f"side.{side}.margin"
+        return tr("margin") if is_margin else Terms.of(self.scenario).metric(metric.name)
 
     def curve(self) -> dict[str, Any]:
         """For the replay. The first point is the start of the game."""
         account = self.account
 
-        def standing(value: float, chance: float) -> dict[str, Any]:
+        def outlook(value: float, chance: float) -> dict[str, Any]:
+            side, metric = words.side(account.side), self.measure()
             return {
                 "value": value,
                 "chance": chance,
-                "valueText": tr(
-                    "expected {metric} {value}", metric=self.measure(), value=number(value)
-                ),
-                "chanceText": tr(
-                    "{side} wins {chance}", side=words.side(account.side), chance=percent(chance)
-                ),
+                "valueText": tr("expected {metric} {value}", metric=metric, value=number(value)),
+                "chanceText": tr("{side} wins {chance}", side=side, chance=percent(chance)),
             }
 
-        points = [{"first": 0, "last": 0} | standing(account.expected.mean, account.chance.mean)]
+        points = [{"first": 0, "last": 0} | outlook(account.expected.mean, account.chance.mean)]
         for moment in account.moments:
             first, last = self.reach(moment)
             swing = tr("luck") if moment.choice is None else tr("choice")
@@ -113,7 +109,7 @@ class Commentary:
                 {"first": first, "last": last, "isChoice": moment.choice is not None}
                 | {"gain": account.good * moment.swing.mean * moment.sure}
                 | {"text": f"{self.text(moment)}. {swing.capitalize()}", "swingText": swing}
-                | standing(moment.value.mean, moment.chance.mean)
+                | outlook(moment.value.mean, moment.chance.mean)
             )
         return {"points": points}
 

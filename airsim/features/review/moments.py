@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from airsim.features.review.positions import Positions, estimate
-from airsim.features.review.transcript import Decided, Rolled, Transcript
+from airsim.features.review.transcript import RecordedChoice, RecordedRoll, Transcript
 from airsim.rules.events import Event
 from airsim.runner.intervals import Estimate
 
@@ -18,19 +18,19 @@ _CHOICE, _TURN, _FIGHT, _STAGE, _LINE = range(5)
 
 @dataclass(frozen=True)
 class Moment:
-    entries: Sequence[Rolled | Decided]  # a choice, or rolls
+    entries: Sequence[RecordedRoll | RecordedChoice]  # a choice, or rolls
     swing: Estimate
     sure: bool  # that the swing is more than its own noise
     value: Estimate  # after it
     chance: Estimate  # to win, after it
 
     @property
-    def choice(self) -> Decided | None:
-        return self.entries[0] if isinstance(self.entries[0], Decided) else None
+    def choice(self) -> RecordedChoice | None:
+        return self.entries[0] if isinstance(self.entries[0], RecordedChoice) else None
 
 
 class Cuts:
-    """Where the game is valued. Rolls that one line of the log tells are never parted."""
+    """The points at which the game is valued. Rolls on one line of the log are never parted."""
 
     def __init__(self, record: Transcript, events: Sequence[Event]) -> None:
         self._entries = record.entries
@@ -75,12 +75,12 @@ class Cuts:
         return min(inner, key=lambda c: (self._seams[c], abs(2 * c - start - stop)), default=None)
 
 
-def _counts(entry: Rolled | Decided) -> bool:
-    return isinstance(entry, Rolled) or entry.departs
+def _counts(entry: RecordedRoll | RecordedChoice) -> bool:
+    return isinstance(entry, RecordedRoll) or entry.departs
 
 
 def _seams(record: Transcript, events: Sequence[Event]) -> dict[int, int]:
-    """By the number of entries before each. The game's two ends must be cut, as choices must."""
+    """Where the game may be cut, by the number of entries before. Its two ends always are cut."""
 
     def place(number: int) -> tuple[int, int, int]:
         event = events[record.entries[number].event]
@@ -91,7 +91,7 @@ def _seams(record: Transcript, events: Sequence[Event]) -> dict[int, int]:
     seams = {0: _CHOICE}
     for one, other in pairwise(counted):
         before, after = record.entries[one], record.entries[other]
-        if isinstance(before, Decided) or isinstance(after, Decided):
+        if isinstance(before, RecordedChoice) or isinstance(after, RecordedChoice):
             seams[one + 1] = _CHOICE
         elif one < len(record.draws) or after.event > before.event + 1:
             parts = zip((_TURN, _FIGHT, _STAGE), place(one), place(other), strict=True)

@@ -48,10 +48,9 @@ def from_folder(folder: Path) -> PlayedGame:
     if (side := viewer(events)) is not None:
         for path in _records_beside(folder):
             whole = _from_whole(path)
-            if (
-                path.parent == folder
-                or view_of(whole.scenario, whole.events, side).events[1:] == events[1:]
-            ):
+            if path.parent == folder:
+                return whole
+            if view_of(whole.scenario, whole.events, side).events[1:] == events[1:]:
                 return whole
     if viewer(events) is not None or scenario.view is not None:
         raise _only_a_view(str(folder))
@@ -69,7 +68,7 @@ def from_folder(folder: Path) -> PlayedGame:
 
 
 def _records_beside(folder: Path) -> list[Path]:
-    """Those of whole games, of which one side's folder may be a view."""
+    """The records of whole games, of one of which this folder may hold a side's view."""
     beside = Path(os.path.abspath(folder))
     secrets = beside.parent.glob(f"{glob.escape(beside.name)}{files.SECRETS}*/summary.json")
     return [*folder.glob(WHOLE_GAME_FILE), *sorted(secrets)]

@@ -7,15 +7,15 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
-from matplotlib.ticker import MaxNLocator, PercentFormatter
+from matplotlib.ticker import MaxNLocator
 
 from airsim.base.language import tr
-from airsim.features.review.account import Account
+from airsim.features.review.account import Breakdown
 from airsim.features.review.commentary import Commentary
 from airsim.features.review.moments import Moment
 from airsim.present import palette
 from airsim.present.blocks import clipped, number, short
-from airsim.present.plots.style import new_figure
+from airsim.present.plots.style import draw_band, new_figure, percent_ticks, whole_ticks
 from airsim.runner.intervals import Estimate
 
 _GAIN, _LOSS, _CHANCE = "#009e73", "#d55e00", "#0072b2"
@@ -23,23 +23,26 @@ _MOST_TICKS = 16
 _MOST_BARS = 40
 
 
-def review_plot(told: Commentary, largest: Sequence[Moment], title: str) -> Figure:
-    account = told.account
+def review_plot(commentary: Commentary, largest: Sequence[Moment], title: str) -> Figure:
+    account = commentary.account
     figure = new_figure(title, 9, 7.6)
     value, chance, outcomes = figure.subplots(3, height_ratios=[5, 3, 2])
     _curve(value, [account.expected, *(one.value for one in account.moments)], palette.INK)
     _curve(chance, [account.chance, *(one.chance for one in account.moments)], _CHANCE)
     value.axhline(account.expected.mean, color=palette.MUTED, linewidth=0.8, linestyle=":")
-    value.set_title(tr("What could be expected: {metric}", metric=clipped(told.measure(), 50)))
+    value.set_title(
+        tr("What could be expected: {metric}", metric=clipped(commentary.measure(), 50))
+    )
     chance.set(title=tr("The chance to win"), ylim=(-0.04, 1.04), xlabel=tr("turn and stage"))
-    chance.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+    percent_ticks(chance.yaxis, 0)
     _mark_moments(value, account, largest)
     for one in (value, chance):
-        _label_time(one, told)
+        _label_time(one, commentary)
     _outcomes(outcomes, account)
     keys = [("o", _GAIN, tr("a gain")), ("o", _LOSS, tr("a setback"))]
     keys += [(".", palette.MUTED, tr("within noise"))]
-    keys += [("D", palette.INK, tr("a choice"))] * any(one.choice for one in account.moments)
+    if any(one.choice for one in account.moments):
+        keys.append(("D", palette.INK, tr("a choice")))
     value.legend(
         [Line2D([], [], marker=mark, color=colour, linestyle="") for mark, colour, _ in keys],
         [label for *_, label in keys],
@@ -50,14 +53,13 @@ def review_plot(told: Commentary, largest: Sequence[Moment], title: str) -> Figu
 
 def _curve(axes: Axes, points: Sequence[Estimate], colour: str) -> None:
     places = range(len(points))
-    low = [one.mean if one.low is None else one.low for one in points]
-    high = [one.mean if one.high is None else one.high for one in points]
-    axes.fill_between(places, low, high, color=colour, alpha=0.13, linewidth=0)
-    axes.plot(places, [one.mean for one in points], color=colour, marker="." * (len(points) == 1))
+    draw_band(axes, places, points, color=colour, alpha=0.13)
+    marker = "." if len(points) == 1 else ""
+    axes.plot(places, [one.mean for one in points], color=colour, marker=marker)
     axes.grid(axis="y")
 
 
-def _mark_moments(axes: Axes, account: Account, largest: Sequence[Moment]) -> None:
+def _mark_moments(axes: Axes, account: Breakdown, largest: Sequence[Moment]) -> None:
     """The largest swings are labelled first, and the others where there is room."""
     labelled: list[tuple[int, bool]] = []
     room = len(account.moments) / _MOST_TICKS
@@ -78,19 +80,19 @@ def _mark_moments(axes: Axes, account: Account, largest: Sequence[Moment]) -> No
             )  # fmt: skip
 
 
-def _label_time(axes: Axes, told: Commentary) -> None:
+def _label_time(axes: Axes, commentary: Commentary) -> None:
     """Each moment has the same width, however many turns go by without one."""
-    moments = told.account.moments
+    moments = commentary.account.moments
     labels, gap = {0: tr("start")}, len(moments) / _MOST_TICKS
     for place, moment in enumerate(moments, 1):
-        when = told.when(told.reach(moment)[1])
+        when = commentary.when(commentary.reach(moment)[1])
         if when != labels[max(labels)] and place - max(labels) >= gap:
             labels[place] = when
     axes.set_xticks(list(labels), list(labels.values()))
     axes.margins(x=0.03, y=0.14)
 
 
-def _outcomes(axes: Axes, account: Account) -> None:
+def _outcomes(axes: Axes, account: Breakdown) -> None:
     counts = Counter(account.outcomes.tolist())
     levels, runs = np.array(sorted(counts)), np.array([counts[key] for key in sorted(counts)])
     gap = min(np.diff(levels), default=1)
@@ -107,6 +109,6 @@ def _outcomes(axes: Axes, account: Account) -> None:
     )  # fmt: skip
     axes.set_title(tr("How games from the same start ended"))
     axes.margins(x=0.08, y=0.3)
-    axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
+    whole_ticks(axes.xaxis)
     axes.yaxis.set_major_locator(MaxNLocator(3, steps=[1, 2, 5, 10]))
-    axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+    percent_ticks(axes.yaxis, 0)

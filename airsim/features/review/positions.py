@@ -10,7 +10,7 @@ import numpy as np
 from airsim.engine.phase import metrics
 from airsim.engine.phase.phase import Phase, begin_phase
 from airsim.engine.tabletop.table import DefaultTable
-from airsim.features.review.transcript import Decided, Transcript
+from airsim.features.review.transcript import RecordedChoice, Transcript
 from airsim.rules.combat.fight import Fight, State
 from airsim.rules.dice.seeded import DiceRoll, SeededDice
 from airsim.runner.chunks import Chunk, Rows, Task
@@ -25,9 +25,10 @@ _PHASE = -1
 
 
 class Positions:
-    """Position n is the game after n entries of its record. Options not taken are numbered on.
+    """The runs played on from each position. Position n is the game after n entries of its record.
 
-    Run i of every position has the same dice, so their differences have little noise.
+    Higher numbers stand for the options that were not taken. Run i of every position has the same
+    dice, so their differences have little noise.
     """
 
     def __init__(
@@ -41,9 +42,9 @@ class Positions:
         self._same = [0]  # Following doctrine changes nothing, so such positions share their runs.
         self._branches: dict[tuple[int, str | int], int] = {}
         for number, entry in enumerate(entries):
-            idle = isinstance(entry, Decided) and not entry.departs
+            idle = isinstance(entry, RecordedChoice) and not entry.departs
             self._same.append(self._same[-1] if idle else number + 1)
-            for answer in entry.options.values() if isinstance(entry, Decided) else ():
+            for answer in entry.options.values() if isinstance(entry, RecordedChoice) else ():
                 self._branches[number, answer] = len(entries) + 1 + len(self._branches)
         self._entries = entries
         self._rows: dict[int, Rows] = {}
@@ -56,9 +57,9 @@ class Positions:
         return self._same[entries]
 
     def taking(self, number: int, option: str) -> int:
-        """Had that entry been decided so. Its default stands for doctrine."""
+        """The position that follows if entry `number` is decided as `option`."""
         entry = self._entries[number]
-        assert isinstance(entry, Decided)
+        assert isinstance(entry, RecordedChoice)
         if option == entry.default:
             return self.after(number)
         if option == entry.chosen:
@@ -66,20 +67,19 @@ class Positions:
         return self._branches[number, entry.options[option]]
 
     def play(self, positions: Iterable[int], runs: int) -> None:
-        """Bring each up to so many runs."""
+        """Bring each position up to so many runs."""
         wanted = sorted(set(positions))
         if (end := self._same[-1]) in wanted:  # Nothing is left to chance there.
             wanted.remove(end)
             self._rows[end] = np.tile(self.result, (max(runs, len(self._rows.get(end, ()))), 1))
-        parts = {one: [self._rows.get(one, np.empty((0, 2)))] for one in wanted}
         tasks = [
             Task(one, self._document, self._seed, start, stop, PositionPlayer)
             for one in wanted
-            for start, stop in spans(len(parts[one][0]), runs, self._chunk)
+            for start, stop in spans(len(self._rows.get(one, ())), runs, self._chunk)
         ]
-        for task, chunk, _ in self._workers.stream(tasks):
-            parts[task.variant].append(self._read(chunk.rows, task.start))
-        self._rows |= {one: np.concatenate(own) for one, own in parts.items()}
+        new = self._workers.gather(tasks, lambda task, rows: self._read(rows, task.start))
+        for one, rows in new.items():
+            self._rows[one] = np.concatenate([self._rows.get(one, rows[:0]), rows])
 
     def _read(self, rows: Rows, first_run: int) -> Rows:
         return np.column_stack([one.of(rows, first_run) for one in self._formulas])
@@ -94,7 +94,7 @@ class Positions:
         return rate_of(int(wins.sum()), len(wins))
 
     def change(self, before: int, after: int) -> Rows:
-        """In each run that both have had."""
+        """One position's value less the other's, in each run that both have had."""
         one, other = self.values(before), self.values(after)
         return other[: len(one)] - one[: len(other)]
 
@@ -125,9 +125,8 @@ class PositionPlayer:
         fixed, answers = dict(zip(draws, answers, strict=False)), answers[len(draws) :]
         read, rows, start = metrics.reader(), [], None
         if len(fixed) == len(draws):
-            start, answers = _after_whole_turns(
-                begin_phase(self._scenario, 0, fixed=fixed), answers
-            )
+            opening = begin_phase(self._scenario, 0, fixed=fixed)
+            start, answers = _after_whole_turns(opening, answers)
         for run in range(task.start, task.stop):
             if start is None:  # Some draws are still open.
                 phase = begin_phase(self._scenario, task.seed, run, _PHASE, fixed=fixed)

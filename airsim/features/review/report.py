@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from functools import partial
 
 from airsim.base.language import tr, tr_count
-from airsim.features.review.account import Account
-from airsim.features.review.choices import Weighed
+from airsim.features.review.account import Breakdown
+from airsim.features.review.choices import WeighedChoice
 from airsim.features.review.commentary import Commentary
 from airsim.features.review.moments import Moment
 from airsim.present import estimates, words
-from airsim.present.blocks import Block, Plot, Report, Table, Text, number, percent, short
+from airsim.present.blocks import Plot, Report, Table, number, percent, short
 from airsim.runner.intervals import Estimate
 
 REPLAY = "replay.html"
@@ -17,11 +17,14 @@ _MOST_SWINGS = 8
 _MOST_HINTS = 8
 
 
-def review_report(told: Commentary, title: str) -> Report:
-    account = told.account
-    blocks: list[Block] = [Text(text, "answer") for text in _answers(told)]
-    blocks += [_sums(account), _swings(told), _own_choices(told), _enemy_choices(told)]
-    notes = [
+def review_report(commentary: Commentary, title: str) -> Report:
+    account = commentary.account
+    report = Report(title)
+    report.answer(*_answers(commentary))
+    report.add(
+        _sums(account), _swings(commentary), _own_choices(commentary), _enemy_choices(commentary)
+    )
+    report.note(
         tr_count(
             "Each position is valued by playing the rest of the phase {count:,} time by doctrine.",
             "Each position is valued by playing the rest of the phase {count:,} times by doctrine.",
@@ -29,35 +32,35 @@ def review_report(told: Commentary, title: str) -> Report:
         ),
         tr('"Noise" marks a difference that so many runs cannot tell from none.'),
         tr("A review shows both sides' secrets, so it is for after the game."),
-    ]
-    return Report(title, [*blocks, *(Text(note, "note") for note in notes)])
+    )
+    return report
 
 
-def review_plots(told: Commentary, title: str) -> list[Plot]:
+def review_plots(commentary: Commentary, title: str) -> list[Plot]:
     from airsim.features.review.plots import review_plot
 
-    draw = partial(review_plot, told, largest_swings(told.account), title)
+    draw = partial(review_plot, commentary, largest_swings(commentary.account), title)
     return [Plot("review", tr("The chances through the game"), draw)]
 
 
-def largest_swings(account: Account) -> list[Moment]:
+def largest_swings(account: Breakdown) -> list[Moment]:
     lucky = [one for one in account.moments if one.choice is None and one.swing.mean]
     return sorted(lucky, key=lambda one: -abs(one.swing.mean))[:_MOST_SWINGS]
 
 
-def _shown_luck(account: Account) -> float:
-    """It takes the rounding of the other figures, so that the sum holds as printed."""
+def _shown_luck(account: Breakdown) -> float:
+    """The luck, rounded so that it makes the other printed figures add up to the result."""
     return (
         round(account.result, 2) - round(account.expected.mean, 2) - round(account.choices.mean, 2)
     )
 
 
-def _answers(told: Commentary) -> Iterator[str]:
-    account, side = told.account, words.side(told.account.side)
+def _answers(commentary: Commentary) -> Iterator[str]:
+    account, side = commentary.account, words.side(commentary.account.side)
     yield tr(
         "{side}, {metric}: expected {expected}, luck {luck}, choices {choices}, result {result}.",
         side=side,
-        metric=told.measure(),
+        metric=commentary.measure(),
         expected=number(account.expected.mean),
         luck=number(_shown_luck(account), signed=True),
         choices=number(account.choices.mean, signed=True),
@@ -81,21 +84,21 @@ def _answers(told: Commentary) -> Iterator[str]:
         yield tr(
             "The costliest choice was at {when}, {choice}. The best option was worth {loss} more: "
             "{best}.",
-            when=told.when(worst.choice.event),
-            choice=told.choice(worst.choice),
+            when=commentary.when(worst.choice.event),
+            choice=commentary.choice(worst.choice),
             loss=number(abs(worst.against_best.mean)),
-            best=told.option(worst.choice, worst.best),
+            best=commentary.option(worst.choice, worst.best),
         )
     elif account.weighed:
         yield tr("No choice was clearly worse than another option.")
 
 
-def _missed(account: Account) -> list[Weighed]:
+def _missed(account: Breakdown) -> list[WeighedChoice]:
     missed = [one for one in account.weighed if one.missed]
     return sorted(missed, key=lambda one: -abs(one.against_best.mean))
 
 
-def _sums(account: Account) -> Table:
+def _sums(account: Breakdown) -> Table:
     def row(name: str, figure: Estimate, shown: float, signed: bool = True) -> list[str]:
         span = estimates.interval(figure, signed=signed) if figure.varied else ""
         return [name, number(shown, signed=signed), span]
@@ -117,7 +120,9 @@ def _sums(account: Account) -> Table:
 def _difference(figure: Estimate, sure: bool) -> str:
     if figure.always_zero:
         return "0"
-    doubts = [f"±{number(figure.reach)}"] * bool(figure.varied) + [tr("noise")] * (not sure)
+    doubts = [f"±{number(figure.reach)}"] if figure.varied else []
+    if not sure:
+        doubts.append(tr("noise"))
     return number(figure.mean, signed=True) + (f" ({', '.join(doubts)})" if doubts else "")
 
 
@@ -125,45 +130,39 @@ def _link(event: int) -> str:
     return f"{REPLAY}#event={event}"
 
 
-def _moments_table(told: Commentary, title: str, heading: str, moments: list[Moment]) -> Table:
-    starts = [told.reach(moment)[0] for moment in moments]
-    rows = [
-        [
-            told.when(start),
-            told.text(moment),
-            _difference(moment.swing, moment.sure),
-            percent(moment.chance.mean),
-        ]
-        for start, moment in zip(starts, moments, strict=True)
-    ]
+def _moments_table(
+    commentary: Commentary, title: str, heading: str, moments: list[Moment]
+) -> Table:
+    starts = [commentary.reach(moment)[0] for moment in moments]
+    rows = []
+    for start, moment in zip(starts, moments, strict=True):
+        swing, chance = _difference(moment.swing, moment.sure), percent(moment.chance.mean)
+        rows.append([commentary.when(start), commentary.text(moment), swing, chance])
     headings = [tr("turn"), heading, tr("swing"), tr("wins after it")]
     return Table(title, headings, rows, 2, links=list(map(_link, starts)))
 
 
-def _swings(told: Commentary) -> Table:
+def _swings(commentary: Commentary) -> Table:
     title = tr("The rolls that swung it most")
-    return _moments_table(told, title, tr("rolls"), largest_swings(told.account))
+    return _moments_table(commentary, title, tr("rolls"), largest_swings(commentary.account))
 
 
-def _enemy_choices(told: Commentary) -> Table:
-    moments = [
-        moment
-        for moment in told.account.moments
-        if moment.choice and told.side_of(moment.choice) != told.account.side
-    ]
-    return _moments_table(told, tr("Where the enemy left doctrine"), tr("choice"), moments)
+def _enemy_choices(commentary: Commentary) -> Table:
+    side, every = commentary.account.side, commentary.account.moments
+    moments = [one for one in every if one.choice and commentary.side_of(one.choice) != side]
+    return _moments_table(commentary, tr("Where the enemy left doctrine"), tr("choice"), moments)
 
 
-def _own_choices(told: Commentary) -> Table:
-    """All that left doctrine, and those where doctrine itself did worst."""
-    account = told.account
+def _own_choices(commentary: Commentary) -> Table:
+    """The choices that left doctrine, and those in which doctrine itself did worst."""
+    account = commentary.account
     hints = [one for one in _missed(account) if not one.choice.departs][:_MOST_HINTS]
     shown = [one for one in account.weighed if one.choice.departs or one in hints]
     rows = [
         [
-            told.when(one.choice.event),
-            told.choice(one.choice),
-            told.option(one.choice, one.best),
+            commentary.when(one.choice.event),
+            commentary.choice(one.choice),
+            commentary.option(one.choice, one.best),
             _difference(one.against_doctrine, one.sure) if one.choice.departs else tr("doctrine"),
             _difference(one.against_best, one.missed),
         ]
@@ -175,8 +174,7 @@ def _own_choices(told: Commentary) -> Table:
         weighed=len(account.weighed),
         count=len(account.weighed) + account.unweighed,
     )
-    headings = [
-        tr("turn"), tr("choice"), tr("best option"), tr("against doctrine"), tr("against the best"),
-    ]  # fmt: skip
-    links = [_link(told.told_at(one.choice.event)) for one in shown]
+    headings = [tr("turn"), tr("choice"), tr("best option")]
+    headings += [tr("against doctrine"), tr("against the best")]
+    links = [_link(commentary.logged_at(one.choice.event)) for one in shown]
     return Table(tr("Own choices"), headings, rows, 3, note, links)

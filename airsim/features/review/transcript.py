@@ -14,7 +14,7 @@ from airsim.scenario.model import Scenario
 
 
 @dataclass(frozen=True)
-class Rolled:
+class RecordedRoll:
     """A roll, or a draw before the phase."""
 
     event: int
@@ -22,7 +22,7 @@ class Rolled:
 
 
 @dataclass(frozen=True)
-class Decided:
+class RecordedChoice:
     """The rules asked for a flight's command or target, though there may have been only one."""
 
     event: int
@@ -35,13 +35,13 @@ class Decided:
 
     @property
     def departs(self) -> bool:
-        """From doctrine. So does an order to attack that only overrides a later withdrawal."""
+        """Did it leave doctrine? So does an order to attack that only overrides a withdrawal."""
         return self.answer != self.options[self.default]
 
 
 @dataclass(frozen=True)
 class Transcript:
-    entries: list[Rolled | Decided]  # in the order of play
+    entries: list[RecordedRoll | RecordedChoice]  # in the order of play
     draws: list[str]  # the paths of the first entries
     end: Sky
 
@@ -74,18 +74,18 @@ def transcribe(scenario: Scenario, events: Sequence[Event]) -> Transcript:
     return Transcript(table.entries, list(drawn), phase.sky)
 
 
-def _draws(scenario: Scenario, events: Sequence[Event]) -> Iterator[tuple[str, Rolled]]:
+def _draws(scenario: Scenario, events: Sequence[Event]) -> Iterator[tuple[str, RecordedRoll]]:
     for index, event in enumerate(events):
         if event["type"] == "drawn":
-            yield event["path"], Rolled(index, event["value"])
+            yield event["path"], RecordedRoll(index, event["value"])
         elif event["type"] == "weather" and event["state"] in ("drawn", "missed"):
             path = scenario.doubtful_weather.get(event["number"], "")
-            yield path, Rolled(index, event["state"] == "drawn")
+            yield path, RecordedRoll(index, event["state"] == "drawn")
 
 
 class _Transcriber(DefaultTable):
     def __init__(self, events: Sequence[Event]) -> None:
-        self.entries: list[Rolled | Decided] = []
+        self.entries: list[RecordedRoll | RecordedChoice] = []
         self._events = events
         self._at = 0  # the latest event that play has come to
 
@@ -100,7 +100,7 @@ class _Transcriber(DefaultTable):
         event = self._come_to(type="roll", owner=roll.owner, kind=roll.kind, dice=roll.dice)
         if event["result"] not in range(roll.lowest, roll.highest + 1):
             raise MismatchError(self._at)
-        self.entries.append(Rolled(self._at, int(event["result"])))
+        self.entries.append(RecordedRoll(self._at, int(event["result"])))
         return int(event["result"])
 
     def command(self, fight: Fight, state: State, flight: int) -> str:
@@ -111,7 +111,7 @@ class _Transcriber(DefaultTable):
         for index, event in self._rest_of_stage():
             if event["type"] == "command" and event["flight"] == id:
                 answer, chosen, told = event["command"], event["command"], index
-        self.entries.append(Decided(told, answer, id, "command", options, default, chosen))
+        self.entries.append(RecordedChoice(told, answer, id, "command", options, default, chosen))
         return answer
 
     def target(self, fight: Fight, flight: int, candidates: list[int], default: int) -> int:
@@ -125,7 +125,7 @@ class _Transcriber(DefaultTable):
             if chosen in options:
                 answer = fight.ids.index(chosen)
                 self.entries.append(
-                    Decided(index, answer, id, "target", options, fight.ids[default], chosen)
+                    RecordedChoice(index, answer, id, "target", options, fight.ids[default], chosen)
                 )
                 return answer
         raise MismatchError(self._at)

@@ -4,17 +4,15 @@ from functools import partial
 from typing import Annotated, Any, Unpack
 
 from airsim.base import files, maxima
-from airsim.base.errors import InputError, Problem
 from airsim.base.language import phrase, tr
 from airsim.commands import arguments, options
 from airsim.commands.declaration import AppJob, Option, command
 from airsim.commands.options import Settings, StudyOptions
-from airsim.features.sensitivity import measuring
-from airsim.features.sensitivity import report as reports
+from airsim.features.sensitivity import measuring, report
 from airsim.game.files import label_of
 from airsim.present.estimate_rows import ESTIMATE_COLUMNS, estimate_cells
 from airsim.present.result import STUDY_FILES, Entry, JsonKey, Result, publish
-from airsim.reading.commandline import flag, named_changes
+from airsim.reading.commandline import named_changes
 from airsim.runner.intervals import Estimate, EstimateEntry
 from airsim.runner.spec import Variant, check_metric, default_metric
 from airsim.runner.variants import check_count
@@ -70,15 +68,13 @@ def sensitivity(
     settings = Settings(shared)
     scenario = settings.scenario(scenario)
     base, others = Variant(scenario.name, scenario), arguments.named_variants(scenario, variants)
-    if worlds is not None and not others:
-        raise InputError(
-            Problem(tr("worlds serve only to test a variant; give one"), flag("worlds"))
+    if others:
+        worlds = arguments.whole(
+            "worlds", _WORLDS if worlds is None else worlds, 1, maxima.VARIANTS
         )
-    worlds = (
-        arguments.whole("worlds", _WORLDS if worlds is None else worlds, 1, maxima.VARIANTS)
-        if others
-        else 0
-    )
+    else:
+        arguments.refuse_given(tr("worlds serve only to test a variant; give one"), worlds=worlds)
+        worlds = 0
     every, paths = [base, *others], [path for variant in others for path in variant.values]
     metric = check_metric(metric or default_metric(scenario, paths), every)
     runs, seed = arguments.runs_of(runs), arguments.seed_of(seed)
@@ -86,9 +82,8 @@ def sensitivity(
     identity = ["sensitivity", [one.document for one in every], metric, runs, worlds, seed]
     folder = files.claim(settings.out, f"{label_of(scenario)}-sensitivity-seed-{seed}", identity)
     moved = measuring.neighbours(base)
-    with start_workers(
-        settings.workers, runs * (len(moved) + (worlds + 1) * len(every)), len(scenario.flights)
-    ) as workers:
+    played = runs * (len(moved) + (worlds + 1) * len(every))
+    with start_workers(settings.workers, played, len(scenario.flights)) as workers:
         found = measuring.measure(every, moved, metric, runs, worlds, seed, workers)
 
     def entry(effect: Estimate | None) -> dict[str, Any] | None:
@@ -114,22 +109,26 @@ def sensitivity(
             }
             for one in found.variants
         },
-        "findings": reports.sentences(scenario, found),
+        "findings": report.sentences(scenario, found),
         "scenario": scenario.to_dict(),
     }
-    report = partial(reports.sensitivity_report, scenario, found, seed)
+
     rows: list[list[Any]] = [["path", "value", "step", *ESTIMATE_COLUMNS]]
     for (place, step), effect in found.effects.items():
         change = ".".join(place), found.values[place], step * measuring.step_of(place)
         rows.append([*change, metric, *estimate_cells(effect, runs, seed)])
     result = SensitivityResult(
-        _data=data, _report=report, _rows=lambda: rows, _notices=scenario.notices, folder=folder
+        _data=data,
+        _report=partial(report.sensitivity_report, scenario, found, seed),
+        _rows=lambda: rows,
+        _notices=scenario.notices,
+        folder=folder,
     )
     repeat = partial(
         scenario.origin.command, "sensitivity",
         variants=named_changes({one.name: one.values for one in others}),
         metric=metric, runs=runs, worlds=worlds or None, seed=seed,
     )  # fmt: skip
-    draw = partial(reports.sensitivity_plots, scenario, found)
+    draw = partial(report.sensitivity_plots, scenario, found)
     publish(result, draw, settings.image_format, {scenario.title: scenario.rules}, repeat)
     return result

@@ -1,4 +1,4 @@
-"""How much the values that are ours, and not published, decide a result."""
+"""How much airsim's own default values, which are not published rules, decide a result."""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
@@ -24,14 +24,16 @@ _HALF_STEPS = ("attack", "defense")
 
 
 def own_values(scenario: Scenario) -> dict[Place, float]:
-    """Those that its flights and its rule set read."""
+    """The unpublished values that the scenario's flights and its rule set read."""
     rule_set, found = scenario.options.rule_set, dict[Place, float]()
-    keys = ["cruise", "endurance", *["fortitude"] * ("fortitude_dice" in rule_set.keys), "bombs"]
+    keys = ["cruise", "endurance", "fortitude", "bombs"]
+    if "fortitude_dice" not in rule_set.keys:
+        keys.remove("fortitude")
     for card in {plan.card.name: plan.card for plan in scenario.flights.values()}.values():
         found |= {("aircraft", card.name, key): getattr(card, key) for key in keys}
         for key in filter(rule_set.card_columns.__contains__, D10_COLUMNS):
             found["aircraft", card.name, "d10", key] = float(getattr(card, key))
-    guns = ["range", "firepower", *["accuracy"] * ("accuracy" in rule_set.card_columns)]
+    guns = ["range", "firepower", *({"accuracy"} & {*rule_set.card_columns})]
     for id, site in scenario.sites.items():
         if site.kind == "flak":
             found |= {("sites", id, key): getattr(site, key) for key in guns}
@@ -53,7 +55,7 @@ def _moved(variant: Variant, steps: Mapping[Place, int]) -> Variant:
 
 
 def neighbours(variant: Variant) -> dict[tuple[Place, int], Variant]:
-    """With one value a step away, wherever a file could say so."""
+    """The variant with each value a step down and a step up, where a file would allow that."""
     found = {}
     for place in own_values(variant.scenario):
         for step in (DOWN, UP):
@@ -63,7 +65,7 @@ def neighbours(variant: Variant) -> dict[tuple[Place, int], Variant]:
 
 
 def worlds(variants: Sequence[Variant], count: int, seed: int) -> Iterator[list[Variant]]:
-    """In each, every value goes down, stays or goes up, from what each variant gives it."""
+    """Random sets of values. In each world every value goes a step down, stays, or goes up."""
     steps: dict[Place, set[int]] = {}
     for variant in variants:
         legal = neighbours(variant)
@@ -113,7 +115,7 @@ class Robustness:
 
     @property
     def better(self) -> Estimate:
-        """The share of worlds. One in which the runs leave it open may count either way."""
+        """The share of worlds in which it is better. Doubtful worlds widen the interval."""
         worlds, surely = len(self.in_worlds), self.surely(1)
         ahead = sum(self.good * one.mean > 0 for one in self.in_worlds)
         perhaps = worlds - self.surely(-1) - sum(one.always_zero for one in self.in_worlds)
@@ -144,7 +146,7 @@ class Sensitivity:
         return [self.effects.get((place, step)) for step in (DOWN, UP)]
 
     def ranked(self) -> list[Place]:
-        """Those that changed any run, the largest effect first."""
+        """The values that changed any run, the largest effect first."""
         sizes: dict[Place, float] = {}
         for (place, _), effect in self.effects.items():
             if not effect.always_zero:

@@ -4,13 +4,17 @@ from collections.abc import Sequence
 
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
-from matplotlib.ticker import PercentFormatter
 
 from airsim.base.language import tr
 from airsim.present import palette
 from airsim.present.blocks import clipped
-from airsim.present.plots.labels import shortened
-from airsim.present.plots.style import label_lanes, legend_below, new_figure
+from airsim.present.plots.style import (
+    label_lanes,
+    legend_below,
+    new_figure,
+    percent_ticks,
+    shortened,
+)
 from airsim.runner.intervals import Estimate
 
 _COLOURS = palette.SERIES[5], palette.SERIES[4]  # not those of the sides
@@ -35,7 +39,7 @@ def tornado(
     reach = max(map(abs, axes.get_xlim())) * 1.03
     axes.set(xlim=(-reach, reach), ylim=(len(lanes) - 0.4, -0.6), xlabel=clipped(axis, 100))
     if rate:
-        axes.xaxis.set_major_formatter(PercentFormatter(1))
+        percent_ticks(axes.xaxis)
     axes.spines["left"].set_visible(False)
     axes.grid(axis="x")
     keys = [
@@ -62,7 +66,7 @@ def worlds_plot(
     axes.set(xlabel=tr("worlds, from the lowest to the highest"), title=clipped(axis, 100))
     axes.locator_params("x", integer=True)
     if rate:
-        axes.yaxis.set_major_formatter(PercentFormatter(1))
+        percent_ticks(axes.yaxis)
     axes.grid(axis="y")
     grey = Patch(color=palette.MUTED), tr("cannot be told from luck")
     legend_below(figure, [(line, tr("with our values")), grey], 2)

@@ -7,7 +7,7 @@ from airsim.base.language import tr, tr_count
 from airsim.engine.phase.metrics import RATE
 from airsim.features.sensitivity.measuring import Place, Sensitivity, step_of
 from airsim.present import estimates, labels
-from airsim.present.blocks import Plot, Report, Table, Text, short
+from airsim.present.blocks import Plot, Report, Table, short
 from airsim.present.estimates import batch_title
 from airsim.present.terms import Terms
 from airsim.runner.intervals import Estimate
@@ -62,12 +62,13 @@ def sensitivity_report(scenario: Scenario, found: Sensitivity, seed: int) -> Rep
         found.ranked(),
     )
     report = Report(batch_title(f"{scenario.title}: {metric}", found.runs, seed))
-    report.blocks += [Text(line, "answer") for line in sentences(scenario, found)]
+    report.answer(*sentences(scenario, found))
 
     def cell(effect: Estimate | None) -> str:
         if effect is None or effect.always_zero:
             return "-" if effect is None else "0"
-        return "* " * found.is_sure(effect) + estimates.in_words(effect, rate=rate, signed=True)
+        mark = "* " if found.is_sure(effect) else ""
+        return mark + estimates.in_words(effect, rate=rate, signed=True)
 
     rows = [
         [_label(terms, place), short(found.values[place]), *map(cell, found.both_ways(place))]
@@ -83,16 +84,14 @@ def sensitivity_report(scenario: Scenario, found: Sensitivity, seed: int) -> Rep
         all=len(found.values),
     )
     headings = [tr("value"), tr("ours"), tr("one step down"), tr("one step up")]
-    report.blocks += [Table(tr("What one step changes"), headings, rows), Text(note, "note")]
-    report.blocks.append(estimates.picking_note())
+    report.add(Table(tr("What one step changes"), headings, rows))
+    report.note(note, estimates.picking_note())
     if found.variants:
-        better = (
-            tr("Better means a higher {metric}.")
-            if found.column.good > 0
-            else tr("Better means a lower {metric}.")
-        )
+        better = tr("Better means a higher {metric}.", metric=metric)
+        if found.column.good <= 0:
+            better = tr("Better means a lower {metric}.", metric=metric)
         text = tr("In each world, every value is a step down, ours or a step up, at random.")
-        report.blocks.append(Text(f"{text} {better.format(metric=metric)}", "note"))
+        report.note(f"{text} {better}")
     return estimates.explain_doubts(report)
 
 
@@ -111,11 +110,7 @@ def sensitivity_plots(scenario: Scenario, found: Sensitivity) -> Iterator[Plot]:
     title = tr("{name}: the values of ours that matter most", name=scenario.title)
     axis = tr("change in {metric}, with its 95% interval", metric=metric)
     if lanes:
-        yield Plot(
-            "sensitivity",
-            title,
-            partial(tornado, title, axis, lanes, rate=rate),
-        )
+        yield Plot.titled("sensitivity", title, tornado, axis, lanes, rate=rate)
     for number, variant in enumerate(found.variants, 1):
         title = tr("{name} in each world, with 95% intervals", name=variant.name)
         worlds = sorted(variant.in_worlds, key=lambda one: one.mean)

@@ -10,17 +10,23 @@ from matplotlib.axes import Axes
 from matplotlib.cm import ScalarMappable
 from matplotlib.colors import Colormap, Normalize
 from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from airsim.base.language import tr
 from airsim.present import palette, setting, words
 from airsim.present.blocks import clipped, number
 from airsim.present.plots.chart import Chart, symbol
 from airsim.present.plots.grids import colour_scale, ink_on
-from airsim.present.plots.ground import Ground
-from airsim.present.plots.labels import short_names, shortened
-from airsim.present.plots.style import legend_below, new_figure
-from airsim.present.plots.weather import draw_weather
+from airsim.present.plots.ground import Ground, draw_weather
+from airsim.present.plots.style import (
+    CENTRED,
+    draw_band,
+    legend_below,
+    new_figure,
+    percent_ticks,
+    short_names,
+    shortened,
+    whole_ticks,
+)
 from airsim.rules.board import Hex
 from airsim.runner.intervals import Estimate
 from airsim.runner.summary import Summary
@@ -49,8 +55,8 @@ def distributions(scenario: Scenario, summary: Summary, title: str) -> Figure:
             mean = summary.estimates[f"side.{side}.{metric}"].mean
             axes.axvline(mean, color=palette.INK, linewidth=1, linestyle="--")
             axes.set_title(f"{sides[side]}: {name} ({tr('mean')} {number(mean)})")
-            axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
-            axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
+            percent_ticks(axes.yaxis, 0)
+            whole_ticks(axes.xaxis)
             axes.tick_params(labelbottom=True)
             axes.grid(axis="y")
     return figure
@@ -63,7 +69,7 @@ def hot_spots(scenario: Scenario, summary: Summary, title: str) -> Figure:
     }
     if fights:
         scale = Normalize(-0.25 * max(fights.values()), max(fights.values()))
-        _shade(chart, fights, colormaps["Purples"], scale, tr("fights a run"), from_zero=True)
+        _shade(chart, fights, colormaps["Purples"], scale, tr("fights a run")).set_ylim(bottom=0)
     losses = summary.tallies.losses
     for (side, *place), count in sorted(losses.items()):
         x, y = chart.point(place)
@@ -83,10 +89,7 @@ def hot_spots(scenario: Scenario, summary: Summary, title: str) -> Figure:
     draw_weather(chart, setting.spells(scenario))
     return chart.finish(
         [
-            (
-                symbol("o", chart.colour(side), 9),
-                tr("{side}: aircraft lost a run", side=name),
-            )
+            (symbol("o", chart.colour(side), 9), tr("{side}: aircraft lost a run", side=name))
             for side, name in short_names(scenario.sides, 20, words.side).items()
         ]
     )
@@ -104,14 +107,7 @@ def choice_map(
         if chart.scale > 0.4:
             ink = ink_on(colours(scale(value)))
             chart.axes.text(
-                x,
-                y + 0.05,
-                number(value),
-                color=ink,
-                ha="center",
-                va="center",
-                fontsize=7.5,
-                zorder=8,
+                x, y + 0.05, number(value), color=ink, fontsize=7.5, zorder=8, **CENTRED
             )
     chart.fill([best], facecolors="none", edgecolors=palette.INK, linewidths=2.5, zorder=5)
     Ground(chart).draw()
@@ -124,14 +120,9 @@ def choice_map(
 
 
 def _shade(
-    chart: Chart,
-    values: Mapping[Hex, float],
-    colours: Colormap,
-    scale: Normalize,
-    label: str,
-    *,
-    from_zero: bool = False,
-) -> None:
+    chart: Chart, values: Mapping[Hex, float], colours: Colormap, scale: Normalize, label: str
+) -> Axes:
+    """Colour hexes by their values. It returns the axes of the colour bar."""
     shades = {hex: colours(scale(value)) for hex, value in values.items()}
     chart.fill(shades, facecolors=list(shades.values()), linewidths=0, zorder=0.8)
     chart.number_inks = {hex: ink_on(shade) for hex, shade in shades.items()}
@@ -140,8 +131,7 @@ def _shade(
         ScalarMappable(scale, colours), cax=chart.figure.add_axes((1.005, 0.25, width, 0.5))
     )
     bar.set_label(clipped(label, 50))
-    if from_zero:
-        bar.ax.set_ylim(bottom=0)
+    return bar.ax
 
 
 def completion(scenario: Scenario, curves: Mapping[str, Sequence[float]], title: str) -> Figure:
@@ -157,8 +147,8 @@ def completion(scenario: Scenario, curves: Mapping[str, Sequence[float]], title:
         axes.bar(turns, chances, color=palette.ACTIVITIES["on_task"])
         axes.set_title(f"{flight}\n{order}", fontsize=8.5)
         axes.set(ylim=(0, 1), yticks=[0, 0.5, 1])
-        axes.yaxis.set_major_formatter(PercentFormatter(1))
-        axes.xaxis.set_major_locator(MaxNLocator(6, integer=True, min_n_ticks=1))
+        percent_ticks(axes.yaxis)
+        whole_ticks(axes.xaxis, 6)
         axes.grid(axis="y")
     for axes in panels[len(curves) :]:
         axes.set_visible(False)
@@ -183,7 +173,7 @@ def curve_panels(
         key |= _draw_curves(axes, axis[1], curves)
         axes.set(title=name, xlabel=clipped(axis[0], 60))
         if rate:
-            axes.yaxis.set_major_formatter(PercentFormatter(1))
+            percent_ticks(axes.yaxis)
     for axes in grid[len(panels) :]:
         axes.set_visible(False)
     legend_below(
@@ -199,9 +189,7 @@ def _draw_curves(axes: Axes, values: Sequence[float | str], curves: Curves) -> d
     lines: dict[str, Artist] = {}
     for n, (name, estimates) in enumerate(curves.items()):
         colour, points = palette.SERIES[n % len(palette.SERIES)], [estimates[i] for i in order]
-        lows = [point.mean if point.low is None else point.low for point in points]
-        highs = [point.mean if point.high is None else point.high for point in points]
-        axes.fill_between(sorted(xs), lows, highs, color=colour, alpha=0.2, linewidth=0)
+        draw_band(axes, sorted(xs), points, color=colour, alpha=0.2)
         marker = _MARKERS[n % len(_MARKERS)] if len(xs) <= 40 else ""
         (lines[name],) = axes.plot(
             sorted(xs), [point.mean for point in points], color=colour, marker=marker, markersize=5
@@ -211,9 +199,9 @@ def _draw_curves(axes: Axes, values: Sequence[float | str], curves: Curves) -> d
         labels = shortened(map(str, values[::every]), 22)
         slanted = sum(map(len, labels)) > 50
         axes.set_xticks(
-            xs[::every], labels, rotation=30 * slanted, ha="right" if slanted else "center"
+            xs[::every], labels, rotation=30 if slanted else 0, ha="right" if slanted else "center"
         )
     elif all(x.is_integer() for x in xs):
-        axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
+        whole_ticks(axes.xaxis)
     axes.grid(axis="y")
     return lines

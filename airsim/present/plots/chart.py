@@ -18,8 +18,8 @@ from airsim.base.language import tr
 from airsim.present import palette, words
 from airsim.present.geometry import Point, extent, hexagon, outline
 from airsim.present.picture import board_picture
-from airsim.present.plots.labels import short_names, wrapped
 from airsim.present.plots.marks import Marks, text_width
+from airsim.present.plots.style import short_names, wrapped
 from airsim.rules.board import Hex
 from airsim.rules.events import Place
 from airsim.scenario.model import Scenario
@@ -89,9 +89,8 @@ class Chart:
         for side, centre, radius in distinct:
             self.zone(centre, radius, self.colour(side), "solid")
         if distinct:
-            self.key.append(
-                (Patch(facecolor="#00000010", edgecolor=palette.MUTED), tr("patrol zone"))
-            )
+            patch = Patch(facecolor="#00000010", edgecolor=palette.MUTED)
+            self.key.append((patch, tr("patrol zone")))
 
     def places(self) -> None:
         names = self.scenario.names
@@ -135,14 +134,9 @@ class Chart:
         width = max(text_width(line, 8, bold=bold) for line in lines) + 4
         height = 10.5 * len(lines)
         unit = 72 * self.scale
+        x, y = point
         spots = [
-            (
-                gap,
-                (
-                    point[0] + dx * (width / 2 + gap) / unit,
-                    point[1] + dy * (height / 2 + gap) / unit,
-                ),
-            )
+            (gap, (x + dx * (width / 2 + gap) / unit, y + dy * (height / 2 + gap) / unit))
             for gap in (8, 14, 24, 36, 50, 70)
             for dx, dy in (_SIDEWAYS if sideways else _DIRECTIONS)
         ]
@@ -238,9 +232,15 @@ class Chart:
                 number, ink = self.scenario.names.number(hex), self.number_inks.get(hex, "#8a909a")
                 self.marks.number((x, y - 0.36), number, ink, size, zorder=1)
 
+    def add_key(
+        self, text: str, marker: str | Path, colour: str, size: float = 7, **style: Any
+    ) -> None:
+        """Explain a marker in the legend."""
+        self.key.append((symbol(marker, colour, size, **style), text))
+
 
 def _squares(box: Box) -> Iterable[tuple[int, int]]:
-    """Those that it touches, of a grid of squares one hex wide."""
+    """The squares that a box touches, in a grid of squares one hex wide."""
     left, top, right, bottom = map(math.floor, box)
     return product(range(left, right + 1), range(top, bottom + 1))
 

@@ -11,9 +11,14 @@ from matplotlib.lines import Line2D
 from airsim.base.language import phrase, tr
 from airsim.present import palette, words
 from airsim.present.plots.chart import symbol
-from airsim.present.plots.labels import short_names, with_flights_shown
 from airsim.present.plots.marks import Marks
-from airsim.present.plots.style import label_lanes, legend_below, new_figure
+from airsim.present.plots.style import (
+    label_lanes,
+    legend_below,
+    new_figure,
+    short_names,
+    with_flights_shown,
+)
 from airsim.present.story import FightStory
 from airsim.rules.events import Event
 from airsim.scenario.model import Scenario
@@ -22,6 +27,9 @@ _STAGES_IN_A_ROW = 8
 _MOST_STAGES = 96
 _MOST_FLIGHTS = 24
 _MOST_LANES = 120  # in all rows together
+_LANE_STYLE: Any = {"alpha": 0.3, "linewidth": 3, "solid_capstyle": "butt", "zorder": 1}
+_NOTE_STYLE: Any = {"ha": "right", "fontsize": 7, "fontweight": "bold", "in_layout": False}
+_NOTE_BACKING = {"facecolor": "white", "alpha": 0.75, "pad": 0.5, "linewidth": 0}
 _ARROWS: dict[str, tuple[Any, float, str]] = {
     "shot": ("-", 2.0, phrase("fires")),
     "level": ("--", 1.1, phrase("on its tail, no shot")),
@@ -39,36 +47,32 @@ class _Stage:
     exits: dict[str, str] = field(default_factory=dict)
 
     def among(self, ids: list[str]) -> "_Stage":
-        return replace(
-            self,
-            strength={id: left for id, left in self.strength.items() if id in ids},
-            arrows={
-                id: arrow for id, arrow in self.arrows.items() if id in ids and arrow[0] in ids
-            },
-        )
+        strength = {id: left for id, left in self.strength.items() if id in ids}
+        arrows = {id: one for id, one in self.arrows.items() if id in ids and one[0] in ids}
+        return replace(self, strength=strength, arrows=arrows)
 
 
 def fight_plot(scenario: Scenario, fight: FightStory, title: str) -> Figure:
     columns = _columns(fight, "target" in scenario.options.rule_set.keys)
-    ids = sorted(_foremost(fight, columns), key=lambda id: (scenario.flights[id].side, id))
+    ids = sorted(_flights_to_show(fight, columns), key=lambda id: (scenario.flights[id].side, id))
     title = with_flights_shown(title, len(ids), len(set(fight.flights)))
     rows = _rows([column.among(ids) for column in columns[:_MOST_STAGES]])
     if (stages := sum(map(len, rows))) < len(columns):
         title += " " + tr("(the first {count} stages)", count=stages)
     columns = [column for row in rows for column in row]
-    casts = [[id for id in ids if id in _cast(row)] for row in rows]
+    flights_by_row = [[id for id in ids if id in _flights_in(row)] for row in rows]
     across = max(4, len(rows[0]))
     most_arrows = max(len(column.arrows) for column in columns)
-    heights = [0.5 + 0.62 * len(cast) for cast in casts]
+    heights = [0.5 + 0.62 * len(flights) for flights in flights_by_row]
     figure = new_figure(title, 2 + across * max(1.5, 0.9 + 0.1 * most_arrows), 1 + sum(heights))
     panels = figure.subplots(len(rows), squeeze=False, height_ratios=heights)[:, 0]
     naming = words.Words(scenario)
     names = short_names(scenario.flights, 26, naming.name)
     aircraft = short_names(scenario.flights, 22, naming.aircraft)
-    for axes, row, cast in zip(panels, rows, casts, strict=True):
-        colours = [palette.SIDES[scenario.sides.index(scenario.flights[id].side)] for id in cast]
-        _draw_row(axes, row, dict(zip(cast, colours, strict=True)), across)
-        label_lanes(axes, [f"{names[id]}\n{aircraft[id]}" for id in cast], colours, size=8)
+    for axes, row, flights in zip(panels, rows, flights_by_row, strict=True):
+        colours = [palette.SIDES[scenario.sides.index(scenario.flights[id].side)] for id in flights]
+        _draw_row(axes, row, dict(zip(flights, colours, strict=True)), across)
+        label_lanes(axes, [f"{names[id]}\n{aircraft[id]}" for id in flights], colours, size=8)
     shown = {result for column in columns for _, result in column.arrows.values()}
     key: list[tuple[Artist, str]] = [
         (Line2D([], [], color=palette.INK, linestyle=dash, linewidth=width), tr(text))
@@ -110,26 +114,24 @@ def _columns(fight: FightStory, keeps_targets: bool) -> list[_Stage]:
     return columns
 
 
-def _foremost(fight: FightStory, columns: list[_Stage]) -> list[str]:
+def _flights_to_show(fight: FightStory, columns: list[_Stage]) -> list[str]:
     """As many flights as can be read, taking attackers together with their targets."""
-    engaged = [
-        id
-        for column in columns
-        for attacker, (target, _) in column.arrows.items()
-        for id in (attacker, target)
-    ]
+    arrows = (arrow for column in columns for arrow in column.arrows.items())
+    engaged = [id for attacker, (target, _) in arrows for id in (attacker, target)]
     return list(dict.fromkeys([*engaged, *fight.flights]))[:_MOST_FLIGHTS]
 
 
 def _rows(columns: list[_Stage]) -> list[list[_Stage]]:
     """As many rows of stages as can be read."""
     rows = [columns[n : n + _STAGES_IN_A_ROW] for n in range(0, len(columns), _STAGES_IN_A_ROW)]
-    while len(rows) > 1 and (not _cast(rows[-1]) or sum(map(len, map(_cast, rows))) > _MOST_LANES):
+    while len(rows) > 1 and (
+        not _flights_in(rows[-1]) or sum(map(len, map(_flights_in, rows))) > _MOST_LANES
+    ):
         rows.pop()
     return rows
 
 
-def _cast(row: list[_Stage]) -> set[str]:
+def _flights_in(row: list[_Stage]) -> set[str]:
     return {id for column in row for id in column.strength}
 
 
@@ -141,14 +143,7 @@ def _draw_row(axes: Axes, row: list[_Stage], colour: dict[str, str], across: int
     for x, column in enumerate(row):
         for id, strength in column.strength.items():
             y, end = lane[id], x + (0.88 if id in column.exits else 1)
-            marks.line(
-                [(x, y), (end, y)],
-                colour[id],
-                alpha=0.3,
-                linewidth=3,
-                solid_capstyle="butt",
-                zorder=1,
-            )
+            marks.line([(x, y), (end, y)], colour[id], **_LANE_STYLE)
             marks.marker((x + 0.1, y), "o", colour[id], 13)
             marks.number((x + 0.1, y), str(strength), "white", 8, bold=True, zorder=3)
             _draw_outcome(marks, x, y, id, column)
@@ -178,15 +173,5 @@ def _draw_outcome(marks: Marks, x: int, y: int, id: str, column: _Stage) -> None
         marks.marker((x + 0.88, y), "|", palette.INK, 9, markeredgewidth=2)
     note = tr(words.FATES[column.exits[id]]) if id in column.exits else ""
     if note := note or (tr("broken") if id in column.broke else ""):
-        plate = {"facecolor": "white", "alpha": 0.75, "pad": 0.5, "linewidth": 0}
-        axes.text(
-            x + 0.97,
-            y + 0.16,
-            note.replace(" ", "\n", 1),
-            ha="right",
-            va="top",
-            fontsize=7,
-            fontweight="bold",
-            bbox=plate,
-            in_layout=False,
-        )
+        text = note.replace(" ", "\n", 1)
+        axes.text(x + 0.97, y + 0.16, text, va="top", bbox=_NOTE_BACKING, **_NOTE_STYLE)

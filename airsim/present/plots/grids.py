@@ -12,8 +12,7 @@ from matplotlib.ticker import PercentFormatter
 
 from airsim.present import palette
 from airsim.present.blocks import clipped
-from airsim.present.plots.labels import shortened
-from airsim.present.plots.style import new_figure
+from airsim.present.plots.style import CENTRED, new_figure, percent_ticks, shortened
 from airsim.runner.intervals import Estimate
 
 _MOST_WRITTEN = 900
@@ -69,15 +68,7 @@ def heat_map(
     if grid.size <= _MOST_WRITTEN and cell > 0.5:
         for (row, column), value in np.ndenumerate(grid):
             ink = palette.MUTED if np.isnan(value) else ink_on(colours(scale(value)))
-            axes.text(
-                column + 0.5,
-                row + 0.5,
-                texts[row][column],
-                ha="center",
-                va="center",
-                color=ink,
-                fontsize=8,
-            )
+            axes.text(column + 0.5, row + 0.5, texts[row][column], color=ink, fontsize=8, **CENTRED)
     else:
         are_chances = any("%" in text for row in texts for text in row)
         figure.colorbar(mesh, shrink=0.6, format=PercentFormatter(1) if are_chances else None)
@@ -105,7 +96,7 @@ def _draw_intervals(axes: Axes, panel: Intervals) -> None:
     if panel.sure is not None:
         axes.axvline(0, color=palette.INK, linewidth=0.8)
     if panel.rate:
-        axes.xaxis.set_major_formatter(PercentFormatter(1))
+        percent_ticks(axes.xaxis)
     labels = shortened((label for label, _ in panel.entries), 60)
     axes.set_yticks(range(len(labels)), labels)
     axes.set_ylim(max(1, len(labels)) - 0.5, -0.5)

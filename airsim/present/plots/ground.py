@@ -1,8 +1,9 @@
-"""What stands on a map: sites, columns with their routes, and objectives."""
+"""What a map shows besides the flights: sites, columns, objectives and weather."""
 
 import math
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
@@ -11,10 +12,16 @@ from matplotlib.path import Path
 from airsim.base.language import phrase, tr
 from airsim.present import palette, setting, words
 from airsim.present.plots.chart import Chart, symbol
-from airsim.present.plots.labels import short_names
+from airsim.present.plots.style import short_names
+from airsim.present.setting import ShownSpell
 from airsim.rules.board import Hex
 from airsim.rules.events import Event
 from airsim.scenario.plans import SitePlan
+
+_BANDS_IN_HEXES = 0.3  # all together, with the half that the hexes cover unless there is a picture
+_MOST_LINES_IN_A_LABEL = 4
+_MOST_IN_KEY = 24
+
 
 _SITES = {
     "airfield": ("s", phrase("airfield")),
@@ -29,7 +36,7 @@ _DASHED = (0, (1.6, 1.1))
 
 
 class Ground:
-    """As it is after these events, or with none as the phase begins."""
+    """Sites and objectives as they are after these events, or with none as the phase begins."""
 
     def __init__(self, chart: Chart, events: Sequence[Event] = ()) -> None:
         self.chart, self.scenario, self.events = chart, chart.scenario, events
@@ -50,14 +57,13 @@ class Ground:
         self._draw_objectives(flags, mean_points)
 
     def mark_turns(self) -> None:
-        """These come after the labels that matter more, and take what room is left."""
+        """Number the columns' stops. Call it after the labels that matter more have their room."""
         for id, march in self.marches.items():
             colour = self.chart.colour(self.scenario.sites[id].side)
             every = max(1, math.ceil(len(march.stops) / _MOST_STOPS_MARKED))
             for turn, hex in list(march.stops.items())[::-every]:
-                self.chart.mark_turn(
-                    self.chart.board.centre(hex), str(turn), colour, "square,pad=0.2"
-                )
+                point = self.chart.board.centre(hex)
+                self.chart.mark_turn(point, str(turn), colour, "square,pad=0.2")
         if any(march.stops for march in self.marches.values()):
             square = symbol("s", "white", 8, markeredgecolor=palette.MUTED)
             self.chart.key.append((square, tr("column after a turn")))
@@ -81,11 +87,9 @@ class Ground:
             note = tr("destroyed") if wrecked else tr("hidden") if id in hidden else ""
             chart.label(point, names[id] + (f" ({note})" if note else ""), colour, bold=True)
         kinds = {site.kind for site in sites.values()}
-        chart.key += [
-            (symbol(marker, palette.MUTED), tr(text))
-            for kind, (marker, text) in _SITES.items()
-            if kind in kinds
-        ]
+        for kind, (marker, text) in _SITES.items():
+            if kind in kinds:
+                chart.add_key(tr(text), marker, palette.MUTED)
         if "flak" in kinds:
             reach = Patch(facecolor="#00000010", edgecolor=palette.MUTED, linestyle=":")
             chart.key.append((reach, tr("flak range")))
@@ -124,7 +128,7 @@ class Ground:
         )
 
     def _plant_flags(self) -> dict[str, tuple[float, float]]:
-        """Those of one hex stand one above another, clear of any site there."""
+        """Place each objective's flag. Flags in one hex are stacked, clear of any site there."""
         crowds: Counter[Hex] = Counter()
         flags, step = {}, _FLAG_POINTS / 72 / self.chart.scale
         for id, objective in self.scenario.objectives.items():
@@ -142,7 +146,7 @@ class Ground:
     ) -> None:
         chart, scenario = self.chart, self.scenario
         earned = setting.earnings(scenario, self.events)
-        names = short_names(flags, 22, lambda id: setting.objective_name(scenario, id))
+        names = short_names(flags, 22, lambda id: words.objective_name(scenario, id))
         for id, point in flags.items():
             objective = scenario.objectives[id]
             colour = chart.colour(objective.side)
@@ -152,11 +156,58 @@ class Ground:
             )  # fmt: skip
             points = setting.standing(objective, (mean_points or earned).get(id, 0))
             mean = f"{tr('mean')} " if mean_points else ""
-            text = f"{names[id]}: {mean}{points}" + " ✓" * (id in earned)
+            text = f"{names[id]}: {mean}{points}" + (" ✓" if id in earned else "")
             chart.label(point, text, colour, sideways=True)
         for side, name in short_names(scenario.sides, 20, words.side).items():
             if any(objective.side == side for objective in scenario.objectives.values()):
                 flag = symbol(_FLAG, "white", 11, markeredgecolor=chart.colour(side))
                 chart.key.append((flag, tr("{side}: objective, with its points", side=name)))
         if earned:
-            chart.key.append((symbol(_FLAG, palette.MUTED, 11), tr("objective that has scored")))
+            chart.add_key(tr("objective that has scored"), _FLAG, palette.MUTED, 11)
+
+
+def hatching(spell: ShownSpell) -> dict[str, Any]:
+    return {
+        "facecolor": (spell.colour, 0.05),
+        "edgecolor": (spell.colour, 0.3),
+        "hatch": spell.hatch,
+    }
+
+
+def draw_weather(chart: Chart, spells: Sequence[ShownSpell]) -> None:
+    """Hatch each area of weather, and put a band round the edge for weather over the whole map.
+
+    Spells of one kind over the same hexes are drawn once, with all their turns.
+    """
+    alike: dict[tuple[frozenset[Hex] | None, str, str], list[ShownSpell]] = {}
+    for spell in spells:
+        alike.setdefault((spell.hexes, spell.colour, spell.hatch), []).append(spell)
+    bands = [group for (hexes, *_), group in alike.items() if hexes is None]
+    left, top, right, _ = chart.bounds
+    for n, group in enumerate(bands):
+        width = 72 * chart.scale * _BANDS_IN_HEXES * (len(bands) - n) / max(2, len(bands))
+        chart.area(
+            chart.board.positions, facecolor="none", edgecolor=group[0].colour, linewidth=width,
+            joinstyle="round", zorder=-1 if chart.scenario.picture is None else 0.1,
+        )  # fmt: skip
+        _label_weather(
+            chart, (left + (right - left) * (n + 1) / (len(bands) + 1), top - 0.25), group
+        )
+    for (hexes, colour, _), group in alike.items():
+        if hexes is not None:
+            chart.area(hexes, **hatching(group[0]), linewidth=0, zorder=1.5)
+            chart.area(hexes, facecolor="none", edgecolor=colour, linewidth=1.3, zorder=1.5)
+            centres = [chart.board.centre(hex) for hex in hexes]
+            middle = sum(x for x, _ in centres) / len(centres)
+            x, y = min(centres, key=lambda centre: (centre[1], abs(centre[0] - middle), centre[0]))
+            _label_weather(chart, (x, y - 0.45), group)
+    for spell in spells[:_MOST_IN_KEY]:
+        band = {"facecolor": "none", "edgecolor": spell.colour, "linewidth": 2.5}
+        chart.key.append((Patch(**(hatching(spell) if spell.hexes else band)), spell.caption))
+
+
+def _label_weather(chart: Chart, point: tuple[float, float], spells: Sequence[ShownSpell]) -> None:
+    lines = [spell.caption for spell in spells]
+    if len(lines) > _MOST_LINES_IN_A_LABEL:
+        lines[_MOST_LINES_IN_A_LABEL - 1 :] = ["…"]
+    chart.label(point, "\n".join(lines), spells[0].colour, solid=True)

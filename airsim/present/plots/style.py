@@ -1,27 +1,38 @@
-"""The look that all plots share, and how they are saved."""
+"""What all plots share: their look, labels that are cut to fit, and saving them."""
 
 import gc
 import io
 import os
+import re
+import textwrap
 import threading
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import cache, partial
-from typing import Any
+from os.path import commonprefix
+from typing import Any, TypeVar
 
 import matplotlib as mpl
 import numpy as np
 from matplotlib import font_manager
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
+from matplotlib.axis import Axis
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator, PercentFormatter
 from matplotlib.transforms import ScaledTranslation
 from PIL import Image
 
 from airsim.base.errors import hushed
+from airsim.base.language import tr
 from airsim.present import palette
-from airsim.present.blocks import Plot
-from airsim.present.plots.labels import wrapped
+from airsim.present.blocks import Plot, clipped
+from airsim.runner.intervals import Estimate
+
+Key = TypeVar("Key")
+_LEAST_ROOM = 6
+
 
 _DPI = 130
 _MOST_PIXELS = 9000
@@ -94,7 +105,7 @@ def new_figure(title: str, width: float, height: float) -> Figure:
 
 
 def label_lanes(axes: Axes, labels: Sequence[str], colours: Sequence[str], size: float = 9) -> None:
-    """Plain text, which is several times quicker than a tick with a label."""
+    """Label the rows of a plot with plain text, which is several times quicker than ticks."""
     axes.yaxis.set_visible(False)
     beside = axes.get_yaxis_transform() + ScaledTranslation(-0.05, 0, axes.figure.dpi_scale_trans)
     for lane, (label, colour) in enumerate(zip(labels, colours, strict=True)):
@@ -111,3 +122,68 @@ def legend_below(figure: Figure, entries: Sequence[tuple[Artist, str]], columns:
         fitting = max(1, int(figure.get_figwidth() / widest))
         handles = [handle for handle, _ in entries]
         figure.legend(handles, labels, loc="outside lower left", ncols=columns or fitting)
+
+
+def shortened(labels: Iterable[str], most: int) -> list[str]:
+    """Cut labels to `most` letters, or to more if that is needed to keep different ones apart."""
+    texts = [" ".join(label.split()) for label in labels]
+    while True:
+        short = _cut(set(texts), most)
+        if len(set(short.values())) == len(short):
+            return [short[text] for text in texts]
+        most += 1 + most // 4
+
+
+def short_names(
+    keys: Collection[Key], most: int, name: Callable[[Key], str] = str
+) -> dict[Key, str]:
+    return dict(zip(keys, shortened(map(name, keys), most), strict=True))
+
+
+def wrapped(title: str, width: int) -> str:
+    """The end of a title is often what tells it from the next plot's, so it is kept."""
+    return textwrap.fill(" ".join(title.split()), width, max_lines=3, placeholder="…")
+
+
+def with_flights_shown(title: str, shown: int, count: int) -> str:
+    if shown == count:
+        return title
+    return title + " " + tr("(flights: {shown} of {count})", shown=shown, count=count)
+
+
+def _cut(texts: Iterable[str], most: int) -> dict[str, str]:
+    """Cut off each text's end. Those that then look alike lose the middle they share instead."""
+    alike = defaultdict(list)
+    for text in texts:
+        alike[clipped(text, most)].append(text)
+    short: dict[str, str] = {}
+    for start, group in alike.items():
+        if len(group) == 1 or most < _LEAST_ROOM:
+            short |= dict.fromkeys(group, start)
+            continue
+        shared = commonprefix(group)  # noqa: RUF071  These are not paths.
+        # The word or setting in which they part is kept whole, if there is room for it.
+        word = re.search(r"(?<=\W)[\w=]*$", shared[-(most // 2) :])
+        parting = len(shared) - (len(word[0]) if word else 0)
+        ends = _cut([text[parting:] for text in group], most - most // 4 - 1)
+        head = shared[: min(parting, most - 1 - max(map(len, ends.values())))].rstrip()
+        short |= {text: f"{head}…{ends[text[parting:]]}" for text in group}
+    return short
+
+
+def percent_ticks(axis: Axis, decimals: int | None = None) -> None:
+    axis.set_major_formatter(PercentFormatter(1, decimals=decimals))
+
+
+def whole_ticks(axis: Axis, most: int = 10) -> None:
+    axis.set_major_locator(MaxNLocator(most, integer=True, min_n_ticks=1))
+
+
+def draw_band(axes: Axes, xs: Sequence[float], points: Sequence[Estimate], **style: Any) -> None:
+    """Shade the intervals of a curve's points."""
+    lows = [one.mean if one.low is None else one.low for one in points]
+    highs = [one.mean if one.high is None else one.high for one in points]
+    axes.fill_between(xs, lows, highs, linewidth=0, **style)
+
+
+CENTRED: Any = {"ha": "center", "va": "center"}

@@ -14,9 +14,15 @@ from matplotlib.patches import Patch
 from airsim.base.language import phrase, tr
 from airsim.present import palette, setting
 from airsim.present.plots.chart import symbol
-from airsim.present.plots.labels import short_names, shortened, with_flights_shown
 from airsim.present.plots.marks import Marks
-from airsim.present.plots.style import label_lanes, legend_below, new_figure
+from airsim.present.plots.style import (
+    label_lanes,
+    legend_below,
+    new_figure,
+    short_names,
+    shortened,
+    with_flights_shown,
+)
 from airsim.present.story import Sortie, Story
 from airsim.present.words import Words
 from airsim.scenario.model import Scenario
@@ -49,13 +55,12 @@ def timeline(scenario: Scenario, story: Story, title: str) -> Figure:
     figure = new_figure(title, min(22, max(9, 3 + 0.55 * (end - start))), 1.9 + 0.32 * count)
     axes = figure.add_subplot()
 
-    sorties = [sortie for sortie in story.sorties if sortie.flight in lanes]
-    _draw_activities(axes, lanes, scenario, story, sorties, start)
+    _draw_activities(axes, lanes, scenario, story, start)
     _draw_zones(axes, len(ids), scenario, story, start)
     _draw_weather(axes, count - len(weather), weather, end)
     marks = Marks(axes)
-    for sortie in sorties:
-        if "last_turn" in sortie.take_off:
+    for sortie in story.sorties:
+        if sortie.flight in lanes and "last_turn" in sortie.take_off:
             _mark_endurance(marks, lanes[sortie.flight], sortie)
     _mark_events(marks, lanes, story)
     marks.draw()
@@ -86,9 +91,8 @@ def timeline(scenario: Scenario, story: Story, title: str) -> Figure:
         (symbol("|", palette.INK, 12, markeredgewidth=2), tr("endurance limit")),
     ]
     if scenario.zones:
-        key.append(
-            (Patch(facecolor="white", edgecolor=palette.MUTED, hatch="////"), tr("gap in cover"))
-        )
+        hatched = Patch(facecolor="white", edgecolor=palette.MUTED, hatch="////")
+        key.append((hatched, tr("gap in cover")))
     legend_below(figure, key)
     return figure
 
@@ -104,12 +108,7 @@ def _bars(axes: Axes, spans: Iterable[_Span], height: float, **style: Any) -> No
 
 
 def _draw_activities(
-    axes: Axes,
-    lanes: dict[str, int],
-    scenario: Scenario,
-    story: Story,
-    sorties: list[Sortie],
-    first: int,
+    axes: Axes, lanes: dict[str, int], scenario: Scenario, story: Story, first: int
 ) -> None:
     spans: dict[str, list[_Span]] = {activity: [] for activity in _ACTIVITIES}
     last_losses = {e["flight"]: e for e in story.of_type("loss") if not e["strength"]}
@@ -118,7 +117,7 @@ def _draw_activities(
         until = story.last_turn if gone is None else gone["turn"] - 1 + gone.get("at", 1)
         if scenario.flights[id].strength and not scenario.flights[id].is_unknown_enemy:
             spans["ground"].append((lane, first, until))
-    for sortie in sorties:
+    for sortie in (one for one in story.sorties if one.flight in lanes):
         ends = [time for time, _ in sortie.activities[1:]] + [sortie.end]
         for (start, activity), end in zip(sortie.activities, ends, strict=True):
             spans[activity].append((lanes[sortie.flight], start, min(end, sortie.end)))

@@ -16,10 +16,9 @@ from airsim.engine.checking.rehearsal import Approach
 from airsim.orders import ORDERS
 from airsim.present import palette, setting, words
 from airsim.present.geometry import Point
-from airsim.present.plots.chart import Chart, badge_width, symbol
-from airsim.present.plots.ground import Ground
-from airsim.present.plots.labels import short_names
-from airsim.present.plots.weather import draw_weather
+from airsim.present.plots.chart import Chart, badge_width
+from airsim.present.plots.ground import Ground, draw_weather
+from airsim.present.plots.style import short_names
 from airsim.present.story import Sortie, Story
 from airsim.present.words import Words
 from airsim.scenario.model import Scenario
@@ -27,6 +26,7 @@ from airsim.scenario.model import Scenario
 _DASHES: list[Any] = ["-", (0, (5, 1.5)), (0, (1.2, 1.2)), (0, (6, 1.5, 1.2, 1.5)), (0, (2.6, 2.6))]
 _DART = (1, -0.8 + 0.6j, -0.4, -0.8 - 0.6j)  # complex, so that a product turns it
 _GOLDEN_ANGLE = math.pi * (3 - math.sqrt(5))
+_STAR = "#f0e442"
 _MOST_IN_LEGEND = 80
 _MOST_NAMED_IN_A_HEX = 10
 
@@ -49,9 +49,9 @@ def run_map(scenario: Scenario, story: Story, title: str) -> Figure:
         chart.label(chart.point(fight.opening["hex"]), text, palette.INK, bold=True)
     tracks.label_losses(losses)
     if fights:
-        chart.key.append((symbol("*", "#f0e442", 12, markeredgecolor=palette.INK), tr("fight")))
+        chart.add_key(tr("fight"), "*", _STAR, 12, markeredgecolor=palette.INK)
     if losses:
-        chart.key.append((symbol("X", palette.INK), tr("aircraft lost")))
+        chart.add_key(tr("aircraft lost"), "X", palette.INK)
     return tracks.finish(setting.spells(scenario, story.events))
 
 
@@ -71,17 +71,11 @@ def plan_map(scenario: Scenario, story: Story, closest: Sequence[Approach], titl
             ends = tracks.point(miss.flight, miss.hex), tracks.point(miss.quarry, miss.quarry_hex)
             arrow = {"arrowstyle": "<|-|>", "color": palette.INK, "linewidth": 1.4}
             chart.axes.annotate("", *ends, arrowprops=arrow, zorder=9)
-            text = tr(
-                "{flight} misses by {distance} in turn {turn}",
-                flight=tags[miss.flight],
-                distance=miss.distance,
-                turn=miss.turn,
-            )
+            text = tr("{flight} misses by {distance} in turn {turn}")
+            text = text.format(flight=tags[miss.flight], distance=miss.distance, turn=miss.turn)
             chart.label(_between(*ends), text, palette.INK, bold=True)
     if firsts:
-        chart.key.append(
-            (symbol("*", "#f0e442", 12, markeredgecolor=palette.INK), tr("first contact"))
-        )
+        chart.add_key(tr("first contact"), "*", _STAR, 12, markeredgecolor=palette.INK)
     return tracks.finish(setting.spells(scenario))
 
 
@@ -122,10 +116,10 @@ class _Tracks:
             radius = 0.34 * math.sqrt((n + 0.7) / max(len(flown), 7))
             angle = n * _GOLDEN_ANGLE + 1.2
             self.shifts[id] = radius * math.cos(angle), radius * math.sin(angle)
-        self._seniority: dict[str, int] = {}
+        self._number_in_side: dict[str, int] = {}
         for side in scenario.sides:
             own = [id for id, plan in scenario.flights.items() if plan.side == side]
-            self._seniority |= {id: n for n, id in enumerate(own)}
+            self._number_in_side |= {id: n for n, id in enumerate(own)}
         self._last_seen = list(self._mark_last_seen())
         self.chart.patrol_zones(
             (scenario.flights[order["flight"]].side, scenario.board.at(*zone[0]), zone[1])
@@ -136,7 +130,7 @@ class _Tracks:
 
     def colour(self, flight: str) -> str:
         colours = palette.FLIGHTS[self.scenario.sides.index(self.scenario.flights[flight].side)]
-        return colours[self._seniority[flight] % len(colours)]
+        return colours[self._number_in_side[flight] % len(colours)]
 
     def point(self, flight: str, place: list[int]) -> Point:
         (x, y), (dx, dy) = self.chart.point(place), self.shifts.get(flight, (0.2, 0.2))
@@ -145,7 +139,7 @@ class _Tracks:
     def star(self, point: Point) -> None:
         self.chart.reserve(point, 16, 16)
         self.chart.marks.marker(
-            point, "*", "#f0e442", 19, markeredgecolor=palette.INK, markeredgewidth=0.7, zorder=7
+            point, "*", _STAR, 19, markeredgecolor=palette.INK, markeredgewidth=0.7, zorder=7
         )
 
     def label_losses(self, losses: Counter[tuple[str, int, int]]) -> None:
@@ -176,8 +170,8 @@ class _Tracks:
         for sortie in self.sorties:
             self._mark_turns(sortie)
         if self.sorties:
-            ring = symbol("o", "white", 9, markeredgecolor=palette.MUTED)
-            self.chart.key.append((ring, tr("position after a turn")))
+            text = tr("position after a turn")
+            self.chart.add_key(text, "o", "white", 9, markeredgecolor=palette.MUTED)
         return self.chart.finish(self._legend())
 
     def _mark_last_seen(self) -> Iterator[tuple[Point, str, str]]:
@@ -185,11 +179,8 @@ class _Tracks:
         scenario, chart = self.scenario, self.chart
         by_hex: dict[int, list[str]] = {}
         for id, seen in scenario.sightings.items():
-            if (
-                scenario.flights[id].is_unknown_enemy
-                and seen.hex is not None
-                and seen.strength != 0
-            ):
+            is_hidden = scenario.flights[id].is_unknown_enemy
+            if is_hidden and seen.hex is not None and seen.strength != 0:
                 by_hex.setdefault(seen.hex, []).append(id)
         for hex, ids in by_hex.items():
             x, y = scenario.board.centre(hex)
@@ -197,15 +188,13 @@ class _Tracks:
             chart.marks.marker(point, "h", "white", 13, markeredgecolor=colour, zorder=8.5)
             chart.marks.number(point, "?", colour, 8, bold=True, zorder=8.6)
             chart.reserve(point, 13, 13)
-            names = ", ".join(self.tags[id] for id in ids[:3]) + ", …" * (len(ids) > 3)
+            names = ", ".join(self.tags[id] for id in ids[:3]) + (", …" if len(ids) > 3 else "")
             yield point, names, colour
         if by_hex:
-            chart.key.append(
-                (symbol("h", "white", 10, markeredgecolor=palette.MUTED), tr("last seen here"))
-            )
+            chart.add_key(tr("last seen here"), "h", "white", 10, markeredgecolor=palette.MUTED)
 
     def _dash(self, flight: str) -> Any:
-        return _DASHES[self._seniority[flight] % len(_DASHES)]
+        return _DASHES[self._number_in_side[flight] % len(_DASHES)]
 
     def _draw_tracks(self) -> None:
         size = 3.25 * self.width / 72 / self.chart.scale

@@ -9,9 +9,8 @@ import numpy as np
 from airsim.base.errors import InputError
 from airsim.base.language import tr
 from airsim.engine.phase.metrics import RATE
-from airsim.features.plan.candidates import Aim, values_of
-from airsim.runner.chunks import Rows
-from airsim.runner.estimating import Gap, estimate_of
+from airsim.features.plan.candidates import Goal, values_of
+from airsim.runner.estimating import estimate_of, gap_of
 from airsim.runner.intervals import Estimate, pairs_among
 from airsim.runner.spec import Variant, shared_column
 from airsim.runner.workers import Workers
@@ -45,81 +44,60 @@ class Search:
 
 def schedule(candidates: int, budget: int) -> tuple[list[tuple[int, int]], int]:
     """For each round, how many candidates play and how many runs each; and the final's runs."""
-    fields = [candidates]
-    while fields[-1] > _FINALISTS:
-        fields.append(max(_FINALISTS, math.ceil(fields[-1] / 2)))
-    for_each_round = (1 - _SHARE_FOR_FINAL) / len(fields)
-    for_each_finalist = _SHARE_FOR_FINAL / (fields[-1] + 1)
+    sizes = [candidates]
+    while sizes[-1] > _FINALISTS:
+        sizes.append(max(_FINALISTS, math.ceil(sizes[-1] / 2)))
+    for_each_round = (1 - _SHARE_FOR_FINAL) / len(sizes)
+    for_each_finalist = _SHARE_FOR_FINAL / (sizes[-1] + 1)
     needed = math.ceil(_FEWEST_RUNS * max(candidates / for_each_round, 1 / for_each_finalist)) + 1
     if budget < needed:
-        raise InputError(
-            tr(
-                "{candidates} candidates need a budget of at least {needed:,} runs",
-                candidates=candidates,
-                needed=needed,
-            )
-        )
-    rounds = [(field, int(budget * for_each_round / field)) for field in fields]
+        message = tr("{candidates} candidates need a budget of at least {needed:,} runs")
+        raise InputError(message.format(candidates=candidates, needed=needed))
+    rounds = [(size, int(budget * for_each_round / size)) for size in sizes]
     return rounds, int(budget * for_each_finalist)
 
 
 def search(
     baseline: Variant,
     candidates: Sequence[Variant],
-    aim: Aim,
+    goal: Goal,
     budget: int,
     seed: int,
     workers: Workers,
 ) -> Search:
     rounds, final_runs = schedule(len(candidates), budget)
     values = {number: np.zeros(0) for number in range(len(candidates))}
-    standing, played = list(values), 0
-    for field, runs in rounds:
+    ranking, played = list(values), 0
+    for size, runs in rounds:
         # All play the same runs, so that luck shared by all drops out of the ranking.
-        playing = {number: candidates[number] for number in standing[:field]}
-        for number, new in values_of(
-            playing, aim.metric, seed, range(played, played + runs), workers
-        ).items():
+        playing = {number: candidates[number] for number in ranking[:size]}
+        dice = range(played, played + runs)
+        for number, new in values_of(playing, goal.metric, seed, dice, workers).items():
             values[number] = np.concatenate([values[number], new])
         played += runs
-        standing[:field] = sorted(
-            playing, key=lambda n: (-aim.sign * round(values[n].mean(), 9), n)
-        )
+        ranking[:size] = sorted(playing, key=lambda n: (-goal.sign * round(values[n].mean(), 9), n))
 
     # The winner is settled before the final, which therefore measures it without bias.
-    finalists = {number: candidates[number] for number in standing[:_FINALISTS]}
-    fresh = values_of(
-        finalists | {-1: baseline}, aim.metric, seed, range(played, played + final_runs), workers
-    )
-    column, winner = shared_column(aim.metric, (baseline, *candidates)), standing[0]
+    finalists = {number: candidates[number] for number in ranking[:_FINALISTS]}
+    dice = range(played, played + final_runs)
+    fresh = values_of(finalists | {-1: baseline}, goal.metric, seed, dice, workers)
+    column, winner = shared_column(goal.metric, (baseline, *candidates)), ranking[0]
 
-    def gap(own: Rows, other: Rows) -> Estimate:
-        return Gap(column).add(own, other[: len(own)]).estimate()
-
-    searched = [
-        Trial(
-            candidates[n],
-            len(values[n]),
-            estimate_of(column, values[n]).among(len(candidates)),  # These runs ranked them.
-            gap=gap(values[n], values[winner]),
-        )
-        for n in standing
-    ]
-    gaps = {n: gap(fresh[n], fresh[winner]) for n in finalists if n != winner}
-    final = {
-        n: Trial(
-            variant,
-            final_runs,
-            estimate_of(column, fresh[n]),
-            gap(fresh[n], fresh[-1]),
-            gaps.get(n),
-        )
-        for n, variant in finalists.items()
-    }
+    searched = []
+    for n in ranking:
+        own = values[n]
+        estimate = estimate_of(column, own).among(len(candidates))  # These runs ranked them.
+        behind = gap_of(column, own, values[winner][: len(own)])
+        searched.append(Trial(candidates[n], len(own), estimate, gap=behind))
+    gaps = {n: gap_of(column, fresh[n], fresh[winner]) for n in finalists if n != winner}
+    final = {}
+    for n, variant in finalists.items():
+        gain = gap_of(column, fresh[n], fresh[-1])
+        final[n] = Trial(variant, final_runs, estimate_of(column, fresh[n]), gain, gaps.get(n))
     tied = [n for n in gaps if not gaps[n].is_sure(len(gaps))]
-    ahead = [n for n in gaps if n not in tied and aim.sign * gaps[n].mean > 0]
+    ahead = [n for n in gaps if n not in tied and goal.sign * gaps[n].mean > 0]
     dropped_surely = all(
-        one.gap and aim.sign * one.gap.mean < 0 and one.gap.is_sure(pairs_among(len(candidates)))
+        one.gap and goal.sign * one.gap.mean < 0 and one.gap.is_sure(pairs_among(len(candidates)))
         for one in searched[_FINALISTS:]
     )
     return Search(

@@ -1,14 +1,14 @@
-"""The reports of `plan`."""
+"""The reports of `plan` for a study file: a search among one side's plans, or a game."""
 
 from collections.abc import Iterator
 from functools import partial
 
 from airsim.base.language import tr, tr_count
-from airsim.features.plan.candidates import Aim, PlanQuestion
+from airsim.features.plan.candidates import Goal, PlanQuestion
 from airsim.features.plan.choices.halving import Search, Trial
 from airsim.features.plan.equilibrium import Equilibrium, Strategy
 from airsim.present import estimates, words
-from airsim.present.blocks import Plot, Report, Table, Text, percent
+from airsim.present.blocks import Plot, Report, Table, numbered, percent
 from airsim.present.estimates import batch_title
 from airsim.present.terms import Terms
 from airsim.rules.board import Hex
@@ -17,15 +17,15 @@ from airsim.scenario.formats.study import Study
 _MOST_LISTED = 12
 
 
-def aim_in_words(aim: Aim, terms: Terms) -> str:
-    metric = terms.metric(aim.metric)
-    if aim.metric.startswith(f"side.{aim.side}."):
-        text = tr("the highest {metric}") if aim.sign > 0 else tr("the lowest {metric}")
-    elif aim.sign > 0:
+def goal_in_words(goal: Goal, terms: Terms) -> str:
+    metric = terms.metric(goal.metric)
+    if goal.metric.startswith(f"side.{goal.side}."):
+        text = tr("the highest {metric}") if goal.sign > 0 else tr("the lowest {metric}")
+    elif goal.sign > 0:
         text = tr("the highest {metric} for {side}")
     else:
         text = tr("the lowest {metric} for {side}")
-    return text.format(metric=metric, side=words.side(aim.side))
+    return text.format(metric=metric, side=words.side(goal.side))
 
 
 def terms_of(study: Study) -> Terms:
@@ -78,8 +78,8 @@ def _search_answers(found: Search, terms: Terms) -> Iterator[str]:
 
 
 def _title(question: PlanQuestion, runs: int) -> str:
-    aim = aim_in_words(question.aim, terms_of(question.study))
-    return batch_title(f"{question.study.title}: {aim}", runs, question.seed)
+    goal = goal_in_words(question.goal, terms_of(question.study))
+    return batch_title(f"{question.study.title}: {goal}", runs, question.seed)
 
 
 def search_report(question: PlanQuestion, found: Search) -> Report:
@@ -101,39 +101,27 @@ def search_report(question: PlanQuestion, found: Search) -> Report:
         "flattered, and their intervals are widened to allow for that.",
         len(found.candidates),
     )
-    report = Report(
-        _title(question, found.runs_used),
-        [
-            *(Text(answer, "answer") for answer in _search_answers(found, terms)),
-            Table(
-                _finalists_title(best.runs),
-                [tr("plan"), *estimates.headings(), tr("gain"), tr("95% interval")],
-                rows,
-            ),
-            Table(
-                tr("The leaders in the search"),
-                [tr("plan"), tr("runs"), *estimates.headings()],
-                leaders,
-                note=note,
-            ),
-        ],
-    )
+    report = Report(_title(question, found.runs_used))
+    report.answer(*_search_answers(found, terms))
+    headings = [tr("plan"), *estimates.headings(), tr("gain"), tr("95% interval")]
+    report.add(Table(_finalists_title(best.runs), headings, rows))
+    headings = [tr("plan"), tr("runs"), *estimates.headings()]
+    report.add(Table(tr("The leaders in the search"), headings, leaders, note=note))
     return estimates.explain_doubts(report)
 
 
 def search_plots(question: PlanQuestion, found: Search) -> Iterator[Plot]:
     from airsim.present.plots import batches, grids
 
-    metric = (terms := terms_of(question.study)).metric(question.aim.metric)
+    metric = (terms := terms_of(question.study)).metric(question.goal.metric)
     entries = [(_plan(terms, trial), trial.estimate) for trial in found.finalists]
     entries.append((tr("as written"), found.baseline.estimate))
     panels = [grids.Intervals(metric, entries, found.is_rate)]
     title = _finalists_title(found.baseline.runs)
-    yield Plot("candidates", title, partial(grids.intervals_plot, title, panels))
+    yield Plot.titled("candidates", title, grids.intervals_plot, panels)
     scenario, best = found.baseline.variant.scenario, found.candidates[0].variant
-    for count, path in enumerate(
-        [path for path in best.values if path.lower().endswith(".hex")], 1
-    ):
+    hex_paths = [path for path in best.values if path.lower().endswith(".hex")]
+    for count, path in enumerate(hex_paths, 1):
         # A candidate that was dropped early may have had lucky dice, so its own mean can beat the
         # winner's. Its gap to the winner on those same dice cannot.
         gaps: dict[Hex, float] = {}
@@ -142,52 +130,35 @@ def search_plots(question: PlanQuestion, found: Search) -> Iterator[Plot]:
                 gap = trial.gap.mean * (100 if found.is_rate else 1)
                 gaps.setdefault(scenario.names.parse(place), gap)
         if len(gaps) > 1:
-            caption = tr(
-                "Rough figures from the search, against the best: {setting}",
-                setting=terms.setting(path),
-            )
-            scale = tr("{metric} less the best", metric=metric)
-            scale += ", %" * found.is_rate
+            caption = tr("Rough figures from the search, against the best: {setting}")
+            caption = caption.format(setting=terms.setting(path))
+            scale = tr("{metric} less the best", metric=metric) + (", %" if found.is_rate else "")
             draw = partial(batches.choice_map, scenario, gaps, next(iter(gaps)), scale, caption)
-            yield Plot("map" + f"-{count}" * (count > 1), caption, draw)
+            yield Plot(numbered("map", count, count > 1), caption, draw)
 
 
 def game_report(question: PlanQuestion, game: Equilibrium) -> Report:
     report, terms = Report(_title(question, game.runs)), terms_of(question.study)
-    for strategy in (game.first, game.second):
-        mix = "; ".join(
-            f"{plan} {percent(p)}"
-            for plan, p in zip(_plans(question, strategy), strategy.mix, strict=True)
-            if p > 1e-9
-        )
-        report.blocks.append(
-            Text(
-                tr("{side} should play: {mix}.", side=words.side(strategy.side), mix=mix), "answer"
-            )
-        )
-    in_words = partial(estimates.in_words, rate=game.is_rate)
-    values = {one.metric: in_words(game.value.times(one.sign)) for one in (game.first, game.second)}
-    report.blocks += [
-        Text(
-            tr("If both do, {metric} is {value}.", metric=terms.metric(metric), value=value),
-            "answer",
-        )
-        for metric, value in values.items()
-    ]
-    rows = [
-        [plan, *map(in_words, row)]
-        for plan, row in zip(_plans(question, game.first), game.payoffs, strict=True)
-    ]
+    both, in_words = (game.first, game.second), partial(estimates.in_words, rate=game.is_rate)
+    for strategy in both:
+        shares = zip(_plans(question, strategy), strategy.mix, strict=True)
+        mix = "; ".join(f"{plan} {percent(share)}" for plan, share in shares if share > 1e-9)
+        report.answer(tr("{side} should play: {mix}.", side=words.side(strategy.side), mix=mix))
+    for metric, sign in {one.metric: one.sign for one in both}.items():
+        name, value = terms.metric(metric), in_words(game.value.times(sign))
+        report.answer(tr("If both do, {metric} is {value}.", metric=name, value=value))
+    payoffs = zip(_plans(question, game.first), game.payoffs, strict=True)
+    rows = [[plan, *map(in_words, row)] for plan, row in payoffs]
     corner = f"{words.side(game.first.side)} \\ {words.side(game.second.side)}"
-    title = tr("Payoffs in {metric}, with 95% intervals", metric=terms.metric(question.aim.metric))
-    report.blocks.append(Table(title, [corner, *_plans(question, game.second)], rows))
-    for strategy in (game.first, game.second):
-        report.blocks += _about_strategy(question, strategy, game.is_rate)
-    report.blocks.append(estimates.picking_note())
+    title = tr("Payoffs in {metric}, with 95% intervals", metric=terms.metric(question.goal.metric))
+    report.add(Table(title, [corner, *_plans(question, game.second)], rows))
+    for strategy in both:
+        report.say(*_about_strategy(question, strategy, game.is_rate))
+    report.note(estimates.picking_note())
     return estimates.explain_doubts(report)
 
 
-def _about_strategy(question: PlanQuestion, strategy: Strategy, rate: bool) -> Iterator[Text]:
+def _about_strategy(question: PlanQuestion, strategy: Strategy, rate: bool) -> Iterator[str]:
     plans, side = _plans(question, strategy), words.side(strategy.side)
     safest = [plans[plan] for plan in (strategy.safest, *strategy.as_safe)]
     if strategy.as_safe:
@@ -196,39 +167,29 @@ def _about_strategy(question: PlanQuestion, strategy: Strategy, rate: bool) -> I
         opening = tr("The safest plan for {side} is {plan}.", side=side, plan=safest[0])
     worst = estimates.in_words(strategy.worst_case.times(strategy.sign), rate=rate)
     metric = terms_of(question.study).metric(strategy.metric)
-    at_worst = tr("At worst, {metric} is {value}.", metric=metric, value=worst)
-    yield Text(f"{opening} {at_worst}")
+    yield opening + " " + tr("At worst, {metric} is {value}.", metric=metric, value=worst)
     for same in strategy.alike:
-        yield Text(
-            tr(
-                "For {side}, these plans are tied in every run, so any can stand for the others: "
-                "{plans}.",
-                side=side,
-                plans=estimates.listed([plans[plan] for plan in same]),
-            )
+        yield tr(
+            "For {side}, these plans are tied in every run, so any can stand for the others: "
+            "{plans}.",
+            side=side,
+            plans=estimates.listed([plans[plan] for plan in same]),
         )
     for plan, (rival, sure) in strategy.dominated.items():
-        text = tr(
-            "{plan} is dominated: {rival} never does worse for {side}.",
-            side=side,
-            plan=plans[plan],
-            rival=plans[rival],
-        )
-        yield Text(text if sure else text + " " + tr("That could be luck."))
+        text = tr("{plan} is dominated: {rival} never does worse for {side}.")
+        text = text.format(side=side, plan=plans[plan], rival=plans[rival])
+        yield text if sure else text + " " + tr("That could be luck.")
 
 
 def game_plots(question: PlanQuestion, game: Equilibrium) -> Iterator[Plot]:
     from airsim.present.plots.grids import heat_map
 
-    rows, columns = (
-        (
-            words.side(one.side),
-            [f"{plan} ({p:.0%})" for plan, p in zip(_plans(question, one), one.mix, strict=True)],
-        )
-        for one in (game.first, game.second)
-    )
+    def axis(strategy: Strategy) -> tuple[str, list[str]]:
+        shares = zip(_plans(question, strategy), strategy.mix, strict=True)
+        return words.side(strategy.side), [f"{plan} ({share:.0%})" for plan, share in shares]
+
     means = [[estimate.mean for estimate in row] for row in game.payoffs]
     texts = [[estimates.value(mean, rate=game.is_rate) for mean in row] for row in means]
-    metric = terms_of(question.study).metric(question.aim.metric)
+    metric = terms_of(question.study).metric(question.goal.metric)
     title = tr("{metric}, and how often to play each plan", metric=metric)
-    yield Plot("payoffs", title, partial(heat_map, title, means, texts, rows, columns))
+    yield Plot.titled("payoffs", title, heat_map, means, texts, axis(game.first), axis(game.second))

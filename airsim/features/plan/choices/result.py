@@ -1,9 +1,8 @@
-"""The result of `plan`, and the files that it leaves."""
+"""The result of `plan` for a study file, and the files that it leaves."""
 
 from collections.abc import Callable
 from functools import partial
-from itertools import product
-from pathlib import Path
+from itertools import chain, product
 from typing import Any
 
 from airsim.base import files
@@ -18,66 +17,70 @@ from airsim.present.estimate_rows import ESTIMATE_COLUMNS, estimate_cells
 from airsim.present.result import publish
 from airsim.reading.yamlfile import dump_yaml
 from airsim.runner.spec import Variant
-from airsim.runner.workers import Workers, start_workers
+from airsim.runner.workers import start_workers
 
 
-def answer(
-    question: PlanQuestion,
-    settings: Settings,
-    repeat: Callable[..., str],
-) -> PlanResult:
-    study, variants, budget, seed = (
-        question.study,
-        question.variants,
-        question.budget,
-        question.seed,
-    )
-    one_side = len(question.options) == 1
-    if one_side:
-        halving.schedule(len(variants), budget)
+def answer(question: PlanQuestion, settings: Settings, repeat: Callable[..., str]) -> PlanResult:
+    """Search one side's plans, or solve the game between both sides' plans."""
+    study, variants, goal = question.study, question.variants, question.goal
+    scenario, budget, seed = study.scenario, question.budget, question.seed
+    plans = {side: [name for name, _ in own] for side, own in question.options.items()}
+    if len(plans) == 1:
+        halving.schedule(len(variants), budget)  # It refuses a budget that is too small.
     elif budget < (least := 2 * len(variants)):
-        raise InputError(
-            tr("these pairs of plans need a budget of at least {least:,} runs", least=least)
-        )
-    identity = [
-        "plan",
-        study.name,
-        study.scenario.to_dict(),
-        [(one.name, one.document) for one in variants],
-        vars(question.aim),
-        budget,
-        seed,
-    ]
+        message = tr("these pairs of plans need a budget of at least {least:,} runs", least=least)
+        raise InputError(message)
+    documents = [(one.name, one.document) for one in variants]
+    identity = ["plan", study.name, scenario.to_dict(), documents, vars(goal), budget, seed]
     folder = files.claim(settings.out, f"{files.slug(study.name)}-plan-seed-{seed}", identity)
-    with start_workers(settings.workers, budget, len(study.scenario.flights)) as workers:
-        return (_best_plan if one_side else _equilibrium)(
-            question, workers, folder, settings.image_format, repeat
-        )
+    with start_workers(settings.workers, budget, len(scenario.flights)) as workers:
+        if len(plans) == 1:
+            baseline = Variant(scenario.name, scenario)
+            found = halving.search(baseline, variants, goal, budget, seed, workers)
+            data = head_of(goal, "search", seed, budget) | _search_data(found)
+            figures = [([one.variant.name], one.estimate, one.runs) for one in found.candidates]
+            text = partial(report.search_report, question, found)
+            plots = partial(report.search_plots, question, found)
+            best = found.finalists[0].variant
+            header, rules = ["plan"], {study.title: best.scenario.rules}
+            if folder is not None:
+                name = report.terms_of(study).plan(best.name, best.values)
+                comment = tr("The best plan found: {plan}", plan=name)
+                files.write_text(
+                    folder / "best-plan.yaml", dump_yaml(best.scenario.to_dict(), comment)
+                )
+        else:
+            game = equilibrium.solve(variants, plans, goal, budget // len(variants), seed, workers)
+            data = head_of(goal, "game", seed, budget) | _game_data(game)
+            cells = zip(product(*plans.values()), chain(*game.payoffs), strict=True)
+            figures = [(list(pair), estimate, game.runs) for pair, estimate in cells]
+            text = partial(report.game_report, question, game)
+            plots = partial(report.game_plots, question, game)
+            header, rules = list(plans), {one.name: one.scenario.rules for one in variants}
+    rows = [[*names, goal.metric, *estimate_cells(one, runs, seed)] for names, one, runs in figures]
+    result = PlanResult(
+        _data=data,
+        _report=text,
+        _rows=lambda: [[*header, *ESTIMATE_COLUMNS], *rows],
+        _notices=scenario.notices,
+        folder=folder,
+    )
+    publish(result, plots, settings.image_format, rules, repeat)
+    return result
 
 
-def _best_plan(
-    question: PlanQuestion,
-    workers: Workers,
-    folder: Path | None,
-    image_format: str | None,
-    repeat: Callable[..., str],
-) -> PlanResult:
-    study, aim, seed = question.study, question.aim, question.seed
-    baseline = Variant(study.scenario.name, study.scenario)
-    found = halving.search(baseline, question.variants, aim, question.budget, seed, workers)
-
+def _search_data(found: halving.Search) -> dict[str, Any]:
     def entry(trial: halving.Trial) -> dict[str, Any]:
         head = {
             "name": trial.variant.name,
             "values": dict(trial.variant.values),
             "runs": trial.runs,
         }
-        return (
-            head | trial.estimate.to_dict() | ({"gain": trial.gain.to_dict()} if trial.gain else {})
-        )
+        gain = {"gain": trial.gain.to_dict()} if trial.gain else {}
+        return head | trial.estimate.to_dict() | gain
 
     best = found.finalists[0]
-    data = head_of(aim, "search", seed, question.budget) | {
+    return {
         "runs": found.runs_used,
         "best": entry(best) | {"scenario": best.variant.scenario.to_dict()},
         "tied": [one.variant.name for one in (*found.tied, *found.alike)],
@@ -86,48 +89,9 @@ def _best_plan(
         "finalists": list(map(entry, found.finalists)),
         "candidates": list(map(entry, found.candidates)),
     }
-    rows = [
-        [one.variant.name, aim.metric, *estimate_cells(one.estimate, one.runs, seed)]
-        for one in found.candidates
-    ]
-    result = PlanResult(
-        _data=data,
-        _report=partial(report.search_report, question, found),
-        _rows=lambda: [["plan", *ESTIMATE_COLUMNS], *rows],
-        _notices=study.scenario.notices,
-        folder=folder,
-    )
-    if folder is not None:
-        comment = tr(
-            "The best plan found: {plan}",
-            plan=report.terms_of(study).plan(best.variant.name, best.variant.values),
-        )
-        files.write_text(
-            folder / "best-plan.yaml", dump_yaml(best.variant.scenario.to_dict(), comment)
-        )
-        rules = {study.title: best.variant.scenario.rules}
-        publish(
-            result,
-            partial(report.search_plots, question, found),
-            image_format,
-            rules,
-            repeat,
-        )
-    return result
 
 
-def _equilibrium(
-    question: PlanQuestion,
-    workers: Workers,
-    folder: Path | None,
-    image_format: str | None,
-    repeat: Callable[..., str],
-) -> PlanResult:
-    study, aim, seed = question.study, question.aim, question.seed
-    plans = {side: [name for name, _ in own] for side, own in question.options.items()}
-    found = equilibrium.solve(
-        question.variants, plans, aim, question.budget // len(question.variants), seed, workers
-    )
+def _game_data(game: equilibrium.Equilibrium) -> dict[str, Any]:
     sides = {
         one.side: {
             "plans": list(one.plans),
@@ -139,38 +103,14 @@ def _equilibrium(
             "own": {
                 "metric": one.metric,
                 "worst_case": one.worst_case.times(one.sign).to_dict(),
-                "value": found.value.times(one.sign).to_dict(),
+                "value": game.value.times(one.sign).to_dict(),
             },
             "dominated": [
                 {"plan": one.plans[plan], "by": one.plans[rival], "sure": sure}
                 for plan, (rival, sure) in one.dominated.items()
             ],
         }
-        for one in (found.first, found.second)
+        for one in (game.first, game.second)
     }
-    payoffs = [[estimate.to_dict() for estimate in row] for row in found.payoffs]
-    data = head_of(aim, "game", seed, question.budget) | {
-        "runs": found.runs,
-        "sides": sides,
-        "payoffs": payoffs,
-        "value": found.value.to_dict(),
-    }
-    cells = zip(product(*plans.values()), (e for row in found.payoffs for e in row), strict=True)
-    rows = [[*pair, aim.metric, *estimate_cells(e, found.runs, seed)] for pair, e in cells]
-    result = PlanResult(
-        _data=data,
-        _report=partial(report.game_report, question, found),
-        _rows=lambda: [[*plans, *ESTIMATE_COLUMNS], *rows],
-        _notices=study.scenario.notices,
-        folder=folder,
-    )
-    if folder is not None:
-        rules = {variant.name: variant.scenario.rules for variant in question.variants}
-        publish(
-            result,
-            partial(report.game_plots, question, found),
-            image_format,
-            rules,
-            repeat,
-        )
-    return result
+    payoffs = [[estimate.to_dict() for estimate in row] for row in game.payoffs]
+    return {"runs": game.runs, "sides": sides, "payoffs": payoffs, "value": game.value.to_dict()}

@@ -5,7 +5,7 @@ import random
 from airsim.base import files
 from airsim.features.plan.writing.evaluator import Evaluator, plan_at
 from airsim.features.plan.writing.options import free_flights
-from airsim.features.plan.writing.planner import Planner, request_for
+from airsim.features.plan.writing.planner import planner_for, request_for
 from airsim.orders.planning_context import Keys
 from airsim.runner.worker_options import WorkerOptions
 from airsim.runner.workers import start_workers
@@ -25,7 +25,7 @@ def computers_orders(
     *,
     is_last: bool,
 ) -> dict[str, list[Keys]]:
-    """Only those that differ from the standing orders."""
+    """The side's new orders, for those flights whose standing orders it changes."""
     assert view.view is not None
     side = view.view.side
     if not free_flights(view, side):
@@ -34,10 +34,11 @@ def computers_orders(
     seed = int(files.fingerprint(["computer", game_seed, phase, side]), 16) % _SEEDS
     budget = budget or _BUDGET
     request = request_for(view, side, seed, budget=budget)
-    with start_workers(worker_options, budget, len(request.theatre.flights)) as workers:
-        evaluator = Evaluator(request.theatre, seed, workers)
-        planner = Planner(request, evaluator, {} if is_last else _credits(view, side), as_file=True)
-        planner.think(budget, test=False)
+    with start_workers(worker_options, budget, len(request.played_scenario.flights)) as workers:
+        evaluator = Evaluator(request.played_scenario, seed, workers)
+        bonuses = {} if is_last else _credits(view, side)
+        planner = planner_for(request, evaluator, bonuses, as_file=True)
+        planner.solve(budget, test=False)
     drawn = plan_at(planner.mix, random.Random(f"{seed} draw").random()).orders()
     standing = planner.written.orders()
     return {id: own for id, own in drawn.items() if own != standing[id]}

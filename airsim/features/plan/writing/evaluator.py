@@ -1,24 +1,32 @@
-"""Plans, and where they are played: on the workers, against the enemy's mix, within a budget."""
+"""Plans, and playing them: laid over the scenario, on the workers, against the enemy's mix."""
 
 import json
 from bisect import bisect
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from functools import cache
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cache, lru_cache
 from itertools import accumulate
 from typing import Any
 
 import numpy as np
 
+from airsim.base.errors import Problem
 from airsim.engine.phase import metrics
 from airsim.engine.phase.phase import begin_phase
-from airsim.features.plan.writing.reordering import Reorderer
 from airsim.orders.planning_context import Keys
+from airsim.reading.fields import ORDER
+from airsim.reading.nodes import from_python, refuse
+from airsim.reading.shapes import Listed
+from airsim.reading.tidy import Tidier
 from airsim.runner.chunks import Chunk, Rows, Task
 from airsim.runner.spec import Variant, chunk_size, spans
 from airsim.runner.workers import Workers
 from airsim.scenario import loading
-from airsim.scenario.model import Scenario
+from airsim.scenario.model import Scenario, Uncertain
+from airsim.scenario.plans import FlightPlan
+
+_FLIGHTS_REMEMBERED = 4096
+
 
 # Its multiples fill 0 to 1 evenly, so any stretch of runs meets a mix in its true shares.
 _GOLDEN = (5**0.5 - 1) / 2
@@ -37,11 +45,7 @@ class Plan:
 
     @staticmethod
     def written(scenario: Scenario, side: str) -> "Plan":
-        own = [
-            one
-            for one in scenario.flights.values()
-            if one.side == side and not one.is_unknown_enemy
-        ]
+        own = own_flights(scenario, side).values()
         return Plan.of({one.id: one.node.get("orders").plain() or [] for one in own})
 
     def orders(self) -> dict[str, list[Keys]]:
@@ -55,18 +59,18 @@ Mix = Mapping[Plan, float]  # each with its share
 AS_WRITTEN: Mix = {Plan(()): 1.0}
 
 
-def plan_at(mix: Mix, lot: float) -> Plan:
-    """The one that a number from 0 to 1 picks."""
-    return list(mix)[min(bisect(list(accumulate(mix.values())), lot), len(mix) - 1)]
+def plan_at(mix: Mix, fraction: float) -> Plan:
+    """The plan of the mix that a number from 0 to 1 picks."""
+    return list(mix)[min(bisect(list(accumulate(mix.values())), fraction), len(mix) - 1)]
 
 
 class PlanPlayer:
     def __init__(self, document: dict[str, Any]) -> None:
-        self._reorderer = Reorderer(loading.restore(document))
+        self._overlay = OrderOverlay(loading.restore(document))
 
     def play(self, task: Task) -> Chunk:
         plan, enemy = task.changes
-        scenarios = {one: self._reorderer.scenario(plan.texts + one.texts) for one in enemy}
+        scenarios = {one: self._overlay.scenario(plan.texts + one.texts) for one in enemy}
         read, rows = metrics.reader(), []
         for run in range(task.start, task.stop):
             phase = begin_phase(scenarios[plan_at(enemy, run * _GOLDEN % 1)], task.seed, run)
@@ -98,12 +102,12 @@ class Evaluator:
             for number, game in enumerate(games)
             for start, stop in spans(runs.start, runs.stop, size)
         )
-        parts: list[list[Rows]] = [[] for _ in games]
-        for task, chunk, _ in self.workers.stream(tasks):
-            values = [self.formula(name).of(chunk.rows, task.start) for name in names]
-            parts[task.variant].append(np.column_stack(values))
-            self.used += len(chunk.rows)
-        return list(map(np.concatenate, parts))
+
+        def read(task: Task, rows: Rows) -> Rows:
+            self.used += len(rows)
+            return np.column_stack([self.formula(name).of(rows, task.start) for name in names])
+
+        return list(self.workers.gather(tasks, read).values())
 
     def gains(
         self, games: Sequence[tuple[Plan, Mix]], runs: range, weights: Mapping[str, float]
@@ -111,3 +115,49 @@ class Evaluator:
         """The weighted sum of metrics, in each run."""
         played = self.play(games, runs, list(weights))
         return [(rows * list(weights.values())).sum(axis=1).round(9) for rows in played]
+
+
+def own_flights(scenario: Scenario, side: str) -> dict[str, FlightPlan]:
+    flights = scenario.flights.items()
+    return {id: one for id, one in flights if one.side == side and not one.is_unknown_enemy}
+
+
+def with_orders(scenario: Scenario, side: str, orders: Mapping[str, Any]) -> Scenario:
+    """The scenario with these orders. Unlike an orders file's, they may name what is secret."""
+    tree = scenario.tree.clone()
+    for id, own in orders.items():
+        tree.get("flights", id).update(orders=own)
+    tree.update(orders_from=sorted({*(tree.get("orders_from").plain() or ()), side}))
+    return loading.rebuild(tree)
+
+
+class OrderOverlay:
+    """Lays orders over a scenario quickly, since loading a candidate costs more than playing it.
+
+    It reads only the orders that are new. Its scenarios share the board with its cached routes, and
+    keep the first scenario's tree and metrics, so they can be played but not stored.
+    """
+
+    def __init__(self, scenario: Scenario) -> None:
+        self._scenario = scenario
+        self.flight = lru_cache(_FLIGHTS_REMEMBERED)(self._read)
+
+    def scenario(self, orders: Iterable[tuple[str, str]]) -> Scenario:
+        """The scenario with these pairs of a flight's id and its orders in JSON."""
+        flights, uncertain = dict(self._scenario.flights), dict(self._scenario.uncertain)
+        for id, text in orders:
+            flights[id], draws = self.flight(id, text)
+            uncertain.pop(id, None)
+            if draws is not None:
+                uncertain[id] = draws
+        return replace(self._scenario, flights=flights, uncertain=uncertain)
+
+    def _read(self, id: str, text: str) -> tuple[FlightPlan, Uncertain | None]:
+        problems: list[Problem] = []
+        entry, orders = self._scenario.flights[id].node, from_python(json.loads(text))
+        Tidier(problems).tidy(orders, Listed(ORDER))
+        changed = entry.holding(entry.entries() | {"orders": orders})
+        plan, draws = self._scenario.read_flight(id, changed, problems)
+        refuse(problems)
+        assert plan is not None
+        return plan, draws

@@ -7,12 +7,11 @@ from typing import NamedTuple
 import numpy as np
 
 from airsim.engine.phase.metrics import NUMBER, RATE
-from airsim.features.plan.writing.evaluator import Evaluator, Mix, Plan
-from airsim.features.plan.writing.options import is_organisers
+from airsim.features.plan.writing.evaluator import Evaluator, Mix, Plan, with_orders
+from airsim.features.plan.writing.options import has_scenario_only_keys
 from airsim.features.plan.writing.planner import Planner, Request
-from airsim.features.plan.writing.reordering import with_orders
 from airsim.runner.chunks import Rows
-from airsim.runner.estimating import Gap, estimate_of, tied_with_leader
+from airsim.runner.estimating import estimate_of, gap_of, tied_with_leader
 from airsim.runner.intervals import Estimate
 from airsim.scenario.model import Scenario
 
@@ -21,7 +20,7 @@ _AMPLE_RUNS = 2000  # Runs that a search has left over are spent only up to this
 
 
 @dataclass(frozen=True)
-class Pick:
+class PlanInMix:
     """One of the plans in a side's mix."""
 
     side: str
@@ -31,11 +30,11 @@ class Pick:
 
     @property
     def fits_orders_file(self) -> bool:
-        return not is_organisers(self.plan.orders())
+        return not has_scenario_only_keys(self.plan.orders())
 
 
 @dataclass(frozen=True)
-class Showing:
+class Performance:
     """How a plan does against the enemy."""
 
     estimate: Estimate
@@ -52,11 +51,11 @@ class Worth(NamedTuple):
 @dataclass(frozen=True)
 class Findings:
     request: Request
-    mix: list[Pick]  # the likeliest first
-    enemy_mix: list[Pick]  # if it replies
-    showings: list[Showing]  # of the mix's plans
-    baseline: Showing  # An enemy who replies has answered the written orders too.
-    whole: Showing  # of the mix as a whole
+    mix: list[PlanInMix]  # the likeliest first
+    enemy_mix: list[PlanInMix]  # if it replies
+    performances: list[Performance]  # of the mix's plans
+    baseline: Performance  # An enemy who replies has answered the written orders too.
+    whole: Performance  # of the mix as a whole
     worths: list[Worth]  # in the likeliest plan
     key_order: Worth | None  # the one that is surely worth more than any other
     reply_gains: Mapping[str, Estimate]  # by side; over 0 is good for that side
@@ -67,14 +66,14 @@ class Findings:
     interrupted: bool
 
 
-def choices_of(scenario: Scenario, side: str, mix: Mix) -> list[Pick]:
+def plans_in_mix(scenario: Scenario, side: str, mix: Mix) -> list[PlanInMix]:
     written = dict(Plan.written(scenario, side).texts)
 
-    def choice(plan: Plan, share: float) -> Pick:
+    def choice(plan: Plan, share: float) -> PlanInMix:
         orders = plan.orders()
         changed = {id: orders[id] for id, text in plan.texts if text != written[id]}
         ordered = with_orders(scenario, side, changed)
-        return Pick(side, Plan.written(ordered, side), share, ordered)
+        return PlanInMix(side, Plan.written(ordered, side), share, ordered)
 
     return [choice(plan, share) for plan, share in mix.items()]
 
@@ -87,55 +86,55 @@ def measure(
     *,
     interrupted: bool = False,
 ) -> Findings:
-    """After an interruption, which wants a quick end, no order's worth is measured."""
-    aim, enemy, mix, against = request.aim, request.enemy, planner.mix, planner.enemy_mix
+    """Play the planner's mix on fresh dice. After an interruption, no order's worth is found."""
+    goal, enemy, mix, against = request.goal, request.enemy or "", planner.mix, planner.enemy_mix
     replies = [] if interrupted else planner.last_replies
     games = [(planner.written, planner.answer_to_written), *((plan, against) for plan in mix)]
     games += zip(replies, (against, mix), strict=False)
-    lesser = {} if interrupted else dict(_without_each(next(iter(mix)), request.flights[aim.side]))
-    if budget // (len(games) + len(lesser)) < _FEWEST_RUNS:
-        lesser = {}
-    games += [(plan, against) for plan in lesser.values()]
+    reduced = (
+        {} if interrupted else dict(_without_each(next(iter(mix)), request.flights[goal.side]))
+    )
+    if budget // (len(games) + len(reduced)) < _FEWEST_RUNS:
+        reduced = {}
+    games += [(plan, against) for plan in reduced.values()]
     spare = 0 if interrupted else min(_AMPLE_RUNS, (request.budget - evaluator.used) // len(games))
     runs = max(_FEWEST_RUNS, budget // len(games), spare)
     figures = [f"side.{s}.{key}" for s in request.scenario.sides for key in ("score", "lost")]
-    played = evaluator.play(games, evaluator.fresh(runs), [aim.metric, *figures])
+    played = evaluator.play(games, evaluator.fresh(runs), [goal.metric, *figures])
 
     # Other orders can take a metric out of the range that it has with the written ones.
-    column = evaluator.formula(aim.metric).column
+    column = evaluator.formula(goal.metric).column
     if column.kind == RATE and not all(np.isin(rows[:, 0], (0, 1)).all() for rows in played):
         column = replace(column, kind=NUMBER, high=np.inf)
 
     def gap(own: Rows, other: Rows) -> Estimate:
-        return Gap(column).add(own[:, 0], other[:, 0]).estimate()
+        return gap_of(column, own[:, 0], other[:, 0])
 
-    def showing(rows: Rows) -> Showing:
+    def performance(rows: Rows) -> Performance:
         means = dict(zip(figures, rows[:, 1:].mean(axis=0).tolist(), strict=True))
-        return Showing(estimate_of(column, rows[:, 0]), gap(rows, played[0]), means)
+        return Performance(estimate_of(column, rows[:, 0]), gap(rows, played[0]), means)
 
     own, rest = played[1 : 1 + len(mix)], played[1 + len(mix) :]
     blend = np.average(own, axis=0, weights=list(mix.values()))
-    signs = zip(request.flights, (aim.sign, -aim.sign), rest[: len(replies)], strict=False)
-    without = dict(zip(lesser, rest[len(replies) :], strict=True))
+    signs = zip(request.flights, (goal.sign, -goal.sign), rest[: len(replies)], strict=False)
+    without = dict(zip(reduced, rest[len(replies) :], strict=True))
     worths = {order: Worth(*order, gap(own[0], rows)) for order, rows in without.items()}
 
     def key_order() -> Worth | None:
         if len(worths) < 2:
             return None
-        key, *others = sorted(worths, key=lambda order: -aim.sign * worths[order].estimate.mean)
+        key, *others = sorted(worths, key=lambda order: -goal.sign * worths[order].estimate.mean)
         worth, leads = worths[key].estimate, {o: gap(without[o], without[key]) for o in others}
-        helps = aim.sign * worth.mean > 0 and worth.is_sure(len(worths))
+        helps = goal.sign * worth.mean > 0 and worth.is_sure(len(worths))
         return worths[key] if helps and not tied_with_leader(leads, len(worths)) else None
 
     return Findings(
         request,
-        choices_of(request.scenario, aim.side, mix),
-        choices_of(evaluator.scenario, enemy, against)
-        if enemy and enemy in request.flights
-        else [],
-        list(map(showing, own)),
-        showing(played[0]),
-        showing(blend),
+        plans_in_mix(request.scenario, goal.side, mix),
+        plans_in_mix(evaluator.scenario, enemy, against) if enemy in request.flights else [],
+        list(map(performance, own)),
+        performance(played[0]),
+        performance(blend),
         list(worths.values()),
         key_order(),
         {side: gap(rows, blend).times(sign) for side, sign, rows in signs},

@@ -1,4 +1,8 @@
-"""Improving a plan a flight or a package at a time, by races on common dice."""
+"""Improving a plan a flight or a package at a time.
+
+Random changes race each other on the same dice, and the winner duels the present plan on fresh
+ones.
+"""
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
@@ -8,6 +12,7 @@ import numpy as np
 
 from airsim.features.plan.writing.evaluator import Evaluator, Mix, Plan
 from airsim.features.plan.writing.moves import Moves
+from airsim.features.plan.writing.options import traffic_of
 from airsim.runner.chunks import Rows
 
 _SWEEPS = 6  # over all flights, if the budget allows races that are worth running
@@ -15,21 +20,21 @@ _SWEEPS = 6  # over all flights, if the budget allows races that are worth runni
 # budget allows, there are several short searches from the start, and the best goes on.
 _MOST_STARTS, _SWEEPS_OF_A_START = 2, 2
 _RUNS_FOR_A_START = 3000  # of the budget, for each flight
-_SHARE_FOR_STARTS, _SHARE_FOR_RIVALRY = 0.3, 0.025
+_SHARE_FOR_STARTS, _SHARE_FOR_COMPARING_STARTS = 0.3, 0.025
 _SMALLEST_RACE = 300
 _RUNS_FOR_A_CANDIDATE = 28  # of a race's budget
-_WIDEST_FIELD = 96
+_MOST_CANDIDATES = 96
 _FLIGHTS_BETWEEN_PACKAGES = 3
-_BARREN_SWEEPS = 8
+_MOST_SWEEPS_WITHOUT_GAIN = 8
 _SHARE_FOR_DUEL = 0.35
-_LOOKS_AT_DUEL = 3
+_ROUNDS_OF_A_DUEL = 3
 # In standard errors. A wrong change costs little and a later race can undo it, so the bar is low.
 _CLEAR_LEAD, _ENOUGH_LEAD = 2.5, 1.0
 _SHARE_FOR_TIDYING = 0.06
 _RUNS_TO_TELL_APART = 48
 
 
-class Ascent:
+class LocalSearch:
     """`best` is always a whole plan, so an interruption loses only the race in hand."""
 
     def __init__(
@@ -43,18 +48,19 @@ class Ascent:
         self._evaluator, self._moves, self._weights, self._enemy = evaluator, moves, weights, enemy
         self.best, self.tried = start, 0
 
-    def climb(self, budget: int) -> Plan:
-        evaluator, start = self._evaluator, self.best
+    def improve(self, budget: int) -> Plan:
+        evaluator, start, options = self._evaluator, self.best, self._moves.options
+        options.expect(traffic_of(evaluator.scenario, options.side, self._enemy))
         end, sweeps = evaluator.used + budget, _SWEEPS
         starts = min(_MOST_STARTS, budget // (_RUNS_FOR_A_START * len(self._moves.flights)))
         if starts > 1:
             each, sweeps = int(budget * _SHARE_FOR_STARTS / starts), _SWEEPS - _SWEEPS_OF_A_START
             self._search(evaluator.used + each, _SWEEPS_OF_A_START)
             for _ in range(starts - 1):
-                rival = Ascent(evaluator, self._moves, self._weights, start, self._enemy)
+                rival = LocalSearch(evaluator, self._moves, self._weights, start, self._enemy)
                 rival._search(evaluator.used + each, _SWEEPS_OF_A_START)
                 self.tried += rival.tried
-                if self._wins_duel(rival.best, int(budget * _SHARE_FOR_RIVALRY)):
+                if self._wins_duel(rival.best, int(budget * _SHARE_FOR_COMPARING_STARTS)):
                     self.best = rival.best
         self._search(end - int(budget * _SHARE_FOR_TIDYING), sweeps)
         self._tidy(end)
@@ -63,23 +69,22 @@ class Ascent:
     def _search(self, end: int, sweeps: int) -> None:
         steps = list(self._sweep())
         cost = max(_SMALLEST_RACE, (end - self._evaluator.used) // (sweeps * len(steps)))
-        barren = 0
+        failures = 0
         for flight in cycle(steps):
             runs = min(cost, end - self._evaluator.used)
-            if runs < _RUNS_FOR_A_CANDIDATE or barren == _BARREN_SWEEPS * len(steps):
+            if runs < _RUNS_FOR_A_CANDIDATE or failures == _MOST_SWEEPS_WITHOUT_GAIN * len(steps):
                 return
-            count = min(_WIDEST_FIELD, runs // _RUNS_FOR_A_CANDIDATE)
-            field = (
-                self._moves.of_packages(self.best, count)
-                if flight is None
-                else self._moves.of_flight(self.best, flight, count)
-            )
-            self.tried += len(field)
+            count = min(_MOST_CANDIDATES, runs // _RUNS_FOR_A_CANDIDATE)
+            if flight is None:
+                candidates = self._moves.of_packages(self.best, count)
+            else:
+                candidates = self._moves.of_flight(self.best, flight, count)
+            self.tried += len(candidates)
             for_duel = int(runs * _SHARE_FOR_DUEL)
-            leader = self._race(field, runs - for_duel) if field else None
-            barren += 1
+            leader = self._race(candidates, runs - for_duel) if candidates else None
+            failures += 1
             if leader is not None and self._wins_duel(leader, for_duel):
-                self.best, barren = leader, 0
+                self.best, failures = leader, 0
 
     def _sweep(self) -> Iterator[str | None]:
         """Each flight in turn, and None for the packages."""
@@ -89,13 +94,13 @@ class Ascent:
                 yield None
             yield id
 
-    def _race(self, field: Sequence[Plan], budget: int) -> Plan | None:
-        """Successive halving. Nothing comes of it if all play just as the present plan does."""
-        rounds = max(1, math.ceil(math.log2(len(field))))
-        results: dict[Plan, Rows] = {plan: np.zeros(0) for plan in (self.best, *field)}
-        standing = list(field)
+    def _race(self, candidates: Sequence[Plan], budget: int) -> Plan | None:
+        """The best candidate by successive halving, or None if all play like the present plan."""
+        rounds = max(1, math.ceil(math.log2(len(candidates))))
+        results: dict[Plan, Rows] = {plan: np.zeros(0) for plan in (self.best, *candidates)}
+        survivors = list(candidates)
         for left in range(rounds, 0, -1):
-            playing = [self.best, *standing]
+            playing = [self.best, *survivors]
             runs = max(1, budget // left // len(playing))
             budget -= runs * len(playing)
             for plan, gains in zip(playing, self._play(playing, runs), strict=True):
@@ -105,16 +110,16 @@ class Ascent:
             for plan in playing:
                 distinct.setdefault((results[plan] + 0.0).tobytes(), plan)
             ranked = sorted(list(distinct.values())[1:], key=lambda plan: -results[plan].sum())
-            standing = ranked[: math.ceil(len(standing) / 2)]
-            if len(standing) <= 1:
+            survivors = ranked[: math.ceil(len(survivors) / 2)]
+            if len(survivors) <= 1:
                 break
-        return next(iter(standing), None)
+        return next(iter(survivors), None)
 
     def _wins_duel(self, leader: Plan, budget: int) -> bool:
-        """On fresh dice, since the leader of a race has had more than its share of luck."""
+        """Does it beat the present plan on fresh dice? A race's leader has been lucky so far."""
         leads, lead = np.zeros(0), 0.0
-        for _ in range(_LOOKS_AT_DUEL):
-            new, old = self._play([leader, self.best], budget // (2 * _LOOKS_AT_DUEL))
+        for _ in range(_ROUNDS_OF_A_DUEL):
+            new, old = self._play([leader, self.best], budget // (2 * _ROUNDS_OF_A_DUEL))
             leads = np.concatenate([leads, new - old])
             lead = leads.mean() * math.sqrt(len(leads)) / max(leads.std(), 1e-9)
             if lead >= _CLEAR_LEAD or lead <= -_ENOUGH_LEAD:
@@ -128,22 +133,17 @@ class Ascent:
             plainer = self._moves.plainer(self.best, id)
             while plainer and self._evaluator.used + 2 * len(runs) <= end:
                 if outcome is None:
-                    (outcome,) = self._evaluator.gains(
-                        [(self.best, self._enemy)], runs, self._weights
-                    )
+                    (outcome,) = self._gains([self.best], runs)
                 if self._plays_alike(plan := plainer.pop(0), runs, outcome):
                     self.best, plainer = plan, self._moves.plainer(plan, id)
 
     def _plays_alike(self, plan: Plan, runs: range, outcome: Rows) -> bool:
-        """A few runs are enough to show most differences."""
-        return all(
-            np.array_equal(
-                self._evaluator.gains([(plan, self._enemy)], runs[part], self._weights)[0],
-                outcome[part],
-            )
-            for part in (slice(8), slice(8, None))
-        )
+        """Does it give the same outcome? Eight runs come first, as they show most differences."""
+        parts = slice(8), slice(8, None)
+        return all(np.array_equal(self._gains([plan], runs[p])[0], outcome[p]) for p in parts)
 
     def _play(self, plans: Sequence[Plan], runs: int) -> list[Rows]:
-        games = [(plan, self._enemy) for plan in plans]
-        return self._evaluator.gains(games, self._evaluator.fresh(runs), self._weights)
+        return self._gains(plans, self._evaluator.fresh(runs))
+
+    def _gains(self, plans: Sequence[Plan], runs: range) -> list[Rows]:
+        return self._evaluator.gains([(plan, self._enemy) for plan in plans], runs, self._weights)

@@ -6,7 +6,12 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
 from airsim.features.plan.writing.evaluator import Plan
-from airsim.features.plan.writing.options import Option, Options, edited, is_organisers
+from airsim.features.plan.writing.options import (
+    OrderOptions,
+    Proposal,
+    edited,
+    has_scenario_only_keys,
+)
 from airsim.orders.base import Order
 from airsim.orders.planning_context import Keys
 
@@ -19,19 +24,19 @@ _LARGEST_PACKAGE = 5
 
 
 class Moves:
-    """There are far too many to try all, so they are drawn, by a seeded generator."""
+    """Draws changes to a plan with a seeded generator, since there are too many to try them all."""
 
     def __init__(
-        self, options: Options, flights: Sequence[str], lots: random.Random, *, as_file: bool
+        self, options: OrderOptions, flights: Sequence[str], rng: random.Random, *, as_file: bool
     ) -> None:
         """`as_file` leaves alone or drops any orders that an orders file could not hold."""
-        self.options, self.flights, self._lots = options, list(flights), lots
+        self.options, self.flights, self._rng = options, list(flights), rng
         self._written = Plan.written(options.view, options.side).orders()
         self._as_file = as_file
 
     def shuffled(self) -> list[str]:
-        """The flights, so that a short search does not always serve the same ones."""
-        return self._lots.sample(self.flights, len(self.flights))
+        """The flights in random order, so that a short search does not favour the first ones."""
+        return self._rng.sample(self.flights, len(self.flights))
 
     def of_flight(self, plan: Plan, id: str, count: int) -> list[Plan]:
         moves = [self._replace, self._adjust] * 4 + [self._add_sortie] * 3 + [self._take_away]
@@ -44,14 +49,18 @@ class Moves:
         return self._draw(plan, [*moves, self._redirect, self._shift, self._swap], count)
 
     def plainer(self, plan: Plan, id: str) -> list[Plan]:
-        """With less said to that flight, or with what the scenario says; the plainest first."""
+        """Plans that give the flight fewer keys, or its written orders, the simplest first."""
         now = plan.orders()[id]
         if now == self._written[id]:
             return []
         lists = [self._written[id], *(_without(now, n) for n in range(len(now)))]
         for n, keys in enumerate(now):
             for key, value in keys.items():
-                if key in Order.model_fields and key != "then" and not is_organisers({key: value}):
+                if (
+                    key in Order.model_fields
+                    and key != "then"
+                    and not has_scenario_only_keys({key: value})
+                ):
                     inner = value if key == "doctrine" else ()
                     cuts: list[Keys] = [{key: None}, *({key: {one: None}} for one in inner)]
                     lists += [_with(now, n, edited(keys, cut)) for cut in cuts]
@@ -61,7 +70,7 @@ class Moves:
     def _draw(self, plan: Plan, moves: Sequence[Move], count: int) -> list[Plan]:
         orders, found = plan.orders(), {plan: None}
         for _ in range(_DRAWS_FOR_A_CANDIDATE * count):
-            change = self._lots.choice(moves)(orders)
+            change = self._rng.choice(moves)(orders)
             if change and self._is_sound(change):
                 found[plan.changed(change)] = None
             if len(found) > count:
@@ -72,7 +81,7 @@ class Moves:
         return all(
             own == self._written[id]
             or (
-                not (self._as_file and is_organisers(own))
+                not (self._as_file and has_scenario_only_keys(own))
                 and self.options.read_all(id, own) is not None
             )
             for id, own in change.items()
@@ -88,28 +97,28 @@ class Moves:
         new = self._new_order(id, orders) if 0 < len(orders[id]) < _MOST_SORTIES else None
         if new is None:
             return None
-        return {id: self._lots.choice([[*orders[id], new.keys], [new.keys, *orders[id]]])}
+        return {id: self._rng.choice([[*orders[id], new.keys], [new.keys, *orders[id]]])}
 
     def _take_away(self, id: str, orders: Change) -> Change | None:
         fewer = [_without(orders[id], n) for n in range(len(orders[id]))]
-        return {id: self._lots.choice([[], self._written[id], *fewer])}
+        return {id: self._rng.choice([[], self._written[id], *fewer])}
 
     def _adjust(self, id: str, orders: Change) -> Change | None:
         if not orders[id]:
             return None
-        n = self._lots.randrange(len(orders[id]))
+        n = self._rng.randrange(len(orders[id]))
         keys = orders[id][n]
         # Two changes at once can cross a dip that neither crosses alone.
-        for _ in range(self._lots.choice((1, 1, 2))):
+        for _ in range(self._rng.choice((1, 1, 2))):
             by_key = defaultdict(list)
             for key, changed in self.options.adjusted(id, keys):
                 by_key[key].append(changed)
             if by_key:
-                keys = self._lots.choice(self._lots.choice(list(by_key.values())))
+                keys = self._rng.choice(self._rng.choice(list(by_key.values())))
         return {id: _with(orders[id], n, keys)}
 
     def _retimed(self, plan: Plan, id: str) -> list[Plan]:
-        """Who meets whom hangs on timing more than on anything, so this is not left to the draw."""
+        """Every change of timing. Timing decides who meets whom, so it is not left to the draw."""
         own = plan.orders()[id]
         changes = [
             {id: _with(own, 0, keys)}
@@ -119,52 +128,52 @@ class Moves:
         ]
         plans = dict.fromkeys(plan.changed(one) for one in changes if self._is_sound(one))
         others = [one for one in plans if one != plan]
-        return self._lots.sample(others, len(others))
+        return self._rng.sample(others, len(others))
 
-    def _new_order(self, id: str, orders: Change) -> Option | None:
+    def _new_order(self, id: str, orders: Change) -> Proposal | None:
         """A kind is drawn first, so that one with few proposals is not crowded out."""
         kinds = [own for own in self.options.proposed(id).values() if own]
         # A kind with a single proposal would otherwise be drawn again and again.
         weights = [min(len(own), 8) ** 0.5 for own in kinds]
-        for own in self._lots.choices(kinds, weights, k=3) if kinds else ():
-            new = self.options.flyable(id, self._lots.choice(own))
+        for own in self._rng.choices(kinds, weights, k=3) if kinds else ():
+            new = self.options.flyable(id, self._rng.choice(own))
             if new and all(
                 any(orders.get(other, True) for other in either) for either in new.order.waits_for()
             ):
                 return new
         return None
 
-    def _timed(self, new: Option) -> Keys:
-        """At once, as often as not, unless it has a time already."""
-        if new.keys.keys() & {"start", "arrive"} or self._lots.random() < 0.6:
+    def _timed(self, new: Proposal) -> Keys:
+        """The order, which two times in five gets a later start unless it has a time already."""
+        if new.keys.keys() & {"start", "arrive"} or self._rng.random() < 0.6:
             return new.keys
         turns = self.options.turns
-        start = self._lots.choice(turns[: len(turns) * 2 // 3 + 1])
+        start = self._rng.choice(turns[: len(turns) * 2 // 3 + 1])
         return new.keys if start == turns.start else new.keys | {"start": start}
 
     # Packages
 
     def _escorted(self, orders: Change) -> Change | None:
-        lead = self._lots.choice(self.flights)
+        lead = self._rng.choice(self.flights)
         change = self._replace(lead, orders)
-        return change and self._with_escorts(change, self._lots.randint(1, 2))
+        return change and self._with_escorts(change, self._rng.randint(1, 2))
 
     def _mass(self, orders: Change) -> Change | None:
         """Several flights on one task, for what one alone cannot destroy or stop."""
-        lead = self._lots.choice(self.flights)
+        lead = self._rng.choice(self.flights)
         new = self._new_order(lead, orders)
         if new is None:
             return None
         cards = {id: self.options.view.flights[id].card for id in self.flights}
         others = [id for id in self.flights if id != lead and self._may_share(id, new.keys)]
         # Bombers go with bombers, and fighters with fighters, before any are mixed.
-        self._lots.shuffle(others)
+        self._rng.shuffle(others)
         others.sort(key=lambda id: (cards[id].bombs > 1) != (cards[lead].bombs > 1))
-        group = [lead, *others[: self._lots.randrange(1, _LARGEST_PACKAGE)]]
-        return self._with_escorts(self._together(group, new), self._lots.choice((0, 0, 1, 2)))
+        group = [lead, *others[: self._rng.randrange(1, _LARGEST_PACKAGE)]]
+        return self._with_escorts(self._together(group, new), self._rng.choice((0, 0, 1, 2)))
 
     def _redirect(self, orders: Change) -> Change | None:
-        """Those on one task go to another, or stay at home, and their escorts with them."""
+        """Send the flights of one task to another, or keep them at home."""
         group = self._group(orders)
         new = self._new_order(group[0], orders) if group else None
         if new is None or not all(self._may_share(id, new.keys) for id in group):
@@ -172,9 +181,9 @@ class Moves:
         return self._together(group, new)
 
     def _shift(self, orders: Change) -> Change | None:
-        """Those on one task, or else all, go earlier or later."""
-        group = self._lots.choice([self._group(orders), [id for id in self.flights if orders[id]]])
-        shift, turns, change = self._lots.choice((-2, -1, 1, 2, 3)), self.options.turns, {}
+        """Make the flights of one task, or else all flights, go earlier or later."""
+        group = self._rng.choice([self._group(orders), [id for id in self.flights if orders[id]]])
+        shift, turns, change = self._rng.choice((-2, -1, 1, 2, 3)), self.options.turns, {}
         for id in group:
             keys, order = orders[id][0], self.options.read(id, orders[id][0])
             if order is not None and not order.charges():
@@ -185,7 +194,7 @@ class Moves:
         return change
 
     def _swap(self, orders: Change) -> Change | None:
-        one, other = self._lots.choice(self.flights), self._lots.choice(self.flights)
+        one, other = self._rng.choice(self.flights), self._rng.choice(self.flights)
         change = {one: orders[other], other: orders[one]}
         fits = all(self._may_share(id, keys) for id, own in change.items() for keys in own)
         return change if fits else None
@@ -196,7 +205,7 @@ class Moves:
         for id in self.flights:
             if orders[id] and (order := self.options.read(id, orders[id][0])) is not None:
                 tasks[order.keyword, repr(order.terms())].append(id)
-        return self._lots.choice(list(tasks.values())) if tasks else []
+        return self._rng.choice(list(tasks.values())) if tasks else []
 
     def _may_share(self, id: str, keys: Keys) -> bool:
         """Could that flight have come to another's order by itself?"""
@@ -204,20 +213,20 @@ class Moves:
         named = [keys[key] for key in keys if keys[key] in self.options.unlocated]
         return bool(own) and not named and self.options.flyable(id, keys) is not None
 
-    def _together(self, group: Sequence[str], new: Option) -> Change:
-        """Each as soon as it can, or all arriving in one turn."""
+    def _together(self, group: Sequence[str], new: Proposal) -> Change:
+        """Give the group one order, either each flying at once or all arriving in one turn."""
         keys, sky = new.keys, self.options.sky
-        if not new.order.follows and self._lots.random() < 0.7:
+        if not new.order.follows and self._rng.random() < 0.7:
             slowest = max(new.order.turns_out(sky.flights[id], sky) for id in group)
-            turn = self.options.turns.start + slowest - 1 + self._lots.choice((0, 0, 1, 2, 4))
+            turn = self.options.turns.start + slowest - 1 + self._rng.choice((0, 0, 1, 2, 4))
             keys = edited(keys, {"start": None, "arrive": min(turn, self.options.turns[-1])})
-        if self._lots.random() < 0.25:
+        if self._rng.random() < 0.25:
             keys = keys | {"repeat": True}
         return {id: [keys] for id in group}
 
     def _with_escorts(self, change: Change, count: int) -> Change:
         guards = list(self._guards(list(change)))
-        self._lots.shuffle(guards)
+        self._rng.shuffle(guards)
         return change | dict(list(dict(guards).items())[:count])
 
     def _guards(self, charges: Sequence[str]) -> Iterator[tuple[str, list[Keys]]]:

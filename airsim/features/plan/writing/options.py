@@ -8,8 +8,7 @@ from typing import Any, NamedTuple
 from airsim.base.errors import InputError
 from airsim.engine.checking.rehearsal import rehearse
 from airsim.engine.phase.forces import sky_at_start
-from airsim.features.plan.writing.evaluator import Mix
-from airsim.features.plan.writing.reordering import Reorderer
+from airsim.features.plan.writing.evaluator import Mix, OrderOverlay
 from airsim.orders import ORDERS
 from airsim.orders.base import Order
 from airsim.orders.planning_context import Keys, Objective, PlanningContext
@@ -27,20 +26,22 @@ Traffic = Sequence[tuple[Hex, int]]
 _REHEARSALS = 8  # of an enemy whose orders hold random values
 
 
-class Option(NamedTuple):
+class Proposal(NamedTuple):
     keys: Keys
     order: Order
 
 
-def is_organisers(orders: Any) -> bool:
-    """Does it hold, at any depth, what only a scenario may set?"""
+def has_scenario_only_keys(orders: Any) -> bool:
+    """Do the orders hold, at any depth, a key that only a scenario may set?"""
     if isinstance(orders, dict):
-        return any(key in FOR_THE_ORGANISER or is_organisers(one) for key, one in orders.items())
-    return isinstance(orders, list) and any(map(is_organisers, orders))
+        return any(
+            key in FOR_THE_ORGANISER or has_scenario_only_keys(one) for key, one in orders.items()
+        )
+    return isinstance(orders, list) and any(map(has_scenario_only_keys, orders))
 
 
 def free_flights(scenario: Scenario, side: str) -> list[str]:
-    """Those that are on the ground, and could leave it."""
+    """The side's flights that are on the ground, and could leave it."""
     return [
         id
         for id, plan in scenario.flights.items()
@@ -50,7 +51,7 @@ def free_flights(scenario: Scenario, side: str) -> list[str]:
 
 
 def edited(keys: Keys, changes: Keys) -> Keys:
-    """None removes a key, and a dict is laid over the one that is there."""
+    """An order's keys with changes. None removes a key, and a dict is merged into the old one."""
     result = dict(keys)
     for key, value in changes.items():
         old = keys.get(key)
@@ -61,9 +62,9 @@ def edited(keys: Keys, changes: Keys) -> Keys:
 
 def traffic_of(scenario: Scenario, side: str, enemy: Mix) -> Traffic:
     """Where the enemy flies with nobody firing: the middle and end of each turn's move."""
-    found, reorderer = set(), Reorderer(scenario)
+    found, overlay = set(), OrderOverlay(scenario)
     for plan in enemy:
-        ordered = reorderer.scenario(plan.texts)
+        ordered = overlay.scenario(plan.texts)
         for run in range(_REHEARSALS if ordered.has_draws else 1):
             for move in rehearse(ordered, run):
                 if move["type"] == "move" and scenario.flights[move["flight"]].side != side:
@@ -73,12 +74,12 @@ def traffic_of(scenario: Scenario, side: str, enemy: Mix) -> Traffic:
     return sorted(spot for spot in found if spot[0] not in secret)
 
 
-class Options:
-    """It holds only the side's view, so it cannot name what the side does not know."""
+class OrderOptions:
+    """The orders open to a side. It holds only the side's view, so it cannot name a secret."""
 
     def __init__(self, scenario: Scenario, side: str) -> None:
         self.view = view = known_to(scenario, side, true_ids=True)
-        self.side, self._reorderer = side, Reorderer(view)
+        self.side, self._overlay = side, OrderOverlay(view)
         self.sky = sky_at_start(view)
         self.turns = range(view.first_turn, view.turns + 1)
         self._objectives = [
@@ -100,13 +101,13 @@ class Options:
         self._places = [hex for hex in dict.fromkeys(places) if hex is not None]
         self._traffic: Traffic = ()
         self._proposed: dict[str, dict[str, list[Keys]]] = {}
-        self._protecting: dict[str, list[Option]] = {}
+        self._protecting: dict[str, list[Proposal]] = {}
 
     def expect(self, traffic: Traffic) -> None:
         self._traffic, self._proposed = traffic, {}
 
     def proposed(self, id: str) -> dict[str, list[Keys]]:
-        """By kind. They are yet to be checked, since most will never be drawn."""
+        """The orders that each kind proposes. They are unchecked, since most are never drawn."""
         if id not in self._proposed:
             context = self._planning_context(id)
             self._proposed[id] = {
@@ -115,7 +116,7 @@ class Options:
             }
         return self._proposed[id]
 
-    def protecting(self, id: str) -> list[Option]:
+    def protecting(self, id: str) -> list[Proposal]:
         """The orders with which the flight would guard another."""
         if id not in self._protecting:
             kinds = self.proposed(id).items()
@@ -124,15 +125,15 @@ class Options:
             self._protecting[id] = [one for one in found if one is not None]
         return self._protecting[id]
 
-    def flyable(self, id: str, keys: Keys) -> Option | None:
-        """If the flight may be given this new order, and can get there."""
+    def flyable(self, id: str, keys: Keys) -> Proposal | None:
+        """The order, if the flight may be given it and can get there."""
         order, me = self.read(id, keys), self.sky.flights[id]
-        if order is None or is_organisers(keys) or order.void(me, self.sky):
+        if order is None or has_scenario_only_keys(keys) or order.void(me, self.sky):
             return None
         # A modifier or the weather can change its reach from turn to turn, so this is only a sieve.
         if order.turns_out(me, self.sky) > min(me.plan.card.endurance, len(self.turns)):
             return None
-        return Option(keys, order)
+        return Proposal(keys, order)
 
     def adjusted(self, id: str, keys: Keys) -> Iterator[tuple[str, Keys]]:
         """The order with one small change, and the key that is changed."""
@@ -142,11 +143,11 @@ class Options:
         # An order that earns points of its own must be the task that the organiser priced.
         harmless = {*order.sortie_keys, "via", "doctrine"} - {"repeat"}
         for changes in order.adjustments(self._planning_context(id)):
-            if not is_organisers(keys) or changes.keys() <= harmless:
+            if not has_scenario_only_keys(keys) or changes.keys() <= harmless:
                 yield next(iter(changes)), edited(keys, changes)
 
     def read(self, id: str, keys: Keys) -> Order | None:
-        """Nothing if an orders file would refuse it. Each random value takes its first option."""
+        """The order, or None if an orders file would refuse it. Random values take their first."""
         plan = self.read_all(id, [keys])
         return None if plan is None else plan.missions[0].order
 
@@ -154,7 +155,7 @@ class Options:
         """The flight with all these orders, unless an orders file would refuse them."""
         view = self.view
         try:
-            plan, _ = self._reorderer.flight(id, json.dumps(orders))
+            plan, _ = self._overlay.flight(id, json.dumps(orders))
         except InputError:
             return None
         sites = {site: self.sky.sites[site].plan for site in (*view.sites, *self.unlocated)}

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from airsim.base.language import tr
+from airsim.features.plan.writing.evaluator import own_flights
 from airsim.orders.base import Order
 from airsim.present import labels, words
 from airsim.reading.tidy import RANDOM, is_random
@@ -16,18 +17,14 @@ _IN_THE_TASK = ("type", "hex", "radius", "site", "flight", "airfield", "aim", "t
 class WordedOrders:
     def __init__(self, scenario: Scenario, side: str) -> None:
         self._scenario, self.naming = scenario, words.Words(scenario)
-        self._own = {
-            id: plan
-            for id, plan in scenario.flights.items()
-            if plan.side == side and not plan.is_unknown_enemy
-        }
+        self._own = own_flights(scenario, side)
 
     def task(self, id: str, number: int) -> str:
         legs = self._own[id].missions[number].legs()
         return " → ".join(self.naming.planned(id, number, leg.leg) for leg in legs)
 
     def in_full(self, id: str, number: int) -> str:
-        """With whatever the task's own words leave out."""
+        """The task, followed by the keys that its own wording leaves out."""
         plan, details = self._own[id], []
         for key, node in plan.node.get("orders", number).entries().items():
             if key not in _IN_THE_TASK:

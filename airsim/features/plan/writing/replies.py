@@ -8,9 +8,8 @@ import numpy as np
 
 from airsim.features.plan.equilibrium import equilibrium
 from airsim.features.plan.writing.evaluator import Evaluator, Mix, Plan, plan_at
-from airsim.features.plan.writing.local_search import Ascent
+from airsim.features.plan.writing.local_search import LocalSearch
 from airsim.features.plan.writing.moves import Moves
-from airsim.features.plan.writing.options import traffic_of
 from airsim.runner.chunks import Rows
 
 OWN, ENEMY = 0, 1
@@ -22,27 +21,32 @@ _POLISHES = 4
 _LEAST_SHARE = 0.02  # A smaller one comes from the noise in the table.
 
 
-class Replies:
-    """`mixes` is always the solution of the table so far. Pairs are by `OWN` and `ENEMY`."""
+class DoubleOracle:
+    """A table of payoffs between both sides' plans, whose solution the two mixes always are.
+
+    Pairs of things are indexed by `OWN` and `ENEMY`.
+    """
 
     def __init__(
         self,
         evaluator: Evaluator,
         moves: Sequence[Moves],
         weights: Mapping[str, float],
-        lots: random.Random,
+        rng: random.Random,
     ) -> None:
-        self._evaluator, self._moves, self._lots = evaluator, moves, lots
+        self._evaluator, self._moves, self._rng = evaluator, moves, rng
         self._weights = weights, {name: -weight for name, weight in weights.items()}
         self.plans = [[Plan.written(evaluator.scenario, one.options.side)] for one in moves]
-        self.mixes: list[Mix] = [{own[0]: 1.0} for own in self.plans]
-        self.last: list[Plan] = []  # each side's best reply to the other's final mix
+        self.written = self.plans[OWN][0]
+        self.mix: Mix = {self.written: 1.0}
+        self.enemy_mix: Mix = {self.plans[ENEMY][0]: 1.0}
+        self.last_replies: Sequence[Plan] = []  # each side's best reply to the other's final mix
         self.tried = 0
         self._cells: dict[tuple[Plan, Plan], Rows] = {}
         self._dice = range(0)
 
     def solve(self, budget: int, *, test: bool) -> None:
-        """With `test`, part of the budget looks for `last`."""
+        """With `test`, part of the budget goes to finding `last_replies`."""
         evaluator, end = self._evaluator, self._evaluator.used + budget
         self._dice, for_table = evaluator.fresh(budget), int(budget * _SHARE_FOR_TABLE)
         flights = sum(len(one.flights) for one in self._moves)
@@ -54,35 +58,36 @@ class Replies:
         turns = [ENEMY, OWN] * rounds
         for done, who in enumerate(turns):
             unspent = for_table - sum(map(len, self._cells.values()))
-            for_reply = (end - evaluator.used - for_table - unspent) // (
-                len(turns) - done + 2 * test
-            )
+            replies_left = len(turns) - done + 2 * test
+            for_reply = (end - evaluator.used - for_table - unspent) // replies_left
             if (reply := self._reply(who, for_reply)) not in self.plans[who]:
                 self.plans[who].append(reply)
                 self._top_up(self.plans, runs)
         self._polish(end - 2 * test * for_reply)
         if test:
-            self.last = [self._reply(who, for_reply) for who in (OWN, ENEMY)]
+            self.last_replies = [self._reply(who, for_reply) for who in (OWN, ENEMY)]
 
-    def answer_to(self, own: Plan) -> Plan:
-        """The enemy's best in the table."""
-        known = {other: gains.mean() for (one, other), gains in self._cells.items() if one == own}
-        return min(known, key=known.__getitem__, default=self.plans[ENEMY][0])
+    @property
+    def answer_to_written(self) -> Mix:
+        """The enemy's best plan in the table against the written orders."""
+        cells = self._cells.items()
+        known = {other: gains.mean() for (own, other), gains in cells if own == self.written}
+        return {min(known, key=known.__getitem__, default=self.plans[ENEMY][0]): 1.0}
 
     def _reply(self, who: int, budget: int) -> Plan:
-        moves, against = self._moves[who], self.mixes[1 - who]
-        moves.options.expect(traffic_of(self._evaluator.scenario, moves.options.side, against))
+        own, against = (self.mix, self.enemy_mix) if who == OWN else (self.enemy_mix, self.mix)
+
         # Every plan in a side's mix is as good against the other's as any plan in the table.
-        start = plan_at(self.mixes[who], self._lots.random())
-        ascent = Ascent(self._evaluator, moves, self._weights[who], start, against)
-        ascent.climb(budget)
-        self.tried += ascent.tried
-        return ascent.best
+        start = plan_at(own, self._rng.random())
+        search = LocalSearch(self._evaluator, self._moves[who], self._weights[who], start, against)
+        search.improve(budget)
+        self.tried += search.tried
+        return search.best
 
     def _polish(self, end: int) -> None:
         """The shares rest on few pairs, so those get more runs. That can bring in others."""
         for left in range(_POLISHES, 0, -1):
-            used = [list(mix) for mix in self.mixes]
+            used = [list(self.mix), list(self.enemy_mix)]
             sizes = [len(self._cells[pair]) for pair in product(used[OWN], used[ENEMY])]
             more = (end - self._evaluator.used) // left // len(sizes)
             if len(self._cells) > 1:
@@ -101,11 +106,11 @@ class Replies:
                     self._cells[pair] = np.concatenate([self._cells.get(pair, []), new])
         rows, columns = self.plans
         table = np.array([[self._cells[row, one].mean() for one in columns] for row in rows])
-        self.mixes = [_mix(rows, table), _mix(columns, -table.T)]
+        self.mix, self.enemy_mix = _mix(rows, table), _mix(columns, -table.T)
 
 
 def _mix(plans: Sequence[Plan], gains: Rows) -> Mix:
-    """The likeliest first."""
+    """The plans that the solution plays, the likeliest first."""
     shares = dict(zip(plans, equilibrium(gains.round(9)).tolist(), strict=True))
     kept = sorted(
         (plan for plan in plans if shares[plan] >= _LEAST_SHARE), key=lambda p: -shares[p]

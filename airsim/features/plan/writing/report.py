@@ -5,39 +5,37 @@ from functools import partial
 
 from airsim.base.language import tr, tr_count
 from airsim.engine.checking import rehearsal
-from airsim.features.check.report import check_plot
-from airsim.features.plan.choices.report import aim_in_words
-from airsim.features.plan.writing.evaluator import Plan
-from airsim.features.plan.writing.findings import Findings, Pick
+from airsim.features.plan.choices.report import goal_in_words
+from airsim.features.plan.writing.evaluator import Plan, with_orders
+from airsim.features.plan.writing.findings import Findings, PlanInMix
 from airsim.features.plan.writing.guess import Guess
 from airsim.features.plan.writing.orders_in_words import WordedOrders
 from airsim.features.plan.writing.planner import REPLY
-from airsim.features.plan.writing.reordering import with_orders
 from airsim.present import estimates, words
-from airsim.present.blocks import Block, Plot, Report, Table, Text, number, percent
+from airsim.present.blocks import Plot, Report, Table, number, numbered, percent
 from airsim.present.estimates import batch_title
+from airsim.present.story import Story
 from airsim.present.terms import Terms
 
 _MOST_DRAWN = 6
 
 
-def report(found: Findings) -> Report:
+def orders_report(found: Findings) -> Report:
     request = found.request
-    blocks: list[Block] = [Text(text, "answer") for text in _answers(found)]
-    blocks += map(Text, explanation(found))
+    title = f"{request.scenario.title}: {goal_in_words(request.goal, Terms.of(request.scenario))}"
+    report = Report(batch_title(title, found.runs_used, request.seed))
+    report.answer(*_answers(found))
+    report.say(*explanation(found))
     if len(found.mix) > 1:
-        blocks.append(_mix_table(tr("Your mix"), found.mix))
-    blocks.append(_orders_table(found))
+        report.add(_mix_table(tr("Your mix"), found.mix))
+    report.add(_orders_table(found))
     if found.enemy_mix:
-        blocks.append(_mix_table(tr("The enemy's mix"), found.enemy_mix))
-    blocks += [Text(text, "note") for text in _notes(found)]
-    title = f"{request.scenario.title}: {aim_in_words(request.aim, Terms.of(request.scenario))}"
-    return estimates.explain_doubts(
-        Report(batch_title(title, found.runs_used, request.seed), blocks)
-    )
+        report.add(_mix_table(tr("The enemy's mix"), found.enemy_mix))
+    report.note(*_notes(found))
+    return estimates.explain_doubts(report)
 
 
-def caption(choice: Pick) -> str:
+def caption(choice: PlanInMix) -> str:
     text = tr("Orders for {side}, written by airsim plan.", side=choice.side)
     if choice.scenario.view is not None:
         text += " " + tr("The scenario holds only what that side knows.")
@@ -55,12 +53,12 @@ def guess_in_words() -> str:
 
 
 def _answers(found: Findings) -> Iterator[str]:
-    aim, gain = found.request.aim, found.whole.gain
+    goal, gain = found.request.goal, found.whole.gain
     in_words = partial(estimates.in_words, rate=found.is_rate)
     values = {"value": in_words(found.whole.estimate), "gain": in_words(gain, signed=True)}
     if found.interrupted:
         yield tr("The search was interrupted. This is the best that it had found.")
-    if [one.plan for one in found.mix] == [Plan.written(found.request.scenario, aim.side)]:
+    if [one.plan for one in found.mix] == [Plan.written(found.request.scenario, goal.side)]:
         yield tr("Nothing was found to beat the written orders, which give {value}.", **values)
     else:
         if len(found.mix) > 1:
@@ -75,7 +73,7 @@ def _answers(found: Findings) -> Iterator[str]:
             )
         if not gain.is_sure():
             text += " " + tr("That gain cannot be told from luck.")
-        elif aim.sign * gain.mean < 0:
+        elif goal.sign * gain.mean < 0:
             text += " " + tr("Keep the written orders, or search again with a larger budget.")
         yield text
         if found.enemy_mix:
@@ -96,7 +94,7 @@ def _answers(found: Findings) -> Iterator[str]:
 def explanation(found: Findings) -> Iterator[str]:
     """A few sentences on the likeliest plan."""
     request, best = found.request, found.mix[0]
-    side, worded = request.aim.side, WordedOrders(best.scenario, best.side)
+    side, worded = request.goal.side, WordedOrders(best.scenario, best.side)
     if len(found.mix) == 1:
         written = Plan.written(request.scenario, side).orders()
         kept = [id for id, own in best.plan.orders().items() if own and own == written[id]]
@@ -117,10 +115,9 @@ def explanation(found: Findings) -> Iterator[str]:
             **values,
         )
     if key := found.key_order:
+        name, task = worded.naming.name(key.flight), worded.task(key.flight, key.order)
         yield tr(
-            "The order that matters most is that of {flight}: {order}.",
-            flight=worded.naming.name(key.flight),
-            order=worded.task(key.flight, key.order),
+            "The order that matters most is that of {flight}: {order}.", flight=name, order=task
         )
 
 
@@ -130,7 +127,8 @@ def _orders_table(found: Findings) -> Table:
     rows = []
     for id, orders in best.plan.orders().items():
         name = worded.naming.name(id)
-        rows += [[name, tr("stay at home"), "", ""]] * (not orders)
+        if not orders:
+            rows.append([name, tr("stay at home"), "", ""])
         for n in range(len(orders)):
             worth = worths.get((id, n))
             cells = estimates.cells(worth, rate=found.is_rate, signed=True) if worth else ["", ""]
@@ -143,7 +141,7 @@ def _orders_table(found: Findings) -> Table:
     return Table(title, headings, rows, 2, note)
 
 
-def _mix_table(title: str, mix: Sequence[Pick]) -> Table:
+def _mix_table(title: str, mix: Sequence[PlanInMix]) -> Table:
     rows = []
     for n, choice in enumerate(mix, 1):
         sentences = WordedOrders(choice.scenario, choice.side).sentences()
@@ -182,8 +180,8 @@ def _guessed(guess: Guess) -> str:
     return tr("Sighted: {sighted}. Supposed: {supposed}.", sighted=sighted, supposed=supposed)
 
 
-def plots(found: Findings) -> Iterator[Plot]:
-    from airsim.present.plots import grids
+def orders_plots(found: Findings) -> Iterator[Plot]:
+    from airsim.present.plots import grids, tracks
 
     for n, choice in enumerate(found.mix[:_MOST_DRAWN], 1):
         scenario, title = choice.scenario, tr("The plan, with no dice")
@@ -193,17 +191,15 @@ def plots(found: Findings) -> Iterator[Plot]:
             title = tr("The plan against the enemy's likeliest, with no dice")
         if len(found.mix) > 1:
             title = f"{n} ({percent(choice.share)}). {title}"
-        events = rehearsal.rehearse(scenario)
-        drawn = check_plot(scenario, events, [], title)
-        yield Plot("plan" + f"-{n}" * (n > 1), title, drawn.draw)
+        draw = partial(tracks.plan_map, scenario, Story(rehearsal.rehearse(scenario)), [], title)
+        yield Plot(numbered("plan", n, n > 1), title, draw)
     if found.worths:
         worded = WordedOrders(found.mix[0].scenario, found.mix[0].side)
         entries = [
             (f"{worded.naming.name(id)}: {worded.task(id, n)}", estimate)
             for id, n, estimate in sorted(found.worths, key=lambda one: -abs(one.estimate.mean))
         ]
-        title = tr("What each order is worth")
-        metric = Terms.of(found.request.scenario).metric(found.request.aim.metric)
+        metric = Terms.of(found.request.scenario).metric(found.request.goal.metric)
         sure = [label for label, worth in entries if worth.is_sure(len(entries))]
         panel = grids.Intervals(metric, entries, found.is_rate, sure)
-        yield Plot("worth", title, partial(grids.intervals_plot, title, [panel]))
+        yield Plot.titled("worth", tr("What each order is worth"), grids.intervals_plot, [panel])

@@ -12,11 +12,16 @@ from airsim.base import files
 from airsim.base.language import tr
 from airsim.commands.options import Settings
 from airsim.features.plan.result import PlanResult, head_of
-from airsim.features.plan.writing import report as bestorders
+from airsim.features.plan.writing import report
 from airsim.features.plan.writing.evaluator import Evaluator, Plan
-from airsim.features.plan.writing.findings import Findings, Pick, Showing, choices_of, measure
-from airsim.features.plan.writing.planner import REPLY, Planner, Request
-from airsim.present.blocks import Text
+from airsim.features.plan.writing.findings import (
+    Findings,
+    Performance,
+    PlanInMix,
+    measure,
+    plans_in_mix,
+)
+from airsim.features.plan.writing.planner import REPLY, Request, planner_for
 from airsim.present.estimate_rows import ESTIMATE_COLUMNS, estimate_cells, estimate_entries
 from airsim.present.result import publish
 from airsim.reading.yamlfile import dump_yaml
@@ -29,28 +34,25 @@ _SHARE_FOR_MEASURING = 0.2
 _PLAN_FILE = re.compile(r"best-(plan|orders)(-\d+)?[.]yaml")
 
 
-def answer(
-    request: Request,
-    settings: Settings,
-    repeat: Callable[..., str],
-) -> PlanResult:
-    """If it is stopped, the best so far is written before the exception goes on its way.
+def answer(request: Request, settings: Settings, repeat: Callable[..., str]) -> PlanResult:
+    """Search for the side's orders, and write the result.
 
-    With no folder to keep it in, Ctrl-C returns it instead.
+    If the search is stopped, the best plan so far is written before the exception is raised again.
+    With no folder to keep that plan in, Ctrl-C returns it instead.
     """
     scenario, budget, seed = request.scenario, request.budget, request.seed
-    asked = [vars(request.aim), request.against, request.flights, budget, seed]
-    label = f"{files.slug(scenario.name)}-{files.slug(request.aim.side)}-plan-seed-{seed}"
+    asked = [vars(request.goal), request.against, request.flights, budget, seed]
+    label = f"{files.slug(scenario.name)}-{files.slug(request.goal.side)}-plan-seed-{seed}"
     identity = ["plan", scenario.to_dict(), *asked]
-    whole = folder = files.claim(settings.out, label, identity)
-    if folder is not None and keeps_secrets_from(scenario, request.aim.side):
-        whole = files.claim_secrets(folder, identity)
-    size, for_measuring = len(request.theatre.flights), int(budget * _SHARE_FOR_MEASURING)
-    evaluator = Evaluator(request.theatre, seed, Workers())
-    planner = Planner(request, evaluator)
+    secret_folder = folder = files.claim(settings.out, label, identity)
+    if folder is not None and keeps_secrets_from(scenario, request.goal.side):
+        secret_folder = files.claim_secrets(folder, identity)
+    size, for_measuring = len(request.played_scenario.flights), int(budget * _SHARE_FOR_MEASURING)
+    evaluator = Evaluator(request.played_scenario, seed, Workers())
+    planner = planner_for(request, evaluator, {}, as_file=False)
     try:
         with start_workers(settings.workers, budget, size) as evaluator.workers:
-            planner.think(budget - for_measuring)
+            planner.solve(budget - for_measuring, test=True)
             found = measure(request, planner, evaluator, for_measuring)
     except BaseException as error:
         if folder is None and not isinstance(error, KeyboardInterrupt):
@@ -60,15 +62,15 @@ def answer(
             if _is_finished(folder):
                 raise
             # These come first, in case a second Ctrl-C follows.
-            mix = choices_of(scenario, request.aim.side, planner.mix)
-            _write_plans(folder, mix if whole == folder else list(map(_as_known, mix)))
+            mix = plans_in_mix(scenario, request.goal.side, planner.mix)
+            _write_plans(folder, mix if secret_folder == folder else list(map(_as_known, mix)))
         evaluator.workers = Workers()
         found = measure(request, planner, evaluator, chunk_size(size), interrupted=True)
-        result = _result(found, folder, whole, None, repeat)
+        result = _result(found, folder, secret_folder, None, repeat)
         if folder is not None:
             raise
         return result
-    return _result(found, folder, whole, settings.image_format, repeat)
+    return _result(found, folder, secret_folder, settings.image_format, repeat)
 
 
 def _is_finished(folder: Path) -> bool:
@@ -80,30 +82,26 @@ def _is_finished(folder: Path) -> bool:
 def _result(
     found: Findings,
     folder: Path | None,
-    whole: Path | None,
+    secret_folder: Path | None,
     image_format: str | None,
     repeat: Callable[..., str],
 ) -> PlanResult:
-    """Where the `whole` result has a folder of its own, `folder` gets only what the side knows."""
-    result = _published(found, whole, image_format, repeat)
-    if folder == whole:
+    """If the whole result goes to a separate `secret_folder`, `folder` gets what the side knows."""
+    result = _published(found, secret_folder, image_format, repeat)
+    if folder == secret_folder:
         return result
-    scenario, side = found.request.scenario, found.request.aim.side
+    scenario, side = found.request.scenario, found.request.goal.side
     view = replace(known_to(scenario, side), notices=tuple(own_notices(scenario, side)))
-    known = replace(
-        found,
-        request=replace(found.request, scenario=view),
-        mix=list(map(_as_known, found.mix)),
-        enemy_mix=[],
-    )
+    request, mix = replace(found.request, scenario=view), list(map(_as_known, found.mix))
+    known = replace(found, request=request, mix=mix, enemy_mix=[])
     _published(known, folder, image_format, None)
-    text = tr("The plan with the other side's secrets is in {folder}", folder=whole)
-    report = result._report()
-    report.blocks.append(Text(text, "note"))
-    return replace(result, folder=folder, _report=lambda: report)
+    text = tr("The plan with the other side's secrets is in {folder}", folder=secret_folder)
+    with_note = result._report()
+    with_note.note(text)
+    return replace(result, folder=folder, _report=lambda: with_note)
 
 
-def _as_known(choice: Pick) -> Pick:
+def _as_known(choice: PlanInMix) -> PlanInMix:
     view = known_to(choice.scenario, choice.side)
     return replace(choice, plan=Plan.written(view, choice.side), scenario=view)
 
@@ -117,7 +115,7 @@ def _published(
     request = found.request
     result = PlanResult(
         _data=_data(found),
-        _report=partial(bestorders.report, found),
+        _report=partial(report.orders_report, found),
         _rows=partial(_rows, found),
         _notices=request.scenario.notices,
         folder=folder,
@@ -125,29 +123,28 @@ def _published(
     if folder is not None:
         _write_plans(folder, found.mix)
         rules = {request.scenario.title: request.scenario.rules}
-        publish(result, partial(bestorders.plots, found), image_format, rules, repeat)
+        publish(result, partial(report.orders_plots, found), image_format, rules, repeat)
     return result
 
 
 def _rows(found: Findings) -> Iterator[list[Any]]:
-    figures = {"best": found.showings[0].estimate, "baseline": found.baseline.estimate}
+    request, figures = (
+        found.request,
+        {"best": found.performances[0].estimate, "baseline": found.baseline.estimate},
+    )
     figures |= {f"worth.{one.flight}.{one.order}": one.estimate for one in found.worths}
     yield ["figure", *ESTIMATE_COLUMNS]
     for name, estimate in figures.items():
-        yield [
-            name,
-            found.request.aim.metric,
-            *estimate_cells(estimate, found.runs, found.request.seed),
-        ]
+        yield [name, request.goal.metric, *estimate_cells(estimate, found.runs, request.seed)]
 
 
-def _write_plans(folder: Path, mix: list[Pick]) -> None:
+def _write_plans(folder: Path, mix: list[PlanInMix]) -> None:
     numbered = {f"-{n}": one for n, one in enumerate(mix, 1)} if len(mix) > 1 else {}
     # An interrupted attempt at the same search may have left plans that are in no mix any more.
     is_retry = (folder / "best-plan.yaml").exists() and not _is_finished(folder)
     stale = {path for path in folder.iterdir() if is_retry and _PLAN_FILE.fullmatch(path.name)}
     for tail, choice in ({"": mix[0]} | numbered).items():
-        comment = bestorders.caption(choice)
+        comment = report.caption(choice)
         documents = {"plan": choice.scenario.to_dict()}
         if choice.fits_orders_file:
             orders = _as_known(choice).plan.orders()
@@ -162,30 +159,33 @@ def _write_plans(folder: Path, mix: list[Pick]) -> None:
 def _data(found: Findings) -> dict[str, Any]:
     request, best = found.request, found.mix[0]
 
-    def figures(showing: Showing) -> dict[str, Any]:
-        return showing.estimate.to_dict() | {"runs": found.runs, "figures": showing.figures}
+    def figures(performance: Performance) -> dict[str, Any]:
+        return performance.estimate.to_dict() | {"runs": found.runs, "figures": performance.figures}
 
-    def entry(choice: Pick, showing: Showing) -> dict[str, Any]:
-        return figures(showing) | {"gain": showing.gain.to_dict(), "orders": choice.plan.orders()}
+    def entry(choice: PlanInMix, performance: Performance) -> dict[str, Any]:
+        return figures(performance) | {
+            "gain": performance.gain.to_dict(),
+            "orders": choice.plan.orders(),
+        }
 
-    data = head_of(request.aim, "generated", request.seed, request.budget) | {
+    data = head_of(request.goal, "generated", request.seed, request.budget) | {
         "against": request.against,
-        "flights": list(request.flights[request.aim.side]),
+        "flights": list(request.flights[request.goal.side]),
         "runs": found.runs_used,
         "tried": found.tried,
         "interrupted": found.interrupted,
-        "best": entry(best, found.showings[0]) | {"scenario": best.scenario.to_dict()},
+        "best": entry(best, found.performances[0]) | {"scenario": best.scenario.to_dict()},
         "baseline": figures(found.baseline),
-        "explanation": list(bestorders.explanation(found)),
+        "explanation": list(report.explanation(found)),
         "worth": [
             {"flight": one.flight, "order": one.order} | one.estimate.to_dict()
             for one in found.worths
         ],
     }
     if request.against == REPLY:
-        pairs = zip(found.mix, found.showings, strict=True)
+        pairs = zip(found.mix, found.performances, strict=True)
         data |= {
-            "mix": [{"share": one.share} | entry(one, showing) for one, showing in pairs],
+            "mix": [{"share": one.share} | entry(one, performance) for one, performance in pairs],
             "enemy_mix": [
                 {"share": one.share, "orders": one.plan.orders()} for one in found.enemy_mix
             ],
@@ -193,12 +193,9 @@ def _data(found: Findings) -> dict[str, Any]:
             "reply_gain": estimate_entries(found.reply_gains),
         }
     if request.guess is not None:
-        flights = request.theatre.tree.get("flights")
+        flights = request.played_scenario.tree.get("flights")
         data["guess"] = {
-            kind: {id: flights.get(id).plain() for id in ids}
-            for kind, ids in (
-                ("sighted", request.guess.sighted),
-                ("supposed", request.guess.supposed),
-            )
+            kind: {id: flights.get(id).plain() for id in getattr(request.guess, kind)}
+            for kind in ("sighted", "supposed")
         }
     return data

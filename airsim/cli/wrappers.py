@@ -1,4 +1,4 @@
-"""The commands that do more at a terminal than print what their function returns.
+"""Wrappers for the commands that do more at a terminal than print their result.
 
 Each is given the call that the flags have made, and whether JSON is wanted. Its further arguments
 are flags of the command line alone. It returns what is left to print.
