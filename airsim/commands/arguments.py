@@ -6,7 +6,6 @@ import secrets
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 from airsim.base import maxima, spelling
@@ -15,10 +14,8 @@ from airsim.base.language import tr
 from airsim.present.result import TABLE_NAMES
 from airsim.reading.commandline import flag
 from airsim.runner.spec import Variant
-from airsim.runner.variants import check_count, distinct_names, make_variants
+from airsim.runner.variants import check_count, make_variants
 from airsim.runner.worker_options import Progress as Progress
-from airsim.runner.worker_options import WorkerOptions
-from airsim.scenario import sources
 from airsim.scenario.formats.orders import load_with_orders, read_all
 from airsim.scenario.formats.umpire import LEAST_BUDGET
 from airsim.scenario.known import check_side
@@ -46,23 +43,6 @@ def listed(scenarios: Sources) -> list[ScenarioSource]:
     if isinstance(scenarios, str | os.PathLike | Mapping | Scenario):
         return [scenarios]
     return list(scenarios) if isinstance(scenarios, Iterable) else [scenarios]
-
-
-def variants_of(scenarios: Sources, overrides: Overrides, orders: OrderFiles) -> list[Variant]:
-    loaded, problems = [], list[Problem]()
-    for source in listed(scenarios):
-        named = sources.scenarios_in(source) if isinstance(source, str | os.PathLike) else [source]
-        for one in named:
-            try:
-                loaded.append(scenario_of(one, overrides, orders))
-            except InputError as error:
-                problems += error.errors
-    if problems or not loaded:
-        raise InputError(*problems or [Problem(tr("name at least one scenario"))])
-    names = [
-        sources.stem(Path(one.origin.source)) if one.origin.source else one.name for one in loaded
-    ]
-    return list(map(Variant, distinct_names(names), loaded))
 
 
 def named_variants(
@@ -140,14 +120,6 @@ def planning_budget(budget: int) -> int:
 
 def run_of(run: int) -> int:
     return whole("run", run, 0, maxima.RUNS)
-
-
-def worker_options_of(jobs: int | None, scheduler: str | None, progress: Progress) -> WorkerOptions:
-    if jobs is not None and scheduler is not None:
-        raise InputError(tr("give jobs or scheduler, not both: a cluster has its own workers"))
-    return WorkerOptions(
-        None if jobs is None else whole("jobs", jobs, 1, maxima.JOBS), scheduler, progress
-    )
 
 
 def words_of(given: Iterable[str] | None) -> list[str] | None:

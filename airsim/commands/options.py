@@ -1,8 +1,13 @@
 """The arguments that several commands have, and what a call has given for them."""
 
+import os
 from collections.abc import Mapping, Sequence
+from itertools import chain
+from pathlib import Path
 from typing import Annotated, Any, TypedDict
 
+from airsim.base import maxima
+from airsim.base.errors import InputError, Problem
 from airsim.base.files import Destination
 from airsim.base.language import metavar, phrase, tr
 from airsim.commands import arguments
@@ -13,10 +18,11 @@ from airsim.present.result import image_format_of
 from airsim.reading.commandline import flag
 from airsim.reading.settings import parse_settings
 from airsim.runner.spec import Variant
+from airsim.runner.variants import distinct_names
 from airsim.runner.worker_options import Progress, WorkerOptions
 from airsim.scenario.model import Scenario
 from airsim.scenario.overrides import plain_changes
-from airsim.scenario.sources import Source
+from airsim.scenario.sources import Source, scenarios_in, stem
 
 
 def pairs(texts: Sequence[str], separator: str, argument: str, form: str) -> dict[str, str]:
@@ -170,15 +176,27 @@ class Settings:
         self.changes = plain_changes(shared.get("overrides"))
         self.out: Destination | None = shared.get("out")
         self.image_format = image_format_of(shared.get("plots", "png"))
-        self.workers: WorkerOptions = arguments.worker_options_of(
-            shared.get("jobs"), shared.get("scheduler"), shared.get("progress")
-        )
+        jobs, scheduler = shared.get("jobs"), shared.get("scheduler")
+        if jobs is not None and scheduler is not None:
+            raise InputError(tr("give jobs or scheduler, not both: a cluster has its own workers"))
+        jobs = None if jobs is None else arguments.whole("jobs", jobs, 1, maxima.JOBS)
+        self.workers = WorkerOptions(jobs, scheduler, shared.get("progress"))
 
     def scenario(self, source: ScenarioSource) -> Scenario:
         """Load a scenario with the call's orders and overrides."""
         return arguments.scenario_of(source, self.changes, self.orders)
 
-    def variants(self, *sources: Sources) -> list[Variant]:
-        """Load each scenario that the sources name, with the call's orders and overrides."""
-        named = [one for source in sources for one in arguments.listed(source)]
-        return arguments.variants_of(named, self.changes, self.orders)
+    def variants(self, *given: Sources) -> list[Variant]:
+        """Load each scenario that is given, or is in a given folder, raising all faults at once."""
+        loaded, problems = [], list[Problem]()
+        for source in chain(*map(arguments.listed, given)):
+            named = scenarios_in(source) if isinstance(source, str | os.PathLike) else [source]
+            for one in named:
+                try:
+                    loaded.append(self.scenario(one))
+                except InputError as error:
+                    problems += error.errors
+        if problems or not loaded:
+            raise InputError(*problems or [Problem(tr("name at least one scenario"))])
+        names = [stem(Path(one.origin.source)) if one.origin.source else one.name for one in loaded]
+        return list(map(Variant, distinct_names(names), loaded))

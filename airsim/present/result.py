@@ -21,6 +21,7 @@ RUNS = "runs"  # the name of the table that has a row for each run
 
 
 Value = TypeVar("Value")
+Repeat = Callable[..., str]  # It gives the command line that repeats a result, with more flags.
 
 
 class JsonKey(Generic[Value]):
@@ -86,7 +87,7 @@ class Result:
         """
         import pyarrow as pa
 
-        from airsim.runner.columns import table_of
+        from airsim.runner.tables import table_of
 
         with language.speaking(self._lang):
             if table is None:
@@ -184,13 +185,10 @@ def publish(
     plots: Callable[[], Iterable[Plot]],
     image_format: str | None,
     rules: Mapping[str, Iterable[tuple[str, Any]]],
-    repeat: Callable[..., str] | None,
+    repeat: Repeat | None,
     links: Mapping[str, str] | None = None,
 ) -> None:
-    """Write a study's summary.json, summary.csv, plots and report.html, if it has a folder.
-
-    `repeat` gives the command that makes it again, with any further arguments.
-    """
+    """Write a study's summary.json, summary.csv, plots and report.html, if it has a folder."""
     if result.folder is None:
         return
     files.write_json(result.folder / "summary.json", result.to_dict())

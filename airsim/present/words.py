@@ -72,13 +72,7 @@ COMMANDS = {
     "press_on": phrase("press on"),
     "withdraw": phrase("withdraw"),
 }
-_WEATHER = {
-    "cloud": phrase("cloud"),
-    "rain": phrase("rain"),
-    "storm": phrase("storm"),
-    "fog": phrase("fog"),
-    "night": phrase("night"),
-}
+_WEATHER = (phrase("cloud"), phrase("rain"), phrase("storm"), phrase("fog"), phrase("night"))
 _OBJECTIVES = {
     "recon": phrase("recon over {hex}"),
     "landing": phrase("landing at {hex}"),
@@ -90,7 +84,7 @@ _OBJECTIVES = {
 
 def modifier(name: str) -> str:
     """A modifier or a kind of weather. Only the built-in kinds have translations."""
-    return tr(_WEATHER[name]) if name in _WEATHER else " ".join(name.split())
+    return tr(name) if name in _WEATHER else " ".join(name.split())
 
 
 def terrain(name: str) -> str:
@@ -156,11 +150,9 @@ class Words:
         """A spell's kind and turns."""
         spell, turns = self._scenario.house_rules.weather[number], self._scenario.turns
         first, last = spell.first_turn, min(spell.last_turn, max(turns, spell.first_turn))
-        when = (
-            tr("turn {turn}", turn=first)
-            if first == last
-            else tr("turns {first}–{last}", first=first, last=last)
-        )
+        when = tr("turns {first}–{last}", first=first, last=last)
+        if first == last:
+            when = tr("turn {turn}", turn=first)
         return f"{modifier(spell.kind)} ({when})"
 
     def last_seen(self, flight: str) -> str:

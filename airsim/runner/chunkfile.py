@@ -19,7 +19,7 @@ import pyarrow.parquet as pq
 
 from airsim.base import files
 from airsim.runner.chunks import Chunk, Rows, Tallies
-from airsim.runner.columns import arrow_column
+from airsim.runner.tables import arrow_column
 from airsim.version import stamp
 
 _LAYOUT = "2"

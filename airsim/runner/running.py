@@ -14,11 +14,10 @@ from airsim.base.language import tr
 from airsim.engine.phase.metrics import NUMBER
 from airsim.engine.tabletop.policies import names_of
 from airsim.runner.chunks import Chunk, Task
-from airsim.runner.columns import arrow_column, column_type, mixed_column
 from airsim.runner.spec import BatchSpec, Variant, spans
 from airsim.runner.store import FolderStore, Store
 from airsim.runner.summary import Differences, Summary
-from airsim.runner.tables import unpacked
+from airsim.runner.tables import arrow_column, column_type, mixed_column, unpacked
 from airsim.runner.workers import Workers
 from airsim.version import VERSION, stamp
 

@@ -14,8 +14,8 @@ from airsim.engine.phase import metrics
 from airsim.engine.phase.metrics import Column
 from airsim.engine.tabletop.policies import Policies
 from airsim.runner.chunks import Chunk, ScenarioPlayer, Task
-from airsim.runner.estimating import widest
 from airsim.runner.formulas import Formula, parse
+from airsim.runner.summary import widest
 from airsim.scenario.model import Scenario
 from airsim.scenario.ownership import piece_at
 from airsim.scenario.plans import FlightPlan

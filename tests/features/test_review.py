@@ -11,7 +11,7 @@ from onpage import HOSTILE
 from sandbox import ROOT, aloft, blue, errors_of, order, red, site, world
 
 import airsim
-from airsim.features.review import account, choices, moments
+from airsim.features.review import account, moments
 
 STORED = ROOT / "tests" / "stored"
 BLUNDER = {"choices": {"lagg3": [{"turn": 1, "stage": 1, "command": "withdraw"}]}}
@@ -154,7 +154,7 @@ def test_a_long_game_is_cut_coarsely_and_loses_no_roll(monkeypatch):
     whole = review("hex-331", "soviet", dice="hex-331", runs=20)
     monkeypatch.setattr(moments, "MOST_CUTS", 6)
     monkeypatch.setattr(moments, "_FIRST_CUTS", 3)
-    monkeypatch.setattr(choices, "MOST_WEIGHED", 2)
+    monkeypatch.setattr(account, "MOST_WEIGHED", 2)
     coarse = review("hex-331", "soviet", dice="hex-331", runs=20)
     assert len(coarse.moments) == 7 < len(whole.moments)
     assert sum(one["rolls"] for one in coarse.moments) == 29

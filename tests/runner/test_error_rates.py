@@ -16,8 +16,8 @@ from synthetic import EVEN, LOPSIDED, RARE, Drawn, Law, assert_seldom, chance, f
 
 import airsim
 from airsim.engine.phase.phase import begin_phase
-from airsim.features.batch import comparison_report, extremes, sweep_report
-from airsim.features.batch.extremes import extreme_cells
+from airsim.features.batch import comparison_report, sweep_report
+from airsim.features.batch.sweep_report import extreme_cells
 from airsim.features.interactions import measuring
 from airsim.features.plan import equilibrium
 from airsim.features.plan.candidates import Goal
@@ -25,7 +25,7 @@ from airsim.features.plan.choices import halving, report
 from airsim.features.plan.writing import findings
 from airsim.features.plan.writing.evaluator import AS_WRITTEN, Evaluator, Plan
 from airsim.features.plan.writing.planner import request_for
-from airsim.features.review.choices import ChoiceWeigher
+from airsim.features.review.account import ChoiceWeigher
 from airsim.features.review.moments import Cuts
 from airsim.features.review.positions import Positions
 from airsim.features.review.transcript import RecordedChoice, RecordedRoll
@@ -33,10 +33,9 @@ from airsim.features.sensitivity import measuring as sensitivity
 from airsim.features.sensitivity.report import sentences
 from airsim.present.terms import Terms
 from airsim.runner import running
-from airsim.runner.estimating import Gap, estimate_of
 from airsim.runner.intervals import rate_of
 from airsim.runner.spec import BatchSpec, Variant
-from airsim.runner.summary import Summary
+from airsim.runner.summary import Gap, Summary, estimate_of
 from airsim.webapp import tasks
 
 pytestmark = pytest.mark.slow
@@ -199,7 +198,9 @@ def test_a_sampled_sweep_of_equal_fights_calls_them_tied(lots):
     trials = (
         [rate_of(n, 2000) for n in hits.tolist()] for hits in lots.binomial(2000, 0.3, (300, 20))
     )
-    assert_seldom(len(extremes.extremes_by_interval(found, range(20))[0]) < 20 for found in trials)
+    assert_seldom(
+        len(sweep_report.extremes_by_interval(found, range(20))[0]) < 20 for found in trials
+    )
 
 
 def solved(game, table, goal=GOAL):

@@ -9,7 +9,7 @@ from sandbox import blue, errors_of, order, red, site, world, write
 
 import airsim
 from airsim.cli.tables import panels
-from airsim.features.interactions.measuring import Grounder, groundings
+from airsim.features.interactions.measuring import GroundingPlayer, groundings
 from airsim.runner.chunks import Task, play_chunk
 from airsim.runner.intervals import mean_of, rate_of
 from airsim.runner.spec import Variant, default_metric
@@ -209,7 +209,8 @@ def test_a_grounded_variant_plays_as_the_changed_scenario_does_but_is_not_loaded
     rows = [play_chunk(variant.task(0, 1, 0, 6)).rows.tolist() for variant in expected]
     loads, restore = [], loading.restore
     monkeypatch.setattr(loading, "restore", lambda text: loads.append(1) or restore(text))
-    tasks = [Task(n, expected[0].document, 1, 0, 6, Grounder(ids)) for n in range(len(rows))]
+    document = expected[0].document
+    tasks = [Task(0, document, 1, 0, 6, GroundingPlayer, changes=one) for one in groundings(ids)]
     assert [play_chunk(task).rows.tolist() for task in tasks] == rows
     assert len(loads) == 1
 

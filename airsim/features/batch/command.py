@@ -19,7 +19,7 @@ from airsim.features.batch.fight_sweep import FightSweep, sweep_fight
 from airsim.features.batch.result import Batch, play, resume_batch
 from airsim.features.batch.sweep_report import axes_of
 from airsim.features.odds.solving import Method
-from airsim.present.result import STUDY_FILES, TABLE_NAMES, image_format_of
+from airsim.present.result import STUDY_FILES, TABLE_NAMES
 from airsim.reading.commandline import command_line, flag, varied
 from airsim.reading.settings import parse_value, split_commas
 from airsim.runner.spec import BatchSpec, Variant, check_metric, chunk_size
@@ -203,9 +203,11 @@ def resume(
     progress: options.ProgressListener = None,
 ) -> Batch:
     """Finish the batch, comparison or sweep stored in a folder, or open one that is finished."""
-    workers = arguments.worker_options_of(jobs, scheduler, progress)
+    settings = Settings(
+        {"jobs": jobs, "scheduler": scheduler, "progress": progress, "plots": plots}
+    )
     given = [one for own in rivals_of(policies, []).values() for one in own if one]
-    return resume_batch(files.at_home(folder), workers, image_format_of(plots), given)
+    return resume_batch(files.at_home(folder), settings, given)
 
 
 def _with_policies(

@@ -1,7 +1,7 @@
 """A sweep over a fight: its odds as metrics, its result and its files."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any
 
@@ -13,18 +13,18 @@ from airsim.base.language import tr
 from airsim.commands.options import Settings
 from airsim.engine.phase.metrics import COUNT, RANGES, RATE, Column
 from airsim.features.batch import sweep_report
-from airsim.features.batch.extremes import extremes_by_interval
-from airsim.features.odds.result import options_of
+from airsim.features.batch.sweep_report import extremes_by_interval
+from airsim.features.odds.command import options_of
 from airsim.features.odds.solving import FightOdds, Method, holders_of, odds_of
 from airsim.present.estimate_rows import cell_rows, estimate_entries
 from airsim.present.estimates import batch_title
-from airsim.present.result import Entry, JsonKey, Result, publish
+from airsim.present.result import Entry, JsonKey, Repeat, Result, publish
 from airsim.present.terms import Terms
 from airsim.reading.commandline import flag
 from airsim.rules.combat.fight import DESTROYED, FATES, UNRESOLVED, State
-from airsim.runner.estimating import estimate_of
 from airsim.runner.formulas import Formula, parse
 from airsim.runner.intervals import FEWEST_VARIED, Estimate
+from airsim.runner.summary import estimate_of
 from airsim.runner.variants import describe, each_made
 from airsim.scenario.formats.fight import FightPlan, load_fight
 from airsim.scenario.sources import Source
@@ -47,7 +47,7 @@ def sweep_fight(
     metric: str | None,
     method: Method,
     settings: Settings,
-    repeat: Callable[..., str],
+    repeat: Repeat,
 ) -> FightSweep:
     changes, progress = settings.changes, settings.workers.progress
     if metric is None:

@@ -37,7 +37,6 @@ from airsim.runner.running import Played, row_schema, row_tables
 from airsim.runner.spec import BatchSpec
 from airsim.runner.store import spec_entry
 from airsim.runner.variants import SCENARIO, with_code
-from airsim.runner.worker_options import WorkerOptions
 from airsim.runner.workers import start_workers
 from airsim.scenario.model import NO_FILE
 from airsim.version import VERSION
@@ -77,21 +76,16 @@ def play(spec: BatchSpec, settings: Settings) -> Batch:
     folder = None if settings.out is None else files.claim(settings.out, label, spec_entry(spec))
     if folder is not None:
         store.save_spec(folder, spec)
-    return _play_to_end(spec, settings.workers, folder, settings.image_format)
+    return _play_to_end(spec, settings, folder)
 
 
-def resume_batch(
-    folder: Path,
-    worker_options: WorkerOptions,
-    image_format: str | None,
-    policies: Sequence[Policy],
-) -> Batch:
+def resume_batch(folder: Path, settings: Settings, policies: Sequence[Policy]) -> Batch:
     spec, begun_with = store.load_spec(folder)
     spec = with_code(spec, policies)
     files.check_writable(folder / "summary.json")
     if spec.version != VERSION or spec.lacks_policies:
         if played := running.read_finished(spec, folder):
-            return _result(played, folder, image_format)
+            return _result(played, folder, settings.image_format)
         if spec.lacks_policies:
             raise InputError(Problem(_to_finish_in_python(spec), str(folder)))
         # A new version changes the batch's fingerprint, so every stored chunk is played again.
@@ -104,22 +98,18 @@ def resume_batch(
         new=VERSION,
     )
     notices = [] if begun_with == VERSION else [Notice(message, code="played_again")]
-    return _play_to_end(spec, worker_options, folder, image_format, notices)
+    return _play_to_end(spec, settings, folder, notices)
 
 
 def _play_to_end(
-    spec: BatchSpec,
-    worker_options: WorkerOptions,
-    folder: Path | None,
-    image_format: str | None,
-    notices: Sequence[Notice] = (),
+    spec: BatchSpec, settings: Settings, folder: Path | None, notices: Sequence[Notice] = ()
 ) -> Batch:
     flights = max(len(variant.scenario.flights) for variant in spec.variants)
     try:
         chunks = store.Store() if folder is None else store.FolderStore.of(folder, spec)
-        with start_workers(worker_options, spec.runs * len(spec.variants), flights) as workers:
+        with start_workers(settings.workers, spec.runs * len(spec.variants), flights) as workers:
             played = running.play(spec, chunks, workers)
-        return _result(played, folder, image_format, notices)
+        return _result(played, folder, settings.image_format, notices)
     except (KeyboardInterrupt, OSError, WorkError) as error:
         if folder is not None and _has_policies(spec):
             error.add_note(f"{folder}: {_to_finish_in_python(spec)}")

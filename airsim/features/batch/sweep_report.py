@@ -1,4 +1,4 @@
-"""The report of `sweep`, over scenarios or over a fight."""
+"""The report of `sweep`, over scenarios or over a fight, with its highest and lowest cells."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -8,14 +8,17 @@ from typing import Any
 
 from airsim.base.language import tr
 from airsim.features.batch.comparison_report import headline_metric
-from airsim.features.batch.extremes import extreme_cells
 from airsim.present import estimates
 from airsim.present.blocks import Plot, Report, Table, numbered
 from airsim.present.estimates import batch_title
 from airsim.present.terms import Terms
-from airsim.runner.intervals import FEWEST_VARIED, Estimate
+from airsim.runner.chunks import Rows
+from airsim.runner.intervals import FEWEST_VARIED, Estimate, pairs_among
 from airsim.runner.running import Played
+from airsim.runner.spec import shared_column, spans
+from airsim.runner.summary import Gap, tied_with_leader
 from airsim.runner.variants import SCENARIO
+from airsim.runner.workers import Workers
 
 _MOST_CELLS_LISTED = 200
 _MOST_HEAT_MAPS = 12
@@ -160,3 +163,50 @@ def sweep_plots(grid: Grid) -> Iterator[Plot]:
         heading = f"{metric}, {fixed}" if fixed else title
         name = numbered("sweep", number, bool(fixed))
         yield Plot.titled(name, heading, grids.heat_map, means, texts, rows, columns)
+
+
+def extreme_cells(played: Played, metric: str, cells: range) -> list[list[int]]:
+    """The highest cell followed by those that are tied with it, and the same for the lowest."""
+    spec, found = played.spec, [summary.estimates[metric] for summary in played.summaries]
+    column, ends = shared_column(metric, spec.variants), []
+    wide = {n: found[n].among(pairs_among(len(found))) for n in cells}
+    for sign in (1, -1):
+        leader, *others = sorted(cells, key=lambda n: -sign * round(found[n].mean, 9))
+        near = [n for n in others if _may_be_tied(wide[n], wide[leader])]
+        ends.append((leader, {n: Gap(column) for n in near}))
+    _add_runs(
+        [(n, leader, gap) for leader, gaps in ends for n, gap in gaps.items()], played, metric
+    )
+    # The cells of a sweep's other scenarios count too, so that the report as a whole errs seldom.
+    return [
+        [leader, *tied_with_leader({n: gap.estimate() for n, gap in gaps.items()}, len(found))]
+        for leader, gaps in ends
+    ]
+
+
+def _may_be_tied(one: Estimate, other: Estimate) -> bool:
+    """Cells whose sound intervals are apart surely differ, so their runs need not be read back."""
+    return one.unreliable or other.unreliable or one.overlaps(other)
+
+
+def _add_runs(gaps: Sequence[tuple[int, int, Gap]], played: Played, metric: str) -> None:
+    """The cells share their dice, so only their runs, taken pair by pair, tell near ones apart."""
+    spec = played.spec
+    formulas = {n: spec.variants[n].formula(metric) for *pair, _ in gaps for n in pair}
+    for start, stop in spans(0, spec.runs, spec.chunk):
+        tasks = (spec.variants[n].task(n, spec.seed, start, stop) for n in formulas)
+        values: dict[int, Rows] = {
+            task.variant: formulas[task.variant].of(chunk.rows)
+            for task, chunk, _ in Workers().stream(tasks, played.store.get)
+        }
+        for cell, leader, gap in gaps:
+            gap.add(values[cell], values[leader])
+
+
+def extremes_by_interval(found: list[Estimate], cells: range) -> list[list[int]]:
+    """Like `extreme_cells`, for a fight's cells, which are tied if their intervals overlap."""
+    ends, wide = [], [one.among(len(found)) for one in found]
+    for sign in (1, -1):
+        leader, *_ = ranked = sorted(cells, key=lambda n: -sign * round(found[n].mean, 9))
+        ends.append([n for n in ranked if wide[n].overlaps(wide[leader])])
+    return ends

@@ -1,20 +1,20 @@
-"""What each flight is worth, and which flights need each other."""
+"""What each flight and each type of order is worth, and which need each other."""
 
 import copy
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations
-from typing import Any
+from typing import NamedTuple
+
+import numpy as np
 
 from airsim.base.errors import InputError
 from airsim.base.language import phrase, tr
 from airsim.engine.phase.metrics import NUMBER, Column
-from airsim.features.interactions.by_type import ByType, TypeFinding
 from airsim.reading.commandline import flag
 from airsim.runner.chunks import Chunk, Rows, ScenarioPlayer, Tally, Task
-from airsim.runner.estimating import Gap, count_into, estimate_of, tied_with_leader
-from airsim.runner.intervals import Estimate
+from airsim.runner.intervals import Estimate, mean_of
 from airsim.runner.spec import (
     Variant,
     check_metric,
@@ -23,10 +23,14 @@ from airsim.runner.spec import (
     preferred_sign,
     spans,
 )
+from airsim.runner.summary import Gap, count_into, estimate_of, tied_with_leader
 from airsim.runner.variants import check_count, flights_named
 from airsim.runner.workers import Workers
 from airsim.scenario.model import Scenario, Uncertain
 from airsim.scenario.plans import FlightPlan
+
+NAMED, FRIEND, ENEMY = "named", "friend", "enemy"
+
 
 Grounded = tuple[str, ...]
 Pair = tuple[str, str]
@@ -133,27 +137,6 @@ def _with_grounded(scenario: Scenario, ids: Grounded) -> Scenario:
     return replace(scenario, flights=flights, uncertain=drawn)
 
 
-class _GroundingPlayer(ScenarioPlayer):
-    def __init__(self, document: dict[str, Any], ids: Sequence[str]) -> None:
-        super().__init__(document)
-        self._groups = groundings(ids)
-
-    def play(self, task: Task) -> Chunk:
-        player = copy.copy(self)  # Threads share this one.
-        player._scenario = _with_grounded(self._scenario, self._groups[task.variant])
-        return ScenarioPlayer.play(player, task)
-
-
-@dataclass(frozen=True)
-class Grounder:
-    """Makes one player for all variants. It is hashable, so a process loads the scenario once."""
-
-    ids: tuple[str, ...]
-
-    def __call__(self, document: dict[str, Any]) -> ScenarioPlayer:
-        return _GroundingPlayer(document, self.ids)
-
-
 class _PairCounts:
     """Histograms of the interaction of two flights, and of their effects' sum and difference."""
 
@@ -183,6 +166,67 @@ def subject_of(whole: Variant, flights: Sequence[str] | None, metric: str | None
     return Subject(whole, ids, check_metric(metric, [whole]))
 
 
+class Pairing(NamedTuple):
+    """A type of order alone, or with another: one that it names, any other friend, or an enemy."""
+
+    order: str
+    other: str = ""
+    relation: str = ""
+
+
+@dataclass(frozen=True)
+class TypeFinding:
+    pairing: Pairing
+    cases: int  # flights, or pairs of them
+    worth: Estimate  # the mean over the cases, for the side that flies `order`
+    sure: bool
+
+
+def _waits_for(plan: FlightPlan, other: FlightPlan) -> bool:
+    return any(other.id in either for either in plan.missions[0].order.waits_for())
+
+
+def _type_of(plan: FlightPlan) -> str:
+    return plan.missions[0].order.keyword
+
+
+class ByType:
+    def __init__(self) -> None:
+        self._latest: dict[Pairing, list[Rows]] = defaultdict(list)
+        self._histograms: dict[Pairing, Counter[float]] = defaultdict(Counter)
+        self._cases: dict[Pairing, int] = {}
+
+    def add(self, scenario: Scenario, column: Column, ids: Sequence[str], values: Rows) -> None:
+        """One flight's effect in each run, or the interaction of two."""
+        first, *rest = sorted((scenario.flights[id] for id in ids), key=_type_of)
+        pairing = Pairing(_type_of(first))
+        for other in rest:
+            if first.side != other.side:
+                relation = ENEMY
+                if _type_of(first) == _type_of(other):
+                    return  # What one gains the other loses, and both are of this type.
+            else:
+                first, other = (other, first) if _waits_for(other, first) else (first, other)
+                relation = NAMED if _waits_for(first, other) else FRIEND
+            pairing = Pairing(_type_of(first), _type_of(other), relation)
+        self._latest[pairing].append(
+            values * (preferred_sign(column, first.side) if column.owner else 1)
+        )
+
+    def close_runs(self) -> None:
+        """Average over the cases, once every scenario has given its values for the same runs."""
+        for pairing, cases in self._latest.items():
+            count_into(self._histograms[pairing], np.mean(cases, axis=0))
+            self._cases[pairing] = len(cases)
+        self._latest.clear()
+
+    def findings(self) -> list[TypeFinding]:
+        """The largest first."""
+        means = {pairing: mean_of(runs) for pairing, runs in sorted(self._histograms.items())}
+        found = [TypeFinding(p, self._cases[p], e, e.is_sure(len(means))) for p, e in means.items()]
+        return sorted(found, key=lambda one: -abs(one.worth.mean))
+
+
 class _Counts:
     """All that is kept of one scenario's runs."""
 
@@ -195,9 +239,11 @@ class _Counts:
         self._meetings: Tally = Counter()
 
     def tasks(self, seed: int, start: int, stop: int) -> Iterator[Task]:
-        document, player = self._subject.whole.document, Grounder((*self._subject.ids,))
-        for number in range(len(self._groups)):
-            yield Task(number, document, seed, start, stop, player, meetings=not number)
+        document = self._subject.whole.document
+        for number, ids in enumerate(self._groups):
+            yield Task(
+                number, document, seed, start, stop, GroundingPlayer, meetings=not ids, changes=ids
+            )
 
     def take(self, played: Iterator[tuple[Task, Chunk, bool]], by_type: ByType) -> None:
         """Count the chunks of one call of `tasks`."""
@@ -253,3 +299,12 @@ def measure(
             counts.take(played, by_type)
         by_type.close_runs()
     return [counts.found() for counts in every], by_type.findings()
+
+
+class GroundingPlayer(ScenarioPlayer):
+    """Plays with the flights in `task.changes` grounded, so all variants share one document."""
+
+    def play(self, task: Task) -> Chunk:
+        player = copy.copy(self)  # Threads share this one.
+        player._scenario = _with_grounded(self._scenario, task.changes)
+        return ScenarioPlayer.play(player, task)

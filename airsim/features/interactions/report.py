@@ -9,8 +9,15 @@ from typing import Any
 
 from airsim.base.language import phrase, tr
 from airsim.engine.phase.metrics import RATE
-from airsim.features.interactions.by_type import ENEMY, FRIEND, NAMED, TypeFinding
-from airsim.features.interactions.measuring import Finding, Interactions, Subject
+from airsim.features.interactions.measuring import (
+    ENEMY,
+    FRIEND,
+    NAMED,
+    Finding,
+    Interactions,
+    Subject,
+    TypeFinding,
+)
 from airsim.present import estimates, words
 from airsim.present.blocks import Heading, Plot, Report, Table, number, percent
 from airsim.present.estimates import batch_title

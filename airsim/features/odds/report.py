@@ -5,7 +5,7 @@ from functools import partial
 
 from airsim.base.language import phrase, tr, tr_count
 from airsim.features.odds.solving import Advice, FightOdds, Measure, Method
-from airsim.present import estimates, words
+from airsim.present import estimates, labels, words
 from airsim.present.blocks import Plot, Report, Table, Text, number, percent
 from airsim.rules.cards import Card
 from airsim.rules.combat.fight import FATES
@@ -19,12 +19,6 @@ _CHOICES = {
     "flee": phrase("flee"),
     "withdraw_at": phrase("quit at strength {value}"),
     "targets": phrase("attack, {value} first"),
-}
-_PRIORITIES = {
-    "fighters": phrase("fighters"),
-    "bombers": phrase("bombers"),
-    "weakest": phrase("the weakest"),
-    "quarry": phrase("its quarry"),
 }
 _TURNS_LISTED = 5
 
@@ -50,7 +44,7 @@ def odds_report(
     plan: FightPlan, odds: FightOdds, method: Method, advised: str | None, advice: Sequence[Advice]
 ) -> Report:
     fight = plan.fight
-    labels = _labels(plan)
+    names = _labels(plan)
     title = tr("{name}, {rules} rules", name=plan.title, rules=rule_set_name(fight.options.combat))
     if method.stages is not None:
         title += ", " + tr("after stage {stage}", stage=method.stages)
@@ -58,11 +52,11 @@ def odds_report(
     sides = dict(zip(fight.ids, fight.sides, strict=True))
     fate_rows = [
         [label, words.side(sides[id]), *(_chance(odds, odds.fates[id][f]) for f in fates)]
-        for id, label in labels.items()
+        for id, label in names.items()
     ]
     most = max(map(len, odds.losses.values()))
     loss_rows = []
-    for id, label in labels.items():
+    for id, label in names.items():
         chances = [_chance(odds, chance) for chance in odds.losses[id]]
         loss_rows.append([label, _lost(odds, id), *chances, *[""] * (most - len(chances))])
     report = Report(title)
@@ -104,7 +98,7 @@ def _labels(plan: FightPlan) -> dict[str, str]:
 def _advice_table(plan: FightPlan, flight: str, advice: Sequence[Advice]) -> Table:
     rows = []
     for one in advice:
-        value = tr(_PRIORITIES[one.value]) if isinstance(one.value, str) else one.value
+        value = labels.keyword("targets", one.value) if isinstance(one.value, str) else one.value
         destroyed, *for_the_side = _prospects(one.odds, flight).values()
         choice = tr(_CHOICES[one.choice], value=value)
         rows.append([choice, destroyed, _lost(one.odds, flight), *for_the_side])

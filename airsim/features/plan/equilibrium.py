@@ -11,9 +11,9 @@ from scipy.optimize import linprog
 from airsim.engine.phase.metrics import RATE, Column
 from airsim.features.plan.candidates import Goal, values_of
 from airsim.runner.chunks import Rows
-from airsim.runner.estimating import estimate_of, gap_of
 from airsim.runner.intervals import Estimate, pairs_among
 from airsim.runner.spec import Variant, own_metric, shared_column
+from airsim.runner.summary import estimate_of, gap_of
 from airsim.runner.workers import Workers
 
 

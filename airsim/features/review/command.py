@@ -1,7 +1,6 @@
 """The command that tells luck from choices in a played game, with its result and files."""
 
 import os
-from collections.abc import Callable
 from functools import partial
 from typing import Annotated, Any, Unpack
 
@@ -12,14 +11,11 @@ from airsim.commands import arguments, options
 from airsim.commands.arguments import ScenarioSource
 from airsim.commands.declaration import AppJob, Option, command
 from airsim.commands.options import Settings, StudyOptions
-from airsim.engine.phase.metrics import Column
 from airsim.engine.views.view import both_views
 from airsim.features.review import played
-from airsim.features.review.account import MOST_RUNS, GameReview
-from airsim.features.review.choices import WeighedChoice
+from airsim.features.review.account import MOST_RUNS, GameReview, WeighedChoice
 from airsim.features.review.commentary import Commentary
 from airsim.features.review.moments import Moment
-from airsim.features.review.played import PlayedGame
 from airsim.features.review.report import REPLAY, review_plots, review_report
 from airsim.features.review.transcript import RecordedChoice
 from airsim.game.files import label_of
@@ -103,34 +99,20 @@ def review(
         again = start.scenario.origin.command
         repeat = partial(again, "review", dice=dice_file, run=start.run or None)
     side = arguments.side_among(side, found.scenario.sides, "side")
-    whole = Variant(found.scenario.name, found.scenario)
-    column = whole.formula(metric or f"side.{side}.margin").column
-    repeat = partial(repeat, seed=seed, side=side, metric=metric)
-    return review_result(found, side, column, runs, seed, settings, repeat)
-
-
-def review_result(
-    game: PlayedGame,
-    side: str,
-    metric: Column,
-    runs: int | None,
-    seed: int,
-    settings: Settings,
-    repeat: Callable[..., str],
-) -> ReviewResult:
-    scenario, events = game.scenario, game.events
-    game_review = GameReview(scenario, events, game.record, side, metric, runs)
+    scenario, events = found.scenario, found.events
+    column = Variant(scenario.name, scenario).formula(metric or f"side.{side}.margin").column
+    game_review = GameReview(scenario, events, found.record, side, column, runs)
     label = f"{label_of(scenario)}-review-{files.slug(side)}-seed-{seed}"
-    identity = ["review", scenario.to_dict(), events, side, metric.name, game_review.runs, seed]
+    identity = ["review", scenario.to_dict(), events, side, column.name, game_review.runs, seed]
     folder = files.claim(settings.out, label, identity)
     commentary = Commentary(scenario, events, game_review.measure(seed, settings.workers))
-    title = tr("{name}: a review for {side}", name=game.title, side=words.side(side))
+    title = tr("{name}: a review for {side}", name=found.title, side=words.side(side))
     data: dict[str, Any] = {"seed": seed} | _data(commentary)
     result = ReviewResult(
         _data=data,
         _rows=partial(rows_of, data["moments"]),
         _report=partial(review_report, commentary, title),
-        _notices=game.notices,
+        _notices=found.notices,
         folder=folder,
     )
     if folder is not None:
@@ -140,14 +122,10 @@ def review_result(
             scenario, events, title, both_views(scenario, events), commentary.curve()
         )
         files.write_text(folder / REPLAY, page)
-        publish(
-            result,
-            partial(review_plots, commentary, title),
-            settings.image_format,
-            {scenario.title: scenario.rules},
-            partial(repeat, runs=game_review.runs),
-            {tr("Replay the game with its chances"): REPLAY},
-        )
+    plots, rules = partial(review_plots, commentary, title), {scenario.title: scenario.rules}
+    repeat = partial(repeat, seed=seed, side=side, metric=metric, runs=game_review.runs)
+    links = {tr("Replay the game with its chances"): REPLAY}
+    publish(result, plots, settings.image_format, rules, repeat, links)
     return result
 
 

@@ -4,8 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from airsim.base.language import tr, tr_count
-from airsim.features.review.account import Breakdown
-from airsim.features.review.choices import WeighedChoice
+from airsim.features.review.account import Breakdown, WeighedChoice
 from airsim.features.review.commentary import Commentary
 from airsim.features.review.moments import Moment
 from airsim.present import estimates, words

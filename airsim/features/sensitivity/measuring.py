@@ -10,9 +10,9 @@ from random import Random
 from airsim.base.errors import InputError
 from airsim.engine.phase.metrics import Column
 from airsim.rules.cards import D10_COLUMNS
-from airsim.runner.estimating import Gap, count_into, estimate_of
 from airsim.runner.intervals import Estimate, rate_of
 from airsim.runner.spec import Variant, chunk_size, shared_column, spans
+from airsim.runner.summary import Gap, count_into, estimate_of
 from airsim.runner.workers import Workers
 from airsim.scenario import editing, loading
 from airsim.scenario.model import Scenario

@@ -10,9 +10,9 @@ from airsim.base.errors import InputError
 from airsim.base.language import tr
 from airsim.engine.phase.metrics import RATE
 from airsim.features.plan.candidates import Goal, values_of
-from airsim.runner.estimating import estimate_of, gap_of
 from airsim.runner.intervals import Estimate, pairs_among
 from airsim.runner.spec import Variant, shared_column
+from airsim.runner.summary import estimate_of, gap_of
 from airsim.runner.workers import Workers
 
 _FINALISTS = 4

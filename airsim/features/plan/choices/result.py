@@ -1,6 +1,5 @@
 """The result of `plan` for a study file, and the files that it leaves."""
 
-from collections.abc import Callable
 from functools import partial
 from itertools import chain, product
 from typing import Any
@@ -14,13 +13,13 @@ from airsim.features.plan.candidates import PlanQuestion
 from airsim.features.plan.choices import halving, report
 from airsim.features.plan.result import PlanResult, head_of
 from airsim.present.estimate_rows import ESTIMATE_COLUMNS, estimate_cells
-from airsim.present.result import publish
+from airsim.present.result import Repeat, publish
 from airsim.reading.yamlfile import dump_yaml
 from airsim.runner.spec import Variant
 from airsim.runner.workers import start_workers
 
 
-def answer(question: PlanQuestion, settings: Settings, repeat: Callable[..., str]) -> PlanResult:
+def answer(question: PlanQuestion, settings: Settings, repeat: Repeat) -> PlanResult:
     """Search one side's plans, or solve the game between both sides' plans."""
     study, variants, goal = question.study, question.variants, question.goal
     scenario, budget, seed = study.scenario, question.budget, question.seed

@@ -64,6 +64,52 @@ def plan_at(mix: Mix, fraction: float) -> Plan:
     return list(mix)[min(bisect(list(accumulate(mix.values())), fraction), len(mix) - 1)]
 
 
+def own_flights(scenario: Scenario, side: str) -> dict[str, FlightPlan]:
+    flights = scenario.flights.items()
+    return {id: one for id, one in flights if one.side == side and not one.is_unknown_enemy}
+
+
+def with_orders(scenario: Scenario, side: str, orders: Mapping[str, Any]) -> Scenario:
+    """The scenario with these orders. Unlike an orders file's, they may name what is secret."""
+    tree = scenario.tree.clone()
+    for id, own in orders.items():
+        tree.get("flights", id).update(orders=own)
+    tree.update(orders_from=sorted({*(tree.get("orders_from").plain() or ()), side}))
+    return loading.rebuild(tree)
+
+
+class OrderOverlay:
+    """Lays orders over a scenario quickly, since loading a candidate costs more than playing it.
+
+    It reads only the orders that are new. Its scenarios share the board with its cached routes, and
+    keep the first scenario's tree and metrics, so they can be played but not stored.
+    """
+
+    def __init__(self, scenario: Scenario) -> None:
+        self._scenario = scenario
+        self.flight = lru_cache(_FLIGHTS_REMEMBERED)(self._read)
+
+    def scenario(self, orders: Iterable[tuple[str, str]]) -> Scenario:
+        """The scenario with these pairs of a flight's id and its orders in JSON."""
+        flights, uncertain = dict(self._scenario.flights), dict(self._scenario.uncertain)
+        for id, text in orders:
+            flights[id], draws = self.flight(id, text)
+            uncertain.pop(id, None)
+            if draws is not None:
+                uncertain[id] = draws
+        return replace(self._scenario, flights=flights, uncertain=uncertain)
+
+    def _read(self, id: str, text: str) -> tuple[FlightPlan, Uncertain | None]:
+        problems: list[Problem] = []
+        entry, orders = self._scenario.flights[id].node, from_python(json.loads(text))
+        Tidier(problems).tidy(orders, Listed(ORDER))
+        changed = entry.holding(entry.entries() | {"orders": orders})
+        plan, draws = self._scenario.read_flight(id, changed, problems)
+        refuse(problems)
+        assert plan is not None
+        return plan, draws
+
+
 class PlanPlayer:
     def __init__(self, document: dict[str, Any]) -> None:
         self._overlay = OrderOverlay(loading.restore(document))
@@ -115,49 +161,3 @@ class Evaluator:
         """The weighted sum of metrics, in each run."""
         played = self.play(games, runs, list(weights))
         return [(rows * list(weights.values())).sum(axis=1).round(9) for rows in played]
-
-
-def own_flights(scenario: Scenario, side: str) -> dict[str, FlightPlan]:
-    flights = scenario.flights.items()
-    return {id: one for id, one in flights if one.side == side and not one.is_unknown_enemy}
-
-
-def with_orders(scenario: Scenario, side: str, orders: Mapping[str, Any]) -> Scenario:
-    """The scenario with these orders. Unlike an orders file's, they may name what is secret."""
-    tree = scenario.tree.clone()
-    for id, own in orders.items():
-        tree.get("flights", id).update(orders=own)
-    tree.update(orders_from=sorted({*(tree.get("orders_from").plain() or ()), side}))
-    return loading.rebuild(tree)
-
-
-class OrderOverlay:
-    """Lays orders over a scenario quickly, since loading a candidate costs more than playing it.
-
-    It reads only the orders that are new. Its scenarios share the board with its cached routes, and
-    keep the first scenario's tree and metrics, so they can be played but not stored.
-    """
-
-    def __init__(self, scenario: Scenario) -> None:
-        self._scenario = scenario
-        self.flight = lru_cache(_FLIGHTS_REMEMBERED)(self._read)
-
-    def scenario(self, orders: Iterable[tuple[str, str]]) -> Scenario:
-        """The scenario with these pairs of a flight's id and its orders in JSON."""
-        flights, uncertain = dict(self._scenario.flights), dict(self._scenario.uncertain)
-        for id, text in orders:
-            flights[id], draws = self.flight(id, text)
-            uncertain.pop(id, None)
-            if draws is not None:
-                uncertain[id] = draws
-        return replace(self._scenario, flights=flights, uncertain=uncertain)
-
-    def _read(self, id: str, text: str) -> tuple[FlightPlan, Uncertain | None]:
-        problems: list[Problem] = []
-        entry, orders = self._scenario.flights[id].node, from_python(json.loads(text))
-        Tidier(problems).tidy(orders, Listed(ORDER))
-        changed = entry.holding(entry.entries() | {"orders": orders})
-        plan, draws = self._scenario.read_flight(id, changed, problems)
-        refuse(problems)
-        assert plan is not None
-        return plan, draws

@@ -11,8 +11,8 @@ from airsim.features.plan.writing.evaluator import Evaluator, Mix, Plan, with_or
 from airsim.features.plan.writing.options import has_scenario_only_keys
 from airsim.features.plan.writing.planner import Planner, Request
 from airsim.runner.chunks import Rows
-from airsim.runner.estimating import estimate_of, gap_of, tied_with_leader
 from airsim.runner.intervals import Estimate
+from airsim.runner.summary import estimate_of, gap_of, tied_with_leader
 from airsim.scenario.model import Scenario
 
 _FEWEST_RUNS = 2

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -23,7 +23,7 @@ from airsim.features.plan.writing.findings import (
 )
 from airsim.features.plan.writing.planner import REPLY, Request, planner_for
 from airsim.present.estimate_rows import ESTIMATE_COLUMNS, estimate_cells, estimate_entries
-from airsim.present.result import publish
+from airsim.present.result import Repeat, publish
 from airsim.reading.yamlfile import dump_yaml
 from airsim.runner.spec import chunk_size
 from airsim.runner.workers import Workers, start_workers
@@ -34,7 +34,7 @@ _SHARE_FOR_MEASURING = 0.2
 _PLAN_FILE = re.compile(r"best-(plan|orders)(-\d+)?[.]yaml")
 
 
-def answer(request: Request, settings: Settings, repeat: Callable[..., str]) -> PlanResult:
+def answer(request: Request, settings: Settings, repeat: Repeat) -> PlanResult:
     """Search for the side's orders, and write the result.
 
     If the search is stopped, the best plan so far is written before the exception is raised again.
@@ -84,7 +84,7 @@ def _result(
     folder: Path | None,
     secret_folder: Path | None,
     image_format: str | None,
-    repeat: Callable[..., str],
+    repeat: Repeat,
 ) -> PlanResult:
     """If the whole result goes to a separate `secret_folder`, `folder` gets what the side knows."""
     result = _published(found, secret_folder, image_format, repeat)
@@ -107,10 +107,7 @@ def _as_known(choice: PlanInMix) -> PlanInMix:
 
 
 def _published(
-    found: Findings,
-    folder: Path | None,
-    image_format: str | None,
-    repeat: Callable[..., str] | None,
+    found: Findings, folder: Path | None, image_format: str | None, repeat: Repeat | None
 ) -> PlanResult:
     request = found.request
     result = PlanResult(
