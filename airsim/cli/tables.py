@@ -66,7 +66,7 @@ def _narrowest(column: ScreenColumn, least: int) -> int:
 
 
 def _squeezed(columns: Sequence[ScreenColumn], room: int, least: int) -> list[ScreenColumn]:
-    """As near to `room` as they can go: the headings of figures yield first, then the widest."""
+    """The columns narrowed towards `room`: first the headings of figures, then the widest."""
     widths, excess = [column.width for column in columns], _width(columns) - room
     if excess <= 0:
         return list(columns)

@@ -13,7 +13,7 @@ from airsim.base.language import metavar, phrase, tr
 from airsim.commands import arguments
 from airsim.commands.arguments import OrderFiles, Overrides, ScenarioSource, Sources
 from airsim.commands.declaration import Option
-from airsim.commands.policies import OnePerSide, Rivals
+from airsim.commands.policies import OnePerSide, PoliciesToCompare
 from airsim.present.result import image_format_of
 from airsim.reading.commandline import flag
 from airsim.reading.settings import parse_settings
@@ -95,8 +95,8 @@ Policies = Annotated[
     OnePerSide,
     Option("By side, a function that is given each `Decision` in a fight.", typed=None),
 ]
-RivalPolicies = Annotated[
-    Rivals,
+ComparedPolicies = Annotated[
+    PoliciesToCompare,
     Option(
         "By side, a function that is given each `Decision` in a fight. A list or a dict of them "
         "gives a variant for each, and None among them stands for doctrine.",

@@ -12,10 +12,14 @@ from airsim.runner.variants import DOCTRINE, distinct_names
 from airsim.scenario.model import Scenario
 
 OnePerSide = Mapping[str, Choose | None] | None
-Rivals = Mapping[str, Choose | Sequence[Choose | None] | Mapping[str, Choose | None] | None] | None
+PoliciesToCompare = (
+    Mapping[str, Choose | Sequence[Choose | None] | Mapping[str, Choose | None] | None] | None
+)
 
 
-def rivals_of(policies: Rivals, scenarios: Iterable[Scenario]) -> dict[str, list[Policy | None]]:
+def policy_lists_of(
+    policies: PoliciesToCompare, scenarios: Iterable[Scenario]
+) -> dict[str, list[Policy | None]]:
     """Each side's one policy or several, where None stands for doctrine."""
     if not isinstance(policies, Mapping | None):
         raise _not_a_policy(policies)
@@ -27,7 +31,7 @@ def rivals_of(policies: Rivals, scenarios: Iterable[Scenario]) -> dict[str, list
 
 
 def policies_of(policies: OnePerSide, scenario: Scenario) -> Policies:
-    found = rivals_of(policies, [scenario])
+    found = policy_lists_of(policies, [scenario])
     if any(len(own) > 1 for own in found.values()):
         raise InputError(Problem(tr("one run takes one policy for each side"), "policies"))
     return {side: one for side, (one,) in found.items() if one is not None}

@@ -15,7 +15,7 @@ from airsim.scenario.plans import FlightPlan
 
 
 def board_entry(scenario: Scenario, side: str | None = None) -> dict[str, Any]:
-    """With the steps from each airfield to every hex, or -1 where there is no way."""
+    """The board, with the steps from each airfield to every hex, or -1 where there is no way."""
     board, steps = scenario.board, {}
     for id, site in scenario.sites.items():
         if site.kind == "airfield" and side in (None, site.side):

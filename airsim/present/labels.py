@@ -253,7 +253,7 @@ METRICS = {
 
 
 def key(name: str, *models: str) -> str:
-    """Its label as a key of the first of these models that has its own, or "" if it has none."""
+    """A key's label in the first of these models that has its own, or else its general one."""
     return _worded(KEYS, name, models)
 
 

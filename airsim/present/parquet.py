@@ -13,7 +13,7 @@ from airsim.runner.running import VALUES_IN_A_TABLE
 
 
 def write_parquet(path: Path, tables: Iterable[Any], notes: Mapping[str, object]) -> None:
-    """Of one table or more. Small ones are joined, since a row group costs by the column."""
+    """Write one table or more. Small ones are joined, since a row group costs by the column."""
     first = next(tables := iter(tables))
     with (
         files.replacing(path) as scratch,

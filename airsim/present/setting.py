@@ -17,7 +17,7 @@ _EACH_TURN = phrase("{earned} ({points} a turn)")
 
 
 @dataclass(frozen=True)
-class ShownSpell:
+class WeatherSpell:
     number: int
     text: str
     colour: str
@@ -32,7 +32,7 @@ class ShownSpell:
 
 
 @dataclass
-class March:
+class ColumnRoute:
     """A column's way from where the phase finds it, and how far along that it has come."""
 
     course: list[Hex]
@@ -48,7 +48,7 @@ class March:
         return self.course[self.steps :]
 
 
-def spells(scenario: Scenario, events: Iterable[Event] | None = None) -> list[ShownSpell]:
+def spells(scenario: Scenario, events: Iterable[Event] | None = None) -> list[WeatherSpell]:
     """The weather that came in a run. With no events it is the forecast, with its chances."""
     naming, shown = words.Words(scenario), []
     missed = {
@@ -66,20 +66,20 @@ def spells(scenario: Scenario, events: Iterable[Event] | None = None) -> list[Sh
             text = tr("{weather}, chance {chance}", weather=text, chance=percent(spell.chance))
         everywhere = len(spell.hexes or ()) == len(scenario.board.positions)
         hexes = None if everywhere else spell.hexes
-        shown.append(ShownSpell(number, text, *looks[spell.kind], first, last, hexes))
+        shown.append(WeatherSpell(number, text, *looks[spell.kind], first, last, hexes))
     return shown
 
 
-def marches(scenario: Scenario, events: Iterable[Event] = ()) -> dict[str, March]:
+def marches(scenario: Scenario, events: Iterable[Event] = ()) -> dict[str, ColumnRoute]:
     board, found = scenario.board, {}
     for id in scenario.columns:
         site = scenario.sites[id]
         *via, goal = site.route[site.waypoints_passed :] or [site.hex]
-        found[id] = March([site.hex, *board.route(site.hex, goal, via=tuple(via))])
+        found[id] = ColumnRoute([site.hex, *board.route(site.hex, goal, via=tuple(via))])
     for event in events:
         if event["type"] == "site_moved" and len(event["path"]) > 1:
             path = [board.at(*place) for place in event["path"]]
-            march = found.setdefault(event["site"], March(path[:1]))
+            march = found.setdefault(event["site"], ColumnRoute(path[:1]))
             march.steps += len(path) - 1
             # A side knows of an enemy column only the way that it has come.
             march.course += path[1:] if len(march.course) <= march.steps else []

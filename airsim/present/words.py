@@ -167,7 +167,7 @@ class Words:
         return text + (f" ({tr('phase')} {seen.phase})" if seen.phase else "")
 
     def objective(self, id: str) -> str:
-        """Its name, and what it asks."""
+        """An objective's name, and what it asks for."""
         spec = self._scenario.objectives[id]
         hex = "" if spec.hex is None else self._scenario.names.title(spec.hex)
         task = tr(_OBJECTIVES[spec.type], hex=hex, site=spec.site and self.name(spec.site))

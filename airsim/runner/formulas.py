@@ -44,7 +44,7 @@ class Formula:
     _term: _Term
 
     def of(self, rows: Rows, first_run: int = 0) -> Rows:
-        """Its value in each run."""
+        """The formula's value in each run."""
         with np.errstate(all="ignore"):
             values = self._term(rows).astype(np.float64)
         for run in np.flatnonzero(~np.isfinite(values))[:1]:

@@ -112,7 +112,7 @@ class Estimate:
         return not self.varied and not self.mean
 
     def times(self, sign: int) -> "Estimate":
-        """With -1, the same figure as the other side sees it."""
+        """The estimate times 1 or -1, which is how the other side sees a margin."""
         if sign > 0:
             return self
         low, high = (None if end is None else 0 - end for end in (self.high, self.low))

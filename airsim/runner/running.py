@@ -26,7 +26,7 @@ VALUES_IN_A_TABLE = 1_500_000
 
 
 @dataclass
-class Played:
+class PlayedBatch:
     spec: BatchSpec
     store: Store
     summaries: list[Summary]
@@ -49,8 +49,8 @@ class Played:
         return list(zip(self.spec.variants, self.summaries, strict=True))
 
 
-def play(spec: BatchSpec, store: Store, workers: Workers) -> Played:
-    played = Played(spec, store, [Summary(one.columns.values()) for one in spec.variants])
+def play(spec: BatchSpec, store: Store, workers: Workers) -> PlayedBatch:
+    played = PlayedBatch(spec, store, [Summary(one.columns.values()) for one in spec.variants])
     if spec.kind == "compare":
         played.differences = [Differences(played.summaries[0], one) for one in played.summaries[1:]]
     unfinished = set(range(len(spec.variants)))
@@ -89,7 +89,7 @@ class _StoredOnly(Workers):
         raise _MissingChunkError
 
 
-def read_finished(spec: BatchSpec, folder: Path) -> Played | None:
+def read_finished(spec: BatchSpec, folder: Path) -> PlayedBatch | None:
     """The batch from its stored chunks alone, if it has them all."""
     spec = FolderStore.of(folder, spec).as_stored(spec)
     try:
@@ -112,7 +112,7 @@ def row_schema(spec: BatchSpec) -> Any:
     return pa.schema(columns.items(), notes_of(spec))
 
 
-def row_tables(played: Played) -> Iterator[Any]:
+def row_tables(played: PlayedBatch) -> Iterator[Any]:
     """One row for each run, variant by variant.
 
     A table costs by the column, however few its rows, so each holds as many chunks as fit.
@@ -129,7 +129,7 @@ def row_tables(played: Played) -> Iterator[Any]:
     yield _table(played.spec, schema, group)
 
 
-def named_table(played: Played, name: str) -> Iterator[Any]:
+def named_table(played: PlayedBatch, name: str) -> Iterator[Any]:
     """One of the tables that were asked for, chunk by chunk, with the variant in a first column."""
     spec = played.spec
     for task, chunk in _chunks(played, (name,)):
@@ -146,7 +146,7 @@ def notes_of(spec: BatchSpec) -> dict[str, str]:
     return {key: str(value) for key, value in notes.items()}
 
 
-def _chunks(played: Played, tables: tuple[str, ...] = ()) -> Iterator[tuple[Task, Chunk]]:
+def _chunks(played: PlayedBatch, tables: tuple[str, ...] = ()) -> Iterator[tuple[Task, Chunk]]:
     spec = played.spec
     tasks = (
         variant.task(number, spec.seed, start, stop, tables)

@@ -83,7 +83,7 @@ def apply(
 
 
 def _refuse_labels_without_a_size(before: Directory, after: Directory) -> None:
-    """If a file came with such a mistake, nothing tells where its pieces stand."""
+    """If a file came with a bad board size, new labels could not keep pieces on their hexes."""
     size = {key: value for key, value in after.grid.items() if key not in _PRINTED}
     relabelled = any(grid_of(before.values).get(key) != after.grid.get(key) for key in _PRINTED)
     if relabelled and before.hexes is None and read_grid(size, after.folder, []) is None:

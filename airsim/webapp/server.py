@@ -167,7 +167,7 @@ class Server:
 
 
 def _json(value: object, status: int = 200) -> Response:
-    """In ASCII, since the name of a file may be no valid Unicode."""
+    """A JSON response. It is ASCII, since the name of a file may not be valid Unicode."""
     return Response(json.dumps(value, allow_nan=False), status, media_type="application/json")
 
 

@@ -130,7 +130,7 @@ class StudyActions(EditorActions):
 
 
 def job_entries() -> list[Answer]:
-    """For the Play tab. The page makes a form of `fields` for a job that it has none for."""
+    """The jobs of the Play tab. The page builds a form from `fields` if it has no special one."""
     entries = []
     for kind, command in declaration.every_command().items():
         if (job := command.job) is not None:

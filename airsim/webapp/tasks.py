@@ -94,7 +94,7 @@ def job(kind: str, source: Source, progress: Progress, **options: Any) -> Done:
 
 
 def odds(source: Source, progress: Progress, flights: list[str]) -> Done:
-    """Those flights as they take off, under the scenario's cards and house rules."""
+    """A fight of these flights as they take off, under the scenario's cards and house rules."""
     scenario = airsim.load(source)
     whole, fighters = scenario.to_dict(), {}
     for id in filter(scenario.flights.__contains__, flights):

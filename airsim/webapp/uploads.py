@@ -102,7 +102,7 @@ def _safe_name(upload: Upload) -> str:
 
 
 def _store(folder: Folder, wanted: Path, data: bytes) -> Path:
-    """Under that name or a numbered one. A file that is there already is not stored twice."""
+    """Store the data under that name or a numbered one, unless the same file is there already."""
     parent, slash, name = folder.name_of(wanted).rpartition("/")
     stem = sources.stem(Path(name))
     wanted.parent.mkdir(parents=True, exist_ok=True)

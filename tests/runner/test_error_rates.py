@@ -10,6 +10,7 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
+from airsim.features.review.breakdown import ChoiceWeigher
 from sandbox import blue, order, red, site, world, write
 from scipy.stats import binom
 from synthetic import EVEN, LOPSIDED, RARE, Drawn, Law, assert_seldom, chance, from_table, misses
@@ -25,7 +26,6 @@ from airsim.features.plan.choices import halving, report
 from airsim.features.plan.writing import findings
 from airsim.features.plan.writing.evaluator import AS_WRITTEN, Evaluator, Plan
 from airsim.features.plan.writing.planner import request_for
-from airsim.features.review.account import ChoiceWeigher
 from airsim.features.review.moments import Cuts
 from airsim.features.review.positions import Positions
 from airsim.features.review.transcript import RecordedChoice, RecordedRoll
@@ -118,7 +118,7 @@ def test_a_batch_that_stops_when_it_is_precise(game, lots, metric, law, half_wid
 
     def trial():
         summary = Summary(game.columns.values())
-        played = running.Played(spec, NO_STORE, [summary])
+        played = running.PlayedBatch(spec, NO_STORE, [summary])
         while not summary.histograms[metric] or not played.is_precise(0):
             summary.histograms[metric].update(law.draw(lots, spec.chunk).tolist())
         return misses(summary.estimate(metric), law.mean)
@@ -149,7 +149,7 @@ def swept(game, metric, table):
     found = [{metric: estimate_of(game.columns[metric], rows)} for rows in table]
     summaries = [SimpleNamespace(estimates=one) for one in found]
     return extreme_cells(
-        running.Played(spec, from_table(game, table), summaries), metric, range(cells)
+        running.PlayedBatch(spec, from_table(game, table), summaries), metric, range(cells)
     )
 
 

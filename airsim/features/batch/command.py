@@ -14,7 +14,7 @@ from airsim.commands import arguments, options
 from airsim.commands.arguments import ScenarioSource, Sources
 from airsim.commands.declaration import AppJob, Option, command, public
 from airsim.commands.options import Settings, StudyOptions
-from airsim.commands.policies import Rivals, rivals_of
+from airsim.commands.policies import PoliciesToCompare, policy_lists_of
 from airsim.features.batch.fight_sweep import FightSweep, sweep_fight
 from airsim.features.batch.result import Batch, play, resume_batch
 from airsim.features.batch.sweep_report import axes_of
@@ -37,7 +37,7 @@ _FILES = (
 
 
 class _RowOptions(TypedDict, total=False):
-    policies: options.RivalPolicies
+    policies: options.ComparedPolicies
     tables: options.Tables
     rows: Annotated[
         str, Option("The file with a row for each run.", "parquet|csv", default="parquet")
@@ -174,12 +174,8 @@ def sweep(
         swept = sweep_cells(settings.variants(named), cells, origin)
         loaded = _with_policies(shared, swept, as_axes=True)
         return play(_spec("sweep", loaded, runs, seed, shared, metric=metric), settings)
-    arguments.refuse_given(
-        tr("this is for scenarios, not for a fight"),
-        **{
-            name: shared.get(name) or None for name in ("orders", "scheduler", "policies", "tables")
-        },
-    )
+    given = {key: shared.get(key) or None for key in ("orders", "scheduler", "policies", "tables")}
+    arguments.refuse_given(tr("this is for scenarios, not for a fight"), **given)
     runs = None if runs is None else arguments.runs_of(runs)
     method = Method(runs=runs, seed=arguments.seed_of(seed))
     subjects = ["FIGHT.yaml" if isinstance(one, Mapping) else one for one in named]
@@ -193,7 +189,7 @@ def resume(
     folder: Annotated[str | os.PathLike[str], Option("Where its files are.")],
     *,
     policies: Annotated[
-        Rivals, Option("Those with which it was begun, if it is not finished.")
+        PoliciesToCompare, Option("Those with which it was begun, if it is not finished.")
     ] = None,
     jobs: options.Jobs = None,
     scheduler: options.Scheduler = None,
@@ -206,14 +202,14 @@ def resume(
     settings = Settings(
         {"jobs": jobs, "scheduler": scheduler, "progress": progress, "plots": plots}
     )
-    given = [one for own in rivals_of(policies, []).values() for one in own if one]
+    given = [one for own in policy_lists_of(policies, []).values() for one in own if one]
     return resume_batch(files.at_home(folder), settings, given)
 
 
 def _with_policies(
     shared: BatchOptions, variants: list[Variant], *, as_axes: bool = False
 ) -> list[Variant]:
-    rivals = rivals_of(shared.get("policies"), (one.scenario for one in variants))
+    rivals = policy_lists_of(shared.get("policies"), (one.scenario for one in variants))
     return with_policies(variants, rivals, as_axes=as_axes) if rivals else variants
 
 

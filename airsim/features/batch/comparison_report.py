@@ -8,7 +8,7 @@ from airsim.present import estimates
 from airsim.present.blocks import Plot, Report, Table, numbered
 from airsim.present.estimates import batch_title
 from airsim.present.terms import Terms, titles_of
-from airsim.runner.running import Played
+from airsim.runner.running import PlayedBatch
 from airsim.runner.spec import BatchSpec, default_metric, shared_column
 
 _MOST_DIFFERENCES_DRAWN = 30
@@ -30,7 +30,7 @@ def headline_metric(spec: BatchSpec) -> str:
     return metric if all(metric in variant.columns for variant in spec.variants) else "fights"
 
 
-def compare_report(played: Played) -> Report:
+def compare_report(played: PlayedBatch) -> Report:
     spec, metric = played.spec, headline_metric(played.spec)
     terms, titles = Terms.of_variants(spec.variants), titles_of(spec.variants)
     (baseline, base_summary), *others = played.by_variant
@@ -70,12 +70,12 @@ def compare_report(played: Played) -> Report:
     return estimates.explain_doubts(report)
 
 
-def _verdicts_in_tables(played: Played) -> int:
+def _verdicts_in_tables(played: PlayedBatch) -> int:
     """The headlines are corrected as one family of comparisons, and these verdicts as another."""
     return sum(len(one.changed) for one in played.differences)
 
 
-def compare_plots(played: Played) -> Iterator[Plot]:
+def compare_plots(played: PlayedBatch) -> Iterator[Plot]:
     from airsim.present.plots.grids import Intervals, intervals_plot
 
     spec, metric = played.spec, headline_metric(played.spec)

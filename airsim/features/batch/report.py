@@ -22,7 +22,7 @@ from airsim.present.blocks import (
 from airsim.present.estimates import batch_title, winners
 from airsim.present.terms import Terms, titles_of
 from airsim.runner.intervals import rate_of
-from airsim.runner.running import Played
+from airsim.runner.running import PlayedBatch
 from airsim.runner.spec import Variant
 from airsim.runner.summary import Summary
 from airsim.scenario.model import Scenario
@@ -71,7 +71,7 @@ def examples_of(variant: Variant, summary: Summary, seed: int) -> dict[str, dict
     }
 
 
-def batch_report(played: Played) -> Report:
+def batch_report(played: PlayedBatch) -> Report:
     spec, titles = played.spec, titles_of(played.spec.variants)
     most_runs = max(summary.runs for summary in played.summaries)
     report = Report(batch_title(", ".join(titles.values()), most_runs, spec.seed))
@@ -157,7 +157,7 @@ def _metric_blocks(scenario: Scenario, summary: Summary) -> Iterator[Block]:
         yield Text(text, "note")
 
 
-def batch_plots(played: Played) -> Iterator[Plot]:
+def batch_plots(played: PlayedBatch) -> Iterator[Plot]:
     from airsim.present.plots import batches
 
     titles = titles_of(played.spec.variants)

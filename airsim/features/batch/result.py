@@ -33,7 +33,7 @@ from airsim.reading.commandline import command_line, named_changes, varied
 from airsim.runner import running, store
 from airsim.runner.gc_tuning import fewer_collections
 from airsim.runner.intervals import EstimateEntry
-from airsim.runner.running import Played, row_schema, row_tables
+from airsim.runner.running import PlayedBatch, row_schema, row_tables
 from airsim.runner.spec import BatchSpec
 from airsim.runner.store import spec_entry
 from airsim.runner.variants import SCENARIO, with_code
@@ -63,7 +63,7 @@ class Batch(Result):
     cells = JsonKey[list[Entry]]("For each cell of a sweep: its values and metrics.")
     policies = JsonKey[dict[str, str]]("The name of each side's policy, where all variants agree.")
 
-    _played: Played = field(compare=False)
+    _played: PlayedBatch = field(compare=False)
 
     @property
     def metrics(self) -> dict[str, EstimateEntry]:
@@ -134,7 +134,10 @@ def _to_finish_in_python(spec: BatchSpec) -> str:
 
 @fewer_collections()
 def _result(
-    played: Played, folder: Path | None, image_format: str | None, notices: Sequence[Notice] = ()
+    played: PlayedBatch,
+    folder: Path | None,
+    image_format: str | None,
+    notices: Sequence[Notice] = (),
 ) -> Batch:
     spec = played.spec
     subject = sweep_report.grid_of(played) if spec.kind == "sweep" else played
@@ -177,7 +180,7 @@ def _shared_policies(spec: BatchSpec) -> Policies:
     return {side: one for side, one in first.items() if all(o.get(side) == one for o in others)}
 
 
-def _data(played: Played) -> dict[str, Any]:
+def _data(played: PlayedBatch) -> dict[str, Any]:
     spec = played.spec
     data: dict[str, Any] = {"seed": spec.seed} | names_of(_shared_policies(spec))
 
@@ -204,14 +207,14 @@ def _data(played: Played) -> dict[str, Any]:
     return data
 
 
-def _summary_rows(played: Played) -> Iterator[list[Any]]:
+def _summary_rows(played: PlayedBatch) -> Iterator[list[Any]]:
     spec = played.spec
     cells = [one.values if spec.kind == "sweep" else {SCENARIO: one.name} for one in spec.variants]
     found, runs = zip(*((one.estimates, one.runs) for one in played.summaries), strict=True)
     return cell_rows(cells, found, runs, spec.seed)
 
 
-def _difference_rows(played: Played) -> Iterator[list[Any]]:
+def _difference_rows(played: PlayedBatch) -> Iterator[list[Any]]:
     spec = played.spec
     yield ["variant", *ESTIMATE_COLUMNS]
     for variant, differences in zip(spec.variants[1:], played.differences, strict=True):
@@ -219,7 +222,7 @@ def _difference_rows(played: Played) -> Iterator[list[Any]]:
             yield [variant.name, name, *estimate_cells(estimate, spec.runs, spec.seed)]
 
 
-def _write_rows(played: Played, folder: Path) -> None:
+def _write_rows(played: PlayedBatch, folder: Path) -> None:
     if played.spec.rows == "csv":
         parts = (zip(*table.to_pydict().values(), strict=True) for table in row_tables(played))
         header = row_schema(played.spec).names
@@ -228,7 +231,7 @@ def _write_rows(played: Played, folder: Path) -> None:
         write_parquet(folder / "runs.parquet", row_tables(played), running.notes_of(played.spec))
 
 
-def _write_typical_runs(played: Played, folder: Path) -> dict[str, str]:
+def _write_typical_runs(played: PlayedBatch, folder: Path) -> dict[str, str]:
     """Write a replay of each variant. It returns their file names, by the caption of the link."""
     spec, links, titles = played.spec, {}, titles_of(played.spec.variants)
     for number, (variant, summary) in enumerate(played.by_variant, 1):

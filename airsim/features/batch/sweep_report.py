@@ -14,7 +14,7 @@ from airsim.present.estimates import batch_title
 from airsim.present.terms import Terms
 from airsim.runner.chunks import Rows
 from airsim.runner.intervals import FEWEST_VARIED, Estimate, pairs_among
-from airsim.runner.running import Played
+from airsim.runner.running import PlayedBatch
 from airsim.runner.spec import shared_column, spans
 from airsim.runner.summary import Gap, tied_with_leader
 from airsim.runner.variants import SCENARIO
@@ -53,7 +53,7 @@ def axes_of(cells: Iterable[Mapping[str, Any]]) -> dict[str, list[Any]]:
     return {path: list({repr(one[path]): one[path] for one in those}.values()) for path in first}
 
 
-def grid_of(played: Played) -> Grid:
+def grid_of(played: PlayedBatch) -> Grid:
     spec, metric = played.spec, headline_metric(played.spec)
     titles = dict.fromkeys(one.scenario.title for one in spec.variants)
     name = ", ".join(titles) if SCENARIO in spec.variants[0].values else next(iter(titles))
@@ -165,7 +165,7 @@ def sweep_plots(grid: Grid) -> Iterator[Plot]:
         yield Plot.titled(name, heading, grids.heat_map, means, texts, rows, columns)
 
 
-def extreme_cells(played: Played, metric: str, cells: range) -> list[list[int]]:
+def extreme_cells(played: PlayedBatch, metric: str, cells: range) -> list[list[int]]:
     """The highest cell followed by those that are tied with it, and the same for the lowest."""
     spec, found = played.spec, [summary.estimates[metric] for summary in played.summaries]
     column, ends = shared_column(metric, spec.variants), []
@@ -189,7 +189,7 @@ def _may_be_tied(one: Estimate, other: Estimate) -> bool:
     return one.unreliable or other.unreliable or one.overlaps(other)
 
 
-def _add_runs(gaps: Sequence[tuple[int, int, Gap]], played: Played, metric: str) -> None:
+def _add_runs(gaps: Sequence[tuple[int, int, Gap]], played: PlayedBatch, metric: str) -> None:
     """The cells share their dice, so only their runs, taken pair by pair, tell near ones apart."""
     spec = played.spec
     formulas = {n: spec.variants[n].formula(metric) for *pair, _ in gaps for n in pair}

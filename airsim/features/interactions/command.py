@@ -140,7 +140,7 @@ def _entry(scenario: Scenario, found: Interactions) -> dict[str, Any]:
     }
 
 
-def _rows(each: report.Each, seed: int) -> Iterator[list[Any]]:
+def _rows(each: report.PerScenario, seed: int) -> Iterator[list[Any]]:
     first_column = 0 if len(each) > 1 else 1  # With one scenario, no column names it.
     yield ["scenario", "flight", "with", *ESTIMATE_COLUMNS][first_column:]
     for subject, found in each:

@@ -34,7 +34,7 @@ _LABELS = {
     FRIEND: phrase("{order}, with a friendly {other}"),
     ENEMY: phrase("{order}, against an enemy {other}"),
 }
-Each = Sequence[tuple[Subject, Interactions]]
+PerScenario = Sequence[tuple[Subject, Interactions]]
 
 
 _MOST_NAMED = 5
@@ -219,11 +219,11 @@ def _parts(by_type: Sequence[TypeFinding], rate: bool) -> dict[str, list[TypeFin
     }
 
 
-def _is_rate(each: Each) -> bool:
+def _is_rate(each: PerScenario) -> bool:
     return all(found.column.kind == RATE for _, found in each)
 
 
-def by_type_sentences(each: Each, by_type: Sequence[TypeFinding]) -> list[str]:
+def by_type_sentences(each: PerScenario, by_type: Sequence[TypeFinding]) -> list[str]:
     rate, lines = _is_rate(each), []
     for one in [one for one in _pairs(by_type, rate) if one.sure][:_MOST_TYPES_NAMED]:
         text, sign = tr("{pairing}: worth {worth} more than without it. Pairs: {count}."), 1
@@ -234,7 +234,7 @@ def by_type_sentences(each: Each, by_type: Sequence[TypeFinding]) -> list[str]:
     return lines or [tr("No interaction can be told from luck.")]
 
 
-def by_type_report(each: Each, by_type: Sequence[TypeFinding], seed: int) -> Report:
+def by_type_report(each: PerScenario, by_type: Sequence[TypeFinding], seed: int) -> Report:
     report, rate = Report(batch_title(tr("Orders by type"), each[0][1].runs, seed)), _is_rate(each)
     report.answer(*by_type_sentences(each, by_type))
     headings = [tr("order"), tr("sure"), tr("cases"), *estimates.headings()]
@@ -259,7 +259,7 @@ def by_type_report(each: Each, by_type: Sequence[TypeFinding], seed: int) -> Rep
     return estimates.explain_doubts(report)
 
 
-def by_type_plots(each: Each, by_type: Sequence[TypeFinding]) -> Iterator[Plot]:
+def by_type_plots(each: PerScenario, by_type: Sequence[TypeFinding]) -> Iterator[Plot]:
     from airsim.present.plots.grids import Intervals, intervals_plot
 
     panels, rate = [], _is_rate(each)

@@ -191,14 +191,12 @@ def odds_of(plan: FightPlan, method: Method) -> FightOdds:
             return FightOdds(fight, state, odds.solve(fight, begin, method.stages, budget))
         except TooBigError:
             if method.exact:
-                raise InputError(
-                    tr(
-                        "this fight is too big to solve exactly within {budget:,} steps "
-                        "(and pool rules allow six flights at most); "
-                        "raise the budget, or let it be sampled",
-                        budget=budget,
-                    )
-                ) from None
+                message = tr(
+                    "this fight is too big to solve exactly within {budget:,} steps "
+                    "(and pool rules allow six flights at most); "
+                    "raise the budget, or let it be sampled"
+                )
+                raise InputError(message.format(budget=budget)) from None
     allowed = max(method.budget or 0, BUDGET) if method.runs is None else math.inf
     sampled = odds.sample(fight, begin, method.stages, method.runs or _RUNS, method.seed, allowed)
     return FightOdds(fight, state, sampled, method.stages)

@@ -130,19 +130,19 @@ def review(
 
 
 def _data(commentary: Commentary) -> dict[str, Any]:
-    account = commentary.account
-    sums = {name: getattr(account, name) for name in _SUMS}
+    breakdown = commentary.breakdown
+    sums = {name: getattr(breakdown, name) for name in _SUMS}
     return {
-        "side": account.side,
-        "metric": account.metric.name,
-        "goal": "maximize" if account.good > 0 else "minimize",
-        "runs": account.runs,
-        "result": account.result,
+        "side": breakdown.side,
+        "metric": breakdown.metric.name,
+        "goal": "maximize" if breakdown.good > 0 else "minimize",
+        "runs": breakdown.runs,
+        "result": breakdown.result,
         **{name: one.mean for name, one in sums.items()},
-        "estimates": estimate_entries(sums | {"win": account.chance}),
-        "moments": [_moment(commentary, one) for one in account.moments],
-        "decisions": [_decision(commentary, one) for one in account.weighed],
-        "unweighed": account.unweighed,
+        "estimates": estimate_entries(sums | {"win": breakdown.chance}),
+        "moments": [_moment(commentary, one) for one in breakdown.moments],
+        "decisions": [_decision(commentary, one) for one in breakdown.weighed],
+        "unweighed": breakdown.unweighed,
     }
 
 
@@ -157,18 +157,14 @@ def _choice(commentary: Commentary, choice: RecordedChoice) -> dict[str, Any]:
 
 
 def _moment(commentary: Commentary, moment: Moment) -> dict[str, Any]:
-    first, last = commentary.reach(moment)
+    first, last = commentary.span_of(moment)
     if moment.choice is None:
         own = {"kind": "luck", "rolls": len(moment.entries), "last_event": last}
     else:
         own = {"kind": "choice"} | _choice(commentary, moment.choice)
     figures = estimate_entries({"swing": moment.swing, "value": moment.value, "win": moment.chance})
-    return (
-        own
-        | _place(commentary, first)
-        | {"text": commentary.text(moment), "sure": moment.sure}
-        | figures
-    )
+    text = {"text": commentary.text(moment), "sure": moment.sure}
+    return own | _place(commentary, first) | text | figures
 
 
 def _decision(commentary: Commentary, one: WeighedChoice) -> dict[str, Any]:

@@ -18,8 +18,8 @@ _MOST_CONSEQUENCES = 3
 
 
 class Commentary:
-    def __init__(self, scenario: Scenario, events: Sequence[Event], account: Breakdown) -> None:
-        self.scenario, self.events, self.account = scenario, events, account
+    def __init__(self, scenario: Scenario, events: Sequence[Event], breakdown: Breakdown) -> None:
+        self.scenario, self.events, self.breakdown = scenario, events, breakdown
         self._naming = words.Words(scenario)
         self._lines = [line for line in log.narrate(scenario, events) if line.kind != "turn"]
 
@@ -30,8 +30,8 @@ class Commentary:
         """A roll has no line in the log, and is told by the event that it decides."""
         return self._lines[self._line_from(event)].event
 
-    def reach(self, moment: Moment) -> tuple[int, int]:
-        """Its first and last event in the log."""
+    def span_of(self, moment: Moment) -> tuple[int, int]:
+        """The first and last event of a moment in the log."""
         return self.logged_at(moment.entries[0].event), self.logged_at(moment.entries[-1].event)
 
     def when(self, event: int) -> str:
@@ -53,7 +53,7 @@ class Commentary:
     def text(self, moment: Moment) -> str:
         if moment.choice is not None:
             return self.choice(moment.choice)
-        first, last = self.reach(moment)
+        first, last = self.span_of(moment)
         start, stop = self._line_from(first), self._line_from(last) + 1
         while stop < len(self._lines) and _is_harm(self._lines[stop]):
             stop += 1
@@ -81,16 +81,16 @@ class Commentary:
         return f"{', '.join(kinds).capitalize()}: {rolls}"
 
     def measure(self) -> str:
-        metric, side = self.account.metric, self.account.side
+        metric, side = self.breakdown.metric, self.breakdown.side
         is_margin = metric.name == f"side.{side}.margin"
         return tr("margin") if is_margin else Terms.of(self.scenario).metric(metric.name)
 
     def curve(self) -> dict[str, Any]:
-        """For the replay. The first point is the start of the game."""
-        account = self.account
+        """The points of the replay's curve, beginning with the start of the game."""
+        breakdown = self.breakdown
 
         def outlook(value: float, chance: float) -> dict[str, Any]:
-            side, metric = words.side(account.side), self.measure()
+            side, metric = words.side(breakdown.side), self.measure()
             return {
                 "value": value,
                 "chance": chance,
@@ -98,16 +98,16 @@ class Commentary:
                 "chanceText": tr("{side} wins {chance}", side=side, chance=percent(chance)),
             }
 
-        points = [{"first": 0, "last": 0} | outlook(account.expected.mean, account.chance.mean)]
-        for moment in account.moments:
-            first, last = self.reach(moment)
+        points = [{"first": 0, "last": 0} | outlook(breakdown.expected.mean, breakdown.chance.mean)]
+        for moment in breakdown.moments:
+            first, last = self.span_of(moment)
             swing = tr("luck") if moment.choice is None else tr("choice")
             swing += " " + number(moment.swing.mean, signed=True)
             if not (moment.sure or moment.swing.always_zero):
                 swing += f" ({tr('within noise')})"
             points.append(
                 {"first": first, "last": last, "isChoice": moment.choice is not None}
-                | {"gain": account.good * moment.swing.mean * moment.sure}
+                | {"gain": breakdown.good * moment.swing.mean * moment.sure}
                 | {"text": f"{self.text(moment)}. {swing.capitalize()}", "swingText": swing}
                 | outlook(moment.value.mean, moment.chance.mean)
             )

@@ -24,24 +24,24 @@ _MOST_BARS = 40
 
 
 def review_plot(commentary: Commentary, largest: Sequence[Moment], title: str) -> Figure:
-    account = commentary.account
+    breakdown = commentary.breakdown
     figure = new_figure(title, 9, 7.6)
     value, chance, outcomes = figure.subplots(3, height_ratios=[5, 3, 2])
-    _curve(value, [account.expected, *(one.value for one in account.moments)], palette.INK)
-    _curve(chance, [account.chance, *(one.chance for one in account.moments)], _CHANCE)
-    value.axhline(account.expected.mean, color=palette.MUTED, linewidth=0.8, linestyle=":")
+    _curve(value, [breakdown.expected, *(one.value for one in breakdown.moments)], palette.INK)
+    _curve(chance, [breakdown.chance, *(one.chance for one in breakdown.moments)], _CHANCE)
+    value.axhline(breakdown.expected.mean, color=palette.MUTED, linewidth=0.8, linestyle=":")
     value.set_title(
         tr("What could be expected: {metric}", metric=clipped(commentary.measure(), 50))
     )
     chance.set(title=tr("The chance to win"), ylim=(-0.04, 1.04), xlabel=tr("turn and stage"))
     percent_ticks(chance.yaxis, 0)
-    _mark_moments(value, account, largest)
+    _mark_moments(value, breakdown, largest)
     for one in (value, chance):
         _label_time(one, commentary)
-    _outcomes(outcomes, account)
+    _outcomes(outcomes, breakdown)
     keys = [("o", _GAIN, tr("a gain")), ("o", _LOSS, tr("a setback"))]
     keys += [(".", palette.MUTED, tr("within noise"))]
-    if any(one.choice for one in account.moments):
+    if any(one.choice for one in breakdown.moments):
         keys.append(("D", palette.INK, tr("a choice")))
     value.legend(
         [Line2D([], [], marker=mark, color=colour, linestyle="") for mark, colour, _ in keys],
@@ -59,13 +59,17 @@ def _curve(axes: Axes, points: Sequence[Estimate], colour: str) -> None:
     axes.grid(axis="y")
 
 
-def _mark_moments(axes: Axes, account: Breakdown, largest: Sequence[Moment]) -> None:
+def _mark_moments(axes: Axes, breakdown: Breakdown, largest: Sequence[Moment]) -> None:
     """The largest swings are labelled first, and the others where there is room."""
     labelled: list[tuple[int, bool]] = []
-    room = len(account.moments) / _MOST_TICKS
-    for place, moment in sorted(enumerate(account.moments, 1), key=lambda p: -abs(p[1].swing.mean)):
+    room = len(breakdown.moments) / _MOST_TICKS
+    for place, moment in sorted(
+        enumerate(breakdown.moments, 1), key=lambda p: -abs(p[1].swing.mean)
+    ):
         swing, height = moment.swing.mean, moment.value.mean
-        colour = palette.MUTED if not moment.sure else _GAIN if account.good * swing > 0 else _LOSS
+        colour = (
+            palette.MUTED if not moment.sure else _GAIN if breakdown.good * swing > 0 else _LOSS
+        )
         marker, size = ("D", 7) if moment.choice else ("o", 5 if moment.sure else 3)
         axes.plot(place, height, marker, color=colour, markersize=size, zorder=3)
         up = swing > 0
@@ -82,18 +86,18 @@ def _mark_moments(axes: Axes, account: Breakdown, largest: Sequence[Moment]) -> 
 
 def _label_time(axes: Axes, commentary: Commentary) -> None:
     """Each moment has the same width, however many turns go by without one."""
-    moments = commentary.account.moments
+    moments = commentary.breakdown.moments
     labels, gap = {0: tr("start")}, len(moments) / _MOST_TICKS
     for place, moment in enumerate(moments, 1):
-        when = commentary.when(commentary.reach(moment)[1])
+        when = commentary.when(commentary.span_of(moment)[1])
         if when != labels[max(labels)] and place - max(labels) >= gap:
             labels[place] = when
     axes.set_xticks(list(labels), list(labels.values()))
     axes.margins(x=0.03, y=0.14)
 
 
-def _outcomes(axes: Axes, account: Breakdown) -> None:
-    counts = Counter(account.outcomes.tolist())
+def _outcomes(axes: Axes, breakdown: Breakdown) -> None:
+    counts = Counter(breakdown.outcomes.tolist())
     levels, runs = np.array(sorted(counts)), np.array([counts[key] for key in sorted(counts)])
     gap = min(np.diff(levels), default=1)
     if levels[-1] - levels[0] > gap * _MOST_BARS:
@@ -101,10 +105,10 @@ def _outcomes(axes: Axes, account: Breakdown) -> None:
         gap, half = gap * np.ceil((levels[-1] - levels[0]) / gap / _MOST_BARS), gap / 2
         runs = np.bincount(((levels - levels[0] + half) // gap).astype(int), runs)
         levels = levels[0] - half + gap * (np.arange(len(runs)) + 0.5)
-    axes.bar(levels, runs / account.runs, 0.85 * gap, color="#b9bec7")
-    axes.axvline(account.result, color=palette.INK, linewidth=1.2)
+    axes.bar(levels, runs / breakdown.runs, 0.85 * gap, color="#b9bec7")
+    axes.axvline(breakdown.result, color=palette.INK, linewidth=1.2)
     axes.annotate(
-        f"{tr('result')} {short(account.result)}", (account.result, 1), (4, 0),
+        f"{tr('result')} {short(breakdown.result)}", (breakdown.result, 1), (4, 0),
         xycoords=axes.get_xaxis_transform(), textcoords="offset points", va="top",
     )  # fmt: skip
     axes.set_title(tr("How games from the same start ended"))

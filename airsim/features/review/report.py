@@ -17,17 +17,17 @@ _MOST_HINTS = 8
 
 
 def review_report(commentary: Commentary, title: str) -> Report:
-    account = commentary.account
+    breakdown = commentary.breakdown
     report = Report(title)
     report.answer(*_answers(commentary))
     report.add(
-        _sums(account), _swings(commentary), _own_choices(commentary), _enemy_choices(commentary)
+        _sums(breakdown), _swings(commentary), _own_choices(commentary), _enemy_choices(commentary)
     )
     report.note(
         tr_count(
             "Each position is valued by playing the rest of the phase {count:,} time by doctrine.",
             "Each position is valued by playing the rest of the phase {count:,} times by doctrine.",
-            account.runs,
+            breakdown.runs,
         ),
         tr('"Noise" marks a difference that so many runs cannot tell from none.'),
         tr("A review shows both sides' secrets, so it is for after the game."),
@@ -38,47 +38,49 @@ def review_report(commentary: Commentary, title: str) -> Report:
 def review_plots(commentary: Commentary, title: str) -> list[Plot]:
     from airsim.features.review.plots import review_plot
 
-    draw = partial(review_plot, commentary, largest_swings(commentary.account), title)
+    draw = partial(review_plot, commentary, largest_swings(commentary.breakdown), title)
     return [Plot("review", tr("The chances through the game"), draw)]
 
 
-def largest_swings(account: Breakdown) -> list[Moment]:
-    lucky = [one for one in account.moments if one.choice is None and one.swing.mean]
+def largest_swings(breakdown: Breakdown) -> list[Moment]:
+    lucky = [one for one in breakdown.moments if one.choice is None and one.swing.mean]
     return sorted(lucky, key=lambda one: -abs(one.swing.mean))[:_MOST_SWINGS]
 
 
-def _shown_luck(account: Breakdown) -> float:
+def _shown_luck(breakdown: Breakdown) -> float:
     """The luck, rounded so that it makes the other printed figures add up to the result."""
     return (
-        round(account.result, 2) - round(account.expected.mean, 2) - round(account.choices.mean, 2)
+        round(breakdown.result, 2)
+        - round(breakdown.expected.mean, 2)
+        - round(breakdown.choices.mean, 2)
     )
 
 
 def _answers(commentary: Commentary) -> Iterator[str]:
-    account, side = commentary.account, words.side(commentary.account.side)
+    breakdown, side = commentary.breakdown, words.side(commentary.breakdown.side)
     yield tr(
         "{side}, {metric}: expected {expected}, luck {luck}, choices {choices}, result {result}.",
         side=side,
         metric=commentary.measure(),
-        expected=number(account.expected.mean),
-        luck=number(_shown_luck(account), signed=True),
-        choices=number(account.choices.mean, signed=True),
-        result=short(account.result),
+        expected=number(breakdown.expected.mean),
+        luck=number(_shown_luck(breakdown), signed=True),
+        choices=number(breakdown.choices.mean, signed=True),
+        result=short(breakdown.result),
     )
-    if account.luck.always_zero:
+    if breakdown.luck.always_zero:
         dice = tr("The dice made no difference.")
-    elif not account.luck.is_sure():
+    elif not breakdown.luck.is_sure():
         dice = tr("The luck is within its own noise.")
-    elif account.good * account.luck.mean > 0:
+    elif breakdown.good * breakdown.luck.mean > 0:
         dice = tr("The dice were kind.")
     else:
         dice = tr("The dice were unkind.")
     rank = tr(
         "The result beats {share}% of games from the same start (its percentile; ties count half).",
-        share=number(account.percentile.mean, 0),
+        share=number(breakdown.percentile.mean, 0),
     )
     yield f"{dice} {rank}"
-    if missed := _missed(account):
+    if missed := _missed(breakdown):
         worst = missed[0]
         yield tr(
             "The costliest choice was at {when}, {choice}. The best option was worth {loss} more: "
@@ -88,30 +90,30 @@ def _answers(commentary: Commentary) -> Iterator[str]:
             loss=number(abs(worst.against_best.mean)),
             best=commentary.option(worst.choice, worst.best),
         )
-    elif account.weighed:
+    elif breakdown.weighed:
         yield tr("No choice was clearly worse than another option.")
 
 
-def _missed(account: Breakdown) -> list[WeighedChoice]:
-    missed = [one for one in account.weighed if one.missed]
+def _missed(breakdown: Breakdown) -> list[WeighedChoice]:
+    missed = [one for one in breakdown.weighed if one.missed]
     return sorted(missed, key=lambda one: -abs(one.against_best.mean))
 
 
-def _sums(account: Breakdown) -> Table:
+def _sums(breakdown: Breakdown) -> Table:
     def row(name: str, figure: Estimate, shown: float, signed: bool = True) -> list[str]:
         span = estimates.interval(figure, signed=signed) if figure.varied else ""
         return [name, number(shown, signed=signed), span]
 
-    own = account.own_choices.mean
-    enemy = round(account.choices.mean, 2) - round(own, 2)
+    own = breakdown.own_choices.mean
+    enemy = round(breakdown.choices.mean, 2) - round(own, 2)
     rows = [
-        row(tr("expected"), account.expected, account.expected.mean, signed=False),
-        row(tr("luck"), account.luck, _shown_luck(account)),
-        row(tr("own choices"), account.own_choices, own),
-        row(tr("enemy's choices"), account.enemy_choices, enemy),
-        [tr("result"), number(account.result), ""],
+        row(tr("expected"), breakdown.expected, breakdown.expected.mean, signed=False),
+        row(tr("luck"), breakdown.luck, _shown_luck(breakdown)),
+        row(tr("own choices"), breakdown.own_choices, own),
+        row(tr("enemy's choices"), breakdown.enemy_choices, enemy),
+        [tr("result"), number(breakdown.result), ""],
     ]
-    chance = f"{percent(account.chance.mean)} ({estimates.interval(account.chance, rate=True)})"
+    chance = f"{percent(breakdown.chance.mean)} ({estimates.interval(breakdown.chance, rate=True)})"
     note = tr("The chance to win at the start: {chance}.", chance=chance)
     return Table(tr("What made the result"), ["", *estimates.headings()], rows, note=note)
 
@@ -132,7 +134,7 @@ def _link(event: int) -> str:
 def _moments_table(
     commentary: Commentary, title: str, heading: str, moments: list[Moment]
 ) -> Table:
-    starts = [commentary.reach(moment)[0] for moment in moments]
+    starts = [commentary.span_of(moment)[0] for moment in moments]
     rows = []
     for start, moment in zip(starts, moments, strict=True):
         swing, chance = _difference(moment.swing, moment.sure), percent(moment.chance.mean)
@@ -143,20 +145,20 @@ def _moments_table(
 
 def _swings(commentary: Commentary) -> Table:
     title = tr("The rolls that swung it most")
-    return _moments_table(commentary, title, tr("rolls"), largest_swings(commentary.account))
+    return _moments_table(commentary, title, tr("rolls"), largest_swings(commentary.breakdown))
 
 
 def _enemy_choices(commentary: Commentary) -> Table:
-    side, every = commentary.account.side, commentary.account.moments
+    side, every = commentary.breakdown.side, commentary.breakdown.moments
     moments = [one for one in every if one.choice and commentary.side_of(one.choice) != side]
     return _moments_table(commentary, tr("Where the enemy left doctrine"), tr("choice"), moments)
 
 
 def _own_choices(commentary: Commentary) -> Table:
     """The choices that left doctrine, and those in which doctrine itself did worst."""
-    account = commentary.account
-    hints = [one for one in _missed(account) if not one.choice.departs][:_MOST_HINTS]
-    shown = [one for one in account.weighed if one.choice.departs or one in hints]
+    breakdown = commentary.breakdown
+    hints = [one for one in _missed(breakdown) if not one.choice.departs][:_MOST_HINTS]
+    shown = [one for one in breakdown.weighed if one.choice.departs or one in hints]
     rows = [
         [
             commentary.when(one.choice.event),
@@ -170,8 +172,8 @@ def _own_choices(commentary: Commentary) -> Table:
     note = tr(
         "Choices weighed: {weighed} of {count}. Shown are those that left doctrine, and those "
         "where doctrine clearly did worst.",
-        weighed=len(account.weighed),
-        count=len(account.weighed) + account.unweighed,
+        weighed=len(breakdown.weighed),
+        count=len(breakdown.weighed) + breakdown.unweighed,
     )
     headings = [tr("turn"), tr("choice"), tr("best option")]
     headings += [tr("against doctrine"), tr("against the best")]

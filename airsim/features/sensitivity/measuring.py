@@ -18,14 +18,14 @@ from airsim.scenario import editing, loading
 from airsim.scenario.model import Scenario
 
 DOWN, UP = -1, 1
-Place = tuple[str, ...]  # its keys in a scenario file
+KeyPath = tuple[str, ...]  # its keys in a scenario file
 # These are worked out from a card's dice by halving.
 _HALF_STEPS = ("attack", "defense")
 
 
-def own_values(scenario: Scenario) -> dict[Place, float]:
+def own_values(scenario: Scenario) -> dict[KeyPath, float]:
     """The unpublished values that the scenario's flights and its rule set read."""
-    rule_set, found = scenario.options.rule_set, dict[Place, float]()
+    rule_set, found = scenario.options.rule_set, dict[KeyPath, float]()
     keys = ["cruise", "endurance", "fortitude", "bombs"]
     if "fortitude_dice" not in rule_set.keys:
         keys.remove("fortitude")
@@ -33,7 +33,7 @@ def own_values(scenario: Scenario) -> dict[Place, float]:
         found |= {("aircraft", card.name, key): getattr(card, key) for key in keys}
         for key in filter(rule_set.card_columns.__contains__, D10_COLUMNS):
             found["aircraft", card.name, "d10", key] = float(getattr(card, key))
-    guns = ["range", "firepower", *({"accuracy"} & {*rule_set.card_columns})]
+    guns = ["range", "firepower"] + (["accuracy"] if "accuracy" in rule_set.card_columns else [])
     for id, site in scenario.sites.items():
         if site.kind == "flak":
             found |= {("sites", id, key): getattr(site, key) for key in guns}
@@ -41,11 +41,11 @@ def own_values(scenario: Scenario) -> dict[Place, float]:
     return {place: int(value) if value % 1 == 0 else value for place, value in found.items()}
 
 
-def step_of(place: Place) -> float:
+def step_of(place: KeyPath) -> float:
     return 0.5 if place[-1] in _HALF_STEPS else 1
 
 
-def _moved(variant: Variant, steps: Mapping[Place, int]) -> Variant:
+def _moved(variant: Variant, steps: Mapping[KeyPath, int]) -> Variant:
     document = variant.scenario.to_dict()
     for place, value in own_values(variant.scenario).items():
         if place in steps:
@@ -54,7 +54,7 @@ def _moved(variant: Variant, steps: Mapping[Place, int]) -> Variant:
     return Variant(variant.name, loading.restore(document))
 
 
-def neighbours(variant: Variant) -> dict[tuple[Place, int], Variant]:
+def neighbours(variant: Variant) -> dict[tuple[KeyPath, int], Variant]:
     """The variant with each value a step down and a step up, where a file would allow that."""
     found = {}
     for place in own_values(variant.scenario):
@@ -66,7 +66,7 @@ def neighbours(variant: Variant) -> dict[tuple[Place, int], Variant]:
 
 def worlds(variants: Sequence[Variant], count: int, seed: int) -> Iterator[list[Variant]]:
     """Random sets of values. In each world every value goes a step down, stays, or goes up."""
-    steps: dict[Place, set[int]] = {}
+    steps: dict[KeyPath, set[int]] = {}
     for variant in variants:
         legal = neighbours(variant)
         for place in own_values(variant.scenario):
@@ -135,19 +135,19 @@ class Sensitivity:
     column: Column
     runs: int
     baseline: Estimate
-    values: dict[Place, float]
-    effects: dict[tuple[Place, int], Estimate]
+    values: dict[KeyPath, float]
+    effects: dict[tuple[KeyPath, int], Estimate]
     variants: list[Robustness]
 
     def is_sure(self, effect: Estimate) -> bool:
         return effect.is_sure(len(self.effects))
 
-    def both_ways(self, place: Place) -> list[Estimate | None]:
+    def both_ways(self, place: KeyPath) -> list[Estimate | None]:
         return [self.effects.get((place, step)) for step in (DOWN, UP)]
 
-    def ranked(self) -> list[Place]:
+    def ranked(self) -> list[KeyPath]:
         """The values that changed any run, the largest effect first."""
-        sizes: dict[Place, float] = {}
+        sizes: dict[KeyPath, float] = {}
         for (place, _), effect in self.effects.items():
             if not effect.always_zero:
                 sizes[place] = max(sizes.get(place, 0), abs(effect.mean))
@@ -156,7 +156,7 @@ class Sensitivity:
 
 def measure(
     variants: Sequence[Variant],
-    moved: Mapping[tuple[Place, int], Variant],
+    moved: Mapping[tuple[KeyPath, int], Variant],
     metric: str,
     runs: int,
     count: int,

@@ -5,7 +5,7 @@ from functools import partial
 
 from airsim.base.language import tr, tr_count
 from airsim.engine.phase.metrics import RATE
-from airsim.features.sensitivity.measuring import Place, Sensitivity, step_of
+from airsim.features.sensitivity.measuring import KeyPath, Sensitivity, step_of
 from airsim.present import estimates, labels
 from airsim.present.blocks import Plot, Report, Table, short
 from airsim.present.estimates import batch_title
@@ -16,14 +16,14 @@ from airsim.scenario.model import Scenario
 _MOST_NAMED, _MOST_DRAWN, _MOST_LISTED = 3, 20, 40
 
 
-def _label(terms: Terms, place: Place) -> str:
+def _label(terms: Terms, place: KeyPath) -> str:
     section, *keys = place
     owner = terms.name(section, keys[0]) + ", " if section != "rules" else ""
     return owner + labels.key(place[-1], "heading")
 
 
 def sentences(scenario: Scenario, found: Sensitivity) -> list[str]:
-    rate, largest = found.column.kind == RATE, dict[Place, str]()
+    rate, largest = found.column.kind == RATE, dict[KeyPath, str]()
     metric = (terms := Terms.of(scenario)).metric(found.column.name)
     for (place, step), effect in sorted(found.effects.items(), key=lambda one: -abs(one[1].mean)):
         if found.is_sure(effect) and place not in largest:

@@ -14,7 +14,7 @@ from matplotlib.figure import Figure
 from airsim.base.language import tr
 from airsim.present import palette, setting, words
 from airsim.present.blocks import clipped, number
-from airsim.present.plots.chart import Chart, symbol
+from airsim.present.plots.chart import MapChart, symbol
 from airsim.present.plots.grids import colour_scale, ink_on
 from airsim.present.plots.ground import Ground, draw_weather
 from airsim.present.plots.style import (
@@ -63,7 +63,7 @@ def distributions(scenario: Scenario, summary: Summary, title: str) -> Figure:
 
 
 def hot_spots(scenario: Scenario, summary: Summary, title: str) -> Figure:
-    chart, board = Chart(scenario, title, terrain=False), scenario.board
+    chart, board = MapChart(scenario, title, terrain=False), scenario.board
     fights = {
         board.at(*place): count / summary.runs for place, count in summary.tallies.fights.items()
     }
@@ -98,7 +98,7 @@ def hot_spots(scenario: Scenario, summary: Summary, title: str) -> Figure:
 def choice_map(
     scenario: Scenario, values: Mapping[Hex, float], best: Hex, metric: str, title: str
 ) -> Figure:
-    chart = Chart(scenario, title, terrain=False)
+    chart = MapChart(scenario, title, terrain=False)
     colours, scale = colour_scale(list(values.values()))
     _shade(chart, values, colours, scale, metric)
     for hex, value in values.items():
@@ -120,7 +120,7 @@ def choice_map(
 
 
 def _shade(
-    chart: Chart, values: Mapping[Hex, float], colours: Colormap, scale: Normalize, label: str
+    chart: MapChart, values: Mapping[Hex, float], colours: Colormap, scale: Normalize, label: str
 ) -> Axes:
     """Colour hexes by their values. It returns the axes of the colour bar."""
     shades = {hex: colours(scale(value)) for hex, value in values.items()}

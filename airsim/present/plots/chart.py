@@ -39,7 +39,7 @@ _NUDGES = [
 _BADGE_TYPE = 7
 
 
-class Chart:
+class MapChart:
     def __init__(
         self, scenario: Scenario, title: str, inches_per_hex: float = 0.56, *, terrain: bool = True
     ) -> None:

@@ -88,7 +88,7 @@ def fight_plot(scenario: Scenario, fight: FightStory, title: str) -> Figure:
 
 
 def _columns(fight: FightStory, keeps_targets: bool) -> list[_Stage]:
-    """Under rules that keep no targets, to pick one is to fire at it."""
+    """The fight's stages. Under rules that keep no targets, picking one counts as a shot."""
     columns: list[_Stage] = []
     strength: dict[str, int] = {}
     for event in fight.events:

@@ -11,9 +11,9 @@ from matplotlib.path import Path
 
 from airsim.base.language import phrase, tr
 from airsim.present import palette, setting, words
-from airsim.present.plots.chart import Chart, symbol
+from airsim.present.plots.chart import MapChart, symbol
 from airsim.present.plots.style import short_names
-from airsim.present.setting import ShownSpell
+from airsim.present.setting import WeatherSpell
 from airsim.rules.board import Hex
 from airsim.rules.events import Event
 from airsim.scenario.plans import SitePlan
@@ -38,7 +38,7 @@ _DASHED = (0, (1.6, 1.1))
 class Ground:
     """Sites and objectives as they are after these events, or with none as the phase begins."""
 
-    def __init__(self, chart: Chart, events: Sequence[Event] = ()) -> None:
+    def __init__(self, chart: MapChart, events: Sequence[Event] = ()) -> None:
         self.chart, self.scenario, self.events = chart, chart.scenario, events
         self.marches = setting.marches(self.scenario, events)
         sites = self.scenario.sites
@@ -166,7 +166,7 @@ class Ground:
             chart.add_key(tr("objective that has scored"), _FLAG, palette.MUTED, 11)
 
 
-def hatching(spell: ShownSpell) -> dict[str, Any]:
+def hatching(spell: WeatherSpell) -> dict[str, Any]:
     return {
         "facecolor": (spell.colour, 0.05),
         "edgecolor": (spell.colour, 0.3),
@@ -174,12 +174,12 @@ def hatching(spell: ShownSpell) -> dict[str, Any]:
     }
 
 
-def draw_weather(chart: Chart, spells: Sequence[ShownSpell]) -> None:
+def draw_weather(chart: MapChart, spells: Sequence[WeatherSpell]) -> None:
     """Hatch each area of weather, and put a band round the edge for weather over the whole map.
 
     Spells of one kind over the same hexes are drawn once, with all their turns.
     """
-    alike: dict[tuple[frozenset[Hex] | None, str, str], list[ShownSpell]] = {}
+    alike: dict[tuple[frozenset[Hex] | None, str, str], list[WeatherSpell]] = {}
     for spell in spells:
         alike.setdefault((spell.hexes, spell.colour, spell.hatch), []).append(spell)
     bands = [group for (hexes, *_), group in alike.items() if hexes is None]
@@ -206,7 +206,9 @@ def draw_weather(chart: Chart, spells: Sequence[ShownSpell]) -> None:
         chart.key.append((Patch(**(hatching(spell) if spell.hexes else band)), spell.caption))
 
 
-def _label_weather(chart: Chart, point: tuple[float, float], spells: Sequence[ShownSpell]) -> None:
+def _label_weather(
+    chart: MapChart, point: tuple[float, float], spells: Sequence[WeatherSpell]
+) -> None:
     lines = [spell.caption for spell in spells]
     if len(lines) > _MOST_LINES_IN_A_LABEL:
         lines[_MOST_LINES_IN_A_LABEL - 1 :] = ["…"]

@@ -51,7 +51,7 @@ class Marks:
 
 
 def text_width(line: str, size: float, *, bold: bool = False) -> float:
-    """In points, as `size` is."""
+    """The width of a line of text, in points."""
     return size * sum(_advance(character, bold) for character in line)
 
 
@@ -66,6 +66,6 @@ def _advance(character: str, bold: bool) -> float:
 
 @cache
 def _glyph(character: str, bold: bool, left: float) -> tuple[Path, float]:
-    """Its shape, and the marker size at which that is one point of type."""
+    """A character's shape, and the marker size at which it is one point of type."""
     shape = TextPath((left, -_DIGIT_HEIGHT / 2), character, prop=_font(bold))
     return shape, 2 * float(abs(shape.vertices).max())

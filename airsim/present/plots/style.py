@@ -79,7 +79,7 @@ def render(plot: Plot, image_format: str) -> bytes:
 
 
 def _saved(figure: Figure, image_format: str) -> bytes:
-    """Left to lay out and crop a figure by itself, `savefig` would draw it twice."""
+    """The image file. Layout and cropping are done here, or `savefig` would draw it twice."""
     figure.set_dpi(min(_DPI, _MOST_PIXELS / max(figure.get_size_inches())))
     canvas = FigureCanvasAgg(figure)
     if layout := figure.get_layout_engine():

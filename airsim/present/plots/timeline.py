@@ -151,7 +151,9 @@ def _mark_events(marks: Marks, lanes: dict[str, int], story: Story) -> None:
             marks.marker(point, "D", "white", 5.5, markeredgecolor=palette.INK)
 
 
-def _draw_weather(axes: Axes, first_lane: int, spells: list[setting.ShownSpell], end: int) -> None:
+def _draw_weather(
+    axes: Axes, first_lane: int, spells: list[setting.WeatherSpell], end: int
+) -> None:
     for lane, spell in enumerate(spells, first_lane):
         span = lane, spell.first_turn - 1, min(spell.last_turn, end)
         _bars(

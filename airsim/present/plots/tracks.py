@@ -16,7 +16,7 @@ from airsim.engine.checking.rehearsal import Approach
 from airsim.orders import ORDERS
 from airsim.present import palette, setting, words
 from airsim.present.geometry import Point
-from airsim.present.plots.chart import Chart, badge_width
+from airsim.present.plots.chart import MapChart, badge_width
 from airsim.present.plots.ground import Ground, draw_weather
 from airsim.present.plots.style import short_names
 from airsim.present.story import Sortie, Story
@@ -108,7 +108,7 @@ class _Tracks:
         flown = sorted({sortie.flight for sortie in self.sorties})
         # An enemy in a side's view leaves only short stretches of track.
         few = sum(not scenario.flights[id].is_unknown_enemy for id in flown) <= 12
-        self.chart = Chart(scenario, title, 0.56 if few else 0.8)
+        self.chart = MapChart(scenario, title, 0.56 if few else 0.8)
         self.ground = Ground(self.chart, story.events)
         self.width = 1.8 if few else 1.3
         self.shifts: dict[str, Point] = {}
@@ -143,7 +143,7 @@ class _Tracks:
         )
 
     def label_losses(self, losses: Counter[tuple[str, int, int]]) -> None:
-        """By flight, column and row. A hex with too many flights to name gets each side's sum."""
+        """Label each flight's losses in a hex, or each side's sum if too many fell there."""
         crowds = Counter(key[1:] for key in losses)
         sums: Counter[tuple[str, int, int]] = Counter()
         for (flight, column, row), lost in losses.items():
@@ -156,7 +156,7 @@ class _Tracks:
             text = f"{self.sides[side]} −{lost}"
             self.chart.label(self.chart.point(place), text, self.chart.colour(side), bold=True)
 
-    def finish(self, weather: Sequence[setting.ShownSpell]) -> Figure:
+    def finish(self, weather: Sequence[setting.WeatherSpell]) -> Figure:
         self.chart.places()
         draw_weather(self.chart, weather)
         for point, names, colour in self._last_seen:

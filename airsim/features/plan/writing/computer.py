@@ -4,7 +4,7 @@ import random
 
 from airsim.base import files
 from airsim.features.plan.writing.evaluator import Evaluator, plan_at
-from airsim.features.plan.writing.options import free_flights
+from airsim.features.plan.writing.order_options import free_flights
 from airsim.features.plan.writing.planner import planner_for, request_for
 from airsim.orders.planning_context import Keys
 from airsim.runner.worker_options import WorkerOptions

@@ -8,7 +8,7 @@ import numpy as np
 
 from airsim.engine.phase.metrics import NUMBER, RATE
 from airsim.features.plan.writing.evaluator import Evaluator, Mix, Plan, with_orders
-from airsim.features.plan.writing.options import has_scenario_only_keys
+from airsim.features.plan.writing.order_options import has_scenario_only_keys
 from airsim.features.plan.writing.planner import Planner, Request
 from airsim.runner.chunks import Rows
 from airsim.runner.intervals import Estimate

@@ -27,18 +27,16 @@ def guess_from(view: Scenario) -> Guess:
     spare_ids = (id for n in itertools.count(1) if (id := f"guess{n}") not in taken)
     for section in ("airfields", "flights"):
         tree.value.setdefault(section, Node({}))
-    fields = {
-        id: site.hex
-        for id, site in view.sites.items()
-        if site.side == enemy and site.kind == "airfield"
-        if site.damage < site.strength
+    known = {
+        id: one for id, one in view.sites.items() if (one.side, one.kind) == (enemy, "airfield")
     }
-    if not any(site.side == enemy and site.kind == "airfield" for site in view.sites.values()):
+    airfields = {id: site.hex for id, site in known.items() if site.damage < site.strength}
+    if not known:
         id, hex = next(spare_ids), _opposite(view, side)
-        fields[id] = hex
+        airfields[id] = hex
         entry = {"side": enemy, "hex": view.names.written(hex), "hidden": True}
         tree.get("airfields").update(**{id: entry})
-    if not fields:
+    if not airfields:
         return Guess(view, [], [])
 
     entries, roles = {}, Counter[str]()
@@ -47,12 +45,14 @@ def guess_from(view: Scenario) -> Guess:
         if seen.aircraft is not None:
             roles[plan.card.role] += 1
         if seen.aircraft is not None and plan.strength:
-            home = next(iter(fields)) if seen.hex is None else _nearest(view, fields, seen.hex)
+            home = (
+                next(iter(airfields)) if seen.hex is None else _nearest(view, airfields, seen.hex)
+            )
             entries[id] = {"aircraft": seen.aircraft, "strength": plan.strength, "airfield": home}
     sighted = list(entries)
     # A flight that is known by its id alone is one of the copies, so that orders against it work.
     ids = itertools.chain((id for id, s in view.sightings.items() if not s.aircraft), spare_ids)
-    for card, home in zip(_unmatched(view, side, roles), itertools.cycle(fields)):
+    for card, home in zip(_unmatched(view, side, roles), itertools.cycle(airfields)):
         entries[next(ids)] = {"aircraft": card, "airfield": home}
     for id, flight in entries.items():
         tree.get("flights").value[id] = Node({})
@@ -69,8 +69,8 @@ def _unmatched(view: Scenario, side: str, roles: Counter[str]) -> Iterator[str]:
                 yield plan.card.name
 
 
-def _nearest(view: Scenario, fields: dict[str, Hex], hex: Hex) -> str:
-    return min(fields, key=lambda id: view.board.distance(fields[id], hex))
+def _nearest(view: Scenario, airfields: dict[str, Hex], hex: Hex) -> str:
+    return min(airfields, key=lambda id: view.board.distance(airfields[id], hex))
 
 
 def _opposite(view: Scenario, side: str) -> Hex:

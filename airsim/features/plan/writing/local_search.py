@@ -12,7 +12,7 @@ import numpy as np
 
 from airsim.features.plan.writing.evaluator import Evaluator, Mix, Plan
 from airsim.features.plan.writing.moves import Moves
-from airsim.features.plan.writing.options import traffic_of
+from airsim.features.plan.writing.order_options import traffic_of
 from airsim.runner.chunks import Rows
 
 _SWEEPS = 6  # over all flights, if the budget allows races that are worth running

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
 from airsim.features.plan.writing.evaluator import Plan
-from airsim.features.plan.writing.options import (
+from airsim.features.plan.writing.order_options import (
     OrderOptions,
     Proposal,
     edited,
@@ -78,14 +78,11 @@ class Moves:
         return list(found)[1:]
 
     def _is_sound(self, change: Change) -> bool:
-        return all(
-            own == self._written[id]
-            or (
-                not (self._as_file and has_scenario_only_keys(own))
-                and self.options.read_all(id, own) is not None
-            )
-            for id, own in change.items()
-        )
+        """Are all the orders that differ from the written ones allowed?"""
+        new = {id: own for id, own in change.items() if own != self._written[id]}
+        if self._as_file and any(map(has_scenario_only_keys, new.values())):
+            return False
+        return all(self.options.read_all(id, own) is not None for id, own in new.items())
 
     # One flight
 

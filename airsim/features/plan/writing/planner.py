@@ -19,7 +19,7 @@ from airsim.features.plan.writing.evaluator import AS_WRITTEN, Evaluator, Mix, P
 from airsim.features.plan.writing.guess import Guess, guess_from
 from airsim.features.plan.writing.local_search import LocalSearch
 from airsim.features.plan.writing.moves import Moves
-from airsim.features.plan.writing.options import OrderOptions, free_flights
+from airsim.features.plan.writing.order_options import OrderOptions, free_flights
 from airsim.reading.commandline import flag
 from airsim.runner.chunks import Rows
 from airsim.runner.spec import Variant, check_metric, preferred_sign
