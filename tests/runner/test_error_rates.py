@@ -10,7 +10,6 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
-from airsim.features.review.breakdown import ChoiceWeigher
 from sandbox import blue, order, red, site, world, write
 from scipy.stats import binom
 from synthetic import EVEN, LOPSIDED, RARE, Drawn, Law, assert_seldom, chance, from_table, misses
@@ -26,6 +25,7 @@ from airsim.features.plan.choices import halving, report
 from airsim.features.plan.writing import findings
 from airsim.features.plan.writing.evaluator import AS_WRITTEN, Evaluator, Plan
 from airsim.features.plan.writing.planner import request_for
+from airsim.features.review.account import ChoiceWeigher
 from airsim.features.review.moments import Cuts
 from airsim.features.review.positions import Positions
 from airsim.features.review.transcript import RecordedChoice, RecordedRoll
