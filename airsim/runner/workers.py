@@ -66,13 +66,6 @@ class Workers:
     def _collect(self, task: Task, ticket: Any) -> Chunk:
         return play_chunk(task)
 
-    def gather(self, tasks: Iterable[Task], read: Callable[[Task, Rows], Rows]) -> dict[int, Rows]:
-        """By variant, what `read` makes of the rows of its chunks, joined in order."""
-        parts = defaultdict(list)
-        for task, chunk, _ in self.stream(tasks):
-            parts[task.variant].append(read(task, chunk.rows))
-        return {variant: np.concatenate(own) for variant, own in parts.items()}
-
 
 class _Processes(Workers):
     """loky, unlike the standard pool, does not run the user's script again in each worker."""
@@ -296,3 +289,13 @@ def _prepare_worker(parent: int) -> None:
 
     if os.name == "posix":  # Windows keeps the dead parent's id; the idle timeout serves there.
         threading.Thread(target=watch, daemon=True).start()
+
+
+def gather(
+    workers: Workers, tasks: Iterable[Task], read: Callable[[Task, Rows], Rows]
+) -> dict[int, Rows]:
+    """Play the tasks, and join by variant what `read` makes of each chunk's rows."""
+    parts = defaultdict(list)
+    for task, chunk, _ in workers.stream(tasks):
+        parts[task.variant].append(read(task, chunk.rows))
+    return {variant: np.concatenate(own) for variant, own in parts.items()}

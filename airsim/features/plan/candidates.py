@@ -11,7 +11,7 @@ from airsim.base.language import tr
 from airsim.runner.chunks import Rows
 from airsim.runner.spec import Variant, check_metric, chunk_size, preferred_sign, spans
 from airsim.runner.variants import check_count, describe, grid, listed_values, make_variants
-from airsim.runner.workers import Workers
+from airsim.runner.workers import Workers, gather
 from airsim.scenario.formats.study import Choices, Study, not_its_own
 from airsim.scenario.overrides import plain_changes
 from airsim.scenario.ownership import entries_of, is_whole_roster
@@ -131,4 +131,4 @@ def values_of(
         for start, stop in spans(runs.start, runs.stop, size)
     )
     formulas = {number: variant.formula(metric) for number, variant in variants.items()}
-    return workers.gather(tasks, lambda task, rows: formulas[task.variant].of(rows, task.start))
+    return gather(workers, tasks, lambda task, rows: formulas[task.variant].of(rows, task.start))

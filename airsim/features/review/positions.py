@@ -16,7 +16,7 @@ from airsim.rules.dice.seeded import DiceRoll, SeededDice
 from airsim.runner.chunks import Chunk, Rows, Task
 from airsim.runner.intervals import Estimate, mean_of, rate_of
 from airsim.runner.spec import Variant, chunk_size, spans
-from airsim.runner.workers import Workers
+from airsim.runner.workers import Workers, gather
 from airsim.scenario import loading
 from airsim.scenario.model import Scenario
 
@@ -77,7 +77,7 @@ class Positions:
             for one in wanted
             for start, stop in spans(len(self._rows.get(one, ())), runs, self._chunk)
         ]
-        new = self._workers.gather(tasks, lambda task, rows: self._read(rows, task.start))
+        new = gather(self._workers, tasks, lambda task, rows: self._read(rows, task.start))
         for one, rows in new.items():
             self._rows[one] = np.concatenate([self._rows.get(one, rows[:0]), rows])
 

@@ -20,7 +20,7 @@ from airsim.reading.shapes import Listed
 from airsim.reading.tidy import Tidier
 from airsim.runner.chunks import Chunk, Rows, Task
 from airsim.runner.spec import Variant, chunk_size, spans
-from airsim.runner.workers import Workers
+from airsim.runner.workers import Workers, gather
 from airsim.scenario import loading
 from airsim.scenario.model import Scenario, Uncertain
 from airsim.scenario.plans import FlightPlan
@@ -153,7 +153,7 @@ class Evaluator:
             self.used += len(rows)
             return np.column_stack([self.formula(name).of(rows, task.start) for name in names])
 
-        return list(self.workers.gather(tasks, read).values())
+        return list(gather(self.workers, tasks, read).values())
 
     def gains(
         self, games: Sequence[tuple[Plan, Mix]], runs: range, weights: Mapping[str, float]
