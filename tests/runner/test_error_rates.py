@@ -266,7 +266,7 @@ def test_a_search_among_plans(game, lots, lead):
     def trial():
         found = halving.search(game, plans, GOAL, 4000, 1, workers)
         best, leader = found.finalists[0], found.candidates[0]
-        said = report._search_answers(found, Terms())[0]
+        said = next(report._search_answers(found, Terms()))
         return {
             "value": misses(best.estimate, truth[best.variant.name]),
             "gain": misses(best.gain, truth[best.variant.name]),
@@ -288,7 +288,7 @@ def test_a_search_calls_no_plan_the_best_while_a_dropped_one_may_be_better(game,
         vars(plan).update(document=game.document, measured=game.measured)
     workers = Drawn(game, lambda task: laws[task.variant].draw(lots, task.stop - task.start))
     found = (halving.search(game, plans, GOAL, 500, 1, workers) for _ in range(100))
-    said = (report._search_answers(one, Terms())[0] for one in found)
+    said = (next(report._search_answers(one, Terms())) for one in found)
     assert_seldom(text.startswith("The best plan is plan 0") for text in said)
 
 
