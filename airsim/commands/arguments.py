@@ -4,8 +4,8 @@ import operator
 import os
 import secrets
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 from airsim.base import maxima, spelling
@@ -14,10 +14,8 @@ from airsim.base.language import tr
 from airsim.present.result import TABLE_NAMES
 from airsim.reading.commandline import flag
 from airsim.runner.spec import Variant
-from airsim.runner.variants import check_count, distinct_names, make_variants
+from airsim.runner.variants import check_count, make_variants
 from airsim.runner.worker_options import Progress as Progress
-from airsim.runner.worker_options import WorkerOptions
-from airsim.scenario import sources
 from airsim.scenario.formats.orders import load_with_orders, read_all
 from airsim.scenario.formats.umpire import LEAST_BUDGET
 from airsim.scenario.known import check_side
@@ -42,29 +40,9 @@ def scenario_of(
 
 
 def listed(scenarios: Sources) -> list[ScenarioSource]:
-    if isinstance(scenarios, str | os.PathLike | Mapping | Scenario) or not isinstance(
-        scenarios, Iterable
-    ):
+    if isinstance(scenarios, str | os.PathLike | Mapping | Scenario):
         return [scenarios]
-    return list(scenarios)
-
-
-def variants_of(scenarios: Sources, overrides: Overrides, orders: OrderFiles) -> list[Variant]:
-    loaded, problems = [], list[Problem]()
-    for source in listed(scenarios):
-        for one in (
-            sources.scenarios_in(source) if isinstance(source, str | os.PathLike) else [source]
-        ):
-            try:
-                loaded.append(scenario_of(one, overrides, orders))
-            except InputError as error:
-                problems += error.errors
-    if problems or not loaded:
-        raise InputError(*problems or [Problem(tr("name at least one scenario"))])
-    names = [
-        sources.stem(Path(one.origin.source)) if one.origin.source else one.name for one in loaded
-    ]
-    return list(map(Variant, distinct_names(names), loaded))
+    return list(scenarios) if isinstance(scenarios, Iterable) else [scenarios]
 
 
 def named_variants(
@@ -90,25 +68,27 @@ def side_of(side: str | None, scenario: Scenario) -> str | None:
 def side_among(side: object, sides: Sequence[str], argument: str) -> str:
     if (id := spelling.side_meant(side, sides)) not in sides:
         message = tr("there is no side {side!r}; {advice}", side=id, advice=suggestion(id, sides))
-        raise InputError(Problem(message, flag(argument)))
+        raise argument_error(argument, message)
     return id
 
 
+def argument_error(argument: str, message: str) -> InputError:
+    return InputError(Problem(message, flag(argument)))
+
+
+def refuse_given(message: str, **arguments: object) -> None:
+    """Refuse the first of these arguments that is not None."""
+    for name, value in arguments.items():
+        if value is not None:
+            raise argument_error(name, message)
+
+
 def whole(name: str, value: Any, low: int, high: int) -> int:
-    try:
+    with suppress(TypeError):
         if not isinstance(value, bool) and low <= operator.index(value) <= high:
             return operator.index(value)
-    except TypeError:
-        pass
-    raise InputError(
-        tr(
-            "{name} must be a whole number from {low} to {high:,}, not {value!r}",
-            name=name,
-            low=low,
-            high=high,
-            value=value,
-        )
-    )
+    message = tr("{name} must be a whole number from {low} to {high:,}, not {value!r}")
+    raise InputError(message.format(name=name, low=low, high=high, value=value))
 
 
 def seed_of(seed: int | None, *, secret: bool = False) -> int:
@@ -142,16 +122,8 @@ def run_of(run: int) -> int:
     return whole("run", run, 0, maxima.RUNS)
 
 
-def worker_options_of(jobs: int | None, scheduler: str | None, progress: Progress) -> WorkerOptions:
-    if jobs is not None and scheduler is not None:
-        raise InputError(tr("give jobs or scheduler, not both: a cluster has its own workers"))
-    return WorkerOptions(
-        None if jobs is None else whole("jobs", jobs, 1, maxima.JOBS), scheduler, progress
-    )
-
-
 def words_of(given: Iterable[str] | None) -> list[str] | None:
-    """From a list, or from one text with commas."""
+    """The words of a list, or of one text with commas."""
     return given.split(",") if isinstance(given, str) else None if given is None else list(given)
 
 

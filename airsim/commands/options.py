@@ -1,23 +1,28 @@
 """The arguments that several commands have, and what a call has given for them."""
 
+import os
 from collections.abc import Mapping, Sequence
+from itertools import chain
+from pathlib import Path
 from typing import Annotated, Any, TypedDict
 
+from airsim.base import maxima
 from airsim.base.errors import InputError, Problem
 from airsim.base.files import Destination
 from airsim.base.language import metavar, phrase, tr
 from airsim.commands import arguments
 from airsim.commands.arguments import OrderFiles, Overrides, ScenarioSource, Sources
 from airsim.commands.declaration import Option
-from airsim.commands.policies import OnePerSide, Rivals
+from airsim.commands.policies import OnePerSide, PoliciesToCompare
 from airsim.present.result import image_format_of
 from airsim.reading.commandline import flag
 from airsim.reading.settings import parse_settings
 from airsim.runner.spec import Variant
+from airsim.runner.variants import distinct_names
 from airsim.runner.worker_options import Progress, WorkerOptions
 from airsim.scenario.model import Scenario
 from airsim.scenario.overrides import plain_changes
-from airsim.scenario.sources import Source
+from airsim.scenario.sources import Source, scenarios_in, stem
 
 
 def pairs(texts: Sequence[str], separator: str, argument: str, form: str) -> dict[str, str]:
@@ -29,10 +34,10 @@ def pairs(texts: Sequence[str], separator: str, argument: str, form: str) -> dic
             message = tr(
                 "expected {expected}, but found {found}", expected=metavar(form), found=repr(text)
             )
-            raise InputError(Problem(message, flag(argument)))
+            raise arguments.argument_error(argument, message)
         if name in named:
             message = tr("{name!r} is given twice; keep one", name=name)
-            raise InputError(Problem(message, flag(argument)))
+            raise arguments.argument_error(argument, message)
         named[name] = rest
     return named
 
@@ -90,8 +95,8 @@ Policies = Annotated[
     OnePerSide,
     Option("By side, a function that is given each `Decision` in a fight.", typed=None),
 ]
-RivalPolicies = Annotated[
-    Rivals,
+ComparedPolicies = Annotated[
+    PoliciesToCompare,
     Option(
         "By side, a function that is given each `Decision` in a fight. A list or a dict of them "
         "gives a variant for each, and None among them stands for doctrine.",
@@ -140,7 +145,7 @@ ProgressListener = Annotated[
 
 
 class FileOptions(TypedDict, total=False):
-    """Of a command that reads a file, and can write a folder."""
+    """The options of a command that reads a file and can write a folder."""
 
     overrides: Changes
     out: Out
@@ -149,7 +154,7 @@ class FileOptions(TypedDict, total=False):
 
 
 class WorkOptions(FileOptions, total=False):
-    """Of one that plays many runs."""
+    """The options of a command that plays many runs."""
 
     jobs: Jobs
     scheduler: Scheduler
@@ -158,7 +163,7 @@ class WorkOptions(FileOptions, total=False):
 
 
 class StudyOptions(WorkOptions, total=False):
-    """Of one that plays many runs of a scenario."""
+    """The options of a command that plays many runs of a scenario."""
 
     orders: Orders
 
@@ -171,15 +176,27 @@ class Settings:
         self.changes = plain_changes(shared.get("overrides"))
         self.out: Destination | None = shared.get("out")
         self.image_format = image_format_of(shared.get("plots", "png"))
-        self.workers: WorkerOptions = arguments.worker_options_of(
-            shared.get("jobs"), shared.get("scheduler"), shared.get("progress")
-        )
+        jobs, scheduler = shared.get("jobs"), shared.get("scheduler")
+        if jobs is not None and scheduler is not None:
+            raise InputError(tr("give jobs or scheduler, not both: a cluster has its own workers"))
+        jobs = None if jobs is None else arguments.whole("jobs", jobs, 1, maxima.JOBS)
+        self.workers = WorkerOptions(jobs, scheduler, shared.get("progress"))
 
     def scenario(self, source: ScenarioSource) -> Scenario:
-        """With the orders and the changes."""
+        """Load a scenario with the call's orders and overrides."""
         return arguments.scenario_of(source, self.changes, self.orders)
 
-    def variants(self, *sources: Sources) -> list[Variant]:
-        """One for each scenario that these name, with the orders and the changes."""
-        named = [one for source in sources for one in arguments.listed(source)]
-        return arguments.variants_of(named, self.changes, self.orders)
+    def variants(self, *given: Sources) -> list[Variant]:
+        """Load each scenario that is given, or is in a given folder, raising all faults at once."""
+        loaded, problems = [], list[Problem]()
+        for source in chain(*map(arguments.listed, given)):
+            named = scenarios_in(source) if isinstance(source, str | os.PathLike) else [source]
+            for one in named:
+                try:
+                    loaded.append(self.scenario(one))
+                except InputError as error:
+                    problems += error.errors
+        if problems or not loaded:
+            raise InputError(*problems or [Problem(tr("name at least one scenario"))])
+        names = [stem(Path(one.origin.source)) if one.origin.source else one.name for one in loaded]
+        return list(map(Variant, distinct_names(names), loaded))

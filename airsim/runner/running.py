@@ -14,11 +14,10 @@ from airsim.base.language import tr
 from airsim.engine.phase.metrics import NUMBER
 from airsim.engine.tabletop.policies import names_of
 from airsim.runner.chunks import Chunk, Task
-from airsim.runner.columns import arrow_column, column_type, mixed_column
 from airsim.runner.spec import BatchSpec, Variant, spans
 from airsim.runner.store import FolderStore, Store
 from airsim.runner.summary import Differences, Summary
-from airsim.runner.tables import unpacked
+from airsim.runner.tables import arrow_column, column_type, mixed_column, unpacked
 from airsim.runner.workers import Workers
 from airsim.version import VERSION, stamp
 
@@ -27,7 +26,7 @@ VALUES_IN_A_TABLE = 1_500_000
 
 
 @dataclass
-class Played:
+class PlayedBatch:
     spec: BatchSpec
     store: Store
     summaries: list[Summary]
@@ -45,9 +44,13 @@ class Played:
                 return False
         return bool(self.spec.until)
 
+    @property
+    def by_variant(self) -> list[tuple[Variant, Summary]]:
+        return list(zip(self.spec.variants, self.summaries, strict=True))
 
-def play(spec: BatchSpec, store: Store, workers: Workers) -> Played:
-    played = Played(spec, store, [Summary(one.columns.values()) for one in spec.variants])
+
+def play(spec: BatchSpec, store: Store, workers: Workers) -> PlayedBatch:
+    played = PlayedBatch(spec, store, [Summary(one.columns.values()) for one in spec.variants])
     if spec.kind == "compare":
         played.differences = [Differences(played.summaries[0], one) for one in played.summaries[1:]]
     unfinished = set(range(len(spec.variants)))
@@ -79,18 +82,18 @@ class _MissingChunkError(Exception):
     pass
 
 
-class _Archivist(Workers):
-    """Plays nothing."""
+class _StoredOnly(Workers):
+    """Stands in for workers where every chunk must come from the store."""
 
     def _collect(self, task: Task, ticket: Any) -> Chunk:
         raise _MissingChunkError
 
 
-def read_finished(spec: BatchSpec, folder: Path) -> Played | None:
+def read_finished(spec: BatchSpec, folder: Path) -> PlayedBatch | None:
     """The batch from its stored chunks alone, if it has them all."""
     spec = FolderStore.of(folder, spec).as_stored(spec)
     try:
-        return play(spec, FolderStore.of(folder, spec), _Archivist())
+        return play(spec, FolderStore.of(folder, spec), _StoredOnly())
     except _MissingChunkError:
         return None
 
@@ -109,7 +112,7 @@ def row_schema(spec: BatchSpec) -> Any:
     return pa.schema(columns.items(), notes_of(spec))
 
 
-def row_tables(played: Played) -> Iterator[Any]:
+def row_tables(played: PlayedBatch) -> Iterator[Any]:
     """One row for each run, variant by variant.
 
     A table costs by the column, however few its rows, so each holds as many chunks as fit.
@@ -126,7 +129,7 @@ def row_tables(played: Played) -> Iterator[Any]:
     yield _table(played.spec, schema, group)
 
 
-def named_table(played: Played, name: str) -> Iterator[Any]:
+def named_table(played: PlayedBatch, name: str) -> Iterator[Any]:
     """One of the tables that were asked for, chunk by chunk, with the variant in a first column."""
     spec = played.spec
     for task, chunk in _chunks(played, (name,)):
@@ -136,14 +139,14 @@ def named_table(played: Played, name: str) -> Iterator[Any]:
 
 
 def notes_of(spec: BatchSpec) -> dict[str, str]:
-    """For the footer of a Parquet file."""
+    """The notes for the footer of a Parquet file."""
     notes = stamp() | {"version": spec.version, "seed": spec.seed}
     if policies := {one.name: names_of(one.policies) for one in spec.variants if one.policies}:
         notes["policies"] = json.dumps({name: one["policies"] for name, one in policies.items()})
     return {key: str(value) for key, value in notes.items()}
 
 
-def _chunks(played: Played, tables: tuple[str, ...] = ()) -> Iterator[tuple[Task, Chunk]]:
+def _chunks(played: PlayedBatch, tables: tuple[str, ...] = ()) -> Iterator[tuple[Task, Chunk]]:
     spec = played.spec
     tasks = (
         variant.task(number, spec.seed, start, stop, tables)
@@ -151,10 +154,9 @@ def _chunks(played: Played, tables: tuple[str, ...] = ()) -> Iterator[tuple[Task
         for start, stop in spans(0, played.summaries[number].runs, spec.chunk)
     )
     can_play = spec.version == VERSION and not spec.lacks_policies
+    workers = Workers() if can_play else _StoredOnly()
     try:
-        for task, chunk, _ in (Workers if can_play else _Archivist)().stream(
-            tasks, played.store.get
-        ):
+        for task, chunk, _ in workers.stream(tasks, played.store.get):
             yield task, spec.variants[task.variant].answered(chunk, task.start)
     except _MissingChunkError:
         raise WorkError(tr("some stored runs of this batch have gone; resume it again")) from None
@@ -177,7 +179,7 @@ def _presence_column(spec: BatchSpec, path: str) -> str:
 
 
 def _table(spec: BatchSpec, schema: Any, group: list[tuple[Task, Chunk]]) -> Any:
-    """Of chunks of one variant that follow one another."""
+    """The rows of consecutive chunks of one variant, as an Arrow table."""
     (first, _), chunks = group[0], [chunk for _, chunk in group]
     rows = np.concatenate([chunk.rows for chunk in chunks])
     variant, count = spec.variants[first.variant], len(rows)

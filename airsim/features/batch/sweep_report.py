@@ -1,21 +1,24 @@
-"""The report of `sweep`, over scenarios or over a fight."""
+"""The report of `sweep`, over scenarios or over a fight, with its highest and lowest cells."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from itertools import starmap
 from typing import Any
 
 from airsim.base.language import tr
 from airsim.features.batch.comparison_report import headline_metric
-from airsim.features.batch.extremes import extreme_cells
 from airsim.present import estimates
-from airsim.present.blocks import Plot, Report, Table, Text
+from airsim.present.blocks import Plot, Report, Table, numbered
 from airsim.present.estimates import batch_title
 from airsim.present.terms import Terms
-from airsim.runner.intervals import FEWEST_VARIED, Estimate
-from airsim.runner.running import Played
+from airsim.runner.chunks import Rows
+from airsim.runner.intervals import FEWEST_VARIED, Estimate, pairs_among
+from airsim.runner.running import PlayedBatch
+from airsim.runner.spec import shared_column, spans
+from airsim.runner.summary import Gap, tied_with_leader
 from airsim.runner.variants import SCENARIO
+from airsim.runner.workers import Workers
 
 _MOST_CELLS_LISTED = 200
 _MOST_HEAT_MAPS = 12
@@ -30,7 +33,7 @@ class Grid:
     rate: bool
     cells: Sequence[Mapping[str, Any]]
     found: Sequence[Estimate]
-    # Of some cells: the highest with those that are tied with it, and the lowest likewise.
+    # Given some cells, it finds the highest with those tied with it, and the lowest likewise.
     extremes: Callable[[range], list[list[int]]]
     runs: int | None  # none if every figure is exact
     terms: Terms
@@ -50,7 +53,7 @@ def axes_of(cells: Iterable[Mapping[str, Any]]) -> dict[str, list[Any]]:
     return {path: list({repr(one[path]): one[path] for one in those}.values()) for path in first}
 
 
-def grid_of(played: Played) -> Grid:
+def grid_of(played: PlayedBatch) -> Grid:
     spec, metric = played.spec, headline_metric(played.spec)
     titles = dict.fromkeys(one.scenario.title for one in spec.variants)
     name = ", ".join(titles) if SCENARIO in spec.variants[0].values else next(iter(titles))
@@ -60,7 +63,7 @@ def grid_of(played: Played) -> Grid:
         all(metric in summary.rates for summary in played.summaries),
         [variant.values for variant in spec.variants],
         [summary.estimates[metric] for summary in played.summaries],
-        partial(extreme_cells, played, metric),
+        cache(partial(extreme_cells, played, metric)),  # The page and the screen both ask.
         spec.runs,
         Terms.of_variants(spec.variants),
     )
@@ -101,9 +104,8 @@ def _answers(grid: Grid, cells: range) -> Iterator[str]:
             yield alone.format(metric=metric, cell=estimates.listed(names), value=value(ends[0]))
         else:
             means = [estimates.value(found[n].mean, rate=grid.rate) for n in ends]
-            yield estimates.tie(
-                claim.format(metric=metric), list(map("{} ({})".format, names, means))
-            )
+            tied = [f"{name} ({mean})" for name, mean in zip(names, means, strict=True)]
+            yield estimates.tie(claim.format(metric=metric), tied)
 
 
 def sweep_report(grid: Grid) -> Report:
@@ -114,17 +116,17 @@ def sweep_report(grid: Grid) -> Report:
     for number, name in enumerate(scenarios):
         lines = _answers(grid, range(number * size, (number + 1) * size))
         title = grid.terms.value(SCENARIO, name)
-        report.blocks += [Text(f"{title}: {line}" if name else line, "answer") for line in lines]
+        report.answer(*(f"{title}: {line}" if name else line for line in lines))
     rows = [
         [*starmap(grid.terms.value, values.items()), *grid.in_words(number)]
         for number, values in enumerate(grid.cells[:_MOST_CELLS_LISTED])
     ]
     headings = [*map(grid.terms.setting, axes)]
     headings += [tr("exactly")] if grid.runs is None else estimates.headings()
-    report.blocks.append(Table(grid.measure, headings, rows, len(axes)))
+    report.add(Table(grid.measure, headings, rows, len(axes)))
     if grid.runs is not None:
-        report.blocks.append(estimates.picking_note())
-    report.blocks.append(Text(tr("summary.csv has every metric of every cell."), "note"))
+        report.note(estimates.picking_note())
+    report.note(tr("summary.csv has every metric of every cell."))
     return estimates.explain_doubts(report)
 
 
@@ -159,8 +161,52 @@ def sweep_plots(grid: Grid) -> Iterator[Plot]:
         fixed = terms.changes({path: grid.cells[start][path] for path in outer[:-1]})
         texts = [[estimates.value(mean, rate=grid.rate) for mean in row] for row in means]
         heading = f"{metric}, {fixed}" if fixed else title
-        yield Plot(
-            "sweep" + f"-{number}" * bool(fixed),
-            heading,
-            partial(grids.heat_map, heading, means, texts, rows, columns),
-        )
+        name = numbered("sweep", number, bool(fixed))
+        yield Plot.titled(name, heading, grids.heat_map, means, texts, rows, columns)
+
+
+def extreme_cells(played: PlayedBatch, metric: str, cells: range) -> list[list[int]]:
+    """The highest cell followed by those that are tied with it, and the same for the lowest."""
+    spec, found = played.spec, [summary.estimates[metric] for summary in played.summaries]
+    column, ends = shared_column(metric, spec.variants), []
+    wide = {n: found[n].among(pairs_among(len(found))) for n in cells}
+    for sign in (1, -1):
+        leader, *others = sorted(cells, key=lambda n: -sign * round(found[n].mean, 9))
+        near = [n for n in others if _may_be_tied(wide[n], wide[leader])]
+        ends.append((leader, {n: Gap(column) for n in near}))
+    _add_runs(
+        [(n, leader, gap) for leader, gaps in ends for n, gap in gaps.items()], played, metric
+    )
+    # The cells of a sweep's other scenarios count too, so that the report as a whole errs seldom.
+    return [
+        [leader, *tied_with_leader({n: gap.estimate() for n, gap in gaps.items()}, len(found))]
+        for leader, gaps in ends
+    ]
+
+
+def _may_be_tied(one: Estimate, other: Estimate) -> bool:
+    """Cells whose sound intervals are apart surely differ, so their runs need not be read back."""
+    return one.unreliable or other.unreliable or one.overlaps(other)
+
+
+def _add_runs(gaps: Sequence[tuple[int, int, Gap]], played: PlayedBatch, metric: str) -> None:
+    """The cells share their dice, so only their runs, taken pair by pair, tell near ones apart."""
+    spec = played.spec
+    formulas = {n: spec.variants[n].formula(metric) for *pair, _ in gaps for n in pair}
+    for start, stop in spans(0, spec.runs, spec.chunk):
+        tasks = (spec.variants[n].task(n, spec.seed, start, stop) for n in formulas)
+        values: dict[int, Rows] = {
+            task.variant: formulas[task.variant].of(chunk.rows)
+            for task, chunk, _ in Workers().stream(tasks, played.store.get)
+        }
+        for cell, leader, gap in gaps:
+            gap.add(values[cell], values[leader])
+
+
+def extremes_by_interval(found: list[Estimate], cells: range) -> list[list[int]]:
+    """Like `extreme_cells`, for a fight's cells, which are tied if their intervals overlap."""
+    ends, wide = [], [one.among(len(found)) for one in found]
+    for sign in (1, -1):
+        leader, *_ = ranked = sorted(cells, key=lambda n: -sign * round(found[n].mean, 9))
+        ends.append([n for n in ranked if wide[n].overlaps(wide[leader])])
+    return ends

@@ -1,27 +1,36 @@
-"""What each flight is worth, and which flights need each other."""
+"""What each flight and each type of order is worth, and which need each other."""
 
 import copy
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations
-from typing import Any
+from typing import NamedTuple
 
-from airsim.base import spelling
-from airsim.base.errors import InputError, Problem, suggestion
-from airsim.base.language import tr
+import numpy as np
+
+from airsim.base.errors import InputError
+from airsim.base.language import phrase, tr
 from airsim.engine.phase.metrics import NUMBER, Column
-from airsim.features.interactions.by_type import ByType, TypeFinding
 from airsim.reading.commandline import flag
 from airsim.runner.chunks import Chunk, Rows, ScenarioPlayer, Tally, Task
-from airsim.runner.estimating import Gap, count_into, estimate_of, tied_with_leader
-from airsim.runner.goals import wish
-from airsim.runner.intervals import Estimate
-from airsim.runner.spec import Variant, check_metric, chunk_size, default_metric, spans
-from airsim.runner.variants import check_count
+from airsim.runner.intervals import Estimate, mean_of
+from airsim.runner.spec import (
+    Variant,
+    check_metric,
+    chunk_size,
+    default_metric,
+    preferred_sign,
+    spans,
+)
+from airsim.runner.summary import Gap, count_into, estimate_of, tied_with_leader
+from airsim.runner.variants import check_count, flights_named
 from airsim.runner.workers import Workers
 from airsim.scenario.model import Scenario, Uncertain
 from airsim.scenario.plans import FlightPlan
+
+NAMED, FRIEND, ENEMY = "named", "friend", "enemy"
+
 
 Grounded = tuple[str, ...]
 Pair = tuple[str, str]
@@ -58,11 +67,13 @@ class Interactions:
         return estimate.is_sure(self.comparisons)
 
     def worth(self, flight: str, estimate: Estimate) -> Estimate:
-        """With plus for what is good for the flight's side, unless the metric is nobody's."""
-        return estimate.times(wish(self.column, self.sides[flight]) if self.column.owner else 1)
+        """The estimate with plus for what helps the flight's side, if the metric has a side."""
+        return estimate.times(
+            preferred_sign(self.column, self.sides[flight]) if self.column.owner else 1
+        )
 
-    def told_of(self, pair: Pair) -> Pair:
-        """First the flight that the interaction changes most."""
+    def most_affected_first(self, pair: Pair) -> Pair:
+        """The pair, beginning with the flight whose worth the interaction changes most."""
 
         def size(id: str) -> float:
             effect = self.effects[id].mean
@@ -85,7 +96,7 @@ class Interactions:
         found = []
         for pair, estimate in sorted(self.pairs.items(), key=lambda item: -abs(item[1].mean)):
             if self.is_sure(estimate):
-                flight, other = self.told_of(pair)
+                flight, other = self.most_affected_first(pair)
                 worth = self.worth(flight, self.effects[flight]).mean
                 change = self.worth(flight, estimate).mean
                 found.append(Finding(flight, other, round(worth, 9), round(worth - change, 9)))
@@ -99,24 +110,9 @@ def _can_be_grounded(plan: FlightPlan) -> bool:
 
 def _choose_flights(scenario: Scenario, named: Sequence[str] | None) -> list[str]:
     able = [id for id, plan in scenario.flights.items() if _can_be_grounded(plan)]
-    names = able if named is None else [spelling.identifier(str(name)) for name in named]
-    ids = sorted({id for name in names for id in scenario.groups.get(name, [name])})
-    problems = [
-        Problem(
-            tr(
-                "{id!r} is no flight with orders that is on the ground; {advice}",
-                id=id,
-                advice=suggestion(id, able),
-            ),
-            flag("flights"),
-        )
-        for id in ids
-        if id not in able
-    ]
-    if problems or not ids:
-        raise InputError(
-            *problems or [Problem(tr("there is no flight to ground: none waits to fly an order"))]
-        )
+    refusal = phrase("{id!r} is no flight with orders that is on the ground; {advice}")
+    if not (ids := flights_named(scenario, able if named is None else named, able, refusal)):
+        raise InputError(tr("there is no flight to ground: none waits to fly an order"))
     check_count(len(ids) * (len(ids) + 1) // 2, flag("flights"))
     return ids
 
@@ -127,7 +123,7 @@ def groundings(ids: Sequence[str]) -> list[Grounded]:
 
 
 def _with_grounded(scenario: Scenario, ids: Grounded) -> Scenario:
-    """Fit only to be played, as its tree still has them flying."""
+    """A copy for playing, not for storing, since its YAML tree still has these flights flying."""
 
     def parked(plan: FlightPlan) -> FlightPlan:
         return replace(plan, grounded=True)
@@ -136,36 +132,9 @@ def _with_grounded(scenario: Scenario, ids: Grounded) -> Scenario:
         samples = tuple(map(parked, draws.samples))
         return replace(draws, plan_for=lambda picks: parked(draws.plan_for(picks)), samples=samples)
 
-    flights, uncertain = scenario.flights, scenario.uncertain
-    return replace(
-        scenario,
-        flights={**flights, **{id: parked(flights[id]) for id in ids}},
-        uncertain={
-            **uncertain,
-            **{id: however_drawn(uncertain[id]) for id in ids if id in uncertain},
-        },
-    )
-
-
-class _GroundingPlayer(ScenarioPlayer):
-    def __init__(self, document: dict[str, Any], ids: Sequence[str]) -> None:
-        super().__init__(document)
-        self._groups = groundings(ids)
-
-    def play(self, task: Task) -> Chunk:
-        player = copy.copy(self)  # Threads share this one.
-        player._scenario = _with_grounded(self._scenario, self._groups[task.variant])
-        return ScenarioPlayer.play(player, task)
-
-
-@dataclass(frozen=True)
-class Grounder:
-    """Makes one player for all the variants. Equal ones share it, so each process loads once."""
-
-    ids: tuple[str, ...]
-
-    def __call__(self, document: dict[str, Any]) -> ScenarioPlayer:
-        return _GroundingPlayer(document, self.ids)
+    flights = {id: parked(one) if id in ids else one for id, one in scenario.flights.items()}
+    drawn = {id: however_drawn(one) if id in ids else one for id, one in scenario.uncertain.items()}
+    return replace(scenario, flights=flights, uncertain=drawn)
 
 
 class _PairCounts:
@@ -197,6 +166,67 @@ def subject_of(whole: Variant, flights: Sequence[str] | None, metric: str | None
     return Subject(whole, ids, check_metric(metric, [whole]))
 
 
+class Pairing(NamedTuple):
+    """A type of order alone, or with another: one that it names, any other friend, or an enemy."""
+
+    order: str
+    other: str = ""
+    relation: str = ""
+
+
+@dataclass(frozen=True)
+class TypeFinding:
+    pairing: Pairing
+    cases: int  # flights, or pairs of them
+    worth: Estimate  # the mean over the cases, for the side that flies `order`
+    sure: bool
+
+
+def _waits_for(plan: FlightPlan, other: FlightPlan) -> bool:
+    return any(other.id in either for either in plan.missions[0].order.waits_for())
+
+
+def _type_of(plan: FlightPlan) -> str:
+    return plan.missions[0].order.keyword
+
+
+class ByType:
+    def __init__(self) -> None:
+        self._latest: dict[Pairing, list[Rows]] = defaultdict(list)
+        self._histograms: dict[Pairing, Counter[float]] = defaultdict(Counter)
+        self._cases: dict[Pairing, int] = {}
+
+    def add(self, scenario: Scenario, column: Column, ids: Sequence[str], values: Rows) -> None:
+        """One flight's effect in each run, or the interaction of two."""
+        first, *rest = sorted((scenario.flights[id] for id in ids), key=_type_of)
+        pairing = Pairing(_type_of(first))
+        for other in rest:
+            if first.side != other.side:
+                relation = ENEMY
+                if _type_of(first) == _type_of(other):
+                    return  # What one gains the other loses, and both are of this type.
+            else:
+                first, other = (other, first) if _waits_for(other, first) else (first, other)
+                relation = NAMED if _waits_for(first, other) else FRIEND
+            pairing = Pairing(_type_of(first), _type_of(other), relation)
+        self._latest[pairing].append(
+            values * (preferred_sign(column, first.side) if column.owner else 1)
+        )
+
+    def close_runs(self) -> None:
+        """Average over the cases, once every scenario has given its values for the same runs."""
+        for pairing, cases in self._latest.items():
+            count_into(self._histograms[pairing], np.mean(cases, axis=0))
+            self._cases[pairing] = len(cases)
+        self._latest.clear()
+
+    def findings(self) -> list[TypeFinding]:
+        """The largest first."""
+        means = {pairing: mean_of(runs) for pairing, runs in sorted(self._histograms.items())}
+        found = [TypeFinding(p, self._cases[p], e, e.is_sure(len(means))) for p, e in means.items()]
+        return sorted(found, key=lambda one: -abs(one.worth.mean))
+
+
 class _Counts:
     """All that is kept of one scenario's runs."""
 
@@ -209,12 +239,14 @@ class _Counts:
         self._meetings: Tally = Counter()
 
     def tasks(self, seed: int, start: int, stop: int) -> Iterator[Task]:
-        document, player = self._subject.whole.document, Grounder((*self._subject.ids,))
-        for number in range(len(self._groups)):
-            yield Task(number, document, seed, start, stop, player, meetings=not number)
+        document = self._subject.whole.document
+        for number, ids in enumerate(self._groups):
+            yield Task(
+                number, document, seed, start, stop, GroundingPlayer, meetings=not ids, changes=ids
+            )
 
     def take(self, played: Iterator[tuple[Task, Chunk, bool]], by_type: ByType) -> None:
-        """The chunks of one call of `tasks`."""
+        """Count the chunks of one call of `tasks`."""
         effects: dict[str, Rows] = {}
         scenario, column = self._subject.whole.scenario, self._formula.column
         for group, (task, chunk, _) in zip(self._groups, played, strict=False):
@@ -258,14 +290,21 @@ def measure(
     """All scenarios play the same runs side by side, so that sums over them have true intervals."""
     every, by_type = list(map(_Counts, subjects)), ByType()
     size = chunk_size(max(len(one.whole.scenario.flights) for one in subjects))
+    rounds = list(spans(0, runs, size))
     played = workers.stream(
-        task
-        for span in spans(0, runs, size)
-        for counts in every
-        for task in counts.tasks(seed, *span)
+        task for span in rounds for one in every for task in one.tasks(seed, *span)
     )
-    for _ in spans(0, runs, size):
+    for _ in rounds:
         for counts in every:
             counts.take(played, by_type)
         by_type.close_runs()
     return [counts.found() for counts in every], by_type.findings()
+
+
+class GroundingPlayer(ScenarioPlayer):
+    """Plays with the flights in `task.changes` grounded, so all variants share one document."""
+
+    def play(self, task: Task) -> Chunk:
+        player = copy.copy(self)  # Threads share this one.
+        player._scenario = _with_grounded(self._scenario, task.changes)
+        return ScenarioPlayer.play(player, task)
