@@ -14,7 +14,12 @@ module.exports = [
     languageOptions: { sourceType: "module", globals: globals.browser },
     rules: {
       // These are refused by their names, even where ESLint cannot tell that they belong to an array.
-      ...Object.fromEntries(["toreversed", "tosorted", "tospliced", "with"].map((name) => [`es-x/no-array-prototype-${name}`, ["error", { aggressive: true }]])),
+      ...Object.fromEntries(
+        ["toreversed", "tosorted", "tospliced", "with"].map((name) => [
+          `es-x/no-array-prototype-${name}`,
+          ["error", { aggressive: true }],
+        ]),
+      ),
       "es-x/no-array-prototype-findlast-findlastindex": "off",
       "es-x/no-class-static-block": "error",
       "es-x/no-regexp-lookbehind-assertions": "error",

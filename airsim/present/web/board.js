@@ -31,7 +31,8 @@ export function linePath(places) {
 // A browser skips the tiles that are out of sight, which it cannot do with parts of one long path.
 export function tilesOf(indices) {
   const { rows } = data.board;
-  const tile = (index) => `${Math.floor(index / rows / HEXES_ACROSS_A_TILE)} ${Math.floor((index % rows) / HEXES_ACROSS_A_TILE)}`;
+  const tile = (index) =>
+    `${Math.floor(index / rows / HEXES_ACROSS_A_TILE)} ${Math.floor((index % rows) / HEXES_ACROSS_A_TILE)}`;
   const tiles = new Map();
   for (const index of indices) {
     if (!tiles.has(tile(index))) tiles.set(tile(index), []);
@@ -56,7 +57,9 @@ function drawHexes() {
   }
   for (const colour of new Set(hexes.map((hex) => hex[4]))) {
     const own = [...hexes.keys()].filter((index) => hexes[index][4] === colour);
-    layer.append(...hexPaths(own, { fill: colour ?? (picture ? "none" : "#fbfaf6"), "fill-opacity": picture ? 0.5 : 1 }));
+    layer.append(
+      ...hexPaths(own, { fill: colour ?? (picture ? "none" : "#fbfaf6"), "fill-opacity": picture ? 0.5 : 1 }),
+    );
   }
   layer.append(svg("g", { id: "numbers" }));
   return tilesOf(hexes.keys()).map((own) => ({ hexes: own, numbers: null }));
@@ -69,10 +72,14 @@ export class Board {
     this.fitted = true;
     this.tiles = drawHexes();
     const map = byId("pieces");
-    map.addEventListener("wheel", (event) => {
-      event.preventDefault();
-      this.zoom(Math.exp(-Math.sign(event.deltaY) * 0.15), this.local(event));
-    }, { passive: false });
+    map.addEventListener(
+      "wheel",
+      (event) => {
+        event.preventDefault();
+        this.zoom(Math.exp(-Math.sign(event.deltaY) * 0.15), this.local(event));
+      },
+      { passive: false },
+    );
     map.addEventListener("pointerdown", (event) => {
       this.pointers.set(event.pointerId, this.local(event));
       this.dragged = 0;
@@ -172,13 +179,23 @@ export class Board {
   number() {
     for (const tile of this.tiles) {
       const [first, last] = [tile.hexes[0], tile.hexes.at(-1)].map(([x, y]) => this.onScreen({ x, y }));
-      const shown = this.pixels >= LEAST_PIXELS_FOR_NUMBERS && first.x < this.width + this.pixels &&
-        first.y < this.height + this.pixels && last.x > -this.pixels && last.y > -this.pixels;
+      const shown =
+        this.pixels >= LEAST_PIXELS_FOR_NUMBERS &&
+        first.x < this.width + this.pixels &&
+        first.y < this.height + this.pixels &&
+        last.x > -this.pixels &&
+        last.y > -this.pixels;
       if (shown === Boolean(tile.numbers)) continue;
       tile.numbers?.remove();
-      tile.numbers = !shown ? null : byId("numbers").appendChild(
-        svg("g", {}, ...tile.hexes.map(([x, y, number]) => svg("text", { x: x * UNITS, y: (y - 0.28) * UNITS }, number))),
-      );
+      tile.numbers = !shown
+        ? null
+        : byId("numbers").appendChild(
+            svg(
+              "g",
+              {},
+              ...tile.hexes.map(([x, y, number]) => svg("text", { x: x * UNITS, y: (y - 0.28) * UNITS }, number)),
+            ),
+          );
     }
   }
 

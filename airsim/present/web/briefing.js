@@ -27,12 +27,18 @@ function keptDraft(values) {
 function permitted(value) {
   if (Array.isArray(value)) return value.map(permitted);
   if (!isRecord(value)) return value;
-  return Object.fromEntries(Object.entries(value).filter(([key]) => !data.forbidden.includes(key)).map(([key, one]) => [key, permitted(one)]));
+  return Object.fromEntries(
+    Object.entries(value)
+      .filter(([key]) => !data.forbidden.includes(key))
+      .map(([key, one]) => [key, permitted(one)]),
+  );
 }
 
 function ordersFile() {
   const head = Object.entries(data.head).map(([key, value]) => `${key}: ${inline(value)}\n`);
-  const lines = ownFlights.map(({ id }) => `  ${inline(id)}:${isChanged(id) ? ` ${inline(permitted(givenOrders(id)))}` : ""}\n`);
+  const lines = ownFlights.map(
+    ({ id }) => `  ${inline(id)}:${isChanged(id) ? ` ${inline(permitted(givenOrders(id)))}` : ""}\n`,
+  );
   return [...head, "orders:\n", ...lines].join("");
 }
 
@@ -45,7 +51,9 @@ function slips(shape, keys) {
     if (field.kind === "record") return slips(field, own);
     if (isRecord(value)) return [];
     if (field.kind === "hex" && !placeOf(value)) return slip(tr("This hex is not on the map."));
-    return field.kind === "number" && !(Number(value) >= field.least && Number(value) <= field.most) ? slip(tr("Give a number from {least} to {most}.", field)) : [];
+    return field.kind === "number" && !(Number(value) >= field.least && Number(value) <= field.most)
+      ? slip(tr("Give a number from {least} to {most}.", field))
+      : [];
   });
 }
 
@@ -59,7 +67,9 @@ function problemsOf(keys) {
 
 function inWords(keys) {
   const form = orderForm(keys);
-  const goal = form?.aims.flatMap((key) => listAt([...keys, key]).map(fieldOf(form, key).kind === "name" ? nameOf : String));
+  const goal = form?.aims.flatMap((key) =>
+    listAt([...keys, key]).map(fieldOf(form, key).kind === "name" ? nameOf : String),
+  );
   return form ? `${form.label}: ${goal.join(", ")}` : inline(valueAt(keys));
 }
 
@@ -71,7 +81,10 @@ function saveFile() {
 async function copyFile() {
   byId("letter").open = true;
   byId("letter").querySelector("textarea").select();
-  const copied = await navigator.clipboard?.writeText(ordersFile()).then(() => true, () => false);
+  const copied = await navigator.clipboard?.writeText(ordersFile()).then(
+    () => true,
+    () => false,
+  );
   remark = copied ? tr("The orders are copied. Paste them into a message.") : tr("Copy the selected text.");
   editor.draw();
 }
@@ -79,10 +92,27 @@ async function copyFile() {
 function sending() {
   const disabled = when(editor.problems.length);
   return html(
-    "div", { "data-key": "sending" }, html("h3", {}, tr("Send your orders")),
-    row(button(tr("Save the orders file"), saveFile, { class: "primary", disabled }), button(tr("Copy the orders"), copyFile, { disabled })),
-    note(editor.problems.length ? tr("First mend what is marked.") : remark || (draftIsKept ? tr("Your draft is kept in this browser.") : tr("This browser keeps no draft, so save before you leave."))),
-    html("details", { id: "letter" }, html("summary", {}, tr("The orders as text")), html("textarea", { readonly: "", "aria-label": tr("The orders as text") }, ordersFile())),
+    "div",
+    { "data-key": "sending" },
+    html("h3", {}, tr("Send your orders")),
+    row(
+      button(tr("Save the orders file"), saveFile, { class: "primary", disabled }),
+      button(tr("Copy the orders"), copyFile, { disabled }),
+    ),
+    note(
+      editor.problems.length
+        ? tr("First mend what is marked.")
+        : remark ||
+            (draftIsKept
+              ? tr("Your draft is kept in this browser.")
+              : tr("This browser keeps no draft, so save before you leave.")),
+    ),
+    html(
+      "details",
+      { id: "letter" },
+      html("summary", {}, tr("The orders as text")),
+      html("textarea", { readonly: "", "aria-label": tr("The orders as text") }, ordersFile()),
+    ),
   );
 }
 
@@ -91,11 +121,22 @@ function drawBriefing() {
   editor.problems = ownFlights.flatMap(({ id }) => sorties(id).flat()).flatMap(problemsOf);
   for (const flight of ownFlights) flight.orders = sorties(flight.id).map((legs) => legs.map(inWords));
   const flight = chosenFlight();
-  redraw(byId("panel"), ...(flight ? [
-    html("div", { class: "title" }, iconButton("back", tr("All flights"), () => choose([])), html("h3", {}, `${flight.name}: ${flight.aircraft}`)),
-    flight.cannotFly ? html("p", { class: "caution" }, flight.cannotFly) : reachNote(flight),
-    ordersOf(flight.id),
-  ] : [html("h3", {}, tr("Choose a flight to give it orders")), ...ownFlights.map(({ id }) => flightButton(id))]), sending());
+  redraw(
+    byId("panel"),
+    ...(flight
+      ? [
+          html(
+            "div",
+            { class: "title" },
+            iconButton("back", tr("All flights"), () => choose([])),
+            html("h3", {}, `${flight.name}: ${flight.aircraft}`),
+          ),
+          flight.cannotFly ? html("p", { class: "caution" }, flight.cannotFly) : reachNote(flight),
+          ordersOf(flight.id),
+        ]
+      : [html("h3", {}, tr("Choose a flight to give it orders")), ...ownFlights.map(({ id }) => flightButton(id))]),
+    sending(),
+  );
   briefingMap.draw();
 }
 

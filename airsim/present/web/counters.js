@@ -41,7 +41,8 @@ export class Counters {
     for (const flight of flights) {
       const status = svg("text", { y: 15 });
       const node = svg(
-        "g", { class: "counter", "data-flight": flight.id, style: `--side: ${sideColour(flight.side)}` },
+        "g",
+        { class: "counter", "data-flight": flight.id, style: `--side: ${sideColour(flight.side)}` },
         svg("title", {}, flight.name),
         svg("rect", { x: -this.width / 2, y: -HEIGHT / 2, width: this.width, height: HEIGHT, rx: 4 }),
         svg("text", { class: "name", y: -7.5 }, flight.shortName),
@@ -59,20 +60,27 @@ export class Counters {
   update(game, selected) {
     const zones = [];
     for (const site of game.sites.values()) {
-      if (site.zones && site.strength && isCharted(site)) zones.push(areaPath(site.zones[site.hex], { class: "flak", stroke: sideColour(site.side) }));
+      if (site.zones && site.strength && isCharted(site))
+        zones.push(areaPath(site.zones[site.hex], { class: "flak", stroke: sideColour(site.side) }));
     }
     this.shown = [];
     for (const flight of game.flights.values()) {
       const { node, status } = this.counters.get(flight.id);
       const parked = flight.status === "ground";
-      const visible = flight.status === "air" || flight.status === "lastSeen" ||
+      const visible =
+        flight.status === "air" ||
+        flight.status === "lastSeen" ||
         (parked && ((this.counters.size <= MOST_FLIGHTS_TO_SHOW_PARKED && !game.isCramped) || flight.id === selected));
       node.style.display = visible ? "" : "none";
       if (visible) this.shown.push(flight);
       const order = game.orderOf(flight);
       const tag = flight.status === "lastSeen" ? "?" : flight.homebound ? tr("HOME") : (order?.tag ?? "");
       write(status, `${pips(flight)} ${tag}`.trim());
-      Object.assign(node.dataset, { status: flight.status, strength: flight.strength, hex: flight.hex ? hexAt(flight.hex).label : "" });
+      Object.assign(node.dataset, {
+        status: flight.status,
+        strength: flight.strength,
+        hex: flight.hex ? hexAt(flight.hex).label : "",
+      });
       node.classList.toggle("grounded", parked);
       node.classList.toggle("selected", flight.id === selected);
       node.classList.toggle("acting", flight.id === game.event.flight);
@@ -90,7 +98,9 @@ export class Counters {
 
   // What changes with the clock and the view too.
   place(game, clock) {
-    const crowding = Math.sqrt((this.board.width * this.board.height) / (this.shown.length * 4.5 * this.width * HEIGHT));
+    const crowding = Math.sqrt(
+      (this.board.width * this.board.height) / (this.shown.length * 4.5 * this.width * HEIGHT),
+    );
     const wanted = Math.min(1.25, crowding, Math.max(game.leastScale ?? 0.9, this.board.pixels / 56));
     const scale = Math.max(0.5, Math.round(wanted * 20) / 20);
     const [width, height] = [(this.width + 8) * scale, (HEIGHT + 8) * scale];
@@ -101,8 +111,11 @@ export class Counters {
       const counter = this.counters.get(flight.id);
       const home = this.board.onScreen(game.pointOf(flight, clock));
       const spotFor = ([across, down]) => ({ x: home.x + across * width, y: home.y + down * height, width, height });
-      const inView = ({ x, y }, margin) => x >= margin * width && x <= this.board.width - margin * width &&
-        y >= margin * height && y <= this.board.height - margin * height;
+      const inView = ({ x, y }, margin) =>
+        x >= margin * width &&
+        x <= this.board.width - margin * width &&
+        y >= margin * height &&
+        y <= this.board.height - margin * height;
       const free = (nudge) => {
         const spot = spotFor(nudge);
         return (inView(spot, 0.5) || !inView(home, 0)) && !taken.some((other) => overlap(spot, other));
@@ -127,9 +140,15 @@ export class Counters {
     for (const fight of game.fights.values()) {
       if (fight.over) continue;
       const { x, y } = this.board.onScreen(hexAt(fight.hex));
-      stars.push(svg("path", { d: STAR, transform: `translate(${x} ${y}) scale(${Math.max(1, this.board.pixels / 48) * (fight.scale ?? 1)})` }));
+      stars.push(
+        svg("path", {
+          d: STAR,
+          transform: `translate(${x} ${y}) scale(${Math.max(1, this.board.pixels / 48) * (fight.scale ?? 1)})`,
+        }),
+      );
       for (const [id, { target }] of fight.fighters) {
-        if (spots.has(id) && spots.has(target)) arrows.push(svg("path", { d: arrow(spots.get(id), spots.get(target)) }));
+        if (spots.has(id) && spots.has(target))
+          arrows.push(svg("path", { d: arrow(spots.get(id), spots.get(target)) }));
       }
     }
     byId("fights").replaceChildren(...stars);
@@ -140,6 +159,6 @@ export class Counters {
 // From the edge of one counter to the edge of another.
 function arrow(from, to) {
   const [dx, dy] = [to.x - from.x, to.y - from.y];
-  const inset = Math.min(0.36 * from.width / Math.abs(dx), 0.3 * from.height / Math.abs(dy));
+  const inset = Math.min((0.36 * from.width) / Math.abs(dx), (0.3 * from.height) / Math.abs(dy));
   return `M${from.x + dx * inset} ${from.y + dy * inset}L${to.x - dx * inset} ${to.y - dy * inset}`;
 }

@@ -8,24 +8,35 @@ export class Curve {
     const values = this.points.map((point) => point.value);
     const [least, most] = [Math.min(...values), Math.max(...values)];
     const valueHeight = ({ value }) => (most > least ? 90 - (80 * (value - least)) / (most - least) : 50);
-    const trace = (height) => this.points.map((point, index) =>
-      `${index ? `H${shareAt(point.first)}L` : "M"}${shareAt(point.last)} ${height(point)}`).join("") + "H100";
+    const trace = (height) =>
+      this.points
+        .map((point, index) => `${index ? `H${shareAt(point.first)}L` : "M"}${shareAt(point.last)} ${height(point)}`)
+        .join("") + "H100";
     const largest = Math.max(...this.points.map((point) => Math.abs(point.gain ?? 0)));
-    this.marks = this.points.slice(1).map((point) => html("button", {
-      type: "button", title: point.text, "aria-label": point.text, "data-event": point.last,
-      class: `moment ${point.gain > 0 ? "gain" : point.gain < 0 ? "setback" : ""} ${point.isChoice ? "choice" : ""}`,
-      style: `left: ${shareAt(point.last)}%; top: ${valueHeight(point)}%; --weight: ${Math.abs(point.gain) / largest || 0}`,
-      onclick: () => onJump(point.last),
-    }));
+    this.marks = this.points
+      .slice(1)
+      .map((point) =>
+        html("button", {
+          type: "button",
+          title: point.text,
+          "aria-label": point.text,
+          "data-event": point.last,
+          class: `moment ${point.gain > 0 ? "gain" : point.gain < 0 ? "setback" : ""} ${point.isChoice ? "choice" : ""}`,
+          style: `left: ${shareAt(point.last)}%; top: ${valueHeight(point)}%; --weight: ${Math.abs(point.gain) / largest || 0}`,
+          onclick: () => onJump(point.last),
+        }),
+      );
     this.cursor = html("span", { id: "cursor" });
     this.shareAt = shareAt;
     byId("curve").append(
       svg(
-        "svg", { viewBox: "0 0 100 100", preserveAspectRatio: "none", "aria-hidden": "true" },
+        "svg",
+        { viewBox: "0 0 100 100", preserveAspectRatio: "none", "aria-hidden": "true" },
         svg("path", { class: "chance", d: `${trace(({ chance }) => 100 - 100 * chance)}V100H0z` }),
         svg("path", { class: "value", d: trace(valueHeight) }),
       ),
-      this.cursor, ...this.marks,
+      this.cursor,
+      ...this.marks,
     );
     byId("review").hidden = false;
   }
@@ -35,7 +46,7 @@ export class Curve {
     const point = this.points[now];
     byId("chance-now").textContent = point.chanceText;
     byId("value-now").textContent = point.valueText;
-    byId("swing-now").textContent = point.last === event ? point.swingText ?? "" : "";
+    byId("swing-now").textContent = point.last === event ? (point.swingText ?? "") : "";
     this.cursor.style.left = `${this.shareAt(event)}%`;
     this.marks.forEach((mark, index) => mark.setAttribute("aria-current", index + 1 === now && point.last === event));
   }

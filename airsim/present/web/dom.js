@@ -2,7 +2,8 @@
 
 export const byId = (id) => document.getElementById(id);
 export const wantedSide = () => new URLSearchParams(location.hash.slice(1)).get("side") ?? "";
-export const chosenView = wantedSide() && JSON.parse(byId("views").textContent).find((view) => view.viewer === wantedSide());
+export const chosenView =
+  wantedSide() && JSON.parse(byId("views").textContent).find((view) => view.viewer === wantedSide());
 export const data = { ...JSON.parse(byId("data").textContent), ...chosenView };
 const sideEntry = (side) => data.sides.find(([id]) => id === side);
 export const sideColour = (side) => sideEntry(side)?.[1];

@@ -19,7 +19,10 @@ export const listAt = (keys) => [valueAt(keys) ?? []].flat();
 export const entriesAt = (keys) => (isRecord(valueAt(keys)) ? Object.entries(valueAt(keys)) : []);
 
 export function valueAt(keys, values = editor.values) {
-  return keys.reduce((holder, key) => (holder !== null && typeof holder === "object" && Object.hasOwn(holder, key) ? holder[key] : null), values);
+  return keys.reduce(
+    (holder, key) => (holder !== null && typeof holder === "object" && Object.hasOwn(holder, key) ? holder[key] : null),
+    values,
+  );
 }
 
 function withValue(holder, [key, ...rest], value) {
@@ -40,7 +43,8 @@ function withValue(holder, [key, ...rest], value) {
 // What only airsim can judge, such as whether a name is free, shows once it has answered.
 export function edit(...changes) {
   for (const { keys, value, typed, ...more } of changes) {
-    if (!Object.keys(more).length) editor.values = withValue(editor.values, keys, value ?? (typed?.trim() || null)) ?? {};
+    if (!Object.keys(more).length)
+      editor.values = withValue(editor.values, keys, value ?? (typed?.trim() || null)) ?? {};
   }
   editor.store(changes);
   editor.draw();
@@ -79,8 +83,12 @@ export function chosenFlight() {
 // A value on one line, as YAML.
 export function inline(value) {
   if (Array.isArray(value)) return `[${value.map(inline).join(", ")}]`;
-  if (isRecord(value)) return `{${Object.entries(value).map(([key, one]) => `${inline(key)}: ${inline(one)}`).join(", ")}}`;
-  const plain = typeof value !== "string" || /^(?!(null|y|n|yes|no|on|off)$)\p{L}[\p{L}\d_-]*$|^[1-9]\d?$/iu.test(value);
+  if (isRecord(value))
+    return `{${Object.entries(value)
+      .map(([key, one]) => `${inline(key)}: ${inline(one)}`)
+      .join(", ")}}`;
+  const plain =
+    typeof value !== "string" || /^(?!(null|y|n|yes|no|on|off)$)\p{L}[\p{L}\d_-]*$|^[1-9]\d?$/iu.test(value);
   return plain ? String(value) : JSON.stringify(value);
 }
 
@@ -97,9 +105,16 @@ export function placeOf(value) {
     return column >= 1 && column <= data.board.columns && line >= 1 && line <= data.board.rows ? [column, line] : null;
   }
   if (!spellings.has(data.board)) {
-    spellings.set(data.board, new Map(data.board.hexes.flatMap(([, , ...names], index) => names.slice(0, 2).map((name) => [name, placeAt(index)]))));
+    spellings.set(
+      data.board,
+      new Map(
+        data.board.hexes.flatMap(([, , ...names], index) => names.slice(0, 2).map((name) => [name, placeAt(index)])),
+      ),
+    );
   }
-  return spellings.get(data.board).get(String(value)) ?? editor.plan?.spellings.find(([name]) => name === value)?.[1] ?? null;
+  return (
+    spellings.get(data.board).get(String(value)) ?? editor.plan?.spellings.find(([name]) => name === value)?.[1] ?? null
+  );
 }
 
 // As the file should have it at those keys: the map's own entries cannot use the names that they give.
@@ -113,10 +128,13 @@ export function nearestPlace({ x, y }) {
   const [across, down] = flat ? [Math.sqrt(3) / 2, 1] : [1, Math.sqrt(3) / 2];
   const [column, line] = [Math.round((x - hexes[0][0]) / across) + 1, Math.round((y - hexes[0][1]) / down) + 1];
   const gap = (place) => Math.hypot(hexAt(place).x - x, hexAt(place).y - y);
-  return [-1, 0, 1].flatMap((right) => [-1, 0, 1].map((below) => [column + right, line + below]))
-    .filter(([c, r]) => c >= 1 && c <= columns && r >= 1 && r <= rows)
-    .filter((place) => gap(place) < 0.6)
-    .sort((one, other) => gap(one) - gap(other))[0] ?? null;
+  return (
+    [-1, 0, 1]
+      .flatMap((right) => [-1, 0, 1].map((below) => [column + right, line + below]))
+      .filter(([c, r]) => c >= 1 && c <= columns && r >= 1 && r <= rows)
+      .filter((place) => gap(place) < 0.6)
+      .sort((one, other) => gap(one) - gap(other))[0] ?? null
+  );
 }
 
 export function hexesApart(one, other) {

@@ -35,7 +35,9 @@ export function currentOrder({ status, homebound, order, outcomes }) {
 
 // The orders that a flight on the ground has yet to fly.
 export function waitingOrders({ planned, outcomes }) {
-  return planned.filter(({ key, repeats }) => !outcomes.has(key) || (repeats && outcomes.get(key).result !== "not_flown"));
+  return planned.filter(
+    ({ key, repeats }) => !outcomes.has(key) || (repeats && outcomes.get(key).result !== "not_flown"),
+  );
 }
 
 // Flak or bombs stay on the map through these, which tell what they did.
@@ -54,16 +56,29 @@ const EFFECTS = {
   },
   take_off(event, flight) {
     Object.assign(flight, {
-      status: "air", hex: event.hex, strength: event.strength, lastTurn: event.last_turn,
-      track: [event.hex], homebound: false, broken: false, rounds: null, order: null,
+      status: "air",
+      hex: event.hex,
+      strength: event.strength,
+      lastTurn: event.last_turn,
+      track: [event.hex],
+      homebound: false,
+      broken: false,
+      rounds: null,
+      order: null,
       tookOff: event.turn - 1 + (event.at ?? 0),
       ...(event.resumed && flight.saved),
     });
   },
   sighted(event, flight) {
     Object.assign(flight, {
-      status: "air", hex: event.hex, strength: event.strength, track: [event.hex], homebound: false, broken: false,
-      tookOff: event.turn - 1 + event.at, sightings: flight.sightings + 1,
+      status: "air",
+      hex: event.hex,
+      strength: event.strength,
+      track: [event.hex],
+      homebound: false,
+      broken: false,
+      tookOff: event.turn - 1 + event.at,
+      sightings: flight.sightings + 1,
     });
   },
   lost_sight(event, flight) {
@@ -87,7 +102,14 @@ const EFFECTS = {
   },
   fight_opened(event, flight, game) {
     const attacking = event.flight === null ? data.attacking[event.fight] : null;
-    const fight = { number: event.fight, hex: event.hex, fighters: new Map(), over: false, attacking, attacksNext: attacking };
+    const fight = {
+      number: event.fight,
+      hex: event.hex,
+      fighters: new Map(),
+      over: false,
+      attacking,
+      attacksNext: attacking,
+    };
     game.fights.set(event.fight, fight);
   },
   fight_joined(event, flight, game, fight) {
@@ -185,8 +207,13 @@ export class Game {
 
   reset() {
     const start = (flight) => ({
-      ...flight, status: !flight.hex ? "unseen" : flight.strength ? "ground" : "destroyed", track: [], rounds: null,
-      outcomes: new Map(), modifiers: [], sightings: 0,
+      ...flight,
+      status: !flight.hex ? "unseen" : flight.strength ? "ground" : "destroyed",
+      track: [],
+      rounds: null,
+      outcomes: new Map(),
+      modifiers: [],
+      sightings: 0,
     });
     const earlier = new Map(Object.entries(data.score));
     this.index = -1;
@@ -209,7 +236,11 @@ export class Game {
       this.apply(event);
     }
     // A change of modifiers is no step of its own, so it shows with the event that it follows.
-    for (let next = index + 1; data.events[next]?.type === "modified" && data.events[next].turn === this.event.turn; next++) {
+    for (
+      let next = index + 1;
+      data.events[next]?.type === "modified" && data.events[next].turn === this.event.turn;
+      next++
+    ) {
       this.apply(data.events[next]);
     }
   }

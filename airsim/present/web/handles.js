@@ -34,15 +34,21 @@ function pathHandles(keys, from, to) {
   const gaps = line.slice(1).flatMap((end, index) => {
     if (!end || !line[index] || hexesApart(end, line[index]) < 2) return [];
     const [one, other] = [hexAt(line[index]), hexAt(end)];
-    const drop = (place) => edit({ keys, value: [...listAt(keys).slice(0, index), hexValue(place, keys), ...listAt(keys).slice(index)] });
+    const drop = (place) =>
+      edit({ keys, value: [...listAt(keys).slice(0, index), hexValue(place, keys), ...listAt(keys).slice(index)] });
     return [{ x: 0.3 * one.x + 0.7 * other.x, y: 0.3 * one.y + 0.7 * other.y, kind: "gap", text: "+", drop }];
   });
-  return [...gaps, ...stops.map((place, index) => moving([...keys, index], place, { kind: "stop", text: String(index + 1) }))];
+  return [
+    ...gaps,
+    ...stops.map((place, index) => moving([...keys, index], place, { kind: "stop", text: String(index + 1) })),
+  ];
 }
 
 export function zoneOf(shape, keys) {
   const centre = placeOf(valueAt([...keys, "hex"]) ?? valueAt([...keys, "around"]));
-  const field = shape.fields.find((one) => RADII.includes(one.key) && (!one.only || valueAt([...keys, one.only[0]]) === one.only[1]));
+  const field = shape.fields.find(
+    (one) => RADII.includes(one.key) && (!one.only || valueAt([...keys, one.only[0]]) === one.only[1]),
+  );
   const radius = field && Number(valueAt([...keys, field.key]) ?? field.default);
   return centre && radius >= 0 ? { centre, radius, keys: [...keys, field.key] } : null;
 }
@@ -59,17 +65,29 @@ function recordHandles(shape, keys) {
     }
     if (PATHS.includes(field.key)) {
       const start = keys.at(-1) === "then" ? goalOf(keys.slice(0, -1)) : chosenFlight()?.hex;
-      handles.unshift(...(keys[0] === "flights" ? pathHandles(own, start, goalOf(keys)) : pathHandles(own, placeOf(valueAt([...keys, "hex"])), null)));
+      handles.unshift(
+        ...(keys[0] === "flights"
+          ? pathHandles(own, start, goalOf(keys))
+          : pathHandles(own, placeOf(valueAt([...keys, "hex"])), null)),
+      );
     }
   }
   const zone = zoneOf(shape, keys);
   if (zone) {
     const { x, y } = hexAt(zone.centre);
     const [across, down] = data.board.flat ? [0, 1] : [1, 0];
-    const out = Math.max(0.5, zone.radius) * (x * across + y * down > data.board.extent[data.board.flat ? 3 : 2] / 2 ? -1 : 1);
+    const out =
+      Math.max(0.5, zone.radius) * (x * across + y * down > data.board.extent[data.board.flat ? 3 : 2] / 2 ? -1 : 1);
     const stretched = (place) => ({ ...zone, radius: Math.min(hexesApart(zone.centre, place), mostRadius(keys)) });
     const drop = (place) => edit({ keys: zone.keys, value: stretched(place).radius });
-    handles.push({ x: x + out * across, y: y + out * down, kind: "radius", text: String(zone.radius), stretched, drop });
+    handles.push({
+      x: x + out * across,
+      y: y + out * down,
+      kind: "radius",
+      text: String(zone.radius),
+      stretched,
+      drop,
+    });
   }
   return handles;
 }

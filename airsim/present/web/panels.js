@@ -7,12 +7,19 @@ const chip = (text, kind = "") => html("span", { class: `chip ${kind}` }, text);
 const MOST_FLIGHTS_LISTED_AT_FIRST = 24;
 const MODIFIER_NAMES = new Map(data.modifiers);
 const STATUSES = {
-  ground: tr("on the ground"), destroyed: tr("destroyed"), absent: tr("not present in this run"),
-  unseen: tr("not sighted"), lastSeen: tr("last seen here"),
+  ground: tr("on the ground"),
+  destroyed: tr("destroyed"),
+  absent: tr("not present in this run"),
+  unseen: tr("not sighted"),
+  lastSeen: tr("last seen here"),
 };
 const FACTS = {
-  strength: tr("strength"), order: tr("order"), modifiers: tr("modifiers"), outcomes: tr("outcomes"),
-  endurance: tr("turns of endurance left"), track: tr("track"),
+  strength: tr("strength"),
+  order: tr("order"),
+  modifiers: tr("modifiers"),
+  outcomes: tr("outcomes"),
+  endurance: tr("turns of endurance left"),
+  track: tr("track"),
 };
 const SINGLE_DICE = new Set(["contest", "shot", "pick"]);
 
@@ -37,11 +44,21 @@ function rollChip(roll, fighter) {
 function fighterRow(fighter, game) {
   const { flight, damage } = fighter;
   const state = fighter.fate ? data.text.fates[fighter.fate] : flight.broken ? tr("broken") : "";
-  const hits = damage && (damage.protection === null ? tr("aircraft lost: {lost}", damage) : tr("hits {hits}, protection {protection}", damage));
+  const hits =
+    damage &&
+    (damage.protection === null
+      ? tr("aircraft lost: {lost}", damage)
+      : tr("hits {hits}, protection {protection}", damage));
   return html(
-    "div", { class: `fighter ${fighter.fate ? "gone" : ""}`, "data-flight": flight.id, "aria-current": flight.id === game.event.flight },
+    "div",
+    {
+      class: `fighter ${fighter.fate ? "gone" : ""}`,
+      "data-flight": flight.id,
+      "aria-current": flight.id === game.event.flight,
+    },
     html(
-      "div", { class: "who" },
+      "div",
+      { class: "who" },
       html("strong", coloured(flight.side), `${flight.name} ${pips(flight)}`),
       fighter.target === null ? null : html("span", { class: "target" }, `→ ${game.flights.get(fighter.target).name}`),
       html("span", { class: "fate" }, state),
@@ -54,8 +71,11 @@ function fighterRow(fighter, game) {
 }
 
 function showFight(game, selected) {
-  const fight = game.fights.get(game.event.fight) ?? game.flights.get(game.event.flight)?.fight ??
-    game.flights.get(selected)?.fight ?? [...game.fights.values()].findLast((one) => !one.over);
+  const fight =
+    game.fights.get(game.event.fight) ??
+    game.flights.get(game.event.flight)?.fight ??
+    game.flights.get(selected)?.fight ??
+    [...game.fights.values()].findLast((one) => !one.over);
   if (!fight) {
     byId("fight").replaceChildren(html("p", { class: "note" }, tr("No fight is going on.")));
     return;
@@ -73,7 +93,10 @@ function showFight(game, selected) {
 }
 
 function orderNow(flight) {
-  if (flight.status === "ground") return waitingOrders(flight).map((order) => order.text).join("; ");
+  if (flight.status === "ground")
+    return waitingOrders(flight)
+      .map((order) => order.text)
+      .join("; ");
   return flight.status === "air" && flight.homebound ? tr("homebound") : currentOrder(flight)?.text;
 }
 
@@ -101,7 +124,11 @@ function showFlight(game, selected) {
     html("h2", coloured(flight.side), `${flight.name}: ${flight.aircraft}, ${sideName(flight.side)}`),
     ...flight.card.map(([name, value]) => chip(`${name} ${value}`)),
     aloft && flight.rounds !== null ? chip(tr("Rounds left: {rounds}", flight)) : "",
-    html("dl", {}, ...facts.flatMap(([key, value]) => [html("dt", {}, FACTS[key]), html("dd", { "data-fact": key }, value)])),
+    html(
+      "dl",
+      {},
+      ...facts.flatMap(([key, value]) => [html("dt", {}, FACTS[key]), html("dd", { "data-fact": key }, value)]),
+    ),
   );
 }
 
@@ -109,7 +136,11 @@ export class Panels {
   constructor(onSelect, onJump) {
     for (const [side] of data.sides) {
       for (const flight of data.flights.filter((one) => one.side === side)) {
-        const button = html("button", { type: "button", title: flight.name, "data-flight": flight.id, ...coloured(side) }, flight.shortName);
+        const button = html(
+          "button",
+          { type: "button", title: flight.name, "data-flight": flight.id, ...coloured(side) },
+          flight.shortName,
+        );
         button.addEventListener("click", () => onSelect(flight.id));
         byId("roster").append(button);
       }
@@ -130,7 +161,11 @@ export class Panels {
     byId("turn").textContent = tr("Turn {turn}", game.event);
     byId("caption").textContent = line.textContent;
     byId("score").replaceChildren(
-      ...[...game.score].filter(([side]) => [null, side].includes(data.viewer)).map(([side, score]) => html("span", coloured(side), `${clip(sideName(side), 20)} ${Number(score.toFixed(2))}`)),
+      ...[...game.score]
+        .filter(([side]) => [null, side].includes(data.viewer))
+        .map(([side, score]) =>
+          html("span", coloured(side), `${clip(sideName(side), 20)} ${Number(score.toFixed(2))}`),
+        ),
     );
     showFight(game, selected);
     showFlight(game, selected);

@@ -45,29 +45,45 @@ export function ring({ centre, radius }, attributes) {
 
 function flightLayer(flight, chosen) {
   const colour = sideColour(flight.side);
-  const zones = listAt(["flights", flight.entry, "orders"]).flatMap((_, number) => legsOf(["flights", flight.entry, "orders", number]))
-    .map((keys) => orderForm(keys) && zoneOf(orderForm(keys), keys)).filter(Boolean);
+  const zones = listAt(["flights", flight.entry, "orders"])
+    .flatMap((_, number) => legsOf(["flights", flight.entry, "orders", number]))
+    .map((keys) => orderForm(keys) && zoneOf(orderForm(keys), keys))
+    .filter(Boolean);
   const lines = routesOf(flight).flatMap(({ out, back, turns }) => [
     svg("path", { class: "out", d: linePath(out) }),
     chosen ? svg("path", { class: "back", d: linePath(back) }) : null,
-    ...(chosen ? turns : []).map(({ turns: [first, ...later], hex }) => svg(
-      "text", { x: hexAt(hex).x * UNITS, y: (hexAt(hex).y + 0.45) * UNITS, fill: colour }, later.length ? `${first}–${later.at(-1)}` : String(first),
-    )),
+    ...(chosen ? turns : []).map(({ turns: [first, ...later], hex }) =>
+      svg(
+        "text",
+        { x: hexAt(hex).x * UNITS, y: (hexAt(hex).y + 0.45) * UNITS, fill: colour },
+        later.length ? `${first}–${later.at(-1)}` : String(first),
+      ),
+    ),
   ]);
   const shapes = zones.map((zone) => ring(zone, { class: "zone", fill: colour }));
   return svg("g", { class: chosen ? "chosen" : "", stroke: colour, "data-route": flight.id }, ...shapes, ...lines);
 }
 
 function mistakeMarks() {
-  const places = editor.problems.filter((problem) => problem.isMistake).flatMap(({ keys }) => {
-    const holders = keys.map((_, length) => [...keys.slice(0, keys.length - length), "hex"]);
-    return [keys, ...holders].map((own) => (typeof valueAt(own) === "number" ? null : placeOf(valueAt(own)))).filter(Boolean).slice(0, 1);
-  });
+  const places = editor.problems
+    .filter((problem) => problem.isMistake)
+    .flatMap(({ keys }) => {
+      const holders = keys.map((_, length) => [...keys.slice(0, keys.length - length), "hex"]);
+      return [keys, ...holders]
+        .map((own) => (typeof valueAt(own) === "number" ? null : placeOf(valueAt(own))))
+        .filter(Boolean)
+        .slice(0, 1);
+    });
   return places.map((centre) => ring({ centre, radius: 0.25 }, { class: "wrong", "data-hex": hexAt(centre).label }));
 }
 
 function allowedHexes(zones) {
-  return zones ? hexPaths([...data.board.hexes.keys()].filter((index) => liesWithin(zones, placeAt(index))), { class: "allowed" }) : [];
+  return zones
+    ? hexPaths(
+        [...data.board.hexes.keys()].filter((index) => liesWithin(zones, placeAt(index))),
+        { class: "allowed" },
+      )
+    : [];
 }
 
 let reachDrawn = [];
@@ -79,21 +95,38 @@ function drawReach(flight) {
   reachDrawn = state;
   const turnOf = (index) => (steps[index] < 0 ? Infinity : Math.max(1, Math.ceil(steps[index] / flight.cruise)));
   const within = (test) => [...steps.keys()].filter((index) => test(turnOf(index)));
-  byId("reach").replaceChildren(...(!steps ? [] : [
-    ...hexPaths(within((turn) => turn <= flight.endurance && turn % 2), { fill: sideColour(flight.side), opacity: 0.11 }),
-    ...hexPaths(within((turn) => turn <= flight.endurance && !(turn % 2)), { fill: sideColour(flight.side), opacity: 0.035 }),
-    ...hexPaths(within((turn) => turn > flight.endurance), { class: "beyond" }),
-  ]));
+  byId("reach").replaceChildren(
+    ...(!steps
+      ? []
+      : [
+          ...hexPaths(
+            within((turn) => turn <= flight.endurance && turn % 2),
+            { fill: sideColour(flight.side), opacity: 0.11 },
+          ),
+          ...hexPaths(
+            within((turn) => turn <= flight.endurance && !(turn % 2)),
+            { fill: sideColour(flight.side), opacity: 0.035 },
+          ),
+          ...hexPaths(
+            within((turn) => turn > flight.endurance),
+            { class: "beyond" },
+          ),
+        ]),
+  );
 }
 
 export function drawPlan() {
   const chosen = chosenFlight();
   const flights = editor.plan.flights.filter((flight) => !flight.lastSeen);
-  const [own, others] = [true, false].map((wanted) => flights.filter((flight) => (flight.entry === chosen?.entry) === wanted));
+  const [own, others] = [true, false].map((wanted) =>
+    flights.filter((flight) => (flight.entry === chosen?.entry) === wanted),
+  );
   drawReach(chosen);
   byId("plans").classList.toggle("focused", Boolean(chosen));
   byId("plans").replaceChildren(
-    ...others.map((flight) => flightLayer(flight, false)), ...own.map((flight) => flightLayer(flight, true)), ...mistakeMarks(),
+    ...others.map((flight) => flightLayer(flight, false)),
+    ...own.map((flight) => flightLayer(flight, true)),
+    ...mistakeMarks(),
     ...allowedHexes(editor.tool?.zones ?? watchZones(valueAt([...editor.selected, "type"]), editor.selected)),
   );
 }

@@ -24,9 +24,16 @@ function asGame({ flights, sites, objectives, contacts = [] }) {
   });
   const firsts = [...new Map([...contacts].reverse().map((one) => [one.flight, one])).values()];
   return {
-    flights: byOwnId(counters), sites: byOwnId(sites), objectives: byOwnId(objectives), event: {}, leastScale: flights.length > 12 ? 0.72 : 0.85,
-    fights: new Map(firsts.slice(-CONTACTS_SHOWN).map(({ hex }, number) => [number, { hex, fighters: [], scale: 0.45 }])),
-    pointOf: (flight) => flight.point, orderOf: (flight) => flight.order,
+    flights: byOwnId(counters),
+    sites: byOwnId(sites),
+    objectives: byOwnId(objectives),
+    event: {},
+    leastScale: flights.length > 12 ? 0.72 : 0.85,
+    fights: new Map(
+      firsts.slice(-CONTACTS_SHOWN).map(({ hex }, number) => [number, { hex, fighters: [], scale: 0.45 }]),
+    ),
+    pointOf: (flight) => flight.point,
+    orderOf: (flight) => flight.order,
   };
 }
 
@@ -64,33 +71,46 @@ export class PlanMap {
       this.board.redraw();
     }
     const { flights, sites, weather } = editor.plan;
-    const faces = JSON.stringify([data.sides, flights.map(({ id, shortName, aircraft, side }) => [id, shortName, aircraft, side])]);
+    const faces = JSON.stringify([
+      data.sides,
+      flights.map(({ id, shortName, aircraft, side }) => [id, shortName, aircraft, side]),
+    ]);
     if (faces !== this.faces) this.counters = new Counters(this.board, flights, (id) => this.clickFlight(id));
     this.faces = faces;
     this.game = { ...asGame(editor.plan), isCramped: this.board.width < PIXELS_ACROSS_A_PHONE };
     this.counters.update(this.game, chosenFlight()?.id);
     const wanted = new Map(editor.tool?.pieces ?? []);
-    for (const node of byId("counters").children) node.classList.toggle("aside", Boolean(editor.tool) && !wanted.has(node.dataset.flight));
+    for (const node of byId("counters").children)
+      node.classList.toggle("aside", Boolean(editor.tool) && !wanted.has(node.dataset.flight));
     byId("counters").classList.toggle("focused", Boolean(chosenFlight()) && !editor.tool);
     this.handles = editor.tool ? [] : [...this.pieceHandles(), ...chosenHandles()];
     this.wanted = sites.filter((site) => wanted.has(site.id));
     byId("pieces").classList.toggle("aiming", Boolean(editor.tool));
-    drawSetting(sites.filter((site) => site.course), weather);
+    drawSetting(
+      sites.filter((site) => site.course),
+      weather,
+    );
     drawPlan();
     this.place();
   }
 
   drawPrompt() {
     const { tool } = editor;
-    redraw(byId("prompt"), ...(!tool ? [] : [
-      html("span", { role: "status" }, tool.prompt),
-      ...(tool.pieces ?? []).map(([id, words]) => button(words, () => tool.piece(id), { "data-piece": id })),
-      button(tool.goesOn || tool.paint ? tr("Done") : tr("Cancel"), () => useTool(null), { class: "plain" }),
-    ]));
+    redraw(
+      byId("prompt"),
+      ...(!tool
+        ? []
+        : [
+            html("span", { role: "status" }, tool.prompt),
+            ...(tool.pieces ?? []).map(([id, words]) => button(words, () => tool.piece(id), { "data-piece": id })),
+            button(tool.goesOn || tool.paint ? tr("Done") : tr("Cancel"), () => useTool(null), { class: "plain" }),
+          ]),
+    );
     if (tool && tool !== this.tool) {
       byId("stage").scrollIntoView({ block: "nearest" });
       // Whoever has come here by keyboard goes on by keyboard.
-      if (document.activeElement.matches(":focus-visible")) (tool.hex || tool.paint ? byId("pieces") : byId("prompt").querySelector("button")).focus();
+      if (document.activeElement.matches(":focus-visible"))
+        (tool.hex || tool.paint ? byId("pieces") : byId("prompt").querySelector("button")).focus();
     }
     this.tool = tool;
   }
@@ -102,12 +122,19 @@ export class PlanMap {
       const { x, y } = this.board.onScreen(point);
       return svg("g", { transform: `translate(${x} ${y})`, ...attributes }, ...children);
     };
-    const handles = this.handles.map((handle, index) => at(
-      handle === this.held?.handle && this.held.to ? hexAt(this.held.to) : handle, { class: `handle ${handle.kind}`, "data-handle": index },
-      svg("circle", { class: "grip", r: 15 }), svg("circle", { r: handle.kind === "gap" ? 7 : 9 }), svg("text", { y: 4 }, handle.text ?? ""),
-    ));
+    const handles = this.handles.map((handle, index) =>
+      at(
+        handle === this.held?.handle && this.held.to ? hexAt(this.held.to) : handle,
+        { class: `handle ${handle.kind}`, "data-handle": index },
+        svg("circle", { class: "grip", r: 15 }),
+        svg("circle", { r: handle.kind === "gap" ? 7 : 9 }),
+        svg("text", { y: 4 }, handle.text ?? ""),
+      ),
+    );
     const rings = this.wanted.map((site) => at(hexAt(site.hex), { class: "wanted" }, svg("circle", { r: 16 })));
-    const cursor = this.cursor ? [at(hexAt(this.cursor), { class: "cursor" }, svg("circle", { r: Math.max(5, 0.45 * this.board.pixels) }))] : [];
+    const cursor = this.cursor
+      ? [at(hexAt(this.cursor), { class: "cursor" }, svg("circle", { r: Math.max(5, 0.45 * this.board.pixels) }))]
+      : [];
     byId("handles").replaceChildren(...cursor, ...rings, ...handles);
   }
 
@@ -131,7 +158,12 @@ export class PlanMap {
     if (!this.wasHeld) return;
     event.stopPropagation();
     byId("pieces").setPointerCapture(event.pointerId);
-    this.held = { handle, painted: new Map(), from: [event.clientX, event.clientY], preview: byId("plans").appendChild(svg("g")) };
+    this.held = {
+      handle,
+      painted: new Map(),
+      from: [event.clientX, event.clientY],
+      preview: byId("plans").appendChild(svg("g")),
+    };
     this.move(event);
   }
 
@@ -139,9 +171,14 @@ export class PlanMap {
     if (!this.game || (this.board.pointers.size && !this.held)) return;
     const [place, { held }] = [this.placeUnder(event), this];
     if (held && !held.handle) this.paintTo(event);
-    else if (held && place && (held.to || Math.hypot(event.clientX - held.from[0], event.clientY - held.from[1]) > MOST_PIXELS_IN_A_TAP)) {
+    else if (
+      held &&
+      place &&
+      (held.to || Math.hypot(event.clientX - held.from[0], event.clientY - held.from[1]) > MOST_PIXELS_IN_A_TAP)
+    ) {
       held.to = place;
-      if (held.handle.stretched) held.preview.replaceChildren(ring(held.handle.stretched(place), { class: "zone stretched" }));
+      if (held.handle.stretched)
+        held.preview.replaceChildren(ring(held.handle.stretched(place), { class: "zone stretched" }));
     }
     this.point(place);
   }
@@ -152,7 +189,10 @@ export class PlanMap {
     const [x, y] = held.last ?? held.from;
     const steps = Math.ceil((DABS_IN_A_HEX * Math.hypot(clientX - x, clientY - y)) / this.board.pixels) || 1;
     for (let step = 1; step <= steps; step++) {
-      const place = this.placeUnder({ clientX: x + ((clientX - x) * step) / steps, clientY: y + ((clientY - y) * step) / steps });
+      const place = this.placeUnder({
+        clientX: x + ((clientX - x) * step) / steps,
+        clientY: y + ((clientY - y) * step) / steps,
+      });
       if (!place || held.painted.has(String(place))) continue;
       held.preview.append(...hexPaths([indexOf(place)], { class: "painted" }));
       held.painted.set(String(place), place);
@@ -189,10 +229,13 @@ export class PlanMap {
 
   key(event) {
     const { board } = this;
-    const place = this.cursor ?? chosenFlight()?.hex ?? [Math.ceil(data.board.columns / 2), Math.ceil(data.board.rows / 2)];
+    const place = this.cursor ??
+      chosenFlight()?.hex ?? [Math.ceil(data.board.columns / 2), Math.ceil(data.board.rows / 2)];
     if (event.key === "Enter" || event.key === " ") this.clickHex(this.cursor);
     else if (ARROWS[event.key]) {
-      const next = place.map((part, axis) => Math.max(1, Math.min([data.board.columns, data.board.rows][axis], part + ARROWS[event.key][axis])));
+      const next = place.map((part, axis) =>
+        Math.max(1, Math.min([data.board.columns, data.board.rows][axis], part + ARROWS[event.key][axis])),
+      );
       const { x, y } = board.onScreen(hexAt(next));
       board.x += Math.max(0, board.pixels / 2 - x) - Math.max(0, x + board.pixels / 2 - board.width);
       board.y += Math.max(0, board.pixels / 2 - y) - Math.max(0, y + board.pixels / 2 - board.height);

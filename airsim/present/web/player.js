@@ -28,7 +28,13 @@ const counters = new Counters(board, data.flights, select);
 const setting = new Setting();
 const panels = new Panels(select, (event) => jump(stepAt(event)));
 // A side's view has events of its own, which the review does not number.
-const curve = data.review && !chosenView ? new Curve((event) => share(stepAt(event)), (event) => jump(stepAt(event))) : null;
+const curve =
+  data.review && !chosenView
+    ? new Curve(
+        (event) => share(stepAt(event)),
+        (event) => jump(stepAt(event)),
+      )
+    : null;
 let [step, clock, selected, playing, waited, lastFrame] = [0, 0, null, false, 0, null];
 
 function show() {
@@ -38,7 +44,11 @@ function show() {
   panels.update(game, selected);
   curve?.update(game.index);
   byId("scrubber").value = step;
-  writeAddress({ event: steps[step], ...(selected !== null && { flight: selected }), ...(chosenView && { side: data.viewer }) });
+  writeAddress({
+    event: steps[step],
+    ...(selected !== null && { flight: selected }),
+    ...(chosenView && { side: data.viewer }),
+  });
 }
 
 function goTo(wanted) {
@@ -75,7 +85,9 @@ function select(flight) {
 
 function setPlaying(on) {
   playing = on;
-  byId("play").querySelector("path").setAttribute("d", on ? ICONS.pause : ICONS.play);
+  byId("play")
+    .querySelector("path")
+    .setAttribute("d", on ? ICONS.pause : ICONS.play);
   byId("play").setAttribute("aria-pressed", on);
 }
 

@@ -6,8 +6,14 @@ const MOST_ROWS_LISTED_AT_FIRST = 4;
 const MOST_CHIPS = 4;
 // The same hatches as in the plots, each on a tile 24 across.
 const HATCHES = {
-  "/": "M0 24L24 0", "\\": "M0 0L24 24", x: "M0 24L24 0M0 0L24 24", "-": "M0 12H24", "|": "M12 0V24",
-  "+": "M0 12H24M12 0V24", ".": "M10 12a2 2 0 1 0 4 0a2 2 0 1 0-4 0", o: "M7 12a5 5 0 1 0 10 0a5 5 0 1 0-10 0",
+  "/": "M0 24L24 0",
+  "\\": "M0 0L24 24",
+  x: "M0 24L24 0M0 0L24 24",
+  "-": "M0 12H24",
+  "|": "M12 0V24",
+  "+": "M0 12H24M12 0V24",
+  ".": "M10 12a2 2 0 1 0 4 0a2 2 0 1 0-4 0",
+  o: "M7 12a5 5 0 1 0 10 0a5 5 0 1 0-10 0",
 };
 
 export function standing(objective) {
@@ -17,8 +23,14 @@ export function standing(objective) {
 function hatchedArea({ number, colour, hatch, outline }) {
   const tile = { id: `hatch-${number}`, width: 24, height: 24, patternUnits: "userSpaceOnUse" };
   return svg(
-    "g", { "data-spell": number, stroke: colour },
-    svg("pattern", tile, svg("rect", { width: 24, height: 24, fill: colour }), svg("path", { class: "hatch", d: HATCHES[hatch[0]] })),
+    "g",
+    { "data-spell": number, stroke: colour },
+    svg(
+      "pattern",
+      tile,
+      svg("rect", { width: 24, height: 24, fill: colour }),
+      svg("path", { class: "hatch", d: HATCHES[hatch[0]] }),
+    ),
     areaPath(outline, { class: "area", fill: `url(#${tile.id})` }),
   );
 }
@@ -32,7 +44,8 @@ function band({ number, colour }, index, all) {
 function route(site) {
   const style = { "data-column": site.id, stroke: sideColour(site.side) };
   return svg(
-    "g", style,
+    "g",
+    style,
     svg("path", { class: "behind", d: linePath(site.course.slice(0, site.steps + 1)) }),
     site.strength ? svg("path", { class: "ahead", d: linePath(site.course.slice(site.steps)) }) : null,
   );
@@ -42,8 +55,13 @@ export function drawSetting(columns, spells) {
   byId("routes").replaceChildren(...columns.map(route));
   byId("weather").replaceChildren(...spells.filter((spell) => spell.outline).map(hatchedArea));
   byId("bands").replaceChildren(...spells.filter((spell) => !spell.outline).map(band));
-  const chips = spells.slice(0, MOST_CHIPS).map((spell) => html("span", { style: `background: ${spell.colour}` }, spell.text));
-  byId("sky").replaceChildren(...chips, spells.length > MOST_CHIPS ? html("span", {}, `+${spells.length - MOST_CHIPS}`) : "");
+  const chips = spells
+    .slice(0, MOST_CHIPS)
+    .map((spell) => html("span", { style: `background: ${spell.colour}` }, spell.text));
+  byId("sky").replaceChildren(
+    ...chips,
+    spells.length > MOST_CHIPS ? html("span", {}, `+${spells.length - MOST_CHIPS}`) : "",
+  );
 }
 
 export class Setting {
@@ -56,19 +74,36 @@ export class Setting {
   update(game) {
     const columns = [...game.sites.values()].filter((site) => site.course && isCharted(site));
     const state = JSON.stringify([
-      [...game.weather], columns.map((site) => [site.id, site.steps, site.strength > 0]), [...game.objectives.values()].map(standing),
+      [...game.weather],
+      columns.map((site) => [site.id, site.steps, site.strength > 0]),
+      [...game.objectives.values()].map(standing),
     ]);
     if (state === this.state) return;
     this.state = state;
-    drawSetting(columns, data.weather.filter((spell) => game.weather.get(spell.number) === "begins"));
-    byId("forecast").replaceChildren(...data.weather.map((spell) => {
-      const now = game.weather.get(spell.number);
-      return html("li", { "data-state": now ?? "", style: `color: ${spell.colour}` },
-        html("span", {}, spell.text), html("b", {}, now === "begins" ? tr("now") : ""));
-    }));
-    byId("objectives").replaceChildren(...[...game.objectives.values()].map((objective) => html(
-      "li", { "data-objective": objective.id, style: `color: ${sideColour(objective.side)}` },
-      html("span", {}, `${sideName(objective.side)}: ${objective.text}`), html("b", {}, standing(objective)),
-    )));
+    drawSetting(
+      columns,
+      data.weather.filter((spell) => game.weather.get(spell.number) === "begins"),
+    );
+    byId("forecast").replaceChildren(
+      ...data.weather.map((spell) => {
+        const now = game.weather.get(spell.number);
+        return html(
+          "li",
+          { "data-state": now ?? "", style: `color: ${spell.colour}` },
+          html("span", {}, spell.text),
+          html("b", {}, now === "begins" ? tr("now") : ""),
+        );
+      }),
+    );
+    byId("objectives").replaceChildren(
+      ...[...game.objectives.values()].map((objective) =>
+        html(
+          "li",
+          { "data-objective": objective.id, style: `color: ${sideColour(objective.side)}` },
+          html("span", {}, `${sideName(objective.side)}: ${objective.text}`),
+          html("b", {}, standing(objective)),
+        ),
+      ),
+    );
   }
 }

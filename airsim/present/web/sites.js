@@ -6,8 +6,21 @@ const SITE_SHAPES = { airfield: "M-7-7H7V7H-7z", flak: "M0-9L9 7H-9z", target: "
 const FLAG = "M-5 8V-8L8-3.5L-5 1";
 const FLAG_ROWS = [-8, 9, -25, 26];
 // Where to try a label: to the left, in the middle or to the right, and so far down.
-const BY_A_SITE = [[0, 16], [0, -22], [0, 29], [0, -35]];
-const BY_A_FLAG = [[1, -2], [0, -15], [0, 15], [-1, -2], [0, -28], [0, 28], [0, 41]];
+const BY_A_SITE = [
+  [0, 16],
+  [0, -22],
+  [0, 29],
+  [0, -35],
+];
+const BY_A_FLAG = [
+  [1, -2],
+  [0, -15],
+  [0, 15],
+  [-1, -2],
+  [0, -28],
+  [0, 28],
+  [0, 41],
+];
 const MOST_PLACES_NAMED = 60;
 const BAR_WIDTH = 24;
 const LINE_HEIGHT = 13;
@@ -15,8 +28,10 @@ const MARGIN = 4; // between a label and the edge of the map
 export const STAR = "M0-30L7-12L26-15L14 0L26 15L7 12L0 30L-7 12L-26 15L-14 0L-26-15L-7-12z";
 
 export function overlap(one, other) {
-  return Math.abs(one.x - other.x) < (one.width + other.width) / 2 - 0.5 &&
-    Math.abs(one.y - other.y) < (one.height + other.height) / 2 - 0.5;
+  return (
+    Math.abs(one.x - other.x) < (one.width + other.width) / 2 - 0.5 &&
+    Math.abs(one.y - other.y) < (one.height + other.height) / 2 - 0.5
+  );
 }
 
 const ruler = document.createElement("canvas").getContext("2d");
@@ -58,7 +73,15 @@ export class Sites {
       .map((one) => ({ ...one, hex: one.hex ?? sites.find((site) => site.id === one.site)?.hex }))
       .filter((one) => one.hex);
     const { x, y, pixels, width, height } = this.board;
-    const view = JSON.stringify([x, y, pixels, width, height, sites.map((site) => [site.hex, siteLabel(site)]), objectives]);
+    const view = JSON.stringify([
+      x,
+      y,
+      pixels,
+      width,
+      height,
+      sites.map((site) => [site.hex, siteLabel(site)]),
+      objectives,
+    ]);
     if (data.board !== this.drawnOn) {
       [this.drawnOn, this.view] = [data.board, null];
       this.namedHexes = data.board.hexes.filter(([, , number, name]) => name !== number);
@@ -80,24 +103,40 @@ export class Sites {
       return { x: x + 13, y: y + FLAG_ROWS[before % FLAG_ROWS.length], width: 14, height: 16 };
     });
     const [buttons, stage] = ["zoom", "stage"].map((id) => byId(id).getBoundingClientRect());
-    const zoom = { x: buttons.x - stage.x + buttons.width / 2, y: buttons.y - stage.y + buttons.height / 2, width: buttons.width, height: buttons.height };
+    const zoom = {
+      x: buttons.x - stage.x + buttons.width / 2,
+      y: buttons.y - stage.y + buttons.height / 2,
+      width: buttons.width,
+      height: buttons.height,
+    };
     this.boxes = [...marks, ...flags, zoom];
-    const group = ({ x, y }, side, attributes, ...children) => (
-      svg("g", { transform: `translate(${x} ${y})`, fill: sideColour(side), ...attributes }, ...children)
-    );
+    const group = ({ x, y }, side, attributes, ...children) =>
+      svg("g", { transform: `translate(${x} ${y})`, fill: sideColour(side), ...attributes }, ...children);
     byId("sites").replaceChildren(
-      ...sites.map((site, index) => group(
-        marks[index], site.side, { "data-site": site.id, "data-strength": site.strength, "data-hex": hexAt(site.hex).label },
-        svg("path", { class: "mark", d: SITE_SHAPES[site.kind] }),
-        ...damageMarks(site),
-        this.label(marks[index], siteLabel(site), BY_A_SITE, "bold"),
-      )),
-      ...objectives.map((objective, index) => group(
-        flags[index], objective.side,
-        { class: "objective", "data-objective": objective.id, "data-scored": objective.scored, "data-hex": hexAt(objective.hex).label },
-        svg("path", { d: FLAG, stroke: sideColour(objective.side) }),
-        this.label(flags[index], `${objective.shortName}: ${standing(objective)}`, BY_A_FLAG, "normal", true),
-      )),
+      ...sites.map((site, index) =>
+        group(
+          marks[index],
+          site.side,
+          { "data-site": site.id, "data-strength": site.strength, "data-hex": hexAt(site.hex).label },
+          svg("path", { class: "mark", d: SITE_SHAPES[site.kind] }),
+          ...damageMarks(site),
+          this.label(marks[index], siteLabel(site), BY_A_SITE, "bold"),
+        ),
+      ),
+      ...objectives.map((objective, index) =>
+        group(
+          flags[index],
+          objective.side,
+          {
+            class: "objective",
+            "data-objective": objective.id,
+            "data-scored": objective.scored,
+            "data-hex": hexAt(objective.hex).label,
+          },
+          svg("path", { d: FLAG, stroke: sideColour(objective.side) }),
+          this.label(flags[index], `${objective.shortName}: ${standing(objective)}`, BY_A_FLAG, "normal", true),
+        ),
+      ),
     );
     this.drawPlaces(sites);
   }
@@ -105,11 +144,19 @@ export class Sites {
   // Their names take what room is left, and push no counter off its hex.
   drawPlaces(sites) {
     const boxes = [...this.boxes];
-    const places = this.namedHexes.filter(([, , , name]) => !sites.some((site) => site.shortName === name && hexAt(site.hex).label === name))
-      .map(([x, y, , name]) => ({ ...this.board.onScreen({ x, y }), name })).filter((place) => this.isInSight(place));
-    byId("places").replaceChildren(...(places.length > MOST_PLACES_NAMED ? [] : places).map((place) => svg(
-      "g", { transform: `translate(${place.x} ${place.y})` }, this.label(place, place.name, BY_A_SITE, "italic", true),
-    )));
+    const places = this.namedHexes
+      .filter(([, , , name]) => !sites.some((site) => site.shortName === name && hexAt(site.hex).label === name))
+      .map(([x, y, , name]) => ({ ...this.board.onScreen({ x, y }), name }))
+      .filter((place) => this.isInSight(place));
+    byId("places").replaceChildren(
+      ...(places.length > MOST_PLACES_NAMED ? [] : places).map((place) =>
+        svg(
+          "g",
+          { transform: `translate(${place.x} ${place.y})` },
+          this.label(place, place.name, BY_A_SITE, "italic", true),
+        ),
+      ),
+    );
     this.boxes = boxes;
   }
 
@@ -121,11 +168,13 @@ export class Sites {
   label({ x, y }, text, spots, style, optional = false) {
     const half = labelWidth(text, style) / 2;
     const inside = this.isInSight({ x, y });
-    const places = spots.map(([side, down]) => {
-      const middle = x + side * (half + 9);
-      const kept = inside ? Math.min(Math.max(middle, half + MARGIN), this.board.width - half - MARGIN) : middle;
-      return { x: kept, y: y + down, width: 2 * half, height: LINE_HEIGHT };
-    }).filter((place) => !inside || (place.y > LINE_HEIGHT / 2 && place.y < this.board.height - LINE_HEIGHT / 2));
+    const places = spots
+      .map(([side, down]) => {
+        const middle = x + side * (half + 9);
+        const kept = inside ? Math.min(Math.max(middle, half + MARGIN), this.board.width - half - MARGIN) : middle;
+        return { x: kept, y: y + down, width: 2 * half, height: LINE_HEIGHT };
+      })
+      .filter((place) => !inside || (place.y > LINE_HEIGHT / 2 && place.y < this.board.height - LINE_HEIGHT / 2));
     const free = places.find((place) => !this.boxes.some((other) => overlap(place, other)));
     if (optional && !free) return null;
     const box = free ?? places[0] ?? { x, y, width: 2 * half, height: LINE_HEIGHT };
@@ -146,13 +195,19 @@ export class Sites {
     const spot = spots.get(blow.flight);
     // A counter is met at a corner, which leaves its words clear. One that is shot down has no counter.
     const flight = spot
-      ? { x: spot.x + (site.x < spot.x ? -0.45 : 0.45) * spot.width, y: spot.y + (site.y < spot.y ? -0.42 : 0.42) * spot.height }
+      ? {
+          x: spot.x + (site.x < spot.x ? -0.45 : 0.45) * spot.width,
+          y: spot.y + (site.y < spot.y ? -0.42 : 0.42) * spot.height,
+        }
       : this.board.onScreen(hexAt((flier ?? source).hex));
     const [from, to] = blow.kind === "flak" ? [site, flight] : [flight, site];
-    byId("blow").replaceChildren(svg(
-      "g", { class: blow.kind },
-      svg("line", { x1: from.x, y1: from.y, x2: to.x, y2: to.y }),
-      svg("path", { d: STAR, transform: `translate(${to.x} ${to.y}) scale(0.45)` }),
-    ));
+    byId("blow").replaceChildren(
+      svg(
+        "g",
+        { class: blow.kind },
+        svg("line", { x1: from.x, y1: from.y, x2: to.x, y2: to.y }),
+        svg("path", { d: STAR, transform: `translate(${to.x} ${to.y}) scale(0.45)` }),
+      ),
+    );
   }
 }

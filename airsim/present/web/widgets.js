@@ -29,7 +29,8 @@ export function iconButton(icon, label, onclick, attributes = {}) {
 // `options` are pairs of a value and its words.
 export function menu(options, value, onchoose, attributes = {}) {
   return html(
-    "select", { onchange: ({ target }) => onchoose(target.value), ...attributes },
+    "select",
+    { onchange: ({ target }) => onchoose(target.value), ...attributes },
     ...options.map(([own, words]) => html("option", { value: own, selected: when(own === value) }, words)),
   );
 }
@@ -49,7 +50,8 @@ function update(old, fresh) {
     if (old.data !== fresh.data) old.data = fresh.data;
     return;
   }
-  const typedIn = old === document.activeElement && old.value !== old.defaultValue && fresh.defaultValue === old.defaultValue;
+  const typedIn =
+    old === document.activeElement && old.value !== old.defaultValue && fresh.defaultValue === old.defaultValue;
   const { value, checked } = fresh;
   for (const name of new Set([...old.getAttributeNames(), ...fresh.getAttributeNames()])) {
     const wanted = fresh.getAttribute(name);

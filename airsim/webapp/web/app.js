@@ -8,7 +8,16 @@ import { homeScreen } from "./home.js";
 import { watchJobs } from "./jobs.js";
 import { missingFileBanners } from "./linked.js";
 import { LANGUAGES, ask, language, once, refreshLibrary, shell, tell, telling } from "./shell.js";
-import { conflictBanner, drawPanels, drawWorkbench, fileBar, openingTab, save, showTab, stepHistory } from "./workbench.js";
+import {
+  conflictBanner,
+  drawPanels,
+  drawWorkbench,
+  fileBar,
+  openingTab,
+  save,
+  showTab,
+  stepHistory,
+} from "./workbench.js";
 
 const MILLISECONDS_BETWEEN_POLLS = 2000;
 
@@ -26,7 +35,13 @@ function messageBanner() {
     tell("");
     return undo();
   });
-  return html("div", { id: "message" }, html("span", {}, message), undo && button(tr("Undo"), takeBack), iconButton("remove", tr("Close"), () => tell("")));
+  return html(
+    "div",
+    { id: "message" },
+    html("span", {}, message),
+    undo && button(tr("Undo"), takeBack),
+    iconButton("remove", tr("Close"), () => tell("")),
+  );
 }
 
 function drawScreen(editing = drawWorkbench) {
@@ -37,18 +52,27 @@ function drawScreen(editing = drawWorkbench) {
   byId("screen").hidden = isEditing;
   byId("app").dataset.settled = !draft.waiting && !campaign.busy;
   redraw(
-    byId("bar"), html("a", { class: "brand", href: "#", title: tr("All plans and games") }, subject ? "‹ airsim" : "airsim"),
+    byId("bar"),
+    html("a", { class: "brand", href: "#", title: tr("All plans and games") }, subject ? "‹ airsim" : "airsim"),
     ...(isEditing ? fileBar() : subject ? [html("h1", {}, subject)] : []),
     menu(LANGUAGES, language, telling(speak), { "data-key": "language", id: "language", "aria-label": tr("Language") }),
   );
   redraw(
     byId("banner"),
-    shell.unreachable ? html("div", {}, html("span", {}, tr("airsim has stopped. Start it again: your work up to then is kept."))) : null,
+    shell.unreachable
+      ? html("div", {}, html("span", {}, tr("airsim has stopped. Start it again: your work up to then is kept.")))
+      : null,
     isEditing && draft.conflict ? conflictBanner() : null,
-    ...missingFileBanners(), shell.message ? messageBanner() : null,
+    ...missingFileBanners(),
+    shell.message ? messageBanner() : null,
   );
   if (isEditing) editing();
-  redraw(byId("screen"), isEditing ? null : html("div", { "data-key": campaign.folder ?? "" }, ...(campaign.folder === null ? homeScreen() : gameScreen())));
+  redraw(
+    byId("screen"),
+    isEditing
+      ? null
+      : html("div", { "data-key": campaign.folder ?? "" }, ...(campaign.folder === null ? homeScreen() : gameScreen())),
+  );
 }
 
 async function followAddress() {
@@ -65,7 +89,8 @@ async function followAddress() {
 // By the key's place, which a Russian layout does not change.
 function shortcut(event) {
   if (draft.file === null || !(event.ctrlKey || event.metaKey) || event.altKey) return;
-  const halfTyped = isTyping(event) && !event.target.matches("select") && event.target.value !== event.target.defaultValue;
+  const halfTyped =
+    isTyping(event) && !event.target.matches("select") && event.target.value !== event.target.defaultValue;
   if (event.code === "KeyS") save();
   else if (event.code === "KeyZ" && !halfTyped) stepHistory(event.shiftKey ? "redo" : "undo");
   else if (event.code === "KeyY" && !halfTyped) stepHistory("redo");
@@ -73,13 +98,21 @@ function shortcut(event) {
   event.preventDefault();
 }
 
-Object.assign(editor, { draw: () => drawScreen(), drawChances: () => drawScreen(drawPanels), store: (changes) => request("edit", { changes }) });
+Object.assign(editor, {
+  draw: () => drawScreen(),
+  drawChances: () => drawScreen(drawPanels),
+  store: (changes) => request("edit", { changes }),
+});
 document.addEventListener("keydown", shortcut);
 window.addEventListener("hashchange", telling(followAddress));
 // A linked sheet may have been changed in another window.
-window.addEventListener("focus", () => draft.file !== null && draft.text !== null && Object.keys(draft.links ?? {}).length && request("open"));
+window.addEventListener(
+  "focus",
+  () => draft.file !== null && draft.text !== null && Object.keys(draft.links ?? {}).length && request("open"),
+);
 window.addEventListener("beforeunload", (event) => draft.waiting && event.preventDefault());
 // A file that is dropped beside its place would take the place of the app.
-for (const type of ["dragover", "drop"]) window.addEventListener(type, (event) => event.target.type === "file" || isTyping(event) || event.preventDefault());
+for (const type of ["dragover", "drop"])
+  window.addEventListener(type, (event) => event.target.type === "file" || isTyping(event) || event.preventDefault());
 setInterval(keepUp, MILLISECONDS_BETWEEN_POLLS);
 telling(followAddress)();

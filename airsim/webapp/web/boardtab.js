@@ -1,6 +1,18 @@
 // The board: its grid, a Tiled map or a photo, terrain and weather.
 import { data, html, tr } from "../../present/web/dom.js";
-import { choose, edit, editor, entriesAt, hexValue, listAt, placeAt, placeOf, problemsUnder, useTool, valueAt } from "../../present/web/editor.js";
+import {
+  choose,
+  edit,
+  editor,
+  entriesAt,
+  hexValue,
+  listAt,
+  placeAt,
+  placeOf,
+  problemsUnder,
+  useTool,
+  valueAt,
+} from "../../present/web/editor.js";
 import { fieldForm, fieldOf, hexProblems, keyOf, problemLines, recordForm, removal } from "../../present/web/forms.js";
 import { button, capital, iconButton, labelled, menu, note, row, when } from "../../present/web/widgets.js";
 import { draft } from "./draft.js";
@@ -9,11 +21,14 @@ import { addressOf, askFor, filePicker, language, uploadTogether } from "./shell
 
 const BLOCKED_COLOUR = "#8d9199";
 const besideDraft = () => draft.file.slice(0, draft.file.lastIndexOf("/") + 1);
-const uploadBeside = async (files) => (await uploadTogether(files, besideDraft())).map((name) => name.slice(besideDraft().length));
+const uploadBeside = async (files) =>
+  (await uploadTogether(files, besideDraft())).map((name) => name.slice(besideDraft().length));
 
 // A terrain with no hexes is kept if it hides a Tiled map's, or if it is one that is blocked.
 function isStillNeeded([, section, kind]) {
-  const blocked = [...listAt(["map", "blocked"]), ...listAt(["map", "blocked_terrain"])].map((name) => String(name).toLowerCase());
+  const blocked = [...listAt(["map", "blocked"]), ...listAt(["map", "blocked_terrain"])].map((name) =>
+    String(name).toLowerCase(),
+  );
   return section === "terrain" && (valueAt(["map", "from"]) !== null || blocked.includes(kind.toLowerCase()));
 }
 
@@ -30,10 +45,22 @@ function brush(keys, words, hexesOf = listAt, rivals = () => []) {
       edit(without(keys));
       return;
     }
-    const value = [...hexesOf(keys), ...places.filter((place) => !had.has(String(place))).map((place) => hexValue(place, keys))];
-    edit(...rivals().filter((own) => hexesOf(own).some(touched)).map(without), { keys, value });
+    const value = [
+      ...hexesOf(keys),
+      ...places.filter((place) => !had.has(String(place))).map((place) => hexValue(place, keys)),
+    ];
+    edit(
+      ...rivals()
+        .filter((own) => hexesOf(own).some(touched))
+        .map(without),
+      { keys, value },
+    );
   };
-  return { id: keyOf(keys), paint, prompt: tr("{what}: click or drag to paint. Begin on a painted hex to rub out.", { what: capital(words) }) };
+  return {
+    id: keyOf(keys),
+    paint,
+    prompt: tr("{what}: click or drag to paint. Begin on a painted hex to rub out.", { what: capital(words) }),
+  };
 }
 
 function brushButton(tool, words, colour) {
@@ -45,21 +72,36 @@ function brushButton(tool, words, colour) {
 function terrainBrush(kind, words) {
   const keysOf = (name) => ["map", "terrain", name];
   // A Tiled map's terrain is not in the file until it is changed.
-  const hexesOf = (keys) => valueAt(keys) ?? (valueAt(["map", "from"]) ? data.board.terrain[keys[2]] ?? [] : []).map((index) => hexValue(placeAt(index), keys));
-  return brush(keysOf(kind), words, hexesOf, () => Object.keys(data.board.terrain).filter((name) => name !== kind).map(keysOf));
+  const hexesOf = (keys) =>
+    valueAt(keys) ??
+    (valueAt(["map", "from"]) ? (data.board.terrain[keys[2]] ?? []) : []).map((index) =>
+      hexValue(placeAt(index), keys),
+    );
+  return brush(keysOf(kind), words, hexesOf, () =>
+    Object.keys(data.board.terrain)
+      .filter((name) => name !== kind)
+      .map(keysOf),
+  );
 }
 
 function terrainPart() {
-  const painted = Object.entries(data.board.terrain).map(([kind, [index]]) => [kind, [kind, kind, data.board.hexes[index]?.[4]]]);
+  const painted = Object.entries(data.board.terrain).map(([kind, [index]]) => [
+    kind,
+    [kind, kind, data.board.hexes[index]?.[4]],
+  ]);
   const kinds = new Map([...painted, ...data.terrainKinds.map((one) => [one[0], one])]);
-  const other = () => askFor(tr("Other terrain"), tr("name"), "", (name) => {
-    const [kind, words] = [...kinds.values()].find((one) => one.slice(0, 2).some((own) => own.toLowerCase() === name.toLowerCase())) ?? [name, name];
-    useTool(terrainBrush(kind, words));
-  });
-  const nameHex = (place) => askFor(tr("Name a hex"), tr("name"), "", (name) => {
-    editor.tool = null;
-    edit({ keys: ["map", "places", name], value: hexValue(place, ["map"]), new: true });
-  });
+  const other = () =>
+    askFor(tr("Other terrain"), tr("name"), "", (name) => {
+      const [kind, words] = [...kinds.values()].find((one) =>
+        one.slice(0, 2).some((own) => own.toLowerCase() === name.toLowerCase()),
+      ) ?? [name, name];
+      useTool(terrainBrush(kind, words));
+    });
+  const nameHex = (place) =>
+    askFor(tr("Name a hex"), tr("name"), "", (name) => {
+      editor.tool = null;
+      edit({ keys: ["map", "places", name], value: hexValue(place, ["map"]), new: true });
+    });
   return [
     html("h3", {}, tr("Paint")),
     row(
@@ -74,19 +116,33 @@ function terrainPart() {
 
 function weatherPart() {
   const shape = fieldOf(data.form, "weather").item;
-  const options = [...new Map([...Object.keys(valueAt(["weather_kinds"]) ?? {}).map((kind) => [kind, kind]), ...data.weatherKinds])];
-  const form = { fields: shape.fields.map((field) => (field.key === "kind" ? { ...field, kind: "choice", options } : field)) };
+  const options = [
+    ...new Map([...Object.keys(valueAt(["weather_kinds"]) ?? {}).map((kind) => [kind, kind]), ...data.weatherKinds]),
+  ];
+  const form = {
+    fields: shape.fields.map((field) => (field.key === "kind" ? { ...field, kind: "choice", options } : field)),
+  };
   const cards = listAt(["weather"]).map((_, index) => {
     const keys = ["weather", index];
     const round = valueAt([...keys, "area", "around"]) !== null;
     return html(
-      "div", { class: "card", "data-key": keyOf(keys) }, removal(keys),
+      "div",
+      { class: "card", "data-key": keyOf(keys) },
+      removal(keys),
       recordForm(form, keys, { first: ["kind", "from", "until"] }),
-      row(round ? button(tr("Move it on the map"), () => choose(keys)) : brushButton(brush([...keys, "area", "hexes"], tr("Weather")), tr("Paint its area"))),
+      row(
+        round
+          ? button(tr("Move it on the map"), () => choose(keys))
+          : brushButton(brush([...keys, "area", "hexes"], tr("Weather")), tr("Paint its area")),
+      ),
       valueAt([...keys, "area"]) === null ? note(tr("With no area, it covers the whole map.")) : null,
     );
   });
-  return [html("h3", {}, tr("Weather")), ...cards, row(button(tr("Add weather"), () => edit({ keys: ["weather", cards.length], value: { kind: "rain" } })))];
+  return [
+    html("h3", {}, tr("Weather")),
+    ...cards,
+    row(button(tr("Add weather"), () => edit({ keys: ["weather", cards.length], value: { kind: "rain" } }))),
+  ];
 }
 
 const align = (file) => alignPhoto(file, addressOf("file", besideDraft() + file));
@@ -119,11 +175,20 @@ function filesPart(map) {
   const unlisted = picture.fields.map(({ key }) => key).filter((key) => key !== "opacity");
   return [
     html("h3", {}, tr("Your own board")),
-    row(tiled ? chip(tiled, iconButton("remove", tr("Remove"), dropTiled)) : filePicker(tr("Open a Tiled map…"), ".tmx,.tmj,.tsx,.tsj,.json", takeTiled)),
+    row(
+      tiled
+        ? chip(tiled, iconButton("remove", tr("Remove"), dropTiled))
+        : filePicker(tr("Open a Tiled map…"), ".tmx,.tmj,.tsx,.tsj,.json", takeTiled),
+    ),
     ...problemLines(problemsUnder(["map", "from"])),
-    row(...(photo
-      ? [chip(photo, removal(["map", "picture"])), button(tr("Align it"), () => align(photo), { disabled: when(!editor.plan) })]
-      : [filePicker(tr("Lay a photo under the grid…"), ".png,.jpg,.jpeg", takePhoto)])),
+    row(
+      ...(photo
+        ? [
+            chip(photo, removal(["map", "picture"])),
+            button(tr("Align it"), () => align(photo), { disabled: when(!editor.plan) }),
+          ]
+        : [filePicker(tr("Lay a photo under the grid…"), ".png,.jpg,.jpeg", takePhoto)]),
+    ),
     photo ? recordForm(picture, ["map", "picture"], { omit: unlisted }) : note(tr("Set the columns and rows first.")),
     ...problemLines(unlisted.flatMap((key) => problemsUnder(["map", "picture", key]))),
   ];
@@ -132,10 +197,20 @@ function filesPart(map) {
 // It changes the format alone. Where the counting starts is under More.
 function labelsMenu() {
   if (!editor.plan || !data.board.labels) return null;
-  const [block, { place: [column, line], choices }] = [["map", "labels", 0], data.board.labels];
+  const [
+    block,
+    {
+      place: [column, line],
+      choices,
+    },
+  ] = [["map", "labels", 0], data.board.labels];
   const hasOffsets = entriesAt(block).some(([key]) => key !== "format");
-  const take = (value) => edit(value || hasOffsets ? { keys: [...block, "format"], value: value || null } : { keys: ["map", "labels"] });
-  return labelled(tr("Column {column}, row {row} is called", { column, row: line }), menu(choices, valueAt([...block, "format"]) ?? "", take));
+  const take = (value) =>
+    edit(value || hasOffsets ? { keys: [...block, "format"], value: value || null } : { keys: ["map", "labels"] });
+  return labelled(
+    tr("Column {column}, row {row} is called", { column, row: line }),
+    menu(choices, valueAt([...block, "format"]) ?? "", take),
+  );
 }
 
 export function boardTab() {
@@ -150,8 +225,15 @@ export function boardTab() {
   const hasStrays = entriesAt(["map", "russian"]).some(([place]) => valueAt(["map", "places", place]) === null);
   const omit = ["from", "picture", "terrain", "blocked", ...(hasStrays ? [] : ["russian"])];
   return [
-    part("head", [own(language === "ru" && valueAt(["russian"]) ? "russian" : "name"), own("turns"), html("h3", {}, tr("Grid")), labelsMenu()]),
+    part("head", [
+      own(language === "ru" && valueAt(["russian"]) ? "russian" : "name"),
+      own("turns"),
+      html("h3", {}, tr("Grid")),
+      labelsMenu(),
+    ]),
     recordForm({ fields }, ["map"], { first: ["columns", "rows", "layout"], omit, placeholders }),
-    part("terrain", editor.plan ? terrainPart() : []), part("weather", editor.plan ? weatherPart() : []), part("files", filesPart(map)),
+    part("terrain", editor.plan ? terrainPart() : []),
+    part("weather", editor.plan ? weatherPart() : []),
+    part("files", filesPart(map)),
   ];
 }

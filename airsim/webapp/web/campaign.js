@@ -41,37 +41,79 @@ function sideCard([side, colour, name]) {
   const { folder, pages } = handouts[side];
   const words = { "briefing.html": tr("The briefing"), "replay.html": tr("Their replay") };
   return html(
-    "div", { class: "side", style: `--side: ${colour}`, "data-side": side }, html("h3", {}, name), html("p", {}, tr("Score: {score}.", { score: Number(score[side].toFixed(2)) })),
-    phase === null ? null : html("p", { class: waiting.includes(side) ? "caution" : "received" }, waiting.includes(side) ? tr("Orders are awaited.") : tr("Orders are in.")),
+    "div",
+    { class: "side", style: `--side: ${colour}`, "data-side": side },
+    html("h3", {}, name),
+    html("p", {}, tr("Score: {score}.", { score: Number(score[side].toFixed(2)) })),
+    phase === null
+      ? null
+      : html(
+          "p",
+          { class: waiting.includes(side) ? "caution" : "received" },
+          waiting.includes(side) ? tr("Orders are awaited.") : tr("Orders are in."),
+        ),
     row(
       html("a", { class: "button", href: addressOf("zip", folder), download: "" }, tr("Save the handouts")),
-      ...pages.filter((page) => words[page]).map((page) => button(words[page], () => showPage(`${name}: ${words[page]}`, `${folder}/${page}`))),
+      ...pages
+        .filter((page) => words[page])
+        .map((page) => button(words[page], () => showPage(`${name}: ${words[page]}`, `${folder}/${page}`))),
     ),
-    labelled(tr("Language of the handouts"), menu(LANGUAGES, languages[side], telling((code) => umpire({ languages: { [side]: code } })))),
+    labelled(
+      tr("Language of the handouts"),
+      menu(
+        LANGUAGES,
+        languages[side],
+        telling((code) => umpire({ languages: { [side]: code } })),
+      ),
+    ),
   );
 }
 
 function ordersPart() {
   const ready = !campaign.state.waiting.length;
   return html(
-    "div", { "data-key": "orders" },
-    filePicker(tr("Drop the players' orders files here, or click to choose them"), ".yaml,.yml,.json,.csv,.xlsx,.txt", takeOrders, { class: "drop" }),
+    "div",
+    { "data-key": "orders" },
+    filePicker(
+      tr("Drop the players' orders files here, or click to choose them"),
+      ".yaml,.yml,.json,.csv,.xlsx,.txt",
+      takeOrders,
+      { class: "drop" },
+    ),
     html(
-      "details", {}, html("summary", {}, tr("Or paste orders from a message")),
-      html("textarea", { rows: 7, "aria-label": tr("The orders as text"), oninput: ({ target }) => (campaign.pasted = target.value) }, campaign.pasted),
+      "details",
+      {},
+      html("summary", {}, tr("Or paste orders from a message")),
+      html(
+        "textarea",
+        { rows: 7, "aria-label": tr("The orders as text"), oninput: ({ target }) => (campaign.pasted = target.value) },
+        campaign.pasted,
+      ),
       row(button(tr("Take these orders"), once("umpire", takePasted))),
     ),
     ...campaign.state.warnings.map((warning) => html("p", { class: "caution" }, warning)),
-    row(button(tr("Play the phase"), once("umpire", () => umpire({ move: "play" })), { class: "primary", id: "play-phase", disabled: when(!ready || campaign.busy) })),
+    row(
+      button(
+        tr("Play the phase"),
+        once("umpire", () => umpire({ move: "play" })),
+        { class: "primary", id: "play-phase", disabled: when(!ready || campaign.busy) },
+      ),
+    ),
   );
 }
 
 function playedRow({ name, replay }) {
   const reviews = campaign.state.sides.map(([side, , called]) => {
     const title = tr("A review for {side}", { side: called });
-    return button(title, once("review", () => startJob("review", `${name}: ${title}`, { side }, replay.replace(/[/][^/]*$/, ""))));
+    return button(
+      title,
+      once("review", () => startJob("review", `${name}: ${title}`, { side }, replay.replace(/[/][^/]*$/, ""))),
+    );
   });
-  return row(button(name, () => showPage(name, replay)), ...reviews);
+  return row(
+    button(name, () => showPage(name, replay)),
+    ...reviews,
+  );
 }
 
 export function gameScreen() {
@@ -79,15 +121,39 @@ export function gameScreen() {
   const progress = html("div", { id: "busy", "data-key": "busy" }, campaign.busy ? html("progress") : null);
   if (!state) return [progress];
   const played = state.phases.filter((phase) => phase.replay);
-  const heading = state.phase === null ? tr("The game is over.")
-    : tr("Phase {number} of {count}: {name}", { number: state.phase, count: state.phases.length, name: state.phases[state.phase - 1].name });
+  const heading =
+    state.phase === null
+      ? tr("The game is over.")
+      : tr("Phase {number} of {count}: {name}", {
+          number: state.phase,
+          count: state.phases.length,
+          name: state.phases[state.phase - 1].name,
+        });
   return [
-    progress, html("h2", { id: "phase" }, heading), jobCards(),
-    note(state.phase === null ? tr("Both sides may now see everything.") : tr("Send each player their handouts. They give orders in the briefing, and send a file back. This screen is not for players.")),
-    html("div", { class: "sides" }, ...state.sides.filter(([side]) => side in state.score).map(sideCard)), state.phase === null ? null : ordersPart(),
-    ...(played.length ? [
-      html("h3", {}, tr("Replays of the whole truth")), ...played.map(playedRow),
-      row(button(tr("Take back the last phase"), once("umpire", () => umpire({ move: "undo" })), { disabled: when(campaign.busy) })),
-    ] : []),
+    progress,
+    html("h2", { id: "phase" }, heading),
+    jobCards(),
+    note(
+      state.phase === null
+        ? tr("Both sides may now see everything.")
+        : tr(
+            "Send each player their handouts. They give orders in the briefing, and send a file back. This screen is not for players.",
+          ),
+    ),
+    html("div", { class: "sides" }, ...state.sides.filter(([side]) => side in state.score).map(sideCard)),
+    state.phase === null ? null : ordersPart(),
+    ...(played.length
+      ? [
+          html("h3", {}, tr("Replays of the whole truth")),
+          ...played.map(playedRow),
+          row(
+            button(
+              tr("Take back the last phase"),
+              once("umpire", () => umpire({ move: "undo" })),
+              { disabled: when(campaign.busy) },
+            ),
+          ),
+        ]
+      : []),
   ];
 }

@@ -16,13 +16,20 @@ export const hasMistakes = () => editor.problems.some((problem) => problem.isMis
 export const settled = () => queue;
 export const typedText = () => typings.get(draft.file)?.text ?? null;
 export const isUnsaved = () => Boolean(draft.unsaved || draft.isAhead || typings.has(draft.file));
-const changedElsewhere = () => tr("This plan was changed elsewhere, so your last step was not taken. Here is how it stands now.");
+const changedElsewhere = () =>
+  tr("This plan was changed elsewhere, so your last step was not taken. Here is how it stands now.");
 
 // An item of a list is known only by its number, which may now be another item's.
 function letGoOfMoved(before, after) {
   const hasMoved = (keys) => {
-    const list = keys.slice(0, keys.findIndex((key) => typeof key === "number"));
-    return typeof keys[list.length] === "number" && JSON.stringify(valueAt(list, before)) !== JSON.stringify(valueAt(list, after));
+    const list = keys.slice(
+      0,
+      keys.findIndex((key) => typeof key === "number"),
+    );
+    return (
+      typeof keys[list.length] === "number" &&
+      JSON.stringify(valueAt(list, before)) !== JSON.stringify(valueAt(list, after))
+    );
   };
   const field = document.activeElement;
   if (field.matches("input, select") && field.dataset.key?.startsWith("[") && hasMoved(JSON.parse(field.dataset.key))) {
@@ -33,8 +40,12 @@ function letGoOfMoved(before, after) {
   editor.tool = null;
 }
 
-function adopt(action, { values = {}, plan = null, problems, cards = {}, sides = [], links = {}, amendments = [], board, ...standing }) {
-  const changed = standing.text !== draft.text || standing.pinned !== draft.pinned || standing.asPinned !== draft.asPinned;
+function adopt(
+  action,
+  { values = {}, plan = null, problems, cards = {}, sides = [], links = {}, amendments = [], board, ...standing },
+) {
+  const changed =
+    standing.text !== draft.text || standing.pinned !== draft.pinned || standing.asPinned !== draft.asPinned;
   if (action !== "edit" && lastValues !== null && JSON.stringify(values) !== JSON.stringify(lastValues)) {
     upsets++;
     if (action === "open") letGoOfMoved(lastValues, values);
@@ -48,7 +59,8 @@ function adopt(action, { values = {}, plan = null, problems, cards = {}, sides =
   if (!draft.waiting) {
     editor.values = values;
     const isThere = (keys) => valueAt(keys) !== null || (keys[0] === "aircraft" && keys[1] in cards);
-    while (editor.selected.length && !isThere(editor.selected)) editor.selected = editor.selected.slice(0, editor.selected.length > 2 ? -1 : 0);
+    while (editor.selected.length && !isThere(editor.selected))
+      editor.selected = editor.selected.slice(0, editor.selected.length > 2 ? -1 : 0);
     if (editor.selected.at(-1) === "orders") editor.selected = editor.selected.slice(0, 2);
   }
   if (changed || draft.chancesAreOld) think();
@@ -58,7 +70,9 @@ function adopt(action, { values = {}, plan = null, problems, cards = {}, sides =
 function tellOfRemoved(removed) {
   const things = [...new Set(removed.map(whereIs))];
   const listed = things.slice(0, MOST_REMOVALS_TOLD).join("; ") + (things.length > MOST_REMOVALS_TOLD ? "; …" : "");
-  tell(tr("These depended on it, and were removed too: {things}.", { things: listed }), () => request("history", { move: "undo" }));
+  tell(tr("These depended on it, and were removed too: {things}.", { things: listed }), () =>
+    request("history", { move: "undo" }),
+  );
 }
 
 // A change that was made on top of a refused one is dropped with it.
@@ -71,7 +85,8 @@ export function request(action, values = {}) {
   queue = queue.then(async () => {
     let [answered, answer] = [action, null];
     try {
-      if (action === "edit" && upsets !== upsetsBefore && refusals === refusalsBefore) throw new Refusal({ errors: [], stale: true });
+      if (action === "edit" && upsets !== upsetsBefore && refusals === refusalsBefore)
+        throw new Refusal({ errors: [], stale: true });
       if (action === "open" || refusals !== refusalsBefore) [answered, answer] = ["open", await send("open", {})];
       else answer = await send(action, { revision: draft.revision, ...values });
       if (answered !== "open") shell.message = "";
@@ -99,14 +114,21 @@ export function keepTyping(text) {
     const sent = typing.text;
     try {
       if (sent !== typing.kept) {
-        const standing = await ask("keep_typing", { file, revision: draft.revision, text: sent, continuing: typing.kept !== null });
+        const standing = await ask("keep_typing", {
+          file,
+          revision: draft.revision,
+          text: sent,
+          continuing: typing.kept !== null,
+        });
         Object.assign(draft, standing, { file: draft.file, chancesAreOld: true });
         typing.kept = sent;
       }
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       shell.undo = null;
-      shell.message = error.stale ? tr("This plan was changed elsewhere. Your text is still in its box, and Apply puts it in place of the other.") : error.message;
+      shell.message = error.stale
+        ? tr("This plan was changed elsewhere. Your text is still in its box, and Apply puts it in place of the other.")
+        : error.message;
     }
     draft.waiting--;
     editor.drawChances();

@@ -10,18 +10,27 @@ import { ask, askFor, filePicker, go, library, once, refreshLibrary, tell, uploa
 const newGame = { choice: "", name: "", days: "3", busy: false };
 
 function tile(title, words, onclick, attributes = {}) {
-  return button(html("span", {}, html("b", {}, title), html("small", {}, words)), once("tile", onclick), { class: "entry", ...attributes });
+  return button(html("span", {}, html("b", {}, title), html("small", {}, words)), once("tile", onclick), {
+    class: "entry",
+    ...attributes,
+  });
 }
 
 function shelf(heading, tiles) {
-  return html("div", { "data-key": heading }, ...(tiles.length ? [html("h2", {}, heading), html("div", { class: "tiles" }, ...tiles)] : []));
+  return html(
+    "div",
+    { "data-key": heading },
+    ...(tiles.length ? [html("h2", {}, heading), html("div", { class: "tiles" }, ...tiles)] : []),
+  );
 }
 
 // A plan's sheets and its map may come with it, and so may a campaign's plans.
 async function bringIn(chosen) {
   const stored = await uploadTogether(chosen);
   await refreshLibrary();
-  const [campaign, plan] = [library.campaign, library.scenario].map((all) => all.find(({ file }) => stored.includes(file)));
+  const [campaign, plan] = [library.campaign, library.scenario].map((all) =>
+    all.find(({ file }) => stored.includes(file)),
+  );
   if (campaign) {
     newGame.choice = `file ${campaign.file}`;
     tell("");
@@ -29,17 +38,31 @@ async function bringIn(chosen) {
     byId("new-game").scrollIntoView({ block: "center" });
   } else if (plan) {
     go({ file: plan.file });
-  } else if (!await offerToReaders(chosen, stored)) {
-    tell(tr("Now in your folder: {names}. That is no plan. A map or a photo is chosen on a plan's Board tab, and orders are dropped into their game.", { names: stored.join(", ") }));
+  } else if (!(await offerToReaders(chosen, stored))) {
+    tell(
+      tr(
+        "Now in your folder: {names}. That is no plan. A map or a photo is chosen on a plan's Board tab, and orders are dropped into their game.",
+        { names: stored.join(", ") },
+      ),
+    );
   }
 }
 
 function planTile(plan) {
   const { file } = plan;
-  const rename = () => askFor(tr("Rename"), tr("name"), file.split("/").at(-1).replace(/\.\w+$/, ""), async (name) => {
-    await ask("rename", { file, name });
-    await Promise.all([refreshLibrary(), watchJobs()]);
-  });
+  const rename = () =>
+    askFor(
+      tr("Rename"),
+      tr("name"),
+      file
+        .split("/")
+        .at(-1)
+        .replace(/\.\w+$/, ""),
+      async (name) => {
+        await ask("rename", { file, name });
+        await Promise.all([refreshLibrary(), watchJobs()]);
+      },
+    );
   const remove = async () => {
     const { removed } = await ask("remove", { file });
     await refreshLibrary();
@@ -49,9 +72,13 @@ function planTile(plan) {
     });
   };
   return html(
-    "div", { class: "plan", "data-key": file },
-    tile(file, plan.unsaved ? tr("It has changes that are not saved.") : changedAt(plan), () => go({ file }), { "data-file": file }),
-    iconButton("rename", tr("Rename"), rename), iconButton("delete", tr("Remove"), once("remove", remove)),
+    "div",
+    { class: "plan", "data-key": file },
+    tile(file, plan.unsaved ? tr("It has changes that are not saved.") : changedAt(plan), () => go({ file }), {
+      "data-file": file,
+    }),
+    iconButton("rename", tr("Rename"), rename),
+    iconButton("delete", tr("Remove"), once("remove", remove)),
   );
 }
 
@@ -66,7 +93,8 @@ function gameForm() {
     newGame[key] = value;
     editor.draw();
   };
-  const input = (key, attributes) => html("input", { value: newGame[key], oninput: ({ target }) => (newGame[key] = target.value), ...attributes });
+  const input = (key, attributes) =>
+    html("input", { value: newGame[key], oninput: ({ target }) => (newGame[key] = target.value), ...attributes });
   const begin = once("begin", async () => {
     set("busy")(true);
     const { name, days } = newGame;
@@ -75,11 +103,21 @@ function gameForm() {
     go(game);
   });
   return html(
-    "details", { class: "study narrow", id: "new-game" }, html("summary", {}, tr("Begin a game between two players")),
-    labelled(tr("What to play"), menu(sources.map(({ key, words }) => [key, words]), chosen, set("choice"))),
+    "details",
+    { class: "study narrow", id: "new-game" },
+    html("summary", {}, tr("Begin a game between two players")),
+    labelled(
+      tr("What to play"),
+      menu(
+        sources.map(({ key, words }) => [key, words]),
+        chosen,
+        set("choice"),
+      ),
+    ),
     origin === "scenario" ? labelled(tr("days"), input("days", { inputmode: "numeric" })) : null,
     labelled(tr("Name of the game"), input("name")),
-    button(tr("Begin"), begin, { class: "primary", disabled: when(newGame.busy) }), newGame.busy ? html("progress") : null,
+    button(tr("Begin"), begin, { class: "primary", disabled: when(newGame.busy) }),
+    newGame.busy ? html("progress") : null,
   );
 }
 
@@ -88,15 +126,34 @@ export function homeScreen() {
   return [
     html("h2", {}, tr("Plan an air phase, and see its chances")),
     row(
-      button(tr("Start with an empty board"), once("tile", () => create(null)), { class: "primary", id: "empty" }),
+      button(
+        tr("Start with an empty board"),
+        once("tile", () => create(null)),
+        { class: "primary", id: "empty" },
+      ),
       filePicker(tr("Bring in a file from elsewhere…"), null, bringIn, { id: "bring-in" }),
     ),
-    note(tr("Your files are in {folder}", library)), jobCards(),
+    note(tr("Your files are in {folder}", library)),
+    jobCards(),
     shelf(tr("Your plans"), library.scenario.map(planTile)),
-    shelf(tr("Or start from an example"), library.examples.map((one) => tile(one.title, one.description, () => create(one.name), { "data-example": one.name }))),
+    shelf(
+      tr("Or start from an example"),
+      library.examples.map((one) =>
+        tile(one.title, one.description, () => create(one.name), { "data-example": one.name }),
+      ),
+    ),
     html(
-      "div", { "data-key": "games" }, html("h2", {}, tr("Campaigns with secret orders")),
-      html("div", { class: "tiles" }, ...library.game.map((one) => tile(one.title, changedAt(one), () => go({ game: one.file }), { "data-game": one.file }))), gameForm(),
+      "div",
+      { "data-key": "games" },
+      html("h2", {}, tr("Campaigns with secret orders")),
+      html(
+        "div",
+        { class: "tiles" },
+        ...library.game.map((one) =>
+          tile(one.title, changedAt(one), () => go({ game: one.file }), { "data-game": one.file }),
+        ),
+      ),
+      gameForm(),
     ),
     shelf(tr("Earlier results"), resultEntries()),
   ];

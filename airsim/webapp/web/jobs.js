@@ -12,7 +12,10 @@ let [jobs, watching] = [[], false];
 const isBusy = (job) => ["running", "stopping"].includes(job.state);
 
 export function runsPlayed({ done, total }) {
-  return tr("Runs played: {done} of {total}.", { done: done.toLocaleString(language), total: total.toLocaleString(language) });
+  return tr("Runs played: {done} of {total}.", {
+    done: done.toLocaleString(language),
+    total: total.toLocaleString(language),
+  });
 }
 
 // Its card goes once its page has been seen, unless it still has orders to offer.
@@ -33,10 +36,13 @@ export async function watchJobs(wish = {}) {
   editor.drawChances();
   if (jobs.some(isBusy) && !watching) {
     watching = true;
-    setTimeout(telling(() => {
-      watching = false;
-      return watchJobs();
-    }), MILLISECONDS_BETWEEN_LOOKS);
+    setTimeout(
+      telling(() => {
+        watching = false;
+        return watchJobs();
+      }),
+      MILLISECONDS_BETWEEN_LOOKS,
+    );
   }
 }
 
@@ -52,39 +58,88 @@ export async function startJob(kind, title, options, file = draft.file) {
 async function takeOffer(job, offer) {
   draft.flightsLeftOut = [];
   await request("take_orders", { job: job.id, offer });
-  if (draft.flightsLeftOut.length) tell(tr("The plan no longer has these flights, so their orders were left out: {names}.", { names: draft.flightsLeftOut.join(", ") }));
+  if (draft.flightsLeftOut.length)
+    tell(
+      tr("The plan no longer has these flights, so their orders were left out: {names}.", {
+        names: draft.flightsLeftOut.join(", "),
+      }),
+    );
   await watchJobs();
 }
 
 function offerRows(job) {
   if (job.file !== draft.file) return [note(tr("Open {file} to use its orders.", job))];
-  const use = (words, offer) => button(words, once("offer", () => takeOffer(job, offer)), {
-    class: job.taken === null && !offer ? "primary" : "", "data-offer": offer, disabled: when(hasMistakes()),
-  });
+  const use = (words, offer) =>
+    button(
+      words,
+      once("offer", () => takeOffer(job, offer)),
+      { class: job.taken === null && !offer ? "primary" : "", "data-offer": offer, disabled: when(hasMistakes()) },
+    );
   if (job.shares.length === 1) return [row(use(tr("Use these orders"), 0))];
   return [
     note(tr("No one plan is best. Choose among these by lot, so that the enemy cannot know which you will fly.")),
-    ...job.shares.map((share, offer) => row(
-      use(tr("Use plan {number}", { number: offer + 1 }), offer),
-      note(tr("{share} of the time", { share: share.toLocaleString(language, { style: "percent" }) }) + (job.taken === offer ? ` · ${tr("taken")}` : "")),
-    )),
+    ...job.shares.map((share, offer) =>
+      row(
+        use(tr("Use plan {number}", { number: offer + 1 }), offer),
+        note(
+          tr("{share} of the time", { share: share.toLocaleString(language, { style: "percent" }) }) +
+            (job.taken === offer ? ` · ${tr("taken")}` : ""),
+        ),
+      ),
+    ),
   ];
 }
 
 function jobCard(job) {
   const progress = !job.total ? "" : job.done < job.total ? runsPlayed(job) : tr("Writing the report…");
-  const words = { running: progress, stopping: tr("Stopping…"), cancelled: `${tr("Cancelled.")} ${job.done < job.total ? progress : ""}` }[job.state];
+  const words = {
+    running: progress,
+    stopping: tr("Stopping…"),
+    cancelled: `${tr("Cancelled.")} ${job.done < job.total ? progress : ""}`,
+  }[job.state];
   return html(
-    "div", { class: "card", "data-key": `job ${job.id}`, "data-job": job.id, "data-state": job.state }, html("b", {}, job.title),
-    isBusy(job) ? html("progress", job.done < job.total ? { value: job.done, max: job.total } : {}) : iconButton("remove", tr("Close"), telling(() => watchJobs({ dismiss: job.id }))),
-    words === undefined ? null : row(job.state === "running" ? button(tr("Cancel"), telling(() => watchJobs({ cancel: job.id }))) : null, note(words)),
+    "div",
+    { class: "card", "data-key": `job ${job.id}`, "data-job": job.id, "data-state": job.state },
+    html("b", {}, job.title),
+    isBusy(job)
+      ? html("progress", job.done < job.total ? { value: job.done, max: job.total } : {})
+      : iconButton(
+          "remove",
+          tr("Close"),
+          telling(() => watchJobs({ dismiss: job.id })),
+        ),
+    words === undefined
+      ? null
+      : row(
+          job.state === "running"
+            ? button(
+                tr("Cancel"),
+                telling(() => watchJobs({ cancel: job.id })),
+              )
+            : null,
+          note(words),
+        ),
     ...(job.shares.length ? offerRows(job) : []),
-    job.state === "done" ? row(button(tr("The report"), telling(() => showReport(job)))) : null,
+    job.state === "done"
+      ? row(
+          button(
+            tr("The report"),
+            telling(() => showReport(job)),
+          ),
+        )
+      : null,
     ...job.errors.map((text) => html("p", { class: "mistake", role: "alert" }, text)),
   );
 }
 
 // They stay in sight however far their screen is scrolled, with the newest on top.
 export function jobCards() {
-  return html("div", { class: "jobs", "data-key": "jobs" }, ...jobs.filter((job) => !job.dismissed).map(jobCard).reverse());
+  return html(
+    "div",
+    { class: "jobs", "data-key": "jobs" },
+    ...jobs
+      .filter((job) => !job.dismissed)
+      .map(jobCard)
+      .reverse(),
+  );
 }

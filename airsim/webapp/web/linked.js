@@ -20,15 +20,22 @@ export function missingFileBanners() {
   if (question !== lacking.question) {
     const own = { question, files: [] };
     lacking = own;
-    ask("missing", { file: draft.file }).then(({ missing }) => {
-      own.files = missing;
-      editor.drawChances();
-    }, () => null);
+    ask("missing", { file: draft.file }).then(
+      ({ missing }) => {
+        own.files = missing;
+        editor.drawChances();
+      },
+      () => null,
+    );
   }
-  return lacking.files.map((file) => html(
-    "div", { class: "missing", "data-key": file.link }, html("span", {}, tr("This plan needs the file {name}, which is not in the app's folder.", file)),
-    filePicker(tr("Choose the file…"), null, (chosen) => supplyFile(file, chosen)),
-  ));
+  return lacking.files.map((file) =>
+    html(
+      "div",
+      { class: "missing", "data-key": file.link },
+      html("span", {}, tr("This plan needs the file {name}, which is not in the app's folder.", file)),
+      filePicker(tr("Choose the file…"), null, (chosen) => supplyFile(file, chosen)),
+    ),
+  );
 }
 
 // Tells whether any plan names a file like one of these.
@@ -43,9 +50,18 @@ export async function offerToReaders(chosen, stored) {
   };
   if (plans.length) {
     showDialog(
-      tr("Use {name}?", { name: [...new Set(uses.map((use) => use.stored))].join(", ") }), false, [],
+      tr("Use {name}?", { name: [...new Set(uses.map((use) => use.stored))].join(", ") }),
+      false,
+      [],
       note(tr("These plans name a file of that name. Each keeps the file that it has, unless you choose it here.")),
-      ...plans.map((file) => row(button(tr("Use it in {file}", { file }), once("relink", () => useIn(file))))),
+      ...plans.map((file) =>
+        row(
+          button(
+            tr("Use it in {file}", { file }),
+            once("relink", () => useIn(file)),
+          ),
+        ),
+      ),
     );
   }
   return plans.length > 0;

@@ -12,10 +12,12 @@ const MOST_CONTACTS_LISTED = 4;
 const MOST_SORTIES_LISTED = 200;
 
 const figure = (value, options) => value.toLocaleString(language, options);
-const signed = (value) => figure(value, { signDisplay: "exceptZero", minimumFractionDigits: 2, maximumFractionDigits: 2 });
+const signed = (value) =>
+  figure(value, { signDisplay: "exceptZero", minimumFractionDigits: 2, maximumFractionDigits: 2 });
 const points = (share) => figure(100 * share, { signDisplay: "exceptZero", maximumFractionDigits: 1 });
 const span = ({ low, high }, write) => tr("{low} to {high}", { low: write(low), high: write(high) });
-const bounds = ({ low, high }) => span({ low: Math.floor(100 * low + 1e-9), high: Math.ceil(100 * high - 1e-9) }, (whole) => `${whole}%`);
+const bounds = ({ low, high }) =>
+  span({ low: Math.floor(100 * low + 1e-9), high: Math.ceil(100 * high - 1e-9) }, (whole) => `${whole}%`);
 
 // A chance that is not 0 or 1 never reads as either.
 function percent(share) {
@@ -26,23 +28,35 @@ function percent(share) {
 // The flights of a count share an order, and each has a chance of its own.
 export function chanceOfOrder(flight, order, leg) {
   const copies = editor.plan?.flights.filter((one) => one.entry === flight?.entry).map((one) => one.id) ?? [];
-  const found = draft.chances?.orders?.filter((one) => copies.includes(one.flight) && one.order === order && one.leg === leg) ?? [];
+  const found =
+    draft.chances?.orders?.filter((one) => copies.includes(one.flight) && one.order === order && one.leg === leg) ?? [];
   if (!found.length) return null;
   const means = found.map(({ completed }) => completed.mean);
   const [least, most] = [Math.min(...means), Math.max(...means)].map(percent);
   const margin = Math.max(...found.map(({ completed: { mean, low, high } }) => Math.max(high - mean, mean - low)));
   const each = found.map((one) => (found.length > 1 ? `\n${nameOf(one.flight)}: ` : " ") + bounds(one.completed));
   return html(
-    "span", { class: `badge ${draft.chancesAreOld ? "stale" : ""}`, title: `${tr("The chance that this order is completed")}:${each.join("")}` },
-    least === most ? most : `${least.replace("%", "")} … ${most}`, html("small", {}, ` ±${Math.ceil(100 * margin)}`),
+    "span",
+    {
+      class: `badge ${draft.chancesAreOld ? "stale" : ""}`,
+      title: `${tr("The chance that this order is completed")}:${each.join("")}`,
+    },
+    least === most ? most : `${least.replace("%", "")} … ${most}`,
+    html("small", {}, ` ±${Math.ceil(100 * margin)}`),
   );
 }
 
 function gauge(id, words, estimate, colour) {
   const bar = (from, to) => html("i", { style: `left: ${100 * from}%; width: ${100 * (to - from)}%` });
   return html(
-    "div", { class: "chance", style: `--side: ${colour}`, "data-chance": id },
-    html("div", { class: "line" }, html("span", {}, words), html("span", {}, html("small", {}, `${bounds(estimate)} `), html("b", {}, percent(estimate.mean)))),
+    "div",
+    { class: "chance", style: `--side: ${colour}`, "data-chance": id },
+    html(
+      "div",
+      { class: "line" },
+      html("span", {}, words),
+      html("span", {}, html("small", {}, `${bounds(estimate)} `), html("b", {}, percent(estimate.mean))),
+    ),
     html("div", { class: "gauge" }, bar(0, estimate.low), bar(estimate.low, estimate.high)),
   );
 }
@@ -60,56 +74,99 @@ function nextStepPart(showTab) {
   ];
   if (!editor.plan || (steps[0][1] && steps[2][1])) return [];
   const next = steps.find(([, done]) => !done);
-  return [html("h3", {}, tr("Three steps to a plan")), ...steps.map((step, index) => button(
-    `${step[1] ? "✓" : `${index + 1}.`} ${step[0]}`, () => showTab(step[2]), { class: `entry ${step === next ? "primary" : ""}` },
-  ))];
+  return [
+    html("h3", {}, tr("Three steps to a plan")),
+    ...steps.map((step, index) =>
+      button(`${step[1] ? "✓" : `${index + 1}.`} ${step[0]}`, () => showTab(step[2]), {
+        class: `entry ${step === next ? "primary" : ""}`,
+      }),
+    ),
+  ];
 }
 
 function chancesPart() {
   const { chances } = draft;
-  if (editor.plan && !editor.plan.flights.length) return [note(tr("Add flights and give them orders, and their chances will show here."))];
+  if (editor.plan && !editor.plan.flights.length)
+    return [note(tr("Add flights and give them orders, and their chances will show here."))];
   if (hasMistakes()) return [note(tr("The chances will show when nothing is left to mend."))];
   if (!chances) return [note(tr("Playing the plan…"))];
   if ("failure" in chances) return [html("p", { class: "mistake" }, chances.failure)];
   const runs = figure(chances.runs);
-  return [html(
-    "div", { id: "chances", class: draft.chancesAreOld ? "stale" : "", "data-runs": chances.runs },
-    ...chances.wins.map(([side, estimate]) => gauge(side, sideName(side), estimate, sideColour(side))),
-    gauge("", tr("A draw"), chances.draw, "var(--muted)"),
-    note(chances.isLast ? tr("Runs: {runs}, with 95% intervals.", { runs }) : tr("Runs: {runs}, and more are being played…", { runs })),
-  )];
+  return [
+    html(
+      "div",
+      { id: "chances", class: draft.chancesAreOld ? "stale" : "", "data-runs": chances.runs },
+      ...chances.wins.map(([side, estimate]) => gauge(side, sideName(side), estimate, sideColour(side))),
+      gauge("", tr("A draw"), chances.draw, "var(--muted)"),
+      note(
+        chances.isLast
+          ? tr("Runs: {runs}, with 95% intervals.", { runs })
+          : tr("Runs: {runs}, and more are being played…", { runs }),
+      ),
+    ),
+  ];
 }
 
 // The verdict goes by the chance to win. A margin can grow while that chance falls.
 function verdict(gains) {
   const [risen, fallen] = [1, -1].map((sign) => gains.filter((one) => one.win.sure && sign * one.win.mean > 0));
-  const { margin, win, side } = risen[0] ?? fallen[0] ?? gains.reduce((one, other) => (other.margin.mean > one.margin.mean ? other : one));
+  const { margin, win, side } =
+    risen[0] ?? fallen[0] ?? gains.reduce((one, other) => (other.margin.mean > one.margin.mean ? other : one));
   const same = gains.every((one) => !one.win.mean && !one.margin.mean && !one.margin.high && !one.margin.low);
   const sure = risen.length === 1;
-  const heading = risen.length > 1 ? tr("Both sides win more often than in the pinned plan, and draws are rarer")
-    : fallen.length > 1 ? tr("Both sides win less often than in the pinned plan, and draws are commoner")
-    : sure ? tr("Better than the pinned plan for: {side}", { side: sideName(side) })
-    : fallen.length ? tr("Worse than the pinned plan for: {side}", { side: sideName(side) })
-    : same ? tr("The same as the pinned plan in every run")
-    : margin.sure ? tr("The margin has changed, but so far the chances to win cannot be told from the pinned plan's")
-    : tr("So far it cannot be told from the pinned plan");
+  const heading =
+    risen.length > 1
+      ? tr("Both sides win more often than in the pinned plan, and draws are rarer")
+      : fallen.length > 1
+        ? tr("Both sides win less often than in the pinned plan, and draws are commoner")
+        : sure
+          ? tr("Better than the pinned plan for: {side}", { side: sideName(side) })
+          : fallen.length
+            ? tr("Worse than the pinned plan for: {side}", { side: sideName(side) })
+            : same
+              ? tr("The same as the pinned plan in every run")
+              : margin.sure
+                ? tr("The margin has changed, but so far the chances to win cannot be told from the pinned plan's")
+                : tr("So far it cannot be told from the pinned plan");
   return html(
-    "div", { id: "verdict", class: `verdict ${draft.chancesAreOld ? "stale" : ""}`, style: sure ? `--side: ${sideColour(side)}` : null },
+    "div",
+    {
+      id: "verdict",
+      class: `verdict ${draft.chancesAreOld ? "stale" : ""}`,
+      style: sure ? `--side: ${sideColour(side)}` : null,
+    },
     html("b", {}, heading),
-    same ? null : note(tr("{side}, on the same dice: margin {margin} ({margins}); chance to win {win} percentage points ({wins}).", {
-      side: sideName(side), margin: signed(margin.mean), margins: span(margin, signed), win: points(win.mean), wins: span(win, points),
-    })),
+    same
+      ? null
+      : note(
+          tr("{side}, on the same dice: margin {margin} ({margins}); chance to win {win} percentage points ({wins}).", {
+            side: sideName(side),
+            margin: signed(margin.mean),
+            margins: span(margin, signed),
+            win: points(win.mean),
+            wins: span(win, points),
+          }),
+        ),
   );
 }
 
 function pinPart() {
   const move = (words, name) => button(words, () => request("history", { move: name }));
   if (hasMistakes() || !editor.plan?.flights.length) return [];
-  if (!draft.pinned) return [row(move(tr("Pin this plan"), "pin")), note(tr("Then change something, to see whether that is better."))];
-  if (draft.asPinned) return [html("div", { class: "verdict" }, tr("This plan is pinned. Now change something.")), row(move(tr("Unpin"), "unpin"))];
+  if (!draft.pinned)
+    return [row(move(tr("Pin this plan"), "pin")), note(tr("Then change something, to see whether that is better."))];
+  if (draft.asPinned)
+    return [
+      html("div", { class: "verdict" }, tr("This plan is pinned. Now change something.")),
+      row(move(tr("Unpin"), "unpin")),
+    ];
   return [
     draft.chances?.gains?.length ? verdict(draft.chances.gains) : null,
-    row(move(tr("Pin this one instead"), "pin"), move(tr("Go back to the pinned"), "restore"), move(tr("Unpin"), "unpin")),
+    row(
+      move(tr("Pin this one instead"), "pin"),
+      move(tr("Go back to the pinned"), "restore"),
+      move(tr("Unpin"), "unpin"),
+    ),
   ];
 }
 
@@ -122,7 +179,9 @@ function problemsPart(isMistake, heading, reveal) {
     const words = where ? [html("b", {}, `${where}: `), problem.message] : capital(problem.message);
     return button(words, () => reveal(problem), { class: `problem ${isMistake ? "mistake" : "caution"}` });
   };
-  return own.length ? [html("h3", {}, `${heading} (${own.length})`), ...own.slice(0, MOST_PROBLEMS_LISTED).map(line)] : [];
+  return own.length
+    ? [html("h3", {}, `${heading} (${own.length})`), ...own.slice(0, MOST_PROBLEMS_LISTED).map(line)]
+    : [];
 }
 
 function timesPart() {
@@ -132,14 +191,31 @@ function timesPart() {
   const cells = (tag, ...texts) => html("tr", {}, ...texts.map((text) => html(tag, {}, String(text ?? "–"))));
   return [
     html("h3", {}, tr("First contacts")),
-    ...firsts.slice(0, MOST_CONTACTS_LISTED).map(({ flight, prey, hex, turn }) => note(
-      tr("Turn {turn}, {hex}: {flight} attacks {prey}.", { turn, hex: hexAt(hex).label, flight: nameOf(flight), prey: nameOf(prey) }),
-    )),
+    ...firsts
+      .slice(0, MOST_CONTACTS_LISTED)
+      .map(({ flight, prey, hex, turn }) =>
+        note(
+          tr("Turn {turn}, {hex}: {flight} attacks {prey}.", {
+            turn,
+            hex: hexAt(hex).label,
+            flight: nameOf(flight),
+            prey: nameOf(prey),
+          }),
+        ),
+      ),
     firsts.length ? null : note(tr("No flight comes to attack another.")),
     html("h3", {}, tr("Turns, if nobody fires")),
     html(
-      "table", { id: "times" }, html("thead", {}, cells("th", tr("flight"), tr("takes off"), tr("arrives"), tr("lands"))),
-      html("tbody", {}, ...routes.slice(0, MOST_SORTIES_LISTED).map((one) => cells("td", nameOf(one.flight), one.takes_off, one.arrives, one.lands))),
+      "table",
+      { id: "times" },
+      html("thead", {}, cells("th", tr("flight"), tr("takes off"), tr("arrives"), tr("lands"))),
+      html(
+        "tbody",
+        {},
+        ...routes
+          .slice(0, MOST_SORTIES_LISTED)
+          .map((one) => cells("td", nameOf(one.flight), one.takes_off, one.arrives, one.lands)),
+      ),
     ),
   ];
 }
@@ -147,7 +223,9 @@ function timesPart() {
 export function outlook(reveal, showTab) {
   const part = (key, children) => html("div", { "data-key": key }, ...children);
   return [
-    part("steps", nextStepPart(showTab)), part("chances", [html("h3", {}, tr("Chances to win")), ...chancesPart()]), part("pin", pinPart()),
+    part("steps", nextStepPart(showTab)),
+    part("chances", [html("h3", {}, tr("Chances to win")), ...chancesPart()]),
+    part("pin", pinPart()),
     part("problems", [...problemsPart(true, tr("To mend"), reveal), ...problemsPart(false, tr("Warnings"), reveal)]),
     part("times", timesPart()),
   ];

@@ -6,17 +6,27 @@ import { ask, confirmThen, language, library, once, refreshLibrary, showPage } f
 
 export const MOST_RESULTS_LISTED = 200;
 
-export const changedAt = ({ changed }) => new Date(1000 * changed).toLocaleString(language, { dateStyle: "medium", timeStyle: "short" });
+export const changedAt = ({ changed }) =>
+  new Date(1000 * changed).toLocaleString(language, { dateStyle: "medium", timeStyle: "short" });
 
 function unfinishedCard(batch) {
-  const discard = () => confirmThen(tr("Discard"), tr("The runs that this batch has played will be deleted."), async () => {
-    await ask("discard", { file: batch.file });
-    await refreshLibrary();
-  });
+  const discard = () =>
+    confirmThen(tr("Discard"), tr("The runs that this batch has played will be deleted."), async () => {
+      await ask("discard", { file: batch.file });
+      await refreshLibrary();
+    });
   return html(
-    "div", { class: "card unfinished", "data-key": batch.file }, html("b", {}, batch.title),
+    "div",
+    { class: "card unfinished", "data-key": batch.file },
+    html("b", {}, batch.title),
     note(`${tr("Unfinished.")} ${batch.total ? runsPlayed(batch) : ""}`),
-    row(button(tr("Finish it"), once(batch.file, () => startJob("resume", batch.title, {}, batch.file))), button(tr("Discard"), discard)),
+    row(
+      button(
+        tr("Finish it"),
+        once(batch.file, () => startJob("resume", batch.title, {}, batch.file)),
+      ),
+      button(tr("Discard"), discard),
+    ),
   );
 }
 
@@ -24,7 +34,8 @@ function resultButton(result) {
   const lines = [result.score, [result.plan, changedAt(result)].filter(Boolean).join(", ")].filter(Boolean);
   return button(
     html("span", {}, html("b", {}, result.title), ...lines.map((line) => html("small", {}, line))),
-    () => showPage(result.title, result.file), { class: "entry result", "data-key": result.file },
+    () => showPage(result.title, result.file),
+    { class: "entry result", "data-key": result.file },
   );
 }
 

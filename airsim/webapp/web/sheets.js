@@ -14,7 +14,9 @@ export function sheetRow({ otherFile, line }) {
 
 // The section whose sheet a problem is in, if it is in one.
 export function linkedSection({ otherFile, keys }) {
-  const sections = Object.keys(draft.links).filter((key) => otherFile?.includes(lastPart(draft.links[key]).split("#")[0]));
+  const sections = Object.keys(draft.links).filter((key) =>
+    otherFile?.includes(lastPart(draft.links[key]).split("#")[0]),
+  );
   return sections.includes(keys[0]) ? keys[0] : sections.at(-1);
 }
 
@@ -29,18 +31,34 @@ function amendmentInWords({ keys: [section, row, path], entry }) {
   if (path === "orders") return tr("all of its orders");
   if (path === "orders.added") return tr("further sorties");
   const [first, number, ...rest] = path.split(".");
-  if (first !== "orders") return wordsOfKeys([section, entry, ...path.split(".")]).slice(2).filter(Boolean).join(", ") || path;
+  if (first !== "orders")
+    return (
+      wordsOfKeys([section, entry, ...path.split(".")])
+        .slice(2)
+        .filter(Boolean)
+        .join(", ") || path
+    );
   // The path counts the sheet's orders, of which earlier ones may have been removed.
-  const removed = draft.amendments.filter(({ keys, removes }) => removes && keys[1] === row && /^orders\.\d+$/.test(keys[2]) && keys[2].slice(7) < Number(number));
-  const inner = wordsOfKeys([section, entry, "orders", number - removed.length, ...rest]).slice(4).filter(Boolean);
+  const removed = draft.amendments.filter(
+    ({ keys, removes }) =>
+      removes && keys[1] === row && /^orders\.\d+$/.test(keys[2]) && keys[2].slice(7) < Number(number),
+  );
+  const inner = wordsOfKeys([section, entry, "orders", number - removed.length, ...rest])
+    .slice(4)
+    .filter(Boolean);
   return [tr("order {number} of the sheet", { number: Number(number) + 1 }), ...inner].join(", ");
 }
 
 function amendmentLine(amendment) {
   const [section, , path] = amendment.keys;
-  const change = path === "id" ? { keys: [section, amendment.entry], name: amendment.keys[1] } : { keys: amendment.keys, from_sheet: true };
+  const change =
+    path === "id"
+      ? { keys: [section, amendment.entry], name: amendment.keys[1] }
+      : { keys: amendment.keys, from_sheet: true };
   return html(
-    "div", { class: "line amendment", "data-key": keyOf(amendment.keys) }, html("span", {}, capital(amendmentInWords(amendment))),
+    "div",
+    { class: "line amendment", "data-key": keyOf(amendment.keys) },
+    html("span", {}, capital(amendmentInWords(amendment))),
     button(tr("As in the sheet"), () => edit(change)),
   );
 }
@@ -52,9 +70,19 @@ export function sheetPart(section, id) {
   const own = draft.amendments.filter(({ keys, entry }) => keys[0] === section && entry === id);
   const faults = id === null ? editor.problems.filter((problem) => linkedSection(problem) === section) : [];
   return html(
-    "div", { "data-key": "sheet" },
-    id === null ? note(tr("These come from {sheet}. Your changes are saved in the scenario, and the sheet stays as it is.", { sheet })) : null,
-    ...faults.map((problem) => html("p", { class: problem.isMistake ? "mistake" : "caution" }, `${sheetRow(problem)}: ${problem.message}`)),
-    own.length ? html("h3", {}, tr("Changed here, and not in the sheet")) : null, ...own.map(amendmentLine),
+    "div",
+    { "data-key": "sheet" },
+    id === null
+      ? note(
+          tr("These come from {sheet}. Your changes are saved in the scenario, and the sheet stays as it is.", {
+            sheet,
+          }),
+        )
+      : null,
+    ...faults.map((problem) =>
+      html("p", { class: problem.isMistake ? "mistake" : "caution" }, `${sheetRow(problem)}: ${problem.message}`),
+    ),
+    own.length ? html("h3", {}, tr("Changed here, and not in the sheet")) : null,
+    ...own.map(amendmentLine),
   );
 }

@@ -4,8 +4,20 @@ import { editor } from "../../present/web/editor.js";
 import { button, iconButton, labelled, note, redraw, row } from "../../present/web/widgets.js";
 
 export const shell = { message: "", undo: null, unreachable: false };
-export const library = { folder: "", scenario: [], campaign: [], game: [], result: [], unfinished: [], examples: [], exampleCampaigns: [] };
-export const LANGUAGES = [["en", "English"], ["ru", "Русский"]];
+export const library = {
+  folder: "",
+  scenario: [],
+  campaign: [],
+  game: [],
+  result: [],
+  unfinished: [],
+  examples: [],
+  exampleCampaigns: [],
+};
+export const LANGUAGES = [
+  ["en", "English"],
+  ["ru", "Русский"],
+];
 export const language = document.documentElement.lang;
 
 const underWay = new Set();
@@ -88,14 +100,29 @@ export function filePicker(words, accept, onfiles, attributes = {}) {
     target.value = "";
     if (chosen.length) await onfiles(chosen);
   });
-  return html("label", { class: "button", "data-picker": "", ...attributes }, words, html("input", { type: "file", accept, multiple: "", onchange }));
+  return html(
+    "label",
+    { class: "button", "data-picker": "", ...attributes },
+    words,
+    html("input", { type: "file", accept, multiple: "", onchange }),
+  );
 }
 
 export function showDialog(title, wide, extras, ...children) {
   const dialog = byId("dialog");
   dialog.className = wide ? "wide" : "";
   dialog.onclose = () => dialog.open || dialog.replaceChildren();
-  redraw(dialog, html("div", { class: "title" }, html("h3", {}, title), ...extras, iconButton("remove", tr("Close"), () => dialog.close())), ...children);
+  redraw(
+    dialog,
+    html(
+      "div",
+      { class: "title" },
+      html("h3", {}, title),
+      ...extras,
+      iconButton("remove", tr("Close"), () => dialog.close()),
+    ),
+    ...children,
+  );
   if (!dialog.open) dialog.showModal();
 }
 
@@ -116,7 +143,13 @@ export function confirmThen(verb, warning, action) {
     close();
     return action();
   };
-  showDialog(verb, false, [], note(warning), row(button(verb, once(verb, act), { class: "primary" }), button(tr("Cancel"), close)));
+  showDialog(
+    verb,
+    false,
+    [],
+    note(warning),
+    row(button(verb, once(verb, act), { class: "primary" }), button(tr("Cancel"), close)),
+  );
 }
 
 export function askFor(title, label, text, onanswer) {
@@ -126,9 +159,19 @@ export function askFor(title, label, text, onanswer) {
     byId("dialog").close();
     await onanswer(answer);
   });
-  showDialog(title, false, [], html(
-    "form", { onsubmit, "data-key": title }, labelled(label, html("input", { value: text, required: "" })),
-    row(html("button", { class: "primary" }, tr("OK")), button(tr("Cancel"), () => byId("dialog").close())),
-  ));
+  showDialog(
+    title,
+    false,
+    [],
+    html(
+      "form",
+      { onsubmit, "data-key": title },
+      labelled(label, html("input", { value: text, required: "" })),
+      row(
+        html("button", { class: "primary" }, tr("OK")),
+        button(tr("Cancel"), () => byId("dialog").close()),
+      ),
+    ),
+  );
   byId("dialog").querySelector("input").select();
 }

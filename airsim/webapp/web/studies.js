@@ -19,27 +19,45 @@ function forgetWishes() {
 }
 
 function wish(key, words, attributes = {}) {
-  return labelled(words, html("input", { value: wishes[key] ?? "", oninput: ({ target }) => (wishes[key] = target.value), ...attributes }));
+  return labelled(
+    words,
+    html("input", { value: wishes[key] ?? "", oninput: ({ target }) => (wishes[key] = target.value), ...attributes }),
+  );
 }
 
 function flightTicks(key, isOffered = () => true) {
   const flights = editor.plan.flights.filter((flight) => !flight.lastSeen && isOffered(flight));
   wishes[key] = wishes[key].filter((id) => flights.some((flight) => flight.id === id));
-  return row(...flights.sort((one, other) => other.side.localeCompare(one.side)).map(({ id, name, side }) => html(
-    "label", { class: "check", style: `color: ${sideColour(side)}` },
-    html("input", { type: "checkbox", checked: when(wishes[key].includes(id)), onchange: ({ target }) => {
-      wishes[key] = [...wishes[key].filter((other) => other !== id), ...(target.checked ? [id] : [])];
-    } }), name,
-  )));
+  return row(
+    ...flights
+      .sort((one, other) => other.side.localeCompare(one.side))
+      .map(({ id, name, side }) =>
+        html(
+          "label",
+          { class: "check", style: `color: ${sideColour(side)}` },
+          html("input", {
+            type: "checkbox",
+            checked: when(wishes[key].includes(id)),
+            onchange: ({ target }) => {
+              wishes[key] = [...wishes[key].filter((other) => other !== id), ...(target.checked ? [id] : [])];
+            },
+          }),
+          name,
+        ),
+      ),
+  );
 }
 
 function choice(key, words, options, alsoSet = {}) {
   if (!wishedFor.has(key) || !options.some(([value]) => value === wishes[key])) [[wishes[key]]] = options;
-  return labelled(words, menu(options, wishes[key], (value) => {
-    Object.assign(wishes, { [key]: value }, alsoSet);
-    wishedFor.add(key);
-    editor.draw();
-  }));
+  return labelled(
+    words,
+    menu(options, wishes[key], (value) => {
+      Object.assign(wishes, { [key]: value }, alsoSet);
+      wishedFor.add(key);
+      editor.draw();
+    }),
+  );
 }
 
 const runsField = () => wish("runs", tr("runs"), { inputmode: "numeric" });
@@ -48,19 +66,30 @@ const sideOptions = (sides) => sides.map(([side, , name]) => [side, name]);
 function study({ kind, title, about }, { fields, options, file = () => draft.file }) {
   const start = once(kind, async () => startJob(kind, title, await options(), file()));
   return html(
-    "details", { class: "study", "data-key": kind, "data-study": kind, open: when(kind === "run") }, html("summary", {}, title), note(about), ...fields,
+    "details",
+    { class: "study", "data-key": kind, "data-study": kind, open: when(kind === "run") },
+    html("summary", {}, title),
+    note(about),
+    ...fields,
     button(kind === "run" ? tr("Play it") : tr("Start"), start, { class: "primary" }),
   );
 }
 
 // A box for each argument that the command has declared for the app.
 function declaredForm({ fields }) {
-  const field = ({ key, label, isNumber }) => wish(key, label, { inputmode: isNumber ? "numeric" : null, placeholder: key === "seed" ? tr("any") : null });
-  return { fields: fields.map(field), options: () => Object.fromEntries(fields.map(({ key }) => [key, wishes[key] ?? null])) };
+  const field = ({ key, label, isNumber }) =>
+    wish(key, label, { inputmode: isNumber ? "numeric" : null, placeholder: key === "seed" ? tr("any") : null });
+  return {
+    fields: fields.map(field),
+    options: () => Object.fromEntries(fields.map(({ key }) => [key, wishes[key] ?? null])),
+  };
 }
 
 function runForm(job) {
-  const views = [["", tr("The whole truth")], ...data.sides.map(([side, , name]) => [side, tr("As {side} knows it", { side: name })])];
+  const views = [
+    ["", tr("The whole truth")],
+    ...data.sides.map(([side, , name]) => [side, tr("As {side} knows it", { side: name })]),
+  ];
   const { fields, options } = declaredForm(job);
   return { fields: [fields[0], choice("side", tr("Whose view"), views)], options };
 }
@@ -69,11 +98,20 @@ const oddsForm = () => ({ fields: [flightTicks("fighters")], options: () => ({ f
 
 function sweepForm() {
   const all = variables();
-  const what = choice("path", tr("What to vary"), all.map(({ path, label }) => [path, label]), { values: "" });
+  const what = choice(
+    "path",
+    tr("What to vary"),
+    all.map(({ path, label }) => [path, label]),
+    { values: "" },
+  );
   const proposed = proposedValues(all.find(({ path }) => path === wishes.path));
   return {
     fields: [what, wish("values", tr("values"), { placeholder: proposed.text }), runsField()],
-    options: async () => ({ runs: wishes.runs, path: wishes.path, values: wishes.values.trim() || await proposed.answer }),
+    options: async () => ({
+      runs: wishes.runs,
+      path: wishes.path,
+      values: wishes.values.trim() || (await proposed.answer),
+    }),
   };
 }
 
@@ -83,10 +121,15 @@ function interactionsForm() {
 }
 
 function planForm() {
-  const flying = data.sides.filter(([side]) => editor.plan.flights.some((flight) => flight.side === side && !flight.lastSeen));
+  const flying = data.sides.filter(([side]) =>
+    editor.plan.flights.some((flight) => flight.side === side && !flight.lastSeen),
+  );
   const fields = [
     choice("player", tr("side"), sideOptions(flying.length ? flying : data.sides)),
-    choice("against", tr("The enemy"), [["written", tr("keeps its orders")], ["reply", tr("answers as well as it can")]]),
+    choice("against", tr("The enemy"), [
+      ["written", tr("keeps its orders")],
+      ["reply", tr("answers as well as it can")],
+    ]),
     flightTicks("planned", (flight) => flight.side === wishes.player && !flight.grounded),
   ];
   return { fields, options: () => ({ side: wishes.player, against: wishes.against, flights: wishes.planned }) };
@@ -94,21 +137,42 @@ function planForm() {
 
 // This plan's last game comes first. A game that holds only one side's view cannot be reviewed.
 function reviewForm() {
-  const games = library.result.filter(({ sides }) => sides?.length).slice(0, MOST_RESULTS_LISTED)
+  const games = library.result
+    .filter(({ sides }) => sides?.length)
+    .slice(0, MOST_RESULTS_LISTED)
     .map((game) => ({ ...game, folder: game.file.replace(/[/][^/]*$/, "") }));
-  const options = (own) => games.filter(({ plan }) => (plan === draft.file) === own).map(({ folder, title, score }) => [folder, `${title}. ${score}`]);
-  const which = choice("game", tr("The game"), [...options(true), ["", tr("A new game of this plan")], ...options(false)]);
+  const options = (own) =>
+    games
+      .filter(({ plan }) => (plan === draft.file) === own)
+      .map(({ folder, title, score }) => [folder, `${title}. ${score}`]);
+  const which = choice("game", tr("The game"), [
+    ...options(true),
+    ["", tr("A new game of this plan")],
+    ...options(false),
+  ]);
   const sides = games.find(({ folder }) => folder === wishes.game)?.sides ?? data.sides;
   const fields = [which, choice("reviewer", tr("side"), sideOptions(sides))];
   return { fields, options: () => ({ side: wishes.reviewer }), file: () => wishes.game || draft.file };
 }
 
-const OWN_FORMS = { run: runForm, odds: oddsForm, sweep: sweepForm, interactions: interactionsForm, plan: planForm, review: reviewForm };
+const OWN_FORMS = {
+  run: runForm,
+  odds: oddsForm,
+  sweep: sweepForm,
+  interactions: interactionsForm,
+  plan: planForm,
+  review: reviewForm,
+};
 
 export function studiesTab() {
   if (wishes.file !== draft.file) forgetWishes();
   const entries = resultEntries();
-  const results = html("div", { "data-key": "results" }, ...(entries.length ? [html("h3", {}, tr("Earlier results")), ...entries] : []));
-  if (hasMistakes() || !editor.plan?.flights.length) return [jobCards(), note(tr("A plan can be played when it has flights, and nothing is left to mend.")), results];
+  const results = html(
+    "div",
+    { "data-key": "results" },
+    ...(entries.length ? [html("h3", {}, tr("Earlier results")), ...entries] : []),
+  );
+  if (hasMistakes() || !editor.plan?.flights.length)
+    return [jobCards(), note(tr("A plan can be played when it has flights, and nothing is left to mend.")), results];
   return [jobCards(), ...data.jobs.map((job) => study(job, (OWN_FORMS[job.kind] ?? declaredForm)(job))), results];
 }

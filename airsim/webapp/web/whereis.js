@@ -19,10 +19,11 @@ export function wordsOfKeys(keys) {
       if (index) words = (index === 1 && shape ? capital(shape.label) : shape?.label) ?? null;
     } else if (holder?.kind === "named") {
       shape = holder.entry;
-      words = keys[0] === "aircraft" ? editor.cards[key]?.label ?? key : index === 1 ? entryName(key) : key;
+      words = keys[0] === "aircraft" ? (editor.cards[key]?.label ?? key) : index === 1 ? entryName(key) : key;
     } else {
       shape = holder?.item;
-      if (index === 1 && keys[0] in LIST_NAMES) words = valueAt([...own, "name"]) ?? `${capital(LIST_NAMES[keys[0]])} ${key + 1}`;
+      if (index === 1 && keys[0] in LIST_NAMES)
+        words = valueAt([...own, "name"]) ?? `${capital(LIST_NAMES[keys[0]])} ${key + 1}`;
     }
     if (shape?.kind !== "order") return words;
     shape = orderForm(own);

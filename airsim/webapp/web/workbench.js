@@ -22,7 +22,12 @@ function textTab() {
     note(tr("The file itself. You never need it, but you can change it here too.")),
     html("textarea", { spellcheck: "false", "aria-label": tr("Text"), ...handlers }, typedText() ?? draft.text ?? ""),
     row(button(tr("Apply"), () => applyTyping(true))),
-    ...problemLines(own.map((problem) => ({ ...problem, message: problem.line && !problem.otherFile ? tr("line {line}: {message}", problem) : problem.message }))),
+    ...problemLines(
+      own.map((problem) => ({
+        ...problem,
+        message: problem.line && !problem.otherFile ? tr("line {line}: {message}", problem) : problem.message,
+      })),
+    ),
   ];
 }
 
@@ -68,8 +73,12 @@ function reveal(problem) {
   showTab(tabOfProblem(problem));
   if (entry?.length > 1 && [...GROUND, "flights", "aircraft"].includes(keys[0])) editor.selected = entry;
   editor.draw();
-  const field = [...byId("panel").querySelectorAll("input, select, button")].find((node) => node.dataset.key === keyOf(keys));
-  const told = [...byId("panel").querySelectorAll("p.mistake, p.caution")].find((node) => node.textContent.endsWith(message.slice(1)));
+  const field = [...byId("panel").querySelectorAll("input, select, button")].find(
+    (node) => node.dataset.key === keyOf(keys),
+  );
+  const told = [...byId("panel").querySelectorAll("p.mistake, p.caution")].find((node) =>
+    node.textContent.endsWith(message.slice(1)),
+  );
   if (line && !otherFile && (tab === "text" || !(field || told))) showLine(line);
   else if (field) field.focus();
   else told?.scrollIntoView({ block: "center" });
@@ -81,26 +90,54 @@ export function save(over = null) {
 }
 
 export function saveCopy() {
-  askFor(tr("Save a copy"), tr("name"), draft.file.split("/").at(-1).replace(/\.\w+$/, ""), async (name) => {
-    await settled();
-    go(await ask("copy", { file: draft.file, name }));
-  });
+  askFor(
+    tr("Save a copy"),
+    tr("name"),
+    draft.file
+      .split("/")
+      .at(-1)
+      .replace(/\.\w+$/, ""),
+    async (name) => {
+      await settled();
+      go(await ask("copy", { file: draft.file, name }));
+    },
+  );
 }
 
 export function fileBar() {
   return [
-    html("h1", {}, draft.file), html("span", { class: "note", id: "saved" }, isUnsaved() ? tr("not saved") : tr("saved")),
-    iconButton("undo", `${tr("Undo")} (Ctrl+Z)`, () => stepHistory("undo"), { id: "undo", disabled: when(!draft.canUndo) }),
-    iconButton("redo", `${tr("Redo")} (Ctrl+Y)`, () => stepHistory("redo"), { id: "redo", disabled: when(!draft.canRedo) }),
-    button(tr("Save"), () => save(), { id: "save", class: isUnsaved() ? "primary" : "", title: "Ctrl+S", disabled: when(draft.conflict) }),
+    html("h1", {}, draft.file),
+    html("span", { class: "note", id: "saved" }, isUnsaved() ? tr("not saved") : tr("saved")),
+    iconButton("undo", `${tr("Undo")} (Ctrl+Z)`, () => stepHistory("undo"), {
+      id: "undo",
+      disabled: when(!draft.canUndo),
+    }),
+    iconButton("redo", `${tr("Redo")} (Ctrl+Y)`, () => stepHistory("redo"), {
+      id: "redo",
+      disabled: when(!draft.canRedo),
+    }),
+    button(tr("Save"), () => save(), {
+      id: "save",
+      class: isUnsaved() ? "primary" : "",
+      title: "Ctrl+S",
+      disabled: when(draft.conflict),
+    }),
     button(`${tr("Save a copy")}…`, saveCopy),
   ];
 }
 
 export function conflictBanner() {
   return html(
-    "div", { id: "conflict" }, html("span", {}, tr("This file has changed on disk while you were editing it. Whichever you choose, Undo brings back the other.")),
-    button(tr("Take the file"), () => stepHistory("reload")), button(tr("Save mine over it"), () => save(draft.conflict)), button(`${tr("Save mine as a copy")}…`, saveCopy),
+    "div",
+    { id: "conflict" },
+    html(
+      "span",
+      {},
+      tr("This file has changed on disk while you were editing it. Whichever you choose, Undo brings back the other."),
+    ),
+    button(tr("Take the file"), () => stepHistory("reload")),
+    button(tr("Save mine over it"), () => save(draft.conflict)),
+    button(`${tr("Save mine as a copy")}…`, saveCopy),
   );
 }
 
@@ -109,15 +146,27 @@ export function drawPanels() {
   if (editor.selected.length && moved) tab = tabOf(editor.selected);
   selectedBefore = editor.selected;
   if (draft.text !== null && !Object.keys(editor.values).length) tab = "text";
-  redraw(byId("tabs"), ...Object.entries(TABS).map(([name, [words]]) => {
-    const wrong = editor.problems.some((problem) => problem.isMistake && tabOfProblem(problem) === name);
-    return button([words, wrong ? html("span", { class: "mark mistake" }) : null], () => showTab(name), { "aria-current": name === tab, "data-tab": name });
-  }));
+  redraw(
+    byId("tabs"),
+    ...Object.entries(TABS).map(([name, [words]]) => {
+      const wrong = editor.problems.some((problem) => problem.isMistake && tabOfProblem(problem) === name);
+      return button([words, wrong ? html("span", { class: "mark mistake" }) : null], () => showTab(name), {
+        "aria-current": name === tab,
+        "data-tab": name,
+      });
+    }),
+  );
   byId("workbench").dataset.showing = tab;
   const hadFocus = byId("panel").contains(document.activeElement);
-  redraw(byId("panel"), draft.text === null ? null : html("div", { "data-key": keyOf([tab, ...editor.selected.slice(0, 2)]) }, ...TABS[tab][1]()));
+  redraw(
+    byId("panel"),
+    draft.text === null
+      ? null
+      : html("div", { "data-key": keyOf([tab, ...editor.selected.slice(0, 2)]) }, ...TABS[tab][1]()),
+  );
   if (moved) byId("panel").scrollTop = 0;
-  if (hadFocus && document.activeElement === document.body) byId("panel").querySelector("button, input, select")?.focus({ preventScroll: true });
+  if (hadFocus && document.activeElement === document.body)
+    byId("panel").querySelector("button, input, select")?.focus({ preventScroll: true });
   redraw(byId("outlook"), ...(draft.text === null ? [] : outlook(reveal, showTab)));
 }
 
