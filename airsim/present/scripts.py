@@ -1,6 +1,6 @@
 """The pages' scripts: ES modules, which a page that is one file holds joined."""
 
-import json
+import ast
 import re
 from functools import cache
 from pathlib import Path
@@ -9,12 +9,13 @@ from airsim.base.language import tr
 
 WEB = Path(__file__).parent / "web"
 _IMPORT = re.compile(r'^import [^;]*"([./\w]+)";\n', re.MULTILINE)
-_MESSAGE = re.compile(r'\btr\(\s*("(?:[^"\\]|\\.)*")')
+# Prettier may put a message on a line of its own, and in single quotes if it holds double ones.
+_MESSAGE = re.compile(r"""\btr\(\s*("(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*')""")
 
 
 @cache
 def joined(entry: Path) -> str:
-    """With all that it imports. No two of them may declare the same name."""
+    """A script with all that it imports. No two of the modules may declare the same name."""
     sources: dict[Path, str] = {}
 
     def add(path: Path) -> None:
@@ -29,9 +30,9 @@ def joined(entry: Path) -> str:
 
 
 def messages(script: str) -> list[str]:
-    return [json.loads(quoted) for quoted in _MESSAGE.findall(script)]
+    return [ast.literal_eval(quoted) for quoted in _MESSAGE.findall(script)]
 
 
 def translations(script: str) -> dict[str, str]:
-    """For the script's own `tr`."""
+    """The script's messages in the current language, for its own `tr`."""
     return {text: tr(text) for text in messages(script) if tr(text) != text}

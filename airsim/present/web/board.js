@@ -1,5 +1,6 @@
 // The hex map, with pan and zoom.
-import { byId, data, hexAt, isTyping, svg } from "./dom.js";
+import { addTo, data, hexAt } from "./data.js";
+import { byId, isTyping, svg } from "./dom.js";
 
 // Browsers set very small type badly, so a hex is drawn this many units across.
 export const UNITS = 100;
@@ -8,7 +9,7 @@ const LEAST_PIXELS_FOR_NUMBERS = 28;
 const MOST_PIXELS = 220;
 export const MOST_PIXELS_IN_A_TAP = 5;
 
-export function hexShape([x, y]) {
+function hexShape([x, y]) {
   const corners = [0, 1, 2, 3, 4, 5].map((corner) => {
     const angle = ((60 * corner + (data.board.flat ? 0 : 30)) * Math.PI) / 180;
     const point = [x + Math.cos(angle) / Math.sqrt(3), y + Math.sin(angle) / Math.sqrt(3)];
@@ -17,27 +18,25 @@ export function hexShape([x, y]) {
   return `M${corners.join("L")}z`;
 }
 
-// An outline is a list of loops, each of them x and y by turns.
+/** @param {Outline} outline */
 export function areaPath(outline, attributes) {
   const d = outline.map((loop) => `M${loop.map((number) => (number * UNITS).toFixed(1)).join(" ")}z`).join("");
   return svg("path", { d, ...attributes });
 }
 
+/** @param {Place[]} places */
 export function linePath(places) {
   const points = places.map(hexAt).map(({ x, y }) => `${x * UNITS} ${y * UNITS}`);
   return points.length ? `M${points.join("L")}` : "";
 }
 
 // A browser skips the tiles that are out of sight, which it cannot do with parts of one long path.
-export function tilesOf(indices) {
+function tilesOf(indices) {
   const { rows } = data.board;
   const tile = (index) =>
     `${Math.floor(index / rows / HEXES_ACROSS_A_TILE)} ${Math.floor((index % rows) / HEXES_ACROSS_A_TILE)}`;
   const tiles = new Map();
-  for (const index of indices) {
-    if (!tiles.has(tile(index))) tiles.set(tile(index), []);
-    tiles.get(tile(index)).push(data.board.hexes[index]);
-  }
+  for (const index of indices) addTo(tiles, tile(index), data.board.hexes[index]);
   return [...tiles.values()];
 }
 
@@ -69,25 +68,28 @@ export class Board {
   constructor(onChange) {
     this.onChange = onChange;
     this.pointers = new Map();
-    this.fitted = true;
+    this.fitted = true; // The reader has neither panned nor zoomed.
+    this.dragged = 0;
+    // The origin of the map on the screen, the pixels to a hex, and the size of the stage.
+    this.x = this.y = this.pixels = this.width = this.height = 0;
     this.tiles = drawHexes();
     const map = byId("pieces");
     map.addEventListener(
       "wheel",
       (event) => {
         event.preventDefault();
-        this.zoom(Math.exp(-Math.sign(event.deltaY) * 0.15), this.local(event));
+        this.zoom(Math.exp(-Math.sign(event.deltaY) * 0.15), this.pointOnStage(event));
       },
       { passive: false },
     );
     map.addEventListener("pointerdown", (event) => {
-      this.pointers.set(event.pointerId, this.local(event));
+      this.pointers.set(event.pointerId, this.pointOnStage(event));
       this.dragged = 0;
     });
     window.addEventListener("pointermove", (event) => this.drag(event));
-    for (const type of ["pointerup", "pointercancel"]) {
-      window.addEventListener(type, (event) => this.pointers.delete(event.pointerId));
-    }
+    const release = (event) => this.pointers.delete(event.pointerId);
+    window.addEventListener("pointerup", release);
+    window.addEventListener("pointercancel", release);
     document.addEventListener("keydown", (event) => {
       const factor = { "+": 1.4, "=": 1.4, "-": 1 / 1.4, 0: 0 }[event.key];
       if (factor === undefined || event.ctrlKey || event.altKey || event.metaKey || isTyping(event)) return;
@@ -151,7 +153,7 @@ export class Board {
   drag(event) {
     const before = this.pointers.get(event.pointerId);
     if (!before) return;
-    const now = this.local(event);
+    const now = this.pointOnStage(event);
     this.pointers.set(event.pointerId, now);
     this.dragged += Math.hypot(now.x - before.x, now.y - before.y);
     const other = [...this.pointers.values()].find((point) => point !== now);
@@ -166,17 +168,23 @@ export class Board {
     }
   }
 
-  local(event) {
+  pointOnStage(event) {
     const { left, top } = byId("stage").getBoundingClientRect();
     return { x: event.clientX - left, y: event.clientY - top };
   }
 
+  /** @param {Place} place */
+  hexOnScreen(place) {
+    return this.onScreen(hexAt(place));
+  }
+
+  /** @param {Point} point */
   onScreen({ x, y }) {
     return { x: this.x + x * this.pixels, y: this.y + y * this.pixels };
   }
 
-  // Only the tiles in sight have their numbers.
-  number() {
+  // Hex numbers are drawn only on the tiles that are in sight.
+  drawNumbers() {
     for (const tile of this.tiles) {
       const [first, last] = [tile.hexes[0], tile.hexes.at(-1)].map(([x, y]) => this.onScreen({ x, y }));
       const shown =
@@ -193,13 +201,13 @@ export class Board {
             svg(
               "g",
               {},
-              ...tile.hexes.map(([x, y, number]) => svg("text", { x: x * UNITS, y: (y - 0.28) * UNITS }, number)),
+              tile.hexes.map(([x, y, number]) => svg("text", { x: x * UNITS, y: (y - 0.28) * UNITS }, number)),
             ),
           );
     }
   }
 
-  // A board that was drawn whole is only slid about, which paints no hex again.
+  // If the whole board has been painted at this zoom, a CSS transform moves it, which is much faster.
   apply() {
     const { x, y, pixels, width, height, whole } = this;
     const slides = whole?.pixels === pixels && whole.width === width && whole.height === height;
@@ -208,7 +216,7 @@ export class Board {
       const [left, top, right, bottom] = data.board.extent.map((number) => number * pixels);
       const fits = x + left >= 0 && y + top >= 0 && x + right <= width && y + bottom <= height;
       this.whole = fits && pixels < LEAST_PIXELS_FOR_NUMBERS ? { x, y, pixels, width, height } : null;
-      this.number();
+      this.drawNumbers();
       byId("world").setAttribute("transform", `translate(${x} ${y}) scale(${pixels / UNITS})`);
       byId("world").classList.toggle("far", pixels < LEAST_PIXELS_FOR_NUMBERS);
     }

@@ -1,70 +1,78 @@
 // A player's order editor. It has no airsim behind it, so the organiser's umpire checks the result.
-import { byId, data, html, tr } from "./dom.js";
-import { choose, chosenFlight, editor, inline, isRecord, listAt, nameOf, placeOf, valueAt } from "./editor.js";
-import { fieldOf } from "./forms.js";
+import { data, setData, tr } from "./data.js";
+import { byId, html, readJson } from "./dom.js";
+import { chosenFlight, editor, inline, isRecord, listAt, nameOf, placeOf, valueAt } from "./editor.js";
+import { fieldOf, titleBar } from "./forms.js";
 import { breaches } from "./limits.js";
-import { flightButton, legsOf, orderForm, ordersOf, reachNote } from "./orders.js";
+import { flightButton, orderForm, ordersOf, reachNote, sortiesOf } from "./orders.js";
 import { PlanMap } from "./planmap.js";
-import { button, iconButton, note, redraw, row, when } from "./widgets.js";
+import { button, keyed, note, redraw, row, subheading, when } from "./widgets.js";
 
-const DRAFT = `airsim ${JSON.stringify(data.head)}`;
+setData(readJson("data"));
+
+const DRAFT_KEY = `airsim ${JSON.stringify(data.head)}`;
 const ownFlights = data.plan.flights.filter((flight) => !flight.lastSeen);
 const standingOrders = (id) => data.values.flights[id].orders ?? [];
 const givenOrders = (id) => listAt(["flights", id, "orders"]);
 const isChanged = (id) => JSON.stringify(givenOrders(id)) !== JSON.stringify(standingOrders(id));
-let [draftIsKept, remark] = [true, ""];
+let draftIsKept = true;
+let remark = "";
 
+// Stores the values if any are given, and returns what is stored.
 function keptDraft(values) {
   try {
-    if (values) localStorage.setItem(DRAFT, JSON.stringify(values));
-    return JSON.parse(localStorage.getItem(DRAFT));
+    if (values) localStorage.setItem(DRAFT_KEY, JSON.stringify(values));
+    return JSON.parse(localStorage.getItem(DRAFT_KEY));
   } catch {
     draftIsKept = false; // Some browsers give a file no storage.
     return null;
   }
 }
 
-function permitted(value) {
-  if (Array.isArray(value)) return value.map(permitted);
+function withoutForbiddenKeys(value) {
+  if (Array.isArray(value)) return value.map(withoutForbiddenKeys);
   if (!isRecord(value)) return value;
   return Object.fromEntries(
     Object.entries(value)
       .filter(([key]) => !data.forbidden.includes(key))
-      .map(([key, one]) => [key, permitted(one)]),
+      .map(([key, one]) => [key, withoutForbiddenKeys(one)]),
   );
 }
 
 function ordersFile() {
   const head = Object.entries(data.head).map(([key, value]) => `${key}: ${inline(value)}\n`);
   const lines = ownFlights.map(
-    ({ id }) => `  ${inline(id)}:${isChanged(id) ? ` ${inline(permitted(givenOrders(id)))}` : ""}\n`,
+    ({ id }) => `  ${inline(id)}:${isChanged(id) ? ` ${inline(withoutForbiddenKeys(givenOrders(id)))}` : ""}\n`,
   );
   return [...head, "orders:\n", ...lines].join("");
 }
 
-// Only what a form can see: a value that is missing, no hex, or out of its range.
-function slips(shape, keys) {
+// A form can tell only that a value is missing, is not a hex, or is out of its range.
+/** @param {Shape} shape @param {Keys} keys */
+function formMistakes(shape, keys) {
   return shape.fields.flatMap((field) => {
     const [own, value] = [[...keys, field.key], valueAt([...keys, field.key])];
-    const slip = (message) => [{ keys: own, message, isMistake: true }];
-    if (value === null) return field.required ? slip(tr("This is needed.")) : [];
-    if (field.kind === "record") return slips(field, own);
+    const mistake = (message) => [{ keys: own, message, isMistake: true }];
+    if (value === null) return field.required ? mistake(tr("This is needed.")) : [];
+    if (field.kind === "record") return formMistakes(field, own);
     if (isRecord(value)) return [];
-    if (field.kind === "hex" && !placeOf(value)) return slip(tr("This hex is not on the map."));
+    if (field.kind === "hex" && !placeOf(value)) return mistake(tr("This hex is not on the map."));
     return field.kind === "number" && !(Number(value) >= field.least && Number(value) <= field.most)
-      ? slip(tr("Give a number from {least} to {most}.", field))
+      ? mistake(tr("Give a number from {least} to {most}.", field))
       : [];
   });
 }
 
 // The limits do not bind a sortie that the scenario wrote.
+/** @param {Keys} keys */
 function problemsOf(keys) {
   if (!orderForm(keys)) return [];
   const task = (sortie) => JSON.stringify(sortie, (key, value) => (key === "doctrine" ? undefined : value));
   const isStanding = standingOrders(keys[1]).some((sortie) => task(sortie) === task(valueAt(keys.slice(0, 4))));
-  return [...slips(orderForm(keys), keys), ...(isStanding ? [] : breaches(keys))];
+  return [...formMistakes(orderForm(keys), keys), ...(isStanding ? [] : breaches(keys))];
 }
 
+/** @param {Keys} keys */
 function inWords(keys) {
   const form = orderForm(keys);
   const goal = form?.aims.flatMap((key) =>
@@ -89,12 +97,10 @@ async function copyFile() {
   editor.draw();
 }
 
-function sending() {
+function sendingPart() {
   const disabled = when(editor.problems.length);
-  return html(
-    "div",
-    { "data-key": "sending" },
-    html("h3", {}, tr("Send your orders")),
+  return keyed("sending", [
+    subheading(tr("Send your orders")),
     row(
       button(tr("Save the orders file"), saveFile, { class: "primary", disabled }),
       button(tr("Copy the orders"), copyFile, { disabled }),
@@ -107,36 +113,27 @@ function sending() {
               ? tr("Your draft is kept in this browser.")
               : tr("This browser keeps no draft, so save before you leave.")),
     ),
-    html(
-      "details",
-      { id: "letter" },
+    html("details", { id: "letter" }, [
       html("summary", {}, tr("The orders as text")),
       html("textarea", { readonly: "", "aria-label": tr("The orders as text") }, ordersFile()),
-    ),
-  );
+    ]),
+  ]);
 }
 
 function drawBriefing() {
-  const sorties = (id) => givenOrders(id).map((_, number) => legsOf(["flights", id, "orders", number]));
-  editor.problems = ownFlights.flatMap(({ id }) => sorties(id).flat()).flatMap(problemsOf);
-  for (const flight of ownFlights) flight.orders = sorties(flight.id).map((legs) => legs.map(inWords));
+  editor.problems = ownFlights.flatMap(({ id }) => sortiesOf(id).flat()).flatMap(problemsOf);
+  for (const flight of ownFlights) flight.orders = sortiesOf(flight.id).map((legs) => legs.map(inWords));
   const flight = chosenFlight();
-  redraw(
-    byId("panel"),
-    ...(flight
+  redraw(byId("panel"), [
+    flight
       ? [
-          html(
-            "div",
-            { class: "title" },
-            iconButton("back", tr("All flights"), () => choose([])),
-            html("h3", {}, `${flight.name}: ${flight.aircraft}`),
-          ),
+          titleBar(tr("All flights"), `${flight.name}: ${flight.aircraft}`),
           flight.cannotFly ? html("p", { class: "caution" }, flight.cannotFly) : reachNote(flight),
           ordersOf(flight.id),
         ]
-      : [html("h3", {}, tr("Choose a flight to give it orders")), ...ownFlights.map(({ id }) => flightButton(id))]),
-    sending(),
-  );
+      : [subheading(tr("Choose a flight to give it orders")), ...ownFlights.map(({ id }) => flightButton(id))],
+    sendingPart(),
+  ]);
   briefingMap.draw();
 }
 

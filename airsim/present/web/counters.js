@@ -1,25 +1,18 @@
 // What stands on the map. Counters keep a readable size at any zoom, and make way for each other.
 import { MOST_PIXELS_IN_A_TAP, areaPath, linePath } from "./board.js";
-import { byId, clip, hexAt, isCharted, pips, sideColour, svg, tr } from "./dom.js";
+import { hexAt, isOnMap, sideColour, tr } from "./data.js";
+import { byId, clip, pips, setChildren, setIfChanged, svg } from "./dom.js";
 import { STAR, Sites, overlap } from "./sites.js";
 
 const [LEAST_WIDTH, HEIGHT] = [64, 38];
 const MOST_FLIGHTS_TO_SHOW_PARKED = 16;
 
-// Places to try round a flight's own, the nearest first, in half counters.
+// The offsets at which to try a counter, in steps of half a counter, with the nearest first.
 const NUDGES = [];
 for (let across = -12; across <= 12; across++) {
   for (let down = -20; down <= 20; down++) NUDGES.push([across / 2, down / 2]);
 }
 NUDGES.sort(([a, b], [c, d]) => Math.hypot(a * LEAST_WIDTH, b * HEIGHT) - Math.hypot(c * LEAST_WIDTH, d * HEIGHT));
-
-function change(node, attribute, value) {
-  if (node.getAttribute(attribute) !== value) node.setAttribute(attribute, value);
-}
-
-function write(node, text) {
-  if (node.textContent !== text) node.textContent = text;
-}
 
 // Wide letters are squeezed, so that no line runs off its counter.
 function squeeze(texts, most) {
@@ -31,13 +24,16 @@ function squeeze(texts, most) {
 }
 
 export class Counters {
+  /** @param {Board} board @param {Flight[]} flights @param {(id: string) => void} onSelect */
   constructor(board, flights, onSelect) {
     this.board = board;
     this.sites = new Sites(board);
     this.counters = new Map();
+    /** @type {Counter[]} */
+    this.shown = [];
     const longestName = Math.max(0, ...flights.map((flight) => [...flight.shortName].length));
     this.width = Math.max(LEAST_WIDTH, Math.min(100, 8 + 6.5 * longestName));
-    byId("counters").replaceChildren();
+    setChildren("counters");
     for (const flight of flights) {
       const status = svg("text", { y: 15 });
       const node = svg(
@@ -56,12 +52,13 @@ export class Counters {
     squeeze([...byId("counters").querySelectorAll("text")], this.width - 6);
   }
 
-  // What changes only with an event.
+  // Draws what changes only with an event.
+  /** @param {Position} game */
   update(game, selected) {
     const zones = [];
     for (const site of game.sites.values()) {
-      if (site.zones && site.strength && isCharted(site))
-        zones.push(areaPath(site.zones[site.hex], { class: "flak", stroke: sideColour(site.side) }));
+      if (site.zones && site.strength && isOnMap(site))
+        zones.push(areaPath(site.zones[String(site.hex)], { class: "flak", stroke: sideColour(site.side) }));
     }
     this.shown = [];
     for (const flight of game.flights.values()) {
@@ -75,7 +72,8 @@ export class Counters {
       if (visible) this.shown.push(flight);
       const order = game.orderOf(flight);
       const tag = flight.status === "lastSeen" ? "?" : flight.homebound ? tr("HOME") : (order?.tag ?? "");
-      write(status, `${pips(flight)} ${tag}`.trim());
+      const text = `${pips(flight)} ${tag}`.trim();
+      if (status.textContent !== text) status.textContent = text;
       Object.assign(node.dataset, {
         status: flight.status,
         strength: flight.strength,
@@ -86,17 +84,18 @@ export class Counters {
       node.classList.toggle("acting", flight.id === game.event.flight);
       if (order?.zone) zones.push(areaPath(order.zone, { stroke: sideColour(flight.side) }));
     }
-    this.shown.sort((one, other) => (one.status !== "air") - (other.status !== "air"));
+    this.shown.sort((one, other) => Number(other.status === "air") - Number(one.status === "air"));
     const drawn = zones.map((zone) => zone.outerHTML).join();
-    if (drawn !== this.zonesDrawn) byId("zones").replaceChildren(...zones);
+    if (drawn !== this.zonesDrawn) setChildren("zones", zones);
     this.zonesDrawn = drawn;
 
     const flight = game.flights.get(selected);
-    change(byId("track"), "d", linePath(flight?.track ?? []));
-    change(byId("track"), "stroke", sideColour(flight?.side) ?? "none");
+    setIfChanged(byId("track"), "d", linePath(flight?.track ?? []));
+    setIfChanged(byId("track"), "stroke", sideColour(flight?.side) ?? "none");
   }
 
-  // What changes with the clock and the view too.
+  // Draws what also changes with the clock, and with panning and zooming.
+  /** @param {Position} game */
   place(game, clock) {
     const crowding = Math.sqrt(
       (this.board.width * this.board.height) / (this.shown.length * 4.5 * this.width * HEIGHT),
@@ -127,19 +126,20 @@ export class Counters {
       const spot = spotFor(counter.nudge);
       taken.push(spot);
       spots.set(flight.id, spot);
-      change(counter.node, "transform", `translate(${spot.x} ${spot.y}) scale(${scale})`);
+      setIfChanged(counter.node, "transform", `translate(${spot.x} ${spot.y}) scale(${scale})`);
       if (counter.nudge !== NUDGES[0]) leaders.push(svg("line", { x1: home.x, y1: home.y, x2: spot.x, y2: spot.y }));
     }
-    byId("leaders").replaceChildren(...leaders);
+    setChildren("leaders", leaders);
     this.placeFights(game, spots);
     this.sites.drawBlow(game, spots);
   }
 
+  /** @param {Position} game */
   placeFights(game, spots) {
     const [stars, arrows] = [[], []];
     for (const fight of game.fights.values()) {
       if (fight.over) continue;
-      const { x, y } = this.board.onScreen(hexAt(fight.hex));
+      const { x, y } = this.board.hexOnScreen(fight.hex);
       stars.push(
         svg("path", {
           d: STAR,
@@ -151,12 +151,12 @@ export class Counters {
           arrows.push(svg("path", { d: arrow(spots.get(id), spots.get(target)) }));
       }
     }
-    byId("fights").replaceChildren(...stars);
-    byId("arrows").replaceChildren(...arrows);
+    setChildren("fights", stars);
+    setChildren("arrows", arrows);
   }
 }
 
-// From the edge of one counter to the edge of another.
+// A path from the edge of one counter to the edge of another.
 function arrow(from, to) {
   const [dx, dy] = [to.x - from.x, to.y - from.y];
   const inset = Math.min((0.36 * from.width) / Math.abs(dx), (0.3 * from.height) / Math.abs(dy));

@@ -1,16 +1,16 @@
-// The page's data, and helpers that put it on the page as text and never as markup.
+// Helpers that build elements. Text always goes on the page as text, and never as markup.
 
-export const byId = (id) => document.getElementById(id);
-export const wantedSide = () => new URLSearchParams(location.hash.slice(1)).get("side") ?? "";
-export const chosenView =
-  wantedSide() && JSON.parse(byId("views").textContent).find((view) => view.viewer === wantedSide());
-export const data = { ...JSON.parse(byId("data").textContent), ...chosenView };
-const sideEntry = (side) => data.sides.find(([id]) => id === side);
-export const sideColour = (side) => sideEntry(side)?.[1];
-export const sideName = (side) => sideEntry(side)?.[2] ?? side;
+/** @type {<Id extends string>(id: Id) => ElementWithId<Id>} */
+export const byId = (id) => /** @type {ElementWithId<typeof id>} */ (document.getElementById(id));
+export const readJson = (id) => JSON.parse(byId(id).textContent);
+export const targetOf = (event) => /** @type {HTMLInputElement} */ (event.target);
+export const focused = () => /** @type {HTMLInputElement} */ (document.activeElement);
 
-// A side's view holds an enemy site that it finds in this phase, to be shown from then on.
-export const isCharted = (site) => site.known || !data.viewer || data.viewer === site.side;
+/** @type {(id: string, selector: string) => HTMLElement[]} */
+export const findAll = (id, selector) => /** @type {HTMLElement[]} */ ([...byId(id).querySelectorAll(selector)]);
+
+// Children may come in nested lists, and those that are null are left out.
+export const flatten = (children) => children.flat(Infinity).filter((child) => child !== null);
 
 // An attribute that is null is left out, and one that is a function handles an event.
 function fill(node, attributes, children) {
@@ -21,25 +21,33 @@ function fill(node, attributes, children) {
       node.handlers.push(name);
     } else if (value !== null) node.setAttribute(name, value);
   }
-  node.append(...children.filter((child) => child !== null));
+  node.append(...flatten(children));
   return node;
 }
 
+/** @type {ElementBuilder<HTMLElementTagNameMap>} */
 export function html(tag, attributes = {}, ...children) {
   return fill(document.createElement(tag), attributes, children);
 }
 
+/** @type {ElementBuilder<SVGElementTagNameMap>} */
 export function svg(tag, attributes = {}, ...children) {
   return fill(document.createElementNS(byId("map").namespaceURI, tag), attributes, children);
 }
 
-export function filled(text, values) {
-  return text.replace(/\{(\w+)\}/g, (_, name) => values[name]);
+/** @type {(point: Point, attributes: Attributes, ...children: Child[]) => SVGGElement} */
+export function groupAt({ x, y }, attributes, ...children) {
+  return svg("g", { transform: `translate(${x} ${y})`, ...attributes }, children);
 }
 
-// The page is given the translation of each text that a script spells out in a call to this.
-export function tr(text, values = {}) {
-  return filled(data.words[text] ?? text, values);
+/** @type {(id: string, ...children: Child[]) => void} */
+export function setChildren(id, ...children) {
+  byId(id).replaceChildren(...flatten(children));
+}
+
+// Setting an attribute makes the browser paint again, even if its value is the same.
+export function setIfChanged(node, attribute, value) {
+  if (node.getAttribute(attribute) !== String(value)) node.setAttribute(attribute, value);
 }
 
 export function clip(text, most) {
@@ -47,13 +55,7 @@ export function clip(text, most) {
   return letters.length > most ? `${letters.slice(0, most - 1).join("")}…` : text;
 }
 
-export const indexOf = ([column, row]) => (column - 1) * data.board.rows + row - 1;
-
-export function hexAt(place) {
-  const [x, y, , label] = data.board.hexes[indexOf(place)];
-  return { x, y, label };
-}
-
+/** @param {Flight} flight */
 export function pips({ strength, size }) {
   return size > 2 ? `${strength}/${size}` : "●".repeat(strength) + "○".repeat(size - strength);
 }

@@ -1,23 +1,33 @@
-// What is being edited. The app and the briefing each supply `store` and `draw`.
-import { data, hexAt, indexOf } from "./dom.js";
+// What is being edited. The app and the briefing each supply their own `store` and `draw`.
+import { data, hexAt, indexOf, placeAt } from "./data.js";
 
+/** @type {Editor} */
 export const editor = {
-  values: {}, // as in the file; a place in it is a list of keys
-  plan: null, // what airsim has made of them
+  values: {},
+  plan: null,
   problems: [],
   cards: {},
   selected: [],
-  tool: null, // what a click on the map does for now
+  tool: null,
   store: () => {},
   draw: () => {},
+  drawPanels: () => {},
 };
 
 export const isRecord = (value) => value !== null && typeof value === "object" && !Array.isArray(value);
-export const beginsWith = (keys, opening) => opening.every((key, index) => keys[index] === key);
+/** @param {Keys} keys */
+const beginsWith = (keys, opening) => opening.every((key, index) => keys[index] === key);
 export const sameKeys = (one, other) => one.length === other.length && beginsWith(one, other);
+/** @param {Keys} keys */
+export const idsAt = (keys) => entriesAt(keys).map(([id]) => id);
+/** @param {Keys} keys */
 export const listAt = (keys) => [valueAt(keys) ?? []].flat();
+/** @param {Keys} keys */
+export const isGiven = (keys) => valueAt(keys) !== null;
+/** @param {Keys} keys */
 export const entriesAt = (keys) => (isRecord(valueAt(keys)) ? Object.entries(valueAt(keys)) : []);
 
+/** @param {Keys} keys @returns {Value} */
 export function valueAt(keys, values = editor.values) {
   return keys.reduce(
     (holder, key) => (holder !== null && typeof holder === "object" && Object.hasOwn(holder, key) ? holder[key] : null),
@@ -25,7 +35,10 @@ export function valueAt(keys, values = editor.values) {
   );
 }
 
-function withValue(holder, [key, ...rest], value) {
+// Returns a copy with the value at those keys. Null removes it, along with whatever that leaves empty.
+/** @param {Keys} keys */
+function withValue(holder, keys, value) {
+  const [key, ...rest] = keys;
   if (key === undefined) return value;
   if (typeof key === "number") {
     const items = Array.isArray(holder) ? [...holder] : [];
@@ -39,8 +52,8 @@ function withValue(holder, [key, ...rest], value) {
   return entries.size ? Object.fromEntries(entries) : null;
 }
 
-// Each change has `keys`, and a `value`, what was `typed`, or a new `name`. With none it removes.
-// What only airsim can judge, such as whether a name is free, shows once it has answered.
+// Plain changes show at once. Those that only airsim can judge, such as a new name, show once it has answered.
+/** @param {Change[]} changes */
 export function edit(...changes) {
   for (const { keys, value, typed, ...more } of changes) {
     if (!Object.keys(more).length)
@@ -50,16 +63,19 @@ export function edit(...changes) {
   editor.draw();
 }
 
+/** @param {Keys} keys */
 export function choose(keys) {
   Object.assign(editor, { selected: keys, tool: null });
   editor.draw();
 }
 
+/** @param {Tool} tool */
 export function useTool(tool) {
   editor.tool = tool;
   editor.draw();
 }
 
+/** @param {Keys} keys */
 export function problemsUnder(keys) {
   return editor.problems.filter((problem) => beginsWith(problem.keys, keys));
 }
@@ -69,15 +85,13 @@ export function nameOf(id) {
   return [...flights, ...sites, ...objectives].find((piece) => piece.id === id)?.name ?? id;
 }
 
-// A flight that has a count is one entry of the file, with a name of its own.
-export function entryName(id) {
-  const flight = editor.plan?.flights.find((one) => one.entry === id);
-  return flight?.entryName ?? nameOf(id);
-}
+// The flights of a `count` share one entry of the file. This finds the first of them.
+export const flightOfEntry = (id) => editor.plan?.flights.find((flight) => flight.entry === id);
+export const entryName = (id) => flightOfEntry(id)?.entryName ?? nameOf(id);
 
 export function chosenFlight() {
   const [section, id] = editor.selected;
-  return (section === "flights" && editor.plan?.flights.find((flight) => flight.entry === id)) || null;
+  return (section === "flights" && flightOfEntry(id)) || null;
 }
 
 // A value on one line, as YAML.
@@ -92,12 +106,11 @@ export function inline(value) {
   return plain ? String(value) : JSON.stringify(value);
 }
 
-// Hexes. A place is [column, row].
-
+// For each board, the places of its hexes by their numbers and names.
 const spellings = new WeakMap();
 
-export const placeAt = (index) => [Math.floor(index / data.board.rows) + 1, (index % data.board.rows) + 1];
-
+// The hex that a value of the file stands for, or null.
+/** @returns {Place | null} */
 export function placeOf(value) {
   if (!data.board || value === null || isRecord(value)) return null;
   if (Array.isArray(value)) {
@@ -117,22 +130,23 @@ export function placeOf(value) {
   );
 }
 
-// As the file should have it at those keys: the map's own entries cannot use the names that they give.
+// How the file should spell a hex at those keys. The `map` section cannot use the names that it defines.
+/** @param {Place} place @param {Keys} keys */
 export function hexValue(place, keys = []) {
   const name = keys[0] === "map" ? data.board.hexes[indexOf(place)][2] : hexAt(place).label;
-  return name.startsWith("[") || ["labels", "numbering"].includes(keys[1]) ? place : name;
+  return name.startsWith("[") || keys[1] === "labels" || keys[1] === "numbering" ? place : name;
 }
 
+/** @type {(point: Point) => Place | null} */
 export function nearestPlace({ x, y }) {
-  const { flat, columns, rows, hexes } = data.board;
+  const { flat, hexes } = data.board;
   const [across, down] = flat ? [Math.sqrt(3) / 2, 1] : [1, Math.sqrt(3) / 2];
   const [column, line] = [Math.round((x - hexes[0][0]) / across) + 1, Math.round((y - hexes[0][1]) / down) + 1];
   const gap = (place) => Math.hypot(hexAt(place).x - x, hexAt(place).y - y);
   return (
     [-1, 0, 1]
-      .flatMap((right) => [-1, 0, 1].map((below) => [column + right, line + below]))
-      .filter(([c, r]) => c >= 1 && c <= columns && r >= 1 && r <= rows)
-      .filter((place) => gap(place) < 0.6)
+      .flatMap((right) => [-1, 0, 1].map((below) => placeOf([column + right, line + below])))
+      .filter((place) => place && gap(place) < 0.6)
       .sort((one, other) => gap(one) - gap(other))[0] ?? null
   );
 }

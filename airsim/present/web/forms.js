@@ -1,12 +1,15 @@
 // Forms, from airsim's description of what a file may hold.
-import { data, hexAt, html, tr } from "./dom.js";
+import { data, hexAt, tr } from "./data.js";
+import { html } from "./dom.js";
 import {
+  choose,
   chosenFlight,
   edit,
   editor,
-  entriesAt,
   hexValue,
+  idsAt,
   inline,
+  isGiven,
   isRecord,
   listAt,
   placeOf,
@@ -15,26 +18,37 @@ import {
   useTool,
   valueAt,
 } from "./editor.js";
-import { button, capital, iconButton, labelled, menu, note, row, when } from "./widgets.js";
+import { button, capital, iconButton, keyed, labelled, menu, note, pair, row, subheading, when } from "./widgets.js";
 
 const MOST_HEXES_LISTED = 12;
 const MOST_WRONG_HEXES_TOLD = 3;
 
+/** @param {Keys} keys */
 export const keyOf = (keys) => JSON.stringify(keys);
+/** @param {Shape} shape */
 export const fieldOf = (shape, key) => shape.fields.find((field) => field.key === key);
+/** @param {Keys} keys */
 export const removal = (keys) => iconButton("remove", tr("Remove"), () => edit({ keys }));
 
-export function problemLines(problems) {
-  return problems.map(({ message, isMistake }) =>
-    html("p", { class: isMistake ? "mistake" : "caution" }, capital(message)),
-  );
+export const chipOf = (text, remover) => html("span", { class: "chip" }, text, remover);
+export const severity = ({ isMistake }) => (isMistake ? "mistake" : "caution");
+
+// The heading of one entry's panel, with a button that leads back to the list.
+export function titleBar(backLabel, title, ...buttons) {
+  return html("div", { class: "title" }, [iconButton("back", backLabel, () => choose([])), subheading(title), buttons]);
 }
 
-// The problems of lists of hexes, with a way to be rid of those that cannot be reached on the map.
+/** @param {Problem[]} problems */
+export function problemLines(problems) {
+  return problems.map((problem) => html("p", { class: severity(problem) }, capital(problem.message)));
+}
+
+// A hex that is off the map cannot be clicked, so these problems come with a button that removes such hexes.
+/** @param {Problem[]} problems */
 export function hexProblems(problems) {
   const wrong = problems.filter(({ isMistake, keys }) => isMistake && typeof keys.at(-1) === "number");
   const lastFirst = [...new Map(wrong.map(({ keys }) => [keyOf(keys), keys])).values()].sort(
-    (one, other) => other.at(-1) - one.at(-1),
+    (one, other) => Number(other.at(-1)) - Number(one.at(-1)),
   );
   const removeAll = button(tr("Remove these hexes: {count}", { count: lastFirst.length }), () =>
     edit(...lastFirst.map((keys) => ({ keys }))),
@@ -45,22 +59,27 @@ export function hexProblems(problems) {
   ];
 }
 
-// What a field that names another entry may name: pairs of an id and its words.
+// The flights and sites that a field may name.
+/** @type {(field: Field) => Choice[]} */
 export function candidates({ names, side, groups }) {
   const { flights = [], sites = [] } = editor.plan ?? {};
   const mine = chosenFlight();
   const kindOf = (piece) => (!piece.kind ? "flight" : piece.kind === "airfield" ? "airfield" : "site");
-  const fitting = [...flights, ...sites].filter(
-    (piece) =>
-      names.includes(kindOf(piece)) &&
-      piece.id !== mine?.id &&
-      (side === "any" || !mine || (piece.side === mine.side) === (side === "own")),
-  );
-  const entries = groups ? fitting.filter((piece) => piece.entry).map((piece) => [piece.entry, piece.entryName]) : [];
-  return [...new Map([...entries, ...fitting.map((piece) => [piece.id, piece.name])])];
+  const fits = (piece) =>
+    names.includes(kindOf(piece)) &&
+    piece.id !== mine?.id &&
+    (side === "any" || !mine || (piece.side === mine.side) === (side === "own"));
+  const entries = groups ? flights.filter(fits).map((flight) => pair(flight.entry, flight.entryName)) : [];
+  return [...new Map([...entries, ...[...flights, ...sites].filter(fits).map((piece) => pair(piece.id, piece.name))])];
 }
 
+/** @param {Field} field @returns {Choice[] | undefined} */
 function optionsOf(field) {
+  if (field.kind === "flag" && field.default === null)
+    return [
+      ["true", tr("yes")],
+      ["false", tr("no")],
+    ];
   if (field.kind === "side") return data.sides.map(([id, , name]) => [id, name]);
   if (field.kind === "card") return Object.entries(editor.cards).map(([id, card]) => [id, card.label]);
   return field.kind === "name" ? candidates(field) : field.options;
@@ -73,23 +92,24 @@ function hexInWords(value) {
   return isNamed ? hexAt(place).label : typeof value === "object" ? inline(value) : String(value);
 }
 
+/** @param {Field} field */
+function valueInWords(field, value) {
+  if (field.kind === "hex") return hexInWords(value);
+  if (field.kind === "slashed" && Array.isArray(value)) return value.join("/");
+  return typeof value === "object" ? inline(value) : value;
+}
+
+/** @param {Field} field @param {Keys} keys */
 function control(field, keys) {
   const value = valueAt(keys);
   const wrong = problemsUnder(keys).some((problem) => problem.isMistake);
   const shared = { "data-key": keyOf(keys), "aria-invalid": wrong || null, "aria-label": capital(field.label) };
-  const options = isRecord(value)
-    ? null
-    : field.kind === "flag" && field.default === null
-      ? [
-          ["true", tr("yes")],
-          ["false", tr("no")],
-        ]
-      : optionsOf(field);
+  const options = isRecord(value) ? null : optionsOf(field);
   if (options) {
     const text = String(value ?? "");
     const usual = options.find(([own]) => own === field.default);
     const others = options.filter((option) => option !== usual);
-    const listed = [["", usual?.[1] ?? field.placeholder ?? "—"], ...others].slice(
+    const listed = [pair("", usual?.[1] ?? String(field.placeholder ?? "—")), ...others].slice(
       field.required && value !== null ? 1 : 0,
     );
     const shown = value === field.default ? "" : text;
@@ -100,17 +120,10 @@ function control(field, keys) {
     const onchange = ({ target }) => edit({ keys, value: target.checked === field.default ? null : target.checked });
     return html("input", { ...shared, type: "checkbox", checked: when(value ?? field.default), onchange });
   }
-  const written =
-    field.kind === "hex"
-      ? hexInWords(value)
-      : Array.isArray(value) && field.kind === "slashed"
-        ? value.join("/")
-        : typeof value === "object"
-          ? inline(value)
-          : value;
+  const written = value === null ? "" : valueInWords(field, value);
   const input = html("input", {
     ...shared,
-    value: value === null ? "" : written,
+    value: written,
     placeholder: field.placeholder ?? field.default ?? null,
     autocomplete: "off",
     inputmode: field.kind === "number" && field.least >= 0 ? "decimal" : null,
@@ -122,26 +135,26 @@ function control(field, keys) {
     editor.tool = null;
     edit({ keys, value: hexValue(place, keys) });
   };
-  return html(
-    "span",
-    { class: "joined" },
+  return html("span", { class: "joined" }, [
     input,
     iconButton("pick", tr("Pick on the map"), () => useTool({ prompt: tr("Click a hex."), hex: pick })),
-  );
+  ]);
 }
 
+/** @param {Field} field @param {Keys} keys */
 function hexList(field, keys) {
   const items = listAt(keys);
   const add = (place) => edit({ keys: [...keys, listAt(keys).length], value: hexValue(place, keys) });
   const chips =
     items.length > MOST_HEXES_LISTED
-      ? [html("span", { class: "chip" }, tr("Hexes: {count}", { count: items.length }), removal(keys))]
-      : items.map((item, index) => html("span", { class: "chip" }, hexInWords(item), removal([...keys, index])));
+      ? [chipOf(tr("Hexes: {count}", { count: items.length }), removal(keys))]
+      : items.map((item, index) => chipOf(hexInWords(item), removal([...keys, index])));
   const tool = { prompt: tr("Click the hexes, one after another."), hex: add, goesOn: true };
   return [...chips, button(tr("Add on the map"), () => useTool(tool), { "data-key": keyOf(keys) })];
 }
 
 // Each item has its own control, and an empty one comes last.
+/** @param {Field} field @param {Keys} keys */
 function valueList(field, keys) {
   const item = { ...(field.item ?? field), label: field.label, default: null, required: false };
   const value = valueAt(keys);
@@ -151,16 +164,18 @@ function valueList(field, keys) {
   return Array.from({ length: count + room }, (_, index) => control(item, [...keys, index]));
 }
 
+/** @param {Field} field @param {Keys} keys */
 function nested(field, keys, ...children) {
   const trouble = problemsUnder(keys).length > 0;
   return html(
     "details",
-    { "data-key": keyOf(keys), open: when(trouble || valueAt(keys) !== null), "data-forced": trouble || null },
+    { "data-key": keyOf(keys), open: when(trouble || isGiven(keys)), "data-forced": trouble || null },
     html("summary", {}, capital(field.label)),
-    ...children,
+    children,
   );
 }
 
+/** @param {Shape} shape @param {Keys} keys */
 export function recordList(shape, keys, adding, fresh = {}, options = {}) {
   const cards = listAt(keys).map((_, index) =>
     html("div", { class: "card" }, removal([...keys, index]), recordForm(shape, [...keys, index], options)),
@@ -168,14 +183,13 @@ export function recordList(shape, keys, adding, fresh = {}, options = {}) {
   return [...cards, button(adding, () => edit({ keys: [...keys, cards.length], value: fresh }), { "data-key": "add" })];
 }
 
+/** @param {Field} field @param {Keys} keys */
 export function fieldForm(field, keys) {
   if (field.kind === "record") return nested(field, keys, recordForm(field, keys));
   if (field.item?.kind === "record") return nested(field, keys, ...recordList(field.item, keys, tr("Add")));
   if (field.kind === "named") {
-    const entry = ([name]) =>
-      html(
-        "div",
-        { class: "card", "data-key": name },
+    const entry = (name) =>
+      html("div", { class: "card", "data-key": name }, [
         removal([...keys, name]),
         field.renames
           ? labelled(
@@ -191,32 +205,33 @@ export function fieldForm(field, keys) {
           [...keys, name],
         ),
         field.more?.(name) ?? null,
-      );
-    return nested(field, keys, ...entriesAt(keys).map(entry));
+      ]);
+    return nested(field, keys, ...idsAt(keys).map(entry));
   }
   const many = field.kind === "list" || field.many;
   const controls = field.item?.kind === "hex" ? hexList(field, keys) : many ? valueList(field, keys) : null;
-  return html(
-    "div",
-    { "data-key": `field ${keyOf(keys)}` },
+  return keyed(`field ${keyOf(keys)}`, [
     controls
-      ? html("div", { class: "field" }, html("span", {}, capital(field.label)), row(...controls))
+      ? html("div", { class: "field" }, html("span", {}, capital(field.label)), row(controls))
       : labelled(field.label, control(field, keys)),
     field.hint ? note(field.hint) : null,
-    ...(field.item?.kind === "hex" ? hexProblems : problemLines)(problemsUnder(keys)),
-  );
+    (field.item?.kind === "hex" ? hexProblems : problemLines)(problemsUnder(keys)),
+  ]);
 }
 
-function applies({ key, only }, keys) {
-  if (!only || valueAt([...keys, key]) !== null) return true;
+// A field may depend on another key: on its being given, or on its having one of some values.
+/** @type {(field: Field, keys: Keys) => boolean} */
+export function applies({ only }, keys) {
+  if (!only) return true;
   const [other, ...values] = only;
-  return values.length ? values.includes(valueAt([...keys, other])) : valueAt([...keys, other]) !== null;
+  return values.length ? values.includes(valueAt([...keys, other])) : isGiven([...keys, other]);
 }
 
-// The keys in `first` stand open, with any that are set, and the rest are folded away.
+// The fields in `first` are shown, and the rest are folded away under "More". Without `first`, all are shown.
+/** @param {Shape} shape @param {Keys} keys */
 export function recordForm(shape, keys, { first = null, omit = [], placeholders = {} } = {}) {
   const fields = shape.fields
-    .filter((field) => !omit.includes(field.key) && applies(field, keys))
+    .filter((field) => !omit.includes(field.key) && (isGiven([...keys, field.key]) || applies(field, keys)))
     .map((field) => ({ ...field, placeholder: placeholders[field.key] }));
   const open = first ? first.map((key) => fields.find((field) => field.key === key)).filter(Boolean) : fields;
   const folded = fields.filter((field) => !open.includes(field));
@@ -227,26 +242,17 @@ export function recordForm(shape, keys, { first = null, omit = [], placeholders 
     : [];
   const unknown = [
     ...new Set(strays.filter((problem) => problem.isMistake).map((problem) => problem.keys[keys.length])),
-  ].filter((key) => key !== undefined && valueAt([...keys, key]) !== null);
+  ].filter((key) => key !== undefined && isGiven([...keys, key]));
   const trouble = folded.some((field) => problemsUnder([...keys, field.key]).length);
-  const given = folded.filter((field) => valueAt([...keys, field.key]) !== null).length;
-  return html(
-    "div",
-    { class: "form", "data-key": `form ${keyOf(keys)}` },
-    html(
-      "div",
-      { "data-key": "strays" },
-      ...problemLines(strays),
-      ...unknown.map((key) => html("span", { class: "chip" }, String(key), removal([...keys, key]))),
-    ),
-    ...open.map(draw),
+  const given = folded.filter((field) => isGiven([...keys, field.key])).length;
+  return html("div", { class: "form", "data-key": `form ${keyOf(keys)}` }, [
+    keyed("strays", [problemLines(strays), unknown.map((key) => chipOf(String(key), removal([...keys, key])))]),
+    open.map(draw),
     folded.length
-      ? html(
-          "details",
-          { "data-key": "more", open: when(trouble), "data-forced": trouble || null },
+      ? html("details", { "data-key": "more", open: when(trouble), "data-forced": trouble || null }, [
           html("summary", {}, tr("More") + (given ? ` (${given})` : "")),
-          ...folded.map(draw),
-        )
+          folded.map(draw),
+        ])
       : null,
-  );
+  ]);
 }

@@ -1,49 +1,57 @@
 // The position after any event, found by applying the events in order. It holds no rules.
-import { data, hexAt } from "./dom.js";
+import { addTo, between, data, hexAt, indexById } from "./data.js";
 
-// Time is in turns: turn 3 runs from 2 to 3, and only the movement takes any of it.
-export const clocks = [];
-const movesByTurn = new Map();
-// An enemy can come into sight twice in a turn, and the moves of one stretch are not the other's.
-const sightings = new Map();
-// Modifiers that are told before anything moves in a turn have held since it began.
-const modifiedAtDawn = new Map();
-for (const event of data.events) {
-  const previous = Math.max(clocks.at(-1) ?? 0, event.turn - 1);
-  const part = event.at ?? ("stage" in event ? 1 : 0);
-  clocks.push(Math.max(previous, event.turn - 1 + part));
-  if (event.type === "modified" && !part && previous === event.turn - 1) {
-    if (!modifiedAtDawn.has(event.turn)) modifiedAtDawn.set(event.turn, []);
-    modifiedAtDawn.get(event.turn).push(event);
+/** @type {(turn: number, sightings: number, flight: string) => string} */
+const movesKey = (turn, sightings, flight) => `${turn} ${sightings} ${flight}`;
+
+/** @param {GameEvent[]} events */
+function timelineOf(events) {
+  // The time of each event, in turns. Turn 3 runs from 2 to 3, and only the movement takes any of it.
+  const clocks = [];
+  // An enemy can come into sight twice in a turn, so moves are grouped by sighting as well as by turn and flight.
+  /** @type {Map<string, EventOf<"move">[]>} */
+  const moves = new Map();
+  const sightings = new Map();
+  // By turn, the modifiers that are reported before anything moves. They have held since the turn began.
+  const earlyModifiers = new Map();
+  for (const event of events) {
+    const previous = Math.max(clocks.at(-1) ?? 0, event.turn - 1);
+    const part = event.at ?? ("stage" in event ? 1 : 0);
+    clocks.push(Math.max(previous, event.turn - 1 + part));
+    if (event.type === "modified" && !part && previous === event.turn - 1) addTo(earlyModifiers, event.turn, event);
+    if (event.type === "sighted") sightings.set(event.flight, (sightings.get(event.flight) ?? 0) + 1);
+    if (event.type === "move")
+      addTo(moves, movesKey(event.turn, sightings.get(event.flight) ?? 0, event.flight), event);
   }
-  if (event.type === "sighted") sightings.set(event.flight, (sightings.get(event.flight) ?? 0) + 1);
-  if (event.type === "move") {
-    const key = `${event.turn} ${sightings.get(event.flight) ?? 0} ${event.flight}`;
-    movesByTurn.set(key, [...(movesByTurn.get(key) ?? []), event]);
-  }
+  return { clocks, moves, earlyModifiers };
 }
 
+/** @type {(flight: FlightState) => Fighter} */
 function newFighter(flight) {
   return { flight, target: null, rolls: [], damage: null, fortitude: null, fate: null };
 }
 
 // The order that a flight is flying now. One that is completed can go on, as an escort's does.
+/** @param {FlightState} flight */
 export function currentOrder({ status, homebound, order, outcomes }) {
   if (status !== "air" || homebound || !order) return null;
   return outcomes.get(order.key)?.result === "failed" ? null : order;
 }
 
 // The orders that a flight on the ground has yet to fly.
+/** @param {FlightState} flight */
 export function waitingOrders({ planned, outcomes }) {
   return planned.filter(
     ({ key, repeats }) => !outcomes.has(key) || (repeats && outcomes.get(key).result !== "not_flown"),
   );
 }
 
-// Flak or bombs stay on the map through these, which tell what they did.
+// A burst of flak or bombs stays on the map during these events, which report its effects.
 const AFTERMATH = new Set(["roll", "damage", "loss", "fortitude", "turned_back", "site_destroyed", "modified"]);
 const isAftermath = (event) => AFTERMATH.has(event.type) || (event.type === "revealed" && "at" in event);
 
+// What each type of event does to the position. Other types change nothing.
+/** @type {Effects} */
 const EFFECTS = {
   drawn(event, flight) {
     if (event.path.endsWith(".present") && !event.value) flight.status = "absent";
@@ -85,7 +93,7 @@ const EFFECTS = {
     Object.assign(flight, { status: "lastSeen", hex: event.hex, homebound: false });
   },
   unseen_loss(event, flight, game) {
-    game.score.set(data.viewer, game.score.get(data.viewer) + event.points);
+    game.addScore(data.viewer, event.points);
   },
   order_begun(event, flight, game) {
     flight.order = data.orders[game.index];
@@ -183,7 +191,7 @@ const EFFECTS = {
   order_ended(event, flight, game) {
     const order = data.orders[game.index];
     flight.outcomes.set(order.key, order);
-    game.score.set(flight.side, game.score.get(flight.side) + event.points);
+    game.addScore(flight.side, event.points);
   },
   site_moved(event, flight, game) {
     const site = game.sites.get(event.site);
@@ -191,7 +199,7 @@ const EFFECTS = {
   },
   scored(event, flight, game) {
     Object.assign(game.objectives.get(event.objective), { scored: true, standing: data.standings[game.index] });
-    game.score.set(event.side, game.score.get(event.side) + event.points);
+    game.addScore(event.side, event.points);
   },
   landed(event, flight) {
     Object.assign(flight, { status: "ground", hex: event.hex, homebound: false, broken: false, rounds: null });
@@ -202,10 +210,12 @@ export class Game {
   orderOf = currentOrder;
 
   constructor() {
+    this.timeline = timelineOf(data.events);
     this.reset();
   }
 
   reset() {
+    /** @type {(flight: ReplayFlight) => FlightState} */
     const start = (flight) => ({
       ...flight,
       status: !flight.hex ? "unseen" : flight.strength ? "ground" : "destroyed",
@@ -217,11 +227,13 @@ export class Game {
     });
     const earlier = new Map(Object.entries(data.score));
     this.index = -1;
-    this.flights = new Map(data.flights.map((flight) => [flight.id, start(flight)]));
-    this.sites = new Map(data.sites.map((site) => [site.id, { ...site }]));
-    this.objectives = new Map(data.objectives.map((objective) => [objective.id, { ...objective }]));
+    this.flights = indexById(data.flights.map(start));
+    this.sites = indexById(data.sites.map((site) => ({ ...site })));
+    this.objectives = indexById(data.objectives.map((objective) => ({ ...objective })));
     this.weather = new Map();
+    /** @type {Map<number, Fight>} */
     this.fights = new Map();
+    /** @type {Blow | null} */
     this.blow = null;
     this.score = new Map(data.sides.map(([side]) => [side, earlier.get(side) ?? 0]));
   }
@@ -231,7 +243,8 @@ export class Game {
     while (this.index < index) {
       const { turn } = this.event ?? {};
       const event = data.events[++this.index];
-      if (event.turn !== turn) for (const early of modifiedAtDawn.get(event.turn) ?? []) this.apply(early);
+      if (event.turn !== turn)
+        for (const early of this.timeline.earlyModifiers.get(event.turn) ?? []) this.apply(early);
       if (!isAftermath(event)) this.blow = null;
       this.apply(event);
     }
@@ -249,18 +262,27 @@ export class Game {
     EFFECTS[event.type]?.(event, this.flights.get(event.flight), this, this.fights.get(event.fight));
   }
 
+  get clock() {
+    return this.timeline.clocks[this.index];
+  }
+
   get event() {
     return data.events[this.index];
   }
 
+  addScore(side, points) {
+    this.score.set(side, this.score.get(side) + points);
+  }
+
   scoreAgainst(side, points) {
-    for (const [other, score] of this.score) if (other !== side) this.score.set(other, score + points);
+    for (const other of this.score.keys()) if (other !== side) this.addScore(other, points);
   }
 
   // Where a flight is at a moment of this turn. A move's event comes only once the move is over.
+  /** @type {(flight: FlightState, clock: number) => Point} */
   pointOf(flight, clock) {
     const { turn } = this.event;
-    const moves = movesByTurn.get(`${turn} ${flight.sightings} ${flight.id}`);
+    const moves = this.timeline.moves.get(movesKey(turn, flight.sightings, flight.id));
     if (!moves || flight.status !== "air" || flight.pulledBackIn === turn) return hexAt(flight.hex);
     const now = clock - (turn - 1);
     let [from, since] = [hexAt(moves[0].path[0]), Math.max(0, flight.tookOff - (turn - 1))];
@@ -269,8 +291,8 @@ export class Game {
         const to = hexAt(move.path[step + 1]);
         if (now < time - 1e-5) {
           // A counter at rest stands on a hex, and glides only while the clock is running.
-          const share = clock === clocks[this.index] ? 0 : Math.max(0, (now - since) / (time - since));
-          return { x: from.x + (to.x - from.x) * share, y: from.y + (to.y - from.y) * share };
+          const share = clock === this.clock ? 0 : Math.max(0, (now - since) / (time - since));
+          return between(from, to, share);
         }
         [from, since] = [to, time];
       }

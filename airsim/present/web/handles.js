@@ -1,6 +1,6 @@
 // What can be dragged on the map. Any record that has hexes or a radius gets handles for them.
-import { data, hexAt } from "./dom.js";
-import { chosenFlight, edit, editor, hexValue, hexesApart, listAt, placeOf, valueAt } from "./editor.js";
+import { between, data, hexAt } from "./data.js";
+import { chosenFlight, edit, editor, hexValue, hexesApart, isGiven, listAt, placeOf, valueAt } from "./editor.js";
 import { fieldOf } from "./forms.js";
 import { liesWithin, mostRadius, watchZones } from "./limits.js";
 import { orderForm } from "./orders.js";
@@ -15,11 +15,13 @@ function chosenShape() {
   return section?.entry ?? section?.item ?? null;
 }
 
-export function moving(keys, place, more = {}) {
+/** @param {Keys} keys @param {Place} place @returns {Handle} */
+export function hexHandle(keys, place, more = {}) {
   return { ...hexAt(place), place, kind: "hex", drop: (to) => edit({ keys, value: hexValue(to, keys) }), ...more };
 }
 
 // Where an order is bound for, as far as its own keys tell.
+/** @param {Keys} keys */
 export function goalOf(keys) {
   const named = (orderForm(keys)?.aims ?? []).map((key) => valueAt([...keys, key]));
   const sites = editor.plan?.sites ?? [];
@@ -27,23 +29,24 @@ export function goalOf(keys) {
 }
 
 // A stop can be moved, and a new one pulled out from between two.
+/** @param {Keys} keys */
 function pathHandles(keys, from, to) {
   const stops = listAt(keys).map(placeOf);
   if (stops.includes(null)) return [];
   const line = [from, ...stops, to];
   const gaps = line.slice(1).flatMap((end, index) => {
     if (!end || !line[index] || hexesApart(end, line[index]) < 2) return [];
-    const [one, other] = [hexAt(line[index]), hexAt(end)];
     const drop = (place) =>
       edit({ keys, value: [...listAt(keys).slice(0, index), hexValue(place, keys), ...listAt(keys).slice(index)] });
-    return [{ x: 0.3 * one.x + 0.7 * other.x, y: 0.3 * one.y + 0.7 * other.y, kind: "gap", text: "+", drop }];
+    return [{ ...between(hexAt(line[index]), hexAt(end), 0.7), kind: "gap", text: "+", drop }];
   });
   return [
     ...gaps,
-    ...stops.map((place, index) => moving([...keys, index], place, { kind: "stop", text: String(index + 1) })),
+    ...stops.map((place, index) => hexHandle([...keys, index], place, { kind: "stop", text: String(index + 1) })),
   ];
 }
 
+/** @param {Shape} shape @param {Keys} keys */
 export function zoneOf(shape, keys) {
   const centre = placeOf(valueAt([...keys, "hex"]) ?? valueAt([...keys, "around"]));
   const field = shape.fields.find(
@@ -53,13 +56,15 @@ export function zoneOf(shape, keys) {
   return centre && radius >= 0 ? { centre, radius, keys: [...keys, field.key] } : null;
 }
 
+/** @param {Shape} shape @param {Keys} keys */
 function recordHandles(shape, keys) {
+  /** @type {Handle[]} */
   const handles = [];
   for (const field of shape.fields) {
     const own = [...keys, field.key];
-    if (field.kind === "record" && valueAt(own) !== null) handles.push(...recordHandles(field, own));
+    if (field.kind === "record" && isGiven(own)) handles.push(...recordHandles(field, own));
     if (field.kind === "hex" && placeOf(valueAt(own))) {
-      const handle = moving(own, placeOf(valueAt(own)));
+      const handle = hexHandle(own, placeOf(valueAt(own)));
       const zones = watchZones(valueAt([...keys, "type"]), keys);
       handles.push({ ...handle, drop: (to) => (liesWithin(zones, to) ? handle.drop(to) : editor.draw()) });
     }

@@ -1,5 +1,6 @@
 // A flight's orders: their list, their forms, and giving them on the map.
-import { data, html, pips, sideColour, tr } from "./dom.js";
+import { data, sideColour, tr } from "./data.js";
+import { html, pips } from "./dom.js";
 import {
   choose,
   chosenFlight,
@@ -8,6 +9,7 @@ import {
   entryName,
   hexValue,
   inline,
+  isGiven,
   isRecord,
   listAt,
   problemsUnder,
@@ -17,13 +19,16 @@ import {
 } from "./editor.js";
 import { candidates, fieldOf, keyOf, problemLines, recordForm } from "./forms.js";
 import { isAllowed, liesWithin, limitsAt, mostRadius, needsHex, watchInWords, watchZones } from "./limits.js";
-import { button, capital, iconButton, labelled, menu, note } from "./widgets.js";
+import { button, capital, iconButton, keyed, labelled, menu, note, pair, row } from "./widgets.js";
 
+const NO_CHOICE = pair("", "—");
 const OFTEN_USED = ["start", "via", "points"];
 
+/** @param {Keys} keys */
 export const orderForm = (keys) => data.orderForms[valueAt([...keys, "type"])] ?? null;
 
-// Those that may stand at these keys. One that stands there already is always among them.
+// The types of order that the limits allow at these keys, along with the type that is there already.
+/** @param {Keys} keys @returns {Choice[]} */
 function orderKinds(keys) {
   const offered = Object.entries(data.orderForms).filter(
     ([type]) => isAllowed(type, keys) || type === valueAt([...keys, "type"]),
@@ -32,17 +37,25 @@ function orderKinds(keys) {
 }
 
 // The keys of each order of a sortie.
-export function legsOf(keys) {
-  return valueAt(keys) === null ? [] : [keys, ...legsOf([...keys, "then"])];
+/** @param {Keys} keys @returns {Keys[]} */
+function legsOf(keys) {
+  return isGiven(keys) ? [keys, ...legsOf([...keys, "then"])] : [];
 }
 
+/** @type {(id: Key) => Keys[][]} */
+export const sortiesOf = (id) =>
+  listAt(["flights", id, "orders"]).map((_, number) => legsOf(["flights", id, "orders", number]));
+
+// Asks for an order's goal on the map.
 // An order that changes its kind or its goal keeps whatever else still has a meaning.
+/** @param {Keys} keys */
 function aim(type, keys) {
   const form = data.orderForms[type];
   const old = isRecord(valueAt(keys)) ? valueAt(keys) : {};
   const give = (key, value) => {
     const whole = old.type === type && key in old;
     const kept = Object.entries(old).filter(([own]) => whole || fieldOf(form, own)?.common);
+    /** @type {Values} */
     const order = { type, ...(key && { [key]: value }), ...Object.fromEntries(kept), ...(key && { [key]: value }) };
     if (!order.hex && needsHex(type, keys, order.flight)) order.hex = hexValue(chosenFlight().hex);
     if (order.hex && (order.radius ?? fieldOf(form, "radius")?.default) > mostRadius(keys, type))
@@ -75,7 +88,8 @@ function aim(type, keys) {
   });
 }
 
-// The next order of the sortie takes this one's place, with what was said of the whole sortie.
+// The next order of the sortie takes this one's place, and inherits the keys that apply to the whole sortie.
+/** @param {Keys} keys */
 function withoutFirstLeg(keys) {
   const next = valueAt([...keys, "then"]);
   const ofSortie = (orderForm(keys)?.sortieKeys ?? [])
@@ -84,35 +98,36 @@ function withoutFirstLeg(keys) {
   return isRecord(next) && "type" in next ? { ...next, ...Object.fromEntries(ofSortie) } : next;
 }
 
+/** @param {PlanFlight} flight @param {Keys} keys */
 function legText(flight, keys, number, leg) {
   // airsim leaves out an order that has a mistake, and its words would then be another order's.
   const told = flight?.orders.length === listAt(keys.slice(0, 3)).length ? flight.orders[number][leg] : null;
   return capital(told ?? orderForm(keys)?.label ?? inline(valueAt(keys)));
 }
 
+/** @param {Keys} keys */
 function legForm(keys, leg) {
   const form = orderForm(keys);
-  const kinds = menu([...(form ? [] : [["", "—"]]), ...orderKinds(keys)], valueAt([...keys, "type"]), (type) =>
+  const kinds = menu([...(form ? [] : [NO_CHOICE]), ...orderKinds(keys)], valueAt([...keys, "type"]), (type) =>
     aim(type, keys),
   );
-  if (!form) return html("div", { class: "form" }, labelled(tr("order"), kinds), ...problemLines(problemsUnder(keys)));
+  if (!form) return html("div", { class: "form" }, labelled(tr("order"), kinds), problemLines(problemsUnder(keys)));
   const first = [...form.fields.filter((field) => !field.common).map((field) => field.key), ...OFTEN_USED];
-  const omit = ["type", "then", ...(leg ? form.sortieKeys.filter((key) => valueAt([...keys, key]) === null) : [])];
+  const omit = ["type", "then", ...(leg ? form.sortieKeys.filter((key) => !isGiven([...keys, key])) : [])];
   // Under the standard limits a flight waits only for its own side.
   const ownOnly = (field) =>
     field.key === "after" ? { ...field, fields: field.fields.map((one) => ({ ...one, side: "own" })) } : field;
   const shape = limitsAt(keys)?.isStandard ? { ...form, fields: form.fields.map(ownOnly) } : form;
-  const next = menu([["", "—"], ...orderKinds([...keys, "then"])], "", (type) => aim(type, [...keys, "then"]));
-  return html(
-    "div",
-    { "data-key": "leg" },
+  const next = menu([NO_CHOICE, ...orderKinds([...keys, "then"])], "", (type) => aim(type, [...keys, "then"]));
+  return keyed("leg", [
     labelled(tr("order"), kinds),
-    ...problemLines(problemsUnder([...keys, "type"])),
+    problemLines(problemsUnder([...keys, "type"])),
     recordForm(shape, keys, { first, omit }),
-    valueAt([...keys, "then"]) === null ? labelled(fieldOf(form, "then").label, next) : null,
-  );
+    isGiven([...keys, "then"]) ? null : labelled(fieldOf(form, "then").label, next),
+  ]);
 }
 
+/** @param {Keys} keys */
 export function troubleMark(keys) {
   const problems = problemsUnder(keys);
   if (!problems.length) return null;
@@ -124,56 +139,45 @@ export function troubleMark(keys) {
 }
 
 // `beside` gives what to show by an order, from its flight and its two numbers.
-export function ordersOf(id, beside = () => null) {
+export function ordersOf(id, beside = null) {
   const [keys, flight] = [["flights", id, "orders"], chosenFlight()];
   const count = listAt(keys).length;
-  const legs = listAt(keys).flatMap((_, number) =>
-    legsOf([...keys, number]).map((own, leg) => {
+  const legs = sortiesOf(id).flatMap((sortie, number) =>
+    sortie.map((own, leg) => {
       const open = sameKeys(own, editor.selected);
       const remove = () => {
         editor.selected = ["flights", id];
         edit({ keys: own, value: withoutFirstLeg(own) });
       };
-      return html(
-        "div",
-        { class: `leg ${leg ? "chained" : ""}`, "data-key": keyOf(own) },
-        html(
-          "div",
-          { class: "line" },
+      return html("div", { class: `leg ${leg ? "chained" : ""}`, "data-key": keyOf(own) }, [
+        html("div", { class: "line" }, [
           button(
             [
               html("span", {}, `${leg ? "↳" : `${number + 1}.`} ${legText(flight, own, number, leg)}`),
               troubleMark(own),
-              beside(flight, number, leg),
+              beside?.(flight, number, leg) ?? null,
             ],
             () => choose(open ? ["flights", id] : own),
             { "aria-expanded": open },
           ),
           iconButton("remove", tr("Remove"), remove),
-        ),
+        ]),
         open ? legForm(own, leg) : null,
-      );
+      ]);
     }),
   );
   const giving = orderKinds([...keys, count]).map(([type, words]) =>
     button(words, () => aim(type, [...keys, count]), { "data-order": type }),
   );
-  return html(
-    "div",
-    { "data-key": `orders ${id}` },
-    ...legs,
-    html(
-      "div",
-      { "data-key": "giving" },
-      note(count ? tr("Add a further sortie:") : tr("Give an order:")),
-      html("div", { class: "row" }, ...giving),
-    ),
-  );
+  return keyed(`orders ${id}`, [
+    legs,
+    keyed("giving", note(count ? tr("Add a further sortie:") : tr("Give an order:")), row(giving)),
+  ]);
 }
 
 export function selectFlight(id) {
   const first = ["flights", id, "orders", 0];
-  choose(valueAt(first) === null ? ["flights", id] : first);
+  choose(isGiven(first) ? first : ["flights", id]);
 }
 
 // A line in a list of flights.
@@ -186,13 +190,11 @@ export function flightButton(id, ...beside) {
   const name = entryName(id) + (copies.length > 1 ? ` ×${copies.length}` : "");
   return button(
     [
-      html(
-        "span",
-        {},
+      html("span", {}, [
         html("b", {}, name),
         flight ? ` ${flight.aircraft} ${pips(flight)}` : "",
         html("small", {}, orders.join("; ") || tr("No orders")),
-      ),
+      ]),
       troubleMark(["flights", id]),
       ...beside,
     ],
@@ -206,6 +208,7 @@ export function flightButton(id, ...beside) {
   );
 }
 
+/** @param {PlanFlight} flight */
 export function reachNote(flight) {
   return flight?.cruise
     ? note(

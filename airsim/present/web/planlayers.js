@@ -1,18 +1,19 @@
 // A plan on the map: routes, reach, zones and mistakes.
 import { UNITS, hexPaths, linePath } from "./board.js";
-import { byId, data, hexAt, sideColour, svg } from "./dom.js";
-import { chosenFlight, editor, listAt, placeAt, placeOf, valueAt } from "./editor.js";
+import { between, data, hexAt, placeAt, sideColour } from "./data.js";
+import { byId, setChildren, svg } from "./dom.js";
+import { chosenFlight, editor, listAt, placeOf, valueAt } from "./editor.js";
 import { goalOf, zoneOf } from "./handles.js";
 import { liesWithin, watchZones } from "./limits.js";
-import { legsOf, orderForm } from "./orders.js";
+import { orderForm, sortiesOf } from "./orders.js";
 
 const ALONG_THE_ROUTE = 0.4;
 
 // Where there is no airsim to work out the routes, as on a phone, they are straight lines.
+/** @param {PlanFlight} flight */
 function sketches(flight) {
-  const orders = ["flights", flight.entry, "orders"];
-  return listAt(orders).map((_, number) => {
-    const stops = legsOf([...orders, number]).flatMap((keys) => {
+  return sortiesOf(flight.entry).map((legs) => {
+    const stops = legs.flatMap((keys) => {
       const followed = editor.plan.flights.find((one) => listAt([...keys, "flight"]).includes(one.id));
       const lead = followed && (goalOf(["flights", followed.entry, "orders", 0]) ?? followed.hex);
       return [...listAt([...keys, "via"]).map(placeOf), goalOf(keys) ?? lead];
@@ -21,16 +22,17 @@ function sketches(flight) {
   });
 }
 
-export function routesOf(flight) {
+/** @param {PlanFlight} flight */
+function routesOf(flight) {
   return editor.plan.routes?.filter((one) => one.flight === flight.id) ?? sketches(flight);
 }
 
-// Its counter stands part of the way out, and leaves its goal in sight.
+// A flight's counter stands part of the way along its route, so that it does not cover its goal.
+/** @param {PlanFlight} flight */
 export function pointOf(flight) {
   const out = (routesOf(flight)[0]?.out ?? [flight.hex]).map(hexAt);
   const along = (out.length - 1) * ALONG_THE_ROUTE;
-  const [from, to] = [out[Math.floor(along)], out[Math.ceil(along)]];
-  return { x: from.x + (to.x - from.x) * (along % 1), y: from.y + (to.y - from.y) * (along % 1) };
+  return between(out[Math.floor(along)], out[Math.ceil(along)], along % 1);
 }
 
 // The six-sided line through the outermost hexes of a zone.
@@ -43,10 +45,11 @@ export function ring({ centre, radius }, attributes) {
   return svg("path", { d: `M${corners.join("L")}z`, ...attributes });
 }
 
+/** @param {PlanFlight} flight */
 function flightLayer(flight, chosen) {
   const colour = sideColour(flight.side);
-  const zones = listAt(["flights", flight.entry, "orders"])
-    .flatMap((_, number) => legsOf(["flights", flight.entry, "orders", number]))
+  const zones = sortiesOf(flight.entry)
+    .flat()
     .map((keys) => orderForm(keys) && zoneOf(orderForm(keys), keys))
     .filter(Boolean);
   const lines = routesOf(flight).flatMap(({ out, back, turns }) => [
@@ -61,7 +64,7 @@ function flightLayer(flight, chosen) {
     ),
   ]);
   const shapes = zones.map((zone) => ring(zone, { class: "zone", fill: colour }));
-  return svg("g", { class: chosen ? "chosen" : "", stroke: colour, "data-route": flight.id }, ...shapes, ...lines);
+  return svg("g", { class: chosen ? "chosen" : "", stroke: colour, "data-route": flight.id }, shapes, lines);
 }
 
 function mistakeMarks() {
@@ -88,6 +91,8 @@ function allowedHexes(zones) {
 
 let reachDrawn = [];
 
+// Shades the hexes that a flight can reach, in one band for each turn.
+/** @param {PlanFlight} flight */
 function drawReach(flight) {
   const steps = data.board.steps[flight?.airfield];
   const state = [steps, flight?.cruise, flight?.endurance, flight?.side];
@@ -95,8 +100,9 @@ function drawReach(flight) {
   reachDrawn = state;
   const turnOf = (index) => (steps[index] < 0 ? Infinity : Math.max(1, Math.ceil(steps[index] / flight.cruise)));
   const within = (test) => [...steps.keys()].filter((index) => test(turnOf(index)));
-  byId("reach").replaceChildren(
-    ...(!steps
+  setChildren(
+    "reach",
+    !steps
       ? []
       : [
           ...hexPaths(
@@ -111,7 +117,7 @@ function drawReach(flight) {
             within((turn) => turn > flight.endurance),
             { class: "beyond" },
           ),
-        ]),
+        ],
   );
 }
 
@@ -123,10 +129,10 @@ export function drawPlan() {
   );
   drawReach(chosen);
   byId("plans").classList.toggle("focused", Boolean(chosen));
-  byId("plans").replaceChildren(
-    ...others.map((flight) => flightLayer(flight, false)),
-    ...own.map((flight) => flightLayer(flight, true)),
-    ...mistakeMarks(),
-    ...allowedHexes(editor.tool?.zones ?? watchZones(valueAt([...editor.selected, "type"]), editor.selected)),
-  );
+  setChildren("plans", [
+    others.map((flight) => flightLayer(flight, false)),
+    own.map((flight) => flightLayer(flight, true)),
+    mistakeMarks(),
+    allowedHexes(editor.tool?.zones ?? watchZones(valueAt([...editor.selected, "type"]), editor.selected)),
+  ]);
 }

@@ -1,7 +1,8 @@
 // The map as an editor: clicks, drags, a brush and a keyboard cursor.
 import { Board, MOST_PIXELS_IN_A_TAP, hexPaths } from "./board.js";
 import { Counters } from "./counters.js";
-import { byId, data, hexAt, html, indexOf, svg, tr } from "./dom.js";
+import { data, hexAt, indexById, indexOf, tr } from "./data.js";
+import { byId, focused, groupAt, html, setChildren, svg, targetOf } from "./dom.js";
 import { choose, chosenFlight, editor, nearestPlace, sameKeys, useTool } from "./editor.js";
 import { chosenHandles } from "./handles.js";
 import { orderForm, selectFlight } from "./orders.js";
@@ -13,27 +14,28 @@ const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], Arrow
 const PIXELS_ACROSS_A_PHONE = 500;
 const CONTACTS_SHOWN = 12;
 const DABS_IN_A_HEX = 3;
-const byOwnId = (things) => new Map(things.map((thing) => [thing.id, thing]));
-
 // The plan, in the form in which the replay's counters take a game.
+/** @type {(plan: Plan) => Position} */
 function asGame({ flights, sites, objectives, contacts = [] }) {
-  const counters = flights.map((flight) => {
+  /** @type {(flight: PlanFlight) => Counter & {order: OrderForm | null, point: Point}} */
+  const counterOf = (flight) => {
     const order = orderForm(["flights", flight.entry, "orders", 0]);
     const status = flight.lastSeen ? (flight.hex ? "lastSeen" : "unseen") : order ? "air" : "ground";
     return { ...flight, status, order, point: flight.hex && pointOf(flight) };
-  });
+  };
+  const counters = indexById(flights.map(counterOf));
   const firsts = [...new Map([...contacts].reverse().map((one) => [one.flight, one])).values()];
   return {
-    flights: byOwnId(counters),
-    sites: byOwnId(sites),
-    objectives: byOwnId(objectives),
+    flights: counters,
+    sites: indexById(sites),
+    objectives: indexById(objectives),
     event: {},
     leastScale: flights.length > 12 ? 0.72 : 0.85,
     fights: new Map(
-      firsts.slice(-CONTACTS_SHOWN).map(({ hex }, number) => [number, { hex, fighters: [], scale: 0.45 }]),
+      firsts.slice(-CONTACTS_SHOWN).map(({ hex }, number) => [number, { hex, fighters: new Map(), scale: 0.45 }]),
     ),
-    pointOf: (flight) => flight.point,
-    orderOf: (flight) => flight.order,
+    pointOf: ({ id }) => counters.get(id).point,
+    orderOf: ({ id }) => counters.get(id).order,
   };
 }
 
@@ -42,7 +44,7 @@ export class PlanMap {
   constructor(pieceHandles = () => []) {
     this.pieceHandles = pieceHandles;
     const surface = byId("pieces");
-    surface.setAttribute("tabindex", 0);
+    surface.setAttribute("tabindex", "0");
     surface.setAttribute("role", "application");
     surface.setAttribute("aria-label", tr("The map. Arrows move between hexes, and Enter clicks one."));
     byId("stage").append(html("output", { id: "pointed" }));
@@ -50,10 +52,10 @@ export class PlanMap {
     surface.addEventListener("pointermove", (event) => this.move(event));
     surface.addEventListener("pointerup", () => this.release());
     surface.addEventListener("pointercancel", () => (this.held = null));
-    surface.addEventListener("pointerleave", () => this.point(null));
+    surface.addEventListener("pointerleave", () => this.moveCursor(null));
     surface.addEventListener("click", (event) => {
       const dragged = this.wasHeld || this.board.dragged > MOST_PIXELS_IN_A_TAP;
-      if (!dragged && !event.target.closest(".counter")) this.clickHex(this.placeUnder(event));
+      if (!dragged && !targetOf(event).closest(".counter")) this.clickHex(this.placeUnder(event));
     });
     surface.addEventListener("keydown", (event) => this.key(event));
     document.addEventListener("keydown", ({ key }) => key === "Escape" && editor.tool && useTool(null));
@@ -71,16 +73,17 @@ export class PlanMap {
       this.board.redraw();
     }
     const { flights, sites, weather } = editor.plan;
-    const faces = JSON.stringify([
+    const counterTexts = JSON.stringify([
       data.sides,
       flights.map(({ id, shortName, aircraft, side }) => [id, shortName, aircraft, side]),
     ]);
-    if (faces !== this.faces) this.counters = new Counters(this.board, flights, (id) => this.clickFlight(id));
-    this.faces = faces;
+    if (counterTexts !== this.counterTexts)
+      this.counters = new Counters(this.board, flights, (id) => this.clickFlight(id));
+    this.counterTexts = counterTexts;
     this.game = { ...asGame(editor.plan), isCramped: this.board.width < PIXELS_ACROSS_A_PHONE };
     this.counters.update(this.game, chosenFlight()?.id);
     const wanted = new Map(editor.tool?.pieces ?? []);
-    for (const node of byId("counters").children)
+    for (const node of byId("counters").querySelectorAll("g"))
       node.classList.toggle("aside", Boolean(editor.tool) && !wanted.has(node.dataset.flight));
     byId("counters").classList.toggle("focused", Boolean(chosenFlight()) && !editor.tool);
     this.handles = editor.tool ? [] : [...this.pieceHandles(), ...chosenHandles()];
@@ -98,18 +101,18 @@ export class PlanMap {
     const { tool } = editor;
     redraw(
       byId("prompt"),
-      ...(!tool
+      !tool
         ? []
         : [
             html("span", { role: "status" }, tool.prompt),
             ...(tool.pieces ?? []).map(([id, words]) => button(words, () => tool.piece(id), { "data-piece": id })),
             button(tool.goesOn || tool.paint ? tr("Done") : tr("Cancel"), () => useTool(null), { class: "plain" }),
-          ]),
+          ],
     );
     if (tool && tool !== this.tool) {
       byId("stage").scrollIntoView({ block: "nearest" });
-      // Whoever has come here by keyboard goes on by keyboard.
-      if (document.activeElement.matches(":focus-visible"))
+      // Somebody who chose the tool with the keyboard needs the focus to follow.
+      if (focused().matches(":focus-visible"))
         (tool.hex || tool.paint ? byId("pieces") : byId("prompt").querySelector("button")).focus();
     }
     this.tool = tool;
@@ -118,10 +121,7 @@ export class PlanMap {
   place() {
     if (!this.game || !this.board.pixels) return;
     this.counters.place(this.game, 0);
-    const at = (point, attributes, ...children) => {
-      const { x, y } = this.board.onScreen(point);
-      return svg("g", { transform: `translate(${x} ${y})`, ...attributes }, ...children);
-    };
+    const at = (point, attributes, ...children) => groupAt(this.board.onScreen(point), attributes, children);
     const handles = this.handles.map((handle, index) =>
       at(
         handle === this.held?.handle && this.held.to ? hexAt(this.held.to) : handle,
@@ -135,15 +135,16 @@ export class PlanMap {
     const cursor = this.cursor
       ? [at(hexAt(this.cursor), { class: "cursor" }, svg("circle", { r: Math.max(5, 0.45 * this.board.pixels) }))]
       : [];
-    byId("handles").replaceChildren(...cursor, ...rings, ...handles);
+    setChildren("handles", cursor, rings, handles);
   }
 
   placeUnder(event) {
-    const [{ x, y }, { board }] = [this.board.local(event), this];
+    const [{ x, y }, { board }] = [this.board.pointOnStage(event), this];
     return nearestPlace({ x: (x - board.x) / board.pixels, y: (y - board.y) / board.pixels });
   }
 
-  point(place) {
+  /** @param {Place} place */
+  moveCursor(place) {
     if (String(place) === String(this.cursor ?? null)) return;
     this.cursor = place;
     byId("pointed").textContent = place ? hexAt(place).label : "";
@@ -180,10 +181,10 @@ export class PlanMap {
       if (held.handle.stretched)
         held.preview.replaceChildren(ring(held.handle.stretched(place), { class: "zone stretched" }));
     }
-    this.point(place);
+    this.moveCursor(place);
   }
 
-  // A quick stroke is told as a few points, so the brush is drawn along the lines between them.
+  // A quick stroke gives only a few pointer events, so the brush is drawn along the lines between them.
   paintTo({ clientX, clientY }) {
     const { held } = this;
     const [x, y] = held.last ?? held.from;
@@ -215,6 +216,7 @@ export class PlanMap {
     else if (!flight.lastSeen) selectFlight(flight.entry);
   }
 
+  /** @param {Place} place */
   clickHex(place) {
     const { tool } = editor;
     if (!place) return;
@@ -236,10 +238,10 @@ export class PlanMap {
       const next = place.map((part, axis) =>
         Math.max(1, Math.min([data.board.columns, data.board.rows][axis], part + ARROWS[event.key][axis])),
       );
-      const { x, y } = board.onScreen(hexAt(next));
+      const { x, y } = board.hexOnScreen(next);
       board.x += Math.max(0, board.pixels / 2 - x) - Math.max(0, x + board.pixels / 2 - board.width);
       board.y += Math.max(0, board.pixels / 2 - y) - Math.max(0, y + board.pixels / 2 - board.height);
-      this.point(next);
+      this.moveCursor(next);
       board.apply();
     } else return;
     event.preventDefault();

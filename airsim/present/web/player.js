@@ -1,12 +1,19 @@
 // Playing, stepping and scrubbing. A step is an event that has a line in the log.
-import { readAddress, writeAddress } from "./address.js";
+import { go, readAddress, writeAddress } from "./address.js";
 import { Board } from "./board.js";
 import { Counters } from "./counters.js";
 import { Curve } from "./curve.js";
-import { byId, chosenView, data, html, wantedSide } from "./dom.js";
-import { Game, clocks } from "./game.js";
+import { data, setData } from "./data.js";
+import { byId, html, readJson, targetOf } from "./dom.js";
+import { Game } from "./game.js";
 import { Panels } from "./panels.js";
 import { Setting } from "./setting.js";
+
+// The address may ask for one side's view, which replaces part of the data.
+const wantedSide = () => readAddress().get("side") ?? "";
+const shownSide = wantedSide();
+const chosenView = shownSide && readJson("views").find((view) => view.viewer === shownSide);
+setData({ ...readJson("data"), ...chosenView });
 
 const MILLISECONDS_A_TURN = 2400;
 const MILLISECONDS_A_STEP = 900 / Math.max(1, Math.sqrt(data.flights.length / 4));
@@ -21,7 +28,6 @@ const stepAt = (event) => {
 const share = (index) => (100 * index) / Math.max(1, steps.length - 1);
 const turnStarts = data.lines.filter((line) => line.kind === "turn").map((line) => stepAt(line.event));
 
-const shownSide = wantedSide();
 const game = new Game();
 const board = new Board(() => game.index >= 0 && counters.place(game, clock));
 const counters = new Counters(board, data.flights, select);
@@ -31,11 +37,17 @@ const panels = new Panels(select, (event) => jump(stepAt(event)));
 const curve =
   data.review && !chosenView
     ? new Curve(
+        data.review.points,
         (event) => share(stepAt(event)),
         (event) => jump(stepAt(event)),
       )
     : null;
-let [step, clock, selected, playing, waited, lastFrame] = [0, 0, null, false, 0, null];
+let step = 0;
+let clock = 0; // The time that is shown. It runs up to the time of the current event.
+let selected = null;
+let playing = false;
+let waited = 0; // How many milliseconds the current event has been shown for.
+let lastFrame = null;
 
 function show() {
   counters.update(game, selected);
@@ -43,7 +55,7 @@ function show() {
   setting.update(game);
   panels.update(game, selected);
   curve?.update(game.index);
-  byId("scrubber").value = step;
+  byId("scrubber").value = String(step);
   writeAddress({
     event: steps[step],
     ...(selected !== null && { flight: selected }),
@@ -72,7 +84,7 @@ function jump(wanted, glide = false) {
   const { turn } = game.event ?? {};
   setPlaying(false);
   goTo(wanted);
-  if (!glide || game.event.turn !== turn) clock = clocks[game.index];
+  if (!glide || game.event.turn !== turn) clock = game.clock;
   show();
   animate();
 }
@@ -98,23 +110,23 @@ function togglePlaying() {
 }
 
 function animate() {
-  if (lastFrame === null && (playing || clock < clocks[game.index])) {
+  if (lastFrame === null && (playing || clock < game.clock)) {
     lastFrame = performance.now();
     requestAnimationFrame(frame);
   }
 }
 
-// Spend the time since the last frame: first on moving the clock, then on dwelling on the event.
+// Spends the time since the last frame: first on moving the clock, then on dwelling on the event.
 function frame(now) {
   let time = Math.max(0, Math.min(100, now - lastFrame)) * (playing ? Number(byId("speed").value) : 5);
   const before = step;
   while (time > 0) {
-    const needed = (clocks[game.index] - clock) * MILLISECONDS_A_TURN;
+    const needed = (game.clock - clock) * MILLISECONDS_A_TURN;
     if (needed > time) {
       clock += time / MILLISECONDS_A_TURN;
       break;
     }
-    [clock, time] = [clocks[game.index], time - needed];
+    [clock, time] = [game.clock, time - needed];
     const dwell = (game.event.type === "move" ? 0 : MILLISECONDS_A_STEP) - waited;
     if (!playing || dwell > time) {
       waited += time;
@@ -123,20 +135,20 @@ function frame(now) {
     time -= dwell;
     goTo(step + 1);
     clock = Math.max(clock, game.event.turn - 1);
-    if (data.events[game.index].type !== "move" && !("at" in game.event)) clock = clocks[game.index];
+    if (game.event.type !== "move" && !("at" in game.event)) clock = game.clock;
     if (step === steps.length - 1) setPlaying(false);
   }
   if (step === before) counters.place(game, clock);
   else show();
-  lastFrame = playing || clock < clocks[game.index] ? now : null;
+  lastFrame = playing || clock < game.clock ? now : null;
   if (lastFrame !== null) requestAnimationFrame(frame);
 }
 
 function drawMarks() {
-  let labelled = -Infinity;
+  let lastLabelAt = -Infinity;
   for (const start of turnStarts) {
-    const label = share(start) - labelled > 6 ? String(data.events[steps[start]].turn) : "";
-    if (label) labelled = share(start);
+    const label = share(start) - lastLabelAt > 6 ? String(data.events[steps[start]].turn) : "";
+    if (label) lastLabelAt = share(start);
     byId("marks").append(html("span", { class: "turn-mark", style: `left: ${share(start)}%` }, label));
   }
   const fighting = (index) => index < steps.length && "fight" in data.events[steps[index]];
@@ -167,20 +179,22 @@ const KEYS = {
 };
 
 for (const [id, action] of Object.entries(ACTIONS)) byId(id).addEventListener("click", action);
-byId("scrubber").max = steps.length - 1;
-byId("scrubber").addEventListener("input", ({ target }) => jump(Number(target.value)));
+byId("scrubber").max = String(steps.length - 1);
+byId("scrubber").addEventListener("input", () => jump(Number(byId("scrubber").value)));
 document.addEventListener("keydown", (event) => {
-  if (!KEYS[event.key] || event.ctrlKey || event.altKey || event.metaKey || event.target.localName === "select") return;
-  if (event.key === " " && event.target.localName === "summary") return;
+  if (!KEYS[event.key] || event.ctrlKey || event.altKey || event.metaKey || targetOf(event).localName === "select")
+    return;
+  if (event.key === " " && targetOf(event).localName === "summary") return;
   event.preventDefault();
   KEYS[event.key]();
 });
 if (byId("view")) {
   byId("view").value = chosenView ? data.viewer : "";
   // Each view has events of its own, so only the turn carries over.
-  byId("view").addEventListener("change", ({ target }) => {
+  byId("view").addEventListener("change", () => {
+    const side = byId("view").value;
     setPlaying(false);
-    location.hash = new URLSearchParams({ turn: game.event.turn, ...(target.value && { side: target.value }) });
+    go({ turn: game.event.turn, ...(side && { side }) });
   });
 }
 window.addEventListener("hashchange", readFragment);

@@ -1,6 +1,7 @@
 // Weather, the routes of columns, and the list of objectives, as they stand at the current event.
 import { UNITS, areaPath, linePath } from "./board.js";
-import { byId, data, html, isCharted, sideColour, sideName, svg, tr } from "./dom.js";
+import { data, isOnMap, sideColour, sideName, tr } from "./data.js";
+import { byId, html, setChildren, svg } from "./dom.js";
 
 const MOST_ROWS_LISTED_AT_FIRST = 4;
 const MOST_CHIPS = 4;
@@ -16,63 +17,60 @@ const HATCHES = {
   o: "M7 12a5 5 0 1 0 10 0a5 5 0 1 0-10 0",
 };
 
+/** @param {Objective} objective */
 export function standing(objective) {
   return objective.standing + (objective.scored ? " ✓" : "");
 }
 
+/** @param {Weather} weather */
 function hatchedArea({ number, colour, hatch, outline }) {
   const tile = { id: `hatch-${number}`, width: 24, height: 24, patternUnits: "userSpaceOnUse" };
-  return svg(
-    "g",
-    { "data-spell": number, stroke: colour },
-    svg(
-      "pattern",
-      tile,
+  return svg("g", { "data-spell": number, stroke: colour }, [
+    svg("pattern", tile, [
       svg("rect", { width: 24, height: 24, fill: colour }),
       svg("path", { class: "hatch", d: HATCHES[hatch[0]] }),
-    ),
+    ]),
     areaPath(outline, { class: "area", fill: `url(#${tile.id})` }),
-  );
+  ]);
 }
 
 // Weather over the whole map is a band round its edge, which hides no hex.
+/** @param {Weather} weather */
 function band({ number, colour }, index, all) {
   const width = ((data.board.picture ? 0.14 : 0.28) * UNITS * (all.length - index)) / Math.max(1, all.length / 2);
   return areaPath(data.board.outline, { "data-spell": number, stroke: colour, "stroke-width": width });
 }
 
+/** @param {Site} site */
 function route(site) {
   const style = { "data-column": site.id, stroke: sideColour(site.side) };
-  return svg(
-    "g",
-    style,
+  return svg("g", style, [
     svg("path", { class: "behind", d: linePath(site.course.slice(0, site.steps + 1)) }),
     site.strength ? svg("path", { class: "ahead", d: linePath(site.course.slice(site.steps)) }) : null,
-  );
+  ]);
 }
 
+/** @param {Site[]} columns @param {Weather[]} spells */
 export function drawSetting(columns, spells) {
-  byId("routes").replaceChildren(...columns.map(route));
-  byId("weather").replaceChildren(...spells.filter((spell) => spell.outline).map(hatchedArea));
-  byId("bands").replaceChildren(...spells.filter((spell) => !spell.outline).map(band));
+  setChildren("routes", columns.map(route));
+  setChildren("weather", spells.filter((spell) => spell.outline).map(hatchedArea));
+  setChildren("bands", spells.filter((spell) => !spell.outline).map(band));
   const chips = spells
     .slice(0, MOST_CHIPS)
     .map((spell) => html("span", { style: `background: ${spell.colour}` }, spell.text));
-  byId("sky").replaceChildren(
-    ...chips,
-    spells.length > MOST_CHIPS ? html("span", {}, `+${spells.length - MOST_CHIPS}`) : "",
-  );
+  setChildren("sky", chips, spells.length > MOST_CHIPS ? html("span", {}, `+${spells.length - MOST_CHIPS}`) : "");
 }
 
 export class Setting {
   constructor() {
     const rows = data.weather.length + data.objectives.length;
     byId("setting").hidden = !rows;
-    byId("setting").firstElementChild.open = rows <= MOST_ROWS_LISTED_AT_FIRST;
+    byId("setting").querySelector("details").open = rows <= MOST_ROWS_LISTED_AT_FIRST;
   }
 
+  /** @param {Game} game */
   update(game) {
-    const columns = [...game.sites.values()].filter((site) => site.course && isCharted(site));
+    const columns = [...game.sites.values()].filter((site) => site.course && isOnMap(site));
     const state = JSON.stringify([
       [...game.weather],
       columns.map((site) => [site.id, site.steps, site.strength > 0]),
@@ -84,25 +82,23 @@ export class Setting {
       columns,
       data.weather.filter((spell) => game.weather.get(spell.number) === "begins"),
     );
-    byId("forecast").replaceChildren(
-      ...data.weather.map((spell) => {
+    setChildren(
+      "forecast",
+      data.weather.map((spell) => {
         const now = game.weather.get(spell.number);
-        return html(
-          "li",
-          { "data-state": now ?? "", style: `color: ${spell.colour}` },
+        return html("li", { "data-state": now ?? "", style: `color: ${spell.colour}` }, [
           html("span", {}, spell.text),
           html("b", {}, now === "begins" ? tr("now") : ""),
-        );
+        ]);
       }),
     );
-    byId("objectives").replaceChildren(
-      ...[...game.objectives.values()].map((objective) =>
-        html(
-          "li",
-          { "data-objective": objective.id, style: `color: ${sideColour(objective.side)}` },
+    setChildren(
+      "objectives",
+      [...game.objectives.values()].map((objective) =>
+        html("li", { "data-objective": objective.id, style: `color: ${sideColour(objective.side)}` }, [
           html("span", {}, `${sideName(objective.side)}: ${objective.text}`),
           html("b", {}, standing(objective)),
-        ),
+        ]),
       ),
     );
   }

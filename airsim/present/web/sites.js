@@ -1,5 +1,6 @@
 // Sites, airfields, objectives, named hexes, and the fire between sites and flights, as they stand at the current event.
-import { byId, data, hexAt, isCharted, sideColour, svg, tr } from "./dom.js";
+import { data, hexAt, isOnMap, sideColour, tr } from "./data.js";
+import { byId, groupAt, html, setChildren, svg } from "./dom.js";
 import { standing } from "./setting.js";
 
 const SITE_SHAPES = { airfield: "M-7-7H7V7H-7z", flak: "M0-9L9 7H-9z", target: "M0-9L9 0L0 9L-9 0z" };
@@ -34,15 +35,16 @@ export function overlap(one, other) {
   );
 }
 
-const ruler = document.createElement("canvas").getContext("2d");
-const FONT_FAMILY = getComputedStyle(document.body).fontFamily;
+let ruler = null;
 
-// With its white outline. `style` is as stage.css has it for that kind of label.
+// The width includes the white outline. `style` must match what stage.css gives that kind of label.
 function labelWidth(text, style) {
-  ruler.font = `${style} 11px ${FONT_FAMILY}`;
-  return ruler.measureText(text).width + 4;
+  ruler ??= { context: html("canvas").getContext("2d"), family: getComputedStyle(document.body).fontFamily };
+  ruler.context.font = `${style} 11px ${ruler.family}`;
+  return ruler.context.measureText(text).width + 4;
 }
 
+/** @param {Site} site */
 function siteLabel(site) {
   const notes = site.strength
     ? [site.strength < site.size && `${site.strength}/${site.size}`, !site.known && tr("hidden")]
@@ -51,6 +53,7 @@ function siteLabel(site) {
   return site.shortName + (note && ` (${note})`);
 }
 
+/** @param {Site} site */
 function damageMarks({ strength, size }) {
   if (!strength) return [svg("path", { class: "wreck", d: "M-9-9L9 9M9-9L-9 9" })];
   if (strength === size) return [];
@@ -62,13 +65,15 @@ function damageMarks({ strength, size }) {
 }
 
 export class Sites {
+  /** @param {Board} board */
   constructor(board) {
     this.board = board;
   }
 
   // Returns the boxes on the screen that counters should keep off.
+  /** @param {Position} game */
   place(game) {
-    const sites = [...game.sites.values()].filter(isCharted);
+    const sites = [...game.sites.values()].filter(isOnMap);
     const objectives = [...game.objectives.values()]
       .map((one) => ({ ...one, hex: one.hex ?? sites.find((site) => site.id === one.site)?.hex }))
       .filter((one) => one.hex);
@@ -83,7 +88,8 @@ export class Sites {
       objectives,
     ]);
     if (data.board !== this.drawnOn) {
-      [this.drawnOn, this.view] = [data.board, null];
+      this.drawnOn = data.board;
+      this.view = null;
       this.namedHexes = data.board.hexes.filter(([, , number, name]) => name !== number);
     }
     if (view !== this.view) {
@@ -93,11 +99,12 @@ export class Sites {
     return this.boxes;
   }
 
+  /** @param {Site[]} sites @param {Objective[]} objectives */
   draw(sites, objectives) {
-    const marks = sites.map((site) => ({ ...this.board.onScreen(hexAt(site.hex)), width: 18, height: 18 }));
+    const marks = sites.map((site) => ({ ...this.board.hexOnScreen(site.hex), width: 18, height: 18 }));
     const crowds = new Map();
     const flags = objectives.map(({ hex }) => {
-      const { x, y } = this.board.onScreen(hexAt(hex));
+      const { x, y } = this.board.hexOnScreen(hex);
       const before = crowds.get(String(hex)) ?? 0;
       crowds.set(String(hex), before + 1);
       return { x: x + 13, y: y + FLAG_ROWS[before % FLAG_ROWS.length], width: 14, height: 16 };
@@ -110,24 +117,26 @@ export class Sites {
       height: buttons.height,
     };
     this.boxes = [...marks, ...flags, zoom];
-    const group = ({ x, y }, side, attributes, ...children) =>
-      svg("g", { transform: `translate(${x} ${y})`, fill: sideColour(side), ...attributes }, ...children);
-    byId("sites").replaceChildren(
-      ...sites.map((site, index) =>
-        group(
+    setChildren("sites", [
+      sites.map((site, index) =>
+        groupAt(
           marks[index],
-          site.side,
-          { "data-site": site.id, "data-strength": site.strength, "data-hex": hexAt(site.hex).label },
+          {
+            fill: sideColour(site.side),
+            "data-site": site.id,
+            "data-strength": site.strength,
+            "data-hex": hexAt(site.hex).label,
+          },
           svg("path", { class: "mark", d: SITE_SHAPES[site.kind] }),
-          ...damageMarks(site),
+          damageMarks(site),
           this.label(marks[index], siteLabel(site), BY_A_SITE, "bold"),
         ),
       ),
-      ...objectives.map((objective, index) =>
-        group(
+      objectives.map((objective, index) =>
+        groupAt(
           flags[index],
-          objective.side,
           {
+            fill: sideColour(objective.side),
             class: "objective",
             "data-objective": objective.id,
             "data-scored": objective.scored,
@@ -137,24 +146,21 @@ export class Sites {
           this.label(flags[index], `${objective.shortName}: ${standing(objective)}`, BY_A_FLAG, "normal", true),
         ),
       ),
-    );
+    ]);
     this.drawPlaces(sites);
   }
 
-  // Their names take what room is left, and push no counter off its hex.
+  // The names of hexes take what room is left. Their boxes are not kept, so they push no counter aside.
   drawPlaces(sites) {
     const boxes = [...this.boxes];
     const places = this.namedHexes
       .filter(([, , , name]) => !sites.some((site) => site.shortName === name && hexAt(site.hex).label === name))
       .map(([x, y, , name]) => ({ ...this.board.onScreen({ x, y }), name }))
       .filter((place) => this.isInSight(place));
-    byId("places").replaceChildren(
-      ...(places.length > MOST_PLACES_NAMED ? [] : places).map((place) =>
-        svg(
-          "g",
-          { transform: `translate(${place.x} ${place.y})` },
-          this.label(place, place.name, BY_A_SITE, "italic", true),
-        ),
+    setChildren(
+      "places",
+      (places.length > MOST_PLACES_NAMED ? [] : places).map((place) =>
+        groupAt(place, {}, this.label(place, place.name, BY_A_SITE, "italic", true)),
       ),
     );
     this.boxes = boxes;
@@ -164,7 +170,7 @@ export class Sites {
     return x > 0 && x < this.board.width && y > 0 && y < this.board.height;
   }
 
-  // Text by a mark, in the first of these spots that is free. An optional label needs one.
+  // Puts text by a mark, in the first of these spots that is free. If none is, an optional label is left out.
   label({ x, y }, text, spots, style, optional = false) {
     const half = labelWidth(text, style) / 2;
     const inside = this.isInSight({ x, y });
@@ -183,31 +189,31 @@ export class Sites {
   }
 
   // A line from whoever fires, and a burst on whatever is fired at. `spots` says where the counters are.
+  /** @param {Position} game */
   drawBlow(game, spots) {
     const { blow } = game;
     if (!blow) {
-      byId("blow").replaceChildren();
+      setChildren("blow");
       return;
     }
     // In a side's view either end may be unknown, and the burst then stands alone.
     const [source, flier] = [game.sites.get(blow.site), game.flights.get(blow.flight)];
-    const site = this.board.onScreen(hexAt((source ?? flier).hex));
+    const site = this.board.hexOnScreen((source ?? flier).hex);
     const spot = spots.get(blow.flight);
-    // A counter is met at a corner, which leaves its words clear. One that is shot down has no counter.
+    // The line ends at a corner of the counter, clear of its words. A flight that is shot down has no counter.
     const flight = spot
       ? {
           x: spot.x + (site.x < spot.x ? -0.45 : 0.45) * spot.width,
           y: spot.y + (site.y < spot.y ? -0.42 : 0.42) * spot.height,
         }
-      : this.board.onScreen(hexAt((flier ?? source).hex));
+      : this.board.hexOnScreen((flier ?? source).hex);
     const [from, to] = blow.kind === "flak" ? [site, flight] : [flight, site];
-    byId("blow").replaceChildren(
-      svg(
-        "g",
-        { class: blow.kind },
+    setChildren(
+      "blow",
+      svg("g", { class: blow.kind }, [
         svg("line", { x1: from.x, y1: from.y, x2: to.x, y2: to.y }),
         svg("path", { d: STAR, transform: `translate(${to.x} ${to.y}) scale(0.45)` }),
-      ),
+      ]),
     );
   }
 }

@@ -1,5 +1,5 @@
 // Buttons, and redrawing a panel without disturbing whoever is typing or clicking in it.
-import { html, svg } from "./dom.js";
+import { flatten, focused, html, svg } from "./dom.js";
 
 const MOST_LETTERS_BESIDE_A_LABEL = 20;
 const ICON_SHAPES = {
@@ -12,36 +12,49 @@ const ICON_SHAPES = {
   back: "M10 3L5 8l5 5",
 };
 
+// The value of an attribute such as `disabled`, which is either there or not.
 export const when = (condition) => (condition ? "" : null);
 export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 export const note = (text) => html("p", { class: "note" }, text);
-export const row = (...children) => html("div", { class: "row" }, ...children);
+export const subheading = (text) => html("h3", {}, text);
+/** @type {(value: string, words: string) => Choice} */
+export const pair = (value, words) => [value, words];
+/** @param {Child[]} children */
+export const row = (...children) => html("div", { class: "row" }, children);
+// `redraw` matches old and new elements by their keys.
+/** @type {(key: string, ...children: Child[]) => HTMLElement} */
+export const keyed = (key, ...children) => html("div", { "data-key": key }, children);
+// A heading is shown only if there is something under it.
+export const headed = (heading, items) => (items.length ? [subheading(heading), ...items] : []);
 
-export function button(text, onclick, attributes = {}) {
-  return html("button", { type: "button", onclick, ...attributes }, ...[text].flat());
+/** @type {(content: Child, onclick: Handler, attributes?: Attributes) => HTMLButtonElement} */
+export function button(content, onclick, attributes = {}) {
+  return html("button", { type: "button", onclick, ...attributes }, content);
 }
 
+/** @type {(icon: keyof ICON_SHAPES, label: string, onclick: Handler, attributes?: Attributes) => HTMLElement} */
 export function iconButton(icon, label, onclick, attributes = {}) {
   const picture = svg("svg", { viewBox: "0 0 16 16" }, svg("path", { d: ICON_SHAPES[icon] }));
   return button(picture, onclick, { class: "icon", title: label, "aria-label": label, ...attributes });
 }
 
-// `options` are pairs of a value and its words.
+/** @type {(options: Choice[], value: string, onchoose: (value: string) => void, attributes?: Attributes) => Element} */
 export function menu(options, value, onchoose, attributes = {}) {
   return html(
     "select",
     { onchange: ({ target }) => onchoose(target.value), ...attributes },
-    ...options.map(([own, words]) => html("option", { value: own, selected: when(own === value) }, words)),
+    options.map(([own, words]) => html("option", { value: own, selected: when(own === value) }, words)),
   );
 }
 
-export function labelled(words, ...controls) {
-  if (!controls[0].matches("span")) controls[0].setAttribute("aria-label", capital(words));
-  const isLong = [...(controls[0].options ?? [])].some((option) => option.text.length > MOST_LETTERS_BESIDE_A_LABEL);
-  return html("label", { class: isLong ? "field long" : "field" }, html("span", {}, capital(words)), ...controls);
+export function labelled(words, input) {
+  if (!input.matches("span")) input.setAttribute("aria-label", capital(words));
+  const isLong = [...(input.options ?? [])].some((option) => option.text.length > MOST_LETTERS_BESIDE_A_LABEL);
+  return html("label", { class: isLong ? "field long" : "field" }, html("span", {}, capital(words)), input);
 }
 
-function update(old, fresh) {
+// Makes a node that is on the page look and act like a new one.
+function updateNode(old, fresh) {
   if (old.nodeName !== fresh.nodeName || old.dataset?.key !== fresh.dataset?.key) {
     old.replaceWith(fresh);
     return;
@@ -50,8 +63,7 @@ function update(old, fresh) {
     if (old.data !== fresh.data) old.data = fresh.data;
     return;
   }
-  const typedIn =
-    old === document.activeElement && old.value !== old.defaultValue && fresh.defaultValue === old.defaultValue;
+  const typedIn = old === focused() && old.value !== old.defaultValue && fresh.defaultValue === old.defaultValue;
   const { value, checked } = fresh;
   for (const name of new Set([...old.getAttributeNames(), ...fresh.getAttributeNames()])) {
     const wanted = fresh.getAttribute(name);
@@ -69,10 +81,11 @@ function update(old, fresh) {
 }
 
 // Nodes that are still wanted stay the same nodes, and so keep their focus and a half-made click.
+/** @type {(parent: Element, ...children: Child[]) => void} */
 export function redraw(parent, ...children) {
-  const fresh = children.filter((child) => child !== null);
+  const fresh = flatten(children);
   const keys = new Set(fresh.map((node) => node.dataset?.key));
-  let old = parent.firstChild;
+  let old = /** @type {KeyedNode} */ (parent.firstChild);
   for (const node of fresh) {
     const key = node.dataset?.key;
     let same = old;
@@ -81,16 +94,17 @@ export function redraw(parent, ...children) {
       parent.insertBefore(node, old);
       continue;
     }
-    while (old !== same) old = dropped(old);
+    while (old !== same) old = removeNode(old);
     old = same.nextSibling;
-    update(same, node);
+    updateNode(same, node);
   }
-  while (old) old = dropped(old);
+  while (old) old = removeNode(old);
 }
 
-function dropped(node) {
+// Returns the next node. A field that is removed while it has the focus must not report a change.
+function removeNode(node) {
   const next = node.nextSibling;
-  if (node === document.activeElement || node.contains(document.activeElement)) document.activeElement.onchange = null;
+  if (node.contains(focused())) focused().onchange = null;
   node.remove();
   return next;
 }

@@ -1,82 +1,86 @@
 // The app: which screen shows, the bar above it, and the keys that work everywhere.
-import { byId, html, isTyping, tr } from "../../present/web/dom.js";
+import { readAddress } from "../../present/web/address.js";
+import { setData, tr } from "../../present/web/data.js";
+import { byId, focused, html, isTyping, readJson, targetOf } from "../../present/web/dom.js";
 import { editor } from "../../present/web/editor.js";
-import { button, iconButton, menu, redraw } from "../../present/web/widgets.js";
+import { PlanMap } from "../../present/web/planmap.js";
+import { button, iconButton, keyed, menu, redraw } from "../../present/web/widgets.js";
 import { campaign, gameScreen, openGame } from "./campaign.js";
-import { draft, keepUp, openDraft, request, settled } from "./draft.js";
+import { draft, hasUnsentTyping, openDraft, pollForChanges, request, settled } from "./draft.js";
+import { pieceHandles } from "./forces.js";
 import { homeScreen } from "./home.js";
 import { watchJobs } from "./jobs.js";
 import { missingFileBanners } from "./linked.js";
-import { LANGUAGES, ask, language, once, refreshLibrary, shell, tell, telling } from "./shell.js";
 import {
-  conflictBanner,
-  drawPanels,
-  drawWorkbench,
-  fileBar,
-  openingTab,
-  save,
-  showTab,
-  stepHistory,
-} from "./workbench.js";
+  LANGUAGES,
+  ask,
+  closeDialog,
+  language,
+  once,
+  refreshLibrary,
+  shell,
+  showMessage,
+  showingRefusals,
+} from "./shell.js";
+import { conflictBanner, drawPanels, fileBar, openingTab, save, showTab, stepHistory } from "./workbench.js";
 
 const MILLISECONDS_BETWEEN_POLLS = 2000;
 
-async function speak(code) {
+async function switchLanguage(code) {
   await settled();
   await ask("speak", { code });
   const query = new URLSearchParams(location.search);
   query.set("lang", code);
-  location.search = query;
+  location.search = String(query);
 }
 
 function messageBanner() {
   const { message, undo } = shell;
   const takeBack = once("undo", () => {
-    tell("");
+    showMessage("");
     return undo();
   });
-  return html(
-    "div",
-    { id: "message" },
+  return html("div", { id: "message" }, [
     html("span", {}, message),
     undo && button(tr("Undo"), takeBack),
-    iconButton("remove", tr("Close"), () => tell("")),
-  );
+    iconButton("remove", tr("Close"), () => showMessage("")),
+  ]);
 }
 
-function drawScreen(editing = drawWorkbench) {
+function drawScreen({ withMap = true } = {}) {
   const isEditing = draft.file !== null;
   const subject = campaign.state?.title ?? draft.file;
   document.title = subject ? `${subject} — airsim` : "airsim";
   byId("workbench").hidden = !isEditing;
   byId("screen").hidden = isEditing;
-  byId("app").dataset.settled = !draft.waiting && !campaign.busy;
-  redraw(
-    byId("bar"),
+  byId("app").dataset.settled = String(!draft.waiting && !campaign.busy);
+  redraw(byId("bar"), [
     html("a", { class: "brand", href: "#", title: tr("All plans and games") }, subject ? "‹ airsim" : "airsim"),
-    ...(isEditing ? fileBar() : subject ? [html("h1", {}, subject)] : []),
-    menu(LANGUAGES, language, telling(speak), { "data-key": "language", id: "language", "aria-label": tr("Language") }),
-  );
-  redraw(
-    byId("banner"),
+    isEditing ? fileBar() : subject ? [html("h1", {}, subject)] : [],
+    menu(LANGUAGES, language(), showingRefusals(switchLanguage), {
+      "data-key": "language",
+      id: "language",
+      "aria-label": tr("Language"),
+    }),
+  ]);
+  redraw(byId("banner"), [
     shell.unreachable
       ? html("div", {}, html("span", {}, tr("airsim has stopped. Start it again: your work up to then is kept.")))
       : null,
     isEditing && draft.conflict ? conflictBanner() : null,
-    ...missingFileBanners(),
+    missingFileBanners(),
     shell.message ? messageBanner() : null,
-  );
-  if (isEditing) editing();
+  ]);
+  if (isEditing) drawPanels();
+  if (isEditing && withMap) planMap.draw();
   redraw(
     byId("screen"),
-    isEditing
-      ? null
-      : html("div", { "data-key": campaign.folder ?? "" }, ...(campaign.folder === null ? homeScreen() : gameScreen())),
+    isEditing ? null : keyed(campaign.folder ?? "", campaign.folder === null ? homeScreen() : gameScreen()),
   );
 }
 
 async function followAddress() {
-  const place = new URLSearchParams(location.hash.slice(1));
+  const place = readAddress();
   shell.message = "";
   const opened = [openDraft(place.get("file")), openGame(place.get("game"))];
   editor.draw();
@@ -86,7 +90,7 @@ async function followAddress() {
   await Promise.all([refreshLibrary(), watchJobs()]);
 }
 
-// By the key's place, which a Russian layout does not change.
+// Keys are known by their place on the keyboard, which a Russian layout does not change.
 function shortcut(event) {
   if (draft.file === null || !(event.ctrlKey || event.metaKey) || event.altKey) return;
   const halfTyped =
@@ -98,21 +102,33 @@ function shortcut(event) {
   event.preventDefault();
 }
 
+setData(readJson("data"));
+const planMap = new PlanMap(pieceHandles);
 Object.assign(editor, {
   draw: () => drawScreen(),
-  drawChances: () => drawScreen(drawPanels),
+  drawPanels: () => drawScreen({ withMap: false }),
   store: (changes) => request("edit", { changes }),
 });
 document.addEventListener("keydown", shortcut);
-window.addEventListener("hashchange", telling(followAddress));
+window.addEventListener("hashchange", showingRefusals(followAddress));
 // A linked sheet may have been changed in another window.
 window.addEventListener(
   "focus",
   () => draft.file !== null && draft.text !== null && Object.keys(draft.links ?? {}).length && request("open"),
 );
-window.addEventListener("beforeunload", (event) => draft.waiting && event.preventDefault());
-// A file that is dropped beside its place would take the place of the app.
+window.addEventListener("beforeunload", (event) => {
+  if (focused().matches("input")) focused().blur(); // A field that is being typed in hands its value over.
+  if (draft.waiting || hasUnsentTyping()) event.preventDefault();
+});
+// The server makes each stored page pass this key on, since it would otherwise stay in the page's frame.
+window.addEventListener("message", ({ data: key, source }) => {
+  if (key === "Escape" && source === byId("dialog").querySelector("iframe")?.contentWindow) closeDialog();
+});
+// A browser would leave the app to show a file that is dropped outside a file picker.
 for (const type of ["dragover", "drop"])
-  window.addEventListener(type, (event) => event.target.type === "file" || isTyping(event) || event.preventDefault());
-setInterval(keepUp, MILLISECONDS_BETWEEN_POLLS);
-telling(followAddress)();
+  window.addEventListener(
+    type,
+    (event) => targetOf(event).type === "file" || isTyping(event) || event.preventDefault(),
+  );
+setInterval(pollForChanges, MILLISECONDS_BETWEEN_POLLS);
+showingRefusals(followAddress)();

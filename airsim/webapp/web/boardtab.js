@@ -1,38 +1,61 @@
 // The board: its grid, a Tiled map or a photo, terrain and weather.
-import { data, html, tr } from "../../present/web/dom.js";
+import { data, placeAt, tr } from "../../present/web/data.js";
+import { html } from "../../present/web/dom.js";
 import {
   choose,
   edit,
   editor,
   entriesAt,
   hexValue,
+  idsAt,
+  isGiven,
   listAt,
-  placeAt,
   placeOf,
   problemsUnder,
   useTool,
   valueAt,
 } from "../../present/web/editor.js";
-import { fieldForm, fieldOf, hexProblems, keyOf, problemLines, recordForm, removal } from "../../present/web/forms.js";
-import { button, capital, iconButton, labelled, menu, note, row, when } from "../../present/web/widgets.js";
-import { draft } from "./draft.js";
+import {
+  chipOf,
+  fieldForm,
+  fieldOf,
+  hexProblems,
+  keyOf,
+  problemLines,
+  recordForm,
+  removal,
+} from "../../present/web/forms.js";
+import {
+  button,
+  capital,
+  iconButton,
+  keyed,
+  labelled,
+  menu,
+  note,
+  pair,
+  row,
+  subheading,
+  when,
+} from "../../present/web/widgets.js";
+import { draftFolder } from "./draft.js";
 import { alignPhoto } from "./photo.js";
 import { addressOf, askFor, filePicker, language, uploadTogether } from "./shell.js";
 
 const BLOCKED_COLOUR = "#8d9199";
-const besideDraft = () => draft.file.slice(0, draft.file.lastIndexOf("/") + 1);
 const uploadBeside = async (files) =>
-  (await uploadTogether(files, besideDraft())).map((name) => name.slice(besideDraft().length));
+  (await uploadTogether(files, draftFolder())).map((name) => name.slice(draftFolder().length));
 
 // A terrain with no hexes is kept if it hides a Tiled map's, or if it is one that is blocked.
 function isStillNeeded([, section, kind]) {
   const blocked = [...listAt(["map", "blocked"]), ...listAt(["map", "blocked_terrain"])].map((name) =>
     String(name).toLowerCase(),
   );
-  return section === "terrain" && (valueAt(["map", "from"]) !== null || blocked.includes(kind.toLowerCase()));
+  return section === "terrain" && (isGiven(["map", "from"]) || blocked.includes(kind.toLowerCase()));
 }
 
 // A stroke that begins on a painted hex rubs out. `rivals` are lists that cannot share a hex with it.
+/** @param {Keys} keys */
 function brush(keys, words, hexesOf = listAt, rivals = () => []) {
   const paint = (places) => {
     const touched = (value) => places.some((place) => String(place) === String(placeOf(value)));
@@ -63,6 +86,7 @@ function brush(keys, words, hexesOf = listAt, rivals = () => []) {
   };
 }
 
+/** @param {Tool} tool */
 function brushButton(tool, words, colour) {
   const active = editor.tool?.id === tool.id;
   const swatch = colour ? html("span", { class: "swatch", style: `background: ${colour}` }) : null;
@@ -87,9 +111,10 @@ function terrainBrush(kind, words) {
 function terrainPart() {
   const painted = Object.entries(data.board.terrain).map(([kind, [index]]) => [
     kind,
-    [kind, kind, data.board.hexes[index]?.[4]],
+    kind,
+    data.board.hexes[index]?.[4],
   ]);
-  const kinds = new Map([...painted, ...data.terrainKinds.map((one) => [one[0], one])]);
+  const kinds = new Map([...painted, ...data.terrainKinds].map((one) => [one[0], one]));
   const other = () =>
     askFor(tr("Other terrain"), tr("name"), "", (name) => {
       const [kind, words] = [...kinds.values()].find((one) =>
@@ -103,9 +128,9 @@ function terrainPart() {
       edit({ keys: ["map", "places", name], value: hexValue(place, ["map"]), new: true });
     });
   return [
-    html("h3", {}, tr("Paint")),
+    subheading(tr("Paint")),
     row(
-      ...[...kinds.values()].map(([kind, words, colour]) => brushButton(terrainBrush(kind, words), words, colour)),
+      [...kinds.values()].map(([kind, words, colour]) => brushButton(terrainBrush(kind, words), words, colour)),
       button(`${tr("Other terrain")}…`, other),
       brushButton(brush(["map", "blocked"], tr("blocked hexes")), tr("blocked hexes"), BLOCKED_COLOUR),
       button(tr("Name a hex"), () => useTool({ prompt: tr("Click a hex."), hex: nameHex })),
@@ -116,18 +141,14 @@ function terrainPart() {
 
 function weatherPart() {
   const shape = fieldOf(data.form, "weather").item;
-  const options = [
-    ...new Map([...Object.keys(valueAt(["weather_kinds"]) ?? {}).map((kind) => [kind, kind]), ...data.weatherKinds]),
-  ];
+  const options = [...new Map([...idsAt(["weather_kinds"]).map((kind) => pair(kind, kind)), ...data.weatherKinds])];
   const form = {
     fields: shape.fields.map((field) => (field.key === "kind" ? { ...field, kind: "choice", options } : field)),
   };
   const cards = listAt(["weather"]).map((_, index) => {
     const keys = ["weather", index];
-    const round = valueAt([...keys, "area", "around"]) !== null;
-    return html(
-      "div",
-      { class: "card", "data-key": keyOf(keys) },
+    const round = isGiven([...keys, "area", "around"]);
+    return html("div", { class: "card", "data-key": keyOf(keys) }, [
       removal(keys),
       recordForm(form, keys, { first: ["kind", "from", "until"] }),
       row(
@@ -135,17 +156,17 @@ function weatherPart() {
           ? button(tr("Move it on the map"), () => choose(keys))
           : brushButton(brush([...keys, "area", "hexes"], tr("Weather")), tr("Paint its area")),
       ),
-      valueAt([...keys, "area"]) === null ? note(tr("With no area, it covers the whole map.")) : null,
-    );
+      isGiven([...keys, "area"]) ? null : note(tr("With no area, it covers the whole map.")),
+    ]);
   });
   return [
-    html("h3", {}, tr("Weather")),
+    subheading(tr("Weather")),
     ...cards,
     row(button(tr("Add weather"), () => edit({ keys: ["weather", cards.length], value: { kind: "rain" } }))),
   ];
 }
 
-const align = (file) => alignPhoto(file, addressOf("file", besideDraft() + file));
+const align = (file) => alignPhoto(file, addressOf("file", draftFolder() + file));
 
 async function takePhoto(chosen) {
   const [file] = await uploadBeside(chosen.slice(0, 1));
@@ -153,16 +174,16 @@ async function takePhoto(chosen) {
   if (editor.plan) align(file);
 }
 
-// Its tilesets may come with it.
+// A Tiled map may be chosen together with its tilesets.
 async function takeTiled(chosen) {
   const names = await uploadBeside(chosen);
   const value = names.find((name) => /\.tm[xj]$/i.test(name)) ?? names[0];
   edit({ keys: ["map", "from"], value }, ...["columns", "rows", "layout"].map((key) => ({ keys: ["map", key] })));
 }
 
-// The grid that the map gave is written out, so that the board stays as it is.
+// The grid that the Tiled map gave is written out, so that the board stays as it is.
 function dropTiled() {
-  const { columns, rows, flat, hexes } = editor.plan ? data.board : {};
+  const { columns, rows, flat, hexes } = (editor.plan ? data.board : null) ?? {};
   const evenIsShifted = hexes && (flat ? hexes[rows]?.[1] > hexes[0][1] : hexes[1]?.[0] > hexes[0][0]);
   const grid = hexes ? { columns, rows, layout: `${flat ? "flat" : "pointy"}-${evenIsShifted ? "even" : "odd"}` } : {};
   edit(...Object.entries(grid).map(([key, value]) => ({ keys: ["map", key], value })), { keys: ["map", "from"] });
@@ -170,31 +191,30 @@ function dropTiled() {
 
 function filesPart(map) {
   const [tiled, photo] = [valueAt(["map", "from"]), valueAt(["map", "picture", "file"])];
-  const chip = (name, remover) => html("span", { class: "chip" }, String(name), remover);
   const picture = fieldOf(map, "picture");
   const unlisted = picture.fields.map(({ key }) => key).filter((key) => key !== "opacity");
   return [
-    html("h3", {}, tr("Your own board")),
+    subheading(tr("Your own board")),
     row(
       tiled
-        ? chip(tiled, iconButton("remove", tr("Remove"), dropTiled))
+        ? chipOf(String(tiled), iconButton("remove", tr("Remove"), dropTiled))
         : filePicker(tr("Open a Tiled map…"), ".tmx,.tmj,.tsx,.tsj,.json", takeTiled),
     ),
     ...problemLines(problemsUnder(["map", "from"])),
     row(
-      ...(photo
+      photo
         ? [
-            chip(photo, removal(["map", "picture"])),
+            chipOf(String(photo), removal(["map", "picture"])),
             button(tr("Align it"), () => align(photo), { disabled: when(!editor.plan) }),
           ]
-        : [filePicker(tr("Lay a photo under the grid…"), ".png,.jpg,.jpeg", takePhoto)]),
+        : [filePicker(tr("Lay a photo under the grid…"), ".png,.jpg,.jpeg", takePhoto)],
     ),
     photo ? recordForm(picture, ["map", "picture"], { omit: unlisted }) : note(tr("Set the columns and rows first.")),
     ...problemLines(unlisted.flatMap((key) => problemsUnder(["map", "picture", key]))),
   ];
 }
 
-// It changes the format alone. Where the counting starts is under More.
+// This menu changes only the format of hex numbers. Where the counting starts is set under More.
 function labelsMenu() {
   if (!editor.plan || !data.board.labels) return null;
   const [
@@ -217,23 +237,22 @@ export function boardTab() {
   const map = fieldOf(data.form, "map");
   const own = (key) => fieldForm(fieldOf(data.form, key), [key]);
   const placeholders = { columns: data.board?.columns, rows: data.board?.rows };
-  const part = (key, children) => html("div", { "data-key": key }, ...children);
   // A place's Russian name stands in its own card. One whose place is gone is shown apart.
   const russian = fieldOf(map, "russian");
   const more = (place) => fieldForm({ ...russian.entry, label: russian.label }, ["map", "russian", place]);
   const fields = map.fields.map((field) => (field.key === "places" ? { ...field, more } : field));
-  const hasStrays = entriesAt(["map", "russian"]).some(([place]) => valueAt(["map", "places", place]) === null);
+  const hasStrays = entriesAt(["map", "russian"]).some(([place]) => !isGiven(["map", "places", place]));
   const omit = ["from", "picture", "terrain", "blocked", ...(hasStrays ? [] : ["russian"])];
   return [
-    part("head", [
-      own(language === "ru" && valueAt(["russian"]) ? "russian" : "name"),
+    keyed("head", [
+      own(language() === "ru" && valueAt(["russian"]) ? "russian" : "name"),
       own("turns"),
-      html("h3", {}, tr("Grid")),
+      subheading(tr("Grid")),
       labelsMenu(),
     ]),
     recordForm({ fields }, ["map"], { first: ["columns", "rows", "layout"], omit, placeholders }),
-    part("terrain", editor.plan ? terrainPart() : []),
-    part("weather", editor.plan ? weatherPart() : []),
-    part("files", filesPart(map)),
+    keyed("terrain", editor.plan ? terrainPart() : []),
+    keyed("weather", editor.plan ? weatherPart() : []),
+    keyed("files", filesPart(map)),
   ];
 }

@@ -1,17 +1,30 @@
 // A campaign between two players, for its organiser.
-import { html, tr } from "../../present/web/dom.js";
+import { tr } from "../../present/web/data.js";
+import { html } from "../../present/web/dom.js";
 import { editor } from "../../present/web/editor.js";
-import { button, labelled, menu, note, row, when } from "../../present/web/widgets.js";
+import { button, keyed, labelled, menu, note, row, subheading, when } from "../../present/web/widgets.js";
 import { jobCards, startJob } from "./jobs.js";
-import { LANGUAGES, addressOf, ask, filePicker, once, showPage, tell, telling, uploadTogether } from "./shell.js";
+import {
+  LANGUAGES,
+  addressOf,
+  ask,
+  filePicker,
+  folderOf,
+  once,
+  showMessage,
+  showPage,
+  showingRefusals,
+  uploadTogether,
+} from "./shell.js";
 
 const INBOX = "inbox/";
+/** @type {{folder: string | null, state: CampaignState | null, busy: boolean, pasted: string}} */
 export const campaign = { folder: null, state: null, busy: false, pasted: "" };
 
 async function umpire(values = {}) {
   const { folder } = campaign;
   campaign.busy = true;
-  tell("");
+  showMessage("");
   try {
     const state = await ask("game", { game: folder, ...values });
     if (folder === campaign.folder) campaign.state = state;
@@ -40,10 +53,8 @@ function sideCard([side, colour, name]) {
   const { handouts, waiting, phase, score, languages } = campaign.state;
   const { folder, pages } = handouts[side];
   const words = { "briefing.html": tr("The briefing"), "replay.html": tr("Their replay") };
-  return html(
-    "div",
-    { class: "side", style: `--side: ${colour}`, "data-side": side },
-    html("h3", {}, name),
+  return html("div", { class: "side", style: `--side: ${colour}`, "data-side": side }, [
+    subheading(name),
     html("p", {}, tr("Score: {score}.", { score: Number(score[side].toFixed(2)) })),
     phase === null
       ? null
@@ -54,7 +65,7 @@ function sideCard([side, colour, name]) {
         ),
     row(
       html("a", { class: "button", href: addressOf("zip", folder), download: "" }, tr("Save the handouts")),
-      ...pages
+      pages
         .filter((page) => words[page])
         .map((page) => button(words[page], () => showPage(`${name}: ${words[page]}`, `${folder}/${page}`))),
     ),
@@ -63,26 +74,22 @@ function sideCard([side, colour, name]) {
       menu(
         LANGUAGES,
         languages[side],
-        telling((code) => umpire({ languages: { [side]: code } })),
+        showingRefusals((code) => umpire({ languages: { [side]: code } })),
       ),
     ),
-  );
+  ]);
 }
 
 function ordersPart() {
   const ready = !campaign.state.waiting.length;
-  return html(
-    "div",
-    { "data-key": "orders" },
+  return keyed("orders", [
     filePicker(
       tr("Drop the players' orders files here, or click to choose them"),
       ".yaml,.yml,.json,.csv,.xlsx,.txt",
       takeOrders,
       { class: "drop" },
     ),
-    html(
-      "details",
-      {},
+    html("details", {}, [
       html("summary", {}, tr("Or paste orders from a message")),
       html(
         "textarea",
@@ -90,8 +97,8 @@ function ordersPart() {
         campaign.pasted,
       ),
       row(button(tr("Take these orders"), once("umpire", takePasted))),
-    ),
-    ...campaign.state.warnings.map((warning) => html("p", { class: "caution" }, warning)),
+    ]),
+    campaign.state.warnings.map((warning) => html("p", { class: "caution" }, warning)),
     row(
       button(
         tr("Play the phase"),
@@ -99,7 +106,7 @@ function ordersPart() {
         { class: "primary", id: "play-phase", disabled: when(!ready || campaign.busy) },
       ),
     ),
-  );
+  ]);
 }
 
 function playedRow({ name, replay }) {
@@ -107,12 +114,12 @@ function playedRow({ name, replay }) {
     const title = tr("A review for {side}", { side: called });
     return button(
       title,
-      once("review", () => startJob("review", `${name}: ${title}`, { side }, replay.replace(/[/][^/]*$/, ""))),
+      once("review", () => startJob("review", `${name}: ${title}`, { side }, folderOf(replay))),
     );
   });
   return row(
     button(name, () => showPage(name, replay)),
-    ...reviews,
+    reviews,
   );
 }
 
@@ -140,11 +147,11 @@ export function gameScreen() {
             "Send each player their handouts. They give orders in the briefing, and send a file back. This screen is not for players.",
           ),
     ),
-    html("div", { class: "sides" }, ...state.sides.filter(([side]) => side in state.score).map(sideCard)),
+    html("div", { class: "sides" }, state.sides.filter(([side]) => side in state.score).map(sideCard)),
     state.phase === null ? null : ordersPart(),
     ...(played.length
       ? [
-          html("h3", {}, tr("Replays of the whole truth")),
+          subheading(tr("Replays of the whole truth")),
           ...played.map(playedRow),
           row(
             button(

@@ -1,26 +1,36 @@
 // The open file. The server keeps its draft, and hears of each change in turn.
-import { byId, data, tr } from "../../present/web/dom.js";
-import { editor, valueAt } from "../../present/web/editor.js";
-import { Refusal, ask, shell, tell } from "./shell.js";
+import { data, tr } from "../../present/web/data.js";
+import { byId, focused } from "../../present/web/dom.js";
+import { editor, isGiven, valueAt } from "../../present/web/editor.js";
+import { Refusal, ask, shell, showMessage } from "./shell.js";
 import { whereIs } from "./whereis.js";
 
+/** @type {Draft} */
 export const draft = { file: null, waiting: 0, links: {}, amendments: [], chances: null, chancesAreOld: false };
 const MILLISECONDS_BEFORE_ASKING_AGAIN = 1500;
 const MOST_REMOVALS_TOLD = 12;
 // By file, what is being typed in the Text tab, and how much of that the server has kept.
 const typings = new Map();
-// `upsets` counts the times that the plan became something else than the page had made of it.
-let [queue, thought, refusals, upsets, lastValues] = [Promise.resolve(), 0, 0, 0, null];
+// Requests are sent one at a time, in this chain.
+let queue = Promise.resolve();
+// This goes up with each new request for chances, which makes the earlier one stop.
+let chancesRequest = 0;
+let refusals = 0;
+// How often the plan has changed other than by an edit on this page, as it does with Undo.
+let outsideChanges = 0;
+let lastValues = null;
 
 export const hasMistakes = () => editor.problems.some((problem) => problem.isMistake);
 export const settled = () => queue;
 export const typedText = () => typings.get(draft.file)?.text ?? null;
 export const isUnsaved = () => Boolean(draft.unsaved || draft.isAhead || typings.has(draft.file));
+export const hasUnsentTyping = () => [...typings.values()].some(({ text, kept }) => text !== kept);
+export const draftFolder = () => draft.file.slice(0, draft.file.lastIndexOf("/") + 1);
 const changedElsewhere = () =>
   tr("This plan was changed elsewhere, so your last step was not taken. Here is how it stands now.");
 
 // An item of a list is known only by its number, which may now be another item's.
-function letGoOfMoved(before, after) {
+function deselectMovedItems(before, after) {
   const hasMoved = (keys) => {
     const list = keys.slice(
       0,
@@ -31,7 +41,7 @@ function letGoOfMoved(before, after) {
       JSON.stringify(valueAt(list, before)) !== JSON.stringify(valueAt(list, after))
     );
   };
-  const field = document.activeElement;
+  const field = focused();
   if (field.matches("input, select") && field.dataset.key?.startsWith("[") && hasMoved(JSON.parse(field.dataset.key))) {
     field.onchange = null;
     field.blur();
@@ -40,6 +50,8 @@ function letGoOfMoved(before, after) {
   editor.tool = null;
 }
 
+// Makes the page show what the server has answered.
+/** @type {(action: string, answer: DraftAnswer) => void} */
 function adopt(
   action,
   { values = {}, plan = null, problems, cards = {}, sides = [], links = {}, amendments = [], board, ...standing },
@@ -47,8 +59,8 @@ function adopt(
   const changed =
     standing.text !== draft.text || standing.pinned !== draft.pinned || standing.asPinned !== draft.asPinned;
   if (action !== "edit" && lastValues !== null && JSON.stringify(values) !== JSON.stringify(lastValues)) {
-    upsets++;
-    if (action === "open") letGoOfMoved(lastValues, values);
+    outsideChanges++;
+    if (action === "open") deselectMovedItems(lastValues, values);
   }
   lastValues = values;
   if (typings.get(draft.file)?.kept === typedText() || typedText() === standing.text) typings.delete(draft.file);
@@ -58,43 +70,43 @@ function adopt(
   Object.assign(editor, { plan, problems, cards });
   if (!draft.waiting) {
     editor.values = values;
-    const isThere = (keys) => valueAt(keys) !== null || (keys[0] === "aircraft" && keys[1] in cards);
+    const isThere = (keys) => isGiven(keys) || (keys[0] === "aircraft" && keys[1] in cards);
     while (editor.selected.length && !isThere(editor.selected))
       editor.selected = editor.selected.slice(0, editor.selected.length > 2 ? -1 : 0);
     if (editor.selected.at(-1) === "orders") editor.selected = editor.selected.slice(0, 2);
   }
-  if (changed || draft.chancesAreOld) think();
+  if (changed || draft.chancesAreOld) refreshChances();
   editor.draw();
 }
 
-function tellOfRemoved(removed) {
+function reportRemoved(removed) {
   const things = [...new Set(removed.map(whereIs))];
   const listed = things.slice(0, MOST_REMOVALS_TOLD).join("; ") + (things.length > MOST_REMOVALS_TOLD ? "; …" : "");
-  tell(tr("These depended on it, and were removed too: {things}.", { things: listed }), () =>
+  showMessage(tr("These depended on it, and were removed too: {things}.", { things: listed }), () =>
     request("history", { move: "undo" }),
   );
 }
 
 // A change that was made on top of a refused one is dropped with it.
 export function request(action, values = {}) {
-  const [{ file }, refusalsBefore, upsetsBefore] = [draft, refusals, upsets];
+  const [{ file }, refusalsBefore, outsideChangesBefore] = [draft, refusals, outsideChanges];
   const send = (name, more) => ask(name, { file, board: draft.boardMark ?? "", ...more });
   draft.waiting++;
   draft.isAhead ||= action === "edit";
-  byId("app").dataset.settled = false;
+  byId("app").dataset.settled = "false";
   queue = queue.then(async () => {
     let [answered, answer] = [action, null];
     try {
-      if (action === "edit" && upsets !== upsetsBefore && refusals === refusalsBefore)
+      if (action === "edit" && outsideChanges !== outsideChangesBefore && refusals === refusalsBefore)
         throw new Refusal({ errors: [], stale: true });
       if (action === "open" || refusals !== refusalsBefore) [answered, answer] = ["open", await send("open", {})];
       else answer = await send(action, { revision: draft.revision, ...values });
       if (answered !== "open") shell.message = "";
-      if (answer.removed?.length) tellOfRemoved(answer.removed);
+      if (answer.removed?.length) reportRemoved(answer.removed);
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       refusals++;
-      tell(error.stale ? changedElsewhere() : error.message);
+      showMessage(error.stale ? changedElsewhere() : error.message);
       [answered, answer] = ["open", action === "open" ? null : await send("open", {}).catch(() => null)];
     }
     draft.waiting--;
@@ -131,28 +143,28 @@ export function keepTyping(text) {
         : error.message;
     }
     draft.waiting--;
-    editor.drawChances();
+    editor.drawPanels();
   });
-  editor.drawChances();
+  editor.drawPanels();
 }
 
-// Text that was refused goes in only when the user `insists`, since it replaces another's work.
+// Text that the server refused is applied only if the user `insists`, since it replaces changes made elsewhere.
 export async function applyTyping(insists) {
   if (typedText() !== null) await request("open");
   if (insists && typedText() !== null) await request("rewrite", { text: typedText() });
 }
 
 export function openDraft(file) {
-  document.activeElement.blur(); // A field that is being typed in hands its value over.
-  thought++;
+  focused().blur(); // A field that is being typed in hands its value over.
+  chancesRequest++;
   lastValues = null;
   Object.assign(draft, { file, text: null, chances: null, conflict: null, boardMark: "", isAhead: false });
   Object.assign(editor, { values: {}, plan: null, problems: [], selected: [], tool: null });
   return file === null ? queue : request("open");
 }
 
-// Another tab, or another program, may have changed it.
-export async function keepUp() {
+// Another tab, or another program, may have changed the file.
+export async function pollForChanges() {
   if (draft.file === null || draft.text === null || draft.waiting) return;
   const { file, revision, conflict } = draft;
   const now = await ask("standing", { file }).catch(() => null);
@@ -161,32 +173,28 @@ export async function keepUp() {
   if (typedText() !== null && typedText() !== typings.get(file).kept) return;
   const text = typedText() ?? draft.text;
   await request("open");
-  if (draft.text !== text) tell(tr("This plan was changed elsewhere. Undo brings back what you had."));
+  if (draft.text !== text) showMessage(tr("This plan was changed elsewhere. Undo brings back what you had."));
 }
 
 // Each look plays more runs than the last, until the plan changes.
-async function think() {
-  const own = ++thought;
+async function refreshChances() {
+  const own = ++chancesRequest;
   draft.chancesAreOld = true;
   if (hasMistakes() || !editor.plan?.flights.length) {
     draft.chances = null;
     return;
   }
-  for (let look = 0; own === thought && typedText() === null;) {
+  for (let look = 0; own === chancesRequest && typedText() === null;) {
+    /** @type {Chances} */
     const answer = await ask("chances", { file: draft.file, look }).catch((error) => ({ failure: error.message }));
-    if (own !== thought || typedText() !== null) return;
+    if (own !== chancesRequest || typedText() !== null) return;
     if (answer.revision === null) {
       await new Promise((resume) => setTimeout(resume, MILLISECONDS_BEFORE_ASKING_AGAIN)); // Another tab came first.
       continue;
     }
     Object.assign(draft, { chances: answer, chancesAreOld: false });
-    editor.drawChances();
+    editor.drawPanels();
     if (answer.isLast || "failure" in answer) return;
     look++;
   }
 }
-
-window.addEventListener("beforeunload", (event) => {
-  if (document.activeElement.matches("input")) document.activeElement.blur();
-  if ([...typings.values()].some(({ text, kept }) => text !== kept)) event.preventDefault();
-});

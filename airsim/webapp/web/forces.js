@@ -1,21 +1,35 @@
 // Airfields, sites, objectives and flights: placing them, and their forms.
-import { data, hexAt, html, sideColour, sideName, tr } from "../../present/web/dom.js";
+import { data, hexAt, sideColour, sideName, tr } from "../../present/web/data.js";
+import { html } from "../../present/web/dom.js";
 import {
   choose,
   chosenFlight,
   edit,
   editor,
   entriesAt,
+  flightOfEntry,
   hexValue,
+  idsAt,
   nameOf,
   placeOf,
   useTool,
   valueAt,
 } from "../../present/web/editor.js";
-import { fieldOf, recordForm } from "../../present/web/forms.js";
-import { moving } from "../../present/web/handles.js";
+import { fieldOf, recordForm, titleBar } from "../../present/web/forms.js";
+import { hexHandle } from "../../present/web/handles.js";
 import { flightButton, ordersOf, reachNote, troubleMark } from "../../present/web/orders.js";
-import { button, iconButton, labelled, menu, note, row } from "../../present/web/widgets.js";
+import {
+  button,
+  headed,
+  iconButton,
+  keyed,
+  labelled,
+  menu,
+  note,
+  row,
+  subheading,
+  when,
+} from "../../present/web/widgets.js";
 import { settled } from "./draft.js";
 import { chanceOfOrder } from "./outlook.js";
 import { sheetMark, sheetPart } from "./sheets.js";
@@ -28,10 +42,12 @@ const FIRST_KEYS = {
   objectives: ["side", "type", "hex", "site", "points", "turns", "troops", "from", "until"],
   flights: ["aircraft", "airfield", "pilots", "doctrine"],
 };
+// What is chosen for the next site or flight that is added.
+/** @type {Record<"side" | "aircraft" | "airfield", string | null>} */
 const picked = { side: null, aircraft: null, airfield: null };
 
-export function freshId(stem, sections = [...GROUND, "flights"]) {
-  const taken = new Set(sections.flatMap((section) => entriesAt([section]).map(([id]) => id)));
+function freshId(stem, sections = [...GROUND, "flights"]) {
+  const taken = new Set(sections.flatMap((section) => idsAt([section])));
   for (const { id } of editor.plan?.flights ?? []) taken.add(id);
   let number = 1;
   while (taken.has(number > 1 ? `${stem}_${number}` : stem)) number++;
@@ -39,15 +55,17 @@ export function freshId(stem, sections = [...GROUND, "flights"]) {
 }
 
 // For a change that brings a new name, which airsim may refuse or respell.
+/** @param {Change} change */
 export async function editAndChoose(change) {
-  const ids = () => entriesAt([change.keys[0]]).map(([id]) => id);
-  const before = ids();
+  const section = [change.keys[0]];
+  const before = idsAt(section);
   edit(change);
   await settled();
-  const id = ids().find((own) => !before.includes(own));
-  if (id !== undefined) choose([change.keys[0], id]);
+  const id = idsAt(section).find((own) => !before.includes(own));
+  if (id !== undefined) choose([...section, id]);
 }
 
+/** @type {(keys: Keys, words?: string) => Element} */
 export function entryTitle([section, id], words) {
   const rename = () =>
     askFor(tr("Rename"), tr("What files and orders call it"), id, (name) =>
@@ -57,16 +75,15 @@ export function entryTitle([section, id], words) {
     editor.selected = [];
     edit({ keys: [section, id] });
   };
-  return html(
-    "div",
-    { class: "title" },
-    iconButton("back", tr("Back to the list"), () => choose([])),
-    html("h3", {}, words ?? id),
+  return titleBar(
+    tr("Back to the list"),
+    words ?? id,
     iconButton("rename", tr("Rename"), rename),
     iconButton("delete", tr("Delete"), remove),
   );
 }
 
+/** @param {Keys} keys */
 function entryForm([section, id]) {
   return recordForm(fieldOf(data.form, section).entry, [section, id], { first: FIRST_KEYS[section], omit: ["orders"] });
 }
@@ -77,15 +94,15 @@ export function pieceHandles() {
       const place = placeOf(entry?.hex ?? null);
       if (!place) return [];
       const flag = section === "objectives" ? { x: hexAt(place).x + 0.3, y: hexAt(place).y - 0.2 } : {};
-      return [moving([section, id, "hex"], place, { kind: "piece", tap: () => choose([section, id]), ...flag })];
+      return [hexHandle([section, id, "hex"], place, { kind: "piece", tap: () => choose([section, id]), ...flag })];
     }),
   ).reverse();
 }
 
-function placing(words, section, entry, afterwards = () => null) {
+function placeButton(words, section, entry, nextTool = null) {
   const hex = (place) => {
     const keys = [section, freshId(words.toLowerCase())];
-    Object.assign(editor, { selected: section === "airfields" ? [] : keys, tool: afterwards(keys) });
+    Object.assign(editor, { selected: section === "airfields" ? [] : keys, tool: nextTool?.(keys) ?? null });
     edit({ keys, value: { side: picked.side, ...entry, hex: hexValue(place) } });
   };
   const tool = {
@@ -96,7 +113,8 @@ function placing(words, section, entry, afterwards = () => null) {
   return button(words, () => useTool(tool), { "aria-pressed": editor.tool?.id === words });
 }
 
-function routing(keys) {
+/** @param {Keys} keys */
+function routeTool(keys) {
   const hex = (place) =>
     edit({ keys: [...keys, "route", valueAt([...keys, "route"])?.length ?? 0], value: hexValue(place) });
   return { prompt: tr("Click the hexes of the column's route."), hex, goesOn: true };
@@ -112,12 +130,13 @@ function groundList(section, heading) {
       { class: "entry", "data-key": `${section} ${id}`, style: `--side: ${sideColour(entry?.side) ?? "gray"}` },
     ),
   );
-  return html("div", { "data-key": section }, ...(lines.length ? [html("h3", {}, heading), ...lines] : []));
+  return keyed(section, headed(heading, lines));
 }
 
 export function groundTab() {
   const [section, id] = editor.selected;
-  if (GROUND.includes(section)) return [entryTitle(editor.selected, nameOf(id)), entryForm(editor.selected)];
+  if (GROUND.some((own) => own === section))
+    return [entryTitle(editor.selected, nameOf(id)), entryForm(editor.selected)];
   if (!data.sides.some(([side]) => side === picked.side)) picked.side = data.sides.at(-1)?.[0];
   const sideButton = ([side, colour, name]) =>
     button(
@@ -137,14 +156,14 @@ export function groundTab() {
       editor.draw();
     });
   return [
-    html("h3", {}, tr("Place on the map")),
-    row(...[...data.sides].reverse().map(sideButton), iconButton("rename", tr("Rename the side"), rename)),
+    subheading(tr("Place on the map")),
+    row([...data.sides].reverse().map(sideButton), iconButton("rename", tr("Rename the side"), rename)),
     row(
-      placing(tr("Airfield"), "airfields", {}),
-      placing(tr("Target"), "sites", { kind: "target", points: 3 }),
-      placing(tr("Flak"), "sites", { kind: "flak" }),
-      placing(tr("Column"), "sites", { kind: "target", points: 3 }, routing),
-      placing(tr("Objective"), "objectives", { type: "recon", points: 2 }),
+      placeButton(tr("Airfield"), "airfields", {}),
+      placeButton(tr("Target"), "sites", { kind: "target", points: 3 }),
+      placeButton(tr("Flak"), "sites", { kind: "flak" }),
+      placeButton(tr("Column"), "sites", { kind: "target", points: 3 }, routeTool),
+      placeButton(tr("Objective"), "objectives", { type: "recon", points: 2 }),
     ),
     note(
       entriesAt(["airfields"]).length
@@ -180,7 +199,7 @@ function addingFlight() {
   };
   return html(
     "details",
-    { class: "study", "data-key": "adding", open: entriesAt(["flights"]).length < 8 ? "" : null },
+    { class: "study", "data-key": "adding", open: when(entriesAt(["flights"]).length < 8) },
     html("summary", {}, tr("A new flight")),
     pick("aircraft", tr("aircraft"), cards),
     pick("airfield", tr("airfield"), airfields),
@@ -193,21 +212,20 @@ export function flightsTab() {
   const flight = chosenFlight();
   if (section === "flights") {
     return [
-      entryTitle(editor.selected, flight ? `${flight.entryName}: ${flight.aircraft}` : id),
+      entryTitle(editor.selected, flight ? `${flight.entryName}: ${flight.aircraft}` : null),
       reachNote(flight),
       ordersOf(id, chanceOfOrder),
       sheetPart("flights", id),
-      html("h3", {}, tr("The flight")),
+      subheading(tr("The flight")),
       entryForm(editor.selected),
     ];
   }
-  const firstOf = (own) => editor.plan?.flights.find((one) => one.entry === own);
-  const ids = entriesAt(["flights"]).map(([own]) => own);
+  const ids = idsAt(["flights"]);
   const list = (side, heading) => {
     const lines = ids
-      .filter((own) => firstOf(own)?.side === side)
-      .map((own) => flightButton(own, sheetMark("flights", own), chanceOfOrder(firstOf(own), 0, 0)));
-    return html("div", { "data-key": `side ${side}` }, ...(lines.length ? [html("h3", {}, heading), ...lines] : []));
+      .filter((own) => flightOfEntry(own)?.side === side)
+      .map((own) => flightButton(own, sheetMark("flights", own), chanceOfOrder(flightOfEntry(own), 0, 0)));
+    return keyed(`side ${side}`, headed(heading, lines));
   };
   return [
     addingFlight(),

@@ -1,11 +1,23 @@
 // The first screen: plans, examples, games and results.
-import { byId, html, tr } from "../../present/web/dom.js";
+import { go } from "../../present/web/address.js";
+import { tr } from "../../present/web/data.js";
+import { byId, html } from "../../present/web/dom.js";
 import { editor } from "../../present/web/editor.js";
-import { button, iconButton, labelled, menu, note, row, when } from "../../present/web/widgets.js";
+import { button, iconButton, keyed, labelled, menu, note, row, when } from "../../present/web/widgets.js";
 import { jobCards, watchJobs } from "./jobs.js";
 import { offerToReaders } from "./linked.js";
 import { changedAt, resultEntries } from "./results.js";
-import { ask, askFor, filePicker, go, library, once, refreshLibrary, tell, uploadTogether } from "./shell.js";
+import {
+  ask,
+  askFor,
+  filePicker,
+  library,
+  once,
+  refreshLibrary,
+  showMessage,
+  stemOf,
+  uploadTogether,
+} from "./shell.js";
 
 const newGame = { choice: "", name: "", days: "3", busy: false };
 
@@ -17,14 +29,10 @@ function tile(title, words, onclick, attributes = {}) {
 }
 
 function shelf(heading, tiles) {
-  return html(
-    "div",
-    { "data-key": heading },
-    ...(tiles.length ? [html("h2", {}, heading), html("div", { class: "tiles" }, ...tiles)] : []),
-  );
+  return keyed(heading, tiles.length ? [html("h2", {}, heading), html("div", { class: "tiles" }, tiles)] : []);
 }
 
-// A plan's sheets and its map may come with it, and so may a campaign's plans.
+// A plan may be chosen together with its sheets and its map, and a campaign together with its plans.
 async function bringIn(chosen) {
   const stored = await uploadTogether(chosen);
   await refreshLibrary();
@@ -33,13 +41,13 @@ async function bringIn(chosen) {
   );
   if (campaign) {
     newGame.choice = `file ${campaign.file}`;
-    tell("");
+    showMessage("");
     byId("new-game").open = true;
     byId("new-game").scrollIntoView({ block: "center" });
   } else if (plan) {
     go({ file: plan.file });
   } else if (!(await offerToReaders(chosen, stored))) {
-    tell(
+    showMessage(
       tr(
         "Now in your folder: {names}. That is no plan. A map or a photo is chosen on a plan's Board tab, and orders are dropped into their game.",
         { names: stored.join(", ") },
@@ -48,38 +56,29 @@ async function bringIn(chosen) {
   }
 }
 
+/** @param {LibraryEntry} plan */
 function planTile(plan) {
   const { file } = plan;
   const rename = () =>
-    askFor(
-      tr("Rename"),
-      tr("name"),
-      file
-        .split("/")
-        .at(-1)
-        .replace(/\.\w+$/, ""),
-      async (name) => {
-        await ask("rename", { file, name });
-        await Promise.all([refreshLibrary(), watchJobs()]);
-      },
-    );
+    askFor(tr("Rename"), tr("name"), stemOf(file), async (name) => {
+      await ask("rename", { file, name });
+      await Promise.all([refreshLibrary(), watchJobs()]);
+    });
   const remove = async () => {
     const { removed } = await ask("remove", { file });
     await refreshLibrary();
-    tell(tr("{file} is removed.", plan), async () => {
+    showMessage(tr("{file} is removed.", plan), async () => {
       await ask("bring_back", { removed, file });
       await refreshLibrary();
     });
   };
-  return html(
-    "div",
-    { class: "plan", "data-key": file },
+  return html("div", { class: "plan", "data-key": file }, [
     tile(file, plan.unsaved ? tr("It has changes that are not saved.") : changedAt(plan), () => go({ file }), {
       "data-file": file,
     }),
     iconButton("rename", tr("Rename"), rename),
     iconButton("delete", tr("Remove"), once("remove", remove)),
-  );
+  ]);
 }
 
 function gameForm() {
@@ -102,9 +101,7 @@ function gameForm() {
     newGame.name = "";
     go(game);
   });
-  return html(
-    "details",
-    { class: "study narrow", id: "new-game" },
+  return html("details", { class: "study narrow", id: "new-game" }, [
     html("summary", {}, tr("Begin a game between two players")),
     labelled(
       tr("What to play"),
@@ -118,7 +115,7 @@ function gameForm() {
     labelled(tr("Name of the game"), input("name")),
     button(tr("Begin"), begin, { class: "primary", disabled: when(newGame.busy) }),
     newGame.busy ? html("progress") : null,
-  );
+  ]);
 }
 
 export function homeScreen() {
@@ -142,19 +139,17 @@ export function homeScreen() {
         tile(one.title, one.description, () => create(one.name), { "data-example": one.name }),
       ),
     ),
-    html(
-      "div",
-      { "data-key": "games" },
+    keyed("games", [
       html("h2", {}, tr("Campaigns with secret orders")),
       html(
         "div",
         { class: "tiles" },
-        ...library.game.map((one) =>
+        library.game.map((one) =>
           tile(one.title, changedAt(one), () => go({ game: one.file }), { "data-game": one.file }),
         ),
       ),
       gameForm(),
-    ),
+    ]),
     shelf(tr("Earlier results"), resultEntries()),
   ];
 }

@@ -1,24 +1,29 @@
 // Work that takes time: starting it, its progress, and the orders that it offers.
-import { html, tr } from "../../present/web/dom.js";
+import { tr } from "../../present/web/data.js";
+import { html } from "../../present/web/dom.js";
 import { editor } from "../../present/web/editor.js";
 import { button, iconButton, note, row, when } from "../../present/web/widgets.js";
 import { draft, hasMistakes, request, settled } from "./draft.js";
-import { ask, language, once, refreshLibrary, showPage, tell, telling } from "./shell.js";
+import { ask, language, once, refreshLibrary, showMessage, showPage, showingRefusals } from "./shell.js";
 
 const MILLISECONDS_BETWEEN_LOOKS = 300;
 const awaited = new Set();
-let [jobs, watching] = [[], false];
+/** @type {Job[]} */
+let jobs = [];
+let watching = false;
 
 const isBusy = (job) => ["running", "stopping"].includes(job.state);
 
+/** @param {Job | LibraryEntry} progress */
 export function runsPlayed({ done, total }) {
   return tr("Runs played: {done} of {total}.", {
-    done: done.toLocaleString(language),
-    total: total.toLocaleString(language),
+    done: done.toLocaleString(language()),
+    total: total.toLocaleString(language()),
   });
 }
 
-// Its card goes once its page has been seen, unless it still has orders to offer.
+// A job's card goes once its page has been seen, unless it still has orders to offer.
+/** @param {Job} job */
 async function showReport(job) {
   showPage(job.title, job.page);
   if (!job.shares.length) await watchJobs({ dismiss: job.id });
@@ -33,11 +38,11 @@ export async function watchJobs(wish = {}) {
     const isWatched = document.querySelector(`[data-job="${job.id}"]`) && !document.querySelector("dialog[open]");
     if (job.page && isWatched) await showReport(job);
   }
-  editor.drawChances();
+  editor.drawPanels();
   if (jobs.some(isBusy) && !watching) {
     watching = true;
     setTimeout(
-      telling(() => {
+      showingRefusals(() => {
         watching = false;
         return watchJobs();
       }),
@@ -51,15 +56,16 @@ export async function startJob(kind, title, options, file = draft.file) {
   const job = await ask("start", { kind, title, file, options });
   jobs = [...jobs.filter((one) => one.id !== job.id), job];
   awaited.add(job.id);
-  tell("");
+  showMessage("");
   await Promise.all([watchJobs(), kind === "resume" && refreshLibrary()]);
 }
 
+/** @param {Job} job */
 async function takeOffer(job, offer) {
   draft.flightsLeftOut = [];
   await request("take_orders", { job: job.id, offer });
   if (draft.flightsLeftOut.length)
-    tell(
+    showMessage(
       tr("The plan no longer has these flights, so their orders were left out: {names}.", {
         names: draft.flightsLeftOut.join(", "),
       }),
@@ -67,6 +73,7 @@ async function takeOffer(job, offer) {
   await watchJobs();
 }
 
+/** @param {Job} job */
 function offerRows(job) {
   if (job.file !== draft.file) return [note(tr("Open {file} to use its orders.", job))];
   const use = (words, offer) =>
@@ -82,7 +89,7 @@ function offerRows(job) {
       row(
         use(tr("Use plan {number}", { number: offer + 1 }), offer),
         note(
-          tr("{share} of the time", { share: share.toLocaleString(language, { style: "percent" }) }) +
+          tr("{share} of the time", { share: share.toLocaleString(language(), { style: "percent" }) }) +
             (job.taken === offer ? ` · ${tr("taken")}` : ""),
         ),
       ),
@@ -90,6 +97,7 @@ function offerRows(job) {
   ];
 }
 
+/** @param {Job} job */
 function jobCard(job) {
   const progress = !job.total ? "" : job.done < job.total ? runsPlayed(job) : tr("Writing the report…");
   const words = {
@@ -106,7 +114,7 @@ function jobCard(job) {
       : iconButton(
           "remove",
           tr("Close"),
-          telling(() => watchJobs({ dismiss: job.id })),
+          showingRefusals(() => watchJobs({ dismiss: job.id })),
         ),
     words === undefined
       ? null
@@ -114,30 +122,30 @@ function jobCard(job) {
           job.state === "running"
             ? button(
                 tr("Cancel"),
-                telling(() => watchJobs({ cancel: job.id })),
+                showingRefusals(() => watchJobs({ cancel: job.id })),
               )
             : null,
           note(words),
         ),
-    ...(job.shares.length ? offerRows(job) : []),
+    job.shares.length ? offerRows(job) : [],
     job.state === "done"
       ? row(
           button(
             tr("The report"),
-            telling(() => showReport(job)),
+            showingRefusals(() => showReport(job)),
           ),
         )
       : null,
-    ...job.errors.map((text) => html("p", { class: "mistake", role: "alert" }, text)),
+    job.errors.map((text) => html("p", { class: "mistake", role: "alert" }, text)),
   );
 }
 
-// They stay in sight however far their screen is scrolled, with the newest on top.
+// The cards stay in sight however far the screen is scrolled, with the newest on top.
 export function jobCards() {
   return html(
     "div",
     { class: "jobs", "data-key": "jobs" },
-    ...jobs
+    jobs
       .filter((job) => !job.dismissed)
       .map(jobCard)
       .reverse(),

@@ -1,15 +1,17 @@
 // Files that a plan names: asking for one that is missing, and offering one that has been corrected.
-import { byId, html, tr } from "../../present/web/dom.js";
+import { go } from "../../present/web/address.js";
+import { tr } from "../../present/web/data.js";
+import { html } from "../../present/web/dom.js";
 import { editor } from "../../present/web/editor.js";
 import { button, note, row } from "../../present/web/widgets.js";
-import { draft, hasMistakes, request } from "./draft.js";
-import { ask, filePicker, go, once, showDialog, uploadTogether } from "./shell.js";
+import { draft, draftFolder, hasMistakes, request } from "./draft.js";
+import { ask, closeDialog, filePicker, once, showDialog, uploadTogether } from "./shell.js";
 
 let lacking = { question: null, files: [] };
 
 // A map's tilesets may come with it, and the chosen file may have any name.
 async function supplyFile({ link, name }, chosen) {
-  const stored = await uploadTogether(chosen, draft.file.slice(0, draft.file.lastIndexOf("/") + 1));
+  const stored = await uploadTogether(chosen, draftFolder());
   const suffix = name.slice(name.lastIndexOf(".")).toLowerCase();
   await request("relink", { link, stored: stored.find((file) => file.toLowerCase().endsWith(suffix)) ?? stored[0] });
 }
@@ -23,18 +25,16 @@ export function missingFileBanners() {
     ask("missing", { file: draft.file }).then(
       ({ missing }) => {
         own.files = missing;
-        editor.drawChances();
+        editor.drawPanels();
       },
       () => null,
     );
   }
   return lacking.files.map((file) =>
-    html(
-      "div",
-      { class: "missing", "data-key": file.link },
+    html("div", { class: "missing", "data-key": file.link }, [
       html("span", {}, tr("This plan needs the file {name}, which is not in the app's folder.", file)),
       filePicker(tr("Choose the file…"), null, (chosen) => supplyFile(file, chosen)),
-    ),
+    ]),
   );
 }
 
@@ -44,7 +44,7 @@ export async function offerToReaders(chosen, stored) {
   const uses = answers.flatMap(({ readers }, index) => readers.map((reader) => ({ ...reader, stored: stored[index] })));
   const plans = [...new Set(uses.map(({ file }) => file))];
   const useIn = async (file) => {
-    byId("dialog").close();
+    closeDialog();
     for (const use of uses.filter((one) => one.file === file)) await ask("relink", use);
     go({ file });
   };

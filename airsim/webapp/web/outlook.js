@@ -1,7 +1,9 @@
 // What airsim makes of the plan: chances, the pinned plan, mistakes, warnings and times.
-import { hexAt, html, sideColour, sideName, tr } from "../../present/web/dom.js";
+import { hexAt, sideColour, sideName, tr } from "../../present/web/data.js";
+import { html } from "../../present/web/dom.js";
 import { editor, entriesAt, nameOf } from "../../present/web/editor.js";
-import { button, capital, note, row } from "../../present/web/widgets.js";
+import { severity } from "../../present/web/forms.js";
+import { button, capital, headed, keyed, note, row, subheading } from "../../present/web/widgets.js";
 import { draft, hasMistakes, request } from "./draft.js";
 import { sheetRow } from "./sheets.js";
 import { language } from "./shell.js";
@@ -11,7 +13,7 @@ const MOST_PROBLEMS_LISTED = 30;
 const MOST_CONTACTS_LISTED = 4;
 const MOST_SORTIES_LISTED = 200;
 
-const figure = (value, options) => value.toLocaleString(language, options);
+const figure = (value, options) => value.toLocaleString(language(), options);
 const signed = (value) =>
   figure(value, { signDisplay: "exceptZero", minimumFractionDigits: 2, maximumFractionDigits: 2 });
 const points = (share) => figure(100 * share, { signDisplay: "exceptZero", maximumFractionDigits: 1 });
@@ -26,6 +28,7 @@ function percent(share) {
 }
 
 // The flights of a count share an order, and each has a chance of its own.
+/** @param {PlanFlight} flight */
 export function chanceOfOrder(flight, order, leg) {
   const copies = editor.plan?.flights.filter((one) => one.entry === flight?.entry).map((one) => one.id) ?? [];
   const found =
@@ -46,19 +49,16 @@ export function chanceOfOrder(flight, order, leg) {
   );
 }
 
+/** @param {Estimate} estimate */
 function gauge(id, words, estimate, colour) {
   const bar = (from, to) => html("i", { style: `left: ${100 * from}%; width: ${100 * (to - from)}%` });
-  return html(
-    "div",
-    { class: "chance", style: `--side: ${colour}`, "data-chance": id },
-    html(
-      "div",
-      { class: "line" },
+  return html("div", { class: "chance", style: `--side: ${colour}`, "data-chance": id }, [
+    html("div", { class: "line" }, [
       html("span", {}, words),
       html("span", {}, html("small", {}, `${bounds(estimate)} `), html("b", {}, percent(estimate.mean))),
-    ),
+    ]),
     html("div", { class: "gauge" }, bar(0, estimate.low), bar(estimate.low, estimate.high)),
-  );
+  ]);
 }
 
 const lacksAirfields = (problem) => !editor.values.airfields && problem.keys.join() === "airfields";
@@ -68,20 +68,22 @@ function nextStepPart(showTab) {
   const sides = new Set(entriesAt(["airfields"]).map(([, airfield]) => airfield?.side));
   const flights = editor.plan?.flights ?? [];
   const steps = [
-    [tr("Place an airfield for each side"), sides.size > 1, "ground"],
-    [tr("Add flights for each side"), new Set(flights.map((flight) => flight.side)).size > 1, "flights"],
-    [tr("Give them orders"), flights.some((flight) => flight.orders.length), "flights"],
+    { text: tr("Place an airfield for each side"), done: sides.size > 1, tab: "ground" },
+    {
+      text: tr("Add flights for each side"),
+      done: new Set(flights.map((flight) => flight.side)).size > 1,
+      tab: "flights",
+    },
+    { text: tr("Give them orders"), done: flights.some((flight) => flight.orders.length), tab: "flights" },
   ];
-  if (!editor.plan || (steps[0][1] && steps[2][1])) return [];
-  const next = steps.find(([, done]) => !done);
-  return [
-    html("h3", {}, tr("Three steps to a plan")),
-    ...steps.map((step, index) =>
-      button(`${step[1] ? "✓" : `${index + 1}.`} ${step[0]}`, () => showTab(step[2]), {
-        class: `entry ${step === next ? "primary" : ""}`,
-      }),
-    ),
-  ];
+  if (!editor.plan || (steps[0].done && steps[2].done)) return [];
+  const next = steps.findIndex(({ done }) => !done);
+  const buttons = steps.map(({ text, done, tab }, index) =>
+    button(`${done ? "✓" : `${index + 1}.`} ${text}`, () => showTab(tab), {
+      class: `entry ${index === next ? "primary" : ""}`,
+    }),
+  );
+  return headed(tr("Three steps to a plan"), buttons);
 }
 
 function chancesPart() {
@@ -93,21 +95,20 @@ function chancesPart() {
   if ("failure" in chances) return [html("p", { class: "mistake" }, chances.failure)];
   const runs = figure(chances.runs);
   return [
-    html(
-      "div",
-      { id: "chances", class: draft.chancesAreOld ? "stale" : "", "data-runs": chances.runs },
-      ...chances.wins.map(([side, estimate]) => gauge(side, sideName(side), estimate, sideColour(side))),
+    html("div", { id: "chances", class: draft.chancesAreOld ? "stale" : "", "data-runs": chances.runs }, [
+      chances.wins.map(([side, estimate]) => gauge(side, sideName(side), estimate, sideColour(side))),
       gauge("", tr("A draw"), chances.draw, "var(--muted)"),
       note(
         chances.isLast
           ? tr("Runs: {runs}, with 95% intervals.", { runs })
           : tr("Runs: {runs}, and more are being played…", { runs }),
       ),
-    ),
+    ]),
   ];
 }
 
 // The verdict goes by the chance to win. A margin can grow while that chance falls.
+/** @param {Gain[]} gains */
 function verdict(gains) {
   const [risen, fallen] = [1, -1].map((sign) => gains.filter((one) => one.win.sure && sign * one.win.mean > 0));
   const { margin, win, side } =
@@ -177,20 +178,23 @@ function problemsPart(isMistake, heading, reveal) {
     const inText = problem.line && !problem.otherFile ? capital(tr("line {line}", problem)) : null;
     const where = [whereIs(problem.keys), inFile].filter(Boolean).join(" · ") || inText;
     const words = where ? [html("b", {}, `${where}: `), problem.message] : capital(problem.message);
-    return button(words, () => reveal(problem), { class: `problem ${isMistake ? "mistake" : "caution"}` });
+    return button(words, () => reveal(problem), { class: `problem ${severity(problem)}` });
   };
-  return own.length
-    ? [html("h3", {}, `${heading} (${own.length})`), ...own.slice(0, MOST_PROBLEMS_LISTED).map(line)]
-    : [];
+  return headed(`${heading} (${own.length})`, own.slice(0, MOST_PROBLEMS_LISTED).map(line));
 }
 
 function timesPart() {
   const { routes = [], contacts = [] } = editor.plan ?? {};
   if (!routes.length) return [];
   const firsts = contacts.filter((one, index) => contacts.findIndex((other) => other.flight === one.flight) === index);
-  const cells = (tag, ...texts) => html("tr", {}, ...texts.map((text) => html(tag, {}, String(text ?? "–"))));
+  const cells = (tag, ...texts) =>
+    html(
+      "tr",
+      {},
+      texts.map((text) => html(tag, {}, String(text ?? "–"))),
+    );
   return [
-    html("h3", {}, tr("First contacts")),
+    subheading(tr("First contacts")),
     ...firsts
       .slice(0, MOST_CONTACTS_LISTED)
       .map(({ flight, prey, hex, turn }) =>
@@ -204,29 +208,26 @@ function timesPart() {
         ),
       ),
     firsts.length ? null : note(tr("No flight comes to attack another.")),
-    html("h3", {}, tr("Turns, if nobody fires")),
-    html(
-      "table",
-      { id: "times" },
+    subheading(tr("Turns, if nobody fires")),
+    html("table", { id: "times" }, [
       html("thead", {}, cells("th", tr("flight"), tr("takes off"), tr("arrives"), tr("lands"))),
       html(
         "tbody",
         {},
-        ...routes
+        routes
           .slice(0, MOST_SORTIES_LISTED)
           .map((one) => cells("td", nameOf(one.flight), one.takes_off, one.arrives, one.lands)),
       ),
-    ),
+    ]),
   ];
 }
 
 export function outlook(reveal, showTab) {
-  const part = (key, children) => html("div", { "data-key": key }, ...children);
   return [
-    part("steps", nextStepPart(showTab)),
-    part("chances", [html("h3", {}, tr("Chances to win")), ...chancesPart()]),
-    part("pin", pinPart()),
-    part("problems", [...problemsPart(true, tr("To mend"), reveal), ...problemsPart(false, tr("Warnings"), reveal)]),
-    part("times", timesPart()),
+    keyed("steps", nextStepPart(showTab)),
+    keyed("chances", [subheading(tr("Chances to win")), ...chancesPart()]),
+    keyed("pin", pinPart()),
+    keyed("problems", [...problemsPart(true, tr("To mend"), reveal), ...problemsPart(false, tr("Warnings"), reveal)]),
+    keyed("times", timesPart()),
   ];
 }

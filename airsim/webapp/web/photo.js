@@ -1,8 +1,9 @@
 // Laying a photo or a scan under the grid, by marking a few of its hexes.
-import { byId, data, html, tr } from "../../present/web/dom.js";
+import { data, tr } from "../../present/web/data.js";
+import { byId, html } from "../../present/web/dom.js";
 import { edit, hexValue, listAt, placeOf, valueAt } from "../../present/web/editor.js";
 import { button, iconButton, note, row, when } from "../../present/web/widgets.js";
-import { showDialog } from "./shell.js";
+import { closeDialog, showDialog } from "./shell.js";
 
 const PICTURE = ["map", "picture"];
 const [FEWEST_MARKS, MOST_MARKS] = [2, 4];
@@ -32,9 +33,11 @@ function storedMarks() {
     .filter(({ y }) => y !== undefined);
 }
 
+/** @param {Photo} photo */
 function zoomPhoto(photo, factor, about = null) {
-  const [pane, image] = ["#photo-pane", "#photo-pane img"].map((selector) => document.querySelector(selector));
-  if (!pane?.contains(image) || !byId("dialog").open) return; // The picture loaded after the dialog closed.
+  const pane = byId("photo-pane");
+  const image = pane?.querySelector("img");
+  if (!image || !byId("dialog").open) return; // The picture loaded after the dialog closed.
   const [frame, before] = [pane, image].map((node) => node.getBoundingClientRect());
   const { clientX, clientY } = about ?? {
     clientX: frame.left + frame.width / 2,
@@ -50,6 +53,7 @@ function zoomPhoto(photo, factor, about = null) {
 }
 
 // A new mark is taken for the nearest corner that is free, until the user types another hex.
+/** @param {Photo} photo */
 function markPhoto(photo, { clientX, clientY, target }) {
   const { left, top, width, height } = target.getBoundingClientRect();
   const [x, y] = [(clientX - left) / width, (clientY - top) / height].map((share) =>
@@ -75,15 +79,13 @@ function markPhoto(photo, { clientX, clientY, target }) {
     });
   }
   drawPhoto(photo);
-  const field = [...byId("dialog").querySelectorAll("input")][
-    photo.marks.findIndex((mark) => mark.x === x && mark.y === y)
-  ];
+  const field = byId("dialog").querySelectorAll("input")[photo.marks.findIndex((mark) => mark.x === x && mark.y === y)];
   field.focus({ preventScroll: true });
   field.select();
 }
 
 function usePhoto({ file, marks }) {
-  byId("dialog").close();
+  closeDialog();
   const value = {
     file,
     opacity: valueAt([...PICTURE, "opacity"]),
@@ -93,12 +95,11 @@ function usePhoto({ file, marks }) {
   edit({ keys: PICTURE, value });
 }
 
+/** @param {Photo} photo */
 function drawPhoto(photo) {
   const { marks, address, width } = photo;
   const markField = (mark, index) =>
-    html(
-      "label",
-      { class: "chip" },
+    html("label", { class: "chip" }, [
       `${index + 1}.`,
       html("input", {
         value: mark.name,
@@ -113,7 +114,7 @@ function drawPhoto(photo) {
         marks.splice(index, 1);
         drawPhoto(photo);
       }),
-    );
+    ]);
   const onwheel = (event) => {
     if (!event.ctrlKey) return;
     event.preventDefault();
@@ -134,26 +135,24 @@ function drawPhoto(photo) {
     html(
       "div",
       { id: "photo-pane", onwheel },
-      html(
-        "div",
-        { class: "photo", style: width ? `width: ${width}px` : null },
+      html("div", { class: "photo", style: width ? `width: ${width}px` : null }, [
         html("img", {
           src: address,
           alt: tr("The photo"),
           onload: () => zoomPhoto(photo, 1),
           onclick: (event) => markPhoto(photo, event),
         }),
-        ...marks.map(({ x, y }, index) =>
+        marks.map(({ x, y }, index) =>
           html("span", { style: `left: ${100 * x}%; top: ${100 * y}%` }, html("b", {}, String(index + 1))),
         ),
-      ),
+      ]),
     ),
     row(
       button(tr("Done"), () => usePhoto(photo), {
         class: "primary",
         disabled: when(marks.length < FEWEST_MARKS || !marks.every(markedPlace)),
       }),
-      ...marks.map(markField),
+      marks.map(markField),
     ),
   );
 }

@@ -1,5 +1,6 @@
 // Earlier results, and batches that were left unfinished.
-import { html, tr } from "../../present/web/dom.js";
+import { tr } from "../../present/web/data.js";
+import { html } from "../../present/web/dom.js";
 import { button, note, row } from "../../present/web/widgets.js";
 import { runsPlayed, startJob } from "./jobs.js";
 import { ask, confirmThen, language, library, once, refreshLibrary, showPage } from "./shell.js";
@@ -7,17 +8,16 @@ import { ask, confirmThen, language, library, once, refreshLibrary, showPage } f
 export const MOST_RESULTS_LISTED = 200;
 
 export const changedAt = ({ changed }) =>
-  new Date(1000 * changed).toLocaleString(language, { dateStyle: "medium", timeStyle: "short" });
+  new Date(1000 * changed).toLocaleString(language(), { dateStyle: "medium", timeStyle: "short" });
 
+/** @param {LibraryEntry} batch */
 function unfinishedCard(batch) {
   const discard = () =>
     confirmThen(tr("Discard"), tr("The runs that this batch has played will be deleted."), async () => {
       await ask("discard", { file: batch.file });
       await refreshLibrary();
     });
-  return html(
-    "div",
-    { class: "card unfinished", "data-key": batch.file },
+  return html("div", { class: "card unfinished", "data-key": batch.file }, [
     html("b", {}, batch.title),
     note(`${tr("Unfinished.")} ${batch.total ? runsPlayed(batch) : ""}`),
     row(
@@ -27,13 +27,14 @@ function unfinishedCard(batch) {
       ),
       button(tr("Discard"), discard),
     ),
-  );
+  ]);
 }
 
+/** @param {LibraryEntry} result */
 function resultButton(result) {
   const lines = [result.score, [result.plan, changedAt(result)].filter(Boolean).join(", ")].filter(Boolean);
   return button(
-    html("span", {}, html("b", {}, result.title), ...lines.map((line) => html("small", {}, line))),
+    html("span", {}, [html("b", {}, result.title), lines.map((line) => html("small", {}, line))]),
     () => showPage(result.title, result.file),
     { class: "entry result", "data-key": result.file },
   );

@@ -1,9 +1,9 @@
 // Rule options, house rules and aircraft cards.
-import { data, html, tr } from "../../present/web/dom.js";
-import { choose, edit, editor, entriesAt, valueAt } from "../../present/web/editor.js";
-import { fieldForm, fieldOf, recordForm, recordList } from "../../present/web/forms.js";
+import { data, tr } from "../../present/web/data.js";
+import { choose, edit, editor, idsAt, isGiven, valueAt } from "../../present/web/editor.js";
+import { fieldForm, fieldOf, recordForm, recordList, titleBar } from "../../present/web/forms.js";
 import { troubleMark } from "../../present/web/orders.js";
-import { button, iconButton, labelled, menu, note, row } from "../../present/web/widgets.js";
+import { button, keyed, labelled, menu, note, pair, row, subheading } from "../../present/web/widgets.js";
 import { editAndChoose, entryTitle } from "./forces.js";
 import { sheetPart } from "./sheets.js";
 import { askFor } from "./shell.js";
@@ -31,12 +31,10 @@ function cardForm(name) {
   const role = fieldOf(shape, "role").options.find(([word]) => word === card?.values.role)?.[1];
   return [
     card?.builtIn
-      ? html(
-          "div",
-          { class: "title" },
-          iconButton("back", tr("Back to the list"), () => choose([])),
-          html("h3", {}, card.label),
-          valueAt(keys) === null ? null : button(tr("Restore"), () => edit({ keys }), { class: "plain" }),
+      ? titleBar(
+          tr("Back to the list"),
+          card.label,
+          isGiven(keys) ? button(tr("Restore"), () => edit({ keys }), { class: "plain" }) : null,
         )
       : entryTitle(keys, card?.label),
     note(tr("Grey values hold unless you type another.")),
@@ -48,8 +46,8 @@ function cardForm(name) {
 
 function limitsForm() {
   const shape = fieldOf(data.form, "limits");
-  const preset = valueAt(["limits"]) === null ? "" : (valueAt(["limits", "preset"]) ?? "standard");
-  const presets = [["", tr("standard, in a game between two players only")], ...fieldOf(shape, "preset").options];
+  const preset = isGiven(["limits"]) ? (valueAt(["limits", "preset"]) ?? "standard") : "";
+  const presets = [pair("", tr("standard, in a game between two players only")), ...fieldOf(shape, "preset").options];
   const inForce = editor.plan?.flights.find((flight) => flight.limits)?.limits;
   const radius = fieldOf(shape, "radius");
   const radii = Object.entries(data.orderForms)
@@ -61,47 +59,42 @@ function limitsForm() {
         type,
       ]),
     );
-  const omit = ["preset", "radius", ...(valueAt(["limits", "orders"]) === null ? ["orders"] : [])];
-  return html(
-    "div",
-    { "data-key": "limits" },
+  const omit = ["preset", "radius", ...(isGiven(["limits", "orders"]) ? [] : ["orders"])];
+  return keyed("limits", [
     labelled(
       shape.label,
       menu(presets, preset, (word) => edit(word ? { keys: ["limits", "preset"], value: word } : { keys: ["limits"] })),
     ),
-    ...(preset ? [...radii, recordForm(shape, ["limits"], { omit, placeholders: inForce })] : []),
-  );
+    preset ? [...radii, recordForm(shape, ["limits"], { omit, placeholders: inForce })] : [],
+  ]);
 }
 
 export function rulesTab() {
   if (editor.selected[0] === "aircraft") return cardForm(editor.selected[1]);
-  const names = new Set([...Object.keys(editor.cards), ...entriesAt(["aircraft"]).map(([name]) => name)]);
+  const names = new Set([...Object.keys(editor.cards), ...idsAt(["aircraft"])]);
   const cardButton = (name) =>
     button(
       [
-        (editor.cards[name]?.label ?? name) + (valueAt(["aircraft", name]) === null ? "" : " *"),
+        (editor.cards[name]?.label ?? name) + (isGiven(["aircraft", name]) ? " *" : ""),
         troubleMark(["aircraft", name]),
       ],
       () => choose(["aircraft", name]),
     );
   return [
-    html("h3", {}, tr("Rule options")),
+    subheading(tr("Rule options")),
     recordForm(fieldOf(data.form, "rules"), ["rules"], { first: ["combat", "contact_range", "scramble"] }),
     limitsForm(),
-    html("h3", {}, tr("Aircraft cards")),
-    row(...[...names].map(cardButton)),
+    subheading(tr("Aircraft cards")),
+    row([...names].map(cardButton)),
     note(tr("Default aircraft values are playable, not history.")),
     sheetPart("aircraft", null),
-    html("h3", {}, tr("House rules")),
-    html(
-      "div",
-      { "data-key": "modifiers" },
-      ...recordList(fieldOf(data.form, "modifiers").item, ["modifiers"], tr("Add a modifier"), {
-        name: tr("house rule"),
-      }),
+    subheading(tr("House rules")),
+    keyed(
+      "modifiers",
+      recordList(fieldOf(data.form, "modifiers").item, ["modifiers"], tr("Add a modifier"), { name: tr("house rule") }),
     ),
-    valueAt(["weather_kinds"]) === null
-      ? null
-      : fieldForm({ ...fieldOf(data.form, "weather_kinds"), label: tr("Weather") }, ["weather_kinds"]),
+    isGiven(["weather_kinds"])
+      ? fieldForm({ ...fieldOf(data.form, "weather_kinds"), label: tr("Weather") }, ["weather_kinds"])
+      : null,
   ];
 }

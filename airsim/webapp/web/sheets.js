@@ -1,23 +1,26 @@
 // What comes from a linked sheet: its faults, and the changes that no longer follow it.
-import { html, tr } from "../../present/web/dom.js";
+import { tr } from "../../present/web/data.js";
+import { html } from "../../present/web/dom.js";
 import { edit, editor, entryName } from "../../present/web/editor.js";
-import { keyOf } from "../../present/web/forms.js";
-import { button, capital, note } from "../../present/web/widgets.js";
+import { keyOf, severity } from "../../present/web/forms.js";
+import { button, capital, headed, keyed, note } from "../../present/web/widgets.js";
 import { draft } from "./draft.js";
 import { wordsOfKeys } from "./whereis.js";
 
 const lastPart = (path) => path.split(/[/\\]/).at(-1);
 
+/** @param {Problem} problem */
 export function sheetRow({ otherFile, line }) {
   return line ? tr("{file}, row {line}", { file: lastPart(otherFile), line }) : lastPart(otherFile);
 }
 
 // The section whose sheet a problem is in, if it is in one.
+/** @param {Problem} problem */
 export function linkedSection({ otherFile, keys }) {
   const sections = Object.keys(draft.links).filter((key) =>
     otherFile?.includes(lastPart(draft.links[key]).split("#")[0]),
   );
-  return sections.includes(keys[0]) ? keys[0] : sections.at(-1);
+  return sections.find((section) => section === keys[0]) ?? sections.at(-1);
 }
 
 export function sheetMark(section, id) {
@@ -25,9 +28,10 @@ export function sheetMark(section, id) {
   return isChanged ? html("span", { class: "amended", title: tr("Changed here, and not in the sheet") }, "✎") : null;
 }
 
-function amendmentInWords({ keys: [section, row, path], entry }) {
-  if (entry === null) return tr("{name}: removed", { name: entryName(row) });
-  if (path === "id") return tr("renamed from {name}", { name: row });
+/** @param {Amendment} amendment */
+function amendmentInWords({ keys: [section, rowId, path], entry }) {
+  if (entry === null) return tr("{name}: removed", { name: entryName(rowId) });
+  if (path === "id") return tr("renamed from {name}", { name: rowId });
   if (path === "orders") return tr("all of its orders");
   if (path === "orders.added") return tr("further sorties");
   const [first, number, ...rest] = path.split(".");
@@ -41,26 +45,25 @@ function amendmentInWords({ keys: [section, row, path], entry }) {
   // The path counts the sheet's orders, of which earlier ones may have been removed.
   const removed = draft.amendments.filter(
     ({ keys, removes }) =>
-      removes && keys[1] === row && /^orders\.\d+$/.test(keys[2]) && keys[2].slice(7) < Number(number),
+      removes && keys[1] === rowId && /^orders\.\d+$/.test(keys[2]) && Number(keys[2].split(".")[1]) < Number(number),
   );
-  const inner = wordsOfKeys([section, entry, "orders", number - removed.length, ...rest])
+  const inner = wordsOfKeys([section, entry, "orders", Number(number) - removed.length, ...rest])
     .slice(4)
     .filter(Boolean);
   return [tr("order {number} of the sheet", { number: Number(number) + 1 }), ...inner].join(", ");
 }
 
+/** @param {Amendment} amendment */
 function amendmentLine(amendment) {
   const [section, , path] = amendment.keys;
   const change =
     path === "id"
       ? { keys: [section, amendment.entry], name: amendment.keys[1] }
       : { keys: amendment.keys, from_sheet: true };
-  return html(
-    "div",
-    { class: "line amendment", "data-key": keyOf(amendment.keys) },
+  return html("div", { class: "line amendment", "data-key": keyOf(amendment.keys) }, [
     html("span", {}, capital(amendmentInWords(amendment))),
     button(tr("As in the sheet"), () => edit(change)),
-  );
+  ]);
 }
 
 // For one entry, or with a null `id` for the whole section.
@@ -69,9 +72,7 @@ export function sheetPart(section, id) {
   if (!sheet) return null;
   const own = draft.amendments.filter(({ keys, entry }) => keys[0] === section && entry === id);
   const faults = id === null ? editor.problems.filter((problem) => linkedSection(problem) === section) : [];
-  return html(
-    "div",
-    { "data-key": "sheet" },
+  return keyed("sheet", [
     id === null
       ? note(
           tr("These come from {sheet}. Your changes are saved in the scenario, and the sheet stays as it is.", {
@@ -79,10 +80,7 @@ export function sheetPart(section, id) {
           }),
         )
       : null,
-    ...faults.map((problem) =>
-      html("p", { class: problem.isMistake ? "mistake" : "caution" }, `${sheetRow(problem)}: ${problem.message}`),
-    ),
-    own.length ? html("h3", {}, tr("Changed here, and not in the sheet")) : null,
-    ...own.map(amendmentLine),
-  );
+    faults.map((problem) => html("p", { class: severity(problem) }, `${sheetRow(problem)}: ${problem.message}`)),
+    headed(tr("Changed here, and not in the sheet"), own.map(amendmentLine)),
+  ]);
 }

@@ -1,9 +1,12 @@
 // What every screen uses: the server, the banner, dialogs, and the address.
-import { byId, data, html, tr } from "../../present/web/dom.js";
+import { data, tr } from "../../present/web/data.js";
+import { byId, html } from "../../present/web/dom.js";
 import { editor } from "../../present/web/editor.js";
-import { button, iconButton, labelled, note, redraw, row } from "../../present/web/widgets.js";
+import { button, iconButton, labelled, note, redraw, row, subheading } from "../../present/web/widgets.js";
 
+/** @type {{message: string, undo: (() => unknown) | null, unreachable: boolean}} */
 export const shell = { message: "", undo: null, unreachable: false };
+/** @type {Library} */
 export const library = {
   folder: "",
   scenario: [],
@@ -14,11 +17,12 @@ export const library = {
   examples: [],
   exampleCampaigns: [],
 };
+/** @type {Choice[]} */
 export const LANGUAGES = [
   ["en", "English"],
   ["ru", "Русский"],
 ];
-export const language = document.documentElement.lang;
+export const language = () => document.documentElement.lang;
 
 const underWay = new Set();
 
@@ -29,8 +33,15 @@ export class Refusal extends Error {
   }
 }
 
+export const folderOf = (file) => file.replace(/[/][^/]*$/, "");
+export const stemOf = (file) =>
+  file
+    .split("/")
+    .at(-1)
+    .replace(/\.\w+$/, "");
+
 export function addressOf(kind, name, query = {}) {
-  return `/${data.token}/${kind}/${name.split("/").map(encodeURIComponent).join("/")}?${new URLSearchParams({ lang: language, ...query })}`;
+  return `/${data.token}/${kind}/${name.split("/").map(encodeURIComponent).join("/")}?${new URLSearchParams({ lang: language(), ...query })}`;
 }
 
 async function post(address, body) {
@@ -45,10 +56,9 @@ async function post(address, body) {
   return answer;
 }
 
+/** @type {<Action extends keyof Answers>(action: Action, values?: object) => Promise<Answers[Action]>} */
 export const ask = (action, values = {}) => post(addressOf("do", action), JSON.stringify(values));
-export const upload = async (file, into = "") => (await uploadTogether([file], into))[0];
-
-// Gives the names that they were stored under. Those that name each other still do.
+// Returns the names that the files were stored under. The server keeps links between them working.
 export async function uploadTogether(files, into = "") {
   const listed = JSON.stringify(files.map(({ name, size }) => [name, size]));
   return (await post(addressOf("upload", "", { into, files: listed }), new Blob(files))).files;
@@ -59,27 +69,27 @@ export async function refreshLibrary() {
   editor.draw();
 }
 
-// `undo` takes back what the message tells of.
-export function tell(message, undo = null) {
+// With `undo`, the banner has a button that calls it.
+export function showMessage(message, undo = null) {
   Object.assign(shell, { message, undo });
   editor.draw();
 }
 
-// For an event's handler: whatever the server refuses goes to the banner.
-export function telling(action) {
+// Wraps an event's handler, so that whatever the server refuses is shown in the banner.
+export function showingRefusals(action) {
   return async (...given) => {
     try {
       await action(...given);
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
-      tell(error.message);
+      showMessage(error.message);
     }
   };
 }
 
-// For a button that must not act twice: on a double click, or while it is still at work.
+// Wraps a button's handler, so that it ignores a double click, and any click while it is still at work.
 export function once(key, action) {
-  return telling(async (event) => {
+  return showingRefusals(async (event) => {
     if (event.detail > 1 || underWay.has(key)) return;
     underWay.add(key);
     try {
@@ -90,39 +100,32 @@ export function once(key, action) {
   });
 }
 
-export function go(place) {
-  location.hash = new URLSearchParams(place);
-}
-
 export function filePicker(words, accept, onfiles, attributes = {}) {
-  const onchange = telling(async ({ target }) => {
+  const onchange = showingRefusals(async ({ target }) => {
     const chosen = [...target.files];
     target.value = "";
     if (chosen.length) await onfiles(chosen);
   });
-  return html(
-    "label",
-    { class: "button", "data-picker": "", ...attributes },
+  return html("label", { class: "button", "data-picker": "", ...attributes }, [
     words,
     html("input", { type: "file", accept, multiple: "", onchange }),
-  );
+  ]);
 }
+
+export const closeDialog = () => byId("dialog").close();
 
 export function showDialog(title, wide, extras, ...children) {
   const dialog = byId("dialog");
   dialog.className = wide ? "wide" : "";
   dialog.onclose = () => dialog.open || dialog.replaceChildren();
-  redraw(
-    dialog,
-    html(
-      "div",
-      { class: "title" },
-      html("h3", {}, title),
-      ...extras,
+  redraw(dialog, [
+    html("div", { class: "title" }, [
+      subheading(title),
+      extras,
       iconButton("remove", tr("Close"), () => dialog.close()),
-    ),
-    ...children,
-  );
+    ]),
+    children,
+  ]);
   if (!dialog.open) dialog.showModal();
 }
 
@@ -132,15 +135,9 @@ export function showPage(title, file) {
   showDialog(title, true, [html("a", { class: "button", href, target: "_blank" }, tr("Open in a new tab"))], frame);
 }
 
-// The server makes each stored page tell of this key, which would otherwise stay in its frame.
-window.addEventListener("message", ({ data: key, source }) => {
-  if (key === "Escape" && source === byId("dialog").querySelector("iframe")?.contentWindow) byId("dialog").close();
-});
-
 export function confirmThen(verb, warning, action) {
-  const close = () => byId("dialog").close();
   const act = () => {
-    close();
+    closeDialog();
     return action();
   };
   showDialog(
@@ -148,30 +145,25 @@ export function confirmThen(verb, warning, action) {
     false,
     [],
     note(warning),
-    row(button(verb, once(verb, act), { class: "primary" }), button(tr("Cancel"), close)),
+    row(button(verb, once(verb, act), { class: "primary" }), button(tr("Cancel"), closeDialog)),
   );
 }
 
 export function askFor(title, label, text, onanswer) {
-  const onsubmit = telling(async (event) => {
+  const onsubmit = showingRefusals(async (event) => {
     event.preventDefault();
     const answer = event.target.elements[0].value.trim();
-    byId("dialog").close();
+    closeDialog();
     await onanswer(answer);
   });
   showDialog(
     title,
     false,
     [],
-    html(
-      "form",
-      { onsubmit, "data-key": title },
+    html("form", { onsubmit, "data-key": title }, [
       labelled(label, html("input", { value: text, required: "" })),
-      row(
-        html("button", { class: "primary" }, tr("OK")),
-        button(tr("Cancel"), () => byId("dialog").close()),
-      ),
-    ),
+      row(html("button", { class: "primary" }, tr("OK")), button(tr("Cancel"), closeDialog)),
+    ]),
   );
   byId("dialog").querySelector("input").select();
 }

@@ -1,87 +1,85 @@
 // The forms that play the plan once, or study it at length.
-import { data, html, sideColour, tr } from "../../present/web/dom.js";
+import { data, sideColour, tr } from "../../present/web/data.js";
+import { html } from "../../present/web/dom.js";
 import { editor } from "../../present/web/editor.js";
-import { button, labelled, menu, note, row, when } from "../../present/web/widgets.js";
+import { button, headed, keyed, labelled, menu, note, row, when } from "../../present/web/widgets.js";
 import { draft, hasMistakes } from "./draft.js";
 import { jobCards, startJob } from "./jobs.js";
 import { MOST_RESULTS_LISTED, resultEntries } from "./results.js";
-import { library, once } from "./shell.js";
+import { folderOf, library, once } from "./shell.js";
 import { proposedValues, variables } from "./variables.js";
 
-const wishes = { file: null, runs: "1000", seed: "" };
-// A menu shows its first option until one is chosen, and these are the menus in which one was.
-const wishedFor = new Set();
+// What has been typed and chosen in the forms, by the key of each field.
+const inputs = { file: null, runs: "1000", seed: "" };
+// The menus in which the user has chosen something. The others show their first option.
+const touchedMenus = new Set();
 
 // What was chosen for one plan means nothing for another.
-function forgetWishes() {
-  Object.assign(wishes, { file: draft.file, values: "", fighters: [], grounded: [], planned: [] });
-  wishedFor.clear();
+function resetInputs() {
+  Object.assign(inputs, { file: draft.file, values: "", fighters: [], grounded: [], planned: [] });
+  touchedMenus.clear();
 }
 
-function wish(key, words, attributes = {}) {
+function textField(key, words, attributes = {}) {
   return labelled(
     words,
-    html("input", { value: wishes[key] ?? "", oninput: ({ target }) => (wishes[key] = target.value), ...attributes }),
+    html("input", { value: inputs[key] ?? "", oninput: ({ target }) => (inputs[key] = target.value), ...attributes }),
   );
 }
 
-function flightTicks(key, isOffered = () => true) {
-  const flights = editor.plan.flights.filter((flight) => !flight.lastSeen && isOffered(flight));
-  wishes[key] = wishes[key].filter((id) => flights.some((flight) => flight.id === id));
+function flightTicks(key, isOffered = null) {
+  const flights = editor.plan.flights.filter((flight) => !flight.lastSeen && (!isOffered || isOffered(flight)));
+  inputs[key] = inputs[key].filter((id) => flights.some((flight) => flight.id === id));
   return row(
-    ...flights
+    flights
       .sort((one, other) => other.side.localeCompare(one.side))
       .map(({ id, name, side }) =>
-        html(
-          "label",
-          { class: "check", style: `color: ${sideColour(side)}` },
+        html("label", { class: "check", style: `color: ${sideColour(side)}` }, [
           html("input", {
             type: "checkbox",
-            checked: when(wishes[key].includes(id)),
+            checked: when(inputs[key].includes(id)),
             onchange: ({ target }) => {
-              wishes[key] = [...wishes[key].filter((other) => other !== id), ...(target.checked ? [id] : [])];
+              inputs[key] = [...inputs[key].filter((other) => other !== id), ...(target.checked ? [id] : [])];
             },
           }),
           name,
-        ),
+        ]),
       ),
   );
 }
 
-function choice(key, words, options, alsoSet = {}) {
-  if (!wishedFor.has(key) || !options.some(([value]) => value === wishes[key])) [[wishes[key]]] = options;
+function menuField(key, words, options, alsoSet = {}) {
+  if (!touchedMenus.has(key) || !options.some(([value]) => value === inputs[key])) [[inputs[key]]] = options;
   return labelled(
     words,
-    menu(options, wishes[key], (value) => {
-      Object.assign(wishes, { [key]: value }, alsoSet);
-      wishedFor.add(key);
+    menu(options, inputs[key], (value) => {
+      Object.assign(inputs, { [key]: value }, alsoSet);
+      touchedMenus.add(key);
       editor.draw();
     }),
   );
 }
 
-const runsField = () => wish("runs", tr("runs"), { inputmode: "numeric" });
+const runsField = () => textField("runs", tr("runs"), { inputmode: "numeric" });
 const sideOptions = (sides) => sides.map(([side, , name]) => [side, name]);
 
 function study({ kind, title, about }, { fields, options, file = () => draft.file }) {
   const start = once(kind, async () => startJob(kind, title, await options(), file()));
-  return html(
-    "details",
-    { class: "study", "data-key": kind, "data-study": kind, open: when(kind === "run") },
+  return html("details", { class: "study", "data-key": kind, "data-study": kind, open: when(kind === "run") }, [
     html("summary", {}, title),
     note(about),
-    ...fields,
+    fields,
     button(kind === "run" ? tr("Play it") : tr("Start"), start, { class: "primary" }),
-  );
+  ]);
 }
 
 // A box for each argument that the command has declared for the app.
 function declaredForm({ fields }) {
   const field = ({ key, label, isNumber }) =>
-    wish(key, label, { inputmode: isNumber ? "numeric" : null, placeholder: key === "seed" ? tr("any") : null });
+    textField(key, label, { inputmode: isNumber ? "numeric" : null, placeholder: key === "seed" ? tr("any") : null });
   return {
     fields: fields.map(field),
-    options: () => Object.fromEntries(fields.map(({ key }) => [key, wishes[key] ?? null])),
+    options: () => Object.fromEntries(fields.map(({ key }) => [key, inputs[key] ?? null])),
   };
 }
 
@@ -91,33 +89,33 @@ function runForm(job) {
     ...data.sides.map(([side, , name]) => [side, tr("As {side} knows it", { side: name })]),
   ];
   const { fields, options } = declaredForm(job);
-  return { fields: [fields[0], choice("side", tr("Whose view"), views)], options };
+  return { fields: [fields[0], menuField("side", tr("Whose view"), views)], options };
 }
 
-const oddsForm = () => ({ fields: [flightTicks("fighters")], options: () => ({ flights: wishes.fighters }) });
+const oddsForm = () => ({ fields: [flightTicks("fighters")], options: () => ({ flights: inputs.fighters }) });
 
 function sweepForm() {
   const all = variables();
-  const what = choice(
+  const what = menuField(
     "path",
     tr("What to vary"),
     all.map(({ path, label }) => [path, label]),
     { values: "" },
   );
-  const proposed = proposedValues(all.find(({ path }) => path === wishes.path));
+  const proposed = proposedValues(all.find(({ path }) => path === inputs.path));
   return {
-    fields: [what, wish("values", tr("values"), { placeholder: proposed.text }), runsField()],
+    fields: [what, textField("values", tr("values"), { placeholder: proposed.text }), runsField()],
     options: async () => ({
-      runs: wishes.runs,
-      path: wishes.path,
-      values: wishes.values.trim() || (await proposed.answer),
+      runs: inputs.runs,
+      path: inputs.path,
+      values: inputs.values.trim() || (await proposed.answer),
     }),
   };
 }
 
 function interactionsForm() {
   const ticks = flightTicks("grounded", (flight) => flight.orders.length && !flight.grounded);
-  return { fields: [ticks, runsField()], options: () => ({ runs: wishes.runs, flights: wishes.grounded }) };
+  return { fields: [ticks, runsField()], options: () => ({ runs: inputs.runs, flights: inputs.grounded }) };
 }
 
 function planForm() {
@@ -125,14 +123,14 @@ function planForm() {
     editor.plan.flights.some((flight) => flight.side === side && !flight.lastSeen),
   );
   const fields = [
-    choice("player", tr("side"), sideOptions(flying.length ? flying : data.sides)),
-    choice("against", tr("The enemy"), [
+    menuField("player", tr("side"), sideOptions(flying.length ? flying : data.sides)),
+    menuField("against", tr("The enemy"), [
       ["written", tr("keeps its orders")],
       ["reply", tr("answers as well as it can")],
     ]),
-    flightTicks("planned", (flight) => flight.side === wishes.player && !flight.grounded),
+    flightTicks("planned", (flight) => flight.side === inputs.player && !flight.grounded),
   ];
-  return { fields, options: () => ({ side: wishes.player, against: wishes.against, flights: wishes.planned }) };
+  return { fields, options: () => ({ side: inputs.player, against: inputs.against, flights: inputs.planned }) };
 }
 
 // This plan's last game comes first. A game that holds only one side's view cannot be reviewed.
@@ -140,19 +138,19 @@ function reviewForm() {
   const games = library.result
     .filter(({ sides }) => sides?.length)
     .slice(0, MOST_RESULTS_LISTED)
-    .map((game) => ({ ...game, folder: game.file.replace(/[/][^/]*$/, "") }));
+    .map((game) => ({ ...game, folder: folderOf(game.file) }));
   const options = (own) =>
     games
       .filter(({ plan }) => (plan === draft.file) === own)
       .map(({ folder, title, score }) => [folder, `${title}. ${score}`]);
-  const which = choice("game", tr("The game"), [
+  const which = menuField("game", tr("The game"), [
     ...options(true),
     ["", tr("A new game of this plan")],
     ...options(false),
   ]);
-  const sides = games.find(({ folder }) => folder === wishes.game)?.sides ?? data.sides;
-  const fields = [which, choice("reviewer", tr("side"), sideOptions(sides))];
-  return { fields, options: () => ({ side: wishes.reviewer }), file: () => wishes.game || draft.file };
+  const sides = games.find(({ folder }) => folder === inputs.game)?.sides ?? data.sides;
+  const fields = [which, menuField("reviewer", tr("side"), sideOptions(sides))];
+  return { fields, options: () => ({ side: inputs.reviewer }), file: () => inputs.game || draft.file };
 }
 
 const OWN_FORMS = {
@@ -165,13 +163,9 @@ const OWN_FORMS = {
 };
 
 export function studiesTab() {
-  if (wishes.file !== draft.file) forgetWishes();
+  if (inputs.file !== draft.file) resetInputs();
   const entries = resultEntries();
-  const results = html(
-    "div",
-    { "data-key": "results" },
-    ...(entries.length ? [html("h3", {}, tr("Earlier results")), ...entries] : []),
-  );
+  const results = keyed("results", headed(tr("Earlier results"), entries));
   if (hasMistakes() || !editor.plan?.flights.length)
     return [jobCards(), note(tr("A plan can be played when it has flights, and nothing is left to mend.")), results];
   return [jobCards(), ...data.jobs.map((job) => study(job, (OWN_FORMS[job.kind] ?? declaredForm)(job))), results];

@@ -1,35 +1,34 @@
 // What "Try several values" can vary, and the values that it proposes for each.
-import { data, tr } from "../../present/web/dom.js";
+import { data, tr } from "../../present/web/data.js";
 import {
   editor,
   entriesAt,
+  entryName,
   hexValue,
   hexesApart,
+  idsAt,
   inline,
   isRecord,
-  listAt,
-  nameOf,
   placeOf,
   valueAt,
 } from "../../present/web/editor.js";
-import { fieldOf } from "../../present/web/forms.js";
-import { legsOf, orderForm } from "../../present/web/orders.js";
+import { applies, fieldOf } from "../../present/web/forms.js";
+import { orderForm, sortiesOf } from "../../present/web/orders.js";
 import { capital } from "../../present/web/widgets.js";
 import { draft, settled } from "./draft.js";
 import { ask } from "./shell.js";
 
 const MOST_VALUES_PROPOSED = 4;
+/** @type {{question: string | null, text?: string, answer?: Promise<string>}} */
 let proposal = { question: null };
 
+/** @param {Shape} shape @param {Keys} keys */
 function variablesIn(shape, keys, words) {
   return shape.fields.flatMap((field) => {
     const [own, label] = [[...keys, field.key], `${words}: ${field.label}`];
     if (field.kind === "record") return variablesIn(field, own, words);
-    const [needed, ...needs] = field.only ?? [];
-    const other = needed && valueAt([...keys, needed]);
-    const fits = !needed || (needs.length ? needs.includes(other) : other !== null);
     const isVariable = field.kind === "hex" ? placeOf(valueAt(own)) : ["number", "slashed"].includes(field.kind);
-    return fits && isVariable ? [{ path: own.join("."), label: capital(label), keys: own, field }] : [];
+    return applies(field, keys) && isVariable ? [{ path: own.join("."), label: capital(label), keys: own, field }] : [];
   });
 }
 
@@ -37,18 +36,15 @@ function variablesIn(shape, keys, words) {
 export function variables() {
   const section = (key) => fieldOf(data.form, key);
   const flown = new Set(entriesAt(["flights"]).map(([, flight]) => flight?.aircraft));
-  const called = (id) => editor.plan.flights.find((flight) => flight.entry === id)?.entryName ?? nameOf(id);
-  const orders = entriesAt(["flights"]).flatMap(([id]) =>
-    listAt(["flights", id, "orders"]).flatMap((_, number) => legsOf(["flights", id, "orders", number])),
-  );
+  const orders = idsAt(["flights"]).flatMap(sortiesOf).flat();
   return [
     ...orders
       .filter(orderForm)
       .flatMap((keys) =>
-        variablesIn(orderForm(keys), keys, `${called(keys[1])}, ${keys[3] + 1}. ${orderForm(keys).label}`),
+        variablesIn(orderForm(keys), keys, `${entryName(keys[1])}, ${Number(keys[3]) + 1}. ${orderForm(keys).label}`),
       ),
     ...["flights", "airfields", "sites", "objectives"].flatMap((key) =>
-      entriesAt([key]).flatMap(([id]) => variablesIn(section(key).entry, [key, id], called(id))),
+      entriesAt([key]).flatMap(([id]) => variablesIn(section(key).entry, [key, id], entryName(id))),
     ),
     ...[...flown].flatMap((name) =>
       variablesIn(section("aircraft").entry, ["aircraft", name], editor.cards[name]?.label ?? name),
@@ -81,7 +77,9 @@ function nearbyValues({ keys, field }) {
 export function proposedValues(variable) {
   const question = JSON.stringify([draft.file, draft.revision, variable.path]);
   if (question !== proposal.question) {
-    const [own, { file }, among] = [{ question, text: "" }, draft, nearbyValues(variable)];
+    /** @type {typeof proposal} */
+    const own = { question, text: "" };
+    const [{ file }, among] = [draft, nearbyValues(variable)];
     own.answer = settled()
       .then(() => ask("values_to_try", { file, path: variable.path, among }))
       .then(
@@ -90,7 +88,7 @@ export function proposedValues(variable) {
             .slice(0, MOST_VALUES_PROPOSED)
             .sort((one, other) => parseFloat(one) - parseFloat(other) || 0)
             .join(", ");
-          editor.drawChances();
+          editor.drawPanels();
           return own.text;
         },
         () => "",

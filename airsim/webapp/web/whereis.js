@@ -1,15 +1,15 @@
 // A place in a plan, in the words of its forms.
-import { data, tr } from "../../present/web/dom.js";
+import { data, tr } from "../../present/web/data.js";
 import { editor, entryName, valueAt } from "../../present/web/editor.js";
 import { fieldOf } from "../../present/web/forms.js";
 import { orderForm } from "../../present/web/orders.js";
 import { capital } from "../../present/web/widgets.js";
 
 const LIST_OF_ORDERS = { kind: "list", item: { kind: "order" } };
-const LIST_NAMES = { modifiers: tr("house rule"), weather: tr("Weather") };
-
-// One for each of the keys. Those that would tell a reader nothing are null.
+// Gives words for each of the keys, or null for a key that would tell a reader nothing.
+/** @param {Keys} keys */
 export function wordsOfKeys(keys) {
+  const listNames = { modifiers: tr("house rule"), weather: tr("Weather") };
   let shape = data.form;
   return keys.map((key, index) => {
     const [holder, own] = [shape, keys.slice(0, index + 1)];
@@ -22,8 +22,8 @@ export function wordsOfKeys(keys) {
       words = keys[0] === "aircraft" ? (editor.cards[key]?.label ?? key) : index === 1 ? entryName(key) : key;
     } else {
       shape = holder?.item;
-      if (index === 1 && keys[0] in LIST_NAMES)
-        words = valueAt([...own, "name"]) ?? `${capital(LIST_NAMES[keys[0]])} ${key + 1}`;
+      if (index === 1 && keys[0] in listNames)
+        words = valueAt([...own, "name"]) ?? `${capital(listNames[keys[0]])} ${Number(key) + 1}`;
     }
     if (shape?.kind !== "order") return words;
     shape = orderForm(own);
@@ -31,4 +31,5 @@ export function wordsOfKeys(keys) {
   });
 }
 
+/** @param {Keys} keys */
 export const whereIs = (keys) => wordsOfKeys(keys).filter(Boolean).join(", ");

@@ -1,16 +1,17 @@
 // The screen on which a plan is edited.
-import { byId, html, tr } from "../../present/web/dom.js";
+import { go } from "../../present/web/address.js";
+import { tr } from "../../present/web/data.js";
+import { byId, findAll, focused, html } from "../../present/web/dom.js";
 import { editor, isRecord, valueAt } from "../../present/web/editor.js";
 import { keyOf, problemLines } from "../../present/web/forms.js";
-import { PlanMap } from "../../present/web/planmap.js";
-import { button, iconButton, note, redraw, row, when } from "../../present/web/widgets.js";
+import { button, iconButton, keyed, note, redraw, row, when } from "../../present/web/widgets.js";
 import { boardTab } from "./boardtab.js";
 import { applyTyping, draft, isUnsaved, keepTyping, request, settled, typedText } from "./draft.js";
-import { GROUND, flightsTab, groundTab, pieceHandles } from "./forces.js";
+import { GROUND, flightsTab, groundTab } from "./forces.js";
 import { outlook } from "./outlook.js";
 import { rulesTab } from "./rulestab.js";
 import { linkedSection } from "./sheets.js";
-import { ask, askFor, go } from "./shell.js";
+import { ask, askFor, stemOf } from "./shell.js";
 import { studiesTab } from "./studies.js";
 
 function textTab() {
@@ -31,18 +32,23 @@ function textTab() {
   ];
 }
 
+// Each tab shows some `sections` of the file.
 const TABS = {
-  board: [tr("Board"), boardTab, ["map", "weather", "name", "turns"]],
-  ground: [tr("Ground"), groundTab, GROUND],
-  flights: [tr("Flights"), flightsTab, ["flights"]],
-  rules: [tr("Rules"), rulesTab, ["rules", "limits", "aircraft", "modifiers", "weather_kinds"]],
-  studies: [tr("Play"), studiesTab, []],
-  text: [tr("Text"), textTab, []],
+  board: { title: () => tr("Board"), draw: boardTab, sections: ["map", "weather", "name", "turns"] },
+  ground: { title: () => tr("Ground"), draw: groundTab, sections: GROUND },
+  flights: { title: () => tr("Flights"), draw: flightsTab, sections: ["flights"] },
+  rules: {
+    title: () => tr("Rules"),
+    draw: rulesTab,
+    sections: ["rules", "limits", "aircraft", "modifiers", "weather_kinds"],
+  },
+  studies: { title: () => tr("Play"), draw: studiesTab, sections: [] },
+  text: { title: () => tr("Text"), draw: textTab, sections: [] },
 };
-const planMap = new PlanMap(pieceHandles);
-const tabOf = (keys) => Object.keys(TABS).find((name) => TABS[name][2].includes(keys[0])) ?? "text";
+const tabOf = (keys) => Object.keys(TABS).find((name) => TABS[name].sections.includes(keys[0])) ?? "text";
 const tabOfProblem = (problem) => tabOf(problem.otherFile ? [linkedSection(problem) ?? problem.keys[0]] : problem.keys);
-let [tab, selectedBefore] = ["board", editor.selected];
+let tab = "board";
+let selectedBefore = editor.selected;
 
 export const stepHistory = (move) => request("history", { move });
 
@@ -66,42 +72,31 @@ function showLine(line) {
 }
 
 // A problem is shown at its field. One that no form has a place for is shown at its line.
+/** @param {Problem} problem */
 function reveal(problem) {
   const { keys, line, message, otherFile } = problem;
   const orderEnds = keys.findLastIndex((key, index) => key === "then" || (index === 3 && keys[2] === "orders"));
   const entry = [keys.slice(0, Math.max(2, orderEnds + 1)), keys.slice(0, 2)].find((own) => isRecord(valueAt(own)));
   showTab(tabOfProblem(problem));
-  if (entry?.length > 1 && [...GROUND, "flights", "aircraft"].includes(keys[0])) editor.selected = entry;
+  if (entry?.length > 1 && [...GROUND, "flights", "aircraft"].includes(String(keys[0]))) editor.selected = entry;
   editor.draw();
-  const field = [...byId("panel").querySelectorAll("input, select, button")].find(
-    (node) => node.dataset.key === keyOf(keys),
-  );
-  const told = [...byId("panel").querySelectorAll("p.mistake, p.caution")].find((node) =>
-    node.textContent.endsWith(message.slice(1)),
-  );
+  const field = findAll("panel", "input, select, button").find((node) => node.dataset.key === keyOf(keys));
+  const told = findAll("panel", "p.mistake, p.caution").find((node) => node.textContent.endsWith(message.slice(1)));
   if (line && !otherFile && (tab === "text" || !(field || told))) showLine(line);
   else if (field) field.focus();
   else told?.scrollIntoView({ block: "center" });
 }
 
 export function save(over = null) {
-  document.activeElement.blur(); // A field that is being typed in hands its value over.
+  focused().blur(); // A field that is being typed in hands its value over.
   return request("save", { over });
 }
 
-export function saveCopy() {
-  askFor(
-    tr("Save a copy"),
-    tr("name"),
-    draft.file
-      .split("/")
-      .at(-1)
-      .replace(/\.\w+$/, ""),
-    async (name) => {
-      await settled();
-      go(await ask("copy", { file: draft.file, name }));
-    },
-  );
+function saveCopy() {
+  askFor(tr("Save a copy"), tr("name"), stemOf(draft.file), async (name) => {
+    await settled();
+    go(await ask("copy", { file: draft.file, name }));
+  });
 }
 
 export function fileBar() {
@@ -127,9 +122,7 @@ export function fileBar() {
 }
 
 export function conflictBanner() {
-  return html(
-    "div",
-    { id: "conflict" },
+  return html("div", { id: "conflict" }, [
     html(
       "span",
       {},
@@ -138,7 +131,7 @@ export function conflictBanner() {
     button(tr("Take the file"), () => stepHistory("reload")),
     button(tr("Save mine over it"), () => save(draft.conflict)),
     button(`${tr("Save mine as a copy")}…`, saveCopy),
-  );
+  ]);
 }
 
 export function drawPanels() {
@@ -148,29 +141,22 @@ export function drawPanels() {
   if (draft.text !== null && !Object.keys(editor.values).length) tab = "text";
   redraw(
     byId("tabs"),
-    ...Object.entries(TABS).map(([name, [words]]) => {
+    Object.entries(TABS).map(([name, { title }]) => {
       const wrong = editor.problems.some((problem) => problem.isMistake && tabOfProblem(problem) === name);
-      return button([words, wrong ? html("span", { class: "mark mistake" }) : null], () => showTab(name), {
+      return button([title(), wrong ? html("span", { class: "mark mistake" }) : null], () => showTab(name), {
         "aria-current": name === tab,
         "data-tab": name,
       });
     }),
   );
   byId("workbench").dataset.showing = tab;
-  const hadFocus = byId("panel").contains(document.activeElement);
+  const hadFocus = byId("panel").contains(focused());
   redraw(
     byId("panel"),
-    draft.text === null
-      ? null
-      : html("div", { "data-key": keyOf([tab, ...editor.selected.slice(0, 2)]) }, ...TABS[tab][1]()),
+    draft.text === null ? null : keyed(keyOf([tab, ...editor.selected.slice(0, 2)]), TABS[tab].draw()),
   );
   if (moved) byId("panel").scrollTop = 0;
-  if (hadFocus && document.activeElement === document.body)
-    byId("panel").querySelector("button, input, select")?.focus({ preventScroll: true });
-  redraw(byId("outlook"), ...(draft.text === null ? [] : outlook(reveal, showTab)));
-}
-
-export function drawWorkbench() {
-  drawPanels();
-  planMap.draw();
+  if (hadFocus && focused() === document.body)
+    findAll("panel", "button, input, select")[0]?.focus({ preventScroll: true });
+  redraw(byId("outlook"), draft.text === null ? [] : outlook(reveal, showTab));
 }

@@ -1,0 +1,444 @@
+// The records that the scripts share. Only `tsc` reads this file. Those that come from Python name their source.
+
+// The board (scenery.py and drafting.py).
+
+/** A hex's column and row, each counted from 1. */
+type Place = number[];
+/** A position on the map in hexes, or on the screen in pixels. */
+type Point = { x: number; y: number };
+/** A list of loops, each of them x and y by turns. */
+type Outline = number[][];
+type Zone = { centre: Place; radius: number };
+type Side = [id: string, colour: string, name: string];
+/** An option of a menu. */
+type Choice = [value: string, words: string];
+
+interface BoardData {
+  columns: number;
+  rows: number;
+  flat: boolean;
+  extent: [left: number, top: number, right: number, bottom: number];
+  /** They are listed column by column. */
+  hexes: [x: number, y: number, number: string, name: string, colour: string | null][];
+  outline?: Outline;
+  picture?: { url: string; opacity: number };
+  /** By airfield, the steps to each hex, or -1 where there is no way. */
+  steps?: Record<string, number[]>;
+  terrain?: Record<string, number[]>;
+  labels?: { place: Place; choices: Choice[] };
+}
+
+type Piece = { id: string; side: string; name: string; shortName: string; hex: Place | null };
+type Flight = Piece & { aircraft: string; strength: number; size: number };
+type Objective = Piece & { site: string | null; text: string; standing: string; scored: boolean };
+type Weather = { number: number; text: string; colour: string; hatch: string; outline: Outline | null };
+
+interface Site extends Piece {
+  kind: "airfield" | "flak" | "target";
+  known: boolean;
+  strength: number;
+  size: number;
+  /** A column has a course, and has made so many steps along it. */
+  course?: Place[];
+  steps?: number;
+  /** The area that flak covers from each hex where it stops. */
+  zones?: Record<string, Outline>;
+}
+
+// A page's data. Each page has its own part, and the words, sides and board.
+
+interface PageData extends Partial<ReplayData & BriefingData & AppData> {
+  words: Record<string, string>;
+  sides: Side[];
+  board: BoardData;
+}
+
+/** From pages.py. `orders` and `standings` are keyed by the index of an event. */
+interface ReplayData {
+  viewer: string | null;
+  keepsTargets: boolean;
+  flights: ReplayFlight[];
+  sites: Site[];
+  objectives: Objective[];
+  weather: Weather[];
+  modifiers: Choice[];
+  score: Record<string, number>;
+  events: GameEvent[];
+  opening: number;
+  attacking: Record<number, string | null>;
+  orders: Record<number, Order>;
+  standings: Record<number, string>;
+  lines: { event: number; depth: number; kind: string; text: string }[];
+  text: { stage: string; rolls: Record<string, string>; fates: Record<string, string> };
+  review: { points: ReviewPoint[] };
+}
+
+/** From handouts.py. */
+interface BriefingData {
+  head: { side: string; phase: number };
+  orderForms: Record<string, OrderForm>;
+  forbidden: string[];
+  plan: Plan;
+  values: Values;
+}
+
+/** From server.py. */
+interface AppData {
+  token: string;
+  form: Shape;
+  jobs: { kind: string; title: string; about: string; fields: { key: string; label: string; isNumber: boolean }[] }[];
+  weatherKinds: Choice[];
+  terrainKinds: [kind: string, words: string, colour: string][];
+}
+
+// Events (docs/events.md), with the fields that the scripts read.
+
+interface EventFields {
+  ammunition: { rounds_left: Record<string, number> };
+  attacker: { side: string };
+  bombed: { site: string; strength: number };
+  damage: { hits: number; protection: number | null; lost: number };
+  drawn: { path: string; value: unknown };
+  fight_ended: {};
+  fight_joined: {};
+  fight_left: { fate: string };
+  fight_opened: { hex: Place };
+  flak: { site: string };
+  fortitude: { passed: boolean };
+  homebound: {};
+  initiative: { flights: string[] };
+  landed: { hex: Place };
+  loss: { strength: number; points: number };
+  lost_sight: { hex: Place };
+  modified: { values: Record<string, string[]> };
+  move: { path: Place[]; times: number[] };
+  order_begun: {};
+  order_ended: { points: number };
+  pulled_back: { hex: Place };
+  revealed: { site: string };
+  roll: { owner: string; kind: string; from_table: boolean } & Record<"dice" | "need" | "result" | "total", number>;
+  scored: { objective: string; side: string; points: number };
+  sighted: { hex: Place; strength: number };
+  site_destroyed: { site: string; points: number };
+  site_moved: { site: string; path: Place[] };
+  stage: {};
+  take_off: { hex: Place; strength: number; last_turn: number; resumed: boolean };
+  target: { target: string | null };
+  turned_back: {};
+  unseen_loss: { points: number };
+  weather: { number: number; state: string };
+}
+
+type EventType = keyof EventFields;
+type EventContext = { turn: number; at?: number; flight?: string | null; fight?: number; stage?: number };
+type EventOf<Type extends EventType> = { type: Type } & EventContext & EventFields[Type];
+type GameEvent = { [Type in EventType]: EventOf<Type> }[EventType];
+type Effects = { [Type in EventType]: (event: EventOf<Type>, flight: FlightState, game: Game, fight: Fight) => void };
+
+// A replay.
+
+type Game = import("./game.js").Game;
+type Board = import("./board.js").Board;
+type Status = "ground" | "air" | "destroyed" | "absent" | "unseen" | "lastSeen";
+type Order = { key: string; text: string; tag?: string; zone?: Outline; result?: string; outcome?: string };
+type Blow = { kind: "flak" | "bombs"; site: string; flight: string };
+type Counter = Flight & { status: Status; homebound?: boolean; track?: Place[] };
+
+interface ReplayFlight extends Flight {
+  card: Choice[];
+  saved: { broken?: boolean; homebound?: boolean; rounds?: number };
+  planned: { key: string; text: string; repeats: boolean }[];
+}
+
+interface FlightState extends ReplayFlight, Counter {
+  rounds: number | null;
+  outcomes: Map<string, Order>;
+  modifiers: string[];
+  sightings: number;
+  order?: Order | null;
+  fight?: Fight | null;
+  broken?: boolean;
+  tookOff?: number;
+  lastTurn?: number;
+  pulledBackIn?: number;
+}
+
+interface Fighter {
+  flight: FlightState;
+  target: string | null;
+  rolls: EventOf<"roll">[];
+  damage: EventOf<"damage"> | null;
+  fortitude: boolean | null;
+  fate: string | null;
+}
+
+interface Fight {
+  number: number;
+  hex: Place;
+  fighters: Map<string, Fighter>;
+  over: boolean;
+  attacking: string | null;
+  attacksNext: string | null;
+  stage?: string;
+}
+
+/** What the map draws: a replay's `Game`, or a plan in the same form. */
+interface Position {
+  flights: Map<string, Counter>;
+  sites: Map<string, Site>;
+  objectives: Map<string, Objective>;
+  fights: Map<number, Pick<Fight, "hex" | "fighters"> & { over?: boolean; scale?: number }>;
+  event: { flight?: string | null };
+  blow?: Blow | null;
+  leastScale?: number;
+  isCramped?: boolean;
+  pointOf(flight: Counter, clock: number): Point;
+  orderOf(flight: Counter): Pick<Order, "tag" | "zone"> | null;
+}
+
+/** From commentary.py. `first` and `last` are the indices of events. */
+interface ReviewPoint extends Record<"first" | "last" | "value" | "chance", number> {
+  valueText: string;
+  chanceText: string;
+  swingText?: string;
+  text?: string;
+  gain?: number;
+  isChoice?: boolean;
+}
+
+// The editors (drafting.py and forms.py).
+
+/** Part of a file as somebody wrote it, which may hold anything. */
+type Value = any;
+type Values = Record<string, Value>;
+type Key = string | number;
+/** The way to a value in the file, such as ["flights", "a", "orders", 0]. */
+type Keys = Key[];
+type Problem = { keys: Keys; message: string; isMistake: boolean; line?: number; otherFile?: string | null };
+/** A change gives a `value`, what was `typed`, or a new `name`. With none of them, it removes. */
+type Change = { keys: Keys; value?: unknown; typed?: string; name?: string; new?: boolean; from_sheet?: boolean };
+type Card = { label: string; builtIn: boolean; values: Values };
+
+interface Editor {
+  values: Values;
+  /** What airsim has made of the values. */
+  plan: Plan | null;
+  problems: Problem[];
+  cards: Record<string, Card>;
+  selected: Keys;
+  tool: Tool | null;
+  store(changes: Change[]): void;
+  draw(): void;
+  /** Draws everything but the map. */
+  drawPanels(): void;
+}
+
+interface Plan {
+  flights: PlanFlight[];
+  sites: Site[];
+  objectives: Objective[];
+  weather: Weather[];
+  spellings: [name: unknown, place: Place][];
+  routes?: Route[];
+  contacts?: { flight: string; prey: string; hex: Place; turn: number }[];
+}
+
+interface PlanFlight extends Flight {
+  entry: string;
+  entryName: string;
+  /** The words for each leg of each sortie. */
+  orders: string[][];
+  grounded: boolean;
+  lastSeen?: boolean;
+  inSight?: boolean;
+  airfield?: string;
+  cruise?: number;
+  endurance?: number;
+  cannotFly?: string | null;
+  limits?: Limits | null;
+}
+
+interface Route extends Partial<Record<"takes_off" | "arrives" | "lands", number>> {
+  flight: string;
+  out: Place[];
+  back: Place[];
+  turns: { turns: number[]; hex: Place }[];
+}
+
+interface Limits {
+  types: string[];
+  radius: Record<string, number>;
+  watch: number | null;
+  loads: number | null;
+  posts: Place[];
+  isStandard: boolean;
+}
+
+/** What a value of the file may be. Its `kind` decides which of the rest it has. */
+interface Shape {
+  kind?: string;
+  label?: string;
+  fields?: Field[];
+  item?: Shape;
+  entry?: Shape;
+  renames?: boolean;
+  options?: Choice[];
+  least?: number;
+  most?: number;
+  many?: boolean;
+  names?: string[];
+  side?: string;
+  groups?: boolean;
+}
+
+interface Field extends Shape {
+  key?: string;
+  required?: boolean;
+  default?: string | number | boolean | null;
+  hint?: string | null;
+  only?: string[] | null;
+  common?: boolean;
+  placeholder?: string | number;
+  more?(name: string): Child;
+}
+
+type OrderForm = Shape & { tag: string; aims: string[]; sortieKeys: string[]; usesLoad: boolean; hasQuarry: boolean };
+
+/** What a click on the map does for now. */
+interface Tool {
+  prompt: string;
+  id?: string;
+  goesOn?: boolean;
+  zones?: Zone[] | null;
+  pieces?: Choice[];
+  hex?(place: Place): void;
+  piece?(id: string): void;
+  paint?(places: Place[]): void;
+}
+
+/** Something that can be dragged on the map. */
+interface Handle extends Point {
+  kind: string;
+  text?: string;
+  place?: Place;
+  drop(place: Place): void;
+  tap?(): void;
+  stretched?(place: Place): Zone;
+}
+
+// The app, and its server's answers.
+
+type Estimate = { mean: number; low: number; high: number; sure?: boolean };
+type Gain = { side: string; margin: Estimate; win: Estimate };
+type Amendment = { keys: string[]; entry: string | null; removes: boolean };
+type Photo = { file: string; address: string; marks: (Point & { name: string })[]; zoom: number; width: number | null };
+type Example = { name: string; title: string; description: string };
+type Standing = { file: string | null; revision?: number; conflict?: string | null } & Partial<
+  Record<"unsaved" | "canUndo" | "canRedo" | "pinned" | "asPinned", boolean>
+>;
+
+interface Draft extends Standing {
+  text?: string | null;
+  /** How many requests have yet to be answered. */
+  waiting: number;
+  /** The page shows an edit that the server has yet to answer. */
+  isAhead?: boolean;
+  boardMark?: string;
+  links: Record<string, string>;
+  amendments: Amendment[];
+  flightsLeftOut?: string[];
+  chances: Chances | null;
+  chancesAreOld: boolean;
+}
+
+interface DraftAnswer extends Partial<Draft & Pick<Editor, "values" | "plan" | "problems" | "cards">> {
+  sides?: Side[];
+  board?: BoardData;
+}
+
+interface Chances {
+  failure?: string;
+  revision?: number | null;
+  runs?: number;
+  isLast?: boolean;
+  wins?: [side: string, chance: Estimate][];
+  draw?: Estimate;
+  orders?: { flight: string; order: number; leg: number; completed: Estimate }[];
+  gains?: Gain[] | null;
+}
+
+interface Job extends Record<"title" | "file" | "state", string> {
+  id: number;
+  done: number;
+  total: number;
+  taken: number | null;
+  dismissed: boolean;
+  page: string | null;
+  errors: string[];
+  shares: number[];
+}
+
+interface LibraryEntry extends Partial<Record<"title" | "plan" | "score", string>> {
+  file: string;
+  changed: number;
+  unsaved?: boolean;
+  sides?: Side[];
+  done?: number;
+  total?: number;
+}
+
+interface Library extends Record<"scenario" | "campaign" | "game" | "result" | "unfinished", LibraryEntry[]> {
+  folder: string;
+  examples: Example[];
+  exampleCampaigns: Example[];
+}
+
+interface CampaignState {
+  title: string;
+  phase: number | null;
+  phases: { name: string; replay: string | null }[];
+  sides: Side[];
+  score: Record<string, number>;
+  waiting: string[];
+  warnings: string[];
+  languages: Record<string, string>;
+  handouts: Record<string, { folder: string; pages: string[] }>;
+}
+
+/** By the name of the action. */
+interface Answers extends Record<"speak" | "rename" | "bring_back" | "discard" | "relink", unknown> {
+  begin: { game: string };
+  chances: Chances;
+  copy: { file: string };
+  create: { file: string };
+  game: CampaignState;
+  home: Library;
+  jobs: { jobs: Job[] };
+  keep_typing: Standing;
+  missing: { missing: { link: unknown; name: string }[] };
+  readers: { readers: { file: string }[] };
+  remove: { removed: string };
+  standing: Standing;
+  start: Job;
+  values_to_try: { values: string[] };
+}
+
+// Elements.
+
+type Child = Node | string | null | Child[];
+type Handler = (event: MouseEvent & { target: HTMLInputElement }) => unknown;
+type Attributes = Record<string, string | number | boolean | null | Handler>;
+type ElementBuilder<Tags> = <Tag extends keyof Tags>(
+  tag: Tag,
+  attributes?: Attributes,
+  ...children: Child[]
+) => Tags[Tag];
+type KeyedNode = Node & { dataset?: DOMStringMap };
+type ElementWithId<Id> = Id extends keyof SpecialElements ? SpecialElements[Id] : HTMLElement;
+
+interface SpecialElements extends Record<"flights" | "letter" | "new-game", HTMLDetailsElement> {
+  dialog: HTMLDialogElement;
+  scrubber: HTMLInputElement;
+  speed: HTMLSelectElement;
+  view: HTMLSelectElement;
+}
