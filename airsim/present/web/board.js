@@ -158,8 +158,8 @@ export class Board {
     this.dragged += Math.hypot(now.x - before.x, now.y - before.y);
     const other = [...this.pointers.values()].find((point) => point !== now);
     if (other) {
-      const span = (point) => Math.hypot(point.x - other.x, point.y - other.y) || 1;
-      this.zoom(span(now) / span(before), other);
+      const distance = (point) => Math.hypot(point.x - other.x, point.y - other.y) || 1;
+      this.zoom(distance(now) / distance(before), other);
     } else {
       this.x += now.x - before.x;
       this.y += now.y - before.y;

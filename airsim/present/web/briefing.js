@@ -6,7 +6,7 @@ import { fieldOf, titleBar } from "./forms.js";
 import { breaches } from "./limits.js";
 import { flightButton, orderForm, ordersOf, reachNote, sortiesOf } from "./orders.js";
 import { PlanMap } from "./planmap.js";
-import { button, keyed, note, redraw, row, subheading, when } from "./widgets.js";
+import { button, foldable, keyed, note, redraw, row, subheading, when } from "./widgets.js";
 
 setData(readJson("data"));
 
@@ -113,8 +113,7 @@ function sendingPart() {
               ? tr("Your draft is kept in this browser.")
               : tr("This browser keeps no draft, so save before you leave.")),
     ),
-    html("details", { id: "letter" }, [
-      html("summary", {}, tr("The orders as text")),
+    foldable(tr("The orders as text"), { id: "letter" }, [
       html("textarea", { readonly: "", "aria-label": tr("The orders as text") }, ordersFile()),
     ]),
   ]);

@@ -1,6 +1,6 @@
 // What stands on the map. Counters keep a readable size at any zoom, and make way for each other.
 import { MOST_PIXELS_IN_A_TAP, areaPath, linePath } from "./board.js";
-import { hexAt, isOnMap, sideColour, tr } from "./data.js";
+import { hexAt, isOnMap, sideColour, sideStyle, tr } from "./data.js";
 import { byId, clip, pips, setChildren, setIfChanged, svg } from "./dom.js";
 import { STAR, Sites, overlap } from "./sites.js";
 
@@ -38,7 +38,7 @@ export class Counters {
       const status = svg("text", { y: 15 });
       const node = svg(
         "g",
-        { class: "counter", "data-flight": flight.id, style: `--side: ${sideColour(flight.side)}` },
+        { class: "counter", "data-flight": flight.id, style: sideStyle(flight.side) },
         svg("title", {}, flight.name),
         svg("rect", { x: -this.width / 2, y: -HEIGHT / 2, width: this.width, height: HEIGHT, rx: 4 }),
         svg("text", { class: "name", y: -7.5 }, flight.shortName),

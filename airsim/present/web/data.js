@@ -29,6 +29,7 @@ export function addTo(lists, key, value) {
 
 const sideEntry = (side) => data.sides.find(([id]) => id === side);
 export const sideColour = (side) => sideEntry(side)?.[1];
+export const sideStyle = (side) => `--side: ${sideColour(side) ?? "gray"}`;
 export const sideName = (side) => sideEntry(side)?.[2] ?? side;
 
 // A side's view includes the enemy sites that it finds during the phase. They stay off the map until then.

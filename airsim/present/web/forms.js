@@ -18,7 +18,21 @@ import {
   useTool,
   valueAt,
 } from "./editor.js";
-import { button, capital, iconButton, keyed, labelled, menu, note, pair, row, subheading, when } from "./widgets.js";
+import {
+  button,
+  capital,
+  foldable,
+  iconButton,
+  keyed,
+  labelled,
+  menu,
+  note,
+  pair,
+  row,
+  span,
+  subheading,
+  when,
+} from "./widgets.js";
 
 const MOST_HEXES_LISTED = 12;
 const MOST_WRONG_HEXES_TOLD = 3;
@@ -75,11 +89,7 @@ export function candidates({ names, side, groups }) {
 
 /** @param {Field} field @returns {Choice[] | undefined} */
 function optionsOf(field) {
-  if (field.kind === "flag" && field.default === null)
-    return [
-      ["true", tr("yes")],
-      ["false", tr("no")],
-    ];
+  if (field.kind === "flag" && field.default === null) return [pair("true", tr("yes")), pair("false", tr("no"))];
   if (field.kind === "side") return data.sides.map(([id, , name]) => [id, name]);
   if (field.kind === "card") return Object.entries(editor.cards).map(([id, card]) => [id, card.label]);
   return field.kind === "name" ? candidates(field) : field.options;
@@ -167,10 +177,9 @@ function valueList(field, keys) {
 /** @param {Field} field @param {Keys} keys */
 function nested(field, keys, ...children) {
   const trouble = problemsUnder(keys).length > 0;
-  return html(
-    "details",
+  return foldable(
+    capital(field.label),
     { "data-key": keyOf(keys), open: when(trouble || isGiven(keys)), "data-forced": trouble || null },
-    html("summary", {}, capital(field.label)),
     children,
   );
 }
@@ -184,35 +193,33 @@ export function recordList(shape, keys, adding, fresh = {}, options = {}) {
 }
 
 /** @param {Field} field @param {Keys} keys */
+function namedCard(field, keys, name) {
+  const own = [...keys, name];
+  const onchange = ({ target }) => edit({ keys: own, name: target.value });
+  const label = field.renames && field.entry.kind === "hex" ? tr("hex") : name;
+  return html("div", { class: "card", "data-key": name }, [
+    removal(own),
+    field.renames ? labelled(tr("name"), html("input", { value: name, onchange })) : null,
+    fieldForm({ ...field.entry, label, default: null }, own),
+    field.more?.(name) ?? null,
+  ]);
+}
+
+/** @param {Field} field @param {Keys} keys */
 export function fieldForm(field, keys) {
   if (field.kind === "record") return nested(field, keys, recordForm(field, keys));
   if (field.item?.kind === "record") return nested(field, keys, ...recordList(field.item, keys, tr("Add")));
-  if (field.kind === "named") {
-    const entry = (name) =>
-      html("div", { class: "card", "data-key": name }, [
-        removal([...keys, name]),
-        field.renames
-          ? labelled(
-              tr("name"),
-              html("input", {
-                value: name,
-                onchange: ({ target }) => edit({ keys: [...keys, name], name: target.value }),
-              }),
-            )
-          : null,
-        fieldForm(
-          { ...field.entry, label: field.renames && field.entry.kind === "hex" ? tr("hex") : name, default: null },
-          [...keys, name],
-        ),
-        field.more?.(name) ?? null,
-      ]);
-    return nested(field, keys, ...idsAt(keys).map(entry));
-  }
+  if (field.kind === "named")
+    return nested(
+      field,
+      keys,
+      idsAt(keys).map((name) => namedCard(field, keys, name)),
+    );
   const many = field.kind === "list" || field.many;
   const controls = field.item?.kind === "hex" ? hexList(field, keys) : many ? valueList(field, keys) : null;
   return keyed(`field ${keyOf(keys)}`, [
     controls
-      ? html("div", { class: "field" }, html("span", {}, capital(field.label)), row(controls))
+      ? html("div", { class: "field" }, span(capital(field.label)), row(controls))
       : labelled(field.label, control(field, keys)),
     field.hint ? note(field.hint) : null,
     (field.item?.kind === "hex" ? hexProblems : problemLines)(problemsUnder(keys)),
@@ -249,10 +256,11 @@ export function recordForm(shape, keys, { first = null, omit = [], placeholders 
     keyed("strays", [problemLines(strays), unknown.map((key) => chipOf(String(key), removal([...keys, key])))]),
     open.map(draw),
     folded.length
-      ? html("details", { "data-key": "more", open: when(trouble), "data-forced": trouble || null }, [
-          html("summary", {}, tr("More") + (given ? ` (${given})` : "")),
-          folded.map(draw),
-        ])
+      ? foldable(
+          tr("More") + (given ? ` (${given})` : ""),
+          { "data-key": "more", open: when(trouble), "data-forced": trouble || null },
+          [folded.map(draw)],
+        )
       : null,
   ]);
 }

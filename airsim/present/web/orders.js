@@ -1,5 +1,5 @@
 // A flight's orders: their list, their forms, and giving them on the map.
-import { data, sideColour, tr } from "./data.js";
+import { data, sideStyle, tr } from "./data.js";
 import { html, pips } from "./dom.js";
 import {
   choose,
@@ -17,9 +17,9 @@ import {
   useTool,
   valueAt,
 } from "./editor.js";
-import { candidates, fieldOf, keyOf, problemLines, recordForm } from "./forms.js";
+import { candidates, fieldOf, keyOf, problemLines, recordForm, severity } from "./forms.js";
 import { isAllowed, liesWithin, limitsAt, mostRadius, needsHex, watchInWords, watchZones } from "./limits.js";
-import { button, capital, iconButton, keyed, labelled, menu, note, pair, row } from "./widgets.js";
+import { bold, button, capital, iconButton, keyed, labelled, menu, note, pair, row, small, span } from "./widgets.js";
 
 const NO_CHOICE = pair("", "—");
 const OFTEN_USED = ["start", "via", "points"];
@@ -131,40 +131,34 @@ function legForm(keys, leg) {
 export function troubleMark(keys) {
   const problems = problemsUnder(keys);
   if (!problems.length) return null;
-  return html(
-    "span",
-    { class: `mark ${problems.some((one) => one.isMistake) ? "mistake" : "caution"}`, title: problems[0].message },
-    "!",
-  );
+  const worst = problems.find((one) => one.isMistake) ?? problems[0];
+  return html("span", { class: `mark ${severity(worst)}`, title: problems[0].message }, "!");
 }
 
-// `beside` gives what to show by an order, from its flight and its two numbers.
+// An order's line, and its form if it is the selected one.
+/** @param {Keys} keys */
+function legPart(keys, number, leg, badge) {
+  const [flightKeys, open] = [keys.slice(0, 2), sameKeys(keys, editor.selected)];
+  const remove = () => {
+    editor.selected = flightKeys;
+    edit({ keys, value: withoutFirstLeg(keys) });
+  };
+  const text = span(`${leg ? "↳" : `${number + 1}.`} ${legText(chosenFlight(), keys, number, leg)}`);
+  const toggle = button([text, troubleMark(keys), badge], () => choose(open ? flightKeys : keys), {
+    "aria-expanded": open,
+  });
+  return html("div", { class: `leg ${leg ? "chained" : ""}`, "data-key": keyOf(keys) }, [
+    html("div", { class: "line" }, toggle, iconButton("remove", tr("Remove"), remove)),
+    open ? legForm(keys, leg) : null,
+  ]);
+}
+
+// `beside` gives what to show by an order, from its flight and the numbers of its sortie and leg.
 export function ordersOf(id, beside = null) {
   const [keys, flight] = [["flights", id, "orders"], chosenFlight()];
   const count = listAt(keys).length;
   const legs = sortiesOf(id).flatMap((sortie, number) =>
-    sortie.map((own, leg) => {
-      const open = sameKeys(own, editor.selected);
-      const remove = () => {
-        editor.selected = ["flights", id];
-        edit({ keys: own, value: withoutFirstLeg(own) });
-      };
-      return html("div", { class: `leg ${leg ? "chained" : ""}`, "data-key": keyOf(own) }, [
-        html("div", { class: "line" }, [
-          button(
-            [
-              html("span", {}, `${leg ? "↳" : `${number + 1}.`} ${legText(flight, own, number, leg)}`),
-              troubleMark(own),
-              beside?.(flight, number, leg) ?? null,
-            ],
-            () => choose(open ? ["flights", id] : own),
-            { "aria-expanded": open },
-          ),
-          iconButton("remove", tr("Remove"), remove),
-        ]),
-        open ? legForm(own, leg) : null,
-      ]);
-    }),
+    sortie.map((own, leg) => legPart(own, number, leg, beside?.(flight, number, leg) ?? null)),
   );
   const giving = orderKinds([...keys, count]).map(([type, words]) =>
     button(words, () => aim(type, [...keys, count]), { "data-order": type }),
@@ -188,34 +182,22 @@ export function flightButton(id, ...beside) {
     legText(flight, ["flights", id, "orders", number], number, 0),
   );
   const name = entryName(id) + (copies.length > 1 ? ` ×${copies.length}` : "");
-  return button(
-    [
-      html("span", {}, [
-        html("b", {}, name),
-        flight ? ` ${flight.aircraft} ${pips(flight)}` : "",
-        html("small", {}, orders.join("; ") || tr("No orders")),
-      ]),
-      troubleMark(["flights", id]),
-      ...beside,
-    ],
-    () => selectFlight(id),
-    {
-      class: "entry",
-      "data-key": `flight ${id}`,
-      "data-flight": id,
-      style: `--side: ${sideColour(flight?.side) ?? "gray"}`,
-    },
+  const text = span(
+    bold(name),
+    flight ? ` ${flight.aircraft} ${pips(flight)}` : "",
+    small(orders.join("; ") || tr("No orders")),
   );
+  const attributes = { class: "entry", "data-key": `flight ${id}`, "data-flight": id, style: sideStyle(flight?.side) };
+  return button([text, troubleMark(["flights", id]), beside], () => selectFlight(id), attributes);
 }
 
 /** @param {PlanFlight} flight */
 export function reachNote(flight) {
-  return flight?.cruise
-    ? note(
-        tr(
-          "It flies {cruise} hexes a turn; turns in the air: {endurance}. The shaded bands show its reach, turn by turn.",
-          flight,
-        ),
-      )
-    : null;
+  if (!flight?.cruise) return null;
+  return note(
+    tr(
+      "It flies {cruise} hexes a turn; turns in the air: {endurance}. The shaded bands show its reach, turn by turn.",
+      flight,
+    ),
+  );
 }

@@ -2,6 +2,7 @@
 import { UNITS, areaPath, linePath } from "./board.js";
 import { data, isOnMap, sideColour, sideName, tr } from "./data.js";
 import { byId, html, setChildren, svg } from "./dom.js";
+import { bold, span } from "./widgets.js";
 
 const MOST_ROWS_LISTED_AT_FIRST = 4;
 const MOST_CHIPS = 4;
@@ -58,7 +59,7 @@ export function drawSetting(columns, spells) {
   const chips = spells
     .slice(0, MOST_CHIPS)
     .map((spell) => html("span", { style: `background: ${spell.colour}` }, spell.text));
-  setChildren("sky", chips, spells.length > MOST_CHIPS ? html("span", {}, `+${spells.length - MOST_CHIPS}`) : "");
+  setChildren("sky", chips, spells.length > MOST_CHIPS ? span(`+${spells.length - MOST_CHIPS}`) : "");
 }
 
 export class Setting {
@@ -87,8 +88,8 @@ export class Setting {
       data.weather.map((spell) => {
         const now = game.weather.get(spell.number);
         return html("li", { "data-state": now ?? "", style: `color: ${spell.colour}` }, [
-          html("span", {}, spell.text),
-          html("b", {}, now === "begins" ? tr("now") : ""),
+          span(spell.text),
+          bold(now === "begins" ? tr("now") : ""),
         ]);
       }),
     );
@@ -96,8 +97,8 @@ export class Setting {
       "objectives",
       [...game.objectives.values()].map((objective) =>
         html("li", { "data-objective": objective.id, style: `color: ${sideColour(objective.side)}` }, [
-          html("span", {}, `${sideName(objective.side)}: ${objective.text}`),
-          html("b", {}, standing(objective)),
+          span(`${sideName(objective.side)}: ${objective.text}`),
+          bold(standing(objective)),
         ]),
       ),
     );

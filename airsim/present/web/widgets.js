@@ -16,6 +16,10 @@ const ICON_SHAPES = {
 export const when = (condition) => (condition ? "" : null);
 export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 export const note = (text) => html("p", { class: "note" }, text);
+/** @param {Child[]} children */
+export const span = (...children) => html("span", {}, children);
+export const bold = (text) => html("b", {}, text);
+export const small = (text) => html("small", {}, text);
 export const subheading = (text) => html("h3", {}, text);
 /** @type {(value: string, words: string) => Choice} */
 export const pair = (value, words) => [value, words];
@@ -51,6 +55,14 @@ export function labelled(words, input) {
   if (!input.matches("span")) input.setAttribute("aria-label", capital(words));
   const isLong = [...(input.options ?? [])].some((option) => option.text.length > MOST_LETTERS_BESIDE_A_LABEL);
   return html("label", { class: isLong ? "field long" : "field" }, html("span", {}, capital(words)), input);
+}
+
+/** @type {(words: string, ...rest: Parameters<typeof menu>) => Element} */
+export const labelledMenu = (words, ...rest) => labelled(words, menu(...rest));
+
+/** @type {(summary: string, attributes: Attributes, ...children: Child[]) => Element} */
+export function foldable(summary, attributes, ...children) {
+  return html("details", attributes, html("summary", {}, summary), children);
 }
 
 // Makes a node that is on the page look and act like a new one.

@@ -4,7 +4,7 @@ import { setData, tr } from "../../present/web/data.js";
 import { byId, focused, html, isTyping, readJson, targetOf } from "../../present/web/dom.js";
 import { editor } from "../../present/web/editor.js";
 import { PlanMap } from "../../present/web/planmap.js";
-import { button, iconButton, keyed, menu, redraw } from "../../present/web/widgets.js";
+import { button, iconButton, keyed, menu, redraw, span } from "../../present/web/widgets.js";
 import { campaign, gameScreen, openGame } from "./campaign.js";
 import { draft, hasUnsentTyping, openDraft, pollForChanges, request, settled } from "./draft.js";
 import { pieceHandles } from "./forces.js";
@@ -41,7 +41,7 @@ function messageBanner() {
     return undo();
   });
   return html("div", { id: "message" }, [
-    html("span", {}, message),
+    span(message),
     undo && button(tr("Undo"), takeBack),
     iconButton("remove", tr("Close"), () => showMessage("")),
   ]);
@@ -65,7 +65,7 @@ function drawScreen({ withMap = true } = {}) {
   ]);
   redraw(byId("banner"), [
     shell.unreachable
-      ? html("div", {}, html("span", {}, tr("airsim has stopped. Start it again: your work up to then is kept.")))
+      ? html("div", {}, span(tr("airsim has stopped. Start it again: your work up to then is kept.")))
       : null,
     isEditing && draft.conflict ? conflictBanner() : null,
     missingFileBanners(),
@@ -112,10 +112,9 @@ Object.assign(editor, {
 document.addEventListener("keydown", shortcut);
 window.addEventListener("hashchange", showingRefusals(followAddress));
 // A linked sheet may have been changed in another window.
-window.addEventListener(
-  "focus",
-  () => draft.file !== null && draft.text !== null && Object.keys(draft.links ?? {}).length && request("open"),
-);
+window.addEventListener("focus", () => {
+  if (draft.file !== null && draft.text !== null && Object.keys(draft.links).length) request("open");
+});
 window.addEventListener("beforeunload", (event) => {
   if (focused().matches("input")) focused().blur(); // A field that is being typed in hands its value over.
   if (draft.waiting || hasUnsentTyping()) event.preventDefault();
@@ -125,10 +124,10 @@ window.addEventListener("message", ({ data: key, source }) => {
   if (key === "Escape" && source === byId("dialog").querySelector("iframe")?.contentWindow) closeDialog();
 });
 // A browser would leave the app to show a file that is dropped outside a file picker.
-for (const type of ["dragover", "drop"])
-  window.addEventListener(
-    type,
-    (event) => targetOf(event).type === "file" || isTyping(event) || event.preventDefault(),
-  );
+for (const type of ["dragover", "drop"]) {
+  window.addEventListener(type, (event) => {
+    if (targetOf(event).type !== "file" && !isTyping(event)) event.preventDefault();
+  });
+}
 setInterval(pollForChanges, MILLISECONDS_BETWEEN_POLLS);
 showingRefusals(followAddress)();

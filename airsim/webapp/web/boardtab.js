@@ -30,8 +30,7 @@ import {
   capital,
   iconButton,
   keyed,
-  labelled,
-  menu,
+  labelledMenu,
   note,
   pair,
   row,
@@ -227,9 +226,11 @@ function labelsMenu() {
   const hasOffsets = entriesAt(block).some(([key]) => key !== "format");
   const take = (value) =>
     edit(value || hasOffsets ? { keys: [...block, "format"], value: value || null } : { keys: ["map", "labels"] });
-  return labelled(
+  return labelledMenu(
     tr("Column {column}, row {row} is called", { column, row: line }),
-    menu(choices, valueAt([...block, "format"]) ?? "", take),
+    choices,
+    valueAt([...block, "format"]) ?? "",
+    take,
   );
 }
 

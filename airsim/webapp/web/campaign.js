@@ -2,7 +2,17 @@
 import { tr } from "../../present/web/data.js";
 import { html } from "../../present/web/dom.js";
 import { editor } from "../../present/web/editor.js";
-import { button, keyed, labelled, menu, note, row, subheading, when } from "../../present/web/widgets.js";
+import {
+  button,
+  foldable,
+  headed,
+  keyed,
+  labelledMenu,
+  note,
+  row,
+  subheading,
+  when,
+} from "../../present/web/widgets.js";
 import { jobCards, startJob } from "./jobs.js";
 import {
   LANGUAGES,
@@ -53,35 +63,27 @@ function sideCard([side, colour, name]) {
   const { handouts, waiting, phase, score, languages } = campaign.state;
   const { folder, pages } = handouts[side];
   const words = { "briefing.html": tr("The briefing"), "replay.html": tr("Their replay") };
+  const isAwaited = waiting.includes(side);
+  const status = isAwaited ? tr("Orders are awaited.") : tr("Orders are in.");
+  const setLanguage = showingRefusals((code) => umpire({ languages: { [side]: code } }));
   return html("div", { class: "side", style: `--side: ${colour}`, "data-side": side }, [
     subheading(name),
     html("p", {}, tr("Score: {score}.", { score: Number(score[side].toFixed(2)) })),
-    phase === null
-      ? null
-      : html(
-          "p",
-          { class: waiting.includes(side) ? "caution" : "received" },
-          waiting.includes(side) ? tr("Orders are awaited.") : tr("Orders are in."),
-        ),
+    phase === null ? null : html("p", { class: isAwaited ? "caution" : "received" }, status),
     row(
       html("a", { class: "button", href: addressOf("zip", folder), download: "" }, tr("Save the handouts")),
       pages
         .filter((page) => words[page])
         .map((page) => button(words[page], () => showPage(`${name}: ${words[page]}`, `${folder}/${page}`))),
     ),
-    labelled(
-      tr("Language of the handouts"),
-      menu(
-        LANGUAGES,
-        languages[side],
-        showingRefusals((code) => umpire({ languages: { [side]: code } })),
-      ),
-    ),
+    labelledMenu(tr("Language of the handouts"), LANGUAGES, languages[side], setLanguage),
   ]);
 }
 
 function ordersPart() {
-  const ready = !campaign.state.waiting.length;
+  const play = once("umpire", () => umpire({ move: "play" }));
+  const disabled = when(campaign.state.waiting.length || campaign.busy);
+  const oninput = ({ target }) => (campaign.pasted = target.value);
   return keyed("orders", [
     filePicker(
       tr("Drop the players' orders files here, or click to choose them"),
@@ -89,23 +91,12 @@ function ordersPart() {
       takeOrders,
       { class: "drop" },
     ),
-    html("details", {}, [
-      html("summary", {}, tr("Or paste orders from a message")),
-      html(
-        "textarea",
-        { rows: 7, "aria-label": tr("The orders as text"), oninput: ({ target }) => (campaign.pasted = target.value) },
-        campaign.pasted,
-      ),
+    foldable(tr("Or paste orders from a message"), {}, [
+      html("textarea", { rows: 7, "aria-label": tr("The orders as text"), oninput }, campaign.pasted),
       row(button(tr("Take these orders"), once("umpire", takePasted))),
     ]),
     campaign.state.warnings.map((warning) => html("p", { class: "caution" }, warning)),
-    row(
-      button(
-        tr("Play the phase"),
-        once("umpire", () => umpire({ move: "play" })),
-        { class: "primary", id: "play-phase", disabled: when(!ready || campaign.busy) },
-      ),
-    ),
+    row(button(tr("Play the phase"), play, { class: "primary", id: "play-phase", disabled })),
   ]);
 }
 
@@ -128,6 +119,7 @@ export function gameScreen() {
   const progress = html("div", { id: "busy", "data-key": "busy" }, campaign.busy ? html("progress") : null);
   if (!state) return [progress];
   const played = state.phases.filter((phase) => phase.replay);
+  const undo = once("umpire", () => umpire({ move: "undo" }));
   const heading =
     state.phase === null
       ? tr("The game is over.")
@@ -149,18 +141,7 @@ export function gameScreen() {
     ),
     html("div", { class: "sides" }, state.sides.filter(([side]) => side in state.score).map(sideCard)),
     state.phase === null ? null : ordersPart(),
-    ...(played.length
-      ? [
-          subheading(tr("Replays of the whole truth")),
-          ...played.map(playedRow),
-          row(
-            button(
-              tr("Take back the last phase"),
-              once("umpire", () => umpire({ move: "undo" })),
-              { disabled: when(campaign.busy) },
-            ),
-          ),
-        ]
-      : []),
+    headed(tr("Replays of the whole truth"), played.map(playedRow)),
+    played.length ? row(button(tr("Take back the last phase"), undo, { disabled: when(campaign.busy) })) : null,
   ];
 }

@@ -80,7 +80,7 @@ function adopt(
 }
 
 function reportRemoved(removed) {
-  const things = [...new Set(removed.map(whereIs))];
+  const things = [...new Set(removed.map((keys) => whereIs(keys)))];
   const listed = things.slice(0, MOST_REMOVALS_TOLD).join("; ") + (things.length > MOST_REMOVALS_TOLD ? "; …" : "");
   showMessage(tr("These depended on it, and were removed too: {things}.", { things: listed }), () =>
     request("history", { move: "undo" }),

@@ -1,6 +1,5 @@
 // Airfields, sites, objectives and flights: placing them, and their forms.
-import { data, hexAt, sideColour, sideName, tr } from "../../present/web/data.js";
-import { html } from "../../present/web/dom.js";
+import { data, hexAt, sideName, sideStyle, tr } from "../../present/web/data.js";
 import {
   choose,
   chosenFlight,
@@ -19,14 +18,16 @@ import { fieldOf, recordForm, titleBar } from "../../present/web/forms.js";
 import { hexHandle } from "../../present/web/handles.js";
 import { flightButton, ordersOf, reachNote, troubleMark } from "../../present/web/orders.js";
 import {
+  bold,
   button,
+  foldable,
   headed,
   iconButton,
   keyed,
-  labelled,
-  menu,
+  labelledMenu,
   note,
   row,
+  span,
   subheading,
   when,
 } from "../../present/web/widgets.js";
@@ -46,8 +47,8 @@ const FIRST_KEYS = {
 /** @type {Record<"side" | "aircraft" | "airfield", string | null>} */
 const picked = { side: null, aircraft: null, airfield: null };
 
-function freshId(stem, sections = [...GROUND, "flights"]) {
-  const taken = new Set(sections.flatMap((section) => idsAt([section])));
+function freshId(stem) {
+  const taken = new Set([...GROUND, "flights"].flatMap((section) => idsAt([section])));
   for (const { id } of editor.plan?.flights ?? []) taken.add(id);
   let number = 1;
   while (taken.has(number > 1 ? `${stem}_${number}` : stem)) number++;
@@ -123,13 +124,11 @@ function routeTool(keys) {
 function groundList(section, heading) {
   const whereabouts = (entry) =>
     placeOf(entry?.hex ?? null) ? hexAt(placeOf(entry.hex)).label : (nameOf(entry?.site) ?? "");
-  const lines = entriesAt([section]).map(([id, entry]) =>
-    button(
-      [html("span", {}, html("b", {}, nameOf(id)), ` ${whereabouts(entry)}`), troubleMark([section, id])],
-      () => choose([section, id]),
-      { class: "entry", "data-key": `${section} ${id}`, style: `--side: ${sideColour(entry?.side) ?? "gray"}` },
-    ),
-  );
+  const lines = entriesAt([section]).map(([id, entry]) => {
+    const content = [span(bold(nameOf(id)), ` ${whereabouts(entry)}`), troubleMark([section, id])];
+    const attributes = { class: "entry", "data-key": `${section} ${id}`, style: sideStyle(entry?.side) };
+    return button(content, () => choose([section, id]), attributes);
+  });
   return keyed(section, headed(heading, lines));
 }
 
@@ -138,15 +137,16 @@ export function groundTab() {
   if (GROUND.some((own) => own === section))
     return [entryTitle(editor.selected, nameOf(id)), entryForm(editor.selected)];
   if (!data.sides.some(([side]) => side === picked.side)) picked.side = data.sides.at(-1)?.[0];
+  const pickSide = (side) => {
+    picked.side = side;
+    useTool(null);
+  };
   const sideButton = ([side, colour, name]) =>
-    button(
-      name,
-      () => {
-        picked.side = side;
-        useTool(null);
-      },
-      { "aria-pressed": side === picked.side, style: `--accent: ${colour}`, "data-side": side },
-    );
+    button(name, () => pickSide(side), {
+      "aria-pressed": side === picked.side,
+      style: `--accent: ${colour}`,
+      "data-side": side,
+    });
   const rename = () =>
     askFor(tr("Rename the side"), tr("name"), picked.side, async (name) => {
       const other = data.sides.find(([side]) => side !== picked.side)[0];
@@ -185,22 +185,16 @@ function addingFlight() {
   if (!airfields.length) return note(tr("Flights need an airfield. Place one first."));
   const pick = (key, words, options) => {
     if (!options.some(([value]) => value === picked[key])) [[picked[key]]] = options;
-    return labelled(
-      words,
-      menu(options, picked[key], (value) => (picked[key] = value), { id: `new-${key}` }),
-    );
+    return labelledMenu(words, options, picked[key], (value) => (picked[key] = value), { id: `new-${key}` });
   };
   const add = () => {
-    editor.selected = [
-      "flights",
-      freshId(editor.cards[picked.aircraft].label.toLowerCase().replace(/[^\p{L}\d]/gu, "") || "flight"),
-    ];
+    const stem = editor.cards[picked.aircraft].label.toLowerCase().replace(/[^\p{L}\d]/gu, "");
+    editor.selected = ["flights", freshId(stem || "flight")];
     edit({ keys: editor.selected, value: { aircraft: picked.aircraft, airfield: picked.airfield } });
   };
-  return html(
-    "details",
+  return foldable(
+    tr("A new flight"),
     { class: "study", "data-key": "adding", open: when(entriesAt(["flights"]).length < 8) },
-    html("summary", {}, tr("A new flight")),
     pick("aircraft", tr("aircraft"), cards),
     pick("airfield", tr("airfield"), airfields),
     button(tr("Add the flight"), add, { class: "primary" }),

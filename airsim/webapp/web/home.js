@@ -3,7 +3,21 @@ import { go } from "../../present/web/address.js";
 import { tr } from "../../present/web/data.js";
 import { byId, html } from "../../present/web/dom.js";
 import { editor } from "../../present/web/editor.js";
-import { button, iconButton, keyed, labelled, menu, note, row, when } from "../../present/web/widgets.js";
+import {
+  bold,
+  button,
+  foldable,
+  iconButton,
+  keyed,
+  labelled,
+  labelledMenu,
+  note,
+  pair,
+  row,
+  small,
+  span,
+  when,
+} from "../../present/web/widgets.js";
 import { jobCards, watchJobs } from "./jobs.js";
 import { offerToReaders } from "./linked.js";
 import { changedAt, resultEntries } from "./results.js";
@@ -22,10 +36,7 @@ import {
 const newGame = { choice: "", name: "", days: "3", busy: false };
 
 function tile(title, words, onclick, attributes = {}) {
-  return button(html("span", {}, html("b", {}, title), html("small", {}, words)), once("tile", onclick), {
-    class: "entry",
-    ...attributes,
-  });
+  return button(span(bold(title), small(words)), once("tile", onclick), { class: "entry", ...attributes });
 }
 
 function shelf(heading, tiles) {
@@ -82,11 +93,13 @@ function planTile(plan) {
 }
 
 function gameForm() {
+  const source = (origin, campaign, words) => ({ origin, campaign, words, key: `${origin} ${campaign}` });
   const sources = [
-    ...library.exampleCampaigns.map(({ name, description }) => ["example", name, description]),
-    ...library.campaign.map(({ file }) => ["file", file, file]),
-    ...library.scenario.map(({ file }) => ["scenario", file, tr("{file}, for several days", { file })]),
-  ].map(([origin, campaign, words]) => ({ origin, campaign, words, key: `${origin} ${campaign}` }));
+    ...library.exampleCampaigns.map(({ name, description }) => source("example", name, description)),
+    ...library.campaign.map(({ file }) => source("file", file, file)),
+    ...library.scenario.map(({ file }) => source("scenario", file, tr("{file}, for several days", { file }))),
+  ];
+  const options = sources.map(({ key, words }) => pair(key, words));
   const { origin, campaign, key: chosen } = sources.find(({ key }) => key === newGame.choice) ?? sources[0] ?? {};
   const set = (key) => (value) => {
     newGame[key] = value;
@@ -101,16 +114,8 @@ function gameForm() {
     newGame.name = "";
     go(game);
   });
-  return html("details", { class: "study narrow", id: "new-game" }, [
-    html("summary", {}, tr("Begin a game between two players")),
-    labelled(
-      tr("What to play"),
-      menu(
-        sources.map(({ key, words }) => [key, words]),
-        chosen,
-        set("choice"),
-      ),
-    ),
+  return foldable(tr("Begin a game between two players"), { class: "study narrow", id: "new-game" }, [
+    labelledMenu(tr("What to play"), options, chosen, set("choice")),
     origin === "scenario" ? labelled(tr("days"), input("days", { inputmode: "numeric" })) : null,
     labelled(tr("Name of the game"), input("name")),
     button(tr("Begin"), begin, { class: "primary", disabled: when(newGame.busy) }),
@@ -120,34 +125,26 @@ function gameForm() {
 
 export function homeScreen() {
   const create = async (example) => go(await ask("create", { example }));
+  const createEmpty = once("tile", () => create(null));
+  const examples = library.examples.map(({ name, title, description }) =>
+    tile(title, description, () => create(name), { "data-example": name }),
+  );
+  const games = library.game.map((one) =>
+    tile(one.title, changedAt(one), () => go({ game: one.file }), { "data-game": one.file }),
+  );
   return [
     html("h2", {}, tr("Plan an air phase, and see its chances")),
     row(
-      button(
-        tr("Start with an empty board"),
-        once("tile", () => create(null)),
-        { class: "primary", id: "empty" },
-      ),
+      button(tr("Start with an empty board"), createEmpty, { class: "primary", id: "empty" }),
       filePicker(tr("Bring in a file from elsewhere…"), null, bringIn, { id: "bring-in" }),
     ),
     note(tr("Your files are in {folder}", library)),
     jobCards(),
     shelf(tr("Your plans"), library.scenario.map(planTile)),
-    shelf(
-      tr("Or start from an example"),
-      library.examples.map((one) =>
-        tile(one.title, one.description, () => create(one.name), { "data-example": one.name }),
-      ),
-    ),
+    shelf(tr("Or start from an example"), examples),
     keyed("games", [
       html("h2", {}, tr("Campaigns with secret orders")),
-      html(
-        "div",
-        { class: "tiles" },
-        library.game.map((one) =>
-          tile(one.title, changedAt(one), () => go({ game: one.file }), { "data-game": one.file }),
-        ),
-      ),
+      html("div", { class: "tiles" }, games),
       gameForm(),
     ]),
     shelf(tr("Earlier results"), resultEntries()),

@@ -2,7 +2,7 @@
 import { tr } from "../../present/web/data.js";
 import { html } from "../../present/web/dom.js";
 import { editor } from "../../present/web/editor.js";
-import { button, iconButton, note, row, when } from "../../present/web/widgets.js";
+import { bold, button, iconButton, note, row, when } from "../../present/web/widgets.js";
 import { draft, hasMistakes, request, settled } from "./draft.js";
 import { ask, language, once, refreshLibrary, showMessage, showPage, showingRefusals } from "./shell.js";
 
@@ -108,7 +108,7 @@ function jobCard(job) {
   return html(
     "div",
     { class: "card", "data-key": `job ${job.id}`, "data-job": job.id, "data-state": job.state },
-    html("b", {}, job.title),
+    bold(job.title),
     isBusy(job)
       ? html("progress", job.done < job.total ? { value: job.done, max: job.total } : {})
       : iconButton(

@@ -3,7 +3,7 @@ import { go } from "../../present/web/address.js";
 import { tr } from "../../present/web/data.js";
 import { html } from "../../present/web/dom.js";
 import { editor } from "../../present/web/editor.js";
-import { button, note, row } from "../../present/web/widgets.js";
+import { button, note, row, span } from "../../present/web/widgets.js";
 import { draft, draftFolder, hasMistakes, request } from "./draft.js";
 import { ask, closeDialog, filePicker, once, showDialog, uploadTogether } from "./shell.js";
 
@@ -32,7 +32,7 @@ export function missingFileBanners() {
   }
   return lacking.files.map((file) =>
     html("div", { class: "missing", "data-key": file.link }, [
-      html("span", {}, tr("This plan needs the file {name}, which is not in the app's folder.", file)),
+      span(tr("This plan needs the file {name}, which is not in the app's folder.", file)),
       filePicker(tr("Choose the file…"), null, (chosen) => supplyFile(file, chosen)),
     ]),
   );

@@ -1,9 +1,9 @@
 // What airsim makes of the plan: chances, the pinned plan, mistakes, warnings and times.
-import { hexAt, sideColour, sideName, tr } from "../../present/web/data.js";
+import { hexAt, sideColour, sideName, sideStyle, tr } from "../../present/web/data.js";
 import { html } from "../../present/web/dom.js";
 import { editor, entriesAt, nameOf } from "../../present/web/editor.js";
 import { severity } from "../../present/web/forms.js";
-import { button, capital, headed, keyed, note, row, subheading } from "../../present/web/widgets.js";
+import { bold, button, capital, headed, keyed, note, row, small, span, subheading } from "../../present/web/widgets.js";
 import { draft, hasMistakes, request } from "./draft.js";
 import { sheetRow } from "./sheets.js";
 import { language } from "./shell.js";
@@ -17,9 +17,9 @@ const figure = (value, options) => value.toLocaleString(language(), options);
 const signed = (value) =>
   figure(value, { signDisplay: "exceptZero", minimumFractionDigits: 2, maximumFractionDigits: 2 });
 const points = (share) => figure(100 * share, { signDisplay: "exceptZero", maximumFractionDigits: 1 });
-const span = ({ low, high }, write) => tr("{low} to {high}", { low: write(low), high: write(high) });
+const range = ({ low, high }, write) => tr("{low} to {high}", { low: write(low), high: write(high) });
 const bounds = ({ low, high }) =>
-  span({ low: Math.floor(100 * low + 1e-9), high: Math.ceil(100 * high - 1e-9) }, (whole) => `${whole}%`);
+  range({ low: Math.floor(100 * low + 1e-9), high: Math.ceil(100 * high - 1e-9) }, (whole) => `${whole}%`);
 
 // A chance that is not 0 or 1 never reads as either.
 function percent(share) {
@@ -45,7 +45,7 @@ export function chanceOfOrder(flight, order, leg) {
       title: `${tr("The chance that this order is completed")}:${each.join("")}`,
     },
     least === most ? most : `${least.replace("%", "")} … ${most}`,
-    html("small", {}, ` ±${Math.ceil(100 * margin)}`),
+    small(` ±${Math.ceil(100 * margin)}`),
   );
 }
 
@@ -53,10 +53,7 @@ export function chanceOfOrder(flight, order, leg) {
 function gauge(id, words, estimate, colour) {
   const bar = (from, to) => html("i", { style: `left: ${100 * from}%; width: ${100 * (to - from)}%` });
   return html("div", { class: "chance", style: `--side: ${colour}`, "data-chance": id }, [
-    html("div", { class: "line" }, [
-      html("span", {}, words),
-      html("span", {}, html("small", {}, `${bounds(estimate)} `), html("b", {}, percent(estimate.mean))),
-    ]),
+    html("div", { class: "line" }, [span(words), span(small(`${bounds(estimate)} `), bold(percent(estimate.mean)))]),
     html("div", { class: "gauge" }, bar(0, estimate.low), bar(estimate.low, estimate.high)),
   ]);
 }
@@ -131,21 +128,17 @@ function verdict(gains) {
                 : tr("So far it cannot be told from the pinned plan");
   return html(
     "div",
-    {
-      id: "verdict",
-      class: `verdict ${draft.chancesAreOld ? "stale" : ""}`,
-      style: sure ? `--side: ${sideColour(side)}` : null,
-    },
-    html("b", {}, heading),
+    { id: "verdict", class: `verdict ${draft.chancesAreOld ? "stale" : ""}`, style: sure ? sideStyle(side) : null },
+    bold(heading),
     same
       ? null
       : note(
           tr("{side}, on the same dice: margin {margin} ({margins}); chance to win {win} percentage points ({wins}).", {
             side: sideName(side),
             margin: signed(margin.mean),
-            margins: span(margin, signed),
+            margins: range(margin, signed),
             win: points(win.mean),
-            wins: span(win, points),
+            wins: range(win, points),
           }),
         ),
   );
@@ -177,7 +170,7 @@ function problemsPart(isMistake, heading, reveal) {
     const inFile = problem.otherFile ? sheetRow(problem) : null;
     const inText = problem.line && !problem.otherFile ? capital(tr("line {line}", problem)) : null;
     const where = [whereIs(problem.keys), inFile].filter(Boolean).join(" · ") || inText;
-    const words = where ? [html("b", {}, `${where}: `), problem.message] : capital(problem.message);
+    const words = where ? [bold(`${where}: `), problem.message] : capital(problem.message);
     return button(words, () => reveal(problem), { class: `problem ${severity(problem)}` });
   };
   return headed(`${heading} (${own.length})`, own.slice(0, MOST_PROBLEMS_LISTED).map(line));

@@ -2,7 +2,7 @@
 import { data, tr } from "../../present/web/data.js";
 import { byId, html } from "../../present/web/dom.js";
 import { edit, hexValue, listAt, placeOf, valueAt } from "../../present/web/editor.js";
-import { button, iconButton, note, row, when } from "../../present/web/widgets.js";
+import { bold, button, iconButton, note, row, when } from "../../present/web/widgets.js";
 import { closeDialog, showDialog } from "./shell.js";
 
 const PICTURE = ["map", "picture"];
@@ -143,7 +143,7 @@ function drawPhoto(photo) {
           onclick: (event) => markPhoto(photo, event),
         }),
         marks.map(({ x, y }, index) =>
-          html("span", { style: `left: ${100 * x}%; top: ${100 * y}%` }, html("b", {}, String(index + 1))),
+          html("span", { style: `left: ${100 * x}%; top: ${100 * y}%` }, bold(String(index + 1))),
         ),
       ]),
     ),

@@ -1,7 +1,7 @@
 // Earlier results, and batches that were left unfinished.
 import { tr } from "../../present/web/data.js";
 import { html } from "../../present/web/dom.js";
-import { button, note, row } from "../../present/web/widgets.js";
+import { bold, button, note, row, small, span } from "../../present/web/widgets.js";
 import { runsPlayed, startJob } from "./jobs.js";
 import { ask, confirmThen, language, library, once, refreshLibrary, showPage } from "./shell.js";
 
@@ -18,7 +18,7 @@ function unfinishedCard(batch) {
       await refreshLibrary();
     });
   return html("div", { class: "card unfinished", "data-key": batch.file }, [
-    html("b", {}, batch.title),
+    bold(batch.title),
     note(`${tr("Unfinished.")} ${batch.total ? runsPlayed(batch) : ""}`),
     row(
       button(
@@ -34,7 +34,7 @@ function unfinishedCard(batch) {
 function resultButton(result) {
   const lines = [result.score, [result.plan, changedAt(result)].filter(Boolean).join(", ")].filter(Boolean);
   return button(
-    html("span", {}, [html("b", {}, result.title), lines.map((line) => html("small", {}, line))]),
+    span([bold(result.title), lines.map((line) => small(line))]),
     () => showPage(result.title, result.file),
     { class: "entry result", "data-key": result.file },
   );

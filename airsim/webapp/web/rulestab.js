@@ -3,7 +3,7 @@ import { data, tr } from "../../present/web/data.js";
 import { choose, edit, editor, idsAt, isGiven, valueAt } from "../../present/web/editor.js";
 import { fieldForm, fieldOf, recordForm, recordList, titleBar } from "../../present/web/forms.js";
 import { troubleMark } from "../../present/web/orders.js";
-import { button, keyed, labelled, menu, note, pair, row, subheading } from "../../present/web/widgets.js";
+import { button, keyed, labelledMenu, note, pair, row, subheading } from "../../present/web/widgets.js";
 import { editAndChoose, entryTitle } from "./forces.js";
 import { sheetPart } from "./sheets.js";
 import { askFor } from "./shell.js";
@@ -61,9 +61,8 @@ function limitsForm() {
     );
   const omit = ["preset", "radius", ...(isGiven(["limits", "orders"]) ? [] : ["orders"])];
   return keyed("limits", [
-    labelled(
-      shape.label,
-      menu(presets, preset, (word) => edit(word ? { keys: ["limits", "preset"], value: word } : { keys: ["limits"] })),
+    labelledMenu(shape.label, presets, preset, (word) =>
+      edit(word ? { keys: ["limits", "preset"], value: word } : { keys: ["limits"] }),
     ),
     preset ? [...radii, recordForm(shape, ["limits"], { omit, placeholders: inForce })] : [],
   ]);

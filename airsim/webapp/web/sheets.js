@@ -3,9 +3,9 @@ import { tr } from "../../present/web/data.js";
 import { html } from "../../present/web/dom.js";
 import { edit, editor, entryName } from "../../present/web/editor.js";
 import { keyOf, severity } from "../../present/web/forms.js";
-import { button, capital, headed, keyed, note } from "../../present/web/widgets.js";
+import { button, capital, headed, keyed, note, span } from "../../present/web/widgets.js";
 import { draft } from "./draft.js";
-import { wordsOfKeys } from "./whereis.js";
+import { whereIs } from "./whereis.js";
 
 const lastPart = (path) => path.split(/[/\\]/).at(-1);
 
@@ -35,22 +35,15 @@ function amendmentInWords({ keys: [section, rowId, path], entry }) {
   if (path === "orders") return tr("all of its orders");
   if (path === "orders.added") return tr("further sorties");
   const [first, number, ...rest] = path.split(".");
-  if (first !== "orders")
-    return (
-      wordsOfKeys([section, entry, ...path.split(".")])
-        .slice(2)
-        .filter(Boolean)
-        .join(", ") || path
-    );
+  if (first !== "orders") return whereIs([section, entry, ...path.split(".")], 2) || path;
   // The path counts the sheet's orders, of which earlier ones may have been removed.
   const removed = draft.amendments.filter(
     ({ keys, removes }) =>
       removes && keys[1] === rowId && /^orders\.\d+$/.test(keys[2]) && Number(keys[2].split(".")[1]) < Number(number),
   );
-  const inner = wordsOfKeys([section, entry, "orders", Number(number) - removed.length, ...rest])
-    .slice(4)
-    .filter(Boolean);
-  return [tr("order {number} of the sheet", { number: Number(number) + 1 }), ...inner].join(", ");
+  const order = tr("order {number} of the sheet", { number: Number(number) + 1 });
+  const inner = whereIs([section, entry, "orders", Number(number) - removed.length, ...rest], 4);
+  return inner ? `${order}, ${inner}` : order;
 }
 
 /** @param {Amendment} amendment */
@@ -61,7 +54,7 @@ function amendmentLine(amendment) {
       ? { keys: [section, amendment.entry], name: amendment.keys[1] }
       : { keys: amendment.keys, from_sheet: true };
   return html("div", { class: "line amendment", "data-key": keyOf(amendment.keys) }, [
-    html("span", {}, capital(amendmentInWords(amendment))),
+    span(capital(amendmentInWords(amendment))),
     button(tr("As in the sheet"), () => edit(change)),
   ]);
 }

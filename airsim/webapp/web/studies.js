@@ -2,7 +2,7 @@
 import { data, sideColour, tr } from "../../present/web/data.js";
 import { html } from "../../present/web/dom.js";
 import { editor } from "../../present/web/editor.js";
-import { button, headed, keyed, labelled, menu, note, row, when } from "../../present/web/widgets.js";
+import { button, foldable, headed, keyed, labelled, labelledMenu, note, row, when } from "../../present/web/widgets.js";
 import { draft, hasMistakes } from "./draft.js";
 import { jobCards, startJob } from "./jobs.js";
 import { MOST_RESULTS_LISTED, resultEntries } from "./results.js";
@@ -20,7 +20,7 @@ function resetInputs() {
   touchedMenus.clear();
 }
 
-function textField(key, words, attributes = {}) {
+function inputBox(key, words, attributes = {}) {
   return labelled(
     words,
     html("input", { value: inputs[key] ?? "", oninput: ({ target }) => (inputs[key] = target.value), ...attributes }),
@@ -48,25 +48,21 @@ function flightTicks(key, isOffered = null) {
   );
 }
 
-function menuField(key, words, options, alsoSet = {}) {
+function inputMenu(key, words, options, alsoSet = {}) {
   if (!touchedMenus.has(key) || !options.some(([value]) => value === inputs[key])) [[inputs[key]]] = options;
-  return labelled(
-    words,
-    menu(options, inputs[key], (value) => {
-      Object.assign(inputs, { [key]: value }, alsoSet);
-      touchedMenus.add(key);
-      editor.draw();
-    }),
-  );
+  return labelledMenu(words, options, inputs[key], (value) => {
+    Object.assign(inputs, { [key]: value }, alsoSet);
+    touchedMenus.add(key);
+    editor.draw();
+  });
 }
 
-const runsField = () => textField("runs", tr("runs"), { inputmode: "numeric" });
+const runsField = () => inputBox("runs", tr("runs"), { inputmode: "numeric" });
 const sideOptions = (sides) => sides.map(([side, , name]) => [side, name]);
 
 function study({ kind, title, about }, { fields, options, file = () => draft.file }) {
   const start = once(kind, async () => startJob(kind, title, await options(), file()));
-  return html("details", { class: "study", "data-key": kind, "data-study": kind, open: when(kind === "run") }, [
-    html("summary", {}, title),
+  return foldable(title, { class: "study", "data-key": kind, "data-study": kind, open: when(kind === "run") }, [
     note(about),
     fields,
     button(kind === "run" ? tr("Play it") : tr("Start"), start, { class: "primary" }),
@@ -76,7 +72,7 @@ function study({ kind, title, about }, { fields, options, file = () => draft.fil
 // A box for each argument that the command has declared for the app.
 function declaredForm({ fields }) {
   const field = ({ key, label, isNumber }) =>
-    textField(key, label, { inputmode: isNumber ? "numeric" : null, placeholder: key === "seed" ? tr("any") : null });
+    inputBox(key, label, { inputmode: isNumber ? "numeric" : null, placeholder: key === "seed" ? tr("any") : null });
   return {
     fields: fields.map(field),
     options: () => Object.fromEntries(fields.map(({ key }) => [key, inputs[key] ?? null])),
@@ -89,14 +85,14 @@ function runForm(job) {
     ...data.sides.map(([side, , name]) => [side, tr("As {side} knows it", { side: name })]),
   ];
   const { fields, options } = declaredForm(job);
-  return { fields: [fields[0], menuField("side", tr("Whose view"), views)], options };
+  return { fields: [fields[0], inputMenu("side", tr("Whose view"), views)], options };
 }
 
 const oddsForm = () => ({ fields: [flightTicks("fighters")], options: () => ({ flights: inputs.fighters }) });
 
 function sweepForm() {
   const all = variables();
-  const what = menuField(
+  const what = inputMenu(
     "path",
     tr("What to vary"),
     all.map(({ path, label }) => [path, label]),
@@ -104,7 +100,7 @@ function sweepForm() {
   );
   const proposed = proposedValues(all.find(({ path }) => path === inputs.path));
   return {
-    fields: [what, textField("values", tr("values"), { placeholder: proposed.text }), runsField()],
+    fields: [what, inputBox("values", tr("values"), { placeholder: proposed.text }), runsField()],
     options: async () => ({
       runs: inputs.runs,
       path: inputs.path,
@@ -123,8 +119,8 @@ function planForm() {
     editor.plan.flights.some((flight) => flight.side === side && !flight.lastSeen),
   );
   const fields = [
-    menuField("player", tr("side"), sideOptions(flying.length ? flying : data.sides)),
-    menuField("against", tr("The enemy"), [
+    inputMenu("player", tr("side"), sideOptions(flying.length ? flying : data.sides)),
+    inputMenu("against", tr("The enemy"), [
       ["written", tr("keeps its orders")],
       ["reply", tr("answers as well as it can")],
     ]),
@@ -143,13 +139,13 @@ function reviewForm() {
     games
       .filter(({ plan }) => (plan === draft.file) === own)
       .map(({ folder, title, score }) => [folder, `${title}. ${score}`]);
-  const which = menuField("game", tr("The game"), [
+  const which = inputMenu("game", tr("The game"), [
     ...options(true),
     ["", tr("A new game of this plan")],
     ...options(false),
   ]);
   const sides = games.find(({ folder }) => folder === inputs.game)?.sides ?? data.sides;
-  const fields = [which, menuField("reviewer", tr("side"), sideOptions(sides))];
+  const fields = [which, inputMenu("reviewer", tr("side"), sideOptions(sides))];
   return { fields, options: () => ({ side: inputs.reviewer }), file: () => inputs.game || draft.file };
 }
 

@@ -8,7 +8,7 @@ import { capital } from "../../present/web/widgets.js";
 const LIST_OF_ORDERS = { kind: "list", item: { kind: "order" } };
 // Gives words for each of the keys, or null for a key that would tell a reader nothing.
 /** @param {Keys} keys */
-export function wordsOfKeys(keys) {
+function wordsOfKeys(keys) {
   const listNames = { modifiers: tr("house rule"), weather: tr("Weather") };
   let shape = data.form;
   return keys.map((key, index) => {
@@ -32,4 +32,4 @@ export function wordsOfKeys(keys) {
 }
 
 /** @param {Keys} keys */
-export const whereIs = (keys) => wordsOfKeys(keys).filter(Boolean).join(", ");
+export const whereIs = (keys, skipped = 0) => wordsOfKeys(keys).slice(skipped).filter(Boolean).join(", ");

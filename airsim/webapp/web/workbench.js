@@ -4,7 +4,7 @@ import { tr } from "../../present/web/data.js";
 import { byId, findAll, focused, html } from "../../present/web/dom.js";
 import { editor, isRecord, valueAt } from "../../present/web/editor.js";
 import { keyOf, problemLines } from "../../present/web/forms.js";
-import { button, iconButton, keyed, note, redraw, row, when } from "../../present/web/widgets.js";
+import { button, iconButton, keyed, note, redraw, row, span, when } from "../../present/web/widgets.js";
 import { boardTab } from "./boardtab.js";
 import { applyTyping, draft, isUnsaved, keepTyping, request, settled, typedText } from "./draft.js";
 import { GROUND, flightsTab, groundTab } from "./forces.js";
@@ -123,9 +123,7 @@ export function fileBar() {
 
 export function conflictBanner() {
   return html("div", { id: "conflict" }, [
-    html(
-      "span",
-      {},
+    span(
       tr("This file has changed on disk while you were editing it. Whichever you choose, Undo brings back the other."),
     ),
     button(tr("Take the file"), () => stepHistory("reload")),
