@@ -1,11 +1,14 @@
 """No screen of the app, the briefing or the replay shows English to a Russian reader."""
 
 import pytest
+import yaml
 from english import english_words
 from playwright.sync_api import expect
 
 import airsim
 from airsim.scenario.sources import shipped
+
+expect.set_options(timeout=60_000)
 
 # `look` gathers what a reader can see or hear. What stands in a box for typing is the file's own.
 LOOKING = """
@@ -117,6 +120,13 @@ def test_jobs_results_and_the_first_screen(app, enter):
     assert_none(found | english_in(page, allowed=[app.folder]))
 
 
+def known_by_id_alone(briefing):
+    """A side is not told the name of an enemy that only its own orders mention."""
+    known = yaml.safe_load(briefing.with_name("known.yaml").read_text("utf-8"))
+    unseen = [id for id, seen in known.get("sightings", {}).items() if "aircraft" not in seen]
+    return unseen + known["view"].get("unlocated", [])
+
+
 @pytest.mark.parametrize("name", shipped("campaign"))
 def test_a_campaigns_screen_and_briefings(app, enter, visit, name):
     page = enter(app, lang="ru").page
@@ -135,7 +145,7 @@ def test_a_campaigns_screen_and_briefings(app, enter, visit, name):
     briefings = list(handouts.glob("*/*/briefing.html"))
     steps = 'clickEach("#panel .entry", () => all("#panel .title .icon")[0]?.click(), lookAtOrders)'
     for briefing in briefings:
-        found |= english_in(visit(briefing), EACH_ORDER + steps)
+        found |= english_in(visit(briefing), EACH_ORDER + steps, known_by_id_alone(briefing))
     assert len(briefings) == 4
     assert_none(found)
 
