@@ -157,7 +157,7 @@ def test_a_report_leads_with_the_answer_links_its_typical_run_and_keeps_names_as
     page.get_by_label("Enlarge").first.check()
     assert page.evaluate("() => document.images[0].width") > 600
     assert page.evaluate("() => document.documentElement.scrollWidth") <= 375
-    for text in (HOSTILE, "pursuit_roll", "--runs 50 --seed 1"):
+    for text in (HOSTILE, "pursuit roll", "--runs 50 --seed 1"):
         expect(page.locator("main")).to_contain_text(text)
     page.click("nav a")
     typical = batch.results[0]["examples"]["typical"]["run"]
