@@ -97,10 +97,10 @@ export function chosenFlight() {
 // A value on one line, as YAML.
 export function inline(value) {
   if (Array.isArray(value)) return `[${value.map(inline).join(", ")}]`;
-  if (isRecord(value))
-    return `{${Object.entries(value)
-      .map(([key, one]) => `${inline(key)}: ${inline(one)}`)
-      .join(", ")}}`;
+  if (isRecord(value)) {
+    const entries = Object.entries(value).map(([key, one]) => `${inline(key)}: ${inline(one)}`);
+    return `{${entries.join(", ")}}`;
+  }
   const plain =
     typeof value !== "string" || /^(?!(null|y|n|yes|no|on|off)$)\p{L}[\p{L}\d_-]*$|^[1-9]\d?$/iu.test(value);
   return plain ? String(value) : JSON.stringify(value);
@@ -118,12 +118,11 @@ export function placeOf(value) {
     return column >= 1 && column <= data.board.columns && line >= 1 && line <= data.board.rows ? [column, line] : null;
   }
   if (!spellings.has(data.board)) {
-    spellings.set(
-      data.board,
-      new Map(
-        data.board.hexes.flatMap(([, , ...names], index) => names.slice(0, 2).map((name) => [name, placeAt(index)])),
-      ),
+    const places = new Map();
+    data.board.hexes.forEach(([, , number, name], index) =>
+      places.set(number, placeAt(index)).set(name, placeAt(index)),
     );
+    spellings.set(data.board, places);
   }
   return (
     spellings.get(data.board).get(String(value)) ?? editor.plan?.spellings.find(([name]) => name === value)?.[1] ?? null

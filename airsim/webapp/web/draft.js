@@ -32,14 +32,9 @@ const changedElsewhere = () =>
 // An item of a list is known only by its number, which may now be another item's.
 function deselectMovedItems(before, after) {
   const hasMoved = (keys) => {
-    const list = keys.slice(
-      0,
-      keys.findIndex((key) => typeof key === "number"),
-    );
-    return (
-      typeof keys[list.length] === "number" &&
-      JSON.stringify(valueAt(list, before)) !== JSON.stringify(valueAt(list, after))
-    );
+    const end = keys.findIndex((key) => typeof key === "number");
+    const listIn = (values) => JSON.stringify(valueAt(keys.slice(0, end), values));
+    return end >= 0 && listIn(before) !== listIn(after);
   };
   const field = focused();
   if (field.matches("input, select") && field.dataset.key?.startsWith("[") && hasMoved(JSON.parse(field.dataset.key))) {

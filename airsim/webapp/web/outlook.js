@@ -13,6 +13,7 @@ const MOST_PROBLEMS_LISTED = 30;
 const MOST_CONTACTS_LISTED = 4;
 const MOST_SORTIES_LISTED = 200;
 
+const staleClass = () => (draft.chancesAreOld ? "stale" : "");
 const figure = (value, options) => value.toLocaleString(language(), options);
 const signed = (value) =>
   figure(value, { signDisplay: "exceptZero", minimumFractionDigits: 2, maximumFractionDigits: 2 });
@@ -38,15 +39,9 @@ export function chanceOfOrder(flight, order, leg) {
   const [least, most] = [Math.min(...means), Math.max(...means)].map(percent);
   const margin = Math.max(...found.map(({ completed: { mean, low, high } }) => Math.max(high - mean, mean - low)));
   const each = found.map((one) => (found.length > 1 ? `\n${nameOf(one.flight)}: ` : " ") + bounds(one.completed));
-  return html(
-    "span",
-    {
-      class: `badge ${draft.chancesAreOld ? "stale" : ""}`,
-      title: `${tr("The chance that this order is completed")}:${each.join("")}`,
-    },
-    least === most ? most : `${least.replace("%", "")} … ${most}`,
-    small(` ±${Math.ceil(100 * margin)}`),
-  );
+  const title = `${tr("The chance that this order is completed")}:${each.join("")}`;
+  const text = least === most ? most : `${least.replace("%", "")} … ${most}`;
+  return html("span", { class: `badge ${staleClass()}`, title }, text, small(` ±${Math.ceil(100 * margin)}`));
 }
 
 /** @param {Estimate} estimate */
@@ -92,7 +87,7 @@ function chancesPart() {
   if ("failure" in chances) return [html("p", { class: "mistake" }, chances.failure)];
   const runs = figure(chances.runs);
   return [
-    html("div", { id: "chances", class: draft.chancesAreOld ? "stale" : "", "data-runs": chances.runs }, [
+    html("div", { id: "chances", class: staleClass(), "data-runs": chances.runs }, [
       chances.wins.map(([side, estimate]) => gauge(side, sideName(side), estimate, sideColour(side))),
       gauge("", tr("A draw"), chances.draw, "var(--muted)"),
       note(
@@ -112,36 +107,27 @@ function verdict(gains) {
     risen[0] ?? fallen[0] ?? gains.reduce((one, other) => (other.margin.mean > one.margin.mean ? other : one));
   const same = gains.every((one) => !one.win.mean && !one.margin.mean && !one.margin.high && !one.margin.low);
   const sure = risen.length === 1;
-  const heading =
-    risen.length > 1
-      ? tr("Both sides win more often than in the pinned plan, and draws are rarer")
-      : fallen.length > 1
-        ? tr("Both sides win less often than in the pinned plan, and draws are commoner")
-        : sure
-          ? tr("Better than the pinned plan for: {side}", { side: sideName(side) })
-          : fallen.length
-            ? tr("Worse than the pinned plan for: {side}", { side: sideName(side) })
-            : same
-              ? tr("The same as the pinned plan in every run")
-              : margin.sure
-                ? tr("The margin has changed, but so far the chances to win cannot be told from the pinned plan's")
-                : tr("So far it cannot be told from the pinned plan");
-  return html(
-    "div",
-    { id: "verdict", class: `verdict ${draft.chancesAreOld ? "stale" : ""}`, style: sure ? sideStyle(side) : null },
-    bold(heading),
-    same
-      ? null
-      : note(
-          tr("{side}, on the same dice: margin {margin} ({margins}); chance to win {win} percentage points ({wins}).", {
-            side: sideName(side),
-            margin: signed(margin.mean),
-            margins: range(margin, signed),
-            win: points(win.mean),
-            wins: range(win, points),
-          }),
-        ),
+  const heading = () => {
+    if (risen.length > 1) return tr("Both sides win more often than in the pinned plan, and draws are rarer");
+    if (fallen.length > 1) return tr("Both sides win less often than in the pinned plan, and draws are commoner");
+    if (sure) return tr("Better than the pinned plan for: {side}", { side: sideName(side) });
+    if (fallen.length) return tr("Worse than the pinned plan for: {side}", { side: sideName(side) });
+    if (same) return tr("The same as the pinned plan in every run");
+    if (!margin.sure) return tr("So far it cannot be told from the pinned plan");
+    return tr("The margin has changed, but so far the chances to win cannot be told from the pinned plan's");
+  };
+  const figures = tr(
+    "{side}, on the same dice: margin {margin} ({margins}); chance to win {win} percentage points ({wins}).",
+    {
+      side: sideName(side),
+      margin: signed(margin.mean),
+      margins: range(margin, signed),
+      win: points(win.mean),
+      wins: range(win, points),
+    },
   );
+  const attributes = { id: "verdict", class: `verdict ${staleClass()}`, style: sure ? sideStyle(side) : null };
+  return html("div", attributes, bold(heading()), same ? null : note(figures));
 }
 
 function pinPart() {

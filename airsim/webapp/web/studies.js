@@ -21,31 +21,21 @@ function resetInputs() {
 }
 
 function inputBox(key, words, attributes = {}) {
-  return labelled(
-    words,
-    html("input", { value: inputs[key] ?? "", oninput: ({ target }) => (inputs[key] = target.value), ...attributes }),
-  );
+  const oninput = ({ target }) => (inputs[key] = target.value);
+  return labelled(words, html("input", { value: inputs[key] ?? "", oninput, ...attributes }));
 }
 
 function flightTicks(key, isOffered = null) {
   const flights = editor.plan.flights.filter((flight) => !flight.lastSeen && (!isOffered || isOffered(flight)));
   inputs[key] = inputs[key].filter((id) => flights.some((flight) => flight.id === id));
-  return row(
-    flights
-      .sort((one, other) => other.side.localeCompare(one.side))
-      .map(({ id, name, side }) =>
-        html("label", { class: "check", style: `color: ${sideColour(side)}` }, [
-          html("input", {
-            type: "checkbox",
-            checked: when(inputs[key].includes(id)),
-            onchange: ({ target }) => {
-              inputs[key] = [...inputs[key].filter((other) => other !== id), ...(target.checked ? [id] : [])];
-            },
-          }),
-          name,
-        ]),
-      ),
-  );
+  const tick = ({ id, name, side }) => {
+    const onchange = ({ target }) => {
+      inputs[key] = [...inputs[key].filter((other) => other !== id), ...(target.checked ? [id] : [])];
+    };
+    const box = html("input", { type: "checkbox", checked: when(inputs[key].includes(id)), onchange });
+    return html("label", { class: "check", style: `color: ${sideColour(side)}` }, box, name);
+  };
+  return row(flights.sort((one, other) => other.side.localeCompare(one.side)).map(tick));
 }
 
 function inputMenu(key, words, options, alsoSet = {}) {
