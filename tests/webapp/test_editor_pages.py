@@ -163,7 +163,7 @@ def test_a_group_shows_the_chances_of_all_its_flights_and_a_verdict_goes_by_wins
     planner.page.route("**/do/chances*", lambda route: route.fulfill(body=json.dumps(chances)))
     planner.press("Pin this plan")
     app.set(file, "flights.po2.count", 2)
-    expect(planner.page.locator('#panel [data-flight="po2"] .badge')).to_contain_text("61–97%")
+    expect(planner.page.locator('#panel [data-flight="po2"] .badge')).to_contain_text("61 … 97%")
     expect(planner.page.locator("#verdict b")).to_have_text(
         "Worse than the pinned plan for: soviet"
     )
