@@ -90,6 +90,13 @@ Policies = Annotated[
     OnePerSide,
     Option("By side, a function that is given each `Decision` in a fight.", typed=None),
 ]
+Commanders = Annotated[
+    OnePerSide,
+    Option(
+        "By side, a function that is given the side's `View` before each turn, and returns orders.",
+        typed=None,
+    ),
+]
 RivalPolicies = Annotated[
     Rivals,
     Option(

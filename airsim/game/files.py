@@ -15,6 +15,7 @@ from airsim.present import log
 from airsim.present.result import write_plots
 from airsim.rules.events import Event
 from airsim.scenario import loading, sources
+from airsim.scenario.formats.ground import with_additions
 from airsim.scenario.known import check_side
 from airsim.scenario.model import Forces, Scenario
 from airsim.version import FORMAT
@@ -130,11 +131,13 @@ def read_run(folder: Path) -> tuple[Scenario, list[Event], str]:
 
 def _setting_of(summary: Mapping[str, Any]) -> tuple[Scenario, str]:
     """The scenario and title of a stored run or phase."""
+    grounds = [sent["ground"] for sent in summary.get("sent", ()) if "ground" in sent]
     if "start" in summary:
         scenario, forces = summary["start"]["scenario"], summary["start"]["forces"]
         title = localized(summary["name"], summary.get("russian"))
-        return as_fielded(loading.restore(scenario), Forces.from_dict(forces)), title
-    scenario = loading.restore(summary["scenario"])
+        scenario = with_additions(loading.restore(scenario), grounds)
+        return as_fielded(scenario, Forces.from_dict(forces)), title
+    scenario = with_additions(loading.restore(summary["scenario"]), grounds)
     if "side" in summary:
         return scenario, report.view_title(scenario.title, summary["side"])
     return scenario, report.run_title(scenario.title, summary["seed"], summary["run"])

@@ -3,9 +3,9 @@
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import replace
+from dataclasses import asdict, replace
 from functools import partial
-from typing import Any
+from typing import Any, cast
 
 from airsim.base import files, language
 from airsim.base.errors import InputError, Notice, Problem
@@ -14,16 +14,18 @@ from airsim.base.language import tr
 from airsim.commands import arguments
 from airsim.commands.arguments import OrderFiles, Overrides, ScenarioSource
 from airsim.commands.policies import OnePerSide, policies_of
+from airsim.engine.commanders import ask_commanders
+from airsim.engine.live import LivePhase, warnings_about
 from airsim.engine.phase import metrics
 from airsim.engine.phase.phase import Phase, begin_phase
 from airsim.engine.tabletop.policies import PolicyTable
 from airsim.engine.tabletop.scripted import DiceFileTable
-from airsim.engine.views.view import Observer, View, sightings_by_true_id
+from airsim.engine.views.view import View, sightings_by_true_id
 from airsim.game.files import RUN_FILES
 from airsim.game.result import GameSoFar, Run, run_result
 from airsim.game.saves import Save
 from airsim.game.start import Start, load_start, start_of
-from airsim.present.result import image_format_of
+from airsim.present.result import WarningEntry, image_format_of
 from airsim.rules.dice.seeded import SeededDice
 from airsim.rules.events import Event
 from airsim.scenario.formats.dice import Choice, Script
@@ -44,6 +46,8 @@ class Game:
         run: Which run of that seed's batch to play, from 0.
         dice: A dice file, with rolls and choices from the table.
         policies: By side, a function that is given each `Decision` in a fight.
+        commanders: By side, a function that is given the side's `View` before each turn, and
+            returns orders by flight, or None.
         orders: One side's orders, or both sides', laid over the scenario.
         overrides: Changes to the scenario, as `{dotted path: value}`.
         lang: "en" or "ru", for errors and reports. The default is AIRSIM_LANG, or "en".
@@ -57,6 +61,7 @@ class Game:
         run: int | None = None,
         dice: Source | None = None,
         policies: OnePerSide = None,
+        commanders: OnePerSide = None,
         orders: OrderFiles = None,
         overrides: Overrides = None,
         lang: str | None = None,
@@ -64,17 +69,22 @@ class Game:
         with language.speaking(lang):
             loaded, stored = load_start(scenario, overrides, orders)
             start = start_of(loaded, stored, seed, run, dice, is_secret=True)
-            self._begin(replace(start, policies=policies_of(policies, loaded)))
+            self._begin(with_players(start, policies, commanders))
 
     @staticmethod
     def open(
-        path: str | os.PathLike[str], *, policies: OnePerSide = None, lang: str | None = None
+        path: str | os.PathLike[str],
+        *,
+        policies: OnePerSide = None,
+        commanders: OnePerSide = None,
+        lang: str | None = None,
     ) -> "Game":
         """The game that `save` wrote, at the turn where it was saved.
 
         Args:
             path: Its file. The summary.json of a run opens too, where that run ended.
             policies: Those that are to choose from now on. A file holds only what they chose.
+            commanders: Those that are to give orders from now on.
             lang: As for `Game`.
         """
         with language.speaking(lang):
@@ -84,7 +94,7 @@ class Game:
                 raise InputError(Problem(message, os.fspath(path)))
             game = Game._from_start(start_of(scenario, stored, None, None, None))
             game._play_until(stored.turn or (stored.stop_after or scenario.turns) + 1)
-            game._start = replace(game._start, policies=policies_of(policies, scenario))
+            game._start = with_players(game._start, policies, commanders)
             return game
 
     @property
@@ -113,12 +123,40 @@ class Game:
         return list(self._phase.events)
 
     def step(self) -> None:
-        """Play one turn. If a policy or a dice file fails in it, the game stays as it was."""
+        """Play one turn. If a function of yours or a dice file fails, the game stays as it was."""
         with language.speaking(self._lang):
-            if self.over:
-                raise InputError(tr("The game is over."))
+            self._refuse_if_over()
             with self._undone_on_failure():
                 self._play_until(self.turn + 1)
+
+    def order(self, side: str, orders: Source) -> list[WarningEntry]:
+        """Give new orders for the coming turn, and return warnings. If one is faulty, none counts.
+
+        Args:
+            side: The side's id.
+            orders: By flight, an order or a list of them; or the path of an orders file. A flight
+                that is not named keeps its orders, and `[]` sends one home.
+        """
+        with language.speaking(self._lang):
+            self._refuse_if_over()
+            sent, read = self._live.read_orders(self.view(side), orders)
+            if sent["orders"]:
+                self._live.take(sent)
+            return [cast(WarningEntry, asdict(one)) for one in warnings_about(read)]
+
+    def change(self, ground: Source) -> list[WarningEntry]:
+        """Change the ground before the coming turn, and return warnings. It is all or nothing.
+
+        Args:
+            ground: A ground file or a dict, with any of `sites`, `airfields`, `flights` and
+                `weather`. None in the place of a site removes it.
+        """
+        with language.speaking(self._lang):
+            self._refuse_if_over()
+            sent, notices = self._live.read_change(ground)
+            if sent["ground"]:
+                self._live.take(sent)
+            return [cast(WarningEntry, asdict(one)) for one in notices]
 
     def view(self, side: str) -> View:
         """What one side knows now.
@@ -127,7 +165,7 @@ class Game:
             side: The side's id.
         """
         with language.speaking(self._lang):
-            return self._observer(check_side(self.scenario, side)).view(self.turn)
+            return self._live.view(check_side(self.scenario, side))
 
     def copy(self, *, seed: int | None = None) -> "Game":
         """A game that goes on by itself from here.
@@ -137,11 +175,8 @@ class Game:
         """
         other = Game.__new__(Game)
         other._start, other._lang = self._start, self._lang
-        other._phase, other._dice_file = self._phase.copy(), self._dice_file.copy()
+        other._live, other._dice_file = self._live.copy(), self._dice_file.copy()
         other._choices = list(self._choices)
-        other._observers = {
-            side: one.copy(other._phase.events) for side, one in self._observers.items()
-        }
         if seed is not None:
             with language.speaking(self._lang):
                 seeds = {
@@ -213,12 +248,17 @@ class Game:
                 message = tr("{side} has a policy, which makes its choices; remove this", side=side)
                 raise InputError(choice.node.problem(message))
         self._start, self._lang = start, language.current()
-        self._phase: Phase = begin_phase(
+        phase = begin_phase(
             scenario, start.seed, start.run, start.phase, journal=True, forces=start.forces
         )
+        self._live = LivePhase(phase, start.forces)
         self._dice_file = DiceFileTable(script, scenario)
         self._choices: list[Choice] = []  # that the policies have made
-        self._observers: dict[str, Observer] = {}
+        self._take_what_was_sent()
+
+    @property
+    def _phase(self) -> Phase:
+        return self._live.phase
 
     def _play_until(self, turn: int) -> None:
         """Up to the start of that turn, or to the end."""
@@ -229,26 +269,40 @@ class Game:
         while phase.turn < turn and not phase.over:
             if (seed := start.later_seeds.get(phase.turn)) is not None:
                 phase.use_dice(SeededDice(seed, start.run, start.phase))
-            phase.step()
+            self._step()
         self._choices += [Choice(*one) for one in choosing.taken]
+
+    def _step(self) -> None:
+        """With whoever is seated at the phase."""
+        ask_commanders(self._live, self._start.commanders, self._start.seed, self._start.run)
+        self._live.step()
+        self._take_what_was_sent()
+
+    def _take_what_was_sent(self) -> None:
+        """In a game that is being played again."""
+        for sent in self._start.sent:
+            if sent["turn"] == self.turn and not self.over:
+                self._live.take(sent)
+
+    def _refuse_if_over(self) -> None:
+        if self.over:
+            raise InputError(tr("The game is over."))
 
     @contextmanager
     def _undone_on_failure(self) -> Iterator[None]:
         phase, dice_file = self._phase.copy(), self._dice_file.copy()
+        sent = list(self._live.sent)
         try:
             yield
         except BaseException:
-            self._phase, self._dice_file, self._observers = phase, dice_file, {}
+            self._live, self._dice_file = LivePhase(phase, self._start.forces), dice_file
+            self._live.sent = sent
             raise
 
-    def _observer(self, side: str) -> Observer:
-        if side not in self._observers:
-            self._observers[side] = Observer(self.scenario, self._phase.events, side)
-        return self._observers[side]
-
     def _as_repeated(self) -> Start:
-        """Its start, with the policies' choices among its dice, to repeat without their code."""
-        start = self._start
+        """Its start with all that was sent and chosen, so that it repeats with no user's code."""
+        ahead = [sent for sent in self._start.sent if sent["turn"] > self.turn]
+        start = replace(self._start, sent=[*self._live.sent, *ahead])
         if not (self._choices or start.policies):
             return start
         script = start.script or Script()
@@ -260,11 +314,11 @@ class Game:
         if not self.over:
             phase = phase.copy()
             phase.stop()
-        values = metrics.named(metrics.columns(self.scenario), metrics.reader()(phase.sky))
+        scenario, values = metrics.of_one_game(phase.sky)
         notices: list[Notice] = self._dice_file.leftovers() if self.over else []
         return GameSoFar(
-            self._as_repeated(), None if self.over else self.turn - 1, phase.events, values,
-            notices, self._dice_file.skipped, self.copy()._position,
+            self._as_repeated(), scenario, None if self.over else self.turn - 1, phase.events,
+            values, notices, self._dice_file.skipped, self.copy()._position,
         )  # fmt: skip
 
     def _position(self) -> dict[str, Any]:
@@ -281,8 +335,16 @@ class Game:
         return stamp() | {key: value for key, value in state.items() if key != "version"}
 
 
+def with_players(start: Start, policies: OnePerSide, commanders: OnePerSide) -> Start:
+    return replace(
+        start,
+        policies=policies_of(policies, start.scenario),
+        commanders=policies_of(commanders, start.scenario, "commanders"),
+    )
+
+
 def _again(start: Start, turn: int, lang: str) -> Game:
     with language.speaking(lang):
-        game = Game._from_start(replace(start, policies={}))
+        game = Game._from_start(replace(start, policies={}, commanders={}))
         game._play_until(turn)
         return game

@@ -33,6 +33,7 @@ class Run(Result):
     metrics = JsonKey[dict[str, float]]("By name.")
     events = JsonKey[list[Event]]("All that happened, in order.")
     policies = JsonKey[dict[str, str]]("The name of each side's policy, if any has one.")
+    commanders = JsonKey[dict[str, str]]("The name of each side's commander, if any has one.")
     finished = JsonKey[bool]("From `referee`: whether the game was played to its end.")
     dice = JsonKey[dict[str, Any]]("From `referee`: the dice file that repeats the game.")
 
@@ -52,6 +53,7 @@ class GameSoFar:
     """A game as far as it has been played."""
 
     start: Start
+    scenario: Scenario  # with all that was added in play
     stop_after: int | None  # its last turn, if it is not over
     events: list[Event]
     metrics: dict[str, float]
@@ -68,7 +70,7 @@ def run_result(
 ) -> Run:
     """`claim` gives the folder for a label and a content. With `side`, only its view is made."""
     start, events, values = played.start, played.events, played.metrics
-    scenario, seed, run = start.scenario, start.seed, start.run
+    scenario, seed, run = played.scenario, start.seed, start.run
     if side is None:
         notices, title = [*scenario.notices, *played.notices], run_title(scenario.title, seed, run)
         head: dict[str, Any] = {"seed": seed, "run": run}
@@ -85,6 +87,8 @@ def run_result(
         folder = claim(view_label(scenario, side), [stored, events])
     policies = {one: policy for one, policy in start.policies.items() if side in (None, one)}
     data = head | names_of(policies) | {"metrics": values}
+    if commanders := {s: one.name for s, one in start.commanders.items() if side in (None, s)}:
+        data["commanders"] = commanders
     result = Run(
         _data=data | {"events": events},
         _report=partial(run_report, scenario, events, values, title, skipped, policies),

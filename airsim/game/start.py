@@ -1,14 +1,16 @@
 """All that it takes to play one game again from its first turn."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Annotated, Any
 
 from pydantic import Field
 
 from airsim.base import files, maxima
+from airsim.base.errors import InputError
 from airsim.base.language import tr
 from airsim.commands import arguments
+from airsim.engine.live import Sent
 from airsim.engine.tabletop.policies import Policies, names_of
 from airsim.game import saves
 from airsim.reading import fields
@@ -28,6 +30,8 @@ class Start:
     run: int = 0
     script: Script | None = None  # rolls and choices from the table
     policies: Policies = field(default_factory=dict)
+    commanders: Policies = field(default_factory=dict)
+    sent: Sequence[Sent] = ()  # orders and changes to the ground, in the order of their coming
     later_seeds: Mapping[int, int] = field(default_factory=dict)  # each from that turn on
     # In a campaign: the number of the phase, from 0, and what the earlier ones have left.
     phase: int = 0
@@ -47,6 +51,7 @@ class Start:
             "seed": self.seed, "run": self.run, "stop_after": stop_after,
             "dice": self.script and self.script.to_dict(), "scenario": self.scenario.to_dict(),
             **names_of(self.policies), **({"later_seeds": later} if later else {}),
+            **({"sent": list(self.sent)} if self.sent else {}),
         }  # fmt: skip
 
 
@@ -105,7 +110,22 @@ def start_of(
             notice = scenario.tree.get("game").notice("other_dice", message)
             scenario = scenario.with_notices([notice])
     seed, run = arguments.dice_of(seed, run, own, secret=is_secret)
-    return Start(scenario, seed, run, script, later_seeds=later_seeds)
+    sent = () if stored is None else sent_in(scenario.origin.stored or Node(None))
+    return Start(scenario, seed, run, script, sent=sent, later_seeds=later_seeds)
+
+
+def sent_in(stored: Node) -> list[Sent]:
+    found = []
+    for node in stored.get("sent").items():
+        sent, turn = node.plain(), str(node.get("turn").value)
+        if not (
+            turn.isdecimal() and (node.get("orders").entries() or node.get("ground").entries())
+        ):
+            raise InputError(
+                node.problem(tr("this file is missing or damaged; restore it from a copy"))
+            )
+        found.append(sent | {"turn": int(turn)})
+    return found
 
 
 def load_start(

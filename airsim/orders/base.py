@@ -35,11 +35,11 @@ class After(fields.Spec):
     flight: fields.AnyFlight
     when: Annotated[str, fields.keywords(("completed", "ended", "failed"))] = "completed"
 
-    def is_met(self, completed: int, failed: int) -> bool:
+    def is_met(self, completed: int, failed: int, recalled: int) -> bool:
         """From how many of that flight's orders have ended in each way."""
-        return bool(completed and self.when != "failed") or bool(
-            failed and self.when != "completed"
-        )
+        if self.when == "ended":
+            return bool(completed or failed or recalled)
+        return bool(completed if self.when == "completed" else failed)
 
 
 class Caution(NamedTuple):
@@ -130,6 +130,10 @@ class Order(fields.Spec):
     def alert_zone(self) -> tuple[Hex, int] | None:
         """The centre and radius within which an enemy makes it take off."""
         return None
+
+    def alarm_delay(self) -> int:
+        """How many turns pass between an enemy's coming into that zone and the take-off."""
+        return 0
 
     def pick_quarry(self, me: FlightView, sky: SkyView) -> FlightView | None:
         """The enemy flight that it takes off to hunt, if any."""

@@ -55,11 +55,8 @@ class Intercept(Order):
 
     @model_validator(mode="after")
     def _flight_or_hex(self) -> Self:
-        said = self.model_fields_set
-        by_flight, by_hex = self.flight is not None, self.hex is not None
-        stray = ("delay" in said and not by_flight) or ("radius" in said and not by_hex)
-        if stray or not (by_flight or by_hex):
-            raise ValueError(tr("an intercept takes flight (and delay), hex (and radius), or both"))
+        if self.hex is None and (self.flight is None or "radius" in self.model_fields_set):
+            raise ValueError(tr("an intercept takes flight, hex (and radius), or both"))
         return self
 
     def void(self, me: FlightView, sky: SkyView) -> str:
@@ -73,12 +70,18 @@ class Intercept(Order):
         if quarry is None:
             flew = sky.flights[self.flight or ""].sorties
             return "quarry_not_in_air" if flew else "quarry_never_took_off"
-        return "delay" if sky.turn < quarry.took_off + self.delay else ""
+        since = quarry.took_off if self.hex is None else me.alarm if me.alarm_for else sky.turn
+        return "delay" if sky.turn < since + self.delay else ""
+
+    def alarm_delay(self) -> int:
+        return 0 if self.hex is None else self.delay
 
     def alert_zone(self) -> tuple[Hex, int] | None:
         return None if self.hex is None else (self.hex, self.radius)
 
     def pick_quarry(self, me: FlightView, sky: SkyView) -> FlightView | None:
+        if me.alarm_for and sky.flights[me.alarm_for].in_air:
+            return sky.flights[me.alarm_for]
         if self.flight is None:
             assert self.hex is not None
             return sky.nearest_enemy(me.side, self.hex, self.radius, self.hex)

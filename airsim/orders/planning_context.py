@@ -35,6 +35,7 @@ class PlanningContext:
     places: Sequence[Hex]  # of its objectives, its sites, the known enemy's, and its orders
     traffic: Sequence[tuple[Hex, int]]  # where the enemy is expected, and in which turn
     ids: Mapping[tuple[str, str], Sequence[str]]  # by flight, site or airfield; and own or enemy
+    to_search: Sequence[tuple[Hex, int]] = ()  # zones in which to look for hidden sites
 
     @property
     def is_armed(self) -> bool:

@@ -37,7 +37,9 @@ class Recon(HexOrder):
 
     @classmethod
     def proposals(cls, context: PlanningContext) -> Iterator[Keys]:
-        """Only for objectives: a search over other hexes would find hidden sites by trial."""
+        """`plan` gives no zones to search, since it would find hidden sites by trial."""
+        for hex, radius in context.to_search:
+            yield {"hex": context.written(hex), "radius": radius}
         for one in context.objectives:
             if one.type == "recon":
                 yield {

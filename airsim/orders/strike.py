@@ -24,6 +24,7 @@ class Strike(Order):
     uses_load = True
     reasons: ClassVar[Mapping[str, str]] = {
         "site_hidden": phrase("site not revealed"),
+        "site_not_found": phrase("site not found"),
         **SITE_DESTROYED,
     }
 
@@ -35,24 +36,31 @@ class Strike(Order):
         return flight.card.bombs > 0
 
     def void(self, me: FlightView, sky: SkyView) -> str:
+        site = sky.sites[self.site]
         # Aircraft are still worth bombing on an airfield that is wrecked.
-        return "" if self.aim == "aircraft" or sky.sites[self.site].strength else "site_destroyed"
+        is_worth_it = self.aim == "aircraft" or site.strength or _is_lost_track_of(site)
+        return "" if is_worth_it else "site_destroyed"
 
     def holds(self, me: FlightView, sky: SkyView) -> str:
-        return "" if sky.sites[self.site].known else "site_hidden"
+        site = sky.sites[self.site]
+        return "" if site.known or _is_lost_track_of(site) else "site_hidden"
 
     def destination(self, sky: SkyView) -> Hex:
-        return sky.sites[self.site].hex
+        site = sky.sites[self.site]
+        return site.hex if site.known or site.last_known is None else site.last_known
 
     def effect(self, me: FlightView, sky: SkyView) -> Effect | None:
-        if me.hex != self.destination(sky):
+        if me.hex != self.destination(sky) or not sky.sites[self.site].known:
             return None
         if self.aim == "aircraft":
             return Effect(True, bombs_parked=self.site)
         return Effect(True, bombs_site=self.site)
 
     def failure(self, me: FlightView, sky: SkyView) -> str:
-        return self.void(me, sky)
+        if sky.sites[self.site].known:
+            return self.void(me, sky)
+        is_there = me.hex == self.destination(sky) and not me.waypoints
+        return "site_not_found" if is_there else ""
 
     def faults(
         self, card: Card, home: SiteView, sites: Mapping[str, SiteView], board: Board
@@ -76,7 +84,7 @@ class Strike(Order):
     def cautions(self, me: FlightView, sky: SkyView, orders: OrdersOf) -> Iterator[Caution]:
         site = sky.sites[self.site]
         if (
-            not site.known
+            not (site.known or _is_lost_track_of(site))
             and not sky.may_show_itself(site.id)
             and not any(
                 order.reveals(site.hex, sky.board)
@@ -96,3 +104,8 @@ class Strike(Order):
         if terms["aim"] == "aircraft":
             return tr("strike the aircraft at {site}", **terms)
         return tr("strike {site}", **terms)
+
+
+def _is_lost_track_of(site: SiteView) -> bool:
+    """The side knew of it, and it has been hidden since."""
+    return not site.known and site.last_known is not None

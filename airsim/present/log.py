@@ -96,7 +96,7 @@ class _Narrator(FightNarrator):
         for field in ("flight", "target", "prey", "site", "airfield", "quarry"):
             if event.get(field):
                 values[field] = self._name(event[field])
-        if "hex" in event:
+        if event.get("hex"):
             values["hex"] = self._words.hex(event["hex"])
         if event.get("reason"):
             values["reason"] = words.reason(event["reason"])
@@ -147,6 +147,28 @@ class _Narrator(FightNarrator):
             "Drawn for {flight}, {what}: {drawn}",
             what=", ".join(filter(None, what)), drawn=drawn, **values,
         )  # fmt: skip
+
+    def _on_orders_given(self, event: Event, values: dict[str, Any]) -> str:
+        if not event["orders"]:
+            return tr("New orders for {flight}: none", **values)
+        orders = self._words.as_written(event["flight"], event["orders"])
+        return tr("New orders for {flight}: {orders}", flight=values["flight"], orders=orders)
+
+    def _on_site_changed(self, event: Event, values: dict[str, Any]) -> str:
+        if event["hex"] is None:
+            return tr("{site} is hidden, and its place is no longer known", **values)
+        if event["how"] == "removed":
+            return tr("On the ground: {site} is removed", **values)
+        if event["how"] == "added":
+            text = tr("On the ground: {site} appears at {hex}, with strength {strength}", **values)
+        else:
+            text = tr("On the ground: {site} is now at {hex}, with strength {strength}", **values)
+        if event["hidden"] is None or (event["how"] == "added" and not event["hidden"]):
+            return text
+        return f"{text} ({tr('hidden') if event['hidden'] else tr('no longer hidden')})"
+
+    def _on_strength_changed(self, event: Event, values: dict[str, Any]) -> str:
+        return tr("The organiser sets the strength of {flight} to {strength}", **values)
 
     def _on_take_off(self, event: Event, values: dict[str, Any]) -> str | None:
         values["aircraft"] = self._words.aircraft(event["flight"])

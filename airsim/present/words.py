@@ -1,14 +1,16 @@
 """Codes, ids and hexes in words."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from airsim.base.language import localized, phrase, tr
 from airsim.base.spelling import RUSSIAN_SIDES, RUSSIAN_TERRAIN
 from airsim.orders import ORDERS
+from airsim.orders.base import Order
 from airsim.rules.cards import Card
 from airsim.rules.events import Place
 from airsim.scenario.model import Scenario
+from airsim.scenario.new_orders import read_plain_orders
 from airsim.scenario.plans import FlightPlan, SitePlan
 
 REASONS = {
@@ -44,6 +46,7 @@ RESULTS = {
     "completed": phrase("completed"),
     "failed": phrase("failed"),
     "not_flown": phrase("not flown"),
+    "recalled": phrase("recalled"),
     "unfinished": phrase("unfinished"),
 }
 FATES = {
@@ -192,6 +195,23 @@ class Words:
                 spelled[key] = self.name(value)
         return ORDERS[order_type].describe(spelled)
 
+    def as_written(self, flight: str, orders: Sequence[Mapping[str, Any]]) -> str:
+        """A list of orders that a flight was given in play."""
+        scenario = self._scenario
+        sorties = read_plain_orders(scenario.flights[flight], orders, scenario.read_flight, [])
+        chains = [" → ".join(self._of_order(leg.order) for leg in one.legs()) for one in sorties]
+        starts = [one.order.start for one in sorties]
+        return "; ".join(
+            tr("{order}, from turn {turn}", order=chain, turn=start) if start > 1 else chain
+            for chain, start in zip(chains, starts, strict=True)
+        )
+
+    def _of_order(self, order: Order) -> str:
+        terms = order.terms()
+        if "hex" in terms:
+            terms["hex"] = list(self._scenario.board.positions[terms["hex"]])
+        return self.order(order.keyword, terms)
+
     def planned(self, flight: str, number: int, leg: int) -> str:
         """An order as the file gives it, with `?` for whatever is drawn at random."""
         scenario = self._scenario
@@ -201,11 +221,5 @@ class Words:
             for mission in plan.legs()
             if (mission.number, mission.leg) == (number, leg)
         ]
-        texts = []
-        for order in orders:
-            terms = order.terms()
-            if "hex" in terms:
-                terms["hex"] = list(scenario.board.positions[terms["hex"]])
-            texts.append(self.order(order.keyword, terms))
-        options = list(dict.fromkeys(texts))
+        options = list(dict.fromkeys(map(self._of_order, orders)))
         return " / ".join(options[:2]) + (" / ..." if len(options) > 2 else "")

@@ -61,6 +61,34 @@ class TakeOff(NamedTuple):
     resumed: bool
 
 
+class OrdersGiven(NamedTuple):
+    """A flight was given new orders, as a file has them, in place of those with these numbers."""
+
+    flight: str
+    orders: list[dict[str, Any]]
+    replaces: list[int]
+
+
+class SiteChanged(NamedTuple):
+    """The organiser `added`, `changed` or `removed` a site, and may have made it `hidden` or not.
+
+    The side from which it is hidden is told neither its hex nor its strength.
+    """
+
+    site: str
+    how: str
+    hex: Place | None
+    strength: int | None
+    hidden: bool | None
+
+
+class StrengthChanged(NamedTuple):
+    """The organiser gave a flight this strength."""
+
+    flight: str
+    strength: int
+
+
 class OrderBegun(NamedTuple):
     """A flight took up an order: its number in the flight's list, and its leg of a chain."""
 
@@ -318,7 +346,7 @@ class NewHome(NamedTuple):
 
 
 class OrderEnded(NamedTuple):
-    """An order was `completed`, `failed`, `not_flown`, or `unfinished` when the phase ended."""
+    """An order was `completed`, `failed`, `recalled`, `not_flown`, or `unfinished` at the end."""
 
     flight: str
     order: int

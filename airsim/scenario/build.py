@@ -16,6 +16,7 @@ from airsim.scenario.houserules import name_copies_in_conditions, read_house_rul
 from airsim.scenario.limitsection import read_limits
 from airsim.scenario.map.section import main_region, name_sites, read_map
 from airsim.scenario.model import Origin, Scenario, Uncertain
+from airsim.scenario.new_orders import read_new_orders
 from airsim.scenario.objectives import read_objectives
 from airsim.scenario.plans import FlightPlan, SitePlan
 from airsim.scenario.spec import AirfieldSpec, GameSpec, HeadSpec, SiteSpec, ViewSpec
@@ -71,6 +72,8 @@ def build(
     uncertain: dict[str, Uncertain] = {}
     for id, node in sorted(root.get("flights").entries().items()):
         plan, draws = read_flight(id, node, problems)
+        if plan is not None and (new := node.get("state").child("new_orders")):
+            plan = replace(plan, new_missions=read_new_orders(plan, new, read_flight, problems))
         if plan is not None:
             flights[id] = plan
         if draws is not None:
@@ -255,6 +258,7 @@ def _site_plan(id: str, spec: AirfieldSpec | SiteSpec) -> SitePlan:
         hidden=spec.hidden,
         known=spec.revealed or not spec.hidden,
         sight=spec.sight,
+        last_known=spec.last_known,
         russian=spec.russian,
     )
     if isinstance(spec, AirfieldSpec):

@@ -84,7 +84,8 @@ def circles(options: Mapping[str, Sequence[FlightPlan]]) -> Iterator[tuple[Node,
 def order_faults(
     plan: FlightPlan, sites: Mapping[str, SitePlan], board: Board
 ) -> Iterator[Problem]:
-    for mission in plan.legs():
+    new = [leg for sortie in plan.new_missions or () for leg in sortie.legs()]
+    for mission in [*plan.legs(), *new]:
         for key, message in mission.order.faults(plan.card, sites[plan.airfield], sites, board):
             yield mission.node.get(key).problem(message)
 
@@ -141,6 +142,7 @@ class MidGame:
 
     def _state_faults(self, plan: FlightPlan, state: FlightStateSpec) -> Iterator[tuple[str, str]]:
         keys = {key for key, value in given(state).items() if value not in (False, ())}
+        keys -= {"new_orders", "alarm", "alarm_for"}
         if state.hex is None:
             for key in sorted(keys - _ON_THE_GROUND):
                 yield key, tr("this is for a flight in the air; give its hex too")

@@ -35,6 +35,7 @@ KINDS = {
     "orders": Kind(
         phrase("an orders file"), phrase("give it to airsim run SCENARIO {option}"), ("orders",)
     ),
+    "ground": Kind(phrase("a ground file"), phrase("give it to airsim umpire GAME {option}")),
     "fight": Kind(
         phrase("a fight file"), phrase("give it to airsim odds"), ("initiative", "attacking")
     ),
@@ -75,6 +76,9 @@ def kind_held(root: Node, wanted: str, named: str = "scenario") -> str | None:
     signs = [name for name, kind in KINDS.items() if top.keys() & kind.keys]
     if "orders" in signs and not top.keys() & {"map", "airfields"}:
         return "orders"  # Its `game` is no sign of a scenario.
+    changes = top.keys() & {"sites", "airfields", "flights", "weather"}
+    if changes and "map" not in top and (wanted == "ground" or "turn" in top):
+        return "ground"
     flights = top.get("flights", Node(None))
     keys = {key for flight in flights.entries().values() for key in _respelled(flight)}
     if "scenario" not in signs and ("side" in keys or isinstance(flights.value, str)):

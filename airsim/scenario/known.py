@@ -23,7 +23,17 @@ _OF_ENEMY_SITES = (
 )  # fmt: skip
 _NAMES = ("name", "russian")
 # A fight needs both its sides, and the enemy's flights are not in the scenario.
-_OF_A_FIGHT = ("fight", "target", "stages", "command", "cornered", "quarry_got_away", "evades")
+OF_A_FIGHT = (
+    "fight",
+    "target",
+    "stages",
+    "command",
+    "cornered",
+    "quarry_got_away",
+    "evades",
+    "alarm",
+    "alarm_for",
+)
 
 
 def check_side(scenario: Scenario, name: object) -> str:
@@ -87,7 +97,7 @@ def _known_tree(
         keys = scenario.entry_of(id)
         if site.side == side:
             entry = whole.get(*keys).clone()
-            entry.update(revealed=None)
+            entry.update(revealed=None, last_known=None)
         elif site.known or id in revealed:
             entry = _only(whole.get(*keys), _OF_ENEMY_SITES)
             hex = scenario.names.written(revealed.get(id, site.hex))
@@ -99,7 +109,7 @@ def _known_tree(
         if plan.side == side and not plan.is_unknown_enemy:
             entry = tree.get("flights").value[id] = whole.get("flights", id).clone()
             if entry.child("state"):
-                entry.get("state").update(**dict.fromkeys(_OF_A_FIGHT))
+                entry.get("state").update(**dict.fromkeys(OF_A_FIGHT))
     for id, objective in scenario.objectives.items():
         if objective.side == side:
             tree.get("objectives").value[id] = whole.get("objectives", id).clone()

@@ -35,6 +35,7 @@ class SitePlan:
     start: int = 1
     waypoints_passed: int = 0
     sight: int | None = None
+    last_known: Hex | None = None  # to the enemy, before it was hidden again
     russian: str | None = None
 
 
@@ -72,6 +73,11 @@ class FlightPlan:
     record: RecordSpec | None
     node: Node
     russian: str | None = None
+    new_missions: tuple[Mission, ...] | None = None  # that it takes as the first turn begins
+
+    @property
+    def is_aloft(self) -> bool:
+        return self.state is not None and self.state.hex is not None
 
     @property
     def is_unknown_enemy(self) -> bool:
@@ -84,7 +90,9 @@ class FlightPlan:
         return 0 if self.record is None else self.record.orders_used
 
     def mission_of(self, order: int, leg: int) -> Mission:
-        return list(self.missions[order - self.first_order].legs())[leg]
+        return list((*self.missions, *(self.new_missions or ()))[order - self.first_order].legs())[
+            leg
+        ]
 
     def legs(self) -> list[Mission]:
         return [leg for mission in self.missions for leg in mission.legs()]

@@ -25,7 +25,7 @@ _LISTS = ("via", "avoid", "flight")
 _SHORTHANDS = {"order": "type", "then": "type", "after": "flight"}
 _CHAINED_IN_COLUMNS = 3
 _FLIGHT_SHEETS = ("flights", "orders", "звенья", "приказы")
-ORDERS_HEAD = ("side", "game", "phase")
+ORDERS_HEAD = ("side", "game", "phase", "turn")
 
 
 def _places(shapes: Mapping[str, Shape], above: Keys = ()) -> Iterator[tuple[Keys, Shape]]:

@@ -28,7 +28,7 @@ from airsim.scenario.spec import Stamped
 Source = str | os.PathLike[str] | Mapping[str, Any]
 SUFFIXES = (".yaml", ".yml", ".json")
 # The second suffix of a file that is not a scenario, as in hex-331.dice.yaml.
-KINDS = ("dice", "fight", "study", "campaign", "roster", "orders")
+KINDS = ("dice", "fight", "study", "campaign", "roster", "orders", "ground")
 _NOUNS = {
     "scenario": phrase("scenario"),
     "dice": phrase("dice"),
@@ -37,6 +37,7 @@ _NOUNS = {
     "campaign": phrase("campaign"),
     "roster": phrase("roster"),
     "orders": phrase("orders"),
+    "ground": phrase("ground"),
 }
 
 

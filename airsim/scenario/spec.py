@@ -161,6 +161,7 @@ class InstallationSpec(Spec):
     points: Points = 0
     hidden: Flag = False
     revealed: Flag = False
+    last_known: AnyHex | None = None
     damage: Count = 0
     sight: Distance | None = None
 
@@ -236,12 +237,16 @@ class FlightStateSpec(CombatStateSpec):
     leg: Count = 0
     waypoints_passed: Count = 0
     progress: Count = 0
-    result: Annotated[str, keywords(("completed", "failed"))] | None = None
+    result: Annotated[str, keywords(("completed", "failed", "recalled"))] | None = None
     homebound: Flag = False
     quarry: EnemyFlight | None = None
     quarry_got_away: Flag = False
     fight: Annotated[int, whole(1, 1_000_000)] | None = None
     evades: tuple[AnyFlight, ...] = ()
+    loads: Count = 0
+    alarm: Turn | None = None
+    alarm_for: EnemyFlight | None = None
+    new_orders: tuple[AnOrder, ...] | None = None
 
 
 class RecordSpec(Spec):
@@ -250,6 +255,7 @@ class RecordSpec(Spec):
     sorties: Count = 0
     completed: Count = 0
     failed: Count = 0
+    recalled: Count = 0
     delivered: Count = 0
     patrols: Count = 0
     relieved: Count = 0

@@ -45,7 +45,28 @@ class Inspector:
             if not plan.grounded and plan.strength:
                 found += self._about_flight(plan)
                 found += _behind_endless_order(plan)
+            if plan.is_aloft and plan.new_missions:
+                found += self._about_turning(plan, plan.new_missions[0])
         return list(dict.fromkeys(found))
+
+    def _about_turning(self, plan: FlightPlan, sortie: Mission) -> Iterator[Notice]:
+        """Of a new order for a flight in the air, which sets out from where it is."""
+        assert plan.state is not None
+        assert plan.state.hex is not None
+        me, order, now = self._sky.flights[plan.id], sortie.order, self._scenario.first_turn
+        way = order.way_out(me, self._sky, plan.state.hex, order.via)
+        turns = self._sky.turns_to_fly(me, plan.state.hex, way, now)
+        if order.arrive is not None and order.arrive < now + turns - 1:
+            message = tr("it cannot arrive before turn {turn}", turn=now + turns - 1)
+            yield notice_of(sortie, Caution("arrives_late", "arrive", message))
+        sets_out_now = order.start <= now and (order.arrive or 0) < now + turns
+        if sets_out_now and (arrival := plan.state.turns_flown + turns) > plan.card.endurance:
+            message = tr(
+                "it arrives in turn {arrival} of the sortie, but endurance is {endurance}",
+                arrival=arrival,
+                endurance=plan.card.endurance,
+            )
+            yield notice_of(sortie, Caution("beyond_endurance", "", message))
 
     def unserved(self) -> list[str]:
         """The objectives on a hex that no order of their side can score."""

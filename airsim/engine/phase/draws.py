@@ -20,7 +20,6 @@ class Draws:
     ) -> None:
         self._fixed = fixed
         self.values: dict[str, Any] = {}  # by path
-        self.picks: dict[str, tuple[int, ...]] = {}  # by flight, the place of each option drawn
         self.plans = list(scenario.flights.values())
         self.absent: list[str] = []
         self.missed_weather: list[int] = []
@@ -38,7 +37,6 @@ class Draws:
             uncertain = scenario.uncertain.get(plan.id)
             if uncertain is not None:
                 picks = tuple([self._pick(dice, plan.id, one) for one in uncertain.draws])
-                self.picks[plan.id] = picks
                 self.plans[rank] = uncertain.plan_for(picks)
             path = f"flights.{plan.id}.present"
             if plan.present < 1 and not self._draw_chance(

@@ -23,7 +23,7 @@ def carry_out_orders(sky: Sky) -> None:
             effect = order.effect(flight, sky)
             if effect is not None:
                 effects.append((flight, effect))
-    for flight, effect in effects if sky.scenario.hidden_sites else ():
+    for flight, effect in effects if sky.hidden_sites else ():
         if effect.reveals_within is not None:
             _reveal(sky, flight, effect.reveals_within)
     covered: list[Zone] = []
@@ -51,6 +51,7 @@ def _work(sky: Sky, flight: Flight, effect: Effect, covered: list[Zone]) -> None
     if effect.new_home:
         _rehome(sky, flight, sky.sites[effect.new_home], flight.order.keyword)
     if effect.completes:
+        flight.loads += flight.order.uses_load
         missions.complete(sky, flight)
 
 
@@ -67,7 +68,7 @@ def _count_turn(sky: Sky, flight: Flight, covered: list[Zone]) -> None:
 
 
 def _reveal(sky: Sky, flight: Flight, radius: int) -> None:
-    for id in sky.scenario.hidden_sites:
+    for id in sky.hidden_sites:
         site = sky.sites[id]
         enemy = site.plan.side != flight.side
         if enemy and not site.known and sky.board.distance(site.hex, flight.hex) <= radius:

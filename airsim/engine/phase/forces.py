@@ -32,16 +32,16 @@ def carry_over(sky: Sky, forces: Forces) -> None:
     for flight in _real_flights(sky):
         before = forces.strength.get(flight.id, flight.plan.strength)
         earlier = 0 if flight.plan.record is None else flight.plan.record.lost
-        forces.strength[flight.id] = before - (flight.lost - earlier)
+        forces.strength[flight.id] = before - (flight.lost - earlier) + flight.reinforced
         if flight.home.id != flight.plan.airfield or flight.id in forces.airfield:
             forces.airfield[flight.id] = flight.home.id
     for id, site in sky.sites.items():
         forces.damage[id] = site.plan.strength - site.strength
-        if site.known and site.plan.hidden:
+        if site.known and site.hidden:
             forces.revealed.add(id)
-        if site.has_moved:
+        if site.has_moved or not site.known:
             forces.revealed.discard(id)
-        if site.plan.route:
+        if site.plan.route or site.hex != site.plan.hex or id in forces.marches:
             column, row = sky.board.positions[site.hex]
             forces.marches[id] = column, row, site.waypoints_passed()
 

@@ -1,7 +1,7 @@
 """The metrics of an air phase, as one table. Runs, batches, reports and searches all read it."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import inf
 from typing import Any, Final
 
@@ -97,6 +97,16 @@ def reader() -> Callable[[Sky], list[float]]:
         ]
 
     return values
+
+
+def of_one_game(sky: Sky) -> tuple[Scenario, dict[str, Any]]:
+    """Its scenario, with the zone of each patrol that was ordered in play; and its metrics."""
+    written = sky.scenario
+    if sky.covered.keys() - written.zones:
+        sky.scenario = replace(written, zones=tuple(sorted({*written.zones, *sky.covered})))
+    scenario, values = sky.scenario, reader()(sky)
+    sky.scenario = written
+    return scenario, named(columns(scenario), values)
 
 
 def named(those: Iterable[Column], values: Iterable[float]) -> dict[str, Any]:

@@ -2,7 +2,7 @@
 
 from typing import Final
 
-from airsim.engine.phase.pieces import COMPLETED, FAILED, NOT_FLOWN, UNFINISHED, Flight
+from airsim.engine.phase.pieces import COMPLETED, FAILED, NOT_FLOWN, RECALLED, UNFINISHED, Flight
 from airsim.engine.phase.sky import Sky
 from airsim.rules import events
 from airsim.scenario.plans import Mission
@@ -35,6 +35,7 @@ def complete(sky: Sky, flight: Flight) -> None:
     points = flight.order.score(flight)
     flight.result = COMPLETED
     flight.completed += 1
+    flight.done += (flight.mission,)
     sky.clock.announce(flight)
     sky.score[flight.side] += points
     _report(sky, flight, flight.mission, COMPLETED, "", points)
@@ -92,15 +93,26 @@ def end_sortie(sky: Sky, flight: Flight) -> None:
     fail(sky, flight, flight.left_because)
     if flight.has_order():
         _report_legs(sky, flight, flight.mission.then, "sortie_ended")
-        number = flight.mission.number
-        flight.move_to_order(number if flight.plan.missions[number].order.repeat else number + 1)
+    if flight.has_order() or flight.later:
+        flight.move_to_next_sortie()
 
 
 def drop(sky: Sky, flight: Flight, reason: str) -> None:
     flight.failed += 1
     sky.clock.announce(flight)
     _report_legs(sky, flight, flight.mission, reason)
-    flight.move_to_order(flight.mission.number + 1)
+    if flight.order.has_quarry:
+        flight.dropped_unseen += (flight.sortie,)
+    flight.flies_again = False
+    flight.move_to_next_sortie()
+
+
+def recall(sky: Sky, flight: Flight, mission: Mission | None) -> None:
+    """End an order that is replaced, and those that are chained to it."""
+    while mission is not None:
+        flight.recalled += 1
+        _report(sky, flight, mission, RECALLED, "", 0)
+        mission = mission.then
 
 
 def report_leftovers(sky: Sky, flight: Flight, held_by: str) -> None:
@@ -112,7 +124,7 @@ def report_leftovers(sky: Sky, flight: Flight, held_by: str) -> None:
     elif not flight.repeats:
         _report_legs(sky, flight, flight.mission, held_by)
     reason = (not flight.away and flight.why_grounded()) or "earlier_order"
-    for mission in flight.plan.missions[flight.mission.number + 1 :]:
+    for mission in flight.later:
         _report_legs(sky, flight, mission, reason)
 
 

@@ -3,16 +3,17 @@
 from collections.abc import Mapping
 from typing import Any
 
-from airsim.engine.phase import ground, missions, saving, tower
+from airsim.engine.phase import ground, missions, new_orders, saving, tower
 from airsim.engine.phase.draws import Draws
 from airsim.engine.phase.forces import bring_in
 from airsim.engine.phase.journal import Journal
 from airsim.engine.phase.score import tidy_sum
 from airsim.engine.phase.sky import Sky, Tabletop
-from airsim.engine.phase.turns import play_turn, start_flights
+from airsim.engine.phase.turns import play_turn, start_flights, tell_weather
 from airsim.rules import events
 from airsim.rules.dice.seeded import SeededDice
 from airsim.scenario.model import Forces, Scenario
+from airsim.scenario.plans import Mission
 from airsim.version import FORMAT, VERSION
 
 
@@ -26,9 +27,32 @@ class Phase:
         self.over = False
         self._is_quiet = False  # Nothing is in the air, and nothing can take off or march.
         self._is_running = False
+        self._has_new_orders = False  # Some flight has yet to take them.
+
+    def send(self, flight: str, orders: tuple[Mission, ...]) -> None:
+        """New orders, which the flight takes as the coming turn begins."""
+        self.sky.flights[flight].orders_sent = orders
+        self._has_new_orders = True
+
+    def wake(self, scenario: Scenario | None = None) -> None:
+        """Get ready for a change to the pieces. Their processes start afresh with the next step."""
+        was = self.sky
+        self.sky = sky = was.copy(scenario)
+        self.seat(was.tabletop)
+        if sky.journal is not None and was.journal is not None:
+            sky.journal.events = was.journal.events  # Observers follow this very list.
+            for turn in range(sky.journal.turn + 1, self.turn):  # These were too quiet to play.
+                sky.journal.turn = turn
+                tell_weather(sky, sky.journal)
+            sky.journal.turn = self.turn
+        self._is_quiet = self._is_running = False
 
     def step(self) -> None:
         """Play one turn. The last one ends the phase."""
+        if self._has_new_orders:
+            self.wake()
+            self.sky.turn = self.turn
+            self._has_new_orders = new_orders.take_all(self.sky)
         if not self._is_quiet:
             self.sky.turn = self.turn
             self._start_processes()
@@ -39,7 +63,7 @@ class Phase:
 
     def finish(self) -> None:
         """Play the turns that are left."""
-        while not (self.over or self._is_quiet):
+        while not self.over and (self._has_new_orders or not self._is_quiet):
             self.step()
         if not self.over:
             self.turn = self.sky.scenario.turns + 1
@@ -55,6 +79,7 @@ class Phase:
         """A phase that goes on by itself from here, with the same dice. Nobody is seated at it."""
         other = Phase(self.sky.copy(), self.draws)
         other.turn, other.over, other._is_quiet = self.turn, self.over, self._is_quiet
+        other._has_new_orders = self._has_new_orders
         other.seat(None)
         return other
 
@@ -77,7 +102,7 @@ class Phase:
 
     def position(self) -> dict[str, Any]:
         """As a scenario that goes on from the coming turn."""
-        return saving.as_scenario(self.sky, self.turn, self.draws.picks)
+        return saving.as_scenario(self.sky, self.turn)
 
     def _start_processes(self) -> None:
         if not self._is_running:
@@ -91,7 +116,7 @@ class Phase:
         if sky.turn <= sky.scenario.turns or sky.order_reports:
             self._start_processes()  # Each flight's process knows what it waits for.
             for flight in sky.roster:
-                if flight.has_order():
+                if flight.has_order() or flight.later:
                     held_by = "" if flight.away else tower.why_never_launched(sky, flight)
                     missions.report_leftovers(sky, flight, held_by)
         self._close("last_turn" if sky.turn >= sky.scenario.turns else "nothing_left")
@@ -144,6 +169,9 @@ def _set_up(
         bring_in(sky, forces)
     if scenario.in_mid_game:
         saving.set_up(sky)
+        for flight in sky.roster:
+            if flight.plan.new_missions is not None:
+                phase.send(flight.id, flight.plan.new_missions)
     if phase.turn > scenario.turns:
         phase._end()
     return phase

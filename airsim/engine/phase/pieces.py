@@ -11,15 +11,18 @@ COMPLETED: Final = "completed"
 FAILED: Final = "failed"
 NOT_FLOWN: Final = "not_flown"
 UNFINISHED: Final = "unfinished"
+RECALLED: Final = "recalled"
 _NOWHERE: Final[dict[Hex, Hex]] = {}
 # The attributes of a flight that refer to no other piece, and are never changed in place.
 _PLAIN_VALUES: Final = (
-    "avoids_flak", "awaits", "away", "broken", "chasing", "combatant", "completed", "cruise",
-    "delivered", "endurance", "evades", "failed", "failure", "flies", "fought_in", "goal",
-    "hazards", "held_by", "hex", "homebound", "id", "in_air", "left_because", "lost",
-    "lost_on_ground", "mission", "order", "orders_used", "patrols", "plan", "present", "progress",
-    "quarry_got_away", "rank", "ready", "relieved", "repeats", "result", "rounds", "side",
-    "sorties", "strength", "took_off", "way", "waypoints",
+    "alarm", "alarm_for", "avoids_flak", "awaits", "away", "broken", "chasing", "combatant",
+    "completed", "cruise", "delivered", "done", "dropped_unseen", "endurance", "evades", "failed",
+    "failure", "flies", "flies_again", "fought_in", "goal", "hazards", "held_by", "hex",
+    "homebound", "id", "in_air", "later", "left_because", "loads", "lost", "lost_on_ground",
+    "mission", "next_number", "order", "orders_after_fight", "orders_sent", "orders_used",
+    "patrols", "plan", "present", "progress", "quarry_got_away", "rank", "ready", "recalled",
+    "reinforced", "relieved", "repeats", "result", "rounds", "side", "sortie", "sorties",
+    "strength", "took_off", "way", "waypoints",
 )  # fmt: skip
 
 
@@ -32,13 +35,16 @@ class Site:
         self.kind = plan.kind
         self.hex = plan.hex
         self.strength = plan.strength - plan.damage
-        self.known = plan.known
+        self.known = plan.known  # to the enemy
+        self.hidden = plan.hidden  # Even if it is known now, it was or can be hidden.
+        self.last_known = plan.last_known  # where the enemy saw it before it was hidden again
         self.waypoints = plan.route[plan.waypoints_passed :]
         self.has_moved = False
 
     def take_state_of(self, other: "Site") -> None:
         self.hex, self.strength, self.known = other.hex, other.strength, other.known
         self.waypoints, self.has_moved = other.waypoints, other.has_moved
+        self.hidden, self.last_known = other.hidden, other.last_known
 
     def waypoints_passed(self) -> int:
         return len(self.plan.route) - len(self.waypoints)
@@ -75,8 +81,21 @@ class Flight:
         self.failure = ""  # why it has just turned out that the order cannot go on
         self.quarry: Flight | None = None
         self.quarry_got_away = False
+        self.alarm = 0  # the turn in which an enemy came near, if its order then has a delay
+        self.alarm_for = ""  # that enemy
+
+        # Its list of orders. Each entry is a sortie, given by the first order of its chain.
+        self.sortie: Mission = mission  # the one that `mission` belongs to
+        self.flies_again = mission.order.repeat
+        self.later: tuple[Mission, ...] = plan.missions[1:]
+        self.next_number = len(plan.missions)  # for an order that is given in play
+        self.orders_sent: tuple[Mission, ...] | None = None  # for the coming turn
+        self.orders_after_fight: tuple[Mission, ...] | None = None
+        # Intercepts that were dropped since its last take-off. Its side still counts on them.
+        self.dropped_unseen: tuple[Mission, ...] = ()
 
         # This sortie
+        self.loads = 0  # of bombs or troops, dropped
         self.away = False  # from take-off to landing, even after it has withdrawn
         self.in_air = False
         self.left_because = ""
@@ -102,6 +121,9 @@ class Flight:
         self.sorties = 0
         self.completed = 0
         self.failed = 0
+        self.recalled = 0
+        self.done: tuple[Mission, ...] = ()  # the orders that it has completed
+        self.reinforced = 0  # aircraft that the organiser has added, or taken away
         self.delivered = 0
         self.patrols = 0
         self.relieved = 0
@@ -120,10 +142,18 @@ class Flight:
         self.order = mission.order
         self.combatant = mission.combatant
 
-    def move_to_order(self, number: int) -> None:
-        missions = self.plan.missions
-        self.repeats = self.repeats + 1 if number == self.mission.number else 0
-        self.take_up(missions[number] if 0 <= number < len(missions) else self.plan.idle)
+    def take_up_sortie(self, sortie: Mission) -> None:
+        self.sortie, self.flies_again = sortie, sortie.order.repeat
+        self.take_up(sortie)
+
+    def move_to_next_sortie(self) -> None:
+        sortie = self.sortie
+        if not self.flies_again:
+            sortie = self.later[0] if self.later else self.plan.idle
+            self.later = self.later[1:]
+        self.repeats = self.repeats + 1 if sortie.number == self.sortie.number else 0
+        self.alarm_for = ""
+        self.take_up_sortie(sortie)
 
     def order_type(self) -> str:
         return self.order.keyword

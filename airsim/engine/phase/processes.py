@@ -25,7 +25,7 @@ def _wait_for_clearance(sky: Sky, flight: Flight) -> Process:
     clock, order = sky.clock, flight.order
     if order.after is not None:
         leader = sky.flights[order.after.flight]
-        while not order.after.is_met(leader.completed, leader.failed):
+        while not order.after.is_met(leader.completed, leader.failed, leader.recalled):
             flight.awaits = flight.held_by = "after"
             if word := (yield from clock.wait(flight, clock.news_of(leader))):
                 return word

@@ -2,11 +2,10 @@
 
 from typing import Any
 
-from airsim.engine.phase import missions
+from airsim.engine.phase import missions, new_orders
 from airsim.engine.phase.pieces import COMPLETED, Flight, OpenFight
 from airsim.engine.phase.sky import Sky
 from airsim.rules import events
-from airsim.scenario.flights import drawn
 from airsim.scenario.spec import FlightStateSpec, GameSpec, OpenFightSpec, RecordSpec, given
 
 
@@ -28,6 +27,7 @@ def set_up(sky: Sky) -> None:
                 setattr(flight, name, count)
         if (state := flight.plan.state) is not None:
             flight.ready = state.ready or 0
+            flight.alarm, flight.alarm_for = state.alarm or 0, state.alarm_for or ""
             if state.hex is not None and flight.flies and flight.strength:
                 flight.hex = state.hex
                 _put_aloft(sky, flight, state)
@@ -50,7 +50,9 @@ def _put_aloft(sky: Sky, flight: Flight, state: FlightStateSpec) -> None:
         state.ammunition_used if "ammunition_used" in sky.options.rule_set.keys else 0,
     )
     flight.fought_in, flight.evades = sky.turn - 1, state.evades
-    flight.take_up(list(flight.mission.legs())[state.leg])
+    legs = list(flight.mission.legs())
+    flight.take_up(legs[state.leg])
+    flight.loads, flight.done = state.loads, tuple(legs[: state.leg + (state.result == COMPLETED)])
     sky.enter_air(flight)
     if sky.journal is not None:
         sky.journal.took_off(flight, resumed=True)
@@ -104,7 +106,7 @@ def _resume_fight(
     fight.slipped, fight.opener = list(saved.slipped), saved.opener or ""
 
 
-def as_scenario(sky: Sky, next_turn: int, picks: dict[str, tuple[int, ...]]) -> dict[str, Any]:
+def as_scenario(sky: Sky, next_turn: int) -> dict[str, Any]:
     """The position as a scenario that goes on from `next_turn`, with this run's draws fixed."""
     scenario, written = sky.scenario, sky.scenario.names.written
     document = scenario.to_dict()
@@ -114,16 +116,19 @@ def as_scenario(sky: Sky, next_turn: int, picks: dict[str, tuple[int, ...]]) -> 
     for id, site in sky.sites.items():
         entry = document[scenario.entry_of(id)[0]][id]
         damage = site.plan.strength - site.strength
-        entry |= _filled(damage=damage, revealed=site.known and site.plan.hidden)
+        for key in ("damage", "hidden", "revealed", "last_known"):
+            entry.pop(key, None)
+        entry |= _filled(damage=damage, hidden=site.hidden, revealed=site.known and site.hidden)
+        if not site.known and site.last_known is not None:
+            entry["last_known"] = written(site.last_known)
+        if site.plan.route or site.hex != site.plan.hex:
+            entry["hex"] = written(site.hex)
         if site.plan.route:
-            entry |= {"hex": written(site.hex), "waypoints_passed": site.waypoints_passed()}
+            entry["waypoints_passed"] = site.waypoints_passed()
     for number in scenario.doubtful_weather:
         document["weather"][number]["chance"] = int(number not in sky.missed_weather)
     for flight in [one for one in sky.roster if not one.plan.is_unknown_enemy]:
-        uncertain = scenario.uncertain.get(flight.id)
-        draws = () if uncertain is None else uncertain.draws
-        entry = drawn(flight.plan.node, draws, picks.get(flight.id, ())).plain()
-        document["flights"][flight.id] = _flight_entry(sky, flight, entry, next_turn)
+        document["flights"][flight.id] = flight_entry(sky, flight, next_turn)
     rolled: dict[str, dict[str, int]] = {}
     for (id, kind), count in sorted(sky.dice.taken().items()):
         rolled.setdefault(id, {})[kind] = count
@@ -145,13 +150,18 @@ def as_scenario(sky: Sky, next_turn: int, picks: dict[str, tuple[int, ...]]) -> 
     return head | {"first_turn": next_turn} | document | {"game": game}
 
 
-def _flight_entry(
-    sky: Sky, flight: Flight, entry: dict[str, Any], next_turn: int
-) -> dict[str, Any]:
-    orders = entry.get("orders", [])[flight.mission.number :] if flight.has_order() else []
+def flight_entry(sky: Sky, flight: Flight, next_turn: int) -> dict[str, Any]:
+    """A flight as it stands, with the orders that are left to it."""
+    entry: dict[str, Any] = flight.plan.node.plain()
+    sorties = [flight.sortie, *flight.later] if flight.has_order() else flight.later
+    orders = [sortie.node.plain() for sortie in sorties]
+    if flight.has_order() and not flight.flies_again:
+        orders[0].pop("repeat", None)
     for key in ("orders", "present", "state", "record"):
         entry.pop(key, None)
     entry |= {"airfield": flight.home.id, "strength": flight.strength}
+    if not (flight.strength or flight.lost):  # The organiser has taken its aircraft away.
+        entry["grounded"] = True
     if not flight.present:
         entry["present"] = 0
     if orders:
@@ -160,8 +170,11 @@ def _flight_entry(
         state = _state_entry(sky, flight, next_turn)
     else:
         state = _filled(ready=flight.ready if flight.ready > next_turn else 0)
+        state |= _filled(alarm_for=flight.alarm_for, alarm=flight.alarm_for and flight.alarm)
+    if (waiting := new_orders.not_yet_taken(flight)) is not None:
+        state["new_orders"] = [sortie.node.plain() for sortie in waiting]
     counts = {name: getattr(flight, name) for name in RecordSpec.model_fields}
-    counts["orders_used"] += flight.mission.number if orders else len(flight.plan.missions)
+    counts["orders_used"] += sorties[0].number if sorties else flight.next_number
     record = _filled(**counts)
     return entry | _filled(state=state, record=record)
 
@@ -170,7 +183,8 @@ def _state_entry(sky: Sky, flight: Flight, next_turn: int) -> dict[str, Any]:
     state = _filled(
         hex=sky.scenario.names.written(flight.hex),
         turns_flown=next_turn - flight.took_off,
-        leg=flight.mission.leg,
+        leg=len(list(flight.sortie.legs())) - len(list(flight.mission.legs())),
+        loads=flight.loads if sky.scenario.limits else 0,
         waypoints_passed=0 if flight.homebound else len(flight.order.via) - len(flight.waypoints),
         progress=flight.progress,
         result=flight.result if flight.has_order() else "",

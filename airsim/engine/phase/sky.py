@@ -65,6 +65,7 @@ class Sky:
             self.sites = _SitesAndStandIns(self.sites, next(iter(self.board.positions)))
         self.flak = [site for site in self.sites.values() if site.kind == "flak"]
         self.flak_covering = scenario.flak_covering
+        self.hidden_sites = scenario.hidden_sites  # those that a recon may have to reveal
         rules, self.missed_weather = scenario.house_rules, missed_weather
         self.modifiers = rules.in_force(missed_weather) if missed_weather else rules.modifiers
         self.roster = [Flight(plan, n, self.sites[plan.airfield]) for n, plan in enumerate(plans)]
@@ -74,6 +75,7 @@ class Sky:
         self.take_offs: dict[str, int] = {}  # in this turn, by airfield
         self.last_exit = 0  # the last turn in which anybody left the air
         self.escorts: list[Flight] = []
+        self.turning_about: list[Flight] = []  # in the air, with new orders to judge in this turn
         self.fights: list[OpenFight] = []  # those still going on, oldest first
         self.crowded = len(plans) > _CROWD
         self._by_hex: dict[Hex, list[Flight]] = {}
@@ -88,14 +90,14 @@ class Sky:
         self.loss_reports: list[LossReport] = []
         self.every_fight: list[OpenFight] = []
 
-    def copy(self) -> "Sky":
-        """Between two turns."""
+    def copy(self, scenario: Scenario | None = None) -> "Sky":
+        """Between two turns. The copy's `scenario` may have more sites and more weather."""
         plans = [flight.plan for flight in self.roster]
-        other = Sky(self.scenario, plans, self.dice.copy(), self.missed_weather)
+        other = Sky(scenario or self.scenario, plans, self.dice.copy(), self.missed_weather)
         other.turn, other.rehearsal, other.last_exit = self.turn, self.rehearsal, self.last_exit
         for id, site in self.sites.items():
             other.sites[id].take_state_of(site)
-        other.flak_covering = self.flak_covering
+        other.flak_covering, other.hidden_sites = self.flak_covering, self.hidden_sites
         flights = other.roster
         for flight in self.roster:
             flights[flight.rank].take_state_of(flight, flights, other.sites[flight.home.id])

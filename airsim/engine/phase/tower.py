@@ -51,6 +51,7 @@ def on_alert(sky: Sky) -> list[Flight]:
 
 def scramble(sky: Sky, flight: Flight) -> bool:
     """Judge a flight on alert in the course of the movement. Returns whether it has taken off."""
+    _heed_alarm(sky, flight)
     if flight.order.holds(flight, sky) or not _judge(sky, flight, MOVEMENT, 0):
         return False
     if sky.journal is not None and flight.quarry is not None:
@@ -61,6 +62,7 @@ def scramble(sky: Sky, flight: Flight) -> bool:
 
 def _judge(sky: Sky, flight: Flight, part: int, place: int) -> bool:
     field = flight.home
+    _heed_alarm(sky, flight)
     flight.held_by = why_held(sky, flight)
     if not flight.held_by and sky.take_offs.get(field.id, 0) == field.plan.capacity:
         flight.held_by = "capacity"
@@ -71,6 +73,14 @@ def _judge(sky: Sky, flight: Flight, part: int, place: int) -> bool:
     sky.asking[flight.order.wave].remove(flight)
     sky.clock.interrupt(flight, part, place, CLEARED)
     return True
+
+
+def _heed_alarm(sky: Sky, flight: Flight) -> None:
+    """An alarm is for one enemy, and lasts while that one is in the air."""
+    if flight.order.has_quarry and flight.order.alarm_delay():
+        enemy = flight.order.pick_quarry(flight, sky)
+        if enemy is None or enemy.id != flight.alarm_for:
+            flight.alarm, flight.alarm_for = sky.turn, "" if enemy is None else enemy.id
 
 
 def judges_start(sky: Sky, order: Order) -> bool:
@@ -101,7 +111,8 @@ def take_off(sky: Sky, flight: Flight) -> None:
     flight.took_off = sky.turn
     flight.avoids_flak = bool(flight.order.avoid)
     flight.broken = flight.homebound = flight.quarry_got_away = False
-    flight.rounds = 0
+    flight.rounds = flight.loads = 0
+    flight.alarm_for, flight.dropped_unseen = "", ()
     sky.enter_air(flight)
     if sky.journal is not None:
         sky.journal.took_off(flight)

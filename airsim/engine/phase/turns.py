@@ -1,6 +1,6 @@
 """The sequence of a turn: what is settled for everybody at once, between the processes' parts."""
 
-from airsim.engine.phase import effects, ground, movement, touchdown, tower
+from airsim.engine.phase import effects, ground, movement, new_orders, touchdown, tower
 from airsim.engine.phase.clock import COMBAT, DAWN, DUSK, LANDING, NEXT_ORDERS, RECALL, TAKE_OFF
 from airsim.engine.phase.journal import Journal
 from airsim.engine.phase.processes import fight_process, flight_process
@@ -20,9 +20,11 @@ def play_turn(sky: Sky) -> bool:
     clock, turn = sky.clock, sky.turn
     if sky.journal is not None:
         sky.journal.turn = turn
-        _tell_weather(sky, sky.journal)
+        tell_weather(sky, sky.journal)
 
     _take_off(sky)
+    if sky.turning_about:
+        new_orders.turn_about(sky)
     movement.move(sky)
     if sky.fights:
         for fight in sky.fights:
@@ -55,8 +57,8 @@ def _take_off(sky: Sky) -> None:
             sky.clock.play(sky.turn, TAKE_OFF + wave)
 
 
-def _tell_weather(sky: Sky, journal: Journal) -> None:
+def tell_weather(sky: Sky, journal: Journal) -> None:
     rules = sky.scenario.house_rules
-    for number, state in rules.changes(sky.turn, sky.scenario.first_turn):
+    for number, state in rules.changes(journal.turn, sky.scenario.first_turn):
         if number not in sky.missed_weather:
             journal.add(events.Weather(number, rules.weather[number].kind, state))

@@ -1,10 +1,12 @@
 """Functions of the user's that make a side's choices in fights."""
 
+import os
 import pickle
 import traceback
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 from airsim.base import files
@@ -22,14 +24,17 @@ Choose = Callable[[Decision], str]
 
 @dataclass(frozen=True)
 class Policy:
-    """One that was read from a stored result has only its name and mark."""
+    """A user's function that chooses in fights, or that commands a side.
+
+    One that was read from a stored result has only its name and mark.
+    """
 
     name: str
     mark: str  # differs if the code does, or any value that it holds
-    choose: Choose | None = field(default=None, compare=False)
+    choose: Callable[[Any], Any] | None = field(default=None, compare=False)
 
     @staticmethod
-    def of(choose: Choose, name: str | None = None) -> "Policy":
+    def of(choose: Callable[[Any], Any], name: str | None = None) -> "Policy":
         inner = getattr(choose, "func", choose)  # of a functools.partial
         own = getattr(inner, "__name__", type(inner).__name__).strip("<>")
         return Policy(name or own, files.fingerprint(describe_code(choose)), choose)
@@ -87,6 +92,14 @@ def names_of(policies: Policies) -> dict[str, dict[str, str]]:
     return {"policies": {side: one.name for side, one in policies.items()}} if policies else {}
 
 
+def where_raised(error: BaseException) -> tuple[str | None, int | None]:
+    """The file and line in the user's own code."""
+    package = str(Path(__file__).parents[2])
+    frames = traceback.extract_tb(error.__traceback__)
+    own = [one for one in frames if not one.filename.startswith(package + os.sep)]
+    return (own[-1].filename, own[-1].lineno) if own else (None, None)
+
+
 class PolicyTable(AskingTable):
     """Puts a side's choices to its policy, and leaves all else to `other`."""
 
@@ -140,11 +153,8 @@ class PolicyTable(AskingTable):
         except Exception as error:
             raised = f"{type(error).__name__}: {error}"
             fault = tr("raised {error}", error=raised)
-            problem = Problem(self._blame(policy, decision, options, fault))
-            for frame in traceback.extract_tb(error.__traceback__):
-                if frame.filename != __file__:
-                    problem = replace(problem, file=frame.filename, line=frame.lineno)
-            raise InputError(problem) from error
+            blame = self._blame(policy, decision, options, fault)
+            raise InputError(Problem(blame, *where_raised(error))) from error
         if not isinstance(answer, str) or answer not in options:
             fault = tr("answered {answer!r}, which is not an option", answer=answer)
             raise InputError(self._blame(policy, decision, options, fault))

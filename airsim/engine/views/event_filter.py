@@ -24,7 +24,8 @@ _OWN_REASONS = {
     "phase_ended", "sortie_ended", "withdraw_at",
 }  # fmt: skip
 # What can be seen of an enemy flight outside a fight.
-_OUTWARD = ("flak", "damage", "loss", "bombed")
+_OUTWARD = ("flak", "damage", "loss", "bombed", "strength_changed")
+_BY_THE_ORGANISER = ("site_changed", "strength_changed")
 _ENEMY_IN_FIGHTS = {"fight_left": {"reason": None}, "held_fire": {"reason": None}}
 
 
@@ -34,7 +35,14 @@ class EventFilter:
         self._missed = {
             e["number"] for e in truth if e["type"] == "weather" and e["state"] == "missed"
         }
-        self._visibility = Visibility(scenario, side, self._missed)
+        added = {e["site"] for e in truth if e["type"] == "site_changed" and e["how"] == "added"}
+        self._visibility = Visibility(scenario, side, self._missed, added)
+        self.known_sites = {
+            id for id, site in scenario.sites.items() if site.side == side or site.known
+        } - added
+        self._changed_unseen: set[str] = set()  # sites
+        self._sent_to_hunt = frozenset[str]()  # its flights that were given an intercept in play
+        self._begun: set[tuple[str, int, int]] = set()  # its own orders: flight, number and leg
         self.told: list[Event] = []
         self.closing: list[Event] = []  # their turn would tell when the last enemy landed
         self.revealed: dict[str, Hex] = {}
@@ -51,6 +59,8 @@ class EventFilter:
         other.told, other.closing = list(self.told), list(self.closing)
         other.revealed, other._seen = dict(self.revealed), dict(self._seen)
         other.sightings = {id: dict(seen) for id, seen in self.sightings.items()}
+        other.known_sites, other._begun = set(self.known_sites), set(self._begun)
+        other._changed_unseen = set(self._changed_unseen)
         other._setting_out, other._trails = set(self._setting_out), {}
         return other
 
@@ -62,6 +72,12 @@ class EventFilter:
         One that is not even begun has only the events that set the game up.
         """
         self._turn = turn
+        changes = [n for n, e in enumerate(truth, 1) if e["type"] in _BY_THE_ORGANISER]
+        if changes:  # The side was told of them before it gave its orders.
+            for event in truth[: changes[-1]]:
+                self._tell(event)
+            self._look(0.0)
+            truth = truth[changes[-1] :]
         # Their place among the side's own would tell their wave, and so their orders.
         early = [
             e for e in truth if e["type"] == "take_off" and "at" not in e and self._is_enemy(e)
@@ -171,7 +187,7 @@ class EventFilter:
     def _tell(self, event: Event) -> None:
         kind, id, instant = event["type"], event.get("flight") or "", event.get("at")
         self._visibility.follow(event)
-        if kind == "take_off":
+        if kind == "take_off" or (kind == "orders_given" and self._is_own(id)):
             self._setting_out.add(id)
         if kind in ("fight_opened", "fight_joined") and id:
             pair: set[str] = {id, event.get("prey") or id}
@@ -181,7 +197,16 @@ class EventFilter:
         if (known := self._as_known(event)) is not None:
             self._flush([known.get("flight"), known.get("prey")])
             (self.closing if _is_closing(known, self._scenario) else self.told).append(known)
-        if kind == "loss" and id in self._seen:
+        if kind == "revealed" and self._is_own(id) and event["site"] in self._changed_unseen:
+            self._changed_unseen.remove(site := event["site"])
+            place, strength = (
+                self._place(self.site_hexes[site]),
+                self._visibility.site_strength[site],
+            )
+            self._add(
+                events.SiteChanged(site, "changed", place, strength, None), **_instant_of(event)
+            )
+        if kind in ("loss", "strength_changed") and id in self._seen:
             self.sightings[id]["strength"] = event["strength"]
             if not event["strength"]:
                 del self._seen[id]
@@ -203,6 +228,8 @@ class EventFilter:
             return self._of_fight(event)
         if kind == "roll":
             return event if self._sees_roll(event) else None
+        if kind == "site_changed":
+            return self._of_changed_site(event)
         if kind == "scored":
             return event if event["side"] == self._side else None
         if kind in ("site_moved", "site_destroyed"):
@@ -211,6 +238,21 @@ class EventFilter:
             still = len(event.get("path", "")) == 1 and not own
             return event | secret if self._knows(event["site"]) and not still else None
         return self._of_enemy(event) if self._is_enemy(event) else self._of_own(event)
+
+    def _of_changed_site(self, event: Event) -> Event | None:
+        id, was_known = event["site"], self._knows(event["site"])
+        if self._scenario.sites[id].side == self._side or event["hidden"] is False:
+            if not (was_known or self._scenario.sites[id].side == self._side):
+                self.revealed.setdefault(id, self.site_hexes[id])
+            self.known_sites.add(id)
+            self._changed_unseen.discard(id)
+            # To a side that did not know of it, a site that is revealed is like a new one.
+            return event if was_known else event | {"how": "added"}
+        if was_known and not event["hidden"]:
+            return event
+        self.known_sites.discard(id)
+        self._changed_unseen.add(id)
+        return event | {"how": "changed", "hex": None, "strength": None} if was_known else None
 
     def _of_fight(self, event: Event) -> Event | None:
         kind = event["type"]
@@ -240,14 +282,28 @@ class EventFilter:
 
     def _of_own(self, event: Event) -> Event | None:
         kind, plan = event["type"], self._scenario.flights[event["flight"]]
-        if kind in ("revealed", "bombed"):
+        if kind == "order_begun":
+            self._begun.add((plan.id, event["order"], event["leg"]))
+        elif kind == "orders_given":
+            if any(ORDERS[one["type"]].has_quarry for one in event["orders"]):
+                self._sent_to_hunt = self._sent_to_hunt | {plan.id}
+            replaced = [(plan.id, number) for number in event["replaces"]]
+            self.closing = [
+                e for e in self.closing if (e.get("flight"), e.get("order")) not in replaced
+            ]
+        elif event.get("result") == "recalled":
+            # An intercept that has not begun may have been dropped already, unknown to its side.
+            has_begun = (plan.id, event["order"], event["leg"]) in self._begun
+            return event if has_begun else None
+        elif kind in ("revealed", "bombed"):
             self._chart(event)
         elif kind == "flak":
             self._dice_are_seen = self._knows(event["site"])
             return event if self._dice_are_seen else event | {"site": None}
         elif kind == "waiting" and event["reason"] not in _OWN_REASONS:
             plans = self._scenario.possible_plans(plan.id)
-            if any(mission.order.has_quarry for one in plans for mission in one.missions):
+            written = any(mission.order.has_quarry for one in plans for mission in one.missions)
+            if written or plan.id in self._sent_to_hunt:
                 return None
         elif kind == "order_ended" and ORDERS[event["order_type"]].has_quarry:
             unseen = event["result"] == "not_flown" or str(event["reason"]).startswith(
@@ -259,11 +315,11 @@ class EventFilter:
 
     def _chart(self, event: Event) -> None:
         if self._is_own(event["flight"]) and not self._knows(event["site"]):
-            self.revealed[event["site"]] = self._visibility.sites[event["site"]]
+            self.revealed.setdefault(event["site"], self._visibility.sites[event["site"]])
+            self.known_sites.add(event["site"])
 
     def _knows(self, site: str) -> bool:
-        plan = self._scenario.sites[site]
-        return plan.side == self._side or plan.known or site in self.revealed
+        return site in self.known_sites
 
     def _is_own(self, flight: str) -> bool:
         return self._scenario.flights[flight].side == self._side
@@ -283,3 +339,7 @@ def _is_closing(event: Event, scenario: Scenario) -> bool:
         return scenario.objectives[event["objective"]].type == "survive"
     unflown = event.get("result") == "not_flown" and event["reason"] != "sortie_ended"
     return unflown or event.get("result") == "unfinished"
+
+
+def _instant_of(event: Event) -> dict[str, float]:
+    return {"at": event["at"]} if "at" in event else {}

@@ -1,7 +1,7 @@
 """Where a side's pieces stand, going by the events that it has been told."""
 
 import copy
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -24,6 +24,8 @@ class OwnFlight:
     homebound: bool
     turns_left: int  # of endurance, with the coming one; 0 on the ground
     ready: int  # the first turn in which it could take off again
+    # All that it has still to fly, as an orders file has them. Only a live game's view has any.
+    orders: Sequence[Mapping[str, Any]] = ()
 
 
 @dataclass(frozen=True)
@@ -74,10 +76,13 @@ class Standing:
         """Take in those of the side's events that are new since the last call."""
         for event in told[self._followed :]:
             self._score += self._points_of(event)
-            if event["type"] == "bombed":
+            if event["type"] in ("bombed", "site_changed") and event["strength"] is not None:
                 self._site_strength[event["site"]] = event["strength"]
+            for parked in self._flights.values() if event["type"] == "site_changed" else ():
+                if parked["airfield"] == event["site"] and parked["status"] == "ground":
+                    parked["hex"] = event["hex"]
             if (flight := self._flights.get(event.get("flight") or "")) is not None:
-                flight |= _changes(event)
+                flight |= _changes(event, flight["status"])
         self._followed = len(told)
 
     @property
@@ -113,13 +118,11 @@ class Standing:
             for id, one in sightings.items()
         }
 
-    def known_sites(
-        self, revealed: Mapping[str, Hex], hexes: Mapping[str, Hex]
-    ) -> dict[str, KnownSite]:
+    def known_sites(self, known: Collection[str], hexes: Mapping[str, Hex]) -> dict[str, KnownSite]:
         return {
             id: KnownSite(site.side, site.kind, self._place(hexes[id]), self._site_strength[id])
             for id, site in self._scenario.sites.items()
-            if site.side == self._side or site.known or id in revealed
+            if id in known
         }
 
     def _points_of(self, event: Event) -> float:
@@ -136,14 +139,14 @@ class Standing:
         return list(self._scenario.board.positions[hex])
 
 
-def _changes(event: Event) -> dict[str, Any]:
+def _changes(event: Event, status: str) -> dict[str, Any]:
     """What an event changes in the flight that it is about."""
     down = {"order": None, "homebound": False, "turns_left": 0}
     match event["type"]:
         case "take_off":
             return {"status": "air", "hex": event["hex"], "turns_left": event["last_turn"]}
         case "order_begun":
-            return {"order": {"type": event["order_type"], **event["terms"]}}
+            return {"order": {"type": event["order_type"], **event["terms"]}, "homebound": False}
         case "move":
             return {"hex": event["path"][-1]}
         case "pulled_back":
@@ -152,8 +155,9 @@ def _changes(event: Event) -> dict[str, Any]:
             return {"status": "fight"}
         case "fight_left" if event["fate"] != "destroyed":
             return {"status": "air"}
-        case "loss":
-            gone = {} if event["strength"] else down | {"status": "destroyed"}
+        case "loss" | "strength_changed":
+            alive = {"status": "ground" if status == "destroyed" else status}
+            gone = alive if event["strength"] else down | {"status": "destroyed"}
             return {"strength": event["strength"]} | gone
         case "homebound":
             return {"order": None, "homebound": True}

@@ -9,6 +9,9 @@ from dataclasses import asdict, dataclass, field
 from functools import cached_property, partial
 from typing import Any
 
+from airsim.base.errors import InputError, suggestion
+from airsim.base.language import tr
+from airsim.engine.order_options import OrderOptions
 from airsim.engine.phase import metrics
 from airsim.engine.views.event_filter import EventFilter
 from airsim.engine.views.standing import KnownSite, OwnFlight, Sighting, Standing
@@ -54,6 +57,7 @@ class View:
     # These two take longer than all the rest, and most callers need neither.
     _events: Callable[[], list[Event]] = field(repr=False)
     _scenario: Callable[[], Scenario] = field(repr=False)
+    _position: Callable[[], Scenario] | None = field(default=None, repr=False)
 
     @cached_property
     def events(self) -> list[Event]:
@@ -64,6 +68,30 @@ class View:
     def scenario(self) -> Scenario:
         """The scenario without the enemy's secrets, and with what the side has found since."""
         return self._scenario()
+
+    @cached_property
+    def position(self) -> Scenario:
+        """What the side knows now, as a scenario that begins with the coming turn."""
+        if self._position is None or self.over:
+            raise InputError(tr("The game is over."))
+        return self._position()
+
+    def candidates(self, flight: str) -> list[dict[str, Any]]:
+        """Orders worth considering for one of the side's flights. `Game.order` accepts each.
+
+        Args:
+            flight: Its id.
+        """
+        if flight not in self.flights:
+            advice = suggestion(flight, self.flights)
+            raise InputError(
+                tr("your side has no flight {id!r}; {advice}", id=flight, advice=advice)
+            )
+        return [] if self.over else self._order_options.candidates(flight)
+
+    @cached_property
+    def _order_options(self) -> OrderOptions:
+        return OrderOptions(self.position)
 
     def to_dict(self) -> dict[str, Any]:
         """The attributes and the events, as data that `json.dumps` takes."""
@@ -156,7 +184,7 @@ class Observer:
             standing.own_flights(turn),
             {ids[id]: last_seen[id] for id in sorted(told.in_sight, key=ids.__getitem__)},
             {ids[id]: last_seen[id] for id in sorted(last_seen, key=ids.__getitem__)},
-            standing.known_sites(told.revealed, told.site_hexes),
+            standing.known_sites(told.known_sites, told.site_hexes),
             ids,
             partial(_with_ids, [opening, *told.told], closing, ids),
             partial(known_to, scenario, side, dict(told.revealed), sightings),
@@ -190,6 +218,8 @@ def _without_late_waits(told: list[Event]) -> list[Event]:
         kind, id = event["type"], event.get("flight")
         if kind == "take_off":
             aloft.add(id)
+        elif kind in ("orders_given", "site_changed", "strength_changed"):
+            last = event["turn"]  # The game went on until then, whatever the enemy did.
         elif id in aloft and (kind == "landed" or (kind == "loss" and not event["strength"])):
             aloft.remove(id)
             last = event["turn"]

@@ -12,7 +12,10 @@ _STAYS_IN_THE_AIR = ("held", "slipped")
 
 
 class Visibility:
-    def __init__(self, scenario: Scenario, side: str, missed_weather: Collection[int]) -> None:
+    def __init__(
+        self, scenario: Scenario, side: str, missed_weather: Collection[int], added: Collection[str]
+    ) -> None:
+        """The sites that are `added` in play are not there at first."""
         self._scenario, self._side, self._board = scenario, side, scenario.board
         self._modifiers = [
             one for one in scenario.house_rules.in_force(missed_weather) if one.add.get("sight")
@@ -20,18 +23,32 @@ class Visibility:
         self.aloft: dict[str, Hex] = {}
         self.strength: dict[str, int] = {}
         self.sites = {id: site.hex for id, site in scenario.sites.items()}
+        self.site_strength = {
+            id: 0 if id in added else site.strength - site.damage
+            for id, site in scenario.sites.items()
+        }
         self._posts = {
             id: scenario.rules.sight if site.sight is None else site.sight
             for id, site in scenario.sites.items()
-            if site.side == side and site.damage < site.strength
+            if site.side == side
         }
         self._orders: dict[str, str] = {}
+        self._flying: dict[str, tuple[int, int]] = {}  # the number and leg of each order
         self._quarries: dict[str, str | None] = {}
         self._fighting: set[str] = set()
 
     def copy(self) -> "Visibility":
         other = copy.copy(self)
-        for name in ("aloft", "strength", "sites", "_posts", "_orders", "_quarries", "_fighting"):
+        for name in (
+            "aloft",
+            "strength",
+            "sites",
+            "site_strength",
+            "_orders",
+            "_flying",
+            "_quarries",
+            "_fighting",
+        ):
             setattr(other, name, getattr(self, name).copy())
         return other
 
@@ -40,11 +57,12 @@ class Visibility:
         kind, id = event["type"], event.get("flight", "")
         if kind in ("take_off", "pulled_back"):
             self.aloft[id] = self._board.at(*event["hex"])
-        if kind in ("take_off", "loss"):
+        if kind in ("take_off", "loss", "strength_changed"):
             self.strength[id] = event["strength"]
         if kind == "order_begun":
             self._orders[id], self._quarries[id] = event["order_type"], event["quarry"]
-        elif kind in ("order_ended", "homebound", "take_off"):
+            self._flying[id] = event["order"], event["leg"]
+        elif kind in ("order_ended", "homebound", "take_off") and not self._is_later(event):
             self._quarries[id] = None
         elif kind == "fight_joined":
             self._fighting.add(id)
@@ -52,19 +70,28 @@ class Visibility:
             self._fighting.discard(id)
         elif kind == "site_moved":
             self.sites[event["site"]] = self._board.at(*event["path"][-1])
-        elif kind == "site_destroyed":
-            self._posts.pop(event["site"], None)
+        elif kind in ("bombed", "site_changed"):
+            self.site_strength[event["site"]] = event["strength"]
+        if kind == "site_changed":
+            self.sites[event["site"]] = self._board.at(*event["hex"])
         if (
             kind in ("landed", "turned_back")
-            or (kind == "loss" and not event["strength"])
+            or (kind in ("loss", "strength_changed") and not event["strength"])
             or (kind == "fight_left" and event["fate"] not in _STAYS_IN_THE_AIR)
         ):
             self.aloft.pop(id, None)
 
+    def _is_later(self, event: Event) -> bool:
+        """Is it the recall of an order that the flight has not begun?"""
+        is_recall = event.get("result") == "recalled"
+        return is_recall and self._flying.get(event["flight"]) != (event["order"], event["leg"])
+
     def in_sight(self, turn: int) -> set[str]:
         flights, lengths = self._scenario.flights, self._board.lengths
         enemies: dict[Hex, list[str]] = {}
-        observers = {(self.sites[id], radius) for id, radius in self._posts.items()}
+        observers = {
+            (self.sites[id], radius) for id, radius in self._posts.items() if self.site_strength[id]
+        }
         anyhow: set[str | None] = set(self._fighting)
         for id, hex in self.aloft.items():
             if flights[id].side != self._side:

@@ -136,7 +136,7 @@ class Referee:
         while (
             side
             and isinstance(self._asked, DiceRoll)
-            and not game._observer(side).sees_roll(self._asked)
+            and not game._live.observer(side).sees_roll(self._asked)
         ):
             session.answers.append(None)  # airsim rolls what the side does not see.
             game, self._asked, self._script = session.play()
@@ -146,7 +146,7 @@ class Referee:
             dict[str, str](),
         )
         if side is not None:
-            view = game._observer(side).view(game.turn, is_begun=not game.over)
+            view = game._live.observer(side).view(game.turn, is_begun=not game.over)
             self._scenario, self._events = view.scenario, view.events
             self._numbering |= view._numbering
         self._words = words.Words(self._scenario)

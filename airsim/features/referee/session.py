@@ -134,7 +134,7 @@ class RefereeSession:
             game, table = game.copy(), table.copy()
             game._phase.seat(table)
             try:
-                game._phase.step()
+                game._step()
             except _UnansweredError:
                 return game, table.question, table.script
             self._turn_starts.append(_TurnStart(game, table))

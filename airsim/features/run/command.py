@@ -1,7 +1,6 @@
 """One air phase: loading it, playing it, and making its replay again."""
 
 import os
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Annotated, Unpack
@@ -12,9 +11,8 @@ from airsim.base.language import phrase, tr
 from airsim.commands import arguments, options
 from airsim.commands.declaration import AppJob, Option, command, public
 from airsim.commands.options import FileOptions, Settings
-from airsim.commands.policies import policies_of
 from airsim.game.files import RUN_FILES, rebuild_replay
-from airsim.game.game import Game
+from airsim.game.game import Game, with_players
 from airsim.game.result import Run, run_result
 from airsim.game.saves import Save
 from airsim.game.start import load_start, start_of
@@ -56,6 +54,7 @@ def run(
     ] = None,
     side: options.Side = None,
     policies: options.Policies = None,
+    commanders: options.Commanders = None,
     orders: options.Orders = None,
     **shared: Unpack[FileOptions],
 ) -> Run:
@@ -76,7 +75,7 @@ def run(
     if save_state is not None:
         save = Save(files.at_home(save_state), start.identity, (loaded.origin.source, dice))
 
-    game = Game._from_start(replace(start, policies=policies_of(policies, loaded)))
+    game = Game._from_start(with_players(start, policies, commanders))
     game._play_until(last_turn + 1)
     result = run_result(
         game._played(), partial(files.claim, settings.out), settings.image_format, side

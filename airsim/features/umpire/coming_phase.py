@@ -2,6 +2,7 @@
 
 import copy
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 from airsim.base.language import localized
@@ -39,7 +40,7 @@ class ComingPhase:
         return localized(self.name, self._russian)
 
     def with_orders(self, orders: Sequence[Orders]) -> Scenario:
-        return laid_over(self._written, [one.settled() for one in orders])
+        return laid_over(self._written, [replace(one, by_flight=one.settled) for one in orders])
 
     def play(
         self, orders: Sequence[Orders], seed: int, script: Script | None

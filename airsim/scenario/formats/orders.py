@@ -24,12 +24,15 @@ from airsim.scenario.aliases import names_in, write_ids
 from airsim.scenario.flights import name_copies
 from airsim.scenario.known import known_to
 from airsim.scenario.model import Scenario
+from airsim.scenario.new_orders import FOR_THE_ORGANISER as FOR_THE_ORGANISER
+from airsim.scenario.new_orders import Reward, chained, rewards_in, with_rewards
 from airsim.scenario.numbering import numbering_for, rename, true_ids
 from airsim.scenario.orderlimits import breaches
+from airsim.scenario.plans import FlightPlan
 from airsim.scenario.sources import Opened, Source, open_source
 from airsim.scenario.spec import Stamped
 
-FOR_THE_ORGANISER = ("points", "troops")
+_NO_CHANGE = {"same", "unchanged", "no_change", "прежние", "без_изменений"}
 CANNOT_FLY = {
     "destroyed": phrase("it has no aircraft"),
     "grounded": phrase("it is grounded"),
@@ -38,10 +41,16 @@ CANNOT_FLY = {
 }
 
 
-class OrdersSpec(Stamped):
-    side: fields.Id | None = None
+class OccasionSpec(Stamped):
+    """What a file that is sent to the umpire says that it is for."""
+
     game: fields.Text | None = None
     phase: Annotated[int, fields.whole(1, maxima.PHASES)] | None = None
+    turn: fields.Turn | None = None
+
+
+class OrdersSpec(OccasionSpec):
+    side: fields.Id | None = None
     orders: dict[fields.Id, tuple[fields.AnOrder, ...]] = Field(default_factory=dict)
 
 
@@ -51,24 +60,23 @@ class Orders:
 
     file: str
     side: str
-    by_flight: Mapping[str, Node]
+    by_flight: dict[str, Node]
     known: Scenario  # the side's view, with these orders
     notices: Sequence[Notice]
 
-    def settled(self) -> "Orders":
-        """With the id of a site, where it stands for a hex, written as the hex that was seen."""
-        first = {id: _copies(id, self.known, self.side)[0] for id in self.by_flight}
-        flights = self.known.tree.get("flights")
-        return replace(self, by_flight={id: flights.get(first[id], "orders") for id in first})
+    # By flight: its orders with each hex as the side saw it, and those that keep points with them.
+    settled: dict[str, Node]
+    rewarded: dict[str, Node]
 
 
 @dataclass(frozen=True)
 class Occasion:
-    """The game and phase that are being played."""
+    """The game, phase and turn that are being played. One that is empty or 0 stands for any."""
 
-    game: str
-    phase: int
+    game: str = ""
+    phase: int = 0
     russian: str | None = None  # the game's other name
+    turn: int = 0
 
 
 ReadsOrders = Callable[[Scenario], Sequence[Orders]]
@@ -118,15 +126,17 @@ def laid_over(
                     )
                     problems.append(node.problem(message))
     refuse(problems)
-    paths = {
-        f"flights.{flight}.orders": _with_true_ids(node, scenario, orders.side)
-        for orders in files
-        for id, node in orders.by_flight.items()
-        # A change to a whole group must find the orders there, before the copies are made.
-        for flight in (
-            [id] if origin.written and id in scenario.groups else _copies(id, scenario, orders.side)
-        )
-    }
+    paths: dict[str, Node] = {}
+    for orders in files:
+        for id, node in (orders.by_flight | orders.rewarded).items():
+            copies = _copies(id, scenario, orders.side)
+            is_aloft = any(scenario.flights[copy].is_aloft for copy in copies)
+            # A change to a whole group must find the orders there, before the copies are made.
+            is_whole = origin.written and id in scenario.groups and not is_aloft
+            for flight in [id] if is_whole else copies:
+                keys = ("orders",) if is_whole else _place_of_orders(scenario.flights[flight])
+                path = ".".join(["flights", flight, *keys])
+                paths[path] = _with_true_ids(node, scenario, orders.side)
     sides = {*(scenario.tree.get("orders_from").plain() or ()), *(one.side for one in files)}
     origin = replace(
         origin,
@@ -135,6 +145,11 @@ def laid_over(
         notices=(*origin.notices, *(notice for orders in files for notice in orders.notices)),
     )
     return loading.variant(replace(scenario, origin=origin), changes or {})
+
+
+def _place_of_orders(plan: FlightPlan) -> tuple[str, ...]:
+    """A flight in the air keeps its own until it has taken the new ones."""
+    return ("state", "new_orders") if plan.is_aloft else ("orders",)
 
 
 def _with_true_ids(orders: Node, scenario: Scenario, side: str) -> Node:
@@ -148,13 +163,15 @@ def _with_true_ids(orders: Node, scenario: Scenario, side: str) -> Node:
 def _read(source: Source, scenario: Scenario, occasion: Occasion | None, folder: Path) -> Orders:
     opened = _open(source, folder)
     section = next((n for k, n in opened.root.entries().items() if k.lower() == "orders"), None)
+    if section is not None and spelling.keyword(str(section.value)) in _NO_CHANGE:
+        section.value = {}
     # A flight with nothing after it is as the template has it, and keeps the orders that it has.
     blank = [
         id for id, node in (section or Node(None)).entries().items() if node.value in (None, "")
     ]
     root, problems = opened.tidied(Record(OrdersSpec)), opened.problems
     spec = validate(OrdersSpec, root, problems)
-    problems += _wrong_occasion(root, occasion)
+    problems += wrong_occasion(root, replace(occasion or Occasion(), turn=scenario.first_turn))
     if spec is None or any(not isinstance(one, Notice) for one in problems):
         refuse(problems)
     assert spec is not None
@@ -163,7 +180,7 @@ def _read(source: Source, scenario: Scenario, occasion: Occasion | None, folder:
     sides = scenario.sides if scenario.view is None else [scenario.view.side]
     refuse(consistency.known_side(side, root.get("side"), sides))
 
-    view = known_to(scenario, side)
+    view = known_to(scenario, side) if scenario.view is None else scenario
     own, groups = _own_flights(view, side), _groups(view, side)
     by_flight, tree = dict[str, Node](), view.tree.clone()
     names = names_in(view.tree)
@@ -196,19 +213,50 @@ def _read(source: Source, scenario: Scenario, occasion: Occasion | None, folder:
             name_copies(node, groups)
             by_flight[id] = node
             for copy in groups.get(id, [id]):
-                tree.get("flights", copy).update(orders=node.clone())
+                *holder, key = _place_of_orders(view.flights[copy])
+                tree.get("flights", copy, *holder).value[key] = node.clone()
                 if node.value and (why := cannot_fly_in_words(view, copy)):
                     problems.append(node.notice("cannot_fly", why))
     try:
         ordered = loading.rebuild(tree)
     except InputError as error:
-        problems += error.errors
-    else:
-        for copy in [copy for id in by_flight for copy in groups.get(id, [id])]:
-            for plan in ordered.possible_plans(copy):
+        refuse([*problems, *error.errors])
+        raise
+    settled, rewarded = {}, {}
+    for id, node in by_flight.items():
+        for copy in groups.get(id, [id]):
+            old, new = view.flights[copy], ordered.flights[copy]
+            settled[copy] = ordered.tree.get("flights", copy, *_place_of_orders(old))
+            sorties = (new.new_missions or ()) if old.is_aloft else new.missions
+            for plan in (
+                [replace(new, missions=sorties)] if old.is_aloft else ordered.possible_plans(copy)
+            ):
                 problems += breaches(view, plan)
+            rewards = _rewards_ahead(view, copy)
+            kept, lost = with_rewards(() if copy in ordered.uncertain else sorties, rewards)
+            if len(lost) < len(rewards) and not old.is_aloft:
+                rewarded[copy] = node.holding([sortie.node for sortie in kept])
+            if any(one.values.get("points", 0) > 0 for one in lost):
+                message = tr(
+                    "{flight} gives up an order for which the scenario offers points",
+                    flight=view.mention(copy),
+                )
+                problems.append(node.notice("points_given_up", message))
     refuse(problems)
-    return Orders(root.file or "", side, by_flight, ordered, notices_in(problems))
+    return Orders(
+        root.file or "", side, by_flight, ordered, notices_in(problems), settled, rewarded
+    )
+
+
+def _rewards_ahead(view: Scenario, id: str) -> list[Reward]:
+    """Those that the flight's own orders would earn, however their random values fall."""
+    first, *others = [rewards_in(plan.missions) for plan in view.possible_plans(id)]
+    state = view.flights[id].state
+    if state is not None and state.hex is not None and first:
+        legs = list(view.flights[id].missions[0].legs())
+        behind = legs if state.homebound else legs[: state.leg + bool(state.result)]
+        first = first[len(rewards_in([chained([leg]) for leg in behind])) :]
+    return [one for one in first if all(one in rewards for rewards in others)]
 
 
 def _write_as_known(orders: Node, view: Scenario) -> None:
@@ -239,16 +287,11 @@ def _refusing_the_unread(problem: Problem) -> Problem:
     return Problem(message, problem.file, problem.line, problem.path)
 
 
-def _wrong_occasion(root: Node, occasion: Occasion | None) -> Iterator[Problem]:
-    if occasion is None:
-        return
-    for key, now, other in (
-        ("game", occasion.game, occasion.russian),
-        ("phase", occasion.phase, None),
-    ):
-        said = root.get(key).value
-        right = [spelling.identifier(str(one)) for one in (now, other or now)]
-        if said is not None and spelling.identifier(str(said)) not in right:
+def wrong_occasion(root: Node, occasion: Occasion) -> Iterator[Problem]:
+    for key in ("game", "phase", "turn"):
+        said, now = root.get(key).value, getattr(occasion, key)
+        right = [spelling.identifier(str(one)) for one in (now, key == "game" and occasion.russian)]
+        if now and said is not None and spelling.identifier(str(said)) not in right:
             message = tr(
                 "these orders are for {key} {said!r}, and the {key} to play is {now!r}; "
                 "send the right file",
