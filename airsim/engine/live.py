@@ -12,7 +12,6 @@ from airsim.base.language import tr
 from airsim.engine.checking.rehearsal import rehearse
 from airsim.engine.checking.rehearsal_warnings import warnings_of
 from airsim.engine.phase import ground_changes
-from airsim.engine.phase.forces import as_fielded
 from airsim.engine.phase.phase import Phase
 from airsim.engine.views import position
 from airsim.engine.views.view import Observer, View
@@ -22,41 +21,40 @@ from airsim.rules import events
 from airsim.scenario import loading
 from airsim.scenario.formats.ground import read_ground, with_additions
 from airsim.scenario.formats.orders import Occasion, Orders, read_all
-from airsim.scenario.model import Forces, Scenario
+from airsim.scenario.model import Scenario
 from airsim.scenario.new_orders import no_lots_in_play, read_plain_orders
 from airsim.scenario.numbering import true_ids
 from airsim.scenario.sources import Source
 
 # What one person sent before a `turn`, as plain data with true ids: a `side` and its `orders` by
-# flight, or the organiser's change to the `ground`. A game is its start and the list of these.
+# flight, the organiser's change to the `ground`, or `dice` from the table from that turn on.
+# A game is its start and the list of these.
 Sent = dict[str, Any]
 
 
 class LivePhase:
-    """`phase` must keep a journal. In a campaign, `forces` are those that it began with."""
+    """`phase` must keep a journal. `start` gives its scenario, with the forces that it had."""
 
-    def __init__(self, phase: Phase, forces: Forces | None = None) -> None:
+    def __init__(self, phase: Phase, start: Callable[[], Scenario]) -> None:
         self.phase = phase
         self.sent: list[Sent] = []
-        self._forces = forces
+        self._start = start
         self._scenario: Scenario | None = None
         self._observers: dict[str, Observer] = {}
         self._unread: list[weakref.ref[_UnreadView]] = []
 
-    def copy(self) -> "LivePhase":
-        other = LivePhase(self.phase.copy(), self._forces)
+    def copy(self, *, with_observers: bool = True) -> "LivePhase":
+        other = LivePhase(self.phase.copy(), self._start)
         other.sent, other._scenario = list(self.sent), self._scenario
-        other._observers = {
-            side: one.copy(other.phase.events) for side, one in self._observers.items()
-        }
+        for side, one in self._observers.items() if with_observers else ():
+            other._observers[side] = one.copy(other.phase.events)
         return other
 
     @property
     def scenario(self) -> Scenario:
         """The one that its events speak of: its start, with all that has been added since."""
         if self._scenario is None:
-            written = self.phase.sky.scenario
-            self._scenario = written if self._forces is None else as_fielded(written, self._forces)
+            self._scenario = with_additions(self._start(), grounds_in(self.sent))
         return self._scenario
 
     def observer(self, side: str) -> Observer:
@@ -95,14 +93,7 @@ class LivePhase:
         if isinstance(orders, Mapping) and ("orders" not in orders or "orders" in view.flights):
             orders = {"side": view.side, "orders": orders}
         (read,) = read_all([orders], view.position, occasion)
-        refuse(
-            node.problem(no_lots_in_play())
-            for id, node in read.settled.items()
-            if id in read.known.uncertain
-        )
-        ids = true_ids(view._numbering)
-        by_flight = {id: events.with_ids(node.plain(), ids) for id, node in read.settled.items()}
-        return {"turn": view.turn, "side": view.side, "orders": by_flight}, read
+        return as_sent(view, read), read
 
     def read_change(
         self, change: Source, occasion: Occasion | None = None
@@ -116,7 +107,7 @@ class LivePhase:
         self._before_a_change()
         if "ground" in sent:
             self._change_ground(sent["ground"])
-        else:
+        elif "orders" in sent:
             self._give_orders(sent["orders"])
         self.sent.append(sent)
 
@@ -144,6 +135,19 @@ class LivePhase:
             if (kept := reference()) is not None:
                 kept.fill_in()
         self._unread.clear()
+
+
+def as_sent(view: View, orders: Orders) -> Sent:
+    """Orders that have been read against the position of this view."""
+    drawn = [node for id, node in orders.settled.items() if id in orders.known.uncertain]
+    refuse(node.problem(no_lots_in_play()) for node in drawn)
+    ids = true_ids(view._numbering)
+    by_flight = {id: events.with_ids(node.plain(), ids) for id, node in orders.settled.items()}
+    return {"turn": view.turn, "side": view.side, "orders": by_flight}
+
+
+def grounds_in(sent: Sequence[Sent]) -> list[Mapping[str, Any]]:
+    return [one["ground"] for one in sent if "ground" in one]
 
 
 def warnings_about(orders: Orders) -> list[Notice]:

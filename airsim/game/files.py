@@ -8,6 +8,7 @@ from typing import Any
 from airsim.base import files
 from airsim.base.errors import InputError, Problem
 from airsim.base.language import localized, tr
+from airsim.engine.live import grounds_in
 from airsim.engine.phase.forces import as_fielded
 from airsim.engine.views.view import View, both_views, view_of, viewer
 from airsim.game import report
@@ -131,7 +132,7 @@ def read_run(folder: Path) -> tuple[Scenario, list[Event], str]:
 
 def _setting_of(summary: Mapping[str, Any]) -> tuple[Scenario, str]:
     """The scenario and title of a stored run or phase."""
-    grounds = [sent["ground"] for sent in summary.get("sent", ()) if "ground" in sent]
+    grounds = grounds_in(summary.get("sent", ()))
     if "start" in summary:
         scenario, forces = summary["start"]["scenario"], summary["start"]["forces"]
         title = localized(summary["name"], summary.get("russian"))

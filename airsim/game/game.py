@@ -1,10 +1,11 @@
 """One air phase that can be stepped, viewed, copied, saved, opened and finished."""
 
+import json
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
 from dataclasses import asdict, replace
-from functools import partial
+from functools import cache, partial
 from typing import Any, cast
 
 from airsim.base import files, language
@@ -15,7 +16,7 @@ from airsim.commands import arguments
 from airsim.commands.arguments import OrderFiles, Overrides, ScenarioSource
 from airsim.commands.policies import OnePerSide, policies_of
 from airsim.engine.commanders import ask_commanders
-from airsim.engine.live import LivePhase, warnings_about
+from airsim.engine.live import LivePhase, Sent, warnings_about
 from airsim.engine.phase import metrics
 from airsim.engine.phase.phase import Phase, begin_phase
 from airsim.engine.tabletop.policies import PolicyTable
@@ -28,7 +29,8 @@ from airsim.game.start import Start, load_start, start_of
 from airsim.present.result import WarningEntry, image_format_of
 from airsim.rules.dice.seeded import SeededDice
 from airsim.rules.events import Event
-from airsim.scenario.formats.dice import Choice, Script
+from airsim.scenario import loading
+from airsim.scenario.formats.dice import Choice, Script, load_dice
 from airsim.scenario.known import check_side
 from airsim.scenario.model import Scenario
 from airsim.scenario.sources import Source
@@ -175,7 +177,10 @@ class Game:
         """
         other = Game.__new__(Game)
         other._start, other._lang = self._start, self._lang
-        other._live, other._dice_file = self._live.copy(), self._dice_file.copy()
+        other._live, other._dice_file = (
+            self._live.copy(),
+            self._dice_file and self._dice_file.copy(),
+        )
         other._choices = list(self._choices)
         if seed is not None:
             with language.speaking(self._lang):
@@ -241,6 +246,26 @@ class Game:
         game._begin(start)
         return game
 
+    @staticmethod
+    def _resumed(start: Start, events: list[Event], position: Mapping[str, Any]) -> "Game":
+        """A game with these events behind it, even if the rules have been corrected since."""
+        turn, history = position["first_turn"], json.dumps(events)
+        earlier = [sent for sent in start.sent if sent["turn"] < turn]
+        with suppress(InputError):
+            game = Game._from_start(replace(start, sent=earlier))
+            game._play_until(turn)
+            if json.dumps(game.events[1:]) == json.dumps(events[1:]):  # The first has the version.
+                game._start = start
+                game._take_what_was_sent()
+                return game
+        scenario = loading.restore(position)
+        game = Game._from_start(Start(scenario, start.seed, start.run, phase=start.phase))
+        game._phase.events[:] = json.loads(history)
+        game._live, game._start = LivePhase(game._phase, cache(start.fielded)), start
+        game._live.sent = earlier
+        game._take_what_was_sent()
+        return game
+
     def _begin(self, start: Start) -> None:
         scenario, script = start.scenario, start.script or Script()
         for choice in script.choices if start.policies else ():
@@ -251,8 +276,8 @@ class Game:
         phase = begin_phase(
             scenario, start.seed, start.run, start.phase, journal=True, forces=start.forces
         )
-        self._live = LivePhase(phase, start.forces)
-        self._dice_file = DiceFileTable(script, scenario)
+        self._live = LivePhase(phase, cache(start.fielded))
+        self._dice_file = None if start.script is None else DiceFileTable(script, scenario)
         self._choices: list[Choice] = []  # that the policies have made
         self._take_what_was_sent()
 
@@ -263,14 +288,13 @@ class Game:
     def _play_until(self, turn: int) -> None:
         """Up to the start of that turn, or to the end."""
         start, phase = self._start, self._phase
-        table = None if start.script is None else self._dice_file
-        choosing = PolicyTable(start.policies, start.seed, start.run, table)
-        phase.seat(choosing if start.policies else table)
         while phase.turn < turn and not phase.over:
             if (seed := start.later_seeds.get(phase.turn)) is not None:
                 phase.use_dice(SeededDice(seed, start.run, start.phase))
+            choosing = PolicyTable(start.policies, start.seed, start.run, self._dice_file)
+            phase.seat(choosing if start.policies else self._dice_file)
             self._step()
-        self._choices += [Choice(*one) for one in choosing.taken]
+            self._choices += [Choice(*one) for one in choosing.taken]
 
     def _step(self) -> None:
         """With whoever is seated at the phase."""
@@ -282,7 +306,13 @@ class Game:
         """In a game that is being played again."""
         for sent in self._start.sent:
             if sent["turn"] == self.turn and not self.over:
-                self._live.take(sent)
+                self._take(sent)
+
+    def _take(self, sent: Sent) -> None:
+        if "dice" in sent:
+            scenario = self._live.scenario
+            self._dice_file = DiceFileTable(load_dice(sent["dice"], scenario), scenario)
+        self._live.take(sent)
 
     def _refuse_if_over(self) -> None:
         if self.over:
@@ -290,13 +320,13 @@ class Game:
 
     @contextmanager
     def _undone_on_failure(self) -> Iterator[None]:
-        phase, dice_file = self._phase.copy(), self._dice_file.copy()
-        sent = list(self._live.sent)
+        before = self._live.copy(with_observers=False), self._dice_file and self._dice_file.copy()
+        choices = len(self._choices)
         try:
             yield
         except BaseException:
-            self._live, self._dice_file = LivePhase(phase, self._start.forces), dice_file
-            self._live.sent = sent
+            self._live, self._dice_file = before
+            del self._choices[choices:]
             raise
 
     def _as_repeated(self) -> Start:
@@ -310,15 +340,15 @@ class Game:
 
     def _played(self) -> GameSoFar:
         """The game so far. One that is not over is told as stopped, and can still go on."""
-        phase = self._phase
+        phase, table = self._phase, self._dice_file
         if not self.over:
             phase = phase.copy()
             phase.stop()
         scenario, values = metrics.of_one_game(phase.sky)
-        notices: list[Notice] = self._dice_file.leftovers() if self.over else []
+        notices: list[Notice] = table.leftovers() if table and self.over else []
         return GameSoFar(
             self._as_repeated(), scenario, None if self.over else self.turn - 1, phase.events,
-            values, notices, self._dice_file.skipped, self.copy()._position,
+            values, notices, table.skipped if table else 0, self.copy()._position,
         )  # fmt: skip
 
     def _position(self) -> dict[str, Any]:
@@ -330,7 +360,7 @@ class Game:
                 state["sightings"] = dict(sorted((state.get("sightings", {}) | seen).items()))
         seeds = [start.seed, *(one for turn, one in start.later_seeds.items() if turn <= self.turn)]
         state["game"] = start.identity | {"seed": seeds[-1]} | state.pop("game")
-        if rolls := self._dice_file.history():
+        if rolls := (self._dice_file or DiceFileTable(Script(), self.scenario)).history():
             state["game"]["table_rolls"] = rolls
         return stamp() | {key: value for key, value in state.items() if key != "version"}
 

@@ -11,6 +11,7 @@ from airsim.base.errors import InputError
 from airsim.base.language import tr
 from airsim.commands import arguments
 from airsim.engine.live import Sent
+from airsim.engine.phase.forces import as_fielded
 from airsim.engine.tabletop.policies import Policies, names_of
 from airsim.game import saves
 from airsim.reading import fields
@@ -43,6 +44,10 @@ class Start:
         saved = self.scenario.game
         origin = (saved and saved.origin) or files.fingerprint(self.scenario.to_dict())
         return {"seed": self.seed, "run": self.run, "origin": origin}
+
+    def fielded(self) -> Scenario:
+        """Its scenario, with the strengths and damage that it begins with."""
+        return self.scenario if self.forces is None else as_fielded(self.scenario, self.forces)
 
     def to_dict(self, stop_after: int | None = None) -> dict[str, Any]:
         """As a run's summary.json and a saved game hold it."""
@@ -119,7 +124,8 @@ def sent_in(stored: Node) -> list[Sent]:
     for node in stored.get("sent").items():
         sent, turn = node.plain(), str(node.get("turn").value)
         if not (
-            turn.isdecimal() and (node.get("orders").entries() or node.get("ground").entries())
+            turn.isdecimal()
+            and any(node.get(key).entries() for key in ("orders", "ground", "dice"))
         ):
             raise InputError(
                 node.problem(tr("this file is missing or damaged; restore it from a copy"))

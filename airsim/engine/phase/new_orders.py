@@ -9,7 +9,7 @@ from dataclasses import replace
 from typing import Any
 
 from airsim.engine.phase import missions
-from airsim.engine.phase.pieces import RECALLED, Flight
+from airsim.engine.phase.pieces import RECALLED, Flight, Seat
 from airsim.engine.phase.sky import Sky
 from airsim.rules import events
 from airsim.scenario.new_orders import (
@@ -42,6 +42,16 @@ def not_yet_taken(flight: Flight) -> tuple[Mission, ...] | None:
     return flight.orders_after_fight if flight.orders_sent is None else flight.orders_sent
 
 
+def are_news(flight: Flight, sent: Sequence[Mission]) -> bool:
+    """Would these orders change anything?"""
+    if not sent and (seat := _seat_of(flight)) is not None and seat.command != "withdraw":
+        return True
+    waiting = flight.orders_after_fight
+    before = still_to_fly(flight) if waiting is None else _rewarded(flight, waiting)
+    is_in_progress = waiting is None and _is_on_an_order(flight)
+    return not _are_the_same(before, _rewarded(flight, sent), is_in_progress)
+
+
 def take_all(sky: Sky) -> bool:
     """As a turn begins. Returns whether a flight in a fight has still to take its orders."""
     for flight in sky.roster:
@@ -70,18 +80,9 @@ def turn_about(sky: Sky) -> None:
 
 
 def _receive(sky: Sky, flight: Flight, sent: Sequence[Mission]) -> None:
-    waiting = flight.orders_after_fight
     sent = renumbered(sent, flight.next_number)
-    before = still_to_fly(flight) if waiting is None else _rewarded(flight, waiting)
-    is_in_progress = waiting is None and _is_on_an_order(flight)
-    is_news = not _are_the_same(before, _rewarded(flight, sent), is_in_progress)
-    for seat in () if flight.fight is None else flight.fight.seats:
-        if seat.flight is flight and not sent and seat.command != "withdraw":
-            seat.command, is_news = "withdraw", True
-        elif seat.flight is flight and sent and waiting == ():
-            seat.command = ""  # The order to withdraw is taken back.
-    if not is_news:
-        return
+    if (seat := _seat_of(flight)) is not None and (not sent or flight.orders_after_fight == ()):
+        seat.command = "" if sent else "withdraw"
     flight.orders_after_fight = sent
     flight.next_number += len(sent)
     if sky.journal is not None:
@@ -127,6 +128,11 @@ def _take(sky: Sky, flight: Flight, sent: Sequence[Mission]) -> None:
             flight.result, flight.homebound = flight.result or RECALLED, True
             sky.turning_about.append(flight)
         flight.flies_again, flight.later = False, tuple(new)
+
+
+def _seat_of(flight: Flight) -> Seat | None:
+    seats = () if flight.fight is None else flight.fight.seats
+    return next((seat for seat in seats if seat.flight is flight), None)
 
 
 def _is_on_an_order(flight: Flight) -> bool:

@@ -29,10 +29,12 @@ class Phase:
         self._is_running = False
         self._has_new_orders = False  # Some flight has yet to take them.
 
-    def send(self, flight: str, orders: tuple[Mission, ...]) -> None:
+    def send(self, id: str, orders: tuple[Mission, ...]) -> None:
         """New orders, which the flight takes as the coming turn begins."""
-        self.sky.flights[flight].orders_sent = orders
-        self._has_new_orders = True
+        flight = self.sky.flights[id]
+        flight.orders_sent = orders if new_orders.are_news(flight, orders) else None
+        waiting = [new_orders.not_yet_taken(one) for one in self.sky.roster]
+        self._has_new_orders = waiting.count(None) < len(waiting)
 
     def wake(self, scenario: Scenario | None = None) -> None:
         """Get ready for a change to the pieces. Their processes start afresh with the next step."""

@@ -74,10 +74,14 @@ class EventFilter:
         self._turn = turn
         changes = [n for n, e in enumerate(truth, 1) if e["type"] in _BY_THE_ORGANISER]
         if changes:  # The side was told of them before it gave its orders.
+            known = len(self.told)
             for event in truth[: changes[-1]]:
                 self._tell(event)
-            self._look(0.0)
+            if len(self.told) > known or turn == self._scenario.first_turn:
+                self._look(0.0)  # Otherwise the date of a sighting would tell of a secret change.
             truth = truth[changes[-1] :]
+            if not (truth or is_begun):
+                return
         # Their place among the side's own would tell their wave, and so their orders.
         early = [
             e for e in truth if e["type"] == "take_off" and "at" not in e and self._is_enemy(e)

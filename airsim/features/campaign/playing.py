@@ -120,7 +120,7 @@ class PhaseRange:
                 phase = begin_phase(plan.scenario, seed, run, number - 1, forces=roster.forces)
                 phase.finish()
                 row += metrics.reader()(phase.sky)
-                _enter(roster, phase.sky)
+                enter_in_roster(roster, phase.sky)
             else:
                 record.append(play_phase(roster, Start(plan.scenario, seed, run, phase=number - 1)))
                 row += record[-1].metrics.values()
@@ -183,14 +183,14 @@ def play_phase(roster: Roster, start: Start) -> PlayedPhase:
     number, forces = roster.next_phase, copy.deepcopy(roster.forces)
     game = Game._from_start(replace(start, forces=forces))
     game._play_until(start.scenario.turns + 1)
-    _enter(roster, game._phase.sky)
+    enter_in_roster(roster, game._phase.sky)
     played = game._played()
     return PlayedPhase(
         number, start.scenario, forces, played.events, played.metrics, played.notices
     )
 
 
-def _enter(roster: Roster, sky: Sky) -> None:
+def enter_in_roster(roster: Roster, sky: Sky) -> None:
     carry_over(sky, roster.forces)
     for side, points in sky.score.items():
         roster.score[side] = round(roster.score[side] + points, 9)

@@ -1,8 +1,10 @@
-"""What a side is sent between two phases. It is made from that side's views alone."""
+"""What a side is sent between two rounds. It is made from that side's views alone."""
 
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
 
 from airsim.base import spelling
 from airsim.base.language import tr, tr_count
@@ -13,6 +15,8 @@ from airsim.present.blocks import Block, Heading, Report, Table, Text, short
 from airsim.present.labels import order_name
 from airsim.reading.values import read_id
 from airsim.reading.yamlfile import dump_yaml, one_line
+from airsim.rules import events
+from airsim.rules.events import Event
 from airsim.scenario.aliases import names_in
 from airsim.scenario.formats.orders import CANNOT_FLY
 from airsim.scenario.limitsection import OrderLimits
@@ -25,25 +29,50 @@ from airsim.version import FORMAT
 @dataclass(frozen=True)
 class Briefing:
     game: str
+    title: str  # of the game, for reading; orders files must give `game`
     side: str
     score: float
-    number: int  # of the coming phase
+    number: int  # of the coming or the running phase
     name: str
-    today: Scenario | None  # none once the game is over
-    yesterday: View | None
-    title: str  # of the game, for reading; orders files must give `game`
+    turns: range | None  # that the coming round plays, unless orders are given once a phase
+    today: Scenario | None  # the position as the side knows it; none once the game is over
+    now: View | None  # if anything has happened in the phase
+    earlier: View | None  # the phase so far, or else the last one
+    taken_back: int  # how often the coming round has been played already
+
+    @cached_property
+    def told(self) -> list[Event]:
+        """The events of `earlier`. A phase that is running is told as stopped."""
+        view = self.earlier
+        if view is None or view.over:
+            return [] if view is None else view.events
+        ending = events.PhaseEnded("stopped", {self.side: view.score})
+        return [*view.events, events.record(view.events[-1]["turn"], {}, ending)]
+
+    def orders_of(self, today: Scenario, flight: str) -> list[Any]:
+        """Those that it has still to fly, as a file has them."""
+        if self.now is not None:
+            return list(self.now.flights[flight].orders)
+        return today.flights[flight].node.get("orders").plain() or []
 
     @property
     def setting(self) -> Scenario:
         if self.today is not None:
             return self.today
-        assert self.yesterday is not None
-        return self.yesterday.scenario
+        assert self.earlier is not None
+        return self.earlier.scenario
 
     @property
     def head(self) -> dict[str, object]:
         """What opens an orders file for the coming phase."""
-        return {"format": FORMAT, "game": self.game, "phase": self.number, "side": self.side}
+        turn = {} if self.turns is None else {"turn": self.turns.start}
+        return {
+            "format": FORMAT,
+            "game": self.game,
+            "phase": self.number,
+            **turn,
+            "side": self.side,
+        }
 
     def report(self) -> Report:
         title = f"{self.title}, {words.side(self.side)}: {self.name}"
@@ -53,20 +82,39 @@ class Briefing:
         if self.today is None:
             blocks.append(Text(tr("The game is over."), "answer"))
         else:
-            asked = tr(
-                "Give your orders for phase {number} below, and send them to the organiser."
-                " The phase ends with turn {turns}.",
-                number=self.number, turns=self.today.turns,
-            )  # fmt: skip
-            blocks += [Text(asked, "answer"), *self._today(self.today)]
-        if self.yesterday is not None:
-            view = self.yesterday
-            gained = short(view.events[-1]["score"][self.side])
+            if self.turns is None:
+                asked = tr(
+                    "Give your orders for phase {number} below, and send them to the organiser."
+                    " The phase ends with turn {turns}."
+                )
+            else:
+                asked = tr(
+                    "Give your orders for turn {turn} below, and send them to the organiser."
+                    " The game then goes on to the end of turn {last}, of {turns}."
+                )
+            coming = self.turns or range(1, 2)
+            asked = asked.format(
+                number=self.number, turns=self.today.turns, turn=coming[0], last=coming[-1]
+            )
+            blocks.append(Text(asked, "answer"))
+            if self.taken_back:
+                text = tr(
+                    "The organiser has taken back what was played from here. "
+                    "Send your orders again, or send new ones."
+                )
+                blocks.append(Text(text, "answer"))
+            blocks += self._today(self.today)
+        if (view := self.earlier) is not None:
             blocks += [
-                Heading(tr("The last phase")),
-                Text(tr("You scored {points}. See replay.html and log.txt.", points=gained)),
+                Heading(tr("The last phase") if view.over else tr("The phase so far")),
+                Text(
+                    tr(
+                        "You scored {points}. See replay.html and log.txt.",
+                        points=short(view.score),
+                    )
+                ),
                 self._results(view),
-                _objectives(view.scenario, setting.earnings(view.scenario, view.events)),
+                _objectives(view.scenario, setting.earnings(view.scenario, self.told)),
             ]
         return Report(title, blocks)
 
@@ -84,6 +132,13 @@ class Briefing:
         ]
         note = tr("Reach is in hexes: cruise times turns of endurance, in clear weather.")
         yield Table(tr("Your flights"), headings, flights, 2, note)
+        aloft = [
+            [_called(today, plan), self._whereabouts(naming, plan.id)]
+            for plan in self._own(today)
+            if plan.is_aloft
+        ]
+        if self.now is not None:
+            yield Table(tr("In the air"), [tr("flight"), tr("where and when")], aloft, 2)
         if rules := " ".join(limits_in_words(today.limits)):
             yield Text(tr("Limits on both sides' orders. {rules}", rules=rules))
         yield _objectives(today, {})
@@ -111,9 +166,22 @@ class Briefing:
         ]
         yield Table(tr("Enemy flights sighted"), [tr("flight"), tr("where and when")], enemies, 2)
 
+    def _whereabouts(self, naming: words.Words, id: str) -> str:
+        if self.now is None:
+            return ""
+        flight = self.now.flights[id]
+        if flight.status == "fight":
+            text = tr("in a fight over {hex}")
+        else:
+            text = tr("homebound over {hex}") if flight.homebound else tr("over {hex}")
+        left = tr_count(
+            "{count} turn of endurance left", "{count} turns of endurance left", flight.turns_left
+        )
+        return f"{text.format(hex=naming.hex(flight.hex))}, {left}"
+
     def _results(self, view: View) -> Table:
         """The run's table of flights, cut down to the side's own and to a phone's width."""
-        table, rows, side = flights_table(view.scenario, view.events), [], ""
+        table, rows, side = flights_table(view.scenario, self.told), [], ""
         for name, owner, _, order, outcome, lost in table.rows:
             side = owner or side
             if side == words.side(self.side) and (order != "-" or lost[0] != "0"):
@@ -137,7 +205,13 @@ class Briefing:
                 about = f"{name}: {about}"
             if today.limits is not None and not today.why_cannot_fly(plan.id):
                 about += "; " + ", ".join(map(order_name, allowed_types(today.limits, plan)))
-            if standing := [naming.planned(plan.id, leg.number, leg.leg) for leg in plan.legs()]:
+            if plan.is_aloft and self.now is not None:
+                about += "; " + self._whereabouts(naming, plan.id)
+            standing = [naming.planned(plan.id, leg.number, leg.leg) for leg in plan.legs()]
+            if self.now is not None:
+                ahead = self.orders_of(today, plan.id)
+                standing = [naming.as_written(plan.id, ahead)] if ahead else []
+            if standing:
                 about += "; " + tr("unless you say otherwise: {orders}", orders=", ".join(standing))
             lines.append(f"  {one_line(plan.id)}:   # {' '.join(about.split())}\n")
         hex = one_line(today.names.written(next(iter(today.board.positions))))
@@ -147,6 +221,10 @@ class Briefing:
             "Several sorties go in a list: [{{...}}, {{...}}]. With [] a flight stays at home.",
             example=example,
         )
+        if self.now is not None:
+            advice += "\n" + tr(
+                "In the air, [] sends it home. To change nothing, write: orders: same"
+            )
         advice = "\n".join([advice, *limits_in_words(today.limits)])
         return dump_yaml(self.head, advice) + "orders:\n" + "".join(lines)
 

@@ -8,11 +8,9 @@ from typing import Any
 from airsim.base.language import localized
 from airsim.engine.phase.forces import as_fielded
 from airsim.engine.views.view import View, sightings_by_true_id
-from airsim.features.campaign.playing import PhaseRange, PlayedPhase, play_phase
-from airsim.game.start import Start
+from airsim.features.campaign.playing import PhaseRange
 from airsim.scenario import loading
 from airsim.scenario.formats.campaign import Campaign, Roster
-from airsim.scenario.formats.dice import Script
 from airsim.scenario.formats.orders import Orders, laid_over
 from airsim.scenario.model import Scenario
 
@@ -42,17 +40,9 @@ class ComingPhase:
     def with_orders(self, orders: Sequence[Orders]) -> Scenario:
         return laid_over(self._written, [replace(one, by_flight=one.settled) for one in orders])
 
-    def play(
-        self, orders: Sequence[Orders], seed: int, script: Script | None
-    ) -> tuple[PlayedPhase, Roster]:
-        """The phase, and the roster after it."""
-        scenario, roster = self.with_orders(orders), copy.deepcopy(self._roster)
-        # A refereed game's file has a seed, which gives the draws that the table played with.
-        if script is not None and script.seed is not None:
-            start = Start(scenario, script.seed, script.run or 0, script)
-        else:
-            start = Start(scenario, seed, 0, script, phase=self.number - 1)
-        return play_phase(roster, start), roster
+    def mustered(self) -> Roster:
+        """A copy of the roster, with the phase's replacements and repairs."""
+        return copy.deepcopy(self._roster)
 
 
 def _carried(view: View, today: Scenario) -> dict[str, Any]:

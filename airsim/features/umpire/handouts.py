@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from airsim.base import files
+from airsim.base import files, language
 from airsim.base.errors import InputError
 from airsim.base.language import tr
 from airsim.features.umpire.briefing import Briefing
@@ -14,21 +14,42 @@ from airsim.present.blocks import Plot
 from airsim.present.drafting import board_entry, plan_entry
 from airsim.reading.yamlfile import dump_yaml, read_yaml
 from airsim.scenario.editing import hex_values
-from airsim.scenario.formats.orders import FOR_THE_ORGANISER
 from airsim.scenario.model import Scenario
+from airsim.scenario.new_orders import FOR_THE_ORGANISER
+from airsim.version import VERSION
 
 
-def write_handouts(folder: Path, briefing: Briefing) -> None:
+def hand_out(folder: Path, briefing: Briefing) -> None:
+    """They are made again only when what they rest on has changed."""
+    today, note = briefing.today, folder.with_name(f".{folder.name}")
+    grounds = [VERSION, language.current(), briefing.head, briefing.score, briefing.taken_back]
+    mark = files.fingerprint(
+        [*grounds, repr(briefing.turns), today and today.to_dict(), briefing.told]
+    )
+    if not (
+        note.is_file() and note.read_text("ascii", "replace").split() == [mark, *_names_in(folder)]
+    ):
+        _write_handouts(folder, briefing)
+        files.write_text(note, " ".join([mark, *_names_in(folder)]))
+
+
+def _names_in(folder: Path) -> list[str]:
+    names = ("briefing.html", "known.yaml", "orders.yaml", "replay.html", "log.txt")
+    return [name for name in names if (folder / name).is_file()]
+
+
+def _write_handouts(folder: Path, briefing: Briefing) -> None:
     from airsim.present.pages import report_page
     from airsim.present.plots import tracks
     from airsim.present.plots.style import render
 
     folder.mkdir(parents=True, exist_ok=True)
-    today, yesterday, images = briefing.today, briefing.yesterday, []
-    if yesterday is not None:
-        title = view_title(f"{briefing.title}, {tr('phase')} {briefing.number - 1}", briefing.side)
-        write_log(folder, yesterday.scenario, yesterday.events, {}, title)
-        write_replay(folder / "replay.html", yesterday.scenario, yesterday.events, title)
+    today, earlier, images = briefing.today, briefing.earlier, []
+    if earlier is not None:
+        number = briefing.number - 1 if earlier.over else briefing.number
+        title = view_title(f"{briefing.title}, {tr('phase')} {number}", briefing.side)
+        write_log(folder, earlier.scenario, briefing.told, {}, title)
+        write_replay(folder / "replay.html", earlier.scenario, briefing.told, title)
     if today is not None:
         document = today.to_dict()
         document["map"].pop("picture", None)  # Its path is on the organiser's computer.
@@ -59,8 +80,8 @@ def editor_of(briefing: Briefing, today: Scenario) -> dict[str, Any]:
     """The script and data of a briefing's order editor, from the side's view alone."""
     script = scripts.joined(scripts.WEB / "briefing.js")
     flights = {
-        id: {"orders": entry["orders"]} if entry.get("orders") else {}
-        for id, entry in today.to_dict().get("flights", {}).items()
+        id: {"orders": orders} if (orders := briefing.orders_of(today, id)) else {}
+        for id in today.tree.get("flights").entries()
     }
     data = {
         "words": scripts.translations(script),

@@ -1,324 +1,195 @@
-"""One call of the umpire: take orders, play the phase once both are in, and write handouts."""
+"""One call of the umpire: take what was sent, and play the round once both sides' orders are in.
+
+Nothing here writes a file. A call gives one entry for the record, or is refused as a whole.
+"""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
-from functools import cached_property, partial
-from pathlib import Path
+from dataclasses import dataclass, field, replace
 
-from airsim.base import files, language
 from airsim.base.errors import InputError, Notice, Problem
 from airsim.base.language import tr
-from airsim.engine.checking import rehearsal
-from airsim.engine.checking.rehearsal_warnings import warnings_of
-from airsim.engine.views.view import View, view_of
-from airsim.features.campaign.result import write_phase
+from airsim.engine.live import warnings_about
 from airsim.features.plan.writing.computer import computers_orders
-from airsim.features.plan.writing.report import guess_in_words
-from airsim.features.umpire.briefing import Briefing
-from airsim.features.umpire.coming_phase import ComingPhase
 from airsim.features.umpire.gamefolder import GameFolder
-from airsim.features.umpire.handouts import write_handouts
-from airsim.game.files import read_run
-from airsim.game.report import verdict
+from airsim.features.umpire.record import Data, Entry, State
+from airsim.features.umpire.rounds import Round
 from airsim.present import words
-from airsim.present.blocks import Block, Command, Report, Table, Text, short
-from airsim.present.result import JsonKey, Result, rows_of
-from airsim.reading.commandline import command_line, flag
-from airsim.reading.yamlfile import dump_yaml
+from airsim.reading.commandline import flag
 from airsim.runner.worker_options import WorkerOptions
-from airsim.scenario.formats.campaign import Roster
 from airsim.scenario.formats.dice import load_dice
-from airsim.scenario.formats.orders import Orders, read_all
-from airsim.scenario.known import known_to
+from airsim.scenario.formats.orders import Orders
+from airsim.scenario.formats.umpire import UmpireSpec
 from airsim.scenario.sources import Source
-from airsim.version import VERSION
-
-
-class UmpireResult(Result):
-    """Where a game between two players stands after a call."""
-
-    game = JsonKey[str]("What orders files call it.")
-    phase = JsonKey[int | None]("The next to play, or None at the end.")
-    waiting = JsonKey[list[str]]("The sides whose orders are awaited.")
-    handouts = JsonKey[dict[str, str]]("The folder to send to each side.")
-    scenario = JsonKey[str | None]("The file of the coming phase.")
-    score = JsonKey[dict[str, float]]("By side.")
-    computer = JsonKey[list[str]]("The sides that the computer plays.")
-
-
-class _Position:
-    """The game between two phases."""
-
-    def __init__(self, folder: GameFolder) -> None:
-        self.folder, self.roster = folder, folder.roster()
-        self.number = self.roster.next_phase
-        self.is_over = self.number > len(folder.campaign.phases)
-
-    @cached_property
-    def yesterday(self) -> dict[str, View]:
-        if self.number == 1:
-            return {}
-        scenario, events, _ = read_run(self.folder.phase(self.number - 1))
-        return {
-            side: view_of(scenario, events, side, phase=self.number - 1) for side in scenario.sides
-        }
-
-    @cached_property
-    def coming(self) -> ComingPhase:
-        return ComingPhase(self.folder.campaign, self.roster, self.yesterday)
-
-    def waiting(self) -> list[str]:
-        sides = () if self.is_over else self.coming.scenario.sides
-        return [side for side in sides if not self.folder.orders_file(self.number, side).exists()]
 
 
 @dataclass
 class Umpire:
     folder: GameFolder
-    image_format: str | None
-    worker_options: WorkerOptions
-    said: list[Block] = field(default_factory=list)
+    state: State
+    workers: WorkerOptions
+    said: list[str] = field(default_factory=list)
     notices: list[Notice] = field(default_factory=list)
+    _round: Round | None = None
 
-    def __post_init__(self) -> None:
-        self._settings = self.folder.settings()
+    @property
+    def round(self) -> Round:
+        """It is worked out anew only if the position has changed, and not for orders or dice."""
+        known = self._round
+        bare = [
+            replace(one, received={}, dice=None)
+            for one in (self.state, known and known.state)
+            if one
+        ]
+        if known is None or bare[0] != bare[1]:
+            known = self._round = Round(self.folder, self.state)
+        known.state = self.state
+        return known
 
-    def take_back(self) -> UmpireResult:
-        shelf = self.folder.take_back()
-        text = tr(
-            "The last phase is taken back. Its orders and results are in {folder}", folder=shelf
+    def change_settings(self, settings: UmpireSpec) -> None:
+        received = dict(self.state.received)
+        for side in [side for side in settings.computer if side in received]:
+            del received[side]
+            text = tr("The computer now plays {side}, so the orders that it had sent are dropped.")
+            self.said.append(text.format(side=words.side(side)))
+        planned = [side for side in self.state.planned if side in settings.computer]
+        self.state = replace(
+            self.state, settings=settings.to_dict(), received=received, planned=planned
         )
-        self.said.append(Text(text))
-        return self._conclude(_Position(self.folder))
 
-    def go_on(self, sources: Sequence[Source], dice: Source | None, wait: bool) -> UmpireResult:
-        now = _Position(self.folder)
-        if not now.is_over:
-            now = self._take(now, sources, dice, wait)
-        elif sources or dice is not None:
-            raise InputError(
-                Problem(tr("the game is over, and takes no more"), str(self.folder.path))
+    def correct_roster(self, roster: Data) -> None:
+        path = str(self.folder.roster_file)
+        if roster["next_phase"] != self.round.number:
+            message = tr(
+                "next_phase does not match the phases played; "
+                "put it back, and use {option} to take one back",
+                option=flag("undo"),
             )
-        return self._conclude(now)
+            raise InputError(Problem(message, path))
+        if not self.round.is_untouched:
+            message = tr(
+                "the phase has begun, so the roster cannot change; delete this file to have it "
+                "written again, and use {option}",
+                option=flag("ground"),
+            )
+            raise InputError(Problem(message, path))
+        self.state = replace(self.state, roster=roster)
+        self.said.append(tr("The corrected roster is taken."))
+        self._check_orders_again()
 
-    def _take(
-        self, now: _Position, sources: Sequence[Source], dice: Source | None, wait: bool
-    ) -> _Position:
-        """Nothing is written unless all that was given is sound."""
-        folder, number, coming = self.folder, now.number, now.coming
-        occasion = folder.campaign.occasion(self._settings.game, number)
+    def change_ground(self, source: Source) -> None:
+        self._refuse_if_over()
+        sent, notices = self.round.game._live.read_change(source, self.round.occasion)
+        self.notices += notices
+        if not sent["ground"]:
+            self.said.append(tr("The ground file changes nothing."))
+            return
+        self.state = replace(self.state, sent=[*self.state.sent, sent])
+        self.said.append(tr("The ground is changed before turn {turn}.", turn=sent["turn"]))
+        self._check_orders_again()
+
+    def take_orders(self, sources: Sequence[Source]) -> None:
+        if sources:
+            self._refuse_if_over()
         new: dict[str, Orders] = {}
-        for orders in read_all(sources, coming.scenario, occasion):
-            if orders.side in self._settings.computer:
-                message = tr(
-                    "the computer plays {side!r}; to take it over, add {option} none",
-                    side=orders.side,
-                    option=flag("computer"),
-                )
-                raise InputError(Problem(message, orders.file))
-            if new.setdefault(orders.side, orders) is not orders:
-                message = tr(
-                    "{file} is for {side!r} too; give one of them",
-                    file=new[orders.side].file,
-                    side=orders.side,
-                )
-                raise InputError(Problem(message, orders.file))
-            events = rehearsal.rehearse(orders.known)
-            found = warnings_of(orders.known, events, [])
-            self.notices += [*orders.notices, *(one for one in found if one.file == orders.file)]
-        kept = [
-            folder.orders_file(number, side) for side in coming.scenario.sides if side not in new
-        ]
-        both = [
-            *new.values(),
-            *read_all([p for p in kept if p.exists()], coming.scenario, occasion),
-        ]
-        ordered, dice_file = coming.with_orders(both), folder.phase(number) / "table.dice.yaml"
-        source = dice_file if dice is None and dice_file.exists() else dice
-        script = None if source is None else load_dice(source, ordered)
-        missing = [side for side in coming.scenario.sides if side not in {o.side for o in both}]
-        is_complete = not wait and set(missing) <= set(self._settings.computer)
-        # It thinks last of all, so that its orders never lie in the folder before they are played.
-        own = [self._think(now, side) for side in missing] if is_complete else []
-        outcome = coming.play([*both, *own], self._settings.seed, script) if is_complete else None
-
-        folder.phase(number).mkdir(exist_ok=True)
-        if script is not None and dice is not None:
-            files.write_text(dice_file, dump_yaml(script.to_dict()))
-            self.notices += script.notices
-            self.said.append(Text(tr("The dice from the table are taken.")))
-        for orders in new.values():
-            folder.write_orders(occasion.game, number, orders)
-            self.said.append(
-                Text(tr("The orders of {side} are taken.", side=words.side(orders.side)))
-            )
-        if outcome is None:
-            return now
-        played, roster = outcome
-        for orders in own:
-            folder.write_orders(occasion.game, number, orders)
-        write_phase(
-            folder.phase(number), folder.campaign.phases[number - 1], played, self.image_format
-        )
-        folder.commit(now.roster, roster)
-        self.notices += played.notices
-        text = tr("Phase {number} is played: {name}.", number=number, name=coming.title)
-        after, score = _Position(folder), played.events[-1]["score"]
-        if secret := self._secret_sides(after):
-            points = sum(points for side, points in score.items() if side not in secret)
-            told = tr("You scored {points}. See replay.html and log.txt.", points=short(points))
-        else:
-            told = verdict(score, final=False)
-        self.said.append(Text(f"{text} {told}"))
-        return after
-
-    def _think(self, now: _Position, side: str) -> Orders:
-        """It is given the scenario of its side's known.yaml, and nobody's orders."""
-        settings, scenario = self._settings, now.coming.scenario
-        orders = computers_orders(
-            known_to(scenario, side), settings.seed, now.number, settings.budget,
-            self.worker_options, is_last=now.number == len(self.folder.campaign.phases),
-        )  # fmt: skip
-        return read_all([{"side": side, "orders": orders}], scenario)[0]
-
-    def _secret_sides(self, now: _Position) -> Sequence[str]:
-        """Against the computer, whoever reads the output is a player and not an organiser."""
-        computer = self._settings.computer
-        return computer if len(computer) == 1 and not now.is_over else ()
-
-    def _conclude(self, now: _Position) -> UmpireResult:
-        """Bring the files up to date with the roster, and say what is next."""
-        folder, scenario_file = self.folder, None
-        if not now.is_over:
-            folder.phase(now.number).mkdir(exist_ok=True)
-            scenario_file = folder.phase(now.number) / "scenario.yaml"
-            files.write_text(scenario_file, dump_yaml(now.coming.scenario.to_dict()))
-        sides = folder.campaign.sides
-        handouts = {side: self._hand_out(now, side) for side in sides}
-        computer, secret = self._settings.computer, self._secret_sides(now)
-        waiting = [side for side in now.waiting() if side not in computer]
-        rows = [
-            [
-                words.side(side),
-                "-" if now.is_over else tr("awaited") if side in waiting else tr("received"),
-                str(handouts[side]),
-                short(now.roster.score[side]),
-            ]
-            for side in sides
-            if side not in secret
-        ]
-        whither = tr("your folder") if secret else tr("send it this folder")
-        blocks = [*self.said, Table("", [tr("side"), tr("orders"), whither, tr("score")], rows, 3)]
-        if computer and not now.is_over:
-            text = tr(
-                "The computer plays {sides}, and knows only what its side knows.",
-                sides=", ".join(map(words.side, computer)),
-            )
-            blocks.append(Text(f"{text} {guess_in_words()}", "note"))
-        if secret:
-            blocks.append(
-                Text(tr("Open only your own folder: the rest tells its secrets."), "note")
-            )
-        if now.is_over:
-            page = self._write_final_report(now.roster)
-            blocks.append(
-                Text(
-                    tr(
-                        "Both sides may now be given the whole folder. They begin at {page}",
-                        page=page,
-                    )
-                )
-            )
-            blocks.append(
-                Text(f"{tr('The game is over.')} {verdict(now.roster.score, final=True)}", "answer")
-            )
-        else:
-            text = tr(
-                "Phase {number} of {count}, {name}, waits for the orders of: {sides}.",
-                number=now.number, count=len(folder.campaign.phases), name=now.coming.title,
-                sides=", ".join(map(words.side, waiting)),
-            )  # fmt: skip
-            if waiting:
-                asked = command_line("umpire", folder.path, "ORDERS.yaml")
-                blocks += [Command(tr("When orders arrive"), asked), Text(text, "answer")]
+        problems: list[Problem] = []
+        for source in sources:
+            try:
+                orders = self.round.read(source)
+                self._refuse_if_not_awaited(orders, new)
+                new[orders.side] = orders
+            except InputError as error:
+                problems += error.errors
+        if problems:
+            message = tr("this file is sound, but nothing is taken while another is faulty")
+            raise InputError(*problems, *(Problem(message, one.file) for one in new.values()))
+        for side, orders in new.items():
+            self.notices += warnings_about(orders)
+            if side in self.state.received:
+                text = tr("The orders of {side} are taken, in place of those that it had sent.")
             else:
-                blocks.append(Command(tr("To play the phase"), command_line("umpire", folder.path)))
-                ready = (
-                    tr("No more orders are awaited.")
-                    if computer
-                    else tr("Both sides' orders are in.")
+                text = tr("The orders of {side} are taken.")
+            self.said.append(text.format(side=words.side(side)))
+            self._receive(orders)
+
+    def take_dice(self, source: Source) -> None:
+        self._refuse_if_over()
+        script = load_dice(source, self.round.whole())
+        self.notices += script.notices
+        self.state = replace(self.state, dice=script.to_dict())
+        self.said.append(tr("The dice from the table are taken."))
+
+    def play_if_ready(self, call: str) -> Entry | None:
+        now, computer = self.round, self.round.settings.computer
+        missing = [side for side in now.sides if side not in self.state.received]
+        if now.is_over or not set(missing) <= set(computer):
+            return None
+        before = self.state
+        for side in missing:
+            self._plan_for(side)
+        played_from = replace(self.state, planned=before.planned)
+        self.state, result, notices = self.round.play(self.folder.record.last + 1)
+        self.notices += notices
+        return Entry(call, self.state, played_from, result)
+
+    def take_back(self, call: str) -> Entry:
+        """The game is as it was before its last round, but neither side's orders are in."""
+        if not (number := self.state.last_round):
+            raise InputError(Problem(tr("nothing has been played yet"), str(self.folder.path)))
+        before = self.folder.record[number].played_from
+        assert before is not None
+        self.state = replace(
+            before, settings=self.state.settings, received={}, dice=None,
+            taken_back=before.taken_back + 1,
+        )  # fmt: skip
+        return Entry(call, self.state, undoes=number)
+
+    def _plan_for(self, side: str) -> None:
+        """The computer plans once in a phase, from nothing but its side's known.yaml."""
+        now, orders = self.round, {}
+        if side not in self.state.planned:
+            orders = computers_orders(
+                now.known_to(side), now.settings.seed, now.number, now.settings.budget,
+                self.workers, is_last=now.number == len(now.campaign.phases),
+            )  # fmt: skip
+        self._receive(now.read({"side": side, "orders": orders}))
+        self.state = replace(self.state, planned=sorted({*self.state.planned, side}))
+
+    def _receive(self, orders: Orders) -> None:
+        by_flight = {id: node.plain() for id, node in orders.by_flight.items()}
+        self.state = replace(self.state, received=self.state.received | {orders.side: by_flight})
+
+    def _check_orders_again(self) -> None:
+        """After a change to the position, orders that no longer fit must be sent anew."""
+        for side, orders in self.state.received.items():
+            try:
+                self.round.read({"side": side, "orders": orders})
+            except InputError as error:
+                rest = {one: own for one, own in self.state.received.items() if one != side}
+                self.state = replace(self.state, received=rest)
+                message = tr(
+                    "the orders of {side} no longer fit, so ask for new ones: {cause}",
+                    side=words.side(side),
+                    cause=replace(error.errors[0], file=None),
                 )
-                blocks.append(Text(ready, "answer"))
-        data = {
-            "game": self._settings.game,
-            "phase": None if now.is_over else now.number,
-            "waiting": waiting,
-            "handouts": {side: str(path) for side, path in handouts.items()},
-            "scenario": scenario_file and str(scenario_file),
-            "score": {side: n for side, n in now.roster.score.items() if side not in secret},
-            "computer": list(computer),
-        }
-        report = Report(self._title(), blocks)
-        standing = [
-            {"side": side, "score": None if side in secret else score, "waiting": side in waiting}
-            for side, score in now.roster.score.items()
-        ]
-        return UmpireResult(
-            _data=data,
-            _report=lambda: report,
-            _rows=partial(rows_of, standing),
-            _notices=[*folder.campaign.notices, *self.notices],
-            folder=folder.path,
-        )
+                self.notices.append(Notice(message, code="orders_set_aside"))
 
-    def _title(self) -> str:
-        """A game that was given a name of its own keeps it in any language."""
-        game, campaign = self._settings.game, self.folder.campaign
-        return campaign.title if game == campaign.name else game
-
-    def _hand_out(self, now: _Position, side: str) -> Path:
-        """They are made again only when what they rest on has changed."""
-        target, lang = self.folder.handouts(now.number, side), self._settings.languages.get(side)
-        takes_part = not now.is_over and side in now.coming.scenario.sides
-        today = known_to(now.coming.scenario, side) if takes_part else None
-        yesterday, score = now.yesterday.get(side), now.roster.score[side]
-        grounds = [VERSION, self._settings.game, lang, score, today and today.to_dict()]
-        mark = files.fingerprint([*grounds, yesterday and yesterday.events])
-        record = target.with_name(f".{target.name}")
-        whole = record.is_file() and record.read_text("ascii", "replace").split() == [
-            mark, *_names_in(target),
-        ]  # fmt: skip
-        if not whole and (today or yesterday):
-            with language.speaking(lang):
-                name = tr("the end") if now.is_over else now.coming.title
-                game, title = self._settings.game, self._title()
-                write_handouts(
-                    target, Briefing(game, side, score, now.number, name, today, yesterday, title)
-                )
-            files.write_text(record, " ".join([mark, *_names_in(target)]))
-        return target
-
-    def _write_final_report(self, roster: Roster) -> Path:
-        from airsim.present.pages import report_page
-
-        campaign, rows, links = self.folder.campaign, [], {}
-        for number, phase in enumerate(campaign.phases, 1):
-            score = read_run(self.folder.phase(number))[1][-1]["score"]
-            rows.append(
-                [f"{number}. {phase.title}", *(short(score.get(s, 0)) for s in campaign.sides)]
+    def _refuse_if_not_awaited(self, orders: Orders, new: dict[str, Orders]) -> None:
+        if orders.side in self.round.settings.computer:
+            message = tr(
+                "the computer plays {side!r}; to take it over, add {option} none",
+                side=orders.side,
+                option=flag("computer"),
             )
-            caption = tr("Replay phase {number}: {name}", number=number, name=phase.title)
-            links[caption] = f"{self.folder.phase(number).name}/replay.html"
-        table = Table(
-            tr("score").capitalize(), [tr("phase"), *map(words.side, campaign.sides)], rows
-        )
-        report = Report(self._title(), [Text(verdict(roster.score, final=True), "answer"), table])
-        rules = {phase.title: phase.scenario.rules for phase in campaign.phases}
-        return files.write_text(
-            self.folder.path / "report.html", report_page(report, [], None, rules, None, links)
-        )
+            raise InputError(Problem(message, orders.file))
+        if orders.side in new:
+            message = tr(
+                "{file} is for {side!r} too; give one of them",
+                file=new[orders.side].file,
+                side=orders.side,
+            )
+            raise InputError(Problem(message, orders.file))
 
-
-def _names_in(folder: Path) -> list[str]:
-    names = ("briefing.html", "known.yaml", "orders.yaml", "replay.html", "log.txt")
-    return [name for name in names if (folder / name).is_file()]
+    def _refuse_if_over(self) -> None:
+        if self.round.is_over:
+            message = tr("the game is over, and takes no more")
+            raise InputError(Problem(message, str(self.folder.path)))

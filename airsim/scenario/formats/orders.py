@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -98,11 +99,18 @@ def read_all(
     scenario: Scenario,
     occasion: Occasion | None = None,
     folder: Path = Path(),
+    view_of: Callable[[str], Scenario] | None = None,
 ) -> list[Orders]:
+    """Each is checked against its side's view: by default, what it knows as the scenario begins."""
+    if view_of is None:
+        view_of = partial(known_to, scenario) if scenario.view is None else lambda _: scenario
+    occasion = replace(
+        occasion or Occasion(), turn=(occasion and occasion.turn) or scenario.first_turn
+    )
     found, problems = [], list[Problem]()
     for source in sources:
         try:
-            found.append(_read(source, scenario, occasion, folder))
+            found.append(_read(source, scenario, occasion, folder, view_of))
         except InputError as error:
             problems += error.errors
     refuse(problems)
@@ -160,10 +168,17 @@ def _with_true_ids(orders: Node, scenario: Scenario, side: str) -> Node:
     return renamed
 
 
-def _read(source: Source, scenario: Scenario, occasion: Occasion | None, folder: Path) -> Orders:
+def _read(
+    source: Source,
+    scenario: Scenario,
+    occasion: Occasion,
+    folder: Path,
+    view_of: Callable[[str], Scenario],
+) -> Orders:
     opened = _open(source, folder)
     section = next((n for k, n in opened.root.entries().items() if k.lower() == "orders"), None)
-    if section is not None and spelling.keyword(str(section.value)) in _NO_CHANGE:
+    says_same = section is not None and spelling.keyword(str(section.value)) in _NO_CHANGE
+    if section is not None and says_same:
         section.value = {}
     # A flight with nothing after it is as the template has it, and keeps the orders that it has.
     blank = [
@@ -171,7 +186,7 @@ def _read(source: Source, scenario: Scenario, occasion: Occasion | None, folder:
     ]
     root, problems = opened.tidied(Record(OrdersSpec)), opened.problems
     spec = validate(OrdersSpec, root, problems)
-    problems += wrong_occasion(root, replace(occasion or Occasion(), turn=scenario.first_turn))
+    problems += wrong_occasion(root, occasion)
     if spec is None or any(not isinstance(one, Notice) for one in problems):
         refuse(problems)
     assert spec is not None
@@ -180,7 +195,7 @@ def _read(source: Source, scenario: Scenario, occasion: Occasion | None, folder:
     sides = scenario.sides if scenario.view is None else [scenario.view.side]
     refuse(consistency.known_side(side, root.get("side"), sides))
 
-    view = known_to(scenario, side) if scenario.view is None else scenario
+    view = view_of(side)
     own, groups = _own_flights(view, side), _groups(view, side)
     by_flight, tree = dict[str, Node](), view.tree.clone()
     names = names_in(view.tree)
@@ -222,6 +237,8 @@ def _read(source: Source, scenario: Scenario, occasion: Occasion | None, folder:
     except InputError as error:
         refuse([*problems, *error.errors])
         raise
+    if not (by_flight or says_same or any(view.flights[id].missions for id in own)):
+        problems.append(root.notice("nobody_flies", tr("it gives no orders, so nobody flies")))
     settled, rewarded = {}, {}
     for id, node in by_flight.items():
         for copy in groups.get(id, [id]):

@@ -1,7 +1,8 @@
 """The file that makes a folder a game between two players."""
 
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from pydantic import Field
 
@@ -9,7 +10,7 @@ from airsim.base import maxima
 from airsim.base.errors import Problem
 from airsim.base.language import LANGUAGES
 from airsim.reading import fields
-from airsim.reading.nodes import refuse
+from airsim.reading.nodes import from_python, refuse
 from airsim.reading.shapes import Record
 from airsim.reading.tidy import validate
 from airsim.reading.yamlfile import read_yaml
@@ -26,15 +27,20 @@ class UmpireSpec(Stamped):
     languages: dict[fields.Id, Annotated[str, fields.keywords(LANGUAGES)]] = Field(
         default_factory=dict
     )
+    every: Annotated[int, fields.whole(1, maxima.TURNS)] | None = None
     computer: tuple[fields.Id, ...] = ()
     budget: Annotated[int, fields.whole(LEAST_BUDGET, maxima.BUDGET)] | None = None
 
+    def to_dict(self) -> dict[str, Any]:
+        chosen = {"every": self.every, "computer": list(self.computer), "budget": self.budget}
+        head = {"game": self.game, "seed": self.seed, "languages": self.languages}
+        return head | {key: value for key, value in chosen.items() if value}
 
-def load_umpire(path: Path, sides: list[str]) -> UmpireSpec:
+
+def load_umpire(source: Path | Mapping[str, Any], sides: list[str]) -> UmpireSpec:
     problems: list[Problem] = []
-    root = Opened(read_yaml(path, problems), path.stem, path.parent, problems).tidied(
-        Record(UmpireSpec)
-    )
+    tree = read_yaml(source, problems) if isinstance(source, Path) else from_python(source)
+    root = Opened(tree, "umpire", Path(), problems).tidied(Record(UmpireSpec))
     spec = validate(UmpireSpec, root, problems)
     for side, node in root.get("languages").entries().items():
         problems += consistency.known_side(side, node, sides)

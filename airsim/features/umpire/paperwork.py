@@ -1,0 +1,246 @@
+"""The files that follow from a game's record. Writing them can be broken off, and done again.
+
+The organiser may edit the roster and the settings, so those are also read back here.
+"""
+
+import json
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from airsim.base import files, language
+from airsim.base.errors import Notice
+from airsim.base.language import tr
+from airsim.features.umpire.briefing import Briefing
+from airsim.features.umpire.gamefolder import GameFolder
+from airsim.features.umpire.handouts import hand_out
+from airsim.features.umpire.record import Data, Entry, State
+from airsim.features.umpire.report import game_title, write_final_report
+from airsim.features.umpire.rounds import Round, scenario_of
+from airsim.game.files import PHASE_FILE, write_run
+from airsim.reading.commandline import flag
+from airsim.reading.nodes import from_python
+from airsim.reading.yamlfile import dump_yaml, read_yaml
+from airsim.rules import events
+from airsim.scenario.formats.campaign import load_roster
+from airsim.scenario.formats.umpire import load_umpire
+from airsim.version import stamp
+
+
+class Paperwork:
+    def __init__(self, folder: GameFolder, image_format: str | None) -> None:
+        self._folder, self._image_format = folder, image_format
+        self._note = folder.path / ".written"
+        # The last `entry` whose files are whole, and a fingerprint of each scenario file written.
+        self._written: Data = {"entry": 0, "scenarios": {}}
+        with suppress(OSError, ValueError, TypeError):
+            self._written |= json.loads(self._note.read_bytes())
+
+    @property
+    def is_behind(self) -> bool:
+        return bool(self._written["entry"] != self._folder.record.last)
+
+    def edited_roster(self) -> Data | None:
+        """The roster in the folder, if it is not one that the record has had it hold."""
+        campaign = self._folder.campaign
+        return self._edited(
+            self._folder.roster_file,
+            lambda state: state.roster,
+            lambda path: load_roster(path, campaign, may_be_over=True).to_dict(),
+        )
+
+    def edited_settings(self) -> Data | None:
+        sides = self._folder.campaign.sides
+        return self._edited(
+            self._folder.settings_file,
+            lambda state: state.settings,
+            lambda path: load_umpire(path, sides).to_dict(),
+        )
+
+    def bring_up_to_date(self, now: Round) -> list[Notice]:
+        """`now` is the round that the record has come to."""
+        folder, record = self._folder, self._folder.record
+        entry, notices = record[record.last], list[Notice]()
+        folder.keep_pictures()
+        if self.is_behind and entry.undoes:
+            self._shelve(entry)
+        if self.edited_settings() is None:
+            comment = tr("Not for players: the seed gives away the dice.")
+            self._keep(folder.settings_file, stamp() | now.state.settings, comment)
+        if self.edited_roster() is None:
+            comment = tr("You may correct this roster between phases. It is not for players.")
+            self._keep(folder.roster_file, now.state.roster, comment)
+        rounds = [phase["entry"] for phase in now.state.phases]
+        for number, played in enumerate(
+            [*rounds, *([now.state.last_round] if now.state.turn else [])], 1
+        ):
+            is_new = self.is_behind and played == record.last
+            if is_new or not (folder.phase(number) / PHASE_FILE).exists():
+                self._write_phase(number, record[played], now)
+        if now.is_over:
+            write_final_report(now)
+        else:
+            self._write_orders(now.state, folder.phase(now.number))
+            notices += self._write_scenario(now)
+        for side in now.campaign.sides:
+            with language.speaking(now.settings.languages.get(side)):
+                if (briefing := _briefing(now, side)) is not None:
+                    hand_out(folder.handouts(now.number, now.state.turn, side), briefing)
+        self.note_as_whole()
+        return notices
+
+    def note_as_whole(self) -> None:
+        """Note that the files are those of the record's last entry."""
+        self._written["entry"] = self._folder.record.last
+        files.write_json(self._note, self._written)
+
+    def orders_taken_back(self, now: Round) -> dict[str, Path]:
+        """By side, the file of the orders with which the coming round was last played."""
+        record, undo = self._folder.record, self._folder.record.last
+        while now.state.taken_back and undo and not record[undo].undoes:
+            undo -= 1
+        if not (now.state.taken_back and undo):
+            return {}
+        names = {
+            side: self._folder.orders_file(now.number, now.state.turn, side).name
+            for side in now.sides
+        }
+        return {side: self.shelf(undo) / "played" / name for side, name in names.items()}
+
+    def shelf(self, undo: int) -> Path:
+        """Where the files of the round lie that this entry has taken back."""
+        before = self._folder.record[undo].state
+        return (
+            self._folder.path / "taken-back" / f"phase-{before.roster['next_phase']}-entry-{undo}"
+        )
+
+    def _edited(
+        self, path: Path, part: Callable[[State], Data], read: Callable[[Path], Data]
+    ) -> Data | None:
+        record = self._folder.record
+        if not path.exists():
+            return None
+        # After a call that was broken off, the file may still be that of the entry before.
+        numbers = range(max(1, record.last - self.is_behind), record.last + 1)
+        known = [_comparable(part(record[number].state)) for number in numbers]
+        known += map(_comparable, record[record.last].edits if self.is_behind else ())
+        if _comparable(read_yaml(path, []).plain()) in known:
+            return None
+        return None if _comparable(found := read(path)) in known else found
+
+    def _keep(self, path: Path, document: Data, comment: str) -> None:
+        if not path.exists() or _comparable(read_yaml(path, []).plain()) != _comparable(document):
+            files.write_text(path, dump_yaml(document, comment))
+
+    def _shelve(self, undo: Entry) -> None:
+        """Nothing is deleted."""
+        folder, record = self._folder, self._folder.record
+        shelf, later = self.shelf(record.last), record[record.last - 1].state
+        number, next_number = undo.state.roster["next_phase"], later.roster["next_phase"]
+        shelf.mkdir(parents=True, exist_ok=True)
+        files.write_text(shelf / "roster-after.yaml", dump_yaml(later.roster))
+        moving = {"handouts": folder.handouts(next_number, later.turn)}
+        moving |= {"next": folder.phase(next_number)} if next_number > number else {}
+        moving |= {"report.html": folder.path / "report.html", "played": folder.phase(number)}
+        for name, path in moving.items():
+            if path.exists() and not (shelf / name).exists():
+                path.rename(shelf / name)
+        played_from = record[undo.undoes].played_from
+        assert played_from is not None
+        self._write_orders(played_from, shelf / "played")
+
+    def _write_phase(self, number: int, entry: Entry, now: Round) -> None:
+        """As far as it has been played. Its last file says that it is whole."""
+        folder, phase = self._folder.phase(number), now.campaign.phases[number - 1]
+        result, before = entry.result, entry.played_from
+        assert result is not None
+        assert before is not None
+        told, has_ended = result["events"], "position" not in result
+        if not has_ended:
+            ending = events.PhaseEnded("stopped", result["position"]["game"]["score"])
+            told = [*told, events.record(entry.state.turn - 1, {}, ending)]
+        for state in self._rounds_until(entry):
+            self._write_orders(state, folder)
+        plots = self._image_format if has_ended else None
+        write_run(folder, scenario_of(result), told, result["metrics"], phase.title, plots)
+        names = {"name": phase.name} | ({"russian": phase.russian} if phase.russian else {})
+        start = {"start": {key: result[key] for key in ("scenario", "forces")}}
+        sent = {"sent": result["sent"]} if result.get("sent") else {}
+        files.write_json(folder / PHASE_FILE, stamp() | names | start | sent)
+
+    def _rounds_until(self, entry: Entry) -> Iterator[State]:
+        """Of one phase, the last first, each with both sides' orders in."""
+        while (state := entry.played_from) is not None:
+            yield state
+            if not state.turn:
+                return
+            entry = self._folder.record[state.last_round]
+
+    def _write_orders(self, state: State, place: Path) -> None:
+        number = state.roster["next_phase"]
+        place.mkdir(exist_ok=True)
+        head = {"game": state.settings["game"], "phase": number}
+        head |= {"turn": state.turn} if state.turn else {}
+        for side in self._folder.campaign.sides:
+            path = place / self._folder.orders_file(number, state.turn, side).name
+            if side in state.received:
+                orders = state.received[side] or "same"
+                self._keep(path, stamp() | head | {"side": side, "orders": orders}, "")
+            else:  # Orders that were dropped or set aside are still in the record.
+                path.unlink(missing_ok=True)
+        if state.dice is not None:
+            mark = f"-turn-{state.turn}" if state.turn else ""
+            self._keep(place / f"table{mark}.dice.yaml", state.dice, "")
+
+    def _write_scenario(self, now: Round) -> Iterator[Notice]:
+        path = self._folder.phase(now.number) / "scenario.yaml"
+        text, written = dump_yaml(now.whole().to_dict()), self._written["scenarios"]
+        was = written.get(str(now.number))
+        if (
+            was
+            and path.exists()
+            and _mark(found := path.read_bytes()) not in (was, _mark(text.encode()))
+        ):
+            kept = path.with_name(f"scenario-edited-{_mark(found)[:6]}.yaml")
+            path.replace(kept)
+            message = tr(
+                "this file is only a copy of the position, so your edit is not played. It is kept "
+                "as {name}; to change the position, use {option}",
+                name=kept.name,
+                option=flag("ground"),
+            )
+            yield Notice(message, str(path), code="edit_not_played")
+        files.write_text(path, text)
+        self._written["scenarios"] = {str(now.number): _mark(text.encode())}
+
+
+def _briefing(now: Round, side: str) -> Briefing | None:
+    takes_part, is_running = side in now.sides, not now.is_over and not now.is_untouched
+    view = now.view(side) if takes_part and is_running else None
+    earlier = view if now.state.turn else now.yesterday.get(side)
+    if not (takes_part or earlier):
+        return None
+    today = now.known_to(side) if takes_part else None
+    return Briefing(
+        game=now.settings.game,
+        title=game_title(now.settings, now.campaign),
+        side=side,
+        score=now.score(side),
+        number=now.number,
+        name=tr("the end") if now.is_over else now.coming.title,
+        turns=now.turns if takes_part and (now.settings.every or now.state.turn) else None,
+        today=today,
+        now=view,
+        earlier=earlier,
+        taken_back=now.state.taken_back,
+    )
+
+
+def _comparable(document: Data) -> object:
+    """As a file spells it, whichever airsim wrote it."""
+    kept = {key: value for key, value in document.items() if key not in stamp()}
+    return from_python(kept).plain()
+
+
+def _mark(data: bytes) -> str:
+    return files.fingerprint(data.decode("latin-1"))

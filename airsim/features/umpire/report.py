@@ -1,0 +1,163 @@
+"""What a call of the umpire says: what was played, and what is next."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+from pathlib import Path
+
+from airsim.base import files
+from airsim.base.errors import Notice
+from airsim.base.language import tr
+from airsim.features.plan.writing.report import guess_in_words
+from airsim.features.umpire.record import Entry
+from airsim.features.umpire.rounds import Round
+from airsim.game.report import verdict
+from airsim.present import words
+from airsim.present.blocks import Block, Command, Report, Table, Text, short
+from airsim.present.result import JsonKey, Result, rows_of
+from airsim.reading.commandline import command_line
+from airsim.scenario.formats.campaign import Campaign
+from airsim.scenario.formats.umpire import UmpireSpec
+
+
+class UmpireResult(Result):
+    """Where a game between two players stands after a call."""
+
+    game = JsonKey[str]("What orders files call it.")
+    phase = JsonKey[int | None]("The one that is coming or running, or None at the end.")
+    turn = JsonKey[int | None]("The next to play, or None at the end.")
+    waiting = JsonKey[list[str]]("The sides whose orders are awaited.")
+    handouts = JsonKey[dict[str, str]]("The folder to send to each side.")
+    scenario = JsonKey[str | None]("The file of the position before the next turn.")
+    score = JsonKey[dict[str, float]]("By side.")
+    computer = JsonKey[list[str]]("The sides that the computer plays.")
+    kept = JsonKey[dict[str, str]]("By side: the file of orders that were taken back, if any.")
+
+
+def game_title(settings: UmpireSpec, campaign: Campaign) -> str:
+    """A game that was given a name of its own keeps it in any language."""
+    return campaign.title if settings.game == campaign.name else settings.game
+
+
+def secret_sides(now: Round) -> Sequence[str]:
+    """Against the computer, whoever reads the output is a player and not an organiser."""
+    computer = now.settings.computer
+    return computer if len(computer) == 1 and not now.is_over else ()
+
+
+def what_was_played(entry: Entry, now: Round) -> str:
+    assert entry.played_from is not None
+    assert entry.result is not None
+    number = entry.played_from.roster["next_phase"]
+    if entry.state.turn:
+        text = tr("Played to the end of turn {turn}.", turn=entry.state.turn - 1)
+        score = entry.result["position"]["game"]["score"]
+    else:
+        name = now.campaign.phases[number - 1].title
+        text = tr("Phase {number} is played: {name}.", number=number, name=name)
+        score = entry.result["events"][-1]["score"]
+    if not (secret := secret_sides(now)):
+        return f"{text} {verdict(score, final=False)}"
+    points = sum(points for side, points in score.items() if side not in secret)
+    return f"{text} {tr('You scored {points}. See replay.html and log.txt.', points=short(points))}"
+
+
+def result_of(
+    now: Round, said: Sequence[str], notices: Sequence[Notice], kept: dict[str, Path]
+) -> UmpireResult:
+    folder, sides, computer = now.folder, now.campaign.sides, now.settings.computer
+    handouts = {side: str(folder.handouts(now.number, now.state.turn, side)) for side in sides}
+    waiting = [side for side in now.sides if side not in (*now.state.received, *computer)]
+    secret = secret_sides(now)
+    score = {side: now.score(side) for side in sides if side not in secret}
+    rows = [
+        [
+            words.side(side),
+            "-" if now.is_over else tr("awaited") if side in waiting else tr("received"),
+            handouts[side],
+            short(points),
+        ]
+        for side, points in score.items()
+    ]
+    whither = tr("your folder") if secret else tr("send it this folder")
+    table = Table("", [tr("side"), tr("orders"), whither, tr("score")], rows, 3)
+    blocks = [*map(Text, said), table, *_what_is_next(now, waiting)]
+    report = Report(game_title(now.settings, now.campaign), blocks)
+    data = {
+        "game": now.settings.game,
+        "phase": None if now.is_over else now.number,
+        "turn": None if now.is_over else now.turns.start,
+        "waiting": waiting,
+        "handouts": handouts,
+        "scenario": None if now.is_over else str(folder.phase(now.number) / "scenario.yaml"),
+        "score": score,
+        "computer": list(computer),
+        "kept": {side: str(path) for side, path in kept.items() if side not in computer},
+    }
+    standing = [
+        {"side": side, "score": score.get(side), "waiting": side in waiting} for side in sides
+    ]
+    return UmpireResult(
+        _data=data,
+        _report=lambda: report,
+        _rows=partial(rows_of, standing),
+        _notices=notices,
+        folder=folder.path,
+    )
+
+
+def _what_is_next(now: Round, waiting: Sequence[str]) -> Iterator[Block]:
+    folder, computer = now.folder.path, now.settings.computer
+    if now.is_over:
+        text = tr("Both sides may now be given the whole folder. They begin at {page}")
+        yield Text(text.format(page=folder / "report.html"))
+        yield Text(f"{tr('The game is over.')} {verdict(now.roster.score, final=True)}", "answer")
+        return
+    if computer:
+        text = tr(
+            "The computer plays {sides}, and knows only what its side knows.",
+            sides=", ".join(map(words.side, computer)),
+        )
+        yield Text(f"{text} {guess_in_words()}", "note")
+    if secret_sides(now):
+        yield Text(tr("Open only your own folder: the rest tells its secrets."), "note")
+    by_turns = now.settings.every or now.state.turn
+    if not waiting:
+        caption = tr("To play on") if by_turns else tr("To play the phase")
+        yield Command(caption, command_line("umpire", folder))
+        ready = tr("No more orders are awaited.") if computer else tr("Both sides' orders are in.")
+        yield Text(ready, "answer")
+        return
+    yield Command(tr("When orders arrive"), command_line("umpire", folder, "ORDERS.yaml"))
+    if now.state.turn:
+        yield Command(
+            tr("If a side changes nothing"), command_line("umpire", folder, same=waiting[0])
+        )
+    if by_turns:
+        text = tr("Turn {turn} of {turns} in {name} waits for the orders of: {sides}.")
+    else:
+        text = tr("Phase {number} of {count}, {name}, waits for the orders of: {sides}.")
+    yield Text(
+        text.format(
+            number=now.number, count=len(now.campaign.phases), name=now.coming.title,
+            turn=now.turns.start, turns=now.coming.scenario.turns,
+            sides=", ".join(map(words.side, waiting)),
+        ),
+        "answer",
+    )  # fmt: skip
+
+
+def write_final_report(now: Round) -> None:
+    from airsim.present.pages import report_page
+
+    campaign, rows, links = now.campaign, [], {}
+    for number, (phase, ended) in enumerate(zip(campaign.phases, now.state.phases, strict=True), 1):
+        points = [short(ended["score"].get(side, 0)) for side in campaign.sides]
+        rows.append([f"{number}. {phase.title}", *points])
+        caption = tr("Replay phase {number}: {name}", number=number, name=phase.title)
+        links[caption] = f"{now.folder.phase(number).name}/replay.html"
+    table = Table(tr("score").capitalize(), [tr("phase"), *map(words.side, campaign.sides)], rows)
+    answer = Text(verdict(now.roster.score, final=True), "answer")
+    report = Report(game_title(now.settings, campaign), [answer, table])
+    rules = {phase.title: phase.scenario.rules for phase in campaign.phases}
+    page = report_page(report, [], None, rules, None, links)
+    files.write_text(now.folder.path / "report.html", page)
