@@ -42,10 +42,8 @@ class Recon(HexOrder):
             yield {"hex": context.written(hex), "radius": radius}
         for one in context.objectives:
             if one.type == "recon":
-                yield {
-                    "hex": context.written(one.hex),
-                    "turns": one.turns if one.turns > 1 else None,
-                }
+                turns = one.turns if one.turns > 1 else None
+                yield {"hex": context.written(one.hex), "turns": turns}
 
     def terms(self) -> dict[str, Any]:
         return {"hex": self.hex, "radius": self.radius, "turns": self.turns}

@@ -1,4 +1,4 @@
-"""What an order may see of the air phase. It changes none of it."""
+"""The read-only interfaces through which an order sees the air phase."""
 
 from collections.abc import Mapping, Sequence
 from typing import Protocol
@@ -25,6 +25,8 @@ class SiteView(Protocol):
 
 
 class FlightView(Protocol):
+    """A flight, as it stands at this moment of the phase."""
+
     @property
     def id(self) -> str: ...
     @property
@@ -72,6 +74,8 @@ class FlightView(Protocol):
 
 
 class SkyView(Protocol):
+    """The whole air phase: the turn, the board, and every flight and site."""
+
     @property
     def turn(self) -> int: ...
     @property
