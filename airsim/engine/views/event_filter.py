@@ -25,7 +25,7 @@ _OWN_REASONS = {
 }  # fmt: skip
 # What can be seen of an enemy flight outside a fight.
 _OUTWARD = ("flak", "damage", "loss", "bombed", "strength_changed")
-_BY_THE_ORGANISER = ("site_changed", "strength_changed")
+BY_THE_ORGANISER = ("site_changed", "strength_changed")
 _ENEMY_IN_FIGHTS = {"fight_left": {"reason": None}, "held_fire": {"reason": None}}
 
 
@@ -72,7 +72,7 @@ class EventFilter:
         One that is not even begun has only the events that set the game up.
         """
         self._turn = turn
-        changes = [n for n, e in enumerate(truth, 1) if e["type"] in _BY_THE_ORGANISER]
+        changes = [n for n, e in enumerate(truth, 1) if e["type"] in BY_THE_ORGANISER]
         if changes:  # The side was told of them before it gave its orders.
             known = len(self.told)
             for event in truth[: changes[-1]]:

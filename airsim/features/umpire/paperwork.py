@@ -215,8 +215,8 @@ class Paperwork:
 
 
 def _briefing(now: Round, side: str) -> Briefing | None:
-    takes_part, is_running = side in now.sides, not now.is_over and not now.is_untouched
-    view = now.view(side) if takes_part and is_running else None
+    takes_part = side in now.sides
+    view = now.view(side) if takes_part and now.has_begun_for(side) else None
     earlier = view if now.state.turn else now.yesterday.get(side)
     if not (takes_part or earlier):
         return None

@@ -7,6 +7,7 @@ from functools import cached_property
 from airsim.base.errors import Notice
 from airsim.engine.live import Sent, as_sent, grounds_in
 from airsim.engine.phase.forces import as_fielded
+from airsim.engine.views.event_filter import BY_THE_ORGANISER
 from airsim.engine.views.view import View, view_of
 from airsim.features.campaign.playing import enter_in_roster
 from airsim.features.umpire.coming_phase import ComingPhase
@@ -68,8 +69,15 @@ class Round:
 
     @property
     def is_untouched(self) -> bool:
-        """Nothing has happened in the phase yet, so orders are laid over its scenario."""
+        """Nothing has happened in the phase yet."""
         return not (self.state.turn or self.state.sent)
+
+    def has_begun_for(self, side: str) -> bool:
+        """Until it knows of anything that has happened, its orders are laid over the scenario."""
+        if self.state.turn or self.is_untouched:
+            return bool(self.state.turn)
+        told = {event["type"] for event in self.view(side).events} & {*BY_THE_ORGANISER}
+        return bool(told) or any("weather" in ground for ground in grounds_in(self.state.sent))
 
     @property
     def occasion(self) -> Occasion:
@@ -77,7 +85,7 @@ class Round:
         return replace(occasion, turn=self.turns.start)
 
     def score(self, side: str) -> float:
-        is_running = not self.is_untouched and side in self.sides
+        is_running = self.state.turn and side in self.sides
         return round(self.roster.score[side] + (self.view(side).score if is_running else 0), 9)
 
     def whole(self) -> Scenario:
@@ -90,13 +98,13 @@ class Round:
         return self._views[side]
 
     def known_to(self, side: str) -> Scenario:
-        if self.is_untouched:
+        if not self.has_begun_for(side):
             return known_to(self.coming.scenario, side)
         return self.view(side).position
 
     def read(self, source: Source) -> Orders:
         (orders,) = read_all([source], self.coming.scenario, self.occasion, view_of=self.known_to)
-        if not self.is_untouched:
+        if self.has_begun_for(orders.side):
             as_sent(self.view(orders.side), orders)  # It refuses random values.
         return orders
 
@@ -112,13 +120,15 @@ class Round:
     def play(self, entry: int) -> tuple[State, Data, Sequence[Notice]]:
         """With the orders that are in. Returns the state after it, its result, and warnings."""
         state = self.state
-        if self.is_untouched:
-            state = replace(state, opening=state.received, opening_dice=state.dice)
-            game = Game._from_start(self._start(state))
-        else:
+        if state.turn:
             game = self.game.copy()
-            for new in self._as_sent():
-                game._take(new)
+        else:
+            opening = {s: own for s, own in state.received.items() if not self.has_begun_for(s)}
+            dice = state.dice if self.is_untouched else None
+            state = replace(state, opening=opening, opening_dice=dice)
+            game = Game._from_start(self._start(state))
+        for new in self._as_sent():
+            game._take(new)
         game._play_until(self.turns.stop)
         played, sent = game._played(), game._live.sent
         start = self._start(state)
@@ -138,10 +148,11 @@ class Round:
         sent = [
             as_sent(self.view(side), self.read({"side": side, "orders": orders}))
             for side, orders in sorted(self.state.received.items())
-            if orders
+            if orders and self.has_begun_for(side)
         ]
-        dice = [{"turn": self.turns.start, "dice": self.state.dice}] if self.state.dice else []
-        return [*sent, *dice]
+        if self.state.dice and not self.is_untouched:
+            sent.append({"turn": self.turns.start, "dice": self.state.dice})
+        return sent
 
     def _start(self, state: State) -> Start:
         documents = [{"side": side, "orders": own} for side, own in sorted(state.opening.items())]
