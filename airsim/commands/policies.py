@@ -13,13 +13,13 @@ from airsim.scenario.model import Scenario
 
 Function = Callable[[Any], Any]
 OnePerSide = Mapping[str, Function | None] | None
-Rivals = (
+PoliciesToCompare = (
     Mapping[str, Function | Sequence[Function | None] | Mapping[str, Function | None] | None] | None
 )
 
 
-def rivals_of(
-    policies: Rivals, scenarios: Iterable[Scenario], argument: str = "policies"
+def policy_lists_of(
+    policies: PoliciesToCompare, scenarios: Iterable[Scenario], argument: str = "policies"
 ) -> dict[str, list[Policy | None]]:
     """Each side's one policy or several, where None stands for doctrine."""
     if not isinstance(policies, Mapping | None):
@@ -35,7 +35,7 @@ def rivals_of(
 
 
 def policies_of(policies: OnePerSide, scenario: Scenario, argument: str = "policies") -> Policies:
-    found = rivals_of(policies, [scenario], argument)
+    found = policy_lists_of(policies, [scenario], argument)
     if any(len(own) > 1 for own in found.values()):
         raise InputError(Problem(tr("one run takes one function for each side"), argument))
     return {side: one for side, (one,) in found.items() if one is not None}

@@ -75,13 +75,7 @@ COMMANDS = {
     "press_on": phrase("press on"),
     "withdraw": phrase("withdraw"),
 }
-_WEATHER = {
-    "cloud": phrase("cloud"),
-    "rain": phrase("rain"),
-    "storm": phrase("storm"),
-    "fog": phrase("fog"),
-    "night": phrase("night"),
-}
+_WEATHER = (phrase("cloud"), phrase("rain"), phrase("storm"), phrase("fog"), phrase("night"))
 _OBJECTIVES = {
     "recon": phrase("recon over {hex}"),
     "landing": phrase("landing at {hex}"),
@@ -93,7 +87,7 @@ _OBJECTIVES = {
 
 def modifier(name: str) -> str:
     """A modifier or a kind of weather. Only the built-in kinds have translations."""
-    return tr(_WEATHER[name]) if name in _WEATHER else " ".join(name.split())
+    return tr(name) if name in _WEATHER else " ".join(name.split())
 
 
 def terrain(name: str) -> str:
@@ -159,11 +153,9 @@ class Words:
         """A spell's kind and turns."""
         spell, turns = self._scenario.house_rules.weather[number], self._scenario.turns
         first, last = spell.first_turn, min(spell.last_turn, max(turns, spell.first_turn))
-        when = (
-            tr("turn {turn}", turn=first)
-            if first == last
-            else tr("turns {first}–{last}", first=first, last=last)
-        )
+        when = tr("turns {first}–{last}", first=first, last=last)
+        if first == last:
+            when = tr("turn {turn}", turn=first)
         return f"{modifier(spell.kind)} ({when})"
 
     def last_seen(self, flight: str) -> str:
@@ -178,7 +170,7 @@ class Words:
         return text + (f" ({tr('phase')} {seen.phase})" if seen.phase else "")
 
     def objective(self, id: str) -> str:
-        """Its name, and what it asks."""
+        """An objective's name, and what it asks for."""
         spec = self._scenario.objectives[id]
         hex = "" if spec.hex is None else self._scenario.names.title(spec.hex)
         task = tr(_OBJECTIVES[spec.type], hex=hex, site=spec.site and self.name(spec.site))

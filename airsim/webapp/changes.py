@@ -67,7 +67,8 @@ def apply(
             if section[:1] == ["flights"] and change.keys[2:] == ["count"] and value is not None:
                 # With no sound count its flights have no ids, and orders that name them would go.
                 whole("count", editing.value_at(values, change.keys), 1, maxima.FLIGHTS)
-            edited += [[*section, last]] * (value is not None)
+            if value is not None:
+                edited.append([*section, last])
     after, grid = Directory(values, folder), None
     if after.grid != before.grid and after.hexes is None:
         _refuse_labels_without_a_size(before, after)
@@ -82,7 +83,7 @@ def apply(
 
 
 def _refuse_labels_without_a_size(before: Directory, after: Directory) -> None:
-    """If a file came with such a mistake, nothing tells where its pieces stand."""
+    """If a file came with a bad board size, new labels could not keep pieces on their hexes."""
     size = {key: value for key, value in after.grid.items() if key not in _PRINTED}
     relabelled = any(grid_of(before.values).get(key) != after.grid.get(key) for key in _PRINTED)
     if relabelled and before.hexes is None and read_grid(size, after.folder, []) is None:

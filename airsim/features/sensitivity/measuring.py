@@ -1,4 +1,4 @@
-"""How much the values that are ours, and not published, decide a result."""
+"""How much airsim's own default values, which are not published rules, decide a result."""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
@@ -10,28 +10,30 @@ from random import Random
 from airsim.base.errors import InputError
 from airsim.engine.phase.metrics import Column
 from airsim.rules.cards import D10_COLUMNS
-from airsim.runner.estimating import Gap, count_into, estimate_of
 from airsim.runner.intervals import Estimate, rate_of
 from airsim.runner.spec import Variant, chunk_size, shared_column, spans
+from airsim.runner.summary import Gap, count_into, estimate_of
 from airsim.runner.workers import Workers
 from airsim.scenario import editing, loading
 from airsim.scenario.model import Scenario
 
 DOWN, UP = -1, 1
-Place = tuple[str, ...]  # its keys in a scenario file
+KeyPath = tuple[str, ...]  # its keys in a scenario file
 # These are worked out from a card's dice by halving.
 _HALF_STEPS = ("attack", "defense")
 
 
-def own_values(scenario: Scenario) -> dict[Place, float]:
-    """Those that its flights and its rule set read."""
-    rule_set, found = scenario.options.rule_set, dict[Place, float]()
-    keys = ["cruise", "endurance", *["fortitude"] * ("fortitude_dice" in rule_set.keys), "bombs"]
+def own_values(scenario: Scenario) -> dict[KeyPath, float]:
+    """The unpublished values that the scenario's flights and its rule set read."""
+    rule_set, found = scenario.options.rule_set, dict[KeyPath, float]()
+    keys = ["cruise", "endurance", "fortitude", "bombs"]
+    if "fortitude_dice" not in rule_set.keys:
+        keys.remove("fortitude")
     for card in {plan.card.name: plan.card for plan in scenario.flights.values()}.values():
         found |= {("aircraft", card.name, key): getattr(card, key) for key in keys}
         for key in filter(rule_set.card_columns.__contains__, D10_COLUMNS):
             found["aircraft", card.name, "d10", key] = float(getattr(card, key))
-    guns = ["range", "firepower", *["accuracy"] * ("accuracy" in rule_set.card_columns)]
+    guns = ["range", "firepower"] + (["accuracy"] if "accuracy" in rule_set.card_columns else [])
     for id, site in scenario.sites.items():
         if site.kind == "flak":
             found |= {("sites", id, key): getattr(site, key) for key in guns}
@@ -39,11 +41,11 @@ def own_values(scenario: Scenario) -> dict[Place, float]:
     return {place: int(value) if value % 1 == 0 else value for place, value in found.items()}
 
 
-def step_of(place: Place) -> float:
+def step_of(place: KeyPath) -> float:
     return 0.5 if place[-1] in _HALF_STEPS else 1
 
 
-def _moved(variant: Variant, steps: Mapping[Place, int]) -> Variant:
+def _moved(variant: Variant, steps: Mapping[KeyPath, int]) -> Variant:
     document = variant.scenario.to_dict()
     for place, value in own_values(variant.scenario).items():
         if place in steps:
@@ -52,8 +54,8 @@ def _moved(variant: Variant, steps: Mapping[Place, int]) -> Variant:
     return Variant(variant.name, loading.restore(document))
 
 
-def neighbours(variant: Variant) -> dict[tuple[Place, int], Variant]:
-    """With one value a step away, wherever a file could say so."""
+def neighbours(variant: Variant) -> dict[tuple[KeyPath, int], Variant]:
+    """The variant with each value a step down and a step up, where a file would allow that."""
     found = {}
     for place in own_values(variant.scenario):
         for step in (DOWN, UP):
@@ -63,8 +65,8 @@ def neighbours(variant: Variant) -> dict[tuple[Place, int], Variant]:
 
 
 def worlds(variants: Sequence[Variant], count: int, seed: int) -> Iterator[list[Variant]]:
-    """In each, every value goes down, stays or goes up, from what each variant gives it."""
-    steps: dict[Place, set[int]] = {}
+    """Random sets of values. In each world every value goes a step down, stays, or goes up."""
+    steps: dict[KeyPath, set[int]] = {}
     for variant in variants:
         legal = neighbours(variant)
         for place in own_values(variant.scenario):
@@ -113,7 +115,7 @@ class Robustness:
 
     @property
     def better(self) -> Estimate:
-        """The share of worlds. One in which the runs leave it open may count either way."""
+        """The share of worlds in which it is better. Doubtful worlds widen the interval."""
         worlds, surely = len(self.in_worlds), self.surely(1)
         ahead = sum(self.good * one.mean > 0 for one in self.in_worlds)
         perhaps = worlds - self.surely(-1) - sum(one.always_zero for one in self.in_worlds)
@@ -133,19 +135,19 @@ class Sensitivity:
     column: Column
     runs: int
     baseline: Estimate
-    values: dict[Place, float]
-    effects: dict[tuple[Place, int], Estimate]
+    values: dict[KeyPath, float]
+    effects: dict[tuple[KeyPath, int], Estimate]
     variants: list[Robustness]
 
     def is_sure(self, effect: Estimate) -> bool:
         return effect.is_sure(len(self.effects))
 
-    def both_ways(self, place: Place) -> list[Estimate | None]:
+    def both_ways(self, place: KeyPath) -> list[Estimate | None]:
         return [self.effects.get((place, step)) for step in (DOWN, UP)]
 
-    def ranked(self) -> list[Place]:
-        """Those that changed any run, the largest effect first."""
-        sizes: dict[Place, float] = {}
+    def ranked(self) -> list[KeyPath]:
+        """The values that changed any run, the largest effect first."""
+        sizes: dict[KeyPath, float] = {}
         for (place, _), effect in self.effects.items():
             if not effect.always_zero:
                 sizes[place] = max(sizes.get(place, 0), abs(effect.mean))
@@ -154,7 +156,7 @@ class Sensitivity:
 
 def measure(
     variants: Sequence[Variant],
-    moved: Mapping[tuple[Place, int], Variant],
+    moved: Mapping[tuple[KeyPath, int], Variant],
     metric: str,
     runs: int,
     count: int,
