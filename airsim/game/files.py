@@ -8,6 +8,7 @@ from typing import Any
 from airsim.base import files
 from airsim.base.errors import InputError, Problem
 from airsim.base.language import localized, tr
+from airsim.engine.live import grounds_in
 from airsim.engine.phase.forces import as_fielded
 from airsim.engine.views.view import View, both_views, view_of, viewer
 from airsim.game import report
@@ -15,6 +16,7 @@ from airsim.present import log
 from airsim.present.result import write_plots
 from airsim.rules.events import Event
 from airsim.scenario import loading, sources
+from airsim.scenario.formats.ground import with_additions
 from airsim.scenario.known import check_side
 from airsim.scenario.model import Forces, Scenario
 from airsim.version import FORMAT
@@ -130,11 +132,13 @@ def read_run(folder: Path) -> tuple[Scenario, list[Event], str]:
 
 def _setting_of(summary: Mapping[str, Any]) -> tuple[Scenario, str]:
     """The scenario and title of a stored run or phase."""
+    grounds = grounds_in(summary.get("sent", ()))
     if "start" in summary:
         scenario, forces = summary["start"]["scenario"], summary["start"]["forces"]
         title = localized(summary["name"], summary.get("russian"))
-        return as_fielded(loading.restore(scenario), Forces.from_dict(forces)), title
-    scenario = loading.restore(summary["scenario"])
+        scenario = with_additions(loading.restore(scenario), grounds)
+        return as_fielded(scenario, Forces.from_dict(forces)), title
+    scenario = with_additions(loading.restore(summary["scenario"]), grounds)
     if "side" in summary:
         return scenario, report.view_title(scenario.title, summary["side"])
     return scenario, report.run_title(scenario.title, summary["seed"], summary["run"])

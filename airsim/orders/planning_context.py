@@ -35,6 +35,7 @@ class PlanningContext:
     places: Sequence[Hex]  # the hexes of its objectives, its orders, and the sites that it knows
     traffic: Sequence[tuple[Hex, int]]  # where the enemy is expected, and in which turn
     ids: Mapping[tuple[str, str], Sequence[str]]  # by flight, site or airfield; and own or enemy
+    to_search: Sequence[tuple[Hex, int]] = ()  # zones in which to look for hidden sites
 
     @property
     def is_armed(self) -> bool:

@@ -17,6 +17,7 @@ from airsim.scenario.houserules import name_copies_in_conditions, read_house_rul
 from airsim.scenario.limitsection import read_limits
 from airsim.scenario.map.section import add_site_names, main_region, read_map
 from airsim.scenario.model import Origin, Scenario, Uncertain
+from airsim.scenario.new_orders import read_new_orders
 from airsim.scenario.objectives import read_objectives
 from airsim.scenario.plans import FlightPlan, SitePlan
 from airsim.scenario.spec import AirfieldSpec, GameSpec, HeadSpec, SiteSpec, ViewSpec
@@ -79,6 +80,8 @@ def build(
     uncertain: dict[str, Uncertain] = {}
     for id, node in sorted(root.get("flights").entries().items()):
         plan, draws = read_flight(id, node, problems)
+        if plan is not None and (new := node.get("state").child("new_orders")):
+            plan = replace(plan, new_missions=read_new_orders(plan, new, read_flight, problems))
         if plan is not None:
             flights[id] = plan
         if draws is not None:
@@ -261,6 +264,7 @@ def _site_plan(id: str, spec: AirfieldSpec | SiteSpec) -> SitePlan:
         kind=kind,
         strength=spec.strength or _SITE_STRENGTH[kind],
         known=spec.revealed or not spec.hidden,
+        last_known=spec.last_known,
         **{key: getattr(spec, key) for key in _COPIED_KEYS[kind]},
     )
 

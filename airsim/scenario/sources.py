@@ -35,6 +35,7 @@ KINDS = (
     phrase("campaign"),
     phrase("roster"),
     phrase("orders"),
+    phrase("ground"),
 )
 
 

@@ -135,6 +135,7 @@ class InstallationSpec(Spec):
     points: fields.Points = 0
     hidden: Flag = False
     revealed: Flag = False
+    last_known: fields.AnyHex | None = None
     damage: Count = 0
     sight: fields.Distance | None = None
 
@@ -208,12 +209,16 @@ class FlightStateSpec(CombatStateSpec):
     leg: Count = 0
     waypoints_passed: Count = 0
     progress: Count = 0
-    result: Annotated[str, keywords(("completed", "failed"))] | None = None
+    result: Annotated[str, keywords(("completed", "failed", "recalled"))] | None = None
     homebound: Flag = False
     quarry: fields.EnemyFlight | None = None
     quarry_got_away: Flag = False
     fight: Annotated[int, whole(1, 1_000_000)] | None = None
     evades: tuple[fields.AnyFlight, ...] = ()
+    loads: Count = 0
+    alarm: fields.Turn | None = None
+    alarm_for: fields.EnemyFlight | None = None
+    new_orders: tuple[fields.AnOrder, ...] | None = None
 
 
 class RecordSpec(Spec):
@@ -222,6 +227,7 @@ class RecordSpec(Spec):
     sorties: Count = 0
     completed: Count = 0
     failed: Count = 0
+    recalled: Count = 0
     delivered: Count = 0
     patrols: Count = 0
     relieved: Count = 0
