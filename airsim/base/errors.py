@@ -86,7 +86,7 @@ def reason_of(error: BaseException) -> str:
 
 
 @contextmanager
-def hushed(message: str = "") -> Iterator[None]:
+def ignoring_warnings(message: str = "") -> Iterator[None]:
     """Drop a library's warnings. Python has one filter for all threads, so they take turns."""
     with _WARNINGS_LOCK, warnings.catch_warnings():
         warnings.filterwarnings("ignore", message)

@@ -97,7 +97,7 @@ def fingerprint(value: object) -> str:
     return hashlib.blake2b(json.dumps(value, sort_keys=True).encode(), digest_size=12).hexdigest()
 
 
-def at_home(path: str | os.PathLike[str]) -> Path:
+def expand_home(path: str | os.PathLike[str]) -> Path:
     """Expand a leading ~ as a shell would."""
     return Path(os.path.expanduser(path))
 
@@ -112,7 +112,7 @@ def claim(
     if out is None:
         return None
     mark = fingerprint(identity)
-    parent = out.parent if isinstance(out, Under) else at_home(out)
+    parent = out.parent if isinstance(out, Under) else expand_home(out)
     numbered = (parent / (f"{label}-{n}" if n > 1 else label) for n in itertools.count(1))
     try:
         for folder in numbered if isinstance(out, Under) else itertools.chain([parent], numbered):

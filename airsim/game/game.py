@@ -198,7 +198,9 @@ class Game:
             path: A new file, or an untouched save of this same game.
         """
         with language.speaking(self._lang):
-            save = Save(files.at_home(path), self._start.identity, (self.scenario.origin.source,))
+            save = Save(
+                files.expand_home(path), self._start.identity, (self.scenario.origin.source,)
+            )
             document = stamp() | {"turn": self.turn} | self._as_repeated().to_dict()
             comment = tr("A saved game, with both sides' secrets.")
             save.write(

@@ -57,7 +57,7 @@ def _seal_of(text: bytes, game: object) -> bytes:
 
 def dice_in_comment(source: object) -> tuple[int, int] | None:
     """The seed and run of a save from before release 0.3, which only its first comment gives."""
-    if not (isinstance(source, str | os.PathLike) and os.path.isfile(files.at_home(source))):
+    if not (isinstance(source, str | os.PathLike) and os.path.isfile(files.expand_home(source))):
         return None
-    found = _DICE_IN_A_COMMENT.search(read_bytes(files.at_home(source)).partition(b"\n")[0])
+    found = _DICE_IN_A_COMMENT.search(read_bytes(files.expand_home(source)).partition(b"\n")[0])
     return found and (int(found[1]), int(found[2] or 0))

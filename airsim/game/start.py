@@ -16,8 +16,8 @@ from airsim.engine.tabletop.policies import Policies, names_of
 from airsim.game import saves
 from airsim.reading import fields
 from airsim.reading.nodes import Node, refuse
+from airsim.reading.normalize import Normalizer, validate
 from airsim.reading.shapes import Record
-from airsim.reading.tidy import Tidier, validate
 from airsim.scenario.formats.dice import Script, load_dice
 from airsim.scenario.model import Forces, Scenario
 from airsim.scenario.sources import Source
@@ -78,7 +78,7 @@ def stored_with(scenario: Scenario) -> StoredSpec | None:
     own = {
         key: one.clone() for key, one in stored.entries().items() if key in StoredSpec.model_fields
     }
-    Tidier(problems).tidy(node := stored.holding(own), Record(StoredSpec))
+    Normalizer(problems).normalize(node := stored.holding(own), Record(StoredSpec))
     spec = validate(StoredSpec, node, problems)
     refuse(problems)
     return spec

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from airsim.orders.view import FlightView, SkyView
 from airsim.reading import fields
 from airsim.reading.shapes import Listed, Shape
-from airsim.reading.values import Reads
+from airsim.reading.values import ValueReader
 from airsim.rules.board import Hex
 from airsim.rules.hexnames import HexNames
 
@@ -53,7 +53,7 @@ class PlanningContext:
         """What is worth trying for a key of this shape."""
         if isinstance(shape, Listed):
             return [[value] for value in self.values(shape.item)]
-        if not isinstance(shape, Reads):
+        if not isinstance(shape, ValueReader):
             return []
         if fields.is_hex(shape):
             return list(map(self.written, self.places))
@@ -81,5 +81,5 @@ class PlanningContext:
 
 def options_of(shape: Shape) -> list[Any]:
     """The possible values of a keyword or a flag. Any other kind of key gives an empty list."""
-    schema = shape.schema if isinstance(shape, Reads) else {}
+    schema = shape.schema if isinstance(shape, ValueReader) else {}
     return [False, True] if schema.get("type") == "boolean" else list(schema.get("enum", ()))

@@ -9,9 +9,9 @@ from airsim.orders.base import Order
 from airsim.present import labels
 from airsim.reading import fields
 from airsim.reading.shapes import Listed, Named, Record, Shape
-from airsim.reading.values import Reads, Tagged
-from airsim.scenario.directory import SECTIONS
+from airsim.reading.values import Tagged, ValueReader
 from airsim.scenario.loading import SHAPE
+from airsim.scenario.name_index import SECTIONS
 
 Form = dict[str, Any]
 # The state of a game in progress is written by airsim, and orders have an editor of their own.
@@ -57,7 +57,7 @@ def _form(shape: Shape, key: str, without: Collection[str]) -> Form:
         }
     if isinstance(shape, Listed):
         return {"kind": "list", "item": _form(shape.item, key, without)}
-    if isinstance(shape, Reads):
+    if isinstance(shape, ValueReader):
         return _single(shape, key)
     found, model = [], shape.model
     only, models = getattr(model, "only_with", {}), [one.__name__ for one in model.__mro__]
@@ -73,7 +73,7 @@ def _form(shape: Shape, key: str, without: Collection[str]) -> Form:
     return {"kind": "record", "fields": found}
 
 
-def _single(shape: Reads, key: str) -> Form:
+def _single(shape: ValueReader, key: str) -> Form:
     if shape.form:
         return dict(shape.form)
     if isinstance(shape, Tagged):

@@ -96,6 +96,7 @@ KEYS = {
     "relieves": phrase("relieves"),
     "repeat": phrase("fly it again and again"),
     "revealed": phrase("already found by the enemy"),
+    "last_known": phrase("where the enemy last knew it to be"),
     "role": phrase("role"),
     "route": phrase("route of the column"),
     "rows": phrase("rows"),

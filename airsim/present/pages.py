@@ -13,7 +13,7 @@ from airsim.base.language import tr
 from airsim.base.spelling import RUSSIAN_SIDES
 from airsim.engine.views.view import View, viewer
 from airsim.orders import ORDERS
-from airsim.present import listings, log, scenery, scripts, setting, words
+from airsim.present import board_json, listings, log, map_features, scripts, words
 from airsim.present.blocks import Line, Plot, Report, Table
 from airsim.present.terms import Terms
 from airsim.reading.yamlfile import cell_text
@@ -62,7 +62,7 @@ def report_page(
         answers=report.blocks[:opening],
         blocks=[(type(block).__name__, block) for block in report.blocks[opening:]],
         images=[
-            (plot.caption, scenery.data_url(image, image_format or "")) for plot, image in images
+            (plot.caption, board_json.data_url(image, image_format or "")) for plot, image in images
         ],
         rules=_rules_table(rules),
         repeat=repeat,
@@ -109,7 +109,7 @@ def replay_page(
         title=title,
         key=log.key(scenario, events),
         data=_replay_data(scenario, events)
-        | {"board": scenery.board_entry(scenario), "words": scripts.translations(script)}
+        | {"board": board_json.board_entry(scenario), "words": scripts.translations(script)}
         | ({"review": review} if review else {}),
         views=[_replay_data(view.scenario, view.events) for view in views.values()],
         script=script,
@@ -127,10 +127,10 @@ def _replay_data(scenario: Scenario, events: list[Event]) -> dict[str, Any]:
         "viewer": (side := viewer(events)),
         "viewerName": side and words.side(side),
         "keepsTargets": "target" in rule_set.keys,
-        "sides": scenery.side_entries(scenario.sides),
-        "weather": scenery.weather_entries(scenario, events),
-        "sites": scenery.site_entries(scenario, naming, events),
-        "objectives": scenery.objective_entries(scenario, naming),
+        "sides": board_json.side_entries(scenario.sides),
+        "weather": board_json.weather_entries(scenario, events),
+        "sites": board_json.site_entries(scenario, naming, events),
+        "objectives": board_json.objective_entries(scenario, naming),
         "standings": _standings(scenario, events),
         "modifiers": [
             (one.name, words.modifier(one.name)) for one in scenario.house_rules.modifiers
@@ -210,23 +210,25 @@ def _order_entry(scenario: Scenario, event: Event) -> dict[str, Any]:
     kind, terms = event["order_type"], event["terms"]
     entry: dict[str, Any] = {"tag": tr(ORDERS[kind].tag or kind[:4].upper())}
     if zone := ORDERS[kind].drawn_zone(terms):
-        entry["zone"] = scenery.zone(scenario, scenario.board.at(*zone[0]), zone[1])
+        entry["zone"] = board_json.zone(scenario, scenario.board.at(*zone[0]), zone[1])
     return entry
 
 
 def _standings(scenario: Scenario, events: list[Event]) -> dict[int, str]:
     """An objective's points so far, by the index of each event in which it scores."""
-    earned, standings = setting.earnings(scenario), {}
+    earned, standings = map_features.earnings(scenario), {}
     for index, event in enumerate(events):
         if event["type"] == "scored":
             id = event["objective"]
             earned[id] = earned.get(id, 0) + event["points"]
-            standings[index] = setting.standing(scenario.objectives[id], earned[id])
+            standings[index] = map_features.standing(scenario.objectives[id], earned[id])
     return standings
 
 
 def _flight_entries(scenario: Scenario, naming: words.Words) -> list[dict[str, Any]]:
-    brief = scenery.short_names(map(naming.name, scenario.flights), scenery.LETTERS_ON_A_COUNTER)
+    brief = board_json.short_names(
+        map(naming.name, scenario.flights), board_json.LETTERS_ON_A_COUNTER
+    )
     columns, places = scenario.options.rule_set.card_columns, scenario.board.positions
     entries = []
     for id, plan in scenario.flights.items():

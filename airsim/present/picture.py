@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import ExifTags, Image
 
-from airsim.base.errors import hushed
+from airsim.base.errors import ignoring_warnings
 from airsim.present import geometry
 from airsim.rules.board import Board
 from airsim.scenario.map.spec import PictureSpec
@@ -22,7 +22,7 @@ _TURNS = {
 
 def board_picture(spec: PictureSpec, board: Board) -> Image.Image:
     """The part of the picture that lies under the grid, no larger than a screen needs."""
-    with hushed(), Image.open(spec.file) as file:
+    with ignoring_warnings(), Image.open(spec.file) as file:
         picture = _in_eight_bits(_upright(file)).convert("RGBA")
     width, height = picture.size
     left, top = int(spec.left * width), int(spec.top * height)

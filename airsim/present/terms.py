@@ -10,7 +10,7 @@ from airsim.base.language import localized, tr
 from airsim.engine.phase.metrics import METRICS
 from airsim.orders import ORDERS
 from airsim.present import labels, words
-from airsim.reading.tidy import RANDOM
+from airsim.reading.normalize import RANDOM
 from airsim.reading.yamlfile import cell_text
 from airsim.rules.hexnames import HexNames
 from airsim.runner.spec import Variant

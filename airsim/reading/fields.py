@@ -9,7 +9,7 @@ from airsim.base import maxima, spelling
 from airsim.base.errors import suggestion
 from airsim.base.language import phrase, tr
 from airsim.reading.shapes import type_of
-from airsim.reading.values import WORD, Reads, Tagged, read_id, read_whole, scalar, shown
+from airsim.reading.values import WORD, Tagged, ValueReader, read_id, read_whole, scalar, shown
 from airsim.reading.values import Anything as Anything
 from airsim.reading.values import Flag as Flag
 from airsim.reading.values import Id as Id
@@ -46,7 +46,7 @@ class Entry(NamedTuple):
 
 
 @dataclass
-class Surroundings:
+class Scope:
     """The hexes and ids that a value may refer to. A part that is None is not checked."""
 
     names: HexNames | None = None
@@ -56,7 +56,7 @@ class Surroundings:
     flight: str = ""
 
 
-def slashed(low: int, high: int) -> Reads:
+def slashed(low: int, high: int) -> ValueReader:
     """A card's value by strength: 5/4, [5, 4] or 5."""
 
     def parse(value: object) -> tuple[int, ...]:
@@ -78,7 +78,7 @@ def slashed(low: int, high: int) -> Reads:
 
     one = whole(low, high).schema
     forms = [one, {"type": "array", "items": one}, {"type": "string", "pattern": "^[0-9/ ]+$"}]
-    return Reads(parse, {"anyOf": forms}, form={"kind": "slashed"})
+    return ValueReader(parse, {"anyOf": forms}, form={"kind": "slashed"})
 
 
 def _normalize_hex(value: object) -> object:
@@ -88,25 +88,25 @@ def _normalize_hex(value: object) -> object:
     return value if isinstance(value, str) else None
 
 
-def _read_hex(value: object, scope: Surroundings) -> Hex:
+def _read_hex(value: object, scope: Scope) -> Hex:
     return 0 if scope.names is None else scope.names.parse(value)
 
 
-def _read_corner(value: object, scope: Surroundings) -> Hex:
+def _read_corner(value: object, scope: Scope) -> Hex:
     """Read a corner of a block of labels. It places those labels, so it cannot use them."""
     return 0 if scope.names is None else HexNames(scope.names.board).parse(value)
 
 
-def is_hex(shape: Reads) -> bool:
+def is_hex(shape: ValueReader) -> bool:
     return shape.parse is _normalize_hex
 
 
-def names_hex(shape: Reads) -> bool:
+def names_hex(shape: ValueReader) -> bool:
     """May a value of this shape be any of the map's names for a hex?"""
     return is_hex(shape) and shape.look_up is not _read_corner
 
 
-def _read_open_hex(value: object, scope: Surroundings) -> Hex:
+def _read_open_hex(value: object, scope: Scope) -> Hex:
     hex = _read_hex(value, scope)
     if scope.names and scope.reachable is not None and hex not in scope.reachable:
         label = scope.names.label(hex)
@@ -123,10 +123,10 @@ def no_such(kinds: tuple[str, ...], id: str, known: Iterable[str]) -> str:
     return tr(_KINDS[kinds][1], id=id, advice=suggestion(id, known))
 
 
-def reference(kinds: tuple[str, ...], side: str = "any") -> Reads:
+def reference(kinds: tuple[str, ...], side: str = "any") -> ValueReader:
     """The id of another entry, on the `own`, the `enemy` or `any` side."""
 
-    def look_up(value: object, scope: Surroundings) -> str:
+    def look_up(value: object, scope: Scope) -> str:
         id = read_id(value)
         if id in scope.groups:
             members = ", ".join(scope.groups[id][:3])
@@ -148,16 +148,16 @@ def reference(kinds: tuple[str, ...], side: str = "any") -> Reads:
             raise ValueError(tr(wording, id=id, side=entry.side, kind=tr(_KINDS[kinds][0])))
         return id
 
-    return Reads(read_id, WORD, look_up, form={"kind": "name", "names": kinds, "side": side})
+    return ValueReader(read_id, WORD, look_up, form={"kind": "name", "names": kinds, "side": side})
 
 
-def mention(*kinds: str) -> Reads:
+def mention(*kinds: str) -> ValueReader:
     """An id that is not looked up as it is read. Its kinds let a rename in the app find it."""
     form = {"kind": "name", "names": kinds, "side": "any", "groups": True}
-    return Reads(read_id, WORD, form=form)
+    return ValueReader(read_id, WORD, form=form)
 
 
-def _read_friends(value: object, scope: Surroundings) -> tuple[str, ...]:
+def _read_friends(value: object, scope: Scope) -> tuple[str, ...]:
     look_up = reference(("flight",), "own").look_up
     assert look_up is not None
     named = value if isinstance(value, list) else [value]
@@ -174,18 +174,20 @@ Turn = Annotated[int, whole(1, maxima.TURNS)]
 Count = Annotated[int, whole(0, 1_000_000_000)]
 Distance = Annotated[int, whole(0, maxima.MAP_SIDE)]
 Points = Annotated[float, number(-maxima.POINTS, maxima.POINTS)]
-AnyHex = Annotated[Hex, Reads(_normalize_hex, _HEX, _read_hex)]
-Corner = Annotated[Hex, Reads(_normalize_hex, _HEX, _read_corner)]
-HexOrName = Annotated[Any, Reads(_normalize_hex, _HEX, lambda value, _: value)]  # or a terrain
-OpenHex = Annotated[Hex, Reads(_normalize_hex, _HEX, _read_open_hex)]
-Side = Annotated[str, Reads(read_id, WORD, form={"kind": "side"})]
+AnyHex = Annotated[Hex, ValueReader(_normalize_hex, _HEX, _read_hex)]
+Corner = Annotated[Hex, ValueReader(_normalize_hex, _HEX, _read_corner)]
+HexOrName = Annotated[
+    Any, ValueReader(_normalize_hex, _HEX, lambda value, _: value)
+]  # or a terrain
+OpenHex = Annotated[Hex, ValueReader(_normalize_hex, _HEX, _read_open_hex)]
+Side = Annotated[str, ValueReader(read_id, WORD, form={"kind": "side"})]
 FlightId = Annotated[str, mention("flight")]
 AnyFlight = Annotated[str, reference(("flight",))]
 OwnFlight = Annotated[str, reference(("flight",), "own")]
 EnemyFlight = Annotated[str, reference(("flight",), "enemy")]
 OwnFlights = Annotated[
     tuple[str, ...],
-    Reads(
+    ValueReader(
         None,
         {"anyOf": [WORD, {"type": "array", "items": WORD}]},
         _read_friends,
@@ -198,17 +200,17 @@ AnOrder = Annotated[Any, ORDER]
 
 def takes_groups(shape: object) -> bool:
     """Does a key of this shape list flights, so that a `count` can stand for its copies?"""
-    return isinstance(shape, Reads) and shape.look_up is _read_friends
+    return isinstance(shape, ValueReader) and shape.look_up is _read_friends
 
 
 def _read_name(value: object) -> str:
     return spelling.identifier(scalar(value, tr("a name")))
 
 
-Name = Annotated[str, Reads(_read_name, {"type": "string"})]
-PlaceName = Annotated[str, Reads(_read_name, {"type": "string"}, form={"kind": "place"})]
-WeatherName = Annotated[str, Reads(_read_name, {"type": "string"}, form={"kind": "weather"})]
+Name = Annotated[str, ValueReader(_read_name, {"type": "string"})]
+PlaceName = Annotated[str, ValueReader(_read_name, {"type": "string"}, form={"kind": "place"})]
+WeatherName = Annotated[str, ValueReader(_read_name, {"type": "string"}, form={"kind": "weather"})]
 Share = Annotated[float, number(0, 1)]
 
 
-OrderType = Reads(lambda value: type_of(ORDER.family).read(value), {"type": "string"})
+OrderType = ValueReader(lambda value: type_of(ORDER.family).read(value), {"type": "string"})

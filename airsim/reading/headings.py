@@ -9,7 +9,8 @@ from airsim.reading.tables import heading
 # fmt: off
 RUSSIAN: dict[str, tuple[str, ...]] = {
     "id": ("звено",), "name": ("название", "имя"), "russian": ("русское название",),
-    "side": ("сторона",), "game": ("игра",), "phase": ("фаза",), "points": ("очки",),
+    "side": ("сторона",), "game": ("игра",), "phase": ("фаза",), "turn": ("ход",),
+    "points": ("очки",),
     # A card
     "base": ("на основе", "основа"), "role": ("роль",), "size": ("самолётов в звене", "размер"),
     "speed": ("скорость",), "maneuver": ("манёвр",), "gunners": ("оборона",),
@@ -43,6 +44,8 @@ RUSSIAN: dict[str, tuple[str, ...]] = {
     "waypoints_passed": ("пройдено точек",), "progress": ("сделано",), "result": ("итог",),
     "homebound": ("возвращается",), "quarry": ("преследует",), "fight": ("бой",),
     "quarry_got_away": ("цель ушла",), "evades": ("уклоняется от",),
+    "loads": ("сброшено",), "alarm": ("тревога в ход",), "alarm_for": ("тревога из-за",),
+    "new_orders": ("новые приказы",), "recalled": ("отозвано",),
     "record": ("счёт",), "lost": ("потери",), "lost_on_ground": ("потери на земле",),
     "sorties": ("вылетов",), "completed": ("выполнено",), "failed": ("не выполнено",),
     "delivered": ("высажено",), "patrols": ("патрулей",), "relieved": ("сменено",),

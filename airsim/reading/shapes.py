@@ -9,7 +9,7 @@ from airsim.base import registry, spelling
 from airsim.base.language import tr
 from airsim.reading import values
 from airsim.reading.nodes import Node
-from airsim.reading.values import Reads, Spec, Tagged
+from airsim.reading.values import Spec, Tagged, ValueReader
 
 _PLAIN_TYPES: dict[type, Any] = {
     bool: values.Flag,
@@ -40,7 +40,7 @@ class Record:
 class Named:
     """Entries under names that the user chooses."""
 
-    name: Reads
+    name: ValueReader
     entry: "Shape"
 
 
@@ -51,7 +51,7 @@ class Listed:
     item: "Shape"
 
 
-Shape = Record | Named | Listed | Reads
+Shape = Record | Named | Listed | ValueReader
 
 
 def shape_of(annotation: Any) -> Shape:
@@ -64,7 +64,7 @@ def shape_of(annotation: Any) -> Shape:
         return values.keywords(arguments)
     if origin is dict:
         name = shape_of(arguments[0])
-        assert isinstance(name, Reads)
+        assert isinstance(name, ValueReader)
         return Named(name, shape_of(arguments[1]))
     if origin in (tuple, list):
         return Listed(shape_of(arguments[0]))
@@ -75,8 +75,8 @@ def shape_of(annotation: Any) -> Shape:
     raise TypeError(tr("a file cannot hold a {annotation}", annotation=annotation))
 
 
-def _declared(metadata: Any) -> Reads | None:
-    return next((item for item in metadata if isinstance(item, Reads)), None)
+def _declared(metadata: Any) -> ValueReader | None:
+    return next((item for item in metadata if isinstance(item, ValueReader)), None)
 
 
 @cache
@@ -87,13 +87,13 @@ def _keys_of(model: type[Spec]) -> dict[str, Shape]:
     }
 
 
-def type_of(family: str) -> Reads:
+def type_of(family: str) -> ValueReader:
     """Reads the `type` of a record, among those of its family that are registered by now."""
     return _type_among(tuple(registry.TABLES[family].items()))
 
 
 @lru_cache(16)
-def _type_among(models: tuple[tuple[str, Any], ...]) -> Reads:
+def _type_among(models: tuple[tuple[str, Any], ...]) -> ValueReader:
     # A subclass inherits Russian names, which must go on meaning the model that first had them.
     russian = {spelling.keyword(w): name for name, model in models[::-1] for w in model.russian}
     return values.keywords([name for name, _ in models], russian)

@@ -28,7 +28,7 @@ class Spec(BaseModel):
 
 
 @dataclass(frozen=True, eq=False)
-class Reads:
+class ValueReader:
     """Field metadata: how a value is read, and how an editor should check it."""
 
     parse: Callable[[Any], Any] | None
@@ -49,7 +49,7 @@ class Reads:
 
 
 @dataclass(frozen=True, eq=False)
-class Tagged(Reads):
+class Tagged(ValueReader):
     """A record whose `type` says which model of a registered family it follows.
 
     It is validated apart from what holds it, and any of its values may be drawn at random.
@@ -106,25 +106,25 @@ def read_whole(value: object, low: int, high: int) -> int:
     return found
 
 
-def whole(low: int, high: int, *, or_none: bool = False) -> Reads:
+def whole(low: int, high: int, *, or_none: bool = False) -> ValueReader:
     def parse(value: object) -> int | None:
         if or_none and str(value).casefold() in ("none", "unlimited"):
             return None
         return read_whole(value, low, high)
 
-    return Reads(parse, {"type": "integer", "minimum": low, "maximum": high}, numeric=True)
+    return ValueReader(parse, {"type": "integer", "minimum": low, "maximum": high}, numeric=True)
 
 
-def number(low: float, high: float) -> Reads:
+def number(low: float, high: float) -> ValueReader:
     def parse(value: object) -> float:
         expected = tr("a number from {low} to {high}", low=low, high=high)
         return _read_number(value, low, high, expected)
 
     schema = {"type": "number", "minimum": low, "maximum": high}
-    return Reads(parse, schema, numeric=True)
+    return ValueReader(parse, schema, numeric=True)
 
 
-def keywords(words: Collection[str], synonyms: Mapping[str, str] | None = None) -> Reads:
+def keywords(words: Collection[str], synonyms: Mapping[str, str] | None = None) -> ValueReader:
     """Reads one of `words`, which may be a registry's table that grows later."""
 
     def parse(value: object) -> str:
@@ -138,7 +138,7 @@ def keywords(words: Collection[str], synonyms: Mapping[str, str] | None = None) 
             raise ValueError(message)
         return meanings[spelling.keyword(text)]
 
-    return Reads(parse, {"enum": words})
+    return ValueReader(parse, {"enum": words})
 
 
 def read_flag(value: object) -> bool:
@@ -158,9 +158,9 @@ def read_id(value: object) -> str:
     return text
 
 
-Flag = Annotated[bool, Reads(read_flag, {"type": "boolean"})]
+Flag = Annotated[bool, ValueReader(read_flag, {"type": "boolean"})]
 Text = Annotated[
-    str, Reads(lambda value: scalar(value, tr("text, in quotes if it has , or :")), WORD)
+    str, ValueReader(lambda value: scalar(value, tr("text, in quotes if it has , or :")), WORD)
 ]
-Id = Annotated[str, Reads(read_id, WORD)]
-Anything = Annotated[Any, Reads(None, {})]
+Id = Annotated[str, ValueReader(read_id, WORD)]
+Anything = Annotated[Any, ValueReader(None, {})]

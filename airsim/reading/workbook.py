@@ -24,7 +24,7 @@ from openpyxl.worksheet.cell_range import CellRange
 from openpyxl.xml.constants import REL_NS, SHEET_MAIN_NS
 
 from airsim.base import maxima
-from airsim.base.errors import InputError, Problem, hushed
+from airsim.base.errors import InputError, Problem, ignoring_warnings
 from airsim.base.language import tr
 from airsim.reading.rows import Row, Sheet, error_in_cell, too_many_values
 from airsim.reading.text import clean
@@ -55,7 +55,7 @@ def read_workbook(data: bytes, file: str) -> list[Sheet]:
     try:
         packed, details = _stripped_workbook(data, file)
         # openpyxl warns of the parts that it could not write back, and nothing is written here.
-        with hushed():
+        with ignoring_warnings():
             book = openpyxl.load_workbook(packed, read_only=True, data_only=True, keep_links=False)
             return [_sheet(sheet, details[sheet.title], file) for sheet in book.worksheets]
     except InputError:

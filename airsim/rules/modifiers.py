@@ -50,7 +50,7 @@ class Modifier:
         early = self.first_stages is None or stages < self.first_stages
         return early and self.first_turn <= turn <= self.last_turn
 
-    def holds_at_large(self, turn: int) -> bool:
+    def holds_outside_fights(self, turn: int) -> bool:
         """Does it hold in this turn for a flight that is not in a fight?"""
         return not self.needs_fight and self.lasts(turn, 0)
 

@@ -9,7 +9,7 @@ from functools import reduce
 import numpy as np
 
 from airsim.base import maxima
-from airsim.base.errors import InputError, hushed, suggestion
+from airsim.base.errors import InputError, ignoring_warnings, suggestion
 from airsim.base.language import tr
 from airsim.engine.phase.metrics import NUMBER, RANGES, RATE, Column
 from airsim.runner.chunks import Rows
@@ -77,7 +77,7 @@ def parse(text: str, columns: Mapping[str, Column], subject: str) -> Formula:
     try:
         if len(pieces) == 1:
             raise SyntaxError
-        with hushed(".*"):
+        with ignoring_warnings(".*"):
             tree = ast.parse("".join(pieces).translate(_SIGNS).strip(), mode="eval").body
         term = _term(tree)
     except (SyntaxError, ValueError, OverflowError, RecursionError, MemoryError):

@@ -57,8 +57,8 @@ def flights_named(
     scenario: Scenario, names: Iterable[object], able: Sequence[str], refusal: str
 ) -> list[str]:
     """The ids of flights and of groups' members. `refusal` is for any that is not among `able`."""
-    tidied = (spelling.identifier(str(name)) for name in names)
-    ids = sorted({id for name in tidied for id in scenario.groups.get(name, [name])})
+    normalized = (spelling.identifier(str(name)) for name in names)
+    ids = sorted({id for name in normalized for id in scenario.groups.get(name, [name])})
     if faults := [tr(refusal, id=id, advice=suggestion(id, able)) for id in ids if id not in able]:
         raise InputError(*(Problem(message, flag("flights")) for message in faults))
     return ids

@@ -8,7 +8,7 @@ from airsim.base.errors import Problem, suggestion
 from airsim.base.language import tr
 from airsim.orders.base import DoctrineSpec
 from airsim.reading.nodes import Node
-from airsim.reading.tidy import validate
+from airsim.reading.normalize import validate
 from airsim.rules import cards
 from airsim.rules.cards import Card
 from airsim.rules.combat.fight import Doctrine

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Mapping
 
 from airsim.base import spelling
 from airsim.reading.nodes import Node
+from airsim.reading.normalize import leaves
 from airsim.reading.shapes import Record, Shape
-from airsim.reading.tidy import leaves
 
 Names = Mapping[str, Iterable[object]]  # what else each id is called
 _HOLDERS = ("airfields", "sites", "flights", "sightings")

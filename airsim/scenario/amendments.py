@@ -17,8 +17,8 @@ from airsim.base import spelling
 from airsim.base.errors import Problem
 from airsim.base.language import tr
 from airsim.reading.nodes import Node, dotted
+from airsim.reading.normalize import Normalizer
 from airsim.reading.shapes import Record
-from airsim.reading.tidy import Tidier
 from airsim.reading.yamlfile import duplicate
 from airsim.scenario.common_fields import card_name
 from airsim.scenario.spec import CardSpec
@@ -52,7 +52,7 @@ def _amend_row(row: Node, entry: Node, shape: Record, problems: list[Problem]) -
     paths = {key: own.pop(key) for key in list(own) if "." in key}
     row.update(**{key: None if one.value == NONE else one for key, one in own.items()})
     if paths:
-        Tidier([], final=False).tidy(row, shape)
+        Normalizer([], final=False).normalize(row, shape)
     for path, node in paths.items():
         node.path = dotted(row.path, path)
         if not _put(row, path.split("."), node):

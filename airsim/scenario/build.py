@@ -6,15 +6,15 @@ from dataclasses import replace
 from airsim.base import maxima, spelling
 from airsim.base.errors import InputError, Problem
 from airsim.base.language import phrase, tr
-from airsim.reading.fields import Entry, Surroundings
+from airsim.reading.fields import Entry, Scope
 from airsim.reading.nodes import Node, from_python, notices_in, refuse
-from airsim.reading.tidy import validate
+from airsim.reading.normalize import validate
 from airsim.rules.board import Hex
 from airsim.scenario import consistency
 from airsim.scenario.aircraft import CardLibrary
 from airsim.scenario.flights import FlightReader, name_copies
 from airsim.scenario.houserules import name_copies_in_conditions, read_house_rules
-from airsim.scenario.limitsection import read_limits
+from airsim.scenario.limits import read_limits
 from airsim.scenario.map.section import add_site_names, main_region, read_map
 from airsim.scenario.model import Origin, Scenario, Uncertain
 from airsim.scenario.new_orders import read_new_orders
@@ -53,7 +53,7 @@ def build(
     view = validate(ViewSpec, root.get("view"), problems) if root.child("view") else None
     if not root.get("airfields").value and view is None:
         problems.append(root.get("airfields").problem(tr("a scenario needs at least one airfield")))
-    scope = Surroundings(groups=groups)
+    scope = Scope(groups=groups)
     sides = _collect_ids(root, scope, problems)
     list_unknown_enemies(root, scope, sides, problems)
     head = validate(HeadSpec, root, problems) or HeadSpec.model_construct()
@@ -166,7 +166,7 @@ def _order_faults(
     plans: list[FlightPlan],
     sites: dict[str, SitePlan],
     unlocated: Sequence[str],
-    scope: Surroundings,
+    scope: Scope,
 ) -> Iterator[Problem]:
     """Orders are checked against the map and the sites only if all of those could be read."""
     site_ids = {id for id, entry in scope.entries.items() if entry.kind != "flight"}
@@ -209,7 +209,7 @@ def section_faults(root: Node, sections: tuple[str, ...]) -> list[Problem]:
     ]
 
 
-def _collect_ids(root: Node, scope: Surroundings, problems: list[Problem]) -> tuple[str, ...]:
+def _collect_ids(root: Node, scope: Scope, problems: list[Problem]) -> tuple[str, ...]:
     """Note each id with its kind and side, before anything that refers to one is read."""
     airfields, sites = root.get("airfields").entries(), root.get("sites").entries()
     installations = [*airfields.values(), *sites.values()]
@@ -236,7 +236,7 @@ def _id_at(node: Node) -> str:
     return node.value if isinstance(node.value, str) else ""
 
 
-def _read_sites(root: Node, scope: Surroundings, problems: list[Problem]) -> dict[str, SitePlan]:
+def _read_sites(root: Node, scope: Scope, problems: list[Problem]) -> dict[str, SitePlan]:
     sites = {}
     for section, model in (("airfields", AirfieldSpec), ("sites", SiteSpec)):
         for id, node in root.get(section).entries().items():

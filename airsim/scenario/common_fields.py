@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 from airsim.base import spelling
 from airsim.base.language import tr
-from airsim.reading.values import Reads, Spec, keywords, scalar
+from airsim.reading.values import Spec, ValueReader, keywords, scalar
 from airsim.rules import cards
 from airsim.rules.combat.fight import PILOTS
 
@@ -23,7 +23,7 @@ def card_name(text: str) -> str:
 
 CardName = Annotated[
     str,
-    Reads(
+    ValueReader(
         _read_card_name,
         {"type": "string", "examples": list(cards.built_in())},
         form={"kind": "card"},

@@ -8,11 +8,11 @@ from airsim.base.errors import InputError, Problem
 from airsim.base.language import tr
 from airsim.reading import fields
 from airsim.reading.nodes import Key, Node, from_python
+from airsim.reading.normalize import Normalizer, leaves
 from airsim.reading.rewriting import Rewriter
 from airsim.reading.settings import parse_value
 from airsim.reading.shapes import Listed, Named, Record, Shape, record_at
 from airsim.reading.text import clean
-from airsim.reading.tidy import Tidier, leaves
 from airsim.reading.values import Tagged
 from airsim.reading.yamlfile import parse_mapping
 from airsim.scenario.amendments import LINK, amendments_for
@@ -34,9 +34,9 @@ class Document:
         self.text, self.path = text, path
         self.problems: list[Problem] = []
         self.tree = self._parsed(self.problems)
-        self._written: Values = _tidy(self.tree.clone(), []).plain()
+        self._written: Values = _normalize(self.tree.clone(), []).plain()
         include_tables(self.tree, path.parent, self.problems, fight=False)
-        self.values: Values = _tidy(self.tree, self.problems).plain()
+        self.values: Values = _normalize(self.tree, self.problems).plain()
         links = {
             key: value_at(self._written, [key, LINK]) or self._written.get(key)
             for key in _SHEET_SECTIONS
@@ -45,7 +45,7 @@ class Document:
 
     def holding(self, values: Values) -> "Document":
         """The same file with these values. A linked sheet stays as it is, and stays linked."""
-        wanted = tidied(values)
+        wanted = normalized(values)
         sections = {key: self._amended(key, wanted.get(key, {})) for key in self.links}
         document = self._rewritten(wanted | sections)
         if not _same(document.values, wanted):
@@ -56,7 +56,7 @@ class Document:
         """A linked section as its sheet has it."""
         root = from_python({section: self.links[section]})
         include_tables(root, self.path.parent, [], fight=False)
-        rows: Values = _tidy(root, []).plain()[section]
+        rows: Values = _normalize(root, []).plain()[section]
         return rows
 
     def beside(self, section: str) -> Values:
@@ -89,13 +89,13 @@ class Document:
         A change under an anchor reaches its aliases too, so a later pass must restore those.
         """
         document, is_json = self, self.path.suffix.lower() == ".json"
-        wanted = tidied(written)
+        wanted = normalized(written)
         for number in range(_MOST_PASSES):
             if _same(document._written, wanted):
                 return document
             root = document._parsed([])
             rewriter = Rewriter(document.text, root, as_json=is_json, keep_aliases=not number)
-            _tidy(root, [])
+            _normalize(root, [])
             try:
                 document = Document(rewriter.rewritten(written), self.path)
             except InputError:
@@ -118,16 +118,16 @@ def _same(one: Any, other: Any) -> bool:
     return bool(one == other) or (one in (None, [], {}) and other in (None, [], {}))
 
 
-def _tidy(root: Node, problems: list[Problem]) -> Node:
-    Tidier(problems, final=False).tidy(root, SHAPE)
+def _normalize(root: Node, problems: list[Problem]) -> Node:
+    Normalizer(problems, final=False).normalize(root, SHAPE)
     return root
 
 
 def tree_of(values: Mapping[str, Any]) -> Node:
-    return _tidy(from_python(values), [])
+    return _normalize(from_python(values), [])
 
 
-def tidied(values: Mapping[str, Any]) -> Values:
+def normalized(values: Mapping[str, Any]) -> Values:
     plain: Values = tree_of(values).plain()
     return plain
 
@@ -182,7 +182,7 @@ def with_value(values: Values, path: Sequence[Key], value: Any) -> Values:
     return changed(values, path) or {}
 
 
-def without_idle_keys(values: Values, changed: Sequence[Key]) -> Values:
+def without_unused_keys(values: Values, changed: Sequence[Key]) -> Values:
     """Drop the keys that a change has made meaningless, such as the range of a former gun."""
     for length in range(1, len(changed)):
         holder, shape = changed[:length], shape_at(values, changed[:length])

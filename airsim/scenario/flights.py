@@ -8,10 +8,10 @@ from airsim.base import maxima
 from airsim.base.errors import InputError, Problem
 from airsim.base.language import tr
 from airsim.orders.base import Order
-from airsim.reading.fields import ORDER, Surroundings, takes_groups
+from airsim.reading.fields import ORDER, Scope, takes_groups
 from airsim.reading.nodes import Key, Node, refuse
+from airsim.reading.normalize import RANDOM, is_random, validate
 from airsim.reading.shapes import record_at
-from airsim.reading.tidy import RANDOM, is_random, validate
 from airsim.reading.values import read_id
 from airsim.rules.cards import Card
 from airsim.rules.combat.fight import Combatant, CombatRules
@@ -73,7 +73,7 @@ def name_copies(node: Node, groups: dict[str, list[str]], listing: bool = False)
 @dataclass(frozen=True)
 class FlightReader:
     node: Node
-    scope: Surroundings
+    scope: Scope
     library: CardLibrary
     options: CombatRules
 

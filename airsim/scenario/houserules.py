@@ -14,10 +14,10 @@ from airsim.base import maxima, spelling
 from airsim.base.errors import InputError, Problem, suggestion
 from airsim.base.language import tr
 from airsim.reading import fields
-from airsim.reading.fields import AnyHex, Name, Spec, Surroundings, Turn, keywords, number, whole
+from airsim.reading.fields import AnyHex, Name, Scope, Spec, Turn, keywords, number, whole
 from airsim.reading.nodes import Node, from_python
+from airsim.reading.normalize import Normalizer, validate
 from airsim.reading.shapes import Record
-from airsim.reading.tidy import Tidier, validate
 from airsim.rules import cards
 from airsim.rules.board import Hex
 from airsim.rules.modifiers import ALWAYS, Modifier
@@ -177,7 +177,7 @@ def copy_overridden_weather(root: Node, paths: Iterable[str]) -> None:
             _copy_built_in_kind(root, parts[1])
 
 
-def read_house_rules(root: Node, scope: Surroundings, problems: list[Problem]) -> HouseRules:
+def read_house_rules(root: Node, scope: Scope, problems: list[Problem]) -> HouseRules:
     if not any(root.get(key).value for key in HouseRulesSpec.model_fields):
         return HouseRules()
     own_kinds = root.get("weather_kinds").entries()
@@ -187,7 +187,7 @@ def read_house_rules(root: Node, scope: Surroundings, problems: list[Problem]) -
             kind.value = _RUSSIAN_KINDS.get(kind.value.casefold(), kind.value.casefold())
             _copy_built_in_kind(root, kind.value)
     if kinds := root.child("weather_kinds"):
-        Tidier(problems).tidy(kinds, Record(HouseRulesSpec).keys["weather_kinds"])
+        Normalizer(problems).normalize(kinds, Record(HouseRulesSpec).keys["weather_kinds"])
     spec = validate(HouseRulesSpec, root, problems, scope)
     if spec is None:
         return HouseRules()
@@ -228,7 +228,7 @@ def name_copies_in_conditions(root: Node, groups: Mapping[str, list[str]]) -> No
             named.value = list(map(named.holding, copies))
 
 
-def _modifier(spec: ModifierSpec, name: str, scope: Surroundings) -> Modifier:
+def _modifier(spec: ModifierSpec, name: str, scope: Scope) -> Modifier:
     when, area = spec.when, _hexes(spec.when.area, scope)
     keys = ("side", "flight", "aircraft", "role", "pilots", "order")
     traits = {key: getattr(when, key) for key in keys if getattr(when, key)}
@@ -261,7 +261,7 @@ def _within(modifier: Modifier, spell: Spell, place: int) -> Modifier:
     )
 
 
-def _hexes(area: RegionSpec | None, scope: Surroundings) -> frozenset[Hex] | None:
+def _hexes(area: RegionSpec | None, scope: Scope) -> frozenset[Hex] | None:
     if area is None:
         return None
     if scope.names is None:  # A fight file has no map.

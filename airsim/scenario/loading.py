@@ -80,10 +80,10 @@ def _apply_and_build(opened: Opened, changes: Mapping[str, Any], origin: Origin)
     copy_overridden_weather(opened.root, changes)
     # Changes to one copy of a flight must wait until its `count` has been expanded.
     copies = {path: value for path, value in changes.items() if _names_copy(path, opened.root)}
-    root = opened.tidied(SHAPE, {path: changes[path] for path in changes if path not in copies})
+    root = opened.normalized(SHAPE, {path: changes[path] for path in changes if path not in copies})
     groups = expand_counts(root.get("flights"), opened.problems)
     if copies:
-        root = opened.tidied(SHAPE, copies)
+        root = opened.normalized(SHAPE, copies)
     write_ids_in_scenario(root, SHAPE)
     include_tiled(root, opened.folder, opened.problems)
     locate_picture(root.get("map", "picture", "file"), opened.folder, opened.problems)

@@ -15,7 +15,7 @@ from airsim.rules.cards import Card
 from airsim.rules.combat.fight import CombatRules
 from airsim.rules.hexnames import HexNames
 from airsim.scenario.houserules import HouseRules
-from airsim.scenario.limitsection import OrderLimits
+from airsim.scenario.limits import OrderLimits
 from airsim.scenario.map.spec import PictureSpec
 from airsim.scenario.objectives import ObjectiveSpec
 from airsim.scenario.plans import FlightPlan, SitePlan

@@ -8,8 +8,8 @@ from airsim.base.errors import Problem
 from airsim.base.language import tr
 from airsim.reading.fields import ORDER
 from airsim.reading.nodes import Node, from_python
+from airsim.reading.normalize import Normalizer
 from airsim.reading.shapes import Listed
-from airsim.reading.tidy import Tidier
 from airsim.scenario.plans import FlightPlan, Mission
 
 FOR_THE_ORGANISER = ("points", "troops")  # the keys of an order that only a scenario may set
@@ -34,7 +34,7 @@ def read_plain_orders(
 ) -> tuple[Mission, ...]:
     """The same for orders that a program has built."""
     node = from_python(orders)
-    Tidier(problems).tidy(node, Listed(ORDER))
+    Normalizer(problems).normalize(node, Listed(ORDER))
     return read_new_orders(plan, node, read_flight, problems)
 
 

@@ -8,8 +8,8 @@ import itertools
 from collections.abc import Iterable, Iterator, Mapping
 
 from airsim.reading.nodes import Node
+from airsim.reading.normalize import leaves
 from airsim.reading.shapes import Record, Shape
-from airsim.reading.tidy import leaves
 from airsim.scenario.model import Scenario
 from airsim.scenario.objectives import ObjectiveSpec
 from airsim.scenario.spec import FlightSpec

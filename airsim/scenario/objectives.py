@@ -10,7 +10,7 @@ from airsim.base.errors import InputError, Problem
 from airsim.base.language import tr
 from airsim.reading import fields
 from airsim.reading.nodes import Node
-from airsim.reading.tidy import validate
+from airsim.reading.normalize import validate
 from airsim.scenario.houserules import SpanSpec
 
 # The keys of each type of objective. The first is required.
@@ -68,7 +68,7 @@ class StandingSpec(fields.Spec):
 
 
 def read_objectives(
-    section: Node, scope: fields.Surroundings, problems: list[Problem]
+    section: Node, scope: fields.Scope, problems: list[Problem]
 ) -> dict[str, ObjectiveSpec]:
     if len(section.entries()) > maxima.OBJECTIVES:
         message = tr("this is over the limit of {limit} objectives", limit=maxima.OBJECTIVES)

@@ -13,7 +13,7 @@ from airsim.orders.base import HexOrder, Order
 from airsim.orders.planning_context import Keys
 from airsim.reading.yamlfile import one_line
 from airsim.rules.board import Hex
-from airsim.scenario.limitsection import OrderLimits
+from airsim.scenario.limits import OrderLimits
 from airsim.scenario.model import Scenario
 from airsim.scenario.plans import FlightPlan, Mission
 

@@ -10,8 +10,8 @@ from airsim.base.language import tr
 from airsim.reading.commandline import flag
 from airsim.reading.fields import no_such
 from airsim.reading.nodes import Node, from_python
+from airsim.reading.normalize import Normalizer
 from airsim.reading.shapes import Listed, Named, Record, Shape, record_at
-from airsim.reading.tidy import Tidier
 from airsim.reading.values import Tagged
 
 ORIGIN = flag("overrides")
@@ -61,7 +61,7 @@ def apply(root: Node, shape: Record, overrides: Mapping[str, Any], problems: lis
             continue
         node.value, node.file, node.line = replacement.value, replacement.file, replacement.line
         node.path = replacement.path if written else str(path)
-        Tidier(problems, final=False).tidy(node, node_shape)
+        Normalizer(problems, final=False).normalize(node, node_shape)
 
 
 def _find(root: Node, root_shape: Record, path: str) -> tuple[Node, Shape]:

@@ -13,15 +13,15 @@ from airsim.base.errors import InputError
 from airsim.base.language import tr
 from airsim.reading import fields
 from airsim.reading.nodes import Key, Node, from_python
+from airsim.reading.normalize import RANDOM, is_random, validate
 from airsim.reading.shapes import Listed, Named, Record, Shape, record_at
-from airsim.reading.tidy import RANDOM, is_random, validate
-from airsim.reading.values import Reads, Tagged, read_id
+from airsim.reading.values import Tagged, ValueReader, read_id
 from airsim.rules.board import Position
 from airsim.scenario.aliases import distinct_sides
-from airsim.scenario.directory import SECTIONS, Directory
 from airsim.scenario.editing import Values, entries_at, shape_at, tree_of, value_at, with_value
 from airsim.scenario.houserules import WhenSpec
 from airsim.scenario.loading import SHAPE
+from airsim.scenario.name_index import SECTIONS, NameIndex
 
 Keys = tuple[Key, ...]
 Renames = Mapping[tuple[str, str], str]  # by kind and old name
@@ -35,7 +35,7 @@ def kind_listed_at(section: Sequence[Key]) -> str | None:
 
 
 def free_name(
-    directory: Directory, section: Sequence[Key], name: str, sides: Sequence[str], old: str = ""
+    directory: NameIndex, section: Sequence[Key], name: str, sides: Sequence[str], old: str = ""
 ) -> str:
     """Normalize the name for a new entry, or a new name for `old`, and refuse one in use."""
     kind, shape = kind_listed_at(section), shape_at(directory.values, section)
@@ -73,7 +73,7 @@ def with_name(values: Values, section: Sequence[Key], old: str, new: str) -> Val
 
 
 def carried(
-    before: Directory, after: Directory, renames: Renames, edited: Sequence[Sequence[Key]]
+    before: NameIndex, after: NameIndex, renames: Renames, edited: Sequence[Sequence[Key]]
 ) -> tuple[Values, list[Keys]]:
     """The values of `after` with their references updated, and the keys of all that was deleted.
 
@@ -88,14 +88,14 @@ def carried(
         if not updater.removed:
             return root.plain(), removed
         # Other entries may have referred to those just deleted, so go round again.
-        before, after = after, Directory(root.plain(), after.folder, after.grid)
+        before, after = after, NameIndex(root.plain(), after.folder, after.grid)
         renames, edited = {}, []
 
 
 @dataclass
 class _ReferenceUpdater:
-    before: Directory
-    after: Directory
+    before: NameIndex
+    after: NameIndex
     renames: Renames
     edited: set[Keys]
     removed: list[Keys] = field(default_factory=list)
@@ -127,7 +127,9 @@ class _ReferenceUpdater:
         if not node.items():
             return True
         kept = [one for n, one in enumerate(node.items()) if self._stays(one, item, (*keys, n))]
-        if isinstance(item, Reads) and item.form.get("groups"):  # A name may have become several.
+        if isinstance(item, ValueReader) and item.form.get(
+            "groups"
+        ):  # A name may have become several.
             kept = [name for one in kept for name in one.items() or [one]]
         node.value = kept
         return bool(kept)
@@ -179,17 +181,17 @@ class _ReferenceUpdater:
         was_valid = self._is_valid(shape, whole, self.before)
         return was_valid and not self._is_valid(shape, rest, self.after)
 
-    def _is_valid(self, shape: Record, node: Node, directory: Directory) -> bool:
+    def _is_valid(self, shape: Record, node: Node, directory: NameIndex) -> bool:
         entries = {
             id: fields.Entry(kind, None)
             for kind in _SHARING_IDS
             for id in (directory.flights if kind == "flight" else directory.entries(kind))
         }
-        scope = fields.Surroundings(entries=entries, groups=directory.groups)
+        scope = fields.Scope(entries=entries, groups=directory.groups)
         options = {key: one.get(RANDOM, 0) for key, one in node.entries().items() if is_random(one)}
         return validate(shape.model, node.holding(node.entries() | options), [], scope) is not None
 
-    def _names(self, text: str, shape: Reads) -> list[str]:
+    def _names(self, text: str, shape: ValueReader) -> list[str]:
         """What should stand in place of a name: mostly itself, and nothing if its owner is gone."""
         for kind in _kinds_of(shape):
             if (old := self.before.entry_named(kind, text)) is None:
@@ -203,7 +205,7 @@ class _ReferenceUpdater:
             return [new] if self.after.entry_named(kind, new) else []
         return [text]
 
-    def _flights(self, name: str, old: str, new: str, shape: Reads) -> list[str]:
+    def _flights(self, name: str, old: str, new: str, shape: ValueReader) -> list[str]:
         """A count gives an entry's flights their ids, so changing it renames them too."""
         before, after = self.before, self.after
         if new not in after.entries("flight"):  # Its flights may have been written out one by one.
@@ -253,5 +255,5 @@ class _ReferenceUpdater:
 
 def _kinds_of(shape: Shape) -> tuple[str, ...]:
     """The kinds of thing that a value of this shape can name."""
-    form = shape.form if isinstance(shape, Reads) else {}
+    form = shape.form if isinstance(shape, ValueReader) else {}
     return tuple(kind for kind in form.get("names", [form.get("kind")]) if kind in _KINDS.values())

@@ -15,7 +15,7 @@ from airsim.reading.records import RecordReader, column_keys, row_number_column
 from airsim.reading.settings import parse_value
 from airsim.reading.shapes import Record, Shape
 from airsim.reading.tables import ID, Keys, Layout, read_table, tables_in
-from airsim.reading.values import Reads
+from airsim.reading.values import ValueReader
 from airsim.reading.yamlfile import duplicate
 from airsim.scenario.amendments import LINK, amend
 from airsim.scenario.spec import AircrewSpec, CardSpec, CombatStateSpec, FlightSpec
@@ -55,7 +55,9 @@ def _layout(
     for path, keys in paths.items():
         for name in spellings(path):
             columns.setdefault(name, keys)
-    numbers = {keys for keys, shape in places.items() if isinstance(shape, Reads) and shape.numeric}
+    numbers = {
+        keys for keys, shape in places.items() if isinstance(shape, ValueReader) and shape.numeric
+    }
     return Layout(what, sheet_names, columns, distinctive, example, numbers)
 
 
@@ -85,13 +87,13 @@ def _order_paths() -> dict[Keys, Shape]:
 
 
 def _orders() -> Layout:
-    places = _order_paths() | {(key,): Reads(None, {}) for key in ORDERS_HEAD}
+    places = _order_paths() | {(key,): ValueReader(None, {}) for key in ORDERS_HEAD}
     names = ("orders", "приказы")
     return _layout(phrase("orders"), names, places, ID, {("order",)}, "id, order, hex")
 
 
 def _fighters() -> Layout:
-    text = Reads(None, {})
+    text = ValueReader(None, {})
     shapes = (
         Record(AircrewSpec).keys | Record(CombatStateSpec).keys | {"side": text, "quarry": text}
     )

@@ -16,14 +16,14 @@ from airsim.base.language import phrase, tr
 from airsim.orders import ORDERS
 from airsim.reading import pasted
 from airsim.reading.nodes import Node, from_python
+from airsim.reading.normalize import Normalizer
 from airsim.reading.shapes import Record
 from airsim.reading.tables import SHEET_SUFFIXES, split_sheet_name
 from airsim.reading.text import read_text
-from airsim.reading.tidy import Tidier
 from airsim.reading.yamlfile import parse_mapping, read_yaml
 from airsim.scenario import kinds, overrides
 from airsim.scenario.sheets import ORDERS_HEAD, include_tables, orders_in_sheet, sheet_kinds
-from airsim.scenario.spec import Stamped
+from airsim.scenario.spec import FileHeaderSpec
 
 Source = str | os.PathLike[str] | Mapping[str, Any]
 SUFFIXES = (".yaml", ".yml", ".json")
@@ -117,11 +117,11 @@ class Opened:
     problems: list[Problem]
     kind: str | None = None  # as far as what it holds tells
 
-    def tidied(self, shape: Record, changes: Mapping[str, Any] | None = None) -> Node:
+    def normalized(self, shape: Record, changes: Mapping[str, Any] | None = None) -> Node:
         if changes:
-            Tidier(self.problems, final=False).tidy(self.root, shape)
+            Normalizer(self.problems, final=False).normalize(self.root, shape)
             overrides.apply(self.root, shape, changes, self.problems)
-        Tidier(self.problems).tidy(self.root, shape)
+        Normalizer(self.problems).normalize(self.root, shape)
         return self.root
 
 
@@ -180,7 +180,7 @@ def _open_file(path: Path, kind: str, also: Collection[str]) -> Opened:
 def _read_orders(path: Path, problems: list[Problem]) -> Node:
     """Read an orders file. If it is not valid as it stands, treat it as a pasted message."""
     text, file, found = read_text(path, problems), str(path), list[Problem]()
-    head = (*ORDERS_HEAD, *Stamped.model_fields)
+    head = (*ORDERS_HEAD, *FileHeaderSpec.model_fields)
     with suppress(InputError):
         root = parse_mapping(text, file, found)
         keys = {spelling.keyword(key) for key in root.entries() if not key.startswith(("x-", "$"))}

@@ -10,7 +10,7 @@ from airsim.base.language import tr
 from airsim.orders.base import DoctrineSpec
 from airsim.reading import fields
 from airsim.reading.fields import Count, Flag, Id, Side, Spec, Text, Turn, keywords, number, whole
-from airsim.reading.values import Reads, read_id, scalar
+from airsim.reading.values import ValueReader, read_id, scalar
 from airsim.rules import cards
 from airsim.rules.combat.fight import COMMANDS, CombatRules
 from airsim.rules.combat.rulesets import RULE_SETS
@@ -41,11 +41,11 @@ def _read_seed(value: object) -> int:
     return int(text)
 
 
-Seed = Annotated[int, Reads(_read_seed, {"type": "integer"})]
+Seed = Annotated[int, ValueReader(_read_seed, {"type": "integer"})]
 
 
 STANDARD = "standard"
-Format = Annotated[int, Reads(_read_format, {"enum": [FORMAT]})]
+Format = Annotated[int, ValueReader(_read_format, {"enum": [FORMAT]})]
 Pool = Annotated[tuple[int, ...], fields.slashed(0, maxima.POOL)]
 Strength = Annotated[int, whole(0, maxima.FLIGHT_SIZE)]
 SiteStrength = Annotated[int, whole(1, 10_000)]
@@ -85,7 +85,7 @@ def _read_role_or_aircraft(value: object) -> str:
 _OrderType = Annotated[str, fields.OrderType]
 _MostHexes = Annotated[int, whole(0, maxima.MAP_SIDE, or_none=True)]
 _RoleOrAircraft = Annotated[
-    str, Reads(_read_role_or_aircraft, {"type": "string"}, form={"kind": "card"})
+    str, ValueReader(_read_role_or_aircraft, {"type": "string"}, form={"kind": "card"})
 ]
 
 
@@ -279,7 +279,7 @@ def _read_fight_number(value: object) -> str:
     return str(int(text))
 
 
-_FightNumber = Annotated[str, Reads(_read_fight_number, {"type": "string"})]
+_FightNumber = Annotated[str, ValueReader(_read_fight_number, {"type": "string"})]
 _ObjectiveId = Annotated[str, fields.mention("objective")]
 
 
@@ -321,7 +321,7 @@ class ViewSpec(Spec):
     unlocated: tuple[Id, ...] = ()  # enemy sites that it knows by id alone
 
 
-class Stamped(Spec):
+class FileHeaderSpec(Spec):
     """The keys that open every kind of file."""
 
     format: Format = FORMAT
@@ -331,7 +331,7 @@ class Stamped(Spec):
     description: Text | None = None
 
 
-class HeadSpec(Stamped):
+class HeadSpec(FileHeaderSpec):
     turns: Turn = 12
     first_turn: Annotated[int, whole(1, maxima.TURNS + 1)] = 1
     rules: RulesSpec = RulesSpec.model_construct()

@@ -3,9 +3,9 @@
 from airsim.base.errors import Problem
 from airsim.base.language import tr
 from airsim.orders.base import Order
-from airsim.reading.fields import Entry, Surroundings
+from airsim.reading.fields import Entry, Scope
 from airsim.reading.nodes import Node
-from airsim.reading.tidy import validate
+from airsim.reading.normalize import validate
 from airsim.rules import cards
 from airsim.rules.board import Hex
 from airsim.rules.combat.fight import Combatant, CombatRules
@@ -18,7 +18,7 @@ UNKNOWN_AIRCRAFT = "?"
 
 
 def list_unknown_enemies(
-    root: Node, scope: Surroundings, sides: tuple[str, ...], problems: list[Problem]
+    root: Node, scope: Scope, sides: tuple[str, ...], problems: list[Problem]
 ) -> None:
     """Note their ids, so that orders can name them."""
     for id, node in root.get("sightings").entries().items():
@@ -38,7 +38,7 @@ def list_unknown_enemies(
 
 def read_sightings(
     root: Node,
-    scope: Surroundings,
+    scope: Scope,
     library: CardLibrary,
     options: CombatRules,
     problems: list[Problem],

@@ -11,11 +11,11 @@ from airsim.base import files, language, spelling
 from airsim.base.errors import InputError, Problem, suggestion
 from airsim.base.language import tr
 from airsim.features.umpire.gamefolder import GameFolder, is_game
-from airsim.present import scenery
+from airsim.present import board_json
 from airsim.scenario import sources
 from airsim.scenario.editing import Document
 from airsim.scenario.formats.campaign import load_campaign
-from airsim.webapp import inspection, library, links, typed, uploads
+from airsim.webapp import form_values, inspection, library, links, uploads
 from airsim.webapp.drafts import Draft, remembered_language
 from airsim.webapp.editor import Answer
 from airsim.webapp.folder import Folder
@@ -127,7 +127,7 @@ def _several_days(scenario: Path, days: int | str) -> dict[str, Any]:
     """A campaign in which one scenario is played again and again."""
     phases = [
         {"name": tr("Day {number}", number=number + 1), "scenario": str(scenario)}
-        for number in range(typed.days(days))
+        for number in range(form_values.days(days))
     ]
     return {"name": airsim.load(scenario).title, "phases": phases}
 
@@ -175,7 +175,7 @@ def _act_in_game(
             | {"pages": [one.name for one in sorted((folder.path / place).glob("*.html"))]}
             for side, place in result.handouts.items()
         },
-        "sides": scenery.side_entries(sorted(own.campaign.sides)),
+        "sides": board_json.side_entries(sorted(own.campaign.sides)),
         "languages": own.settings().languages,
         "phases": [
             {"name": phase.title}

@@ -10,8 +10,8 @@ from airsim.base.errors import InputError
 from airsim.base.language import tr
 from airsim.commands.arguments import whole
 from airsim.scenario import editing, references
-from airsim.scenario.directory import Directory, grid_of, read_grid
 from airsim.scenario.editing import Document, Values
+from airsim.scenario.name_index import NameIndex, grid_of, read_grid
 from airsim.webapp.inspection import sides_of
 
 _PRINTED = ("labels", "numbering")
@@ -44,12 +44,12 @@ def apply(
     document: Document, changes: list[Change], grid: Values | None, spare_side: str | None
 ) -> Changed:
     folder, sides = document.path.parent, sides_of(document.values, spare_side)
-    before, values = Directory(document.values, folder, grid), document.values
+    before, values = NameIndex(document.values, folder, grid), document.values
     renames: dict[tuple[str, str], str] = {}
     edited: list[list[str | int]] = []
     for change in changes:
         *section, last = change.keys
-        now = Directory(values, folder, grid)
+        now = NameIndex(values, folder, grid)
         if change.from_sheet and section and section[0] in document.links:
             path = list(map(str, change.keys))
             document = document.holding(values).following_sheet(path[0], path[1:])
@@ -63,26 +63,26 @@ def apply(
                 last = references.free_name(now, section, str(last), sides)
             value = change.value if change.typed is None else editing.typed(change.typed)
             values = editing.with_value(values, [*section, last], value)
-            values = editing.without_idle_keys(editing.tidied(values), change.keys)
+            values = editing.without_unused_keys(editing.normalized(values), change.keys)
             if section[:1] == ["flights"] and change.keys[2:] == ["count"] and value is not None:
                 # With no sound count its flights have no ids, and orders that name them would go.
                 whole("count", editing.value_at(values, change.keys), 1, maxima.FLIGHTS)
             if value is not None:
                 edited.append([*section, last])
-    after, grid = Directory(values, folder), None
+    after, grid = NameIndex(values, folder), None
     if after.grid != before.grid and after.hexes is None:
         _refuse_labels_without_a_size(before, after)
         grid = None if before.hexes is None else before.grid
-        after = Directory(values, folder, grid)
+        after = NameIndex(values, folder, grid)
     removed: list[references.Keys] = []
     if renames or after.outline != before.outline:
         values, removed = references.carried(before, after, renames, edited)
-    in_use = Directory(values, folder).sides
+    in_use = NameIndex(values, folder).sides
     spare = [new for side in sides if (new := renames.get(("side", side), side)) not in in_use]
     return Changed(document.holding(values), removed, grid, spare[0] if len(spare) == 1 else None)
 
 
-def _refuse_labels_without_a_size(before: Directory, after: Directory) -> None:
+def _refuse_labels_without_a_size(before: NameIndex, after: NameIndex) -> None:
     """If a file came with a bad board size, new labels could not keep pieces on their hexes."""
     size = {key: value for key, value in after.grid.items() if key not in _PRINTED}
     relabelled = any(grid_of(before.values).get(key) != after.grid.get(key) for key in _PRINTED)

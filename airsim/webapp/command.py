@@ -49,7 +49,7 @@ def app(
     It serves until it is interrupted.
     """
     with ExitStack() as stack:
-        path, token = files.at_home(folder), secrets.token_urlsafe(24)
+        path, token = files.expand_home(folder), secrets.token_urlsafe(24)
         files.check_writable(path / "any")
         try:
             listener = socket.create_server(("127.0.0.1", whole("port", port, 0, 65_535)))

@@ -8,18 +8,18 @@ from typing import Any
 import airsim
 from airsim.base import files
 from airsim.base.errors import InputError, Notice, Problem
-from airsim.present import drafting, listings, scenery, words
+from airsim.present import board_json, editor_json, listings, words
 from airsim.reading import fields
 from airsim.reading.nodes import Key
-from airsim.reading.tidy import validate
-from airsim.reading.values import Reads
+from airsim.reading.normalize import validate
+from airsim.reading.values import ValueReader
 from airsim.rules import cards
 from airsim.rules.hexnames import HexNames
 from airsim.scenario import amendments, editing
-from airsim.scenario.directory import GRID_KEYS, Directory, grid_of, read_grid, with_grid
 from airsim.scenario.editing import Document, Values, value_at
 from airsim.scenario.map.printed import LabelsSpec
 from airsim.scenario.model import Scenario
+from airsim.scenario.name_index import GRID_KEYS, NameIndex, grid_of, read_grid, with_grid
 from airsim.webapp.problems import keys_at
 
 USUAL_SIDES = ("soviet", "german")
@@ -82,7 +82,7 @@ def _is_in_grid(keys: list[Key]) -> bool:
 
 def _names_hex(values: Values, keys: list[Key]) -> bool:
     shape = editing.shape_at(values, keys)
-    return isinstance(shape, Reads) and fields.names_hex(shape)
+    return isinstance(shape, ValueReader) and fields.names_hex(shape)
 
 
 def _last_first(path: tuple[Key, ...]) -> list[tuple[int, str]]:
@@ -92,7 +92,7 @@ def _last_first(path: tuple[Key, ...]) -> list[tuple[int, str]]:
 
 def sides_of(values: Values, spare: str | None = None) -> list[str]:
     """Always two sides, so that each keeps its colour while a board is being set up."""
-    named = [*Directory(values).sides, *filter(None, [spare]), *USUAL_SIDES]
+    named = [*NameIndex(values).sides, *filter(None, [spare]), *USUAL_SIDES]
     return sorted(list(dict.fromkeys(named))[:2])
 
 
@@ -104,7 +104,7 @@ def description(
     problems = [*document.problems, *found.mistakes]
     entry: dict[str, Any] = {"values": values, "links": document.links}
     entry["amendments"] = [one for key in document.links for one in _amendments(document, key)]
-    entry["sides"] = scenery.side_entries(sides_of(values, spare_side))
+    entry["sides"] = board_json.side_entries(sides_of(values, spare_side))
     scenario = found.scenario
     if scenario is not None:
         checked = airsim.check(scenario)
@@ -112,14 +112,16 @@ def description(
         faulty = [keys_at(values, one.path)[:2] for one in found.mistakes]
         warnings = [Notice(**warning) for warning in checked.warnings]
         problems += [one for one in warnings if keys_at(values, one.path)[:2] not in faulty]
-        entry["plan"] = drafting.plan_entry(scenario, editing.hex_values(values))
+        entry["plan"] = editor_json.plan_entry(scenario, editing.hex_values(values))
         entry["plan"] |= {"routes": checked.routes, "contacts": checked.contacts}
         airfields = [(id, one.hex) for id, one in scenario.sites.items() if one.kind == "airfield"]
         entry["boardMark"] = files.fingerprint(
             [scenario.tree.get("map").plain(), airfields, bool(scenario.house_rules.weather)]
         )
         if entry["boardMark"] != board_held:
-            entry["board"] = drafting.board_entry(scenario) | {"labels": _label_choices(scenario)}
+            entry["board"] = editor_json.board_entry(scenario) | {
+                "labels": _label_choices(scenario)
+            }
     known_cards = cards.built_in_cards() if scenario is None else scenario.cards
     entry["cards"] = {
         name: {"label": words.aircraft(card), "builtIn": name in cards.built_in()}
@@ -153,7 +155,7 @@ def _label_choices(scenario: Scenario) -> dict[str, Any] | None:
     board, blocks = scenario.board, scenario.tree.get("map", "labels").items()
     if len(blocks) > 1:
         return None
-    around = fields.Surroundings(scenario.names)
+    around = fields.Scope(scenario.names)
     block = (blocks and validate(LabelsSpec, blocks[0], [], around)) or LabelsSpec.model_construct()
     spans = zip(block.spans(board), _SAMPLE_HEX, strict=True)
     hex = board.at(*(span[:count][-1] for span, count in spans))

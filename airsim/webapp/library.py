@@ -18,7 +18,7 @@ from airsim.base.errors import InputError, Problem
 from airsim.base.language import localized, tr
 from airsim.features.umpire.gamefolder import GameFolder, is_game
 from airsim.game.report import verdict
-from airsim.present import scenery
+from airsim.present import board_json
 from airsim.reading.yamlfile import read_yaml
 from airsim.scenario import kinds, sources
 from airsim.webapp.folder import INBOX, PLAYED_PLANS, Folder
@@ -168,5 +168,5 @@ def _played(folder: Path) -> Entry:
     is_whole = not ("side" in summary or summary.get("stop_after") or "view" in summary["scenario"])
     return {
         "score": verdict(scores, final=False) if scores else None,
-        "sides": scenery.side_entries(sorted(scores)) if is_whole else [],
+        "sides": board_json.side_entries(sorted(scores)) if is_whole else [],
     }

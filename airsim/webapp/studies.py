@@ -14,7 +14,7 @@ from airsim.commands.arguments import seed_of
 from airsim.reading.yamlfile import dump_yaml
 from airsim.scenario import loading
 from airsim.scenario.editing import Document
-from airsim.webapp import inspection, library, offers, typed
+from airsim.webapp import form_values, found_orders, inspection, library
 from airsim.webapp.changes import Change
 from airsim.webapp.editor import Answer, EditorActions
 from airsim.webapp.folder import PLAYED_PLANS, bad_request
@@ -36,7 +36,7 @@ class StudyActions(EditorActions):
         arguments: dict[str, Any] = options | {"kind": kind, "source": name_in_folder}
         for name, option in (declaration.options_of(command.function) if command else {}).items():
             if option.typed is int and name in options:
-                arguments[name] = typed.number(name, option, options[name])
+                arguments[name] = form_values.number(name, option, options[name])
         with self._lock:
             for job in self._jobs.all:
                 if arguments.items() <= job.call.arguments.items() and job.state == "running":
@@ -73,8 +73,8 @@ class StudyActions(EditorActions):
         with self._draft(file, revision) as draft:
             document = Document(draft.text, draft.path)
         now, then = airsim.load(inspection.as_source(document)), loading.restore(search.searched)
-        orders, lost = offers.carried_over(search.offers[offer]["orders"], then, now)
-        values = offers.with_orders(document.values, orders, now)
+        orders, lost = found_orders.carried_over(search.offers[offer]["orders"], then, now)
+        values = found_orders.with_orders(document.values, orders, now)
         changes = [
             Change(keys=[section], value=value)
             for section, value in values.items()
@@ -90,7 +90,7 @@ class StudyActions(EditorActions):
     ) -> Answer:
         with self._draft(file) as draft:
             source = inspection.as_source(Document(draft.text, draft.path))
-        return {"values": typed.allowed(airsim.load(source), path, among)}
+        return {"values": form_values.allowed(airsim.load(source), path, among)}
 
     def _as_on_screen(self, file: str) -> Path:
         """A plan that is not saved is kept in a copy, which a report's command can then name."""

@@ -14,7 +14,7 @@ from airsim.present.result import Result
 from airsim.runner.intervals import Estimate, EstimateEntry
 from airsim.scenario.sources import Source
 from airsim.scenario.spec import AircrewSpec, CombatRulesSpec
-from airsim.webapp import typed
+from airsim.webapp import form_values
 from airsim.webapp.folder import OUTPUT, bad_request
 
 Done = dict[str, Any]
@@ -116,7 +116,7 @@ def sweep(
     seed: int | None = None,
 ) -> Done:
     scenario = airsim.load(source)
-    vary = {path: typed.values(scenario, path, values)}
+    vary = {path: form_values.values(scenario, path, values)}
     options: dict[str, Any] = {"runs": runs, "seed": seed, "out": _OUT, "progress": progress}
     return _page(airsim.sweep(scenario, vary=vary, **options))
 

@@ -167,8 +167,8 @@ def test_a_sweep_takes_ranges_and_lists_and_each_cell_is_its_own_batch(cli):
         cell["metrics"]
         == airsim.batch("hex-331", runs=30, seed=1, overrides=cell["values"]).metrics
     )
-    tidy = pd.read_csv("s/summary.csv")
-    assert list(tidy.columns[:4]) == [
+    normalize = pd.read_csv("s/summary.csv")
+    assert list(normalize.columns[:4]) == [
         "flights.i16.order.start",
         "flights.i16.order.hex",
         "metric",

@@ -11,7 +11,7 @@ from onpage import HOSTILE
 from sandbox import ROOT, aloft, blue, errors_of, order, red, site, world
 
 import airsim
-from airsim.features.review import account, moments
+from airsim.features.review import moments
 
 STORED = ROOT / "tests" / "stored"
 BLUNDER = {"choices": {"lagg3": [{"turn": 1, "stage": 1, "command": "withdraw"}]}}

@@ -9,7 +9,7 @@ from sandbox import write
 from test_plots import plots_of, texts, written_on
 
 import airsim
-from airsim.present import setting
+from airsim.present import map_features
 
 pytest_plugins = ["chromium"]
 
@@ -39,7 +39,7 @@ def test_a_columns_drawn_course_is_the_way_that_it_goes():
     document["sites"]["guns"]["route"] = ["N8", "L7", "L7", "N8", "B10"]
     for source in (document, airsim.run(document, seed=1, stop_after=3).state):
         scenario, events = airsim.load(source), airsim.run(source, seed=1).events
-        for id, march in setting.marches(scenario, events).items():
+        for id, march in map_features.marches(scenario, events).items():
             paths = [e["path"] for e in events if e["type"] == "site_moved" and e["site"] == id]
             went = [paths[0][0], *(place for path in paths for place in path[1:])]
             assert march.behind == [scenario.board.at(*place) for place in went]

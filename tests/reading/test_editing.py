@@ -9,7 +9,7 @@ from atdesk import Desk, keys_of
 from sandbox import ROOT, errors_of, write
 
 import airsim
-from airsim.scenario.editing import Document, tidied, with_value
+from airsim.scenario.editing import Document, normalized, with_value
 
 TYPED = """\
 # Our Tuesday game.
@@ -135,7 +135,7 @@ def test_any_run_of_edits_reads_back_and_keeps_each_comment_line(name):
         wanted = with_value(document.values, keys, dice.choice(odd))
         document = document.holding(wanted)
         assert without_empties(Document(document.text, path).values) == without_empties(
-            tidied(wanted)
+            normalized(wanted)
         )
     assert [line for line in comments if line not in document.text] == []
 

@@ -25,7 +25,7 @@ from airsim.features.plan.choices import halving, report
 from airsim.features.plan.writing import findings
 from airsim.features.plan.writing.evaluator import AS_WRITTEN, Evaluator, Plan
 from airsim.features.plan.writing.planner import request_for
-from airsim.features.review.account import ChoiceWeigher
+from airsim.features.review.breakdown import ChoiceWeigher
 from airsim.features.review.moments import Cuts
 from airsim.features.review.positions import Positions
 from airsim.features.review.transcript import RecordedChoice, RecordedRoll

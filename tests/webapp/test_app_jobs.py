@@ -14,7 +14,7 @@ import uvicorn
 import airsim
 from airsim.commands.declaration import Option
 from airsim.scenario.editing import Document
-from airsim.webapp import offers, typed
+from airsim.webapp import form_values, found_orders
 
 pytestmark = pytest.mark.slow
 
@@ -76,7 +76,9 @@ def document(text):
 
 def test_a_group_stays_whole_if_its_flights_get_the_same_orders():
     values, scenario = document(RAID)
-    new = offers.with_orders(values, dict.fromkeys(["il2-1", "il2-2"], STRIKE["fuel"]), scenario)
+    new = found_orders.with_orders(
+        values, dict.fromkeys(["il2-1", "il2-2"], STRIKE["fuel"]), scenario
+    )
     values["flights"]["il2"]["orders"] = STRIKE["fuel"]
     assert new == values
 
@@ -88,7 +90,7 @@ def test_whatever_named_a_group_names_its_flights_once_they_are_written_out():
     values, scenario = document(
         text + "modifiers: [{name: a, when: {flight: il2}, add: {speed: 1}}]"
     )
-    new = offers.with_orders(values, {"il2-2": STRIKE["food"]}, scenario)
+    new = found_orders.with_orders(values, {"il2-2": STRIKE["food"]}, scenario)
     wanted = airsim.load(scenario, overrides={"flights.il2-2.orders": STRIKE["food"]})
     assert airsim.load(new | {"name": "raid"}).to_dict() == wanted.to_dict()
 
@@ -98,7 +100,7 @@ def test_orders_follow_new_labels_and_leave_out_a_flight_that_has_gone():
     swapped = re.sub(r'"(\d\d)(\d\d)"', r'"\2\1"', re.sub("  scout.*\n", "", RAID))
     _, now = document(swapped.replace("rows: 7", 'rows: 7, labels: "{row:02}{column:02}"'))
     found = {id: [{"type": "recon", "hex": "0302"}] for id in ("il2-1", "scout")}
-    assert offers.carried_over(found, then, now) == (
+    assert found_orders.carried_over(found, then, now) == (
         {"il2-1": [{"type": "recon", "hex": "0203"}]},
         ["scout"],
     )
@@ -118,7 +120,7 @@ def test_an_unsaved_plans_report_is_repeated_by_its_command(app, cli, monkeypatc
 
 @pytest.mark.parametrize("text", ["1,000", "1.000", "1 000", "1\u00a0000", " 1000 "])
 def test_thousands_may_be_set_off_in_any_way(text):
-    assert typed.number("runs", Option(""), text) == 1000
+    assert form_values.number("runs", Option(""), text) == 1000
 
 
 def test_games_of_one_seed_are_told_apart_and_show_their_score(app):

@@ -19,14 +19,16 @@ def warnings_of(scenario: Scenario, events: list[Event], closest: list[Approach]
         *scenario.notices,
         *inspector.notices(),
         *_unmet_objectives(scenario, events, inspector.unserved()),
-        *_lessons(scenario, events, closest),
+        *_from_rehearsal(scenario, events, closest),
     ]
     # A side's view has no enemy flights, so no intercept can succeed in it.
     blind = scenario.view is not None
     return [one for one in dict.fromkeys(found) if not (blind and one.code == "intercept_misses")]
 
 
-def _lessons(scenario: Scenario, events: list[Event], closest: list[Approach]) -> Iterator[Notice]:
+def _from_rehearsal(
+    scenario: Scenario, events: list[Event], closest: list[Approach]
+) -> Iterator[Notice]:
     yield from _misses(scenario, closest)
     for event in events:
         if event["type"] == "order_ended" and event["result"] == "not_flown":

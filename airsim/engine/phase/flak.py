@@ -7,7 +7,7 @@ from airsim.rules.combat.fight import DESTROYED
 from airsim.rules.combat.leaving import why_spent
 
 
-class Barrage:
+class FlakOfOneTurn:
     """The flak of one turn."""
 
     def __init__(self, sky: Sky) -> None:

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from airsim.engine.phase import tower
 from airsim.engine.phase.contact import Lookout, RouteLookout
-from airsim.engine.phase.flak import Barrage
+from airsim.engine.phase.flak import FlakOfOneTurn
 from airsim.engine.phase.pieces import Flight
 from airsim.engine.phase.sky import Sky
 
@@ -75,7 +75,7 @@ class _Traffic:
     def __init__(self, sky: Sky, movers: list[Flight], alerts: list[Flight], opposed: bool) -> None:
         self._sky = sky
         self._alerts = alerts
-        self._barrage = Barrage(sky) if sky.flak and not sky.rehearsal else None
+        self._barrage = FlakOfOneTurn(sky) if sky.flak and not sky.rehearsal else None
         self._lookout: Lookout | None = None
         if opposed:
             self._lookout = (

@@ -181,7 +181,9 @@ class Sky:
 
     def holding(self, flight: FlightView, hex: Hex, turn: int) -> tuple[Modifier, ...]:
         """The modifiers that hold for a flight outside a fight."""
-        return tuple([one for one in self.within_reach(flight, hex) if one.holds_at_large(turn)])
+        return tuple(
+            [one for one in self.within_reach(flight, hex) if one.holds_outside_fights(turn)]
+        )
 
     def as_it_is(self, flight: Flight) -> Combatant:
         """A flight outside a fight, for a rule that is about to read its values."""

@@ -116,7 +116,7 @@ class Visibility:
         holding = [
             one
             for one in self._modifiers
-            if one.holds_at_large(turn)
+            if one.holds_outside_fights(turn)
             and one.reaches(hex, scenario.ground.get(hex, ()))
             and one.suits(traits)
         ]

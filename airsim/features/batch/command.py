@@ -203,7 +203,7 @@ def resume(
         {"jobs": jobs, "scheduler": scheduler, "progress": progress, "plots": plots}
     )
     given = [one for own in policy_lists_of(policies, []).values() for one in own if one]
-    return resume_batch(files.at_home(folder), settings, given)
+    return resume_batch(files.expand_home(folder), settings, given)
 
 
 def _with_policies(

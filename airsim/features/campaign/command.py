@@ -57,5 +57,5 @@ def campaign(
     saved = None
     if save_roster is not None:
         game = result.game_of(phases, call)
-        saved = saves.Save(files.at_home(save_roster), game, (campaign,))
+        saved = saves.Save(files.expand_home(save_roster), game, (campaign,))
     return result.play(phases, call, saved, settings)

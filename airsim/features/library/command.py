@@ -112,7 +112,7 @@ def new(
         known = [stem for stem in shipped if "." not in stem]
         message = tr("no file {name!r} ships with airsim; {advice}")
         raise InputError(message.format(name=name, advice=suggestion(name, known)))
-    source, target = shipped[name], files.at_home(out)
+    source, target = shipped[name], files.expand_home(out)
     if target.suffix.lower() not in sources.SUFFIXES:
         target /= source.name
     files.guard(target, lambda _: False)

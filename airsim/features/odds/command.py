@@ -219,7 +219,7 @@ def options_of(plan: FightPlan) -> list[tuple[str, object]]:
 
 def all_matchups(found: CardSet, measure: str, settings: Settings) -> Matchups:
     def figure(row: Card, column: Card) -> float | None:
-        plan = duel(row, column, found.options, found.battleground)
+        plan = duel(row, column, found.options, found.conditions)
         return MEASURES[measure].read(odds_of(plan, Method()))
 
     cards, combat = found.cards, found.options.combat

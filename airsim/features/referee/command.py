@@ -50,7 +50,7 @@ def referee(
     session = RefereeSession(start, sides, table_dice, side)
     advice = tr("use the scenario and the changes that the game began with")
     refuse([Problem(f"{n.message}; {advice}", n.file, n.line, n.path) for n in session.misfits()])
-    return open_session(session, None if save is None else files.at_home(save), dice, out)
+    return open_session(session, None if save is None else files.expand_home(save), dice, out)
 
 
 def _human_sides(humans: Sequence[str] | None, scenario: Scenario, viewer: str | None) -> set[str]:

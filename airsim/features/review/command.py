@@ -13,7 +13,7 @@ from airsim.commands.declaration import AppJob, Option, command
 from airsim.commands.options import Settings, StudyOptions
 from airsim.engine.views.view import both_views
 from airsim.features.review import played
-from airsim.features.review.account import MOST_RUNS, GameReview, WeighedChoice
+from airsim.features.review.breakdown import MOST_RUNS, GameReview, WeighedChoice
 from airsim.features.review.commentary import Commentary
 from airsim.features.review.moments import Moment
 from airsim.features.review.report import REPLAY, review_plots, review_report
@@ -82,11 +82,11 @@ def review(
     """
     settings = Settings(shared)
     runs = None if runs is None else arguments.whole("runs", runs, 2, MOST_RUNS)
-    if isinstance(game, str | os.PathLike) and game and os.path.isdir(files.at_home(game)):
+    if isinstance(game, str | os.PathLike) and game and os.path.isdir(files.expand_home(game)):
         message = tr("a stored game is reviewed as it was played; leave this out")
         orders, changes = settings.orders or None, settings.changes or None
         arguments.refuse_given(message, dice=dice, run=run, orders=orders, overrides=changes)
-        found = played.from_folder(files.at_home(game))
+        found = played.from_folder(files.expand_home(game))
         seed = arguments.seed_of(found.seed if seed is None else seed)
         repeat = partial(command_line, "review", game)
     else:

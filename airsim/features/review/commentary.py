@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from airsim.base.language import tr, tr_count
-from airsim.features.review.account import Breakdown
+from airsim.features.review.breakdown import Breakdown
 from airsim.features.review.moments import Moment
 from airsim.features.review.transcript import RecordedChoice
 from airsim.present import log, words

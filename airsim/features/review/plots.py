@@ -10,7 +10,7 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
 from airsim.base.language import tr
-from airsim.features.review.account import Breakdown
+from airsim.features.review.breakdown import Breakdown
 from airsim.features.review.commentary import Commentary
 from airsim.features.review.moments import Moment
 from airsim.present import palette

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from airsim.base.language import tr, tr_count
-from airsim.features.review.account import Breakdown, WeighedChoice
+from airsim.features.review.breakdown import Breakdown, WeighedChoice
 from airsim.features.review.commentary import Commentary
 from airsim.features.review.moments import Moment
 from airsim.present import estimates, words

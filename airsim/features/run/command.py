@@ -73,7 +73,7 @@ def run(
     start = start_of(loaded, stored, seed, run, dice, is_secret=is_secret)
     save = None
     if save_state is not None:
-        save = Save(files.at_home(save_state), start.identity, (loaded.origin.source, dice))
+        save = Save(files.expand_home(save_state), start.identity, (loaded.origin.source, dice))
 
     game = Game._from_start(with_players(start, policies, commanders))
     game._play_until(last_turn + 1)
@@ -102,4 +102,4 @@ def replay(
 
     It returns the path of the page.
     """
-    return rebuild_replay(files.at_home(folder), side)
+    return rebuild_replay(files.expand_home(folder), side)

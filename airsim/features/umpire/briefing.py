@@ -10,7 +10,7 @@ from airsim.base import spelling
 from airsim.base.language import tr, tr_count
 from airsim.engine.views.view import View
 from airsim.game.report import flights_table
-from airsim.present import labels, setting, words
+from airsim.present import labels, map_features, words
 from airsim.present.blocks import Block, Heading, Report, Table, Text, short
 from airsim.present.labels import order_name
 from airsim.reading.values import read_id
@@ -19,7 +19,7 @@ from airsim.rules import events
 from airsim.rules.events import Event
 from airsim.scenario.aliases import names_in
 from airsim.scenario.formats.orders import CANNOT_FLY
-from airsim.scenario.limitsection import OrderLimits
+from airsim.scenario.limits import OrderLimits
 from airsim.scenario.model import Scenario
 from airsim.scenario.orderlimits import allowed_types
 from airsim.scenario.plans import FlightPlan, SitePlan
@@ -114,7 +114,7 @@ class Briefing:
                     )
                 ),
                 self._results(view),
-                _objectives(view.scenario, setting.earnings(view.scenario, self.told)),
+                _objectives(view.scenario, map_features.earnings(view.scenario, self.told)),
             ]
         return Report(title, blocks)
 
@@ -142,7 +142,7 @@ class Briefing:
         if rules := " ".join(limits_in_words(today.limits)):
             yield Text(tr("Limits on both sides' orders. {rules}", rules=rules))
         yield _objectives(today, {})
-        forecast = [spell.caption for spell in setting.spells(today)]
+        forecast = [spell.caption for spell in map_features.spells(today)]
         yield Text(tr("Forecast: {weather}.", weather="; ".join(forecast) or tr("clear")))
         for title, own in (tr("Your sites and airfields"), True), (tr("Known enemy sites"), False):
             sites = [
@@ -279,7 +279,10 @@ def limits_in_words(limits: OrderLimits | None) -> Iterator[str]:
 def _objectives(scenario: Scenario, earned: dict[str, float]) -> Table:
     naming = words.Words(scenario)
     rows = [
-        [naming.objective(id) + _conditions(scenario, id), setting.standing(one, earned.get(id, 0))]
+        [
+            naming.objective(id) + _conditions(scenario, id),
+            map_features.standing(one, earned.get(id, 0)),
+        ]
         for id, one in scenario.objectives.items()
     ]
     return Table(tr("Your objectives"), [tr("objective"), tr("points")], rows)

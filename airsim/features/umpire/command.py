@@ -96,7 +96,7 @@ def umpire(
     sources = arguments.order_files(orders)
     if undo and (sources or same or dice is not None or ground is not None):
         raise InputError(tr("take the round back first, and then send anything new"))
-    path = files.at_home(game) if isinstance(game, str | os.PathLike) else None
+    path = files.expand_home(game) if isinstance(game, str | os.PathLike) else None
     choices = partial(_changed, languages=languages, computer=computer, budget=budget, every=every)
     asked = [languages, computer, budget, every, same, wait, undo]
     call = files.fingerprint(repr([*map(_content, [*sources, dice, ground]), *asked]))

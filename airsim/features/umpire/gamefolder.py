@@ -35,7 +35,7 @@ class GameFolder:
 
     @staticmethod
     def claim(out: Destination, campaign: Campaign, game: str) -> "GameFolder":
-        if not isinstance(out, Under) and is_game(files.at_home(out)):
+        if not isinstance(out, Under) and is_game(files.expand_home(out)):
             message = tr(
                 "this folder holds a game; give it as the first argument, or name a new one"
             )

@@ -9,9 +9,9 @@ from airsim.base.language import tr
 from airsim.features.umpire.briefing import Briefing
 from airsim.game.files import write_log, write_replay
 from airsim.game.report import view_title
-from airsim.present import forms, scenery, scripts
+from airsim.present import board_json, forms, scripts
 from airsim.present.blocks import Plot
-from airsim.present.drafting import board_entry, plan_entry
+from airsim.present.editor_json import board_entry, plan_entry
 from airsim.reading.yamlfile import dump_yaml, read_yaml
 from airsim.scenario.editing import hex_values
 from airsim.scenario.model import Scenario
@@ -88,7 +88,7 @@ def editor_of(briefing: Briefing, today: Scenario) -> dict[str, Any]:
         "head": briefing.head,
         "orderForms": forms.order_forms(without=FOR_THE_ORGANISER),
         "forbidden": FOR_THE_ORGANISER,
-        "sides": scenery.side_entries(today.sides),
+        "sides": board_json.side_entries(today.sides),
         "board": board_entry(today, briefing.side),
         "plan": plan_entry(today, hex_values({"flights": flights})),
         "values": {"flights": flights},

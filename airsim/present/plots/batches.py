@@ -12,7 +12,7 @@ from matplotlib.colors import Colormap, Normalize
 from matplotlib.figure import Figure
 
 from airsim.base.language import tr
-from airsim.present import palette, setting, words
+from airsim.present import map_features, palette, words
 from airsim.present.blocks import clipped, number
 from airsim.present.plots.chart import MapChart, symbol
 from airsim.present.plots.grids import colour_scale, ink_on
@@ -86,7 +86,7 @@ def hot_spots(scenario: Scenario, summary: Summary, title: str) -> Figure:
     for (side, *place), count in Counter(losses).most_common(4):
         chart.label(chart.point(place), number(count / summary.runs), chart.colour(side), bold=True)
     chart.places()
-    draw_weather(chart, setting.spells(scenario))
+    draw_weather(chart, map_features.spells(scenario))
     return chart.finish(
         [
             (symbol("o", chart.colour(side), 9), tr("{side}: aircraft lost a run", side=name))
@@ -112,7 +112,7 @@ def choice_map(
     chart.fill([best], facecolors="none", edgecolors=palette.INK, linewidths=2.5, zorder=5)
     Ground(chart).draw()
     chart.places()
-    draw_weather(chart, setting.spells(scenario))
+    draw_weather(chart, map_features.spells(scenario))
     label = tr("best: {hex}", hex=scenario.names.title(best))
     return chart.finish(
         [(symbol("H", "white", 12, markeredgecolor=palette.INK, markeredgewidth=2), label)]

@@ -10,10 +10,10 @@ from matplotlib.patches import Patch
 from matplotlib.path import Path
 
 from airsim.base.language import phrase, tr
-from airsim.present import palette, setting, words
+from airsim.present import map_features, palette, words
+from airsim.present.map_features import WeatherSpell
 from airsim.present.plots.chart import MapChart, symbol
 from airsim.present.plots.style import short_names
-from airsim.present.setting import WeatherSpell
 from airsim.rules.board import Hex
 from airsim.rules.events import Event
 from airsim.scenario.plans import SitePlan
@@ -40,7 +40,7 @@ class Ground:
 
     def __init__(self, chart: MapChart, events: Sequence[Event] = ()) -> None:
         self.chart, self.scenario, self.events = chart, chart.scenario, events
-        self.marches = setting.marches(self.scenario, events)
+        self.marches = map_features.marches(self.scenario, events)
         sites = self.scenario.sites
         self.hexes = {id: site.hex for id, site in sites.items()}
         self.hexes |= {id: march.ahead[0] for id, march in self.marches.items()}
@@ -145,7 +145,7 @@ class Ground:
         self, flags: Mapping[str, tuple[float, float]], mean_points: Mapping[str, float] | None
     ) -> None:
         chart, scenario = self.chart, self.scenario
-        earned = setting.earnings(scenario, self.events)
+        earned = map_features.earnings(scenario, self.events)
         names = short_names(flags, 22, lambda id: words.objective_name(scenario, id))
         for id, point in flags.items():
             objective = scenario.objectives[id]
@@ -154,7 +154,7 @@ class Ground:
                 point, _FLAG, colour if id in earned else "white", _FLAG_POINTS,
                 markeredgecolor=colour, markeredgewidth=1.3, zorder=9,
             )  # fmt: skip
-            points = setting.standing(objective, (mean_points or earned).get(id, 0))
+            points = map_features.standing(objective, (mean_points or earned).get(id, 0))
             mean = f"{tr('mean')} " if mean_points else ""
             text = f"{names[id]}: {mean}{points}" + (" ✓" if id in earned else "")
             chart.label(point, text, colour, sideways=True)

@@ -24,7 +24,7 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter
 from matplotlib.transforms import ScaledTranslation
 from PIL import Image
 
-from airsim.base.errors import hushed
+from airsim.base.errors import ignoring_warnings
 from airsim.base.language import tr
 from airsim.present import palette
 from airsim.present.blocks import Plot, clipped
@@ -71,7 +71,7 @@ def _all_settings() -> Any:
 
 def render(plot: Plot, image_format: str) -> bytes:
     # A character that no font has is drawn as a box, which says so better than a warning.
-    with _DRAWING, hushed("Glyph .* missing"), mpl.rc_context(_all_settings()):
+    with _DRAWING, ignoring_warnings("Glyph .* missing"), mpl.rc_context(_all_settings()):
         image = _saved(plot.draw(), image_format)
     # A figure holds itself, and megabytes of pixels, in cycles that no count of objects notices.
     gc.collect(1)

@@ -12,7 +12,7 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
 from airsim.base.language import phrase, tr
-from airsim.present import palette, setting
+from airsim.present import map_features, palette
 from airsim.present.plots.chart import symbol
 from airsim.present.plots.marks import Marks
 from airsim.present.plots.style import (
@@ -50,7 +50,9 @@ def timeline(scenario: Scenario, story: Story, title: str) -> Figure:
     limits = [sortie.take_off.get("last_turn", 0) for sortie in story.sorties]
     end = min(scenario.turns, max([story.last_turn, *limits]))
     end = max(end, start + 1)
-    weather = [spell for spell in setting.spells(scenario, story.events) if spell.first_turn <= end]
+    weather = [
+        spell for spell in map_features.spells(scenario, story.events) if spell.first_turn <= end
+    ]
     count = len(ids) + len(scenario.zones) + len(weather)
     figure = new_figure(title, min(22, max(9, 3 + 0.55 * (end - start))), 1.9 + 0.32 * count)
     axes = figure.add_subplot()
@@ -152,7 +154,7 @@ def _mark_events(marks: Marks, lanes: dict[str, int], story: Story) -> None:
 
 
 def _draw_weather(
-    axes: Axes, first_lane: int, spells: list[setting.WeatherSpell], end: int
+    axes: Axes, first_lane: int, spells: list[map_features.WeatherSpell], end: int
 ) -> None:
     for lane, spell in enumerate(spells, first_lane):
         span = lane, spell.first_turn - 1, min(spell.last_turn, end)

@@ -14,7 +14,7 @@ from matplotlib.lines import Line2D
 from airsim.base.language import tr
 from airsim.engine.checking.rehearsal import Approach
 from airsim.orders import ORDERS
-from airsim.present import palette, setting, words
+from airsim.present import map_features, palette, words
 from airsim.present.geometry import Point
 from airsim.present.plots.chart import MapChart, badge_width
 from airsim.present.plots.ground import Ground, draw_weather
@@ -52,7 +52,7 @@ def run_map(scenario: Scenario, story: Story, title: str) -> Figure:
         chart.add_key(tr("fight"), "*", _STAR, 12, markeredgecolor=palette.INK)
     if losses:
         chart.add_key(tr("aircraft lost"), "X", palette.INK)
-    return tracks.finish(setting.spells(scenario, story.events))
+    return tracks.finish(map_features.spells(scenario, story.events))
 
 
 def plan_map(scenario: Scenario, story: Story, closest: Sequence[Approach], title: str) -> Figure:
@@ -76,14 +76,14 @@ def plan_map(scenario: Scenario, story: Story, closest: Sequence[Approach], titl
             chart.label(_between(*ends), text, palette.INK, bold=True)
     if firsts:
         chart.add_key(tr("first contact"), "*", _STAR, 12, markeredgecolor=palette.INK)
-    return tracks.finish(setting.spells(scenario))
+    return tracks.finish(map_features.spells(scenario))
 
 
 def known_map(scenario: Scenario, title: str) -> Figure:
     """The board before a phase, with the forecast."""
     tracks = _Tracks(scenario, Story([{"turn": 1, "type": "phase_begun"}]), title)
     tracks.ground.draw()
-    return tracks.finish(setting.spells(scenario))
+    return tracks.finish(map_features.spells(scenario))
 
 
 def _between(one: Point, other: Point) -> Point:
@@ -156,7 +156,7 @@ class _Tracks:
             text = f"{self.sides[side]} −{lost}"
             self.chart.label(self.chart.point(place), text, self.chart.colour(side), bold=True)
 
-    def finish(self, weather: Sequence[setting.WeatherSpell]) -> Figure:
+    def finish(self, weather: Sequence[map_features.WeatherSpell]) -> Figure:
         self.chart.places()
         draw_weather(self.chart, weather)
         for point, names, colour in self._last_seen:

@@ -12,9 +12,9 @@ from airsim.rules.combat.fight import (
     Combatant,
     CombatRules,
     Fight,
+    FightObserver,
     RuleSet,
     State,
-    Witness,
     put,
 )
 from airsim.rules.combat.leaving import (
@@ -115,7 +115,7 @@ def next_attacker(fight: Fight, state: State, dice: Dice) -> None:
 
 
 def _survivors(
-    flight: str, strength: int, bursts: list[Burst], dice: Dice, witness: Witness | None
+    flight: str, strength: int, bursts: list[Burst], dice: Dice, witness: FightObserver | None
 ) -> int:
     lost = dice.kills(tuple(bursts), strength)
     if witness is not None:
@@ -130,7 +130,7 @@ def _take_flak(
     battery: Battery,
     options: CombatRules,
     dice: Dice,
-    witness: Witness | None,
+    witness: FightObserver | None,
 ) -> tuple[int, bool]:
     site, firepower, _ = battery
     chance = hundredths(Fraction(firepower, 2), flight.card.survivability)

@@ -186,7 +186,7 @@ class State:
         return hash(self.key())
 
 
-class Witness(Protocol):
+class FightObserver(Protocol):
     """Is told what each step decides, for the log. The dice report the rolls themselves."""
 
     def modified(self, flight: Combatant) -> None: ...
@@ -237,7 +237,7 @@ class Fight:
         flights: list[Combatant],
         quarries: list[int],
         options: CombatRules,
-        witness: Witness | None = None,
+        witness: FightObserver | None = None,
         players: Players | None = None,
         setting: Setting | None = None,
     ) -> None:
@@ -290,7 +290,7 @@ Step = Callable[[Fight, State, Dice], None]
 Battery = tuple[str, int, int]  # a flak site, its firepower and its accuracy
 # From a flight's strength and whether it is broken, to the same after a battery has fired.
 FlakRule = Callable[
-    [Combatant, int, bool, Battery, CombatRules, Dice, Witness | None], tuple[int, bool]
+    [Combatant, int, bool, Battery, CombatRules, Dice, FightObserver | None], tuple[int, bool]
 ]
 
 

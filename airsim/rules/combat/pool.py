@@ -13,9 +13,9 @@ from airsim.rules.combat.fight import (
     Combatant,
     CombatRules,
     Fight,
+    FightObserver,
     RuleSet,
     State,
-    Witness,
     put,
 )
 from airsim.rules.combat.leaving import (
@@ -149,7 +149,7 @@ def take_fire(
     volleys: list[Volley],
     options: CombatRules,
     dice: Dice,
-    witness: Witness | None,
+    witness: FightObserver | None,
 ) -> tuple[int, bool]:
     """A flight's strength after these volleys, and whether it is then broken."""
     protection = flight.protection[strength]
@@ -177,7 +177,7 @@ def _take_flak(
     battery: Battery,
     options: CombatRules,
     dice: Dice,
-    witness: Witness | None,
+    witness: FightObserver | None,
 ) -> tuple[int, bool]:
     site, firepower, accuracy = battery
     volleys = [(site, "flak", firepower, accuracy)]

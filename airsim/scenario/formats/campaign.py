@@ -13,8 +13,8 @@ from airsim.base.errors import InputError, Notice, Problem, suggestion
 from airsim.base.language import localized, phrase, tr
 from airsim.reading import fields
 from airsim.reading.nodes import Node, notices_in, refuse
+from airsim.reading.normalize import validate
 from airsim.reading.shapes import Record
-from airsim.reading.tidy import validate
 from airsim.scenario import consistency, loading
 from airsim.scenario.formats.orders import Occasion, Orders, read_all
 from airsim.scenario.formats.study import Changes, scenario_at
@@ -22,7 +22,7 @@ from airsim.scenario.model import Forces, Scenario
 from airsim.scenario.overrides import ORIGIN
 from airsim.scenario.plans import FlightPlan, SitePlan
 from airsim.scenario.sources import Source, open_source
-from airsim.scenario.spec import STANDARD, Seed, Stamped, Strength
+from airsim.scenario.spec import STANDARD, FileHeaderSpec, Seed, Strength
 from airsim.version import stamp
 
 _NO_FLIGHT = phrase("no phase has a flight {id!r}; {advice}")
@@ -41,7 +41,7 @@ class PhaseSpec(fields.Spec):
     repairs: dict[fields.Id, fields.Count] = Field(default_factory=dict)
 
 
-class CampaignSpec(Stamped):
+class CampaignSpec(FileHeaderSpec):
     phases: tuple[PhaseSpec, ...]
 
 
@@ -57,7 +57,7 @@ class RosterSiteSpec(fields.Spec):
     waypoints_passed: fields.Count | None = None
 
 
-class RosterSpec(Stamped):
+class RosterSpec(FileHeaderSpec):
     seed: Seed | None = None
     run: fields.Count = 0
     next_phase: Annotated[int, fields.whole(1, maxima.PHASES + 1)] = 1
@@ -176,7 +176,7 @@ def load_campaign(
 ) -> Campaign:
     """`overrides` change the scenario of every phase."""
     opened = open_source(source, "campaign")
-    root, problems = opened.tidied(Record(CampaignSpec)), opened.problems
+    root, problems = opened.normalized(Record(CampaignSpec)), opened.problems
     spec = validate(CampaignSpec, root, problems)
     if spec is not None and not 1 <= len(spec.phases) <= maxima.PHASES:
         problems.append(
@@ -331,7 +331,7 @@ def load_roster(source: Source, campaign: Campaign, *, may_be_over: bool = False
     A warning about the file joins those of the campaign.
     """
     opened = open_source(source, "roster")
-    root, problems = opened.tidied(Record(RosterSpec)), opened.problems
+    root, problems = opened.normalized(Record(RosterSpec)), opened.problems
     spec = validate(RosterSpec, root, problems)
     problems += _unknown_ids(root.get("flights"), campaign.flights, _NO_FLIGHT)
     problems += _unknown_ids(root.get("sites"), campaign.sites, _NO_SITE)

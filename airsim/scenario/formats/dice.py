@@ -11,13 +11,13 @@ from airsim.base.errors import Notice, Problem, suggestion
 from airsim.base.language import tr
 from airsim.reading import fields
 from airsim.reading.nodes import Node, notices_in, refuse
+from airsim.reading.normalize import validate
 from airsim.reading.shapes import Record
-from airsim.reading.tidy import validate
 from airsim.reading.yamlfile import one_line
 from airsim.rules.combat.fight import COMMANDS
 from airsim.scenario.model import Scenario
 from airsim.scenario.sources import Source, open_source
-from airsim.scenario.spec import Seed, Stamped
+from airsim.scenario.spec import FileHeaderSpec, Seed
 from airsim.version import FORMAT
 
 Stream = tuple[str, str]  # owner, and kind of roll
@@ -53,7 +53,7 @@ class ChoiceSpec(fields.Spec):
         return self
 
 
-class DiceSpec(Stamped):
+class DiceSpec(FileHeaderSpec):
     seed: Seed | None = None
     run: fields.Count | None = None
     rolls: dict[fields.Id, RollsSpec] = Field(default_factory=dict)
@@ -115,7 +115,7 @@ _as_scalar = lru_cache(4096)(one_line)
 
 def load_dice(source: Source, scenario: Scenario) -> Script:
     opened = open_source(source, "dice")
-    root, problems = opened.tidied(Record(DiceSpec)), opened.problems
+    root, problems = opened.normalized(Record(DiceSpec)), opened.problems
     spec = validate(DiceSpec, root, problems)
     flak = [id for id, site in scenario.sites.items() if site.kind == "flak"]
     for section, known in (("rolls", [*scenario.flights, *flak]), ("choices", scenario.flights)):

@@ -13,8 +13,8 @@ from airsim.base.language import localized, tr
 from airsim.orders.base import Order
 from airsim.reading import fields
 from airsim.reading.nodes import notices_in, refuse
+from airsim.reading.normalize import validate
 from airsim.reading.shapes import Record
-from airsim.reading.tidy import validate
 from airsim.rules.cards import Card
 from airsim.rules.combat.fight import NOBODY, Combatant, CombatRules, Fight, Setting, State, put
 from airsim.rules.modifiers import Modifier
@@ -30,7 +30,13 @@ from airsim.scenario.houserules import (
     read_house_rules,
 )
 from airsim.scenario.sources import Source, open_source
-from airsim.scenario.spec import AircrewSpec, CardSpec, CombatRulesSpec, CombatStateSpec, Stamped
+from airsim.scenario.spec import (
+    AircrewSpec,
+    CardSpec,
+    CombatRulesSpec,
+    CombatStateSpec,
+    FileHeaderSpec,
+)
 from airsim.scenario.unused_modifiers import Participants, unused_modifiers
 
 _VERSUS = ("vs", "vs.", "v", "против")
@@ -49,7 +55,7 @@ class TurnAndTerrainSpec(fields.Spec):
     terrain: tuple[fields.Name, ...] = ()
 
 
-class FightHeadSpec(TurnAndTerrainSpec, Stamped):
+class FightHeadSpec(TurnAndTerrainSpec, FileHeaderSpec):
     opener: fields.AnyFlight | None = None
     rules: CombatRulesSpec = CombatRulesSpec.model_construct()
     initiative: tuple[fields.AnyFlight, ...] = ()
@@ -133,7 +139,7 @@ class CardSet:
     cards: Mapping[str, Card]
     changed: Mapping[str, set[str]]
     options: CombatRules
-    battleground: FightConditions
+    conditions: FightConditions
     notices: tuple[Notice, ...]
 
 
@@ -161,7 +167,7 @@ def _copies(word: object) -> list[object]:
 def load_fight(source: Source, overrides: Mapping[str, Any] | None = None) -> FightPlan:
     opened = open_source(source, "fight", tables=True)
     copy_overridden_weather(opened.root, overrides or ())
-    root, problems = opened.tidied(SHAPE, overrides), opened.problems
+    root, problems = opened.normalized(SHAPE, overrides), opened.problems
     problems += section_faults(root, ("aircraft", "flights"))
     nodes = dict(sorted(root.get("flights").entries().items()))
     if len(nodes) > maxima.FIGHT_FLIGHTS:
@@ -175,7 +181,7 @@ def load_fight(source: Source, overrides: Mapping[str, Any] | None = None) -> Fi
     sides = consistency.two_sides([node.get("side") for node in nodes.values()], problems)
     if len(sides) < 2:
         problems.append(root.get("flights").problem(tr("a fight needs flights of two sides")))
-    scope = fields.Surroundings()
+    scope = fields.Scope()
     for id, node in nodes.items():
         side = node.get("side").value
         scope.entries[id] = fields.Entry("flight", side if side in sides else None)
@@ -217,13 +223,13 @@ def load_fight(source: Source, overrides: Mapping[str, Any] | None = None) -> Fi
             message = tr("a fight has its weather or not; remove this")
             problems.append(node.get("chance").problem(message))
     refuse(problems)
-    battleground, participants = (
+    conditions, participants = (
         _conditions(house_rules, head),
         list(zip(flights, orders, strict=True)),
     )
     turns = range(head.turn, maxima.TURNS + 1)
     problems += unused_modifiers(
-        house_rules, participants, {None: battleground.terrain}, turns, options, on_map=False
+        house_rules, participants, {None: conditions.terrain}, turns, options, on_map=False
     )
     for modifier, node in zip(house_rules.modifiers, house_rules.nodes, strict=True):
         if modifier.opened and head.opener is None:
@@ -231,7 +237,7 @@ def load_fight(source: Source, overrides: Mapping[str, Any] | None = None) -> Fi
             problems.append(node.notice("modifier_never_applies", message))
     return FightPlan(
         head.name or opened.name,
-        Fight(flights, quarries, options, setting=battleground.setting(participants, head.opener)),
+        Fight(flights, quarries, options, setting=conditions.setting(participants, head.opener)),
         state,
         ranked,
         names,
@@ -248,13 +254,13 @@ def combatant(id: str, spec: FighterSpec, card: Card, options: CombatRules) -> C
     return Combatant(id, spec.side, card, spec.pilots, doctrine, options)
 
 
-def duel(one: Card, other: Card, options: CombatRules, battleground: FightConditions) -> FightPlan:
+def duel(one: Card, other: Card, options: CombatRules, conditions: FightConditions) -> FightPlan:
     """Two fresh flights with their default doctrine, on the sides `a` and `b`. The first opens."""
     state, flights = State((0, 1)), []
     for side, card in (("a", one), ("b", other)):
         flights.append(combatant(f"{side}1", FighterSpec.model_construct(side=side), card, options))
         state.add(card.size, False, NOBODY, 0, 0, "", False)
-    setting = battleground.setting([(flight, Order.keyword) for flight in flights], "a1")
+    setting = conditions.setting([(flight, Order.keyword) for flight in flights], "a1")
     fight = Fight(flights, [NOBODY, NOBODY], options, setting=setting)
     names = {id: id for id in fight.ids}
     return FightPlan(f"{one.name} vs {other.name}", fight, state, False, names)
@@ -273,11 +279,11 @@ def load_cards(source: Source | None, overrides: Mapping[str, Any] | None = None
             library.cards, library.changed, scenario.options, conditions, scenario.notices
         )
     copy_overridden_weather(opened.root, overrides or ())
-    root, problems = opened.tidied(SHAPE, overrides), opened.problems
+    root, problems = opened.normalized(SHAPE, overrides), opened.problems
     problems += section_faults(root, ("aircraft",))
     library = CardLibrary(root.get("aircraft"), problems)
     rules = validate(CombatRulesSpec, root.get("rules"), problems)
-    house_rules = read_house_rules(root, fields.Surroundings(), problems)
+    house_rules = read_house_rules(root, fields.Scope(), problems)
     turn_and_terrain = validate(TurnAndTerrainSpec, root, problems)
     refuse(problems)
     assert rules is not None

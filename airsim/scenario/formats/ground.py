@@ -11,8 +11,8 @@ from airsim.base.errors import Notice, Problem, suggestion
 from airsim.base.language import tr
 from airsim.reading import fields
 from airsim.reading.nodes import Node, from_python, notices_in, refuse
+from airsim.reading.normalize import validate
 from airsim.reading.shapes import Record
-from airsim.reading.tidy import validate
 from airsim.rules.board import Hex
 from airsim.scenario import loading
 from airsim.scenario.aliases import names_in
@@ -70,7 +70,7 @@ def read_ground(source: Source, now: Scenario, occasion: Occasion) -> GroundChan
         for id, entry in section.entries().items()
         if spelling.keyword(key) in _SECTIONS and entry.value is None
     ]
-    root, problems = opened.tidied(Record(GroundSpec)), opened.problems
+    root, problems = opened.normalized(Record(GroundSpec)), opened.problems
     problems += wrong_occasion(root, occasion)
     problems += [
         node.problem(tr("expected entries by name here, each as `name: {...}`"))
@@ -96,7 +96,7 @@ def read_ground(source: Source, now: Scenario, occasion: Occasion) -> GroundChan
                 tree.value.setdefault(section, Node({})).value[id] = entry
             else:
                 message = tr(
-                    "there is no site {id!r}; to add one, give its side and hex. Or {advice}",
+                    "there is no site {id!r} (a new one needs its side and hex); {advice}",
                     id=id,
                     advice=suggestion(id, now.sites),
                 )

@@ -17,9 +17,9 @@ from airsim.base.files import fingerprint
 from airsim.base.language import phrase, tr
 from airsim.reading import fields
 from airsim.reading.nodes import Node, from_python, notices_in, refuse
+from airsim.reading.normalize import leaves, validate
 from airsim.reading.records import IN_DOUBT
 from airsim.reading.shapes import Listed, Record
-from airsim.reading.tidy import leaves, validate
 from airsim.scenario import consistency, loading
 from airsim.scenario.aliases import names_in, write_ids
 from airsim.scenario.flights import name_copies
@@ -31,7 +31,7 @@ from airsim.scenario.numbering import numbering_for, rename, true_ids
 from airsim.scenario.orderlimits import breaches
 from airsim.scenario.plans import FlightPlan
 from airsim.scenario.sources import Opened, Source, open_source
-from airsim.scenario.spec import Stamped
+from airsim.scenario.spec import FileHeaderSpec
 
 _NO_CHANGE = {"same", "unchanged", "no_change", "прежние", "без_изменений"}
 CANNOT_FLY = {
@@ -42,7 +42,7 @@ CANNOT_FLY = {
 }
 
 
-class OccasionSpec(Stamped):
+class OccasionSpec(FileHeaderSpec):
     """What a file that is sent to the umpire says that it is for."""
 
     game: fields.Text | None = None
@@ -184,7 +184,7 @@ def _read(
     blank = [
         id for id, node in (section or Node(None)).entries().items() if node.value in (None, "")
     ]
-    root, problems = opened.tidied(Record(OrdersSpec)), opened.problems
+    root, problems = opened.normalized(Record(OrdersSpec)), opened.problems
     spec = validate(OrdersSpec, root, problems)
     problems += wrong_occasion(root, occasion)
     if spec is None or any(not isinstance(one, Notice) for one in problems):

@@ -5,7 +5,7 @@ from typing import Any
 from airsim.orders import ORDERS
 from airsim.reading import fields
 from airsim.reading.shapes import Listed, Named, Record, Shape
-from airsim.reading.values import Reads, Tagged
+from airsim.reading.values import Tagged, ValueReader
 from airsim.scenario.formats.campaign import CampaignSpec, RosterSpec
 from airsim.scenario.formats.dice import DiceSpec
 from airsim.scenario.formats.fight import FightSpec
@@ -79,7 +79,7 @@ def _schema(shape: Shape, *, in_order: bool = False) -> Schema:
     if isinstance(shape, Listed):
         item = _schema(shape.item, in_order=in_order)
         return {"anyOf": [{"type": "array", "items": item}, item]}
-    if isinstance(shape, Reads):
+    if isinstance(shape, ValueReader):
         own = {key: list(part) if key == "enum" else part for key, part in shape.schema.items()}
         if not in_order or isinstance(shape, Tagged):
             return own

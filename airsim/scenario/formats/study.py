@@ -14,15 +14,15 @@ from airsim.base.language import localized, tr
 from airsim.reading import fields
 from airsim.reading.fields import Name
 from airsim.reading.nodes import Node, notices_in, refuse
+from airsim.reading.normalize import Normalizer, validate
 from airsim.reading.shapes import Record
-from airsim.reading.tidy import Tidier, validate
 from airsim.scenario import consistency
 from airsim.scenario.formats.orders import ReadsOrders, load_with_orders, read_all
 from airsim.scenario.model import Scenario
 from airsim.scenario.overrides import ORIGIN
 from airsim.scenario.ownership import piece_at
 from airsim.scenario.sources import Source, locate, open_source
-from airsim.scenario.spec import Stamped
+from airsim.scenario.spec import FileHeaderSpec
 
 Changes = dict[Name, fields.Anything]
 _GOALS = fields.keywords(
@@ -42,7 +42,7 @@ class ChoicesSpec(fields.Spec):
     vary: Changes = Field(default_factory=dict)
 
 
-class StudySpec(Stamped):
+class StudySpec(FileHeaderSpec):
     scenario: fields.Text
     set: Changes = Field(default_factory=dict)
     side: fields.Id | None = None
@@ -110,7 +110,7 @@ def load_study(
 ) -> Study:
     """`overrides` change the study's scenario."""
     opened = open_source(source, "study")
-    root, problems = opened.tidied(Record(StudySpec)), opened.problems
+    root, problems = opened.normalized(Record(StudySpec)), opened.problems
     spec = validate(StudySpec, root, problems)
     refuse(problems)
     assert spec is not None
@@ -161,8 +161,8 @@ def not_its_own(id: str, owner: str) -> str:
 def _values(node: Node, scenario: Scenario, problems: list[Problem]) -> Any:
     if "around" not in map(spelling.keyword, node.entries()):
         return node.plain()
-    Tidier(problems).tidy(node, Record(AreaSpec))
-    area = validate(AreaSpec, node, problems, fields.Surroundings(scenario.names))
+    Normalizer(problems).normalize(node, Record(AreaSpec))
+    area = validate(AreaSpec, node, problems, fields.Scope(scenario.names))
     if area is None:
         return []
     board = scenario.board

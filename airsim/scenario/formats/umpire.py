@@ -11,17 +11,17 @@ from airsim.base.errors import Problem
 from airsim.base.language import LANGUAGES
 from airsim.reading import fields
 from airsim.reading.nodes import from_python, refuse
+from airsim.reading.normalize import validate
 from airsim.reading.shapes import Record
-from airsim.reading.tidy import validate
 from airsim.reading.yamlfile import read_yaml
 from airsim.scenario import consistency
 from airsim.scenario.sources import Opened
-from airsim.scenario.spec import Seed, Stamped
+from airsim.scenario.spec import FileHeaderSpec, Seed
 
 LEAST_BUDGET = 200  # runs in which to write a side's orders
 
 
-class UmpireSpec(Stamped):
+class UmpireSpec(FileHeaderSpec):
     game: fields.Text
     seed: Seed
     languages: dict[fields.Id, Annotated[str, fields.keywords(LANGUAGES)]] = Field(
@@ -40,7 +40,7 @@ class UmpireSpec(Stamped):
 def load_umpire(source: Path | Mapping[str, Any], sides: list[str]) -> UmpireSpec:
     problems: list[Problem] = []
     tree = read_yaml(source, problems) if isinstance(source, Path) else from_python(source)
-    root = Opened(tree, "umpire", Path(), problems).tidied(Record(UmpireSpec))
+    root = Opened(tree, "umpire", Path(), problems).normalized(Record(UmpireSpec))
     spec = validate(UmpireSpec, root, problems)
     for side, node in root.get("languages").entries().items():
         problems += consistency.known_side(side, node, sides)

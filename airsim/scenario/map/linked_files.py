@@ -4,7 +4,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from airsim.base import files, language, maxima
-from airsim.base.errors import InputError, Problem, hushed, reason_of
+from airsim.base.errors import InputError, Problem, ignoring_warnings, reason_of
 from airsim.base.language import tr
 from airsim.reading.nodes import Node
 from airsim.scenario.map.spec import TiledMap
@@ -70,7 +70,7 @@ def _decoding_fault(path: Path, _version: object, _language: str) -> str:
     from PIL import Image, UnidentifiedImageError  # It is slow, and few scenarios need it.
 
     try:
-        with hushed(), Image.open(path, formats=_FORMATS) as picture:
+        with ignoring_warnings(), Image.open(path, formats=_FORMATS) as picture:
             if picture.width * picture.height > maxima.PICTURE_PIXELS:
                 return tr("it is over the limit of {limit:,} pixels", limit=maxima.PICTURE_PIXELS)
             if picture.format == "PNG":

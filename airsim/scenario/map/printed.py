@@ -10,7 +10,7 @@ from pydantic import Field
 from airsim.base import spelling
 from airsim.base.language import tr
 from airsim.reading.fields import Corner, Spec, keywords, whole
-from airsim.reading.values import WORD, Reads, read_whole, scalar, shown
+from airsim.reading.values import WORD, ValueReader, read_whole, scalar, shown
 from airsim.rules.board import Board, Hex, Position
 from airsim.rules.hexnames import HexNames, letters_value
 
@@ -64,7 +64,7 @@ def _read_first_number(value: object) -> int | str:
     return str(value).strip() if re.fullmatch("0[0-9]{1,5}", str(value).strip()) else number
 
 
-Start = Annotated[int | str, Reads(_read_start, WORD)]
+Start = Annotated[int | str, ValueReader(_read_start, WORD)]
 
 
 class BlockSpec(Spec):
@@ -88,7 +88,7 @@ class BlockSpec(Spec):
 
 
 class NumberingSpec(BlockSpec):
-    first: Annotated[int | str, Reads(_read_first_number, WORD)] = 1
+    first: Annotated[int | str, ValueReader(_read_first_number, WORD)] = 1
     by: Annotated[str, keywords(("rows", "columns"))] = "rows"
 
     def print_on(self, names: HexNames) -> None:
@@ -104,12 +104,12 @@ class NumberingSpec(BlockSpec):
 class LabelsSpec(BlockSpec):
     shorthand: ClassVar[str] = "format"
 
-    format: Annotated[str, Reads(_read_format, {"type": "string"})] = "{column:02}{row:02}"
+    format: Annotated[str, ValueReader(_read_format, {"type": "string"})] = "{column:02}{row:02}"
     first_column: Start = 1
     first_row: Start = 1
     diagonal: Annotated[str, keywords(("rising", "falling"))] | None = None
     stagger: Annotated[int, whole(-1, 1)] = 0
-    alphabet: Annotated[str, Reads(_read_alphabet, {"type": "string"})] = ascii_uppercase
+    alphabet: Annotated[str, ValueReader(_read_alphabet, {"type": "string"})] = ascii_uppercase
 
     def print_on(self, names: HexNames) -> None:
         first = {axis: self._start(axis) for axis in ("column", "row")}

@@ -7,10 +7,10 @@ from math import prod
 from airsim.base import maxima, spelling
 from airsim.base.errors import Problem, suggestion
 from airsim.base.language import tr
-from airsim.reading.fields import Surroundings, names_hex
+from airsim.reading.fields import Scope, names_hex
 from airsim.reading.nodes import Node
+from airsim.reading.normalize import leaves, validate
 from airsim.reading.shapes import Record
-from airsim.reading.tidy import leaves, validate
 from airsim.rules.board import Board, Hex, Position
 from airsim.rules.hexnames import HexNames
 from airsim.scenario.aliases import names_in
@@ -27,7 +27,7 @@ def _board(columns: int, rows: int, layout: str, blocked: frozenset[Position]) -
     return Board(columns, rows, layout, blocked)
 
 
-def read_map(node: Node, scope: Surroundings, problems: list[Problem]) -> MapSpec | None:
+def read_map(node: Node, scope: Scope, problems: list[Problem]) -> MapSpec | None:
     """Read the map, and make its hexes known to `scope` even if it has lesser faults."""
     if not node.value:
         problems.append(node.problem(tr("the map is missing; add map: {columns: 16, rows: 11}")))
@@ -116,7 +116,7 @@ def main_region(airfields: Node, names: HexNames) -> set[Hex] | None:
     )
 
 
-def _print_blocks(node: Node, scope: Surroundings, problems: list[Problem]) -> bool:
+def _print_blocks(node: Node, scope: Scope, problems: list[Problem]) -> bool:
     """Give the hexes their printed names. Returns whether all the blocks are sound."""
     assert scope.names is not None
     models: dict[str, type[BlockSpec]] = {"labels": LabelsSpec, "numbering": NumberingSpec}

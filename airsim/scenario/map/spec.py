@@ -11,7 +11,7 @@ from airsim.base.errors import Notice
 from airsim.base.language import tr
 from airsim.reading import fields
 from airsim.reading.fields import AnyHex, Name, Share, Spec, keywords, whole
-from airsim.reading.values import Reads
+from airsim.reading.values import ValueReader
 from airsim.rules.board import LAYOUTS, Position
 from airsim.scenario.map.printed import LabelsSpec, NumberingSpec
 
@@ -107,7 +107,7 @@ class PictureSpec(Spec):
 class MapSpec(Spec):
     """The grid is optional here, since a Tiled map may give it. `GridSpec` checks the outcome."""
 
-    source: Annotated[str, Reads(None, {"type": "string"})] | None = Field(None, alias="from")
+    source: Annotated[str, ValueReader(None, {"type": "string"})] | None = Field(None, alias="from")
     columns: Length | None = None
     rows: Length | None = None
     layout: Layout = "flat-even"

@@ -16,8 +16,8 @@ from airsim.engine.phase.phase import begin_phase
 from airsim.orders.planning_context import Keys
 from airsim.reading.fields import ORDER
 from airsim.reading.nodes import from_python, refuse
+from airsim.reading.normalize import Normalizer
 from airsim.reading.shapes import Listed
-from airsim.reading.tidy import Tidier
 from airsim.runner.chunks import Chunk, Rows, Task
 from airsim.runner.spec import Variant, chunk_size, spans
 from airsim.runner.workers import Workers, gather
@@ -102,7 +102,7 @@ class OrderOverlay:
     def _read(self, id: str, text: str) -> tuple[FlightPlan, Uncertain | None]:
         problems: list[Problem] = []
         entry, orders = self._scenario.flights[id].node, from_python(json.loads(text))
-        Tidier(problems).tidy(orders, Listed(ORDER))
+        Normalizer(problems).normalize(orders, Listed(ORDER))
         changed = entry.holding(entry.entries() | {"orders": orders})
         plan, draws = self._scenario.read_flight(id, changed, problems)
         refuse(problems)

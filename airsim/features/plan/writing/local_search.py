@@ -63,7 +63,7 @@ class LocalSearch:
                 if self._wins_duel(rival.best, int(budget * _SHARE_FOR_COMPARING_STARTS)):
                     self.best = rival.best
         self._search(end - int(budget * _SHARE_FOR_TIDYING), sweeps)
-        self._tidy(end)
+        self._normalize(end)
         return self.best
 
     def _search(self, end: int, sweeps: int) -> None:
@@ -126,7 +126,7 @@ class LocalSearch:
                 break
         return lead >= _ENOUGH_LEAD
 
-    def _tidy(self, end: int) -> None:
+    def _normalize(self, end: int) -> None:
         """Take back whatever no longer makes any difference, so that the plan reads plainly."""
         runs, outcome = self._evaluator.fresh(_RUNS_TO_TELL_APART), None
         for id in self._moves.flights:

@@ -12,7 +12,7 @@ from airsim.features.plan.writing.evaluator import Mix, OrderOverlay
 from airsim.orders import ORDERS
 from airsim.orders.base import Order
 from airsim.orders.planning_context import Keys, Objective, PlanningContext
-from airsim.reading.tidy import RANDOM
+from airsim.reading.normalize import RANDOM
 from airsim.rules.board import Hex
 from airsim.scenario import consistency
 from airsim.scenario.formats.orders import FOR_THE_ORGANISER

@@ -17,7 +17,7 @@ from airsim.present.blocks import Plot, Report, Table, number, numbered, percent
 from airsim.present.estimates import batch_title
 from airsim.present.story import Story
 from airsim.present.terms import Terms
-from airsim.reading.tidy import RANDOM, is_random
+from airsim.reading.normalize import RANDOM, is_random
 from airsim.scenario.model import Scenario
 from airsim.scenario.spec import given
 

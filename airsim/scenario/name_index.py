@@ -8,7 +8,7 @@ from airsim.base import maxima, spelling
 from airsim.base.errors import Notice, Problem
 from airsim.reading import fields
 from airsim.reading.nodes import from_python
-from airsim.reading.tidy import Tidier, leaves
+from airsim.reading.normalize import Normalizer, leaves
 from airsim.rules import cards
 from airsim.rules.board import Position
 from airsim.rules.hexnames import HexNames
@@ -44,8 +44,8 @@ def with_grid(values: Values, grid: Values) -> Values:
 
 def read_grid(grid: Values, folder: Path, problems: list[Problem]) -> HexNames | None:
     """The names of a grid's hexes, or None if the grid has a mistake."""
-    root, scope, known = from_python({"map": grid}), fields.Surroundings(), len(problems)
-    Tidier(problems).tidy(root, SHAPE)
+    root, scope, known = from_python({"map": grid}), fields.Scope(), len(problems)
+    Normalizer(problems).normalize(root, SHAPE)
     include_tiled(root, folder, problems)
     read_map(root.get("map"), scope, problems)
     return scope.names if all(isinstance(one, Notice) for one in problems[known:]) else None
@@ -60,7 +60,7 @@ def position_of(text: Any, names: HexNames) -> Position | None:
     return names.spelled_position(spelling.identifier(text)) if isinstance(text, str) else None
 
 
-class Directory:
+class NameIndex:
     """An index of a scenario's names. `grid` replaces the scenario's own while that is faulty."""
 
     def __init__(self, values: Values, folder: Path = Path(), grid: Values | None = None) -> None:

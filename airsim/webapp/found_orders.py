@@ -8,11 +8,11 @@ from airsim.base.errors import InputError
 from airsim.present import words
 from airsim.reading.nodes import Node, from_python
 from airsim.scenario import editing, references
-from airsim.scenario.directory import Directory
 from airsim.scenario.editing import Values
 from airsim.scenario.flights import expand_counts, name_copies
 from airsim.scenario.houserules import name_copies_in_conditions
 from airsim.scenario.model import Scenario
+from airsim.scenario.name_index import NameIndex
 
 Orders = Mapping[str, list[Any]]  # by flight
 
@@ -25,15 +25,15 @@ def carried_over(orders: Orders, then: Scenario, now: Scenario) -> tuple[Orders,
     values, ids = then.to_dict(), {id: id for id in orders}
     for id, own in orders.items():
         values["flights"][id]["orders"] = own
-    before, renames = Directory(editing.tidied(values)), {}
-    values = before.values | {"map": editing.tidied(now.to_dict())["map"]}
+    before, renames = NameIndex(editing.normalized(values)), {}
+    values = before.values | {"map": editing.normalized(now.to_dict())["map"]}
     for section, old, new in _renames(then, now):
         with suppress(InputError):  # Something else had that name, so it is no mere rename.
-            references.free_name(Directory(values), [section], new, (), old)
+            references.free_name(NameIndex(values), [section], new, (), old)
             values = references.with_name(values, [section], old, new)
             renames[section.removesuffix("s"), old] = new
             ids |= {old: new} if section == "flights" and old in ids else {}
-    flights = references.carried(before, Directory(values), renames, [["map"]])[0]["flights"]
+    flights = references.carried(before, NameIndex(values), renames, [["map"]])[0]["flights"]
     return (
         {id: flights[id].get("orders", []) for id in ids.values() if id in now.flights},
         [words.piece(then.flights[old]) for old, new in ids.items() if new not in now.flights],
@@ -90,4 +90,4 @@ def with_orders(values: Values, orders: Orders, scenario: Scenario) -> Values:
         root.update(groups=sorted({*split, *values.get("groups", ())}))
     name_copies(root.get("flights"), split)
     name_copies_in_conditions(root, split)
-    return editing.tidied(root.plain())
+    return editing.normalized(root.plain())

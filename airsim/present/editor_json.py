@@ -7,7 +7,7 @@ from typing import Any
 import networkx as nx
 
 from airsim.engine.phase.forces import sky_at_start
-from airsim.present import scenery, words
+from airsim.present import board_json, words
 from airsim.scenario.formats.orders import cannot_fly_in_words
 from airsim.scenario.model import Scenario
 from airsim.scenario.orderlimits import allowed_types, watch_posts
@@ -27,7 +27,7 @@ def board_entry(scenario: Scenario, side: str | None = None) -> dict[str, Any]:
             steps[id] = [found.get(hex, -1) for hex in board.positions]
     index = {hex: number for number, hex in enumerate(board.positions)}
     terrain = {kind: [index[hex] for hex in own] for kind, own in scenario.terrain.items()}
-    return scenery.board_entry(scenario) | {"steps": steps, "terrain": terrain}
+    return board_json.board_entry(scenario) | {"steps": steps, "terrain": terrain}
 
 
 def plan_entry(scenario: Scenario, hex_names: Iterable[Any]) -> dict[str, Any]:
@@ -36,9 +36,9 @@ def plan_entry(scenario: Scenario, hex_names: Iterable[Any]) -> dict[str, Any]:
     found = [(name, scenario.names.find(name)) for name in hex_names]
     return {
         "title": scenario.title,
-        "sites": scenery.site_entries(scenario, naming, []),
-        "objectives": scenery.objective_entries(scenario, naming),
-        "weather": scenery.weather_entries(scenario, None),
+        "sites": board_json.site_entries(scenario, naming, []),
+        "objectives": board_json.objective_entries(scenario, naming),
+        "weather": board_json.weather_entries(scenario, None),
         "flights": _flight_entries(scenario, naming),
         "spellings": [(name, positions[hex]) for name, hex in found if hex is not None],
     }
@@ -46,7 +46,9 @@ def plan_entry(scenario: Scenario, hex_names: Iterable[Any]) -> dict[str, Any]:
 
 def _flight_entries(scenario: Scenario, naming: words.Words) -> list[dict[str, Any]]:
     sky, positions, entries = sky_at_start(scenario), scenario.board.positions, []
-    brief = scenery.short_names(map(naming.name, scenario.flights), scenery.LETTERS_ON_A_COUNTER)
+    brief = board_json.short_names(
+        map(naming.name, scenario.flights), board_json.LETTERS_ON_A_COUNTER
+    )
     groups = {copy: id for id, copies in scenario.groups.items() for copy in copies}
     for id, plan in scenario.flights.items():
         entry: dict[str, Any] = {"id": id, "entry": groups.get(id, id), "side": plan.side}

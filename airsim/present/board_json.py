@@ -6,7 +6,7 @@ import os
 from collections.abc import Iterable
 from typing import Any
 
-from airsim.present import geometry, palette, setting, words
+from airsim.present import geometry, map_features, palette, words
 from airsim.present.blocks import clipped
 from airsim.rules.board import Hex
 from airsim.rules.events import Event
@@ -84,7 +84,7 @@ def weather_entries(scenario: Scenario, events: list[Event] | None) -> list[dict
     return [
         {"number": spell.number, "text": spell.caption, "colour": spell.colour}
         | {"hatch": spell.hatch, "outline": spell.hexes and _outline(scenario, spell.hexes)}
-        for spell in setting.spells(scenario, events)
+        for spell in map_features.spells(scenario, events)
     ]
 
 
@@ -92,7 +92,7 @@ def site_entries(
     scenario: Scenario, naming: words.Words, events: list[Event]
 ) -> list[dict[str, Any]]:
     brief = short_names(map(naming.name, scenario.sites), _LETTERS_BY_A_SITE)
-    marches, places, entries = setting.marches(scenario, events), scenario.board.positions, []
+    marches, places, entries = map_features.marches(scenario, events), scenario.board.positions, []
     for id, site in scenario.sites.items():
         entry = {key: getattr(site, key) for key in ("id", "side", "kind", "known")}
         entry |= {"name": naming.name(id), "shortName": brief[naming.name(id)]}
@@ -112,11 +112,11 @@ def site_entries(
 
 def objective_entries(scenario: Scenario, naming: words.Words) -> list[dict[str, Any]]:
     names = {id: words.objective_name(scenario, id) for id in scenario.objectives}
-    brief, earned = short_names(names.values(), _LETTERS_BY_A_SITE), setting.earnings(scenario)
+    brief, earned = short_names(names.values(), _LETTERS_BY_A_SITE), map_features.earnings(scenario)
     return [
         {"id": id, "side": one.side, "site": one.site, "scored": id in earned}
         | {"hex": None if one.hex is None else scenario.board.positions[one.hex]}
         | {"name": names[id], "shortName": brief[names[id]], "text": naming.objective(id)}
-        | {"standing": setting.standing(one, earned.get(id, 0))}
+        | {"standing": map_features.standing(one, earned.get(id, 0))}
         for id, one in scenario.objectives.items()
     ]

@@ -14,7 +14,7 @@ from airsim.reading.headings import key_called
 from airsim.reading.nodes import Node, dotted
 from airsim.reading.ranges import range_values
 from airsim.reading.shapes import Listed, Named, Record, Shape, record_at, type_of
-from airsim.reading.values import Reads, Spec, Tagged
+from airsim.reading.values import Spec, Tagged, ValueReader
 from airsim.reading.yamlfile import duplicate
 
 Model = TypeVar("Model", bound=Spec)
@@ -27,7 +27,7 @@ def is_random(node: Node) -> bool:
     return [spelling.keyword(key) for key in node.entries()] == [RANDOM]
 
 
-def leaves(node: Node, shape: Shape) -> Iterator[tuple[Node, Reads]]:
+def leaves(node: Node, shape: Shape) -> Iterator[tuple[Node, ValueReader]]:
     """Each single value in a normalized tree, with how it is read."""
     if not isinstance(shape, Named) and is_random(node):
         for option in node.get(RANDOM).items():
@@ -35,7 +35,7 @@ def leaves(node: Node, shape: Shape) -> Iterator[tuple[Node, Reads]]:
     elif isinstance(shape, Tagged):
         if (record := record_at(node, shape)) is not None:
             yield from leaves(node, record)
-    elif isinstance(shape, Reads):
+    elif isinstance(shape, ValueReader):
         yield node, shape
     elif isinstance(shape, Record):
         keys = shape.keys
@@ -46,7 +46,7 @@ def leaves(node: Node, shape: Shape) -> Iterator[tuple[Node, Reads]]:
             yield from leaves(child, shape.entry if isinstance(shape, Named) else shape.item)
 
 
-class Tidier:
+class Normalizer:
     """Normalizes a tree in place.
 
     One pass runs before overrides are applied, so that their paths can find the keys. Only the
@@ -57,7 +57,7 @@ class Tidier:
         self.problems = problems
         self.final = final
 
-    def tidy(self, node: Node, shape: Shape, may_be_random: bool = False) -> None:
+    def normalize(self, node: Node, shape: Shape, may_be_random: bool = False) -> None:
         may_be_random = may_be_random or isinstance(shape, Tagged)
         if may_be_random and self._random(node, shape):
             return
@@ -78,7 +78,7 @@ class Tidier:
         """Write a random value as a list of its options. Returns False if it is not random."""
         if is_random(node):
             (options,) = node.value.values()
-        elif isinstance(shape, Reads) and shape.numeric:
+        elif isinstance(shape, ValueReader) and shape.numeric:
             options = node
         else:
             return False
@@ -100,7 +100,7 @@ class Tidier:
             return True
         for index, choice in enumerate(choices):
             choice.path = choice.path or dotted(node.path, f"{RANDOM}.{index}")
-            self.tidy(choice, shape, may_be_random=True)
+            self.normalize(choice, shape, may_be_random=True)
         node.value = {RANDOM: node.holding(choices)}
         return True
 
@@ -146,7 +146,7 @@ class Tidier:
             elif child.value not in (None, "") or key not in keys:
                 children[key] = child
                 if key in keys:
-                    self.tidy(child, keys[key], may_be_random)
+                    self.normalize(child, keys[key], may_be_random)
         node.value = children
 
     def _named(self, node: Node, shape: Named) -> None:
@@ -164,7 +164,7 @@ class Tidier:
                 self.problems.append(duplicate(written, children[name], child))
             else:
                 children[name] = child
-                self.tidy(child, shape.entry)
+                self.normalize(child, shape.entry)
         node.value = children
 
     def _list(self, node: Node, shape: Listed, may_be_random: bool) -> None:
@@ -172,7 +172,7 @@ class Tidier:
             node.value = [] if node.value is None else [node.holding(node.value)]
         for index, item in enumerate(node.value):
             item.path = item.path or dotted(node.path, index)
-            self.tidy(item, shape.item, may_be_random)
+            self.normalize(item, shape.item, may_be_random)
 
 
 def _unknown_key(written: str, child: Node, shape: Record) -> str:
