@@ -38,5 +38,7 @@ def register_order(order: OrderClass) -> OrderClass:
         Record(order).keys  # noqa: B018 - it raises for a field that no file can give
     except TypeError as error:
         raise InputError(tr("in a field of {name}: {error}", name=name, error=error)) from None
+    if hasattr(order, "job"):  # It would never be called, and the order would do nothing.
+        raise InputError(tr("{name} has a method job; rename it to effect", name=order.__name__))
     ORDERS[keyword] = order
     return order

@@ -181,3 +181,12 @@ def test_only_the_command_line_spells_a_flag_and_only_an_order_its_name():
         or (path.parent.name != "orders" and text in names)
     ]
     assert found == []
+
+
+def test_an_order_written_for_the_job_method_is_refused():
+    class Old(airsim.HexOrder):
+        keyword = "old"
+
+        def job(self, me, sky): ...
+
+    assert "rename it to effect" in errors_of(airsim.register_order, Old)[0].message
