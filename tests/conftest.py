@@ -4,7 +4,7 @@ from types import SimpleNamespace
 
 import pytest
 from chromium import browser, visit  # noqa: F401 - fixtures
-from hypothesis import HealthCheck, settings
+from hypothesis import HealthCheck, Phase, settings
 from inapp import app, enter  # noqa: F401 - fixtures
 from webdrivers import window  # noqa: F401 - a fixture
 
@@ -26,6 +26,7 @@ def pytest_configure(config):
         derandomize=True,
         database=None,
         deadline=None,
+        phases=[Phase.explicit, Phase.generate],  # Shrinking a game can take many minutes.
         suppress_health_check=list(HealthCheck),
     )
     settings.load_profile("airsim")

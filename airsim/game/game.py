@@ -19,7 +19,7 @@ from airsim.engine.commanders import ask_commanders
 from airsim.engine.live import LivePhase, Sent, warnings_about
 from airsim.engine.phase import metrics
 from airsim.engine.phase.phase import Phase, begin_phase
-from airsim.engine.tabletop.policies import PolicyTable
+from airsim.engine.tabletop.policies import Policies, PolicyTable
 from airsim.engine.tabletop.scripted import DiceFileTable
 from airsim.engine.views.view import View, sightings_by_true_id
 from airsim.game.files import RUN_FILES
@@ -69,7 +69,7 @@ class Game:
         lang: str | None = None,
     ) -> None:
         with language.speaking(lang):
-            loaded, stored = load_start(scenario, overrides, orders)
+            loaded, stored = load_start(scenario, overrides, orders, seed)
             start = start_of(loaded, stored, seed, run, dice, is_secret=True)
             self._begin(with_players(start, policies, commanders))
 
@@ -202,6 +202,7 @@ class Game:
                 files.expand_home(path), self._start.identity, (self.scenario.origin.source,)
             )
             document = stamp() | {"turn": self.turn} | self._as_repeated().to_dict()
+            document["position"] = self._position()
             comment = tr("A saved game, with both sides' secrets.")
             save.write(
                 {key: value for key, value in document.items() if value is not None}, comment
@@ -232,7 +233,11 @@ class Game:
 
     def __reduce__(self) -> tuple[Any, ...]:
         """SimPy's processes cannot be pickled, so the game is played again where it arrives."""
-        return _again, (self._as_repeated(), self.turn, self._lang)
+        players = [
+            {side: one.packed() for side, one in own.items()}
+            for own in (self._start.policies, self._start.commanders)
+        ]
+        return _again, (self._as_repeated(), self.turn, self._lang, *players)
 
     def __deepcopy__(self, memo: object) -> "Game":
         return self.copy()
@@ -375,8 +380,9 @@ def with_players(start: Start, policies: OnePerSide, commanders: OnePerSide) -> 
     )
 
 
-def _again(start: Start, turn: int, lang: str) -> Game:
+def _again(start: Start, turn: int, lang: str, policies: Policies, commanders: Policies) -> Game:
     with language.speaking(lang):
         game = Game._from_start(replace(start, policies={}, commanders={}))
         game._play_until(turn)
+        game._start = replace(start, policies=policies, commanders=commanders)
         return game

@@ -1,7 +1,7 @@
 """All that it takes to play one game again from its first turn."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Annotated, Any
 
 from pydantic import Field
@@ -18,6 +18,7 @@ from airsim.reading import fields
 from airsim.reading.nodes import Node, refuse
 from airsim.reading.normalize import Normalizer, validate
 from airsim.reading.shapes import Record
+from airsim.scenario import loading
 from airsim.scenario.formats.dice import Script, load_dice
 from airsim.scenario.model import Forces, Scenario
 from airsim.scenario.sources import Source
@@ -135,8 +136,24 @@ def sent_in(stored: Node) -> list[Sent]:
 
 
 def load_start(
-    source: arguments.ScenarioSource, overrides: arguments.Overrides, orders: arguments.OrderFiles
+    source: arguments.ScenarioSource,
+    overrides: arguments.Overrides,
+    orders: arguments.OrderFiles,
+    seed: int | None = None,
 ) -> tuple[Scenario, StoredSpec | None]:
-    """A scenario, and what its file says of a game of it. A loaded one says nothing."""
+    """A scenario, and what its file says of a game of it. A loaded one says nothing.
+
+    A saved game is played again from its start, unless the call changes it or its `seed`. Then it
+    goes on from its position.
+    """
     scenario = arguments.scenario_of(source, overrides, orders)
-    return scenario, None if isinstance(source, Scenario) else stored_with(scenario)
+    stored = scenario.origin.stored
+    if isinstance(source, Scenario) or stored is None:
+        return scenario, None
+    if stored.child("position"):
+        if overrides or orders or seed is not None:
+            return scenario, None
+        origin = replace(scenario.origin, written=None)
+        scenario = loading.restore(stored.get("scenario").plain(), origin)
+    notices = tuple(one for one in scenario.notices if one.code != "start_only")
+    return replace(scenario, notices=notices), stored_with(scenario)

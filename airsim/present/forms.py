@@ -16,7 +16,8 @@ from airsim.scenario.name_index import SECTIONS
 Form = dict[str, Any]
 # The state of a game in progress is written by airsim, and orders have an editor of their own.
 _LEFT_OUT = {
-    "format", "version", "game", "sightings", "view", "orders_from", "state", "record", "orders",
+    "format", "version", "game", "sightings", "view", "orders_from", "given_up", "state", "record",
+    "orders",
     "waypoints_passed", "groups",
 }  # fmt: skip
 

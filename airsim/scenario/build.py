@@ -6,7 +6,7 @@ from dataclasses import replace
 from airsim.base import maxima, spelling
 from airsim.base.errors import InputError, Problem
 from airsim.base.language import phrase, tr
-from airsim.reading.fields import Entry, Scope
+from airsim.reading.fields import Entry, Scope, no_such
 from airsim.reading.nodes import Node, from_python, notices_in, refuse
 from airsim.reading.normalize import validate
 from airsim.rules.board import Hex
@@ -82,6 +82,8 @@ def build(
         plan, draws = read_flight(id, node, problems)
         if plan is not None and (new := node.get("state").child("new_orders")):
             plan = replace(plan, new_missions=read_new_orders(plan, new, read_flight, problems))
+        if plan is not None and (old := root.get("given_up").child(id)):
+            plan = replace(plan, given_up=read_new_orders(plan, old, read_flight, problems))
         if plan is not None:
             flights[id] = plan
         if draws is not None:
@@ -93,6 +95,9 @@ def build(
 
     sightings, unknown_enemies = read_sightings(root, scope, library, options, problems)
     unlocated = () if view is None else view.unlocated
+    for id, node in root.get("given_up").entries().items():
+        if not root.get("flights").child(id):
+            problems.append(node.problem(no_such(("flight",), id, flights)))
     for node in root.get("orders_from").items():
         problems += consistency.known_side(node.value, node, sides)
 

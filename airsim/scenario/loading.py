@@ -8,6 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from airsim.base.language import tr
 from airsim.reading.nodes import Node, from_python, notices_in
 from airsim.reading.shapes import Record
 from airsim.scenario.aliases import write_ids_in_scenario
@@ -30,7 +31,12 @@ def load(source: Source | Scenario, overrides: Mapping[str, Any] | None = None) 
     opened = open_source(source, "scenario", tables=True)
     stored = None
     if isinstance(opened.root.get("scenario").value, dict) and opened.root.child("version"):
-        stored, opened.root = opened.root, without_lost_picture(opened.root.get("scenario"))
+        stored = opened.root
+        # A game that `Game.save` wrote goes on from its position.
+        opened.root = without_lost_picture(stored.child("position") or stored.get("scenario"))
+        if stored.child("sent") and not stored.child("position"):
+            message = tr("only run and review repeat the orders and changes that came in play")
+            opened.problems.append(stored.get("sent").notice("start_only", message))
     include_tiled(opened.root, opened.folder, [])  # Faults are reported after the overrides.
     written = opened.root.clone()
     name = None if isinstance(source, Mapping) else os.fspath(source)

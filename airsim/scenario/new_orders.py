@@ -1,8 +1,8 @@
 """Orders that replace a flight's own: reading them, and the points that they keep."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import replace
-from typing import Any, NamedTuple
+from dataclasses import dataclass, field, replace
+from typing import Any
 
 from airsim.base.errors import Problem
 from airsim.base.language import tr
@@ -72,12 +72,17 @@ def as_a_side_writes(orders: Any) -> Any:
     return list(map(as_a_side_writes, orders)) if isinstance(orders, list) else orders
 
 
-class Reward(NamedTuple):
+@dataclass(frozen=True)
+class Reward:
     """The points or troops that a scenario has put on one of a flight's orders."""
 
     task: object  # its type, goal and turns
     values: dict[str, Any]
-    repeats: bool  # It can be earned any number of times.
+    repeats: bool  # It can be earned again in each sortie.
+    mission: Mission = field(compare=False)
+
+    def as_order(self) -> Node:
+        return with_keys(chained([self.mission]), repeat=self.repeats).node
 
 
 def task_of(mission: Mission) -> object:
@@ -88,7 +93,7 @@ def task_of(mission: Mission) -> object:
 
 def rewards_in(sorties: Iterable[Mission]) -> list[Reward]:
     return [
-        Reward(task_of(leg), values, sortie.order.repeat)
+        Reward(task_of(leg), values, sortie.order.repeat, leg)
         for sortie in sorties
         for leg in sortie.legs()
         if (values := {k: getattr(leg.order, k) for k in FOR_THE_ORGANISER if leg.node.child(k)})
@@ -105,17 +110,27 @@ def with_rewards(
     left, used, result = list(rewards), list[Reward](), list[Mission]()
     for sortie in sorties:
         while True:
-            legs, takes_single = [], False
+            legs, on_offer, taken = [], list(left), list[Reward]()
             for leg in sortie.legs():
-                reward = next((one for one in left if one.task == task_of(leg)), None)
+                reward = next((one for one in on_offer if one.task == task_of(leg)), None)
                 legs.append(leg if reward is None else with_keys(leg, **reward.values))
-                if reward is not None and reward.repeats:
-                    used.append(reward)
-                elif reward is not None:
-                    left.remove(reward)
-                    takes_single = True
-            if not (takes_single and sortie.order.repeat):
+                if reward is not None:
+                    on_offer.remove(reward)
+                    taken.append(reward)
+            used += taken
+            once_only = [one for one in taken if not one.repeats]
+            left = without(left, once_only)
+            if not (once_only and sortie.order.repeat):
                 result.append(chained(legs))
                 break
             result.append(chained([with_keys(legs[0], repeat=False), *legs[1:]]))
-    return result, [one for one in left if one not in used]
+    return result, without(rewards, used)
+
+
+def without(rewards: Iterable[Reward], others: Iterable[Reward]) -> list[Reward]:
+    """Each of the `others` takes one that is equal to it away."""
+    left = list(rewards)
+    for one in others:
+        if one in left:
+            left.remove(one)
+    return left

@@ -51,7 +51,10 @@ def breaches(view: Scenario, plan: FlightPlan) -> Iterator[Problem]:
         for earlier in view.possible_plans(plan.id)
         for sortie in earlier.missions
     }
-    exempt = list(standing.values())
+    own = view.flights[plan.id]
+    exempt = [*standing.values(), *map(_task, own.given_up)]
+    if own.state is not None and own.state.leg:  # The rest of the sortie that it is flying.
+        exempt.append(_task(own.missions[0])[own.state.leg :])
     for sortie in plan.missions:
         if _task(sortie) in exempt:
             exempt.remove(_task(sortie))

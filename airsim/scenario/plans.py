@@ -74,6 +74,7 @@ class FlightPlan:
     node: Node
     russian: str | None = None
     new_missions: tuple[Mission, ...] | None = None  # that it takes as the first turn begins
+    given_up: tuple[Mission, ...] = ()  # orders that the scenario wrote, and that it no longer has
 
     @property
     def is_aloft(self) -> bool:

@@ -352,4 +352,5 @@ class ScenarioSpec(HouseRulesSpec, HeadSpec):
     sightings: dict[fields.FlightId, SightingSpec] = Field(default_factory=dict)
     view: ViewSpec | None = None
     orders_from: tuple[Side, ...] = ()
+    given_up: dict[fields.Id, tuple[fields.AnOrder, ...]] = Field(default_factory=dict)
     groups: tuple[Id, ...] = ()  # the flights that had a count, and are written out as copies

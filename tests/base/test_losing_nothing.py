@@ -83,7 +83,10 @@ def test_a_result_moves_aside_for_files_that_it_did_not_write():
 )
 def test_every_name_that_a_command_writes_is_one_that_it_declares(name, arguments, options):
     getattr(airsim, name)(*arguments, out="out", **options)
-    written, declared = {*os.listdir("out")} - {".airsim"}, declaration.find(name).writes
+    written, declared = (
+        [one for one in os.listdir("out") if one[0] != "."],
+        declaration.find(name).writes,
+    )
     assert written
     assert [one for one in written if not files.is_among(one, declared)] == []
 

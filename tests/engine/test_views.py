@@ -53,17 +53,15 @@ def test_a_modifier_changes_how_far_a_flight_sees():
 
 def test_hidden_flak_fires_from_nowhere_until_it_is_revealed(tmp_path):
     scenario = field(
-        sites={"nest": {"side": "german", "kind": "flak", "hex": "0703", "hidden": True}},
+        sites={"wasps": {"side": "german", "kind": "flak", "hex": "0703", "hidden": True}},
         flights={"po": flight("Po-2", "east", type="landing", hex="0603")},
     )
     result = airsim.run(scenario, seed=1, side="soviet", out=tmp_path, plots="svg")
     assert {e["site"] for e in result.events if e["type"] == "flak"} == {None}
     assert "Hidden flak fires at po over 05" in str(result)
-    assert not [
-        name for name, data in files_in(tmp_path).items() if b"nest" in data.replace(b"finest", b"")
-    ]
+    assert not [name for name, data in files_in(tmp_path).items() if b"wasps" in data]
     telling = scenario | {"rules": {"flak_reveals": True}}
-    assert {event["site"] for event in told(telling, "soviet", "flak", "revealed")} == {"nest"}
+    assert {event["site"] for event in told(telling, "soviet", "flak", "revealed")} == {"wasps"}
     assert not told(telling, "german", "revealed")
 
 

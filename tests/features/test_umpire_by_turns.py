@@ -278,3 +278,28 @@ def test_a_game_of_the_last_release_goes_on_by_turns_and_is_taken_back_to_its_st
     assert [call(undo=True).phase for _ in "12"] == [2, 1]
     call(*call().kept.values(), every=0)
     assert [one["type"] for one in events_of(1)] == [one["type"] for one in first_day]
+
+
+def test_a_flight_can_end_the_game_on_an_airfield_that_was_added():
+    begin(every=0)
+    move = {"side": "red", "orders": {"scout": order("rebase", airfield="strip")}}
+    game = call(move, same="blue", ground={"airfields": {"strip": {"side": "red", "hex": at(4)}}})
+    assert (game.phase, call(undo=True).phase) == (None, 1)
+
+
+def test_a_call_that_was_broken_off_is_known_again_after_a_look_and_in_any_order(monkeypatch):
+    begin(every=0, days=3)
+    files = [write("red.yaml", dump_yaml(LOOK)), write("blue.yaml", "side: blue")]
+    with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):  # noqa: PT012
+        patch.setattr(style, "render", lambda *_: 1 / 0)
+        call(*files)
+    assert "Phase 1 is played" in str(call())
+    assert [call(*reversed(files)).phase for _ in "12"] == [2, 3]
+
+
+def test_orders_that_are_put_into_the_folder_by_hand_are_taken():
+    begin()
+    call(same="red")
+    write("game/phase-1/red.orders.yaml", dump_yaml(LOOK))
+    write("game/phase-1/blue.orders.yaml", "side: blue")
+    assert "dump" in handout(call(), "red", "log.txt")

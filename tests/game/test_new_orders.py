@@ -1,5 +1,7 @@
 """Orders between turns: a test for each sentence of the rules, with values worked out by hand."""
 
+import pickle
+
 import pytest
 from meetings import brawl
 from sandbox import Played, aloft, at, blue, errors_of, order, red, site, world, write
@@ -231,3 +233,81 @@ def test_a_game_with_new_orders_is_told_and_repeated_from_its_folder():
     assert "New orders for a: strike depot" in str(run)
     assert airsim.run("run/summary.json").events == run.events
     assert airsim.replay("run", side="red").is_file()
+
+
+def test_a_second_strike_cannot_be_chained_to_an_order_in_progress():
+    sites = {"near": site("blue", "target", 5, strength=100)}
+    strike, wait = order("strike", site="near"), order("recon", 5, turns=2)
+    flights = {"a": red("Bomber", strike | {"then": wait})}
+    run = played(flights, 2, {"a": wait | {"then": strike}}, sites=sites, limits="standard")
+    assert (run.turns("bombed"), run.turns("take_off")) == ([1, 6], [1, 6])
+
+
+def test_the_points_of_an_order_that_repeats_come_once_in_a_sortie():
+    look = order("recon", 3)
+    flights = {"a": red("Fighter", look | {"points": 3, "repeat": True})}
+    game = game_of(flights)
+    while not game.over:
+        game.order("red", {"a": look})
+        game.step()
+    chained = airsim.run(
+        world(flights), orders={"orders": {"a": look | {"then": look, "repeat": True}}}
+    )
+    for metrics in game.finish().metrics, chained.metrics:
+        assert metrics["flight.a.completed"] > metrics["flight.a.sorties"]
+        assert metrics["side.red.score"] == 3 * metrics["flight.a.sorties"]
+
+
+def test_the_limits_bind_no_order_that_the_scenario_wrote():
+    wide = order("recon", 6, radius=4, turns=3)
+    flights = {
+        "a": red("Fighter", order("recon", 3, then=wide)),
+        "b": red("Fighter", wide | {"start": 9}),
+    }
+    game = game_of(flights, 2, limits="standard")
+    game.order("red", {"a": game.view("red").flights["a"].orders, "b": []})
+    game.step()
+    game.order("red", {"b": wide | {"start": 9}})
+    assert Played(game.finish()).turns("take_off", "b") == [9]
+
+
+def test_points_that_an_orders_file_gives_up_can_be_earned_later():
+    scenario = world({"a": red("Truck", order("recon", 3, points=3))})
+    game = airsim.Game(scenario, orders={"orders": {"a": []}})
+    game.step()
+    game.save("day.game")
+    game = airsim.Game.open("day.game")
+    game.order("red", {"a": order("recon", 3, repeat=True)})
+    assert game.finish().metrics["side.red.score"] == 3
+
+
+def test_any_command_goes_on_from_a_saved_game():
+    game = game_of({"a": red("Truck"), "b": red("Truck")}, sites=DEPOT)
+    game.order("red", {"a": order("recon", 3)})
+    game.step()
+    game.change({"sites": {"depot": None}})
+    game.save("day.game")
+    metrics = airsim.batch("day.game", runs=2).metrics
+    assert [metrics[key]["mean"] for key in ("flight.a.completed", "site.depot.destroyed")] == [
+        1,
+        1,
+    ]
+    later = airsim.run("day.game", orders={"orders": {"b": order("recon", 3)}})
+    assert Played(later).turns("take_off", "b") == [2]
+    game.finish(out="run", plots=None)
+    assert [one["code"] for one in airsim.batch("run/summary.json", runs=2).warnings] == [
+        "start_only"
+    ]
+    assert airsim.run("run/summary.json").warnings == []
+
+
+def test_a_pickled_game_keeps_its_commander_and_a_view_can_be_scribbled_on():
+    def commander(view):
+        view.flights["a"].hex[0] = view.events[-1]["turn"] = 99
+        return {"a": order("recon", 9)} if view.turn == 3 else None
+
+    game = airsim.Game(world({"a": red("Truck")}), seed=1, commanders={"red": commander})
+    game.step()
+    run = Played(pickle.loads(pickle.dumps(game)).finish())
+    assert (run.turns("take_off"), run.events) == ([3], game.finish().events)
+    assert "99" not in str(run.events) + str(game.view("red").flights)

@@ -61,7 +61,7 @@ FAULTS = [
     ("hex: F4", "hex: F4, points: 1,5", 14, "decimal comma"),
     ("hex: F4", "hex: F4, points: '1,000'", 14, "could be decimal or not"),
     ("hex: F4", "hex: F4, start: 2, arrive: 3", 14, "not both"),
-    ("type: patrol, hex: F4", "type: intercept, hex: F4, delay: 1", 14, "an intercept takes"),
+    ("type: patrol, hex: F4", "type: intercept, delay: 1", 14, "an intercept takes"),
     ("kind: target", "kind: target, range: 3", 10, "does not fire"),
     ("  bf:", "  b.f:", 14, "cannot be an id"),
     ("  bf:", "  depot:", 14, "already the site's"),

@@ -310,4 +310,4 @@ def test_a_campaign_day_from_two_briefings_to_the_handouts(app, enter, browser):
     assert "patrol within 3 of Myskhako" in Path("soviet/log.txt").read_text("utf-8")
     assert "strike bridgehead" in Path("german/log.txt").read_text("utf-8")
     page.set_input_files(".drop input", "soviet.orders.yaml")
-    expect(page.locator("#message")).to_contain_text("these orders are for phase 1")
+    expect(page.locator("#message")).to_contain_text("this file is for phase 1")

@@ -1,6 +1,7 @@
 """What is left to chance before a phase begins: random orders, absent flights, doubtful weather."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any, Final
 
 from airsim.rules.dice.seeded import SeededDice
@@ -38,6 +39,12 @@ class Draws:
             if uncertain is not None:
                 picks = tuple([self._pick(dice, plan.id, one) for one in uncertain.draws])
                 self.plans[rank] = uncertain.plan_for(picks)
+                if plan.given_up or plan.new_missions is not None:
+                    kept: dict[str, Any] = {
+                        "given_up": plan.given_up,
+                        "new_missions": plan.new_missions,
+                    }
+                    self.plans[rank] = replace(self.plans[rank], **kept)
             path = f"flights.{plan.id}.present"
             if plan.present < 1 and not self._draw_chance(
                 dice, path, plan.id, "present", plan.present

@@ -6,6 +6,7 @@ first difference on, the old ones are recalled.
 
 from collections.abc import Sequence
 from dataclasses import replace
+from math import inf
 from typing import Any
 
 from airsim.engine.phase import missions
@@ -19,7 +20,9 @@ from airsim.scenario.new_orders import (
     chained,
     renumbered,
     rewards_in,
+    with_keys,
     with_rewards,
+    without,
 )
 from airsim.scenario.plans import Mission
 
@@ -69,6 +72,7 @@ def turn_about(sky: Sky) -> None:
         ended = flight.mission
         if flight.later and _could_take_off(sky, flight, flight.later[0]):
             flight.move_to_next_sortie()
+            _forgo_what_is_earned(flight)
             flight.avoids_flak = bool(flight.order.avoid)
             flight.homebound = flight.quarry_got_away = False
             missions.brief(sky, flight)
@@ -83,7 +87,7 @@ def _receive(sky: Sky, flight: Flight, sent: Sequence[Mission]) -> None:
     sent = renumbered(sent, flight.next_number)
     if (seat := _seat_of(flight)) is not None and (not sent or flight.orders_after_fight == ()):
         seat.command = "" if sent else "withdraw"
-    flight.orders_after_fight = sent
+    flight.orders_after_fight, flight.was_reordered = sent, True
     flight.next_number += len(sent)
     if sky.journal is not None:
         ahead = still_to_fly(flight)
@@ -101,33 +105,82 @@ def _take(sky: Sky, flight: Flight, sent: Sequence[Mission]) -> None:
             flight.combatant = new[0].combatant
         return
     flight.orders_after_fight = None
-    unseen, was_on_an_order = len(flight.dropped_unseen), _is_on_an_order(flight)
     for place, old in enumerate(ahead):
-        # These have been accounted for: dropped orders, and one that has been flown already.
-        is_settled = place < unseen or (old is flight.sortie and _has_been_flown(flight, place))
+        cut: Mission | None = old
         if place < kept:
             new[place], cut = _merged(old, new[place])
-        else:
-            cut = old.then if was_on_an_order and not place and flight.result else old
-        if not is_settled:
+        elif not place and _is_on_an_order(flight) and flight.result:
+            cut = old.then  # An escort stays on an order that it has completed.
+        if not _is_accounted_for(flight, old, place):
             missions.recall(sky, flight, cut)
     if not flight.away:
-        flight.dropped_unseen, new = tuple(new[: min(kept, unseen)]), new[min(kept, unseen) :]
-        if kept <= unseen:
-            flight.repeats, flight.alarm_for, flight.held_by = 0, "", ""
-        flight.take_up_sortie(new[0] if new else flight.plan.idle)
-        flight.later = tuple(new[1:])
-    elif kept and was_on_an_order:
-        flight.take_up_sortie(new[0])
-        flight.later = tuple(new[1:])
+        _take_on_the_ground(flight, new, kept)
+    elif kept and _is_on_an_order(flight):
+        _go_on_with(sky, flight, new)
     else:
-        if not was_on_an_order and not kept and new:
-            missions.recall(sky, flight, flight.mission.then)
-        if not kept and (was_on_an_order or new):
-            flight.take_up_sortie(chained([flight.mission]))
-            flight.result, flight.homebound = flight.result or RECALLED, True
-            sky.turning_about.append(flight)
+        if not kept and (new or _is_on_an_order(flight)):
+            _break_off(sky, flight)
         flight.flies_again, flight.later = False, tuple(new)
+
+
+def _take_on_the_ground(flight: Flight, new: Sequence[Mission], kept: int) -> None:
+    if kept <= len(flight.dropped_unseen):  # It waits for another order than before.
+        flight.repeats, flight.alarm_for, flight.held_by = 0, "", ""
+    dropped = min(kept, len(flight.dropped_unseen))
+    flight.dropped_unseen, coming = tuple(new[:dropped]), new[dropped:]
+    flight.take_up_sortie(coming[0] if coming else flight.plan.idle)
+    flight.later = tuple(coming[1:])
+
+
+def _go_on_with(sky: Sky, flight: Flight, new: Sequence[Mission]) -> None:
+    """Its present order stays. An order for which it has no load left begins its next sortie."""
+    legs, had = list(new[0].legs()), _loads_in(list(flight.mission.legs()))
+    fitting = len(legs)
+    while _loads_in(legs[:fitting]) > max(had, _loads_left(sky, flight)):
+        fitting -= 1
+    flight.later = tuple(new[1:])
+    if fitting < len(legs) and new[0].order.repeat:
+        flight.later = (new[0], *flight.later)
+        legs[0] = with_keys(legs[0], repeat=False)
+    elif fitting < len(legs):
+        flight.later = (chained(legs[fitting:]), *flight.later)
+    flight.take_up_sortie(chained(legs[:fitting]))
+    _forgo_what_is_earned(flight)
+
+
+def _break_off(sky: Sky, flight: Flight) -> None:
+    """The rest of this sortie is replaced. `turn_about` judges the new order after take-offs."""
+    if flight.homebound:
+        missions.recall(sky, flight, flight.mission.then)
+    flight.take_up_sortie(chained([flight.mission]))
+    flight.result, flight.homebound = flight.result or RECALLED, True
+    sky.turning_about.append(flight)
+
+
+def _forgo_what_is_earned(flight: Flight) -> None:
+    """The points of an order that repeats come once in a sortie, however often it is given anew."""
+    offered = [one for one in _offered(flight) if one.repeats]
+    left = without(offered, _earned_by(flight.done[flight.done_earlier :], repeats=True))
+    legs = list(flight.sortie.legs())
+    for place, leg in enumerate(legs):
+        for reward in [one for one in _earned_by([leg], repeats=True) if one in offered]:
+            if reward not in left:
+                fields = type(leg.order).model_fields
+                legs[place] = with_keys(leg, **{key: fields[key].default for key in reward.values})
+            left = without(left, [reward])
+    if any(one is not other for one, other in zip(legs, flight.sortie.legs(), strict=True)):
+        if flight.flies_again:
+            flight.later = (flight.sortie, *flight.later)
+        flight.take_up_sortie(chained([with_keys(legs[0], repeat=False), *legs[1:]]))
+
+
+def _loads_in(legs: Sequence[Mission]) -> int:
+    return sum(leg.order.uses_load for leg in legs)
+
+
+def _loads_left(sky: Sky, flight: Flight) -> float:
+    limits = sky.scenario.limits
+    return inf if limits is None or limits.loads is None else max(0, limits.loads - flight.loads)
 
 
 def _seat_of(flight: Flight) -> Seat | None:
@@ -139,9 +192,13 @@ def _is_on_an_order(flight: Flight) -> bool:
     return flight.in_air and flight.has_order() and not flight.homebound
 
 
-def _has_been_flown(flight: Flight, place: int) -> bool:
-    """Of a sortie that repeats: is this entry only its next repetition?"""
-    return bool(place or not _is_on_an_order(flight)) if flight.away else bool(flight.repeats)
+def _is_accounted_for(flight: Flight, sortie: Mission, place: int) -> bool:
+    """Has this sortie been dropped, or is it only the next time of one that repeats?"""
+    if place < len(flight.dropped_unseen):
+        return True
+    is_being_flown = not place and _is_on_an_order(flight)
+    has_been_flown = not is_being_flown if flight.away else bool(flight.repeats)
+    return sortie is flight.sortie and has_been_flown
 
 
 def _sorties_kept(flight: Flight, ahead: Sequence[Mission], new: Sequence[Mission]) -> int:
@@ -189,17 +246,18 @@ def _are_the_same(old: Sequence[Mission], new: Sequence[Mission], is_in_progress
 
 def _rewarded(flight: Flight, sent: Sequence[Mission]) -> list[Mission]:
     """With the scenario's points and troops, as far as the flight has not earned them yet."""
-    left: list[Reward] = rewards_in(flight.plan.missions)
-    for earned in rewards_in([chained([one]) for one in flight.done]):
-        left = _without(left, earned._replace(repeats=False))
+    left = without(_offered(flight), _earned_by(flight.done, repeats=False))
     # Those that it is counting on come first, so that an unchanged order keeps its own.
     counted_on = rewards_in(still_to_fly(flight))
     return with_rewards(sent, sorted(left, key=lambda one: one not in counted_on))[0]
 
 
-def _without(rewards: list[Reward], one: Reward) -> list[Reward]:
-    place = rewards.index(one) if one in rewards else len(rewards)
-    return rewards[:place] + rewards[place + 1 :]
+def _offered(flight: Flight) -> list[Reward]:
+    return rewards_in([*flight.plan.missions, *flight.plan.given_up])
+
+
+def _earned_by(legs: Sequence[Mission], *, repeats: bool) -> list[Reward]:
+    return [replace(one, repeats=repeats) for one in rewards_in(chained([leg]) for leg in legs)]
 
 
 def _could_take_off(sky: Sky, flight: Flight, sortie: Mission) -> bool:
@@ -210,10 +268,7 @@ def _could_take_off(sky: Sky, flight: Flight, sortie: Mission) -> bool:
         leader = sky.flights[order.after.flight]
         if not order.after.is_met(leader.completed, leader.failed, leader.recalled):
             return False
-    limits = sky.scenario.limits
-    loads = sum(leg.order.uses_load for leg in sortie.legs())
-    most = None if limits is None else limits.loads
-    if flight.loads and loads and most is not None and flight.loads + loads > most:
+    if flight.loads and _loads_in(list(sortie.legs())) > _loads_left(sky, flight):
         return False
     is_spent = flight.broken or flight.strength <= flight.combatant.withdraw_at
     is_early = sky.turn < order.start or (

@@ -16,13 +16,14 @@ _NOWHERE: Final[dict[Hex, Hex]] = {}
 # The attributes of a flight that refer to no other piece, and are never changed in place.
 _PLAIN_VALUES: Final = (
     "alarm", "alarm_for", "avoids_flak", "awaits", "away", "broken", "chasing", "combatant",
-    "completed", "cruise", "delivered", "done", "dropped_unseen", "endurance", "evades", "failed",
-    "failure", "flies", "flies_again", "fought_in", "goal", "hazards", "held_by", "hex",
-    "homebound", "id", "in_air", "later", "left_because", "loads", "lost", "lost_on_ground",
-    "mission", "next_number", "order", "orders_after_fight", "orders_sent", "orders_used",
-    "patrols", "plan", "present", "progress", "quarry_got_away", "rank", "ready", "recalled",
-    "reinforced", "relieved", "repeats", "result", "rounds", "side", "sortie", "sorties",
-    "strength", "took_off", "way", "waypoints",
+    "completed", "cruise", "delivered", "done", "done_earlier", "dropped_unseen", "endurance",
+    "evades", "failed", "failure", "flies", "flies_again", "fought_in", "goal", "hazards",
+    "held_by", "hex", "homebound", "id", "in_air", "later", "left_because", "loads", "lost",
+    "lost_on_ground", "mission", "next_number", "order", "orders_after_fight", "orders_sent",
+    "orders_used", "patrols", "plan", "present", "progress", "quarry_got_away", "rank", "ready",
+    "recalled", "reinforced", "relieved", "repeats", "result", "rounds", "side", "sortie",
+    "sorties", "strength", "took_off", "was_reordered", "way",
+    "waypoints",
 )  # fmt: skip
 
 
@@ -89,6 +90,7 @@ class Flight:
         self.flies_again = mission.order.repeat
         self.later: tuple[Mission, ...] = plan.missions[1:]
         self.next_number = len(plan.missions)  # for an order that is given in play
+        self.was_reordered = False
         self.orders_sent: tuple[Mission, ...] | None = None  # for the coming turn
         self.orders_after_fight: tuple[Mission, ...] | None = None
         # Intercepts that were dropped since its last take-off. Its side still counts on them.
@@ -123,6 +125,7 @@ class Flight:
         self.failed = 0
         self.recalled = 0
         self.done: tuple[Mission, ...] = ()  # the orders that it has completed
+        self.done_earlier = 0  # how many of those were before this sortie
         self.reinforced = 0  # aircraft that the organiser has added, or taken away
         self.delivered = 0
         self.patrols = 0

@@ -112,6 +112,7 @@ def take_off(sky: Sky, flight: Flight) -> None:
     flight.avoids_flak = bool(flight.order.avoid)
     flight.broken = flight.homebound = flight.quarry_got_away = False
     flight.rounds = flight.loads = 0
+    flight.done_earlier = len(flight.done)
     flight.alarm_for, flight.dropped_unseen = "", ()
     sky.enter_air(flight)
     if sky.journal is not None:

@@ -14,7 +14,7 @@ from airsim.rules import events
 from airsim.scenario import loading
 from airsim.scenario.known import OF_A_FIGHT
 from airsim.scenario.model import Scenario
-from airsim.scenario.new_orders import as_a_side_writes
+from airsim.scenario.new_orders import as_a_side_writes, task_of
 
 Entry = dict[str, Any]
 
@@ -33,6 +33,7 @@ def own_pieces(sky: Sky, view: View) -> Entry:
     objectives = sky.scenario.objectives
     return {
         "flights": {id: _own_flight(sky, sky.flights[id], view) for id in view.flights},
+        "given_up": {id: old for id in view.flights if (old := _given_up(sky.flights[id], view))},
         "sites": {
             id: {"hidden": site.hidden or None}
             | ({"waypoints_passed": site.waypoints_passed()} if site.plan.route else {})
@@ -62,12 +63,12 @@ def position(view: View, own: Entry) -> Scenario:
         section.get(id).update(**own["sites"].get(id, {}))
     unlocated = sorted({*(tree.get("view", "unlocated").plain() or ()), *lost_track_of})
     tree.get("view").update(unlocated=unlocated or None)
-    for event in view.events:
+    for event in view._events():
         if event["type"] == "weather" and tree.get("weather", event["number"]).child("chance"):
             tree.get("weather", event["number"]).update(chance=int(event["state"] != "missed"))
     game = {"score": {view.side: view.score}, "objectives": own["objectives"]}
     flights: Node = from_python(own["flights"])
-    tree.update(first_turn=view.turn, flights=flights, game=game)
+    tree.update(first_turn=view.turn, flights=flights, game=game, given_up=own["given_up"] or None)
     return loading.rebuild(tree)
 
 
@@ -82,4 +83,14 @@ def _own_flight(sky: Sky, flight: Flight, view: View) -> Entry:
     told = ("lost", "sorties", "completed", "patrols", "relieved", "repeats")
     entry["record"] = {key: record[key] for key in told if key in record}
     known: Entry = events.with_ids(entry, view._numbering)
+    return known
+
+
+def _given_up(flight: Flight, view: View) -> list[Entry]:
+    """The scenario's own sorties that it has neither done nor kept. The limits still allow them."""
+    if not flight.was_reordered:
+        return []
+    others = [task_of(one) for one in (*new_orders.still_to_fly(flight), *flight.done)]
+    plain = [one.node.plain() for one in flight.plan.missions if task_of(one) not in others]
+    known: list[Entry] = events.with_ids(plain, view._numbering)
     return known

@@ -2,7 +2,7 @@
 
 import copy
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 from airsim.engine.phase.score import tidy_sum
@@ -59,7 +59,7 @@ class Standing:
                 "aircraft": plan.card.name, "strength": plan.strength,
                 "hex": self._place(scenario.sites[plan.airfield].hex), "airfield": plan.airfield,
                 "status": "ground" if plan.strength else "destroyed", "order": None,
-                "homebound": False, "turns_left": 0,
+                "homebound": False, "last_turn": 0,
                 "ready": (plan.state and plan.state.ready) or scenario.first_turn,
             }
             for id, plan in scenario.flights.items()
@@ -90,10 +90,12 @@ class Standing:
         return float(tidy_sum(self._score))
 
     def own_flights(self, turn: int) -> dict[str, OwnFlight]:
-        return {
-            id: replace(OwnFlight(**flight), turns_left=max(0, flight["turns_left"] - turn + 1))
-            for id, flight in self._flights.items()
-        }
+        flights = {}
+        for id, fields in self._flights.items():
+            own = copy.deepcopy(fields) if fields["order"] else dict(fields, hex=[*fields["hex"]])
+            turns_left = max(0, own.pop("last_turn") - turn + 1)
+            flights[id] = OwnFlight(**own, turns_left=turns_left)
+        return flights
 
     def last_seen(self, sightings: Mapping[str, Mapping[str, Any]]) -> dict[str, Sighting]:
         """`sightings` are those of this phase, as a scenario would hold them."""
@@ -141,10 +143,10 @@ class Standing:
 
 def _changes(event: Event, status: str) -> dict[str, Any]:
     """What an event changes in the flight that it is about."""
-    down = {"order": None, "homebound": False, "turns_left": 0}
+    down = {"order": None, "homebound": False, "last_turn": 0}
     match event["type"]:
         case "take_off":
-            return {"status": "air", "hex": event["hex"], "turns_left": event["last_turn"]}
+            return {"status": "air", "hex": event["hex"], "last_turn": event["last_turn"]}
         case "order_begun":
             return {"order": {"type": event["order_type"], **event["terms"]}, "homebound": False}
         case "move":

@@ -62,7 +62,8 @@ class View:
     @cached_property
     def events(self) -> list[Event]:
         """All that the side has been told so far."""
-        return self._events()
+        copied: list[Event] = events.with_ids(self._events(), {})  # The caller may change them.
+        return copied
 
     @cached_property
     def scenario(self) -> Scenario:

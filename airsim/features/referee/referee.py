@@ -147,7 +147,7 @@ class Referee:
         )
         if side is not None:
             view = game._live.observer(side).view(game.turn, is_begun=not game.over)
-            self._scenario, self._events = view.scenario, view.events
+            self._scenario, self._events = view.scenario, view._events()
             self._numbering |= view._numbering
         self._words = words.Words(self._scenario)
         # After every answer, so that closing the window loses nothing.

@@ -60,7 +60,7 @@ def run(
 ) -> Run:
     """Play one air phase: a log, plots and a replay."""
     settings = Settings(shared)
-    loaded, stored = load_start(scenario, settings.changes, orders)
+    loaded, stored = load_start(scenario, settings.changes, orders, seed)
     if seed is None and stored is not None:
         stop_after = stop_after or stored.stop_after
     last_turn = loaded.turns

@@ -22,7 +22,7 @@ from airsim.features.umpire.record import Entry, State
 from airsim.features.umpire.report import UmpireResult, result_of, what_was_played
 from airsim.features.umpire.rounds import Round
 from airsim.features.umpire.umpire import Umpire
-from airsim.reading.commandline import flag
+from airsim.reading.commandline import command_line, flag
 from airsim.reading.text import read_bytes
 from airsim.scenario import loading
 from airsim.scenario.formats.campaign import Campaign, CampaignPhase, load_campaign
@@ -98,8 +98,10 @@ def umpire(
         raise InputError(tr("take the round back first, and then send anything new"))
     path = files.expand_home(game) if isinstance(game, str | os.PathLike) else None
     choices = partial(_changed, languages=languages, computer=computer, budget=budget, every=every)
-    asked = [languages, computer, budget, every, same, wait, undo]
-    call = files.fingerprint(repr([*map(_content, [*sources, dice, ground]), *asked]))
+    asked = [languages, computer, budget, every, sorted(_listed(same)), wait, undo]
+    call = files.fingerprint(
+        repr([sorted(map(_content, sources)), _content(dice), _content(ground), *asked])
+    )
 
     def decide(acting: Umpire) -> Entry:
         sides = acting.round.campaign.sides
@@ -121,7 +123,7 @@ def umpire(
         opening = {"name": name, "seed": seed, "overrides": given.changes or None, "out": named}
         for argument in [key for key, value in opening.items() if value is not None]:
             raise InputError(Problem(tr("this is only for beginning a game"), flag(argument)))
-        return _go_on(GameFolder(path), call, decide, given)
+        return _go_on(GameFolder(path), call, decide, given, is_undo=undo)
 
     campaign = _campaign_of(game, given.changes)
     if given.out is None or undo or len(campaign.sides) != 2:
@@ -145,7 +147,12 @@ def umpire(
 
 
 def _go_on(
-    folder: GameFolder, call: str, decide: Callable[[Umpire], Entry], given: Settings
+    folder: GameFolder,
+    call: str,
+    decide: Callable[[Umpire], Entry],
+    given: Settings,
+    *,
+    is_undo: bool,
 ) -> UmpireResult:
     with folder.locked():
         if not folder.record.last:
@@ -154,19 +161,28 @@ def _go_on(
             Paperwork(folder, None).note_as_whole()
         record, paperwork = folder.record, Paperwork(folder, given.image_format)
         acting = Umpire(folder, record.state, given.workers)
-        if paperwork.is_behind and record[record.last].call == call:
+        last = record[record.last]
+        if paperwork.is_repeat(call):
+            paperwork.note_repeat(is_awaited=False)
             acting.said.append(tr("This was done already; only its files were left to write."))
-            return _conclude(folder, paperwork, acting, record[record.last])
+            return _conclude(folder, paperwork, acting, last)
         if paperwork.is_behind:
+            paperwork.note_repeat(is_awaited=True)
             acting.notices += paperwork.bring_up_to_date(acting.round)
-        if (settings := paperwork.edited_settings()) is not None:
+            if last.result is not None:
+                acting.said.append(what_was_played(last, acting.round))
+        settings, roster = paperwork.edited_settings(), paperwork.edited_roster()
+        placed = [] if is_undo else paperwork.edited_orders(acting.round)
+        if settings is not None:
             acting.change_settings(load_umpire(settings, folder.campaign.sides))
-        if (roster := paperwork.edited_roster()) is not None:
+        if roster is not None and not is_undo:
             acting.correct_roster(roster)
+        acting.take_orders(placed)
         entry = decide(acting)
         if entry.state == record.state:
             return _conclude(folder, paperwork, acting, None)
-        record.append(replace(entry, edits=[one for one in (settings, roster) if one]))
+        edits = [one for one in (settings, roster) if one]
+        record.append(replace(entry, edits=edits), acting.round.check)
         return _conclude(folder, paperwork, acting, entry)
 
 
@@ -177,7 +193,12 @@ def _conclude(
     try:
         acting.notices += paperwork.bring_up_to_date(now)
     except BaseException as error:
-        error.add_note(tr("The game has taken this call. Repeat it to finish writing its files."))
+        error.add_note(
+            tr(
+                "The game has taken this call. To finish writing its files: {command}",
+                command=command_line("umpire", folder.path, wait=True),
+            )
+        )
         raise
     if entry is not None and entry.result is not None:
         acting.said.append(what_was_played(entry, now))
@@ -200,11 +221,11 @@ def _campaign_of(game: ScenarioSource, changes: Mapping[str, Any]) -> Campaign:
     return Campaign(scenario.name, [phase], scenario.russian)
 
 
-def _content(source: Source | None) -> object:
+def _content(source: Source | None) -> str:
     """What tells one file from another. The app stores the same file under a new name each time."""
     if isinstance(source, str | os.PathLike) and os.path.isfile(source):
-        return read_bytes(Path(source))
-    return source
+        return repr(read_bytes(Path(source)))
+    return repr(source)
 
 
 def _listed(sides: str | Sequence[str] | None) -> list[str]:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from airsim.features.umpire.gamefolder import GameFolder
-from airsim.features.umpire.record import RECORD, Data, Entry, Record, State, read_stored
+from airsim.features.umpire.record import RECORD, Data, Entry, Record, State, damaged, read_stored
 from airsim.game.files import PHASE_FILE, read_run
 from airsim.reading.yamlfile import read_yaml
 from airsim.scenario.formats.campaign import load_roster
@@ -31,6 +31,8 @@ def migrate(folder: GameFolder) -> None:
 
     for number in range(1, roster.next_phase):
         phase = folder.phase(number)
+        if not (phase / "roster-before.yaml").is_file():
+            raise damaged(phase / "roster-before.yaml")
         before = load_roster(phase / "roster-before.yaml", campaign).to_dict()
         played_from, events = waiting(number, replace(state, roster=before)), read_run(phase)[1]
         ended = {"entry": record.last + 1, "score": events[-1]["score"]}

@@ -32,7 +32,7 @@ class Paperwork:
         self._folder, self._image_format = folder, image_format
         self._note = folder.path / ".written"
         # The last `entry` whose files are whole, and a fingerprint of each scenario file written.
-        self._written: Data = {"entry": 0, "scenarios": {}}
+        self._written: Data = {"entry": 0, "broken_off": 0, "scenarios": {}}
         with suppress(OSError, ValueError, TypeError):
             self._written |= json.loads(self._note.read_bytes())
 
@@ -56,6 +56,30 @@ class Paperwork:
             lambda state: state.settings,
             lambda path: load_umpire(path, sides).to_dict(),
         )
+
+    def edited_orders(self, now: Round) -> list[Path]:
+        """Orders files for the coming round that somebody has put into the folder, or changed."""
+        found = []
+        for side in now.sides:
+            path = self._folder.orders_file(now.number, now.state.turn, side)
+            held = (
+                {"orders": now.state.received[side] or "same"}
+                if side in now.state.received
+                else None
+            )
+            if path.exists():
+                orders = {"orders": read_yaml(path, []).get("orders").plain() or "same"}
+                found += [] if held and _comparable(held) == _comparable(orders) else [path]
+        return found
+
+    def is_repeat(self, call: str) -> bool:
+        """Of the last call, if that was broken off and has not been repeated yet."""
+        record = self._folder.record
+        was_broken_off = self.is_behind or self._written["broken_off"] == record.last
+        return was_broken_off and record[record.last].call == call
+
+    def note_repeat(self, is_awaited: bool) -> None:
+        self._written["broken_off"] = self._folder.record.last if is_awaited else 0
 
     def bring_up_to_date(self, now: Round) -> list[Notice]:
         """`now` is the round that the record has come to."""
@@ -137,8 +161,9 @@ class Paperwork:
         folder, record = self._folder, self._folder.record
         shelf, later = self.shelf(record.last), record[record.last - 1].state
         number, next_number = undo.state.roster["next_phase"], later.roster["next_phase"]
+        rosters = [later.roster, *(one for one in undo.edits if "next_phase" in one)]
         shelf.mkdir(parents=True, exist_ok=True)
-        files.write_text(shelf / "roster-after.yaml", dump_yaml(later.roster))
+        files.write_text(shelf / "roster-after.yaml", dump_yaml(rosters[-1]))
         moving = {"handouts": folder.handouts(next_number, later.turn)}
         moving |= {"next": folder.phase(next_number)} if next_number > number else {}
         moving |= {"report.html": folder.path / "report.html", "played": folder.phase(number)}

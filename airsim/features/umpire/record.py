@@ -6,8 +6,8 @@ Every other file in the game's folder follows from the record, and can be made a
 
 import json
 import os
-from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field
+from collections.abc import Callable, Mapping
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -44,6 +44,10 @@ class State:
     received: dict[str, Data] = field(default_factory=dict)  # by side: its orders by flight
     dice: Data | None = None
     taken_back: int = 0  # how often it has been played already
+
+    def position(self) -> "State":
+        """Without the coming round's orders and dice, which change nothing until it is played."""
+        return replace(self, received={}, dice=None)
 
 
 @dataclass(frozen=True)
@@ -95,7 +99,13 @@ class Record:
             raise damaged(self._file(number))
         return result
 
-    def append(self, entry: Entry) -> None:
+    def append(self, entry: Entry, check: Callable[[], object] = dict) -> None:
+        """`check` can read the entry already, and may refuse it."""
+        self._read[self.last + 1] = entry
+        try:
+            check()
+        finally:
+            del self._read[self.last + 1]
         self.folder.mkdir(exist_ok=True)
         text = json.dumps(stamp() | asdict(entry), ensure_ascii=False, allow_nan=False)
         files.write_text(self._file(self.last + 1), text + "\n")

@@ -84,6 +84,11 @@ class Round:
         occasion = self.campaign.occasion(self.settings.game, self.number)
         return replace(occasion, turn=self.turns.start)
 
+    def check(self) -> None:
+        """Refuse a state from which the game could not go on, before it is stored."""
+        for side in self.sides:
+            self.known_to(side)
+
     def score(self, side: str) -> float:
         is_running = self.state.turn and side in self.sides
         return round(self.roster.score[side] + (self.view(side).score if is_running else 0), 9)
@@ -176,6 +181,9 @@ class Round:
         sites = self.folder.campaign_with(lasting).sites
         document = roster.to_dict()
         document["sites"] = {id: one for id, one in document["sites"].items() if id in sites}
+        for flight in document["flights"].values():
+            if flight.get("airfield") not in sites:  # It was added for this phase alone.
+                flight.pop("airfield", None)
         ended = {"entry": entry, "score": game.events[-1]["score"]}
         return State(state.settings, document, [*state.phases, ended], lasting, entry)
 

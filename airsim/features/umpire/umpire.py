@@ -34,16 +34,10 @@ class Umpire:
     @property
     def round(self) -> Round:
         """It is worked out anew only if the position has changed, and not for orders or dice."""
-        known = self._round
-        bare = [
-            replace(one, received={}, dice=None)
-            for one in (self.state, known and known.state)
-            if one
-        ]
-        if known is None or bare[0] != bare[1]:
-            known = self._round = Round(self.folder, self.state)
-        known.state = self.state
-        return known
+        if self._round is None or self._round.state.position() != self.state.position():
+            self._round = Round(self.folder, self.state)
+        self._round.state = self.state
+        return self._round
 
     def change_settings(self, settings: UmpireSpec) -> None:
         received = dict(self.state.received)

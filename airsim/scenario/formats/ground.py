@@ -85,6 +85,9 @@ def read_ground(source: Source, now: Scenario, occasion: Occasion) -> GroundChan
             id = spelling.id_meant(written, {one: names[one] for one in now.sites})
             if id in changed or id in added:
                 problems.append(entry.problem(tr("{name!r} is given twice; keep one", name=id)))
+            elif id in now.sites and entry.child("side"):
+                message = tr("{name!r} is taken; choose another name", name=id)
+                problems.append(entry.problem(message))
             elif id in now.sites:
                 changed[id] = None if written in removed else entry
                 problems += _change_entry(tree.get(*now.entry_of(id)), entry)

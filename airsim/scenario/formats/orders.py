@@ -68,6 +68,7 @@ class Orders:
     # By flight: its orders with each hex as the side saw it, and those that keep points with them.
     settled: dict[str, Node]
     rewarded: dict[str, Node]
+    given_up: dict[str, Node]  # the scenario's orders whose points it no longer goes for
 
 
 @dataclass(frozen=True)
@@ -145,6 +146,10 @@ def laid_over(
                 keys = ("orders",) if is_whole else _place_of_orders(scenario.flights[flight])
                 path = ".".join(["flights", flight, *keys])
                 paths[path] = _with_true_ids(node, scenario, orders.side)
+        for id, node in orders.given_up.items():
+            earlier = scenario.tree.get("given_up", id).items()
+            lost = _with_true_ids(node, scenario, orders.side)
+            paths[f"given_up.{id}"] = lost.holding([*earlier, *lost.items()])
     sides = {*(scenario.tree.get("orders_from").plain() or ()), *(one.side for one in files)}
     origin = replace(
         origin,
@@ -192,13 +197,57 @@ def _read(
     assert spec is not None
     entries = root.get("orders").entries()
     side = spelling.side_meant(spec.side or _side_of(entries, scenario, root), scenario.sides)
-    sides = scenario.sides if scenario.view is None else [scenario.view.side]
-    refuse(consistency.known_side(side, root.get("side"), sides))
+    if scenario.view is not None and side in scenario.sides and side != scenario.view.side:
+        message = tr("these orders are for {side!r}, which is the other side", side=side)
+        raise InputError(root.get("side").problem(message))
+    refuse(consistency.known_side(side, root.get("side"), scenario.sides))
 
     view = view_of(side)
-    own, groups = _own_flights(view, side), _groups(view, side)
-    by_flight, tree = dict[str, Node](), view.tree.clone()
-    names = names_in(view.tree)
+    by_flight = _by_id(entries, blank, view, side, problems)
+    if not (
+        by_flight or says_same or any(view.flights[id].missions for id in _own_flights(view, side))
+    ):
+        problems.append(root.notice("nobody_flies", tr("it gives no orders, so nobody flies")))
+    nodes = {copy: node for id, node in by_flight.items() for copy in _copies(id, view, side)}
+    ordered = _with_orders(view, nodes, problems)
+    settled, rewarded, given_up = {}, {}, {}
+    for id, node in nodes.items():
+        old, new = view.flights[id], ordered.flights[id]
+        settled[id] = ordered.tree.get("flights", id, *_place_of_orders(old))
+        plans = (
+            (replace(new, missions=new.new_missions or ()),)
+            if old.is_aloft
+            else ordered.possible_plans(id)
+        )
+        problems += [problem for plan in plans for problem in breaches(view, plan)]
+        rewards = _rewards_ahead(view, id)
+        kept, lost = with_rewards(() if id in ordered.uncertain else plans[0].missions, rewards)
+        # A flight in the air settles its points itself, as it takes the orders.
+        if len(lost) < len(rewards) and not old.is_aloft:
+            rewarded[id] = node.holding([sortie.node for sortie in kept])
+        if lost and not old.is_aloft:
+            given_up[id] = node.holding([one.as_order() for one in lost])
+        if any(one.values.get("points", 0) > 0 for one in lost):
+            message = tr(
+                "{flight} gives up an order for which the scenario offers points",
+                flight=view.mention(id),
+            )
+            problems.append(node.notice("points_given_up", message))
+    refuse(problems)
+    notices = notices_in(problems)
+    return Orders(root.file or "", side, by_flight, ordered, notices, settled, rewarded, given_up)
+
+
+def _by_id(
+    entries: Mapping[str, Node],
+    blank: Sequence[str],
+    view: Scenario,
+    side: str,
+    problems: list[Problem],
+) -> dict[str, Node]:
+    """The orders of each flight or group, with ids in the place of other names."""
+    own, groups, names = _own_flights(view, side), _groups(view, side), names_in(view.tree)
+    by_flight: dict[str, Node] = {}
     for written, node in entries.items():
         id = spelling.id_meant(written, {one: names[one] for one in [*own, *groups]})
         if id in by_flight:
@@ -208,61 +257,35 @@ def _read(
             )
             problems.append(node.problem(message))
         elif len(namesakes := [one for one in own if id in names[one]]) > 1 and id not in own:
+            advice = suggestion(id, namesakes)
+            problems.append(
+                node.problem(tr("several flights have this name; {advice}", advice=advice))
+            )
+        elif id not in own and id not in groups:
             message = tr(
-                "several flights have this name; {advice}", advice=suggestion(id, namesakes)
+                "your side has no flight {id!r}; {advice}", id=id, advice=suggestion(id, own)
             )
             problems.append(node.problem(message))
-        elif id not in own and id not in groups:
-            problems.append(
-                node.problem(
-                    tr(
-                        "your side has no flight {id!r}; {advice}",
-                        id=id,
-                        advice=suggestion(id, own),
-                    )
-                )
-            )
         elif written not in map(spelling.identifier, blank):
             problems += _overreach(node)
             _write_as_known(node, view)
             name_copies(node, groups)
             by_flight[id] = node
-            for copy in groups.get(id, [id]):
-                *holder, key = _place_of_orders(view.flights[copy])
-                tree.get("flights", copy, *holder).value[key] = node.clone()
-                if node.value and (why := cannot_fly_in_words(view, copy)):
-                    problems.append(node.notice("cannot_fly", why))
+    return by_flight
+
+
+def _with_orders(view: Scenario, nodes: Mapping[str, Node], problems: list[Problem]) -> Scenario:
+    tree = view.tree.clone()
+    for id, node in nodes.items():
+        *holder, key = _place_of_orders(view.flights[id])
+        tree.get("flights", id, *holder).value[key] = node.clone()
+        if node.value and (why := cannot_fly_in_words(view, id)):
+            problems.append(node.notice("cannot_fly", why))
     try:
-        ordered = loading.rebuild(tree)
+        return loading.rebuild(tree)
     except InputError as error:
         refuse([*problems, *error.errors])
         raise
-    if not (by_flight or says_same or any(view.flights[id].missions for id in own)):
-        problems.append(root.notice("nobody_flies", tr("it gives no orders, so nobody flies")))
-    settled, rewarded = {}, {}
-    for id, node in by_flight.items():
-        for copy in groups.get(id, [id]):
-            old, new = view.flights[copy], ordered.flights[copy]
-            settled[copy] = ordered.tree.get("flights", copy, *_place_of_orders(old))
-            sorties = (new.new_missions or ()) if old.is_aloft else new.missions
-            for plan in (
-                [replace(new, missions=sorties)] if old.is_aloft else ordered.possible_plans(copy)
-            ):
-                problems += breaches(view, plan)
-            rewards = _rewards_ahead(view, copy)
-            kept, lost = with_rewards(() if copy in ordered.uncertain else sorties, rewards)
-            if len(lost) < len(rewards) and not old.is_aloft:
-                rewarded[copy] = node.holding([sortie.node for sortie in kept])
-            if any(one.values.get("points", 0) > 0 for one in lost):
-                message = tr(
-                    "{flight} gives up an order for which the scenario offers points",
-                    flight=view.mention(copy),
-                )
-                problems.append(node.notice("points_given_up", message))
-    refuse(problems)
-    return Orders(
-        root.file or "", side, by_flight, ordered, notices_in(problems), settled, rewarded
-    )
 
 
 def _rewards_ahead(view: Scenario, id: str) -> list[Reward]:
@@ -310,7 +333,7 @@ def wrong_occasion(root: Node, occasion: Occasion) -> Iterator[Problem]:
         right = [spelling.identifier(str(one)) for one in (now, key == "game" and occasion.russian)]
         if now and said is not None and spelling.identifier(str(said)) not in right:
             message = tr(
-                "these orders are for {key} {said!r}, and the {key} to play is {now!r}; "
+                "this file is for {key} {said!r}, and the {key} to play is {now!r}; "
                 "send the right file",
                 key=key,
                 said=said,
