@@ -1,17 +1,17 @@
 """The orders that one side might give, asked of each kind of order and checked as a file's are."""
 
 import json
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from airsim.base.errors import InputError
 from airsim.engine.checking.rehearsal import rehearse
+from airsim.engine.order_options import planning_context
 from airsim.engine.phase.forces import sky_at_start
 from airsim.features.plan.writing.evaluator import Mix, OrderOverlay
 from airsim.orders import ORDERS
 from airsim.orders.base import Order
-from airsim.orders.planning_context import Keys, Objective, PlanningContext
+from airsim.orders.planning_context import Keys, PlanningContext
 from airsim.reading.normalize import RANDOM
 from airsim.rules.board import Hex
 from airsim.scenario import consistency
@@ -82,23 +82,6 @@ class OrderOptions:
         self.side, self._overlay = side, OrderOverlay(view)
         self.sky = sky_at_start(view)
         self.turns = range(view.first_turn, view.turns + 1)
-        self._objectives = [
-            Objective(one.type, one.hex, one.turns, one.first)
-            for one in view.objectives.values()
-            if one.hex is not None
-        ]
-        self._ids: dict[tuple[str, str], list[str]] = defaultdict(list)
-        for id, plan in view.flights.items():
-            self._ids["flight", "own" if plan.side == side else "enemy"].append(id)
-        for id, site in view.sites.items():
-            kind = "airfield" if site.kind == "airfield" else "site"
-            self._ids[kind, "own" if site.side == side else "enemy"].append(id)
-        places = [
-            *(one.hex for one in self._objectives),
-            *(one.hex for one in view.sites.values()),
-            *(leg.order.terms().get("hex") for one in view.flights.values() for leg in one.legs()),
-        ]
-        self._places = [hex for hex in dict.fromkeys(places) if hex is not None]
         self._traffic: Traffic = ()
         self._proposed: dict[str, dict[str, list[Keys]]] = {}
         self._protecting: dict[str, list[Proposal]] = {}
@@ -168,7 +151,4 @@ class OrderOptions:
         return self.view.view.unlocated if self.view.view else ()
 
     def _planning_context(self, id: str) -> PlanningContext:
-        return PlanningContext(
-            self.sky.flights[id], self.sky, self.view.names, self.turns,
-            self._objectives, self._places, self._traffic, self._ids,
-        )  # fmt: skip
+        return planning_context(self.view, self.sky, id, self._traffic)
