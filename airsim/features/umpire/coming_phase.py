@@ -3,13 +3,12 @@
 import copy
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import Any
 
 from airsim.base.language import localized
 from airsim.engine.phase.forces import as_fielded
-from airsim.engine.views.view import View, sightings_by_true_id
+from airsim.engine.views.view import View
 from airsim.features.campaign.playing import PhaseRange
-from airsim.scenario import loading
+from airsim.features.campaign.sightings import with_sightings
 from airsim.scenario.formats.campaign import Campaign, Roster
 from airsim.scenario.formats.orders import Orders, laid_over
 from airsim.scenario.model import Scenario
@@ -24,12 +23,7 @@ class ComingPhase:
         self.name, self._russian = phase.name, phase.russian
         self._roster = copy.deepcopy(roster)
         PhaseRange(campaign, roster, self.number).muster(self._roster)
-        tree = phase.scenario.tree.clone()
-        sightings = tree.get("sightings").plain() or {}
-        for view in yesterday.values():
-            sightings |= _carried(view, phase.scenario)
-        tree.update(sightings=sightings or None)
-        self._written = loading.rebuild(tree)
+        self._written = with_sightings(phase.scenario, yesterday.values())
         self.scenario = as_fielded(self._written, self._roster.forces)
 
     @property
@@ -43,20 +37,3 @@ class ComingPhase:
     def mustered(self) -> Roster:
         """A copy of the roster, with the phase's replacements and repairs."""
         return copy.deepcopy(self._roster)
-
-
-def _carried(view: View, today: Scenario) -> dict[str, Any]:
-    """A view's sightings, as far as today's map and cards can hold them."""
-    carried, yesterday = sightings_by_true_id(view), view.scenario
-    for id, entry in list(carried.items()):
-        seen = yesterday.sightings[view._numbering[id]]
-        entry.pop("hex", None)
-        if seen.aircraft not in today.cards:
-            entry.pop("aircraft", None)
-        if seen.hex is not None:
-            place = yesterday.board.positions[seen.hex]
-            if today.board.positions.get(hex := today.board.at(*place)) == place:
-                entry["hex"] = today.names.written(hex)
-        if seen.side not in today.sides:
-            del carried[id]
-    return carried
