@@ -6,6 +6,7 @@ from functools import partial
 
 from airsim.base.files import slug
 from airsim.base.language import tr, tr_count
+from airsim.engine.commanders import Deciders
 from airsim.engine.phase.metrics import METRICS, columns
 from airsim.engine.phase.score import winner
 from airsim.engine.tabletop.policies import Policies
@@ -62,6 +63,14 @@ def policy_notes(policies: Policies) -> list[Text]:
     text = tr("Choices in fights for {side} were made by the policy {name}.")
     return [
         Text(text.format(side=words.side(s), name=one.name), "note") for s, one in policies.items()
+    ]
+
+
+def decider_notes(deciders: Deciders) -> list[Text]:
+    text = tr("Orders for {side} were given by the commander {name}.")
+    return policy_notes(deciders.policies) + [
+        Text(text.format(side=words.side(side), name=one.name), "note")
+        for side, one in deciders.commanders.items()
     ]
 
 

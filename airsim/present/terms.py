@@ -151,6 +151,8 @@ class Terms:
             owner, keys = self.name(first, rest[0]), rest[1:]
         elif first == "policy":
             return self.name("sides", ".".join(rest)), tr("policy")
+        elif first == "commander":
+            return self.name("sides", ".".join(rest)), tr("commander")
         parts: list[str] = []
         for place, key in enumerate(keys, 1):
             if key.isdigit() and parts:
@@ -165,7 +167,7 @@ def titles_of(variants: Sequence[Variant]) -> dict[str, str]:
     terms = Terms.of_variants(variants)
     titles = {
         one.name: terms.plan(one.name, one.values)
-        if one.values or one.policies
+        if one.values or one.deciders
         else localized(one.name, one.scenario.russian)
         for one in variants
     }

@@ -18,7 +18,7 @@ _RENAMED = {
 
 
 def flag(argument: str) -> str:
-    if argument == "policies":  # Only a program can give them.
+    if argument in ("policies", "commanders"):  # Only a program can give them.
         return argument
     return "--" + _RENAMED.get(argument, argument).replace("_", "-")
 

@@ -77,7 +77,7 @@ class _Parcel:
 
 def _cannot_travel(name: str, error: Exception) -> WorkError:
     message = tr(
-        "the policy {name} cannot be sent to a worker ({error}); jobs=1 plays it here",
+        "the function {name} cannot be sent to a worker ({error}); jobs=1 plays it here",
         name=name,
         error=error,
     )
