@@ -110,6 +110,15 @@ ComparedPolicies = Annotated[
         typed=None,
     ),
 ]
+ComparedCommanders = Annotated[
+    PoliciesToCompare,
+    Option(
+        "By side, a function that is given the side's `View` before each turn, and returns orders. "
+        "A list or a dict of them gives a variant for each, and None among them stands for the "
+        "orders as written.",
+        typed=None,
+    ),
+]
 Orders = Annotated[
     OrderFiles, Option("A side's orders, laid over the scenario.", "FILE", list[str])
 ]

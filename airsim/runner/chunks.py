@@ -15,11 +15,19 @@ from numpy.typing import NDArray
 from airsim.base import language, registry
 from airsim.base.errors import WorkError
 from airsim.base.language import tr
+from airsim.engine.commanders import Deciders
 from airsim.engine.phase import metrics
-from airsim.engine.phase.phase import begin_phase
-from airsim.engine.phase.pieces import COMPLETED, FAILED, NOT_FLOWN, UNFINISHED, OpenFight
-from airsim.engine.phase.sky import LossReport, OrderReport
-from airsim.engine.tabletop.policies import Policies, PolicyTable
+from airsim.engine.phase.phase import Phase, begin_phase
+from airsim.engine.phase.pieces import (
+    COMPLETED,
+    FAILED,
+    NOT_FLOWN,
+    RECALLED,
+    UNFINISHED,
+    Flight,
+    OpenFight,
+)
+from airsim.engine.phase.sky import LossReport
 from airsim.runner.gc_tuning import fewer_collections
 from airsim.scenario import loading
 from airsim.version import VERSION
@@ -30,15 +38,21 @@ if TYPE_CHECKING:
 Tally = Counter[tuple[Any, ...]]
 Rows = NDArray[np.float64]
 
+# A flight, and an order's number and leg. The numbers of orders that are given in play differ from
+# run to run, so those are counted by flight and type: as a flight, `IN_PLAY` and the type.
+OrderKey = tuple[str, int, int | str]
+IN_PLAY = -2  # A flight with no order has -1.
+_Outcome = tuple[str, int, int | str, str, str, int]  # an order, its result, reason and turn
+
 # If several sorties fly one order in a run, the result that ranks highest here is counted.
-_PRECEDENCE = {COMPLETED: 3, FAILED: 2, UNFINISHED: 1, NOT_FLOWN: 0}
+_PRECEDENCE = {COMPLETED: 4, FAILED: 3, UNFINISHED: 2, RECALLED: 1, NOT_FLOWN: 0}
 # Dask runs tasks in threads, and two programs may have registered different orders or metrics.
 _ONE_AT_A_TIME = threading.Lock()
 
 
 @dataclass
 class Tallies:
-    """Counts over runs, beyond the metrics. An order is a flight, a number and a leg."""
+    """Counts over runs, beyond the metrics. An order is the three parts of its `OrderKey`."""
 
     results: Tally = field(default_factory=Counter)  # order, result, reason
     completions: Tally = field(default_factory=Counter)  # order, the turn it was first completed
@@ -83,7 +97,7 @@ class Task:
     player: Callable[[dict[str, Any]], Player]
     meetings: bool = False
     changes: Any = None  # what its player is to change in the document, for these runs alone
-    policies: Policies = field(default_factory=dict)
+    deciders: Deciders = field(default_factory=Deciders)
     tables: tuple[str, ...] = ()
     version: str = VERSION
     additions: bytes = field(default_factory=registry.additions)
@@ -98,7 +112,7 @@ class Task:
 
     def packed(self) -> "Task":
         """A copy that can be sent to another process."""
-        return replace(self, policies={side: one.packed() for side, one in self.policies.items()})
+        return replace(self, deciders=self.deciders.packed())
 
 
 def play_chunk(task: Task) -> Chunk:
@@ -129,21 +143,23 @@ class ScenarioPlayer:
         scenario, tallies, read = self._scenario, Tallies(), metrics.reader()
         rows: list[float] = []
         draws = []
-        reports_by_run: list[tuple[OrderReport, ...]] = []
+        reports_by_run: list[tuple[_Outcome, ...]] = []
         losses: list[LossReport] = []
         fights: list[int] = []
         tables = task.tabulator()
+        has_new_orders = bool(task.deciders.commanders) or any(
+            plan.new_missions for plan in scenario.flights.values()
+        )
+        journal = has_new_orders or tables is not None
         for run in range(task.start, task.stop):
-            phase = begin_phase(scenario, task.seed, run, journal=tables is not None)
-            sky = phase.sky
-            if task.policies:
-                sky.tabletop = PolicyTable(task.policies, task.seed, run)  # It rolls no dice.
-            phase.finish()
+            phase = begin_phase(scenario, task.seed, run, journal=journal)
+            task.deciders.play(phase, lambda: scenario, task.seed, run)
+            sky = phase.sky  # New orders replace the one that it began with.
             if tables is not None:
                 tables.add(scenario, phase.events, run)
             rows += read(sky)
             draws.append(phase.draws.values)
-            reports_by_run.append(tuple(sky.order_reports))
+            reports_by_run.append(tuple(_outcomes(phase) if has_new_orders else sky.order_reports))
             losses += sky.loss_reports
             for fight in sky.every_fight:
                 fights.append(fight.hex)
@@ -160,8 +176,21 @@ class ScenarioPlayer:
         return Chunk(values, columns, tallies, {} if tables is None else tables.packed())
 
 
-def _count_orders(reports: tuple[OrderReport, ...], runs: int, tallies: Tallies) -> None:
-    best: dict[tuple[str, int, int], OrderReport] = {}
+def _key_of(flight: Flight, number: int, leg: int, order_type: str) -> OrderKey:
+    is_written = number < len(flight.plan.missions)
+    return (flight.id, number, leg) if is_written else (flight.id, IN_PLAY, order_type)
+
+
+def _outcomes(phase: Phase) -> list[_Outcome]:
+    types = [event["order_type"] for event in phase.events if event["type"] == "order_ended"]
+    return [
+        (*_key_of(phase.sky.flights[report[0]], report[1], report[2], order_type), *report[3:])
+        for report, order_type in zip(phase.sky.order_reports, types, strict=True)
+    ]
+
+
+def _count_orders(reports: tuple[_Outcome, ...], runs: int, tallies: Tallies) -> None:
+    best: dict[OrderKey, _Outcome] = {}
     for report in reports:
         order = report[:3]
         if order not in best or _PRECEDENCE[report[3]] > _PRECEDENCE[best[order][3]]:
@@ -175,7 +204,10 @@ def _count_orders(reports: tuple[OrderReport, ...], runs: int, tallies: Tallies)
 def _count_meetings(fight: OpenFight, meetings: Tally) -> None:
     for seat, other in permutations(fight.everybody, 2):
         if seat.flight.side != other.flight.side:
-            own, enemy = ((x.flight.id, x.mission.number, x.mission.leg) for x in (seat, other))
+            own, enemy = (
+                _key_of(x.flight, x.mission.number, x.mission.leg, x.mission.order.keyword)
+                for x in (seat, other)
+            )
             pair = *own, *enemy
             meetings[*pair, "fights"] += 1
             meetings[*pair, seat.fate] += 1

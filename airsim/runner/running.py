@@ -11,8 +11,8 @@ import pyarrow as pa
 
 from airsim.base.errors import WorkError
 from airsim.base.language import tr
+from airsim.engine.commanders import KINDS
 from airsim.engine.phase.metrics import NUMBER
-from airsim.engine.tabletop.policies import names_of
 from airsim.runner.chunks import Chunk, Task
 from airsim.runner.spec import BatchSpec, Variant, spans
 from airsim.runner.store import FolderStore, Store
@@ -141,8 +141,10 @@ def named_table(played: PlayedBatch, name: str) -> Iterator[Any]:
 def notes_of(spec: BatchSpec) -> dict[str, str]:
     """The notes for the footer of a Parquet file."""
     notes = stamp() | {"version": spec.version, "seed": spec.seed}
-    if policies := {one.name: names_of(one.policies) for one in spec.variants if one.policies}:
-        notes["policies"] = json.dumps({name: one["policies"] for name, one in policies.items()})
+    names = {one.name: one.deciders.names() for one in spec.variants}
+    for kind in KINDS:
+        if by_variant := {variant: own[kind] for variant, own in names.items() if kind in own}:
+            notes[kind] = json.dumps(by_variant)
     return {key: str(value) for key, value in notes.items()}
 
 
@@ -153,7 +155,7 @@ def _chunks(played: PlayedBatch, tables: tuple[str, ...] = ()) -> Iterator[tuple
         for number, variant in enumerate(spec.variants)
         for start, stop in spans(0, played.summaries[number].runs, spec.chunk)
     )
-    can_play = spec.version == VERSION and not spec.lacks_policies
+    can_play = spec.version == VERSION and not spec.lacks_code
     workers = Workers() if can_play else _StoredOnly()
     try:
         for task, chunk, _ in workers.stream(tasks, played.store.get):

@@ -10,9 +10,10 @@ from typing import Any
 import numpy as np
 
 from airsim.base import files
+from airsim.engine.commanders import COMMANDERS, POLICIES, Deciders
 from airsim.engine.phase import metrics
 from airsim.engine.phase.metrics import Column
-from airsim.engine.tabletop.policies import Policies
+from airsim.engine.tabletop.policies import Policy
 from airsim.runner.chunks import Chunk, ScenarioPlayer, Task
 from airsim.runner.formulas import Formula, parse
 from airsim.runner.summary import widest
@@ -39,7 +40,7 @@ class Variant:
     scenario: Scenario
     values: Mapping[str, Any] = field(default_factory=dict)  # what sets it apart
     formulas: tuple[str, ...] = ()
-    policies: Policies = field(default_factory=dict)
+    deciders: Deciders = field(default_factory=Deciders)
 
     @cached_property
     def document(self) -> str:
@@ -48,7 +49,8 @@ class Variant:
     @cached_property
     def measured(self) -> dict[str, metrics.Column]:
         """The metrics that a chunk's rows hold."""
-        return {column.name: column for column in metrics.columns(self.scenario)}
+        columns = metrics.columns(self.scenario, self.deciders.commanders)
+        return {column.name: column for column in columns}
 
     @cached_property
     def columns(self) -> dict[str, metrics.Column]:
@@ -75,7 +77,7 @@ class Variant:
         self, number: int, seed: int, start: int, stop: int, tables: tuple[str, ...] = ()
     ) -> Task:
         task = Task(number, self.document, seed, start, stop, ScenarioPlayer)
-        return replace(task, policies=self.policies, tables=tables)
+        return replace(task, deciders=self.deciders, tables=tables)
 
 
 @dataclass(frozen=True)
@@ -99,14 +101,22 @@ class BatchSpec:
     def fingerprint(self) -> str:
         """A fingerprint of everything that decides what a chunk holds."""
         documents = [variant.document for variant in self.variants]
-        marks = [{side: one.mark for side, one in v.policies.items()} for v in self.variants]
+        marks = [variant.deciders.described(lambda one: one.mark) for variant in self.variants]
         content = [self.version, self.seed, self.chunk, documents]
+        if not any(COMMANDERS in one for one in marks):  # This is how stored batches have them.
+            marks = [one.get(POLICIES, {}) for one in marks]
         return files.fingerprint([*content, marks] if any(marks) else content)
 
     @property
-    def lacks_policies(self) -> bool:
-        """A stored batch lacks its policies' functions, so it can be read but not played."""
-        return any(one.choose is None for v in self.variants for one in v.policies.values())
+    def functions(self) -> list[tuple[str, Policy]]:
+        """The policies and commanders of all its variants, each after its kind."""
+        seated = (one for variant in self.variants for one in variant.deciders.seated().items())
+        return [(kind, function) for (kind, _), function in seated]
+
+    @property
+    def lacks_code(self) -> bool:
+        """A stored batch lacks the user's functions, so it can be read but not played."""
+        return any(one.choose is None for _, one in self.functions)
 
     def task(self, number: int, start: int, stop: int) -> Task:
         return self.variants[number].task(number, self.seed, start, stop, self.tables)

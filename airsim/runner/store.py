@@ -10,6 +10,7 @@ from typing import Any
 from airsim.base import files
 from airsim.base.errors import InputError, Problem, reason_of
 from airsim.base.language import tr
+from airsim.engine.commanders import KINDS, Deciders
 from airsim.engine.tabletop.policies import Policy
 from airsim.runner import chunkfile
 from airsim.runner.chunks import Chunk, Tallies, Task
@@ -88,7 +89,7 @@ def spec_entry(spec: BatchSpec) -> dict[str, Any]:
 
 
 def _variant_entry(variant: Variant) -> dict[str, Any]:
-    origin, policies = variant.scenario.origin, variant.policies.items()
+    origin = variant.scenario.origin
     entry = {
         "name": variant.name,
         "values": dict(variant.values),
@@ -98,9 +99,7 @@ def _variant_entry(variant: Variant) -> dict[str, Any]:
     }
     if origin.order_files:
         entry["orders"] = dict(origin.order_files)
-    if policies:
-        entry["policies"] = {side: {"name": one.name, "mark": one.mark} for side, one in policies}
-    return entry
+    return entry | variant.deciders.described(lambda one: {"name": one.name, "mark": one.mark})
 
 
 def save_spec(folder: Path, spec: BatchSpec, begun_with: str | None = None) -> None:
@@ -140,9 +139,12 @@ def load_spec(folder: Path) -> tuple[BatchSpec, str]:
 def _variant(entry: dict[str, Any]) -> Variant:
     origin = Origin(entry["source"], entry["overrides"], order_files=entry.get("orders", {}))
     scenario = loading.restore(entry["scenario"], origin)
-    stored = entry.get("policies", {}).items()
-    policies = {side: Policy(one["name"], one["mark"]) for side, one in stored}
-    variant = Variant(entry["name"], scenario, entry["values"], policies=policies)
+    seated = {
+        (kind, side): Policy(one["name"], one["mark"])
+        for kind in KINDS
+        for side, one in entry.get(kind, {}).items()
+    }
+    variant = Variant(entry["name"], scenario, entry["values"], deciders=Deciders.of(seated))
     # The text as stored, which a later release might otherwise spell out differently.
     vars(variant)["document"] = json.dumps(entry["scenario"])
     return variant

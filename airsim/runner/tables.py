@@ -46,6 +46,13 @@ def _of_type(kind: str) -> Callable[[Scenario, Sequence[Event]], Iterator[Row]]:
     return rows
 
 
+def _orders(scenario: Scenario, events: Sequence[Event]) -> Iterator[Row]:
+    """Orders that are given in play are numbered on from those that the scenario writes."""
+    for row in _of_type("order_ended")(scenario, events):
+        plan = scenario.flights[row["flight"]]
+        yield row | {"given_in_play": row["order"] >= plan.first_order + len(plan.missions)}
+
+
 def _fights(scenario: Scenario, events: Sequence[Event]) -> Iterable[Row]:
     fights: dict[int, Row] = {}
     for event in events:
@@ -108,9 +115,9 @@ TABLES = {
         **_FLIGHT, "cause": _TEXT, "lost": _WHOLE, "strength": _WHOLE, "points": _NUMBER,
         **_PLACE, "fight": _WHOLE, "stage": _WHOLE,
     }),
-    "orders": RunTable(_of_type("order_ended"), {
+    "orders": RunTable(_orders, {
         **_FLIGHT, "order": _WHOLE, "leg": _WHOLE, "order_type": _TEXT, "result": _TEXT,
-        "reason": _TEXT, "points": _NUMBER,
+        "reason": _TEXT, "points": _NUMBER, "given_in_play": pa.bool_(),
     }),
     "events": RunTable(_events, {"event": _WHOLE, **_FIELDS, "details": _TEXT}),
 }  # fmt: skip

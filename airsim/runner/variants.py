@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 from airsim.base import maxima, spelling
 from airsim.base.errors import InputError, Problem, suggestion
 from airsim.base.language import tr
+from airsim.engine.commanders import COMMANDERS, POLICIES, Deciders
 from airsim.engine.tabletop.policies import Policy
 from airsim.reading.commandline import flag
 from airsim.reading.nodes import from_python
@@ -22,10 +23,13 @@ from airsim.scenario.model import Scenario
 from airsim.scenario.overrides import ORIGIN, natural
 
 SCENARIO = "scenario"  # the first variable of a sweep over several
-DOCTRINE = "doctrine"  # stands for no policy
+NO_FUNCTION = {POLICIES: "doctrine", COMMANDERS: "written"}  # what None is called in a list
+_AXES = {POLICIES: "policy", COMMANDERS: "commander"}
 _MOST_ERRORS = 30
 Made = TypeVar("Made")
+Key = TypeVar("Key")
 Changes = Iterable[tuple[str, Mapping[str, Any]]]
+Rivals = Mapping[tuple[str, str], Sequence[Policy | None]]  # by kind of function, and side
 
 
 def listed_values(path: str, values: Any, origin: str) -> list[Any]:
@@ -64,7 +68,7 @@ def flights_named(
     return ids
 
 
-def grid(vary: Mapping[str, Sequence[Any]], origin: str | None) -> list[dict[str, Any]]:
+def grid(vary: Mapping[Key, Sequence[Any]], origin: str | None) -> list[dict[Key, Any]]:
     check_count(math.prod(map(len, vary.values())), origin)
     return [dict(zip(vary, values, strict=True)) for values in itertools.product(*vary.values())]
 
@@ -104,46 +108,48 @@ def sweep_cells(
     return made
 
 
-def with_policies(
-    variants: Sequence[Variant], rivals: Mapping[str, Sequence[Policy | None]], *, as_axes: bool
-) -> list[Variant]:
-    """Each variant with each choice among a side's policies. None is the side's doctrine."""
-    cells, made = grid(rivals, "policies"), []
-    check_count(len(variants) * len(cells), "policies")
-    several = [side for side, own in rivals.items() if len(own) > 1]
+def with_rivals(variants: Sequence[Variant], rivals: Rivals, *, as_axes: bool) -> list[Variant]:
+    """Each variant with each choice among the sides' policies and commanders."""
+    several = [seat for seat, own in rivals.items() if len(own) > 1]
+    origin = several[-1][0] if several else None
+    cells, made = grid(rivals, origin), []
+    check_count(len(variants) * len(cells), origin)
     for variant, cell in itertools.product(variants, cells):
-        names = {side: cell[side].name if cell[side] else DOCTRINE for side in several}
+        names = {seat: cell[seat].name if cell[seat] else NO_FUNCTION[seat[0]] for seat in several}
         label = ", ".join(names.values())
         alone = label and len(variants) == 1
-        axes = {f"policy.{side}": name for side, name in names.items() if as_axes}
+        axes = {f"{_AXES[kind]}.{side}": name for (kind, side), name in names.items() if as_axes}
         made.append(
             replace(
                 variant,
                 name=label if alone else ", ".join(filter(None, [variant.name, label])),
                 values={**variant.values, **axes},
-                policies={side: one for side, one in cell.items() if one},
+                deciders=Deciders.of(cell),
             )
         )
     return made
 
 
-def with_code(spec: BatchSpec, policies: Sequence[Policy]) -> BatchSpec:
-    """A stored batch with its policies' functions, of which it has kept only fingerprints."""
-    stored = {one.mark: one.name for v in spec.variants for one in v.policies.values()}
-    code = {one.mark: one.choose for one in policies}
-    for one in policies:
-        if one.mark not in stored:
+def with_code(spec: BatchSpec, given: Rivals) -> BatchSpec:
+    """A stored batch with the user's functions, of which it has kept only fingerprints."""
+    code = {(kind, one.mark): one for (kind, _), own in given.items() for one in own if one}
+    for (kind, mark), function in code.items():
+        stored = {one.mark: one.name for its_kind, one in spec.functions if its_kind == kind}
+        if mark not in stored:
             message = tr(
-                "this batch was not begun with the policy {name} as it is now (it has: {names}); "
-                "start a new one, so that the rows of two policies are not mixed",
-                name=one.name,
-                names=", ".join(stored.values()) or DOCTRINE,
+                "this batch was not begun with the function {name} as it is now (it has: {names}); "
+                "start a new one, so that the rows of two functions are not mixed",
+                name=function.name,
+                names=", ".join(stored.values()) or NO_FUNCTION[kind],
             )
-            raise InputError(Problem(message, "policies"))
+            raise InputError(Problem(message, kind))
     variants = list(map(copy.copy, spec.variants))
     for variant in variants:
-        own = variant.policies.items()
-        vars(variant)["policies"] = {s: replace(one, choose=code.get(one.mark)) for s, one in own}
+        seated = {
+            (kind, side): replace(one, choose=code.get((kind, one.mark), one).choose)
+            for (kind, side), one in variant.deciders.seated().items()
+        }
+        vars(variant)["deciders"] = Deciders.of(seated)
     return replace(spec, variants=variants)
 
 

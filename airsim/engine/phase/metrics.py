@@ -1,6 +1,6 @@
 """The metrics of an air phase, as one table. Runs, batches, reports and searches all read it."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, replace
 from math import inf
 from typing import Any, Final
@@ -78,9 +78,10 @@ _SCOPES: Final = {
 }
 
 
-def columns(scenario: Scenario) -> list[Column]:
+def columns(scenario: Scenario, commanded: Collection[str] = ()) -> list[Column]:
+    """The sides that are `commanded` may fly any orders, whatever the scenario writes for them."""
     return [
-        _column(scenario, metric, subject)
+        _column(scenario, metric, subject, subject[1] in commanded)
         for scope, metrics in _by_scope()
         for subject in scope.planned(scenario)
         for metric in metrics
@@ -124,9 +125,10 @@ def _by_scope() -> list[tuple[Scope, list[Metric]]]:
     ]
 
 
-def _column(scenario: Scenario, metric: Metric, subject: Subject) -> Column:
+def _column(scenario: Scenario, metric: Metric, subject: Subject, is_commanded: bool) -> Column:
     label, owner, id = subject
-    kind = RATE if metric.is_rate is not None and metric.is_rate(scenario, id) else metric.kind
+    is_rate = not is_commanded and metric.is_rate is not None and metric.is_rate(scenario, id)
+    kind = RATE if is_rate else metric.kind
     low, high = RANGES[kind]
     if metric.bounds is not None:
         low, high = metric.bounds(scenario, id)
@@ -166,6 +168,7 @@ def _at_most_once(counter: str, legs: bool) -> Callable[[Scenario, str], bool]:
     def is_rate(scenario: Scenario, id: str) -> bool:
         return not getattr(scenario.flights[id].record, counter, 0) and all(
             len(plan.legs() if legs else plan.missions) <= 1
+            and not plan.new_missions
             and not any(mission.order.repeat for mission in plan.missions)
             for plan in scenario.possible_plans(id)
         )

@@ -14,7 +14,7 @@ from airsim.commands import arguments, options
 from airsim.commands.arguments import ScenarioSource, Sources
 from airsim.commands.declaration import AppJob, Option, command, public
 from airsim.commands.options import Settings, StudyOptions
-from airsim.commands.policies import PoliciesToCompare, policy_lists_of
+from airsim.commands.policies import PoliciesToCompare, rivals_of
 from airsim.features.batch.fight_sweep import FightSweep, sweep_fight
 from airsim.features.batch.result import Batch, play, resume_batch
 from airsim.features.batch.sweep_report import axes_of
@@ -23,7 +23,7 @@ from airsim.present.result import STUDY_FILES, TABLE_NAMES
 from airsim.reading.commandline import command_line, flag, varied
 from airsim.reading.settings import parse_value, split_commas
 from airsim.runner.spec import BatchSpec, Variant, check_metric, chunk_size
-from airsim.runner.variants import grid, listed_values, sweep_cells, with_policies
+from airsim.runner.variants import grid, listed_values, sweep_cells, with_rivals
 from airsim.scenario import sources
 from airsim.scenario.formats.fight import short_form
 from airsim.scenario.model import Scenario
@@ -38,6 +38,7 @@ _FILES = (
 
 class _RowOptions(TypedDict, total=False):
     policies: options.ComparedPolicies
+    commanders: options.ComparedCommanders
     tables: options.Tables
     rows: Annotated[
         str, Option("The file with a row for each run.", "parquet|csv", default="parquet")
@@ -85,7 +86,7 @@ def batch(
 ) -> Batch:
     """Play many air phases: chances, with intervals."""
     settings = Settings(shared)
-    variants = _with_policies(shared, settings.variants(scenarios))
+    variants = _with_rivals(shared, settings.variants(scenarios))
     if until and runs is not None:
         raise InputError(tr("give runs or until, not both; max_runs limits an until"))
     if max_runs is not None and not until:
@@ -108,11 +109,11 @@ def compare(
 ) -> Batch:
     """Compare variants on the same dice.
 
-    Each scenario, variant or policy is measured against the first.
+    Each scenario, variant, policy or commander is measured against the first.
     """
     settings = Settings(shared)
     loaded = settings.variants(scenarios, *more)
-    loaded = _with_policies(shared, loaded + arguments.named_variants(loaded[0].scenario, variants))
+    loaded = _with_rivals(shared, loaded + arguments.named_variants(loaded[0].scenario, variants))
     if len(loaded) < 2:
         raise InputError(
             tr("there is nothing to compare with; give a second scenario, or a variant")
@@ -172,9 +173,10 @@ def sweep(
     named = [*arguments.listed(scenario), *more]
     if (fight := _fight_among(named)) is None:
         swept = sweep_cells(settings.variants(named), cells, origin)
-        loaded = _with_policies(shared, swept, as_axes=True)
+        loaded = _with_rivals(shared, swept, as_axes=True)
         return play(_spec("sweep", loaded, runs, seed, shared, metric=metric), settings)
-    given = {key: shared.get(key) or None for key in ("orders", "scheduler", "policies", "tables")}
+    for_scenarios = "orders", "scheduler", "policies", "commanders", "tables"
+    given = {key: shared.get(key) or None for key in for_scenarios}
     arguments.refuse_given(tr("this is for scenarios, not for a fight"), **given)
     runs = None if runs is None else arguments.runs_of(runs)
     method = Method(runs=runs, seed=arguments.seed_of(seed))
@@ -191,6 +193,7 @@ def resume(
     policies: Annotated[
         PoliciesToCompare, Option("Those with which it was begun, if it is not finished.")
     ] = None,
+    commanders: Annotated[PoliciesToCompare, Option("As for `policies`.")] = None,
     jobs: options.Jobs = None,
     scheduler: options.Scheduler = None,
     plots: options.Plots = "png",
@@ -202,15 +205,15 @@ def resume(
     settings = Settings(
         {"jobs": jobs, "scheduler": scheduler, "progress": progress, "plots": plots}
     )
-    given = [one for own in policy_lists_of(policies, []).values() for one in own if one]
+    given = rivals_of({"policies": policies, "commanders": commanders}, [])
     return resume_batch(files.expand_home(folder), settings, given)
 
 
-def _with_policies(
+def _with_rivals(
     shared: BatchOptions, variants: list[Variant], *, as_axes: bool = False
 ) -> list[Variant]:
-    rivals = policy_lists_of(shared.get("policies"), (one.scenario for one in variants))
-    return with_policies(variants, rivals, as_axes=as_axes) if rivals else variants
+    rivals = rivals_of(shared, [one.scenario for one in variants])
+    return with_rivals(variants, rivals, as_axes=as_axes) if rivals else variants
 
 
 def _fight_among(named: Sequence[ScenarioSource]) -> Source | None:

@@ -18,11 +18,12 @@ _MOST_RANKED = 60
 def headline_metric(spec: BatchSpec) -> str:
     paths = [path for variant in spec.variants for path in variant.values]
     first = spec.variants[0]
+    usual = first.deciders.seated()
     sides = {
         side
-        for one in spec.variants
-        for side in {*one.policies, *first.policies}
-        if one.policies.get(side) != first.policies.get(side)
+        for own in (one.deciders.seated() for one in spec.variants)
+        for kind, side in {*own, *usual}
+        if own.get((kind, side)) != usual.get((kind, side))
     }
     metric = spec.metric or default_metric(first.scenario, paths)
     if spec.metric is None and len(sides) == 1:

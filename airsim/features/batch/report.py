@@ -20,7 +20,9 @@ from airsim.present.blocks import (
     short,
 )
 from airsim.present.estimates import batch_title, winners
+from airsim.present.order_keys import order_entry, order_label
 from airsim.present.terms import Terms, titles_of
+from airsim.runner.chunks import IN_PLAY, OrderKey
 from airsim.runner.intervals import rate_of
 from airsim.runner.running import PlayedBatch
 from airsim.runner.spec import Variant
@@ -32,13 +34,16 @@ _TURN_COLUMNS = 8
 
 
 def orders_of(scenario: Scenario, summary: Summary) -> list[dict[str, Any]]:
-    """For each order: how it ended and how often, and the chance that it is done by each turn."""
-    results: dict[tuple[str, int, int], dict[tuple[str, str], int]] = defaultdict(dict)
+    """For each order: how it ended and how often, and the chance that it is done by each turn.
+
+    The orders of one type that a flight was given in play count as one, with its best result.
+    """
+    results: dict[OrderKey, dict[tuple[str, str], int]] = defaultdict(dict)
     for (flight, number, leg, result, reason), runs in summary.tallies.results.items():
         results[flight, number, leg][result, reason] = runs
     entries = []
-    for (flight, number, leg), tally in sorted(results.items()):
-        by_turn, so_far = {}, 0
+    for flight, number, leg in sorted(results, key=lambda key: (key[0], key[1] == IN_PLAY, key)):
+        tally, by_turn, so_far = results[flight, number, leg], {}, 0
         for turn in range(scenario.first_turn, scenario.turns + 1):
             so_far += summary.tallies.completions[flight, number, leg, turn]
             by_turn[str(turn)] = so_far / summary.runs
@@ -50,8 +55,10 @@ def orders_of(scenario: Scenario, summary: Summary) -> list[dict[str, Any]]:
         ]
         completed = rate_of(so_far, summary.runs).to_dict()
         entries.append(
-            {"flight": flight, "order": number, "leg": leg, "completed": completed}
-            | {"completed_by_turn": by_turn, "failures": failures}
+            {"flight": flight}
+            | order_entry(number, leg)
+            | ({"given": sum(tally.values()) / summary.runs} if number == IN_PLAY else {})
+            | {"completed": completed, "completed_by_turn": by_turn, "failures": failures}
         )
     return entries
 
@@ -61,8 +68,9 @@ def examples_of(variant: Variant, summary: Summary, seed: int) -> dict[str, dict
     scenario = variant.scenario
 
     def again(run: int) -> str:
-        if variant.policies:
-            return f"airsim.run(..., seed={seed}, run={run}, policies=...)"
+        if variant.deciders:
+            functions = ", ".join(f"{kind}=..." for kind in variant.deciders.names())
+            return f"airsim.run(..., seed={seed}, run={run}, {functions})"
         return scenario.origin.command("run", seed=seed, run=run)
 
     return {
@@ -92,7 +100,7 @@ def batch_report(played: PlayedBatch) -> Report:
 
 def _labels(naming: words.Words, order: dict[str, Any]) -> list[str]:
     flight = order["flight"]
-    return [naming.name(flight), naming.planned(flight, order["order"], order["leg"])]
+    return [naming.name(flight), order_label(naming, flight, order)]
 
 
 def _order_tables(scenario: Scenario, summary: Summary) -> Iterator[Table]:
@@ -105,6 +113,9 @@ def _order_tables(scenario: Scenario, summary: Summary) -> Iterator[Table]:
         for failure in order["failures"]:
             share = estimates.cells(rate_of(failure["runs"], summary.runs), rate=True)
             rows.append(["", "", words.outcome(failure["result"], failure["reason"]), *share])
+        if without := round((1 - order.get("given", 1)) * summary.runs):
+            share = estimates.cells(rate_of(without, summary.runs), rate=True)
+            rows.append(["", "", tr("not given"), *share])
     headings = [tr("flight"), tr("order"), tr("outcome"), tr("runs"), tr("95% interval")]
     yield Table(tr("Orders"), headings, rows, words=3)
 

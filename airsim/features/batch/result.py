@@ -11,12 +11,12 @@ from airsim.base import files
 from airsim.base.errors import InputError, Notice, Problem, WorkError
 from airsim.base.language import tr
 from airsim.commands.options import Settings
-from airsim.engine.tabletop.policies import Policies, Policy, names_of
+from airsim.engine.commanders import Deciders
 from airsim.features.batch import comparison_report, sweep_report
 from airsim.features.batch.report import batch_plots, batch_report, examples_of, orders_of
 from airsim.game.files import label_of, write_replay
 from airsim.game.game import Game
-from airsim.game.report import policy_notes, run_title
+from airsim.game.report import decider_notes, run_title
 from airsim.game.start import Start
 from airsim.present.blocks import Plot, Report, numbered
 from airsim.present.csvfile import unless_plain, write_csv
@@ -36,7 +36,7 @@ from airsim.runner.intervals import EstimateEntry
 from airsim.runner.running import PlayedBatch, row_schema, row_tables
 from airsim.runner.spec import BatchSpec
 from airsim.runner.store import spec_entry
-from airsim.runner.variants import SCENARIO, with_code
+from airsim.runner.variants import SCENARIO, Rivals, with_code
 from airsim.runner.workers import start_workers
 from airsim.scenario.model import NO_FILE
 from airsim.version import VERSION
@@ -62,6 +62,7 @@ class Batch(Result):
     differences = JsonKey[dict[str, dict[str, EstimateEntry]]]("By variant, and then by metric.")
     cells = JsonKey[list[Entry]]("For each cell of a sweep: its values and metrics.")
     policies = JsonKey[dict[str, str]]("The name of each side's policy, where all variants agree.")
+    commanders = JsonKey[dict[str, str]]("The name of each side's commander, likewise.")
 
     _played: PlayedBatch = field(compare=False)
 
@@ -79,14 +80,14 @@ def play(spec: BatchSpec, settings: Settings) -> Batch:
     return _play_to_end(spec, settings, folder)
 
 
-def resume_batch(folder: Path, settings: Settings, policies: Sequence[Policy]) -> Batch:
+def resume_batch(folder: Path, settings: Settings, given: Rivals) -> Batch:
     spec, begun_with = store.load_spec(folder)
-    spec = with_code(spec, policies)
+    spec = with_code(spec, given)
     files.check_writable(folder / "summary.json")
-    if spec.version != VERSION or spec.lacks_policies:
+    if spec.version != VERSION or spec.lacks_code:
         if played := running.read_finished(spec, folder):
             return _result(played, folder, settings.image_format)
-        if spec.lacks_policies:
+        if spec.lacks_code:
             raise InputError(Problem(_to_finish_in_python(spec), str(folder)))
         # A new version changes the batch's fingerprint, so every stored chunk is played again.
         spec, begun_with = replace(spec, version=VERSION), spec.version
@@ -111,7 +112,7 @@ def _play_to_end(
             played = running.play(spec, chunks, workers)
         return _result(played, folder, settings.image_format, notices)
     except (KeyboardInterrupt, OSError, WorkError) as error:
-        if folder is not None and _has_policies(spec):
+        if folder is not None and spec.functions:
             error.add_note(f"{folder}: {_to_finish_in_python(spec)}")
         elif folder is not None:
             going_on = command_line(spec.kind, resume=folder, csv=unless_plain())
@@ -119,16 +120,12 @@ def _play_to_end(
         raise
 
 
-def _has_policies(spec: BatchSpec) -> bool:
-    return any(variant.policies for variant in spec.variants)
-
-
 def _to_finish_in_python(spec: BatchSpec) -> str:
-    names = dict.fromkeys(one.name for v in spec.variants for one in v.policies.values())
     return tr(
-        "this batch is not finished, and its policies ({names}) are not stored; "
-        "give them to airsim.resume(folder, policies=...)",
-        names=", ".join(names),
+        "this batch is not finished, and its functions ({names}) are not stored; "
+        "give them to airsim.resume(folder, {arguments})",
+        names=", ".join(dict.fromkeys(one.name for _, one in spec.functions)),
+        arguments=", ".join(dict.fromkeys(f"{kind}=..." for kind, _ in spec.functions)),
     )
 
 
@@ -145,7 +142,7 @@ def _result(
     notices = [*notices, *(one for variant in spec.variants for one in variant.scenario.notices)]
     result = Batch(
         _data=_data(played),
-        _report=partial(_with_policies, partial(report, subject), spec),
+        _report=partial(_with_notes, partial(report, subject), spec),
         _rows=partial(_summary_rows, played),
         _tables={RUNS: partial(row_tables, played)}
         | {name: partial(running.named_table, played, name) for name in spec.tables},
@@ -162,39 +159,39 @@ def _result(
         write_parquet(folder / f"{name}.parquet", result._tables[name](), running.notes_of(spec))
     titles = titles_of(spec.variants)
     rules = {titles[variant.name]: variant.scenario.rules for variant in spec.variants}
-    repeat = None if _has_policies(spec) else partial(_repeat, spec)
+    repeat = None if spec.functions else partial(_repeat, spec)
     links = {} if spec.kind == "sweep" else _write_typical_runs(played, folder)
     publish(result, partial(plots, subject), image_format, rules, repeat, links)
     return result
 
 
-def _with_policies(report: Callable[[], Report], spec: BatchSpec) -> Report:
+def _with_notes(report: Callable[[], Report], spec: BatchSpec) -> Report:
     made = report()
-    made.add(*policy_notes(_shared_policies(spec)))
+    made.add(*decider_notes(_shared_deciders(spec)))
     return made
 
 
-def _shared_policies(spec: BatchSpec) -> Policies:
-    """The policies that every variant has. Any others are in the variants' names."""
-    first, *others = (variant.policies for variant in spec.variants)
-    return {side: one for side, one in first.items() if all(o.get(side) == one for o in others)}
+def _shared_deciders(spec: BatchSpec) -> Deciders:
+    """Those that every variant has. Any others are in the variants' names."""
+    first, *others = (variant.deciders.seated() for variant in spec.variants)
+    return Deciders.of({s: one for s, one in first.items() if all(o.get(s) == one for o in others)})
 
 
 def _data(played: PlayedBatch) -> dict[str, Any]:
     spec = played.spec
-    data: dict[str, Any] = {"seed": spec.seed} | names_of(_shared_policies(spec))
+    data: dict[str, Any] = {"seed": spec.seed} | _shared_deciders(spec).names()
 
     if spec.kind == "sweep":
         cells = [
             {"values": dict(v.values), "metrics": estimate_entries(s.estimates)}
-            | names_of(v.policies)
+            | v.deciders.names()
             for v, s in played.by_variant
         ]
         return data | {"runs": spec.runs, "cells": cells}
     data["results"] = [
         {"scenario": variant.name, "name": variant.scenario.name, "runs": summary.runs}
         | ({"precise": played.is_precise(number)} if spec.until else {})
-        | names_of(variant.policies)
+        | variant.deciders.names()
         | {"metrics": estimate_entries(summary.estimates)}
         | {"orders": orders_of(variant.scenario, summary)}
         | {"examples": examples_of(variant, summary, spec.seed)}
@@ -236,9 +233,10 @@ def _write_typical_runs(played: PlayedBatch, folder: Path) -> dict[str, str]:
     spec, links, titles = played.spec, {}, titles_of(played.spec.variants)
     for number, (variant, summary) in enumerate(played.by_variant, 1):
         name, scenario = numbered("replay", number, len(titles) > 1) + ".html", variant.scenario
-        if spec.version == VERSION and not spec.lacks_policies:
+        if spec.version == VERSION and not spec.lacks_code:
             run, _ = summary.examples()["typical"]
-            game = Game._from_start(Start(scenario, spec.seed, run, policies=variant.policies))
+            policies, commanders = variant.deciders.policies, variant.deciders.commanders
+            game = Game._from_start(Start(scenario, spec.seed, run, None, policies, commanders))
             subject = f"{scenario.title}: {variant.name}" if variant.values else scenario.title
             title = run_title(subject, spec.seed, run)
             write_replay(folder / name, scenario, game.finish().events, title)

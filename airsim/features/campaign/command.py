@@ -10,6 +10,7 @@ from airsim.base.language import tr
 from airsim.commands import arguments, options
 from airsim.commands.declaration import Option, command
 from airsim.commands.options import Settings, WorkOptions
+from airsim.commands.policies import deciders_of
 from airsim.features.campaign import result
 from airsim.features.campaign.playing import PhaseRange
 from airsim.features.campaign.result import CampaignResult
@@ -35,6 +36,8 @@ def campaign(
         str | os.PathLike[str] | None, Option("Save the roster here.", "FILE")
     ] = None,
     tables: options.Tables = None,
+    policies: options.Policies = None,
+    commanders: options.Commanders = None,
     **shared: Unpack[WorkOptions],
 ) -> CampaignResult:
     """Play several phases over one roster."""
@@ -50,7 +53,9 @@ def campaign(
     own = None if runs else start.dice or saves.dice_in_comment(roster)
     goes_on = runs is None and last < len(loaded.phases)
     seed, run = arguments.dice_of(seed, run, own, secret=goes_on)
-    phases = PhaseRange(loaded, replace(start, dice=None), last)
+    scenarios = [phase.scenario for phase in loaded.phases[start.next_phase - 1 : last]]
+    deciders = deciders_of(policies, commanders, scenarios)
+    phases = PhaseRange(loaded, replace(start, dice=None), last, deciders)
     call = result.CampaignCall(
         campaign, settings.changes, seed, run, runs, roster, stop_after, arguments.tables_of(tables)
     )

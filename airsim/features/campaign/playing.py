@@ -2,21 +2,25 @@
 
 import copy
 import json
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cache, cached_property, partial
 from math import inf
 from typing import Any
 
 import numpy as np
 
-from airsim.base.errors import Notice
+from airsim.base.errors import InputError
+from airsim.base.language import tr
+from airsim.engine.commanders import Deciders
+from airsim.engine.live import Sent
 from airsim.engine.phase import metrics, score
-from airsim.engine.phase.forces import carry_over
+from airsim.engine.phase.forces import as_fielded, carry_over
 from airsim.engine.phase.metrics import COUNT, NUMBER, RATE, Column
 from airsim.engine.phase.phase import begin_phase
 from airsim.engine.phase.sky import Sky
-from airsim.game.game import Game
-from airsim.game.start import Start
+from airsim.engine.views.view import view_of
+from airsim.features.campaign.sightings import with_sightings
 from airsim.rules.board import Position
 from airsim.rules.events import Event
 from airsim.runner.chunks import Chunk, Task
@@ -40,11 +44,21 @@ _TOTALS = {
 @dataclass(frozen=True)
 class PlayedPhase:
     number: int
-    scenario: Scenario
     forces: Forces  # as the phase began
     events: list[Event]
-    metrics: dict[str, float]
-    notices: Sequence[Notice]
+    sent: Sequence[Sent]  # by commanders
+    sky: Sky  # at its end
+    # Its scenario, with what the commanders remember. That takes longer to make than to play.
+    scenario: Callable[[], Scenario]
+
+    @cached_property
+    def fielded(self) -> Scenario:
+        return as_fielded(self.scenario(), self.forces)
+
+    @cached_property
+    def metrics(self) -> dict[str, float]:
+        """These include the zones of patrols that were ordered in play."""
+        return metrics.of_one_game(self.sky)[1]
 
 
 @dataclass(frozen=True)
@@ -54,6 +68,7 @@ class PhaseRange:
     campaign: Campaign
     start: Roster
     last: int
+    deciders: Deciders = field(default_factory=Deciders)
 
     def numbered(self) -> list[tuple[int, CampaignPhase]]:
         return list(enumerate(self.campaign.phases, 1))[self.start.next_phase - 1 : self.last]
@@ -61,7 +76,8 @@ class PhaseRange:
     def columns(self) -> list[Column]:
         found: list[Column] = []
         for number, phase in self.numbered():
-            own = metrics.columns(phase.scenario) + self._for_each_side(_STANDINGS, phase)
+            own = metrics.columns(phase.scenario, self.deciders.commanders)
+            own += self._for_each_side(_STANDINGS, phase)
             found += [replace(one, name=f"phase.{number}.{one.name}", key="") for one in own]
         return [*found, Column("draw", RATE, low=0, high=1), *self._for_each_side(_TOTALS)]
 
@@ -114,16 +130,17 @@ class PhaseRange:
         """The metrics of one run, and the roster after it. Each phase's events go to `record`."""
         roster, sides = copy.deepcopy(self.start), self.campaign.sides
         row: list[float] = []
+        played = None
         for number, plan in self.numbered():
             arrived = self.muster(roster)
-            if record is None:  # A batch needs no events.
-                phase = begin_phase(plan.scenario, seed, run, number - 1, forces=roster.forces)
-                phase.finish()
-                row += metrics.reader()(phase.sky)
-                enter_in_roster(roster, phase.sky)
+            played = self._play_phase(roster, seed, run, played, record is not None)
+            if played.sky.scenario is plan.scenario:
+                row += metrics.reader()(played.sky)
             else:
-                record.append(play_phase(roster, Start(plan.scenario, seed, run, phase=number - 1)))
-                row += record[-1].metrics.values()
+                row += [played.metrics[column.name] for column in metrics.columns(plan.scenario)]
+            enter_in_roster(roster, played.sky)
+            if record is not None:
+                record.append(played)
             for side in sides:
                 row += arrived[side], self.strength(roster, side, number), roster.score[side]
         row.append(score.is_draw(roster.score))
@@ -135,6 +152,26 @@ class PhaseRange:
                 self.strength(roster, side, self.last),
             )
         return row, roster
+
+    def _play_phase(
+        self, roster: Roster, seed: int, run: int, before: PlayedPhase | None, is_recorded: bool
+    ) -> PlayedPhase:
+        """The roster's next one. A batch with no commanders needs no events."""
+        number, commanded = roster.next_phase, list(self.deciders.commanders)
+        today = self.campaign.phases[number - 1].scenario
+        journal = is_recorded or bool(commanded)
+        forces = copy.deepcopy(roster.forces) if journal else roster.forces
+        scenario = cache(partial(_as_remembered, today, before, commanded))
+        # A commander may name a flight that it remembers, so the sky must have every such flight.
+        if commanded and before and before.sky.flights.keys() - today.flights.keys():
+            today = scenario()
+        phase = begin_phase(today, seed, run, number - 1, journal=journal, forces=forces)
+        try:
+            sent = self.deciders.play(phase, lambda: as_fielded(scenario(), forces), seed, run)
+        except InputError as error:
+            where = tr("this was in phase {number} of the campaign", number=number)
+            raise InputError(*error.errors, where) from error.__cause__
+        return PlayedPhase(number, forces, phase.events, sent, phase.sky, scenario)
 
     def muster(self, roster: Roster) -> dict[str, int]:
         """Get ready for the next phase. Returns the replacements that each side found room for."""
@@ -178,16 +215,12 @@ class PhaseRange:
         }
 
 
-def play_phase(roster: Roster, start: Start) -> PlayedPhase:
-    """Play the roster's next phase with its forces, and enter in the roster what that leaves."""
-    number, forces = roster.next_phase, copy.deepcopy(roster.forces)
-    game = Game._from_start(replace(start, forces=forces))
-    game._play_until(start.scenario.turns + 1)
-    enter_in_roster(roster, game._phase.sky)
-    played = game._played()
-    return PlayedPhase(
-        number, start.scenario, forces, played.events, played.metrics, played.notices
-    )
+def _as_remembered(today: Scenario, before: PlayedPhase | None, sides: Sequence[str]) -> Scenario:
+    if before is None or not sides:
+        return today
+    there = [side for side in sides if side in before.fielded.sides]
+    views = [view_of(before.fielded, before.events, side, phase=before.number) for side in there]
+    return with_sightings(today, views)
 
 
 def enter_in_roster(roster: Roster, sky: Sky) -> None:
@@ -207,12 +240,13 @@ class CampaignPlayer:
 
     def play(self, task: Task) -> Chunk:
         rows, tables = [], task.tabulator("phase")
+        phases = replace(self._phases, deciders=task.deciders)
         for run in range(task.start, task.stop):
             played: list[PlayedPhase] = []
-            rows.append(self._phases.play(task.seed, run, None if tables is None else played)[0])
+            rows.append(phases.play(task.seed, run, None if tables is None else played)[0])
             if tables is not None:
                 for phase in played:
-                    tables.add(phase.scenario, phase.events, run, phase.number)
+                    tables.add(phase.sky.scenario, phase.events, run, phase.number)
         return Chunk(np.array(rows, np.float64), tables={} if tables is None else tables.packed())
 
 
@@ -243,4 +277,5 @@ class CampaignBatch:
     def _tasks(self, tables: tuple[str, ...]) -> Iterator[Task]:
         text = json.dumps(self.phases.to_dict())
         for span in spans(0, self.runs, chunk_size(self._flights())):
-            yield Task(0, text, self.seed, *span, CampaignPlayer, tables=tables)
+            task = Task(0, text, self.seed, *span, CampaignPlayer)
+            yield replace(task, deciders=self.phases.deciders, tables=tables)

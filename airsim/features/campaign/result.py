@@ -13,10 +13,10 @@ from airsim.base import files
 from airsim.base.language import tr
 from airsim.commands.options import Settings
 from airsim.engine.phase import metrics
-from airsim.engine.phase.forces import as_fielded
 from airsim.features.campaign.playing import CampaignBatch, PhaseRange, PlayedPhase
 from airsim.features.campaign.report import campaign_plots, campaign_report
 from airsim.game.files import PHASE_FILE, seed_label, write_run
+from airsim.game.report import decider_notes
 from airsim.game.result import tables_of
 from airsim.game.saves import Save, sealed
 from airsim.present.estimate_rows import ESTIMATE_COLUMNS, estimate_cells, estimate_entries
@@ -37,6 +37,8 @@ class CampaignResult(Result):
     seed = JsonKey[int]("Of the dice.")
     metrics = JsonKey[dict[str, Any]]("By name: values if it was played once, or else estimates.")
     runs = JsonKey[int]("How many times it was played, if more than once was asked for.")
+    policies = JsonKey[dict[str, str]]("The name of each side's policy, if any has one.")
+    commanders = JsonKey[dict[str, str]]("The name of each side's commander, if any has one.")
     run = JsonKey[int]("Played once: which run of the seed's batch it is.")
     phases = JsonKey[list[Entry]]("Played once: each phase's name, metrics and events.")
     roster = JsonKey[Entry]("Played once: the roster after the last phase.")
@@ -79,13 +81,13 @@ def play(
 ) -> CampaignResult:
     seed, run, runs, image_format = call.seed, call.run, call.runs, settings.image_format
     label = f"{files.slug(phases.campaign.name)}-campaign-{seed_label(seed)}"
-    identity = [phases.to_dict(), seed, runs, run, *call.tables]
+    identity = [phases.to_dict(), seed, runs, run, *call.tables, *phases.deciders.marks()]
     folder = files.claim(settings.out, label, identity)
     summary, played = Summary(phases.columns()), list[PlayedPhase]()
     if runs is None:
         data = _play_once(phases, summary, seed, run, played)
         tables = tables_of(
-            [(p.scenario, p.events, {"run": run, "phase": p.number}) for p in played]
+            [(p.sky.scenario, p.events, {"run": run, "phase": p.number}) for p in played]
         )
         if folder is not None:
             text = sealed(data["roster"], _advice(call, "roster.yaml"), game_of(phases, call))
@@ -102,9 +104,10 @@ def play(
         tables = {name: partial(batch.table, name) for name in call.tables}
         data = {"seed": seed, "runs": runs, "metrics": estimate_entries(summary.estimates)}
     report = campaign_report(phases, summary, seed, run)
+    report.add(*decider_notes(phases.deciders))
     rows = [[name, *estimate_cells(e, summary.runs, seed)] for name, e in summary.estimates.items()]
     result = CampaignResult(
-        _data=data,
+        _data=data | phases.deciders.names(),
         _report=lambda: report,
         _rows=lambda: [ESTIMATE_COLUMNS, *rows],
         _tables=tables,
@@ -116,18 +119,16 @@ def play(
             write_parquet(folder / f"{name}.parquet", tables[name](), stamp() | {"seed": seed})
         files.write_json(folder / "campaign.json", stamp() | phases.to_dict())
         roster = call.roster if isinstance(call.roster, str | Path) else None
+        tables_named = ",".join(call.tables) or None
+        repeat = partial(
+            call.command, roster=roster, stop_after=call.stop_after, runs=runs, tables=tables_named
+        )
         publish(
             result,
             partial(campaign_plots, phases, summary, report.title),
             image_format,
             {phase.title: phase.scenario.rules for _, phase in phases.numbered()},
-            partial(
-                call.command,
-                roster=roster,
-                stop_after=call.stop_after,
-                runs=runs,
-                tables=",".join(call.tables) or None,
-            ),
+            None if phases.deciders else repeat,
             _write_phases(folder, phases, played, image_format),
         )
     return result
@@ -135,7 +136,7 @@ def play(
 
 def game_of(phases: PhaseRange, call: CampaignCall) -> object:
     """What tells this play of a campaign from every other, from whichever phase it goes on."""
-    return [phases.campaign.to_dict(), call.seed, call.run]
+    return [phases.campaign.to_dict(), call.seed, call.run, *phases.deciders.marks()]
 
 
 def _advice(call: CampaignCall, roster: str) -> str:
@@ -185,8 +186,8 @@ def write_phase(
     folder: Path, phase: CampaignPhase, played: PlayedPhase, image_format: str | None
 ) -> None:
     folder.mkdir(exist_ok=True)
-    start = {"scenario": played.scenario.to_dict(), "forces": played.forces.to_dict()}
+    start = {"scenario": played.scenario().to_dict(), "forces": played.forces.to_dict()}
     names = {"name": phase.name} | ({"russian": phase.russian} if phase.russian else {})
-    files.write_json(folder / PHASE_FILE, stamp() | names | {"start": start})
-    fielded = as_fielded(played.scenario, played.forces)
-    write_run(folder, fielded, played.events, played.metrics, phase.title, image_format)
+    sent = {"sent": list(played.sent)} if played.sent else {}
+    files.write_json(folder / PHASE_FILE, stamp() | names | {"start": start} | sent)
+    write_run(folder, played.fielded, played.events, played.metrics, phase.title, image_format)

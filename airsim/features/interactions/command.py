@@ -1,6 +1,7 @@
 """The command that finds what each order is worth."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Annotated, Any, Unpack
 
@@ -9,9 +10,13 @@ from airsim.base.language import phrase, tr
 from airsim.commands import arguments, options
 from airsim.commands.declaration import AppJob, Option, command
 from airsim.commands.options import Settings, StudyOptions
+from airsim.commands.policies import deciders_of
+from airsim.engine.commanders import Deciders
 from airsim.features.interactions import measuring, report
 from airsim.features.interactions.measuring import Interactions
 from airsim.game.files import label_of
+from airsim.game.report import decider_notes
+from airsim.present.blocks import Report
 from airsim.present.estimate_rows import ESTIMATE_COLUMNS, estimate_cells
 from airsim.present.result import STUDY_FILES, Entry, JsonKey, Result, publish
 from airsim.reading.commandline import command_line
@@ -21,10 +26,12 @@ from airsim.scenario.model import NO_FILE, Scenario
 
 
 class InteractionsResult(Result):
-    """Over several scenarios it has only `seed`, `runs`, `results`, `by_type` and `findings`."""
+    """Over several scenarios the keys from `metric` to `scenario` are in its `results`."""
 
     seed = JsonKey[int]("Of the dice.")
     runs = JsonKey[int]("Of each variant.")
+    policies = JsonKey[dict[str, str]]("The name of each side's policy, if any has one.")
+    commanders = JsonKey[dict[str, str]]("The name of each side's commander, if any has one.")
     findings = JsonKey[list[str]]("The answer, in sentences.")
     metric = JsonKey[str]("What is measured.")
     baseline = JsonKey[EstimateEntry]("The metric with every flight flying.")
@@ -58,6 +65,8 @@ def interactions(
     flights: Annotated[
         Sequence[str] | None, Option("Ground only these flights.", "A,B,...")
     ] = None,
+    policies: options.Policies = None,
+    commanders: options.Commanders = None,
     **shared: Unpack[StudyOptions],
 ) -> InteractionsResult:
     """Find what each order is worth, and which need each other.
@@ -70,11 +79,16 @@ def interactions(
     runs, seed = arguments.runs_of(runs), arguments.seed_of(seed)
     if named is not None and len(loaded) > 1:
         raise arguments.argument_error("flights", tr("this is for one scenario at a time"))
-    subjects = [measuring.subject_of(one, named, metric) for one in loaded]
     scenarios = [one.scenario for one in loaded]
+    deciders = deciders_of(policies, commanders, scenarios)
+    subjects = [
+        measuring.subject_of(replace(one, deciders=deciders), named, metric) for one in loaded
+    ]
     identity = [(one.whole.document, one.metric, list(one.ids)) for one in subjects]
     label = f"{label_of(scenarios[0])}-interactions-seed-{seed}"
-    folder = files.claim(settings.out, label, ["interactions", identity, runs, seed])
+    folder = files.claim(
+        settings.out, label, ["interactions", identity, runs, seed, *deciders.marks()]
+    )
     variants = sum(len(measuring.groundings(one.ids)) for one in subjects)
     size = max(len(one.flights) for one in scenarios)
     with start_workers(settings.workers, runs * variants, size) as workers:
@@ -100,8 +114,8 @@ def interactions(
         make_report = partial(report.by_type_report, each, by_type, seed)
         draw = partial(report.by_type_plots, each, by_type)
     result = InteractionsResult(
-        _data={"seed": seed, "runs": runs} | data,
-        _report=make_report,
+        _data={"seed": seed, "runs": runs} | deciders.names() | data,
+        _report=partial(_with_notes, make_report, deciders),
         _rows=partial(_rows, each, seed),
         _notices=[notice for one in scenarios for notice in one.notices],
         folder=folder,
@@ -113,8 +127,14 @@ def interactions(
         flights=named and ",".join(subjects[0].ids), runs=runs, seed=seed,
     )  # fmt: skip
     rules = {one.title: one.rules for one in scenarios}
-    publish(result, draw, settings.image_format, rules, repeat)
+    publish(result, draw, settings.image_format, rules, None if deciders else repeat)
     return result
+
+
+def _with_notes(make_report: Callable[[], Report], deciders: Deciders) -> Report:
+    made = make_report()
+    made.add(*decider_notes(deciders))
+    return made
 
 
 def _entry(scenario: Scenario, found: Interactions) -> dict[str, Any]:

@@ -2,7 +2,7 @@
 
 import copy
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations
 from typing import NamedTuple
@@ -26,6 +26,7 @@ from airsim.runner.spec import (
 from airsim.runner.summary import Gap, count_into, estimate_of, tied_with_leader
 from airsim.runner.variants import check_count, flights_named
 from airsim.runner.workers import Workers
+from airsim.scenario import loading
 from airsim.scenario.model import Scenario, Uncertain
 from airsim.scenario.plans import FlightPlan
 
@@ -103,13 +104,15 @@ class Interactions:
         return found
 
 
-def _can_be_grounded(plan: FlightPlan) -> bool:
+def _can_be_grounded(plan: FlightPlan, commanded: Collection[str]) -> bool:
     aloft = plan.state is not None and plan.state.hex is not None
-    return bool(plan.missions) and not plan.grounded and not aloft
+    may_fly = bool(plan.missions) or (plan.side in commanded and not plan.is_unknown_enemy)
+    return may_fly and not plan.grounded and not aloft
 
 
-def _choose_flights(scenario: Scenario, named: Sequence[str] | None) -> list[str]:
-    able = [id for id, plan in scenario.flights.items() if _can_be_grounded(plan)]
+def _choose_flights(whole: Variant, named: Sequence[str] | None) -> list[str]:
+    scenario, commanded = whole.scenario, whole.deciders.commanders
+    able = [id for id, plan in scenario.flights.items() if _can_be_grounded(plan, commanded)]
     refusal = phrase("{id!r} is no flight with orders that is on the ground; {advice}")
     if not (ids := flights_named(scenario, able if named is None else named, able, refusal)):
         raise InputError(tr("there is no flight to ground: none waits to fly an order"))
@@ -161,7 +164,7 @@ class Subject:
 
 
 def subject_of(whole: Variant, flights: Sequence[str] | None, metric: str | None) -> Subject:
-    ids = _choose_flights(whole.scenario, flights)
+    ids = _choose_flights(whole, flights)
     metric = metric or default_metric(whole.scenario, [f"flights.{id}" for id in ids])
     return Subject(whole, ids, check_metric(metric, [whole]))
 
@@ -198,6 +201,8 @@ class ByType:
 
     def add(self, scenario: Scenario, column: Column, ids: Sequence[str], values: Rows) -> None:
         """One flight's effect in each run, or the interaction of two."""
+        if not all(scenario.flights[id].missions for id in ids):
+            return  # A flight that has only its commander's orders is of no one type.
         first, *rest = sorted((scenario.flights[id] for id in ids), key=_type_of)
         pairing = Pairing(_type_of(first))
         for other in rest:
@@ -239,11 +244,10 @@ class _Counts:
         self._meetings: Tally = Counter()
 
     def tasks(self, seed: int, start: int, stop: int) -> Iterator[Task]:
-        document = self._subject.whole.document
+        whole = self._subject.whole
         for number, ids in enumerate(self._groups):
-            yield Task(
-                number, document, seed, start, stop, GroundingPlayer, meetings=not ids, changes=ids
-            )
+            task = whole.task(number, seed, start, stop)
+            yield replace(task, player=GroundingPlayer, meetings=not ids, changes=ids)
 
     def take(self, played: Iterator[tuple[Task, Chunk, bool]], by_type: ByType) -> None:
         """Count the chunks of one call of `tasks`."""
@@ -306,5 +310,9 @@ class GroundingPlayer(ScenarioPlayer):
 
     def play(self, task: Task) -> Chunk:
         player = copy.copy(self)  # Threads share this one.
-        player._scenario = _with_grounded(self._scenario, task.changes)
+        if task.deciders.commanders:  # Their views are made from the tree.
+            grounded = {f"flights.{id}.grounded": True for id in task.changes}
+            player._scenario = loading.load(self._scenario, grounded)
+        else:
+            player._scenario = _with_grounded(self._scenario, task.changes)
         return ScenarioPlayer.play(player, task)

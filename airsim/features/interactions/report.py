@@ -22,6 +22,7 @@ from airsim.present import estimates, words
 from airsim.present.blocks import Heading, Plot, Report, Table, number, percent
 from airsim.present.estimates import batch_title
 from airsim.present.labels import order_name
+from airsim.present.order_keys import order_entry, order_label
 from airsim.present.terms import Terms, titles_of
 from airsim.rules.combat.fight import FATES
 from airsim.runner.intervals import Estimate
@@ -47,9 +48,9 @@ def meetings_of(found: Interactions) -> list[dict[str, Any]]:
     counts: dict[tuple[Any, ...], dict[str, int]] = defaultdict(dict)
     for key, count in found.meetings.items():
         counts[key[:-1]][key[-1]] = count
-    names = ("flight", "order", "leg", "enemy", "enemy_order", "enemy_leg")
     return [
-        dict(zip(names, pair, strict=True))
+        {"flight": pair[0], **order_entry(*pair[1:3])}
+        | {"enemy": pair[3], **order_entry(pair[4], pair[5], "enemy_")}
         | {"fights": own["fights"] / found.runs, "lost": own.get("lost", 0) / own["fights"]}
         | {fate: own.get(fate, 0) / own["fights"] for fate in FATES}
         for pair, own in sorted(counts.items(), key=lambda item: (-item[1]["fights"], item[0]))
@@ -152,15 +153,15 @@ def interactions_report(scenario: Scenario, found: Interactions, seed: int) -> R
 
 
 def _meetings_table(naming: words.Words, meetings: Sequence[dict[str, Any]]) -> Table:
-    def label(flight: str, order: int, leg: int) -> str:
-        task = naming.planned(flight, order, leg) or tr("no order")
+    def label(flight: str, met: dict[str, Any], prefix: str = "") -> str:
+        task = order_label(naming, flight, met, prefix) or tr("no order")
         return f"{naming.name(flight)} ({task})"
 
     fates = ("destroyed", "withdrew", "slipped", "held")
     rows = [
         [
-            label(met["flight"], met["order"], met["leg"]),
-            label(met["enemy"], met["enemy_order"], met["enemy_leg"]),
+            label(met["flight"], met),
+            label(met["enemy"], met, "enemy_"),
             number(met["fights"]),
             number(met["lost"]),
             *(percent(met[fate]) for fate in fates),
