@@ -7,6 +7,7 @@ made anew from their steps, and the side looks round only at moments that it kno
 import copy
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from functools import cache
 from itertools import groupby
 from typing import Any, NamedTuple
 
@@ -32,6 +33,7 @@ _ENEMY_IN_FIGHTS = {"fight_left": {"reason": None}, "held_fire": {"reason": None
 class EventFilter:
     def __init__(self, scenario: Scenario, side: str, truth: Sequence[Event]) -> None:
         self._scenario, self._side = scenario, side
+        self._written = cache(scenario.names.written)  # It is asked at every step of a sighting.
         self._missed = {
             e["number"] for e in truth if e["type"] == "weather" and e["state"] == "missed"
         }
@@ -181,7 +183,7 @@ class EventFilter:
             self._seen[id] = hex
             self.sightings[id] = {
                 "side": plan.side, "aircraft": plan.card.name, "strength": strength,
-                "hex": self._scenario.names.written(hex), "turn": self._turn,
+                "hex": self._written(hex), "turn": self._turn,
             }  # fmt: skip
 
     def _lose_sight(self, id: str, instant: float) -> None:
