@@ -8,6 +8,7 @@ from .features.batch.command import resume as resume
 from .features.batch.command import sweep as sweep
 from .features.campaign.command import campaign as campaign
 from .features.check.command import check as check
+from .features.environment.opening import parallel_env as parallel_env
 from .features.interactions.command import interactions as interactions
 from .features.library.command import aircraft as aircraft
 from .features.library.command import new as new

@@ -1,8 +1,9 @@
-"""What it costs to copy a game, to step it with views, and to answer the referee."""
+"""What it costs to copy a game, step it with views, ask commanders, and answer the referee."""
 
 import statistics
 import time
 from collections import defaultdict
+from functools import partial
 from pathlib import Path
 
 from timing import report
@@ -10,6 +11,7 @@ from timing import report
 import airsim
 
 KUBAN = airsim.load(Path(__file__).parent.parent / "tests" / "cases" / "kuban" / "kuban.yaml")
+FIGHTERS = [id for id, plan in KUBAN.flights.items() if plan.card.role == "fighter"]
 SEEDS = range(30)
 
 
@@ -50,6 +52,36 @@ def steps():
     report("a step with both views, in ms: the busiest turn", f"{1e3 * max(means):.1f}")
 
 
+def does_nothing(view):
+    return None
+
+
+def reads(view):
+    assert view.flights
+
+
+def orders_each_turn(view):
+    """It moves a patrol of its first fighter to and fro."""
+    able = [id for id in view.flights if id in FIGHTERS]
+    hex = list(view.sites.values())[view.turn % 2].hex
+    return {able[0]: {"type": "patrol", "hex": hex, "radius": 1}}
+
+
+def commanders():
+    def per_run(runs, commander):
+        both = dict.fromkeys(KUBAN.sides, commander)
+        play = partial(airsim.batch, KUBAN, runs=runs, seed=1, jobs=1, commanders=both)
+        return cpu_seconds(play) / runs
+
+    for commander, runs in (does_nothing, 200), (reads, 40), (orders_each_turn, 4):
+        pairs = [(per_run(200, None), per_run(runs, commander)) for _ in range(3)]
+        plain, commanded = map(min, zip(*pairs, strict=True))
+        label = (
+            f"a batch with two commanders, {commander.__name__} ({1e3 * commanded:.1f} ms a run)"
+        )
+        report(label, f"{commanded / plain:.1f}")
+
+
 def answers():
     by_turn = defaultdict(list)
     for seed in SEEDS[:3]:
@@ -68,4 +100,5 @@ def answers():
 if __name__ == "__main__":
     copies()
     steps()
+    commanders()
     answers()

@@ -112,3 +112,16 @@ def test_a_closure_is_a_policy_on_a_cluster(cluster):
     there = airsim.batch("hex-331", scheduler=cluster.scheduler_address, **options)
     assert there.to_arrow(table="losses") == here.to_arrow(table="losses")
     assert there.metrics == here.metrics != airsim.batch("hex-331", runs=30, seed=1).metrics
+
+
+def test_a_closure_is_a_commander_on_a_cluster(cluster):
+    cluster.scale(1)
+    turn = 2
+    recalling = {"soviet": lambda view: {"po2": []} if view.turn == turn else None}
+    failing = {"soviet": lambda view: 1 / (view.turn - turn) and None}
+    options = {"runs": 4, "seed": 1, "scheduler": cluster.scheduler_address}
+    there = airsim.batch("recon", commanders=recalling, **options)
+    assert there.results == airsim.batch("recon", runs=4, seed=1, commanders=recalling).results
+    assert there.results[0]["orders"][0]["failures"][0]["result"] == "recalled"
+    with pytest.raises(airsim.InputError, match=r"ZeroDivisionError.*run 0 of seed 1, turn 2"):
+        airsim.batch("recon", commanders=failing, **options)
