@@ -82,6 +82,20 @@ def commanders():
         report(label, f"{commanded / plain:.1f}")
 
 
+def environment():
+    env, times = airsim.parallel_env("raid"), []
+    for seed in SEEDS[:3]:
+        seen, _ = env.reset(seed=seed)
+        for side in env.agents:
+            env.action_space(side).seed(seed)
+        while env.agents:
+            actions = {s: env.action_space(s).sample(seen[s]["action_mask"]) for s in env.agents}
+            start = time.process_time()
+            seen, *_ = env.step(actions)
+            times.append(time.process_time() - start)
+    report("a step of the environment on raid, in ms", f"{1e3 * statistics.mean(times):.0f}")
+
+
 def answers():
     by_turn = defaultdict(list)
     for seed in SEEDS[:3]:
@@ -101,4 +115,5 @@ if __name__ == "__main__":
     copies()
     steps()
     commanders()
+    environment()
     answers()

@@ -14,6 +14,7 @@ from airsim.commands import arguments
 from airsim.commands.policies import OnePerSide
 from airsim.features.environment.observing import COLUMNS, FIRST_CANDIDATE, Offer, Sizes, shapes_of
 from airsim.game.game import Game
+from airsim.orders import ORDERS
 from airsim.orders.planning_context import Keys
 from airsim.scenario.model import Scenario
 
@@ -26,6 +27,7 @@ class Environment(ParallelEnv):  # type: ignore[misc]
     Attributes:
         game: The episode's `Game`, with both sides' secrets.
         columns: The names of the columns of each array in an observation.
+        order_types: The types of order, in the order of their codes.
     """
 
     render_mode = None
@@ -34,7 +36,7 @@ class Environment(ParallelEnv):  # type: ignore[misc]
     def __init__(self, scenario: Scenario, sizes: Sizes, policies: OnePerSide) -> None:
         self.metadata = {"name": "airsim", "render_modes": []}
         self._scenario, self._sizes, self._policies = scenario, sizes, policies
-        self._lang = language.current()
+        self._lang, self.order_types = language.current(), list(ORDERS)
         self._seed, self._next_run = arguments.seed_of(None, secret=True), 0
         self._offers: dict[str, Offer] = {}
         self._paid: dict[str, float] = {}
