@@ -62,11 +62,23 @@ def known_to(
 
     Enemy flights have the ids that the side knows them by, unless `true_ids` are asked for.
     """
+    return loading.rebuild(tree_known_to(scenario, side, revealed, sightings, true_ids=true_ids))
+
+
+def tree_known_to(
+    scenario: Scenario,
+    side: str,
+    revealed: Mapping[str, Hex] | None,
+    sightings: Mapping[str, Any] | None,
+    *,
+    true_ids: bool = False,
+) -> Node:
+    """The same as a new tree, to be changed before it is built, which takes far longer."""
     tree = _known_tree(scenario, side, revealed or {}, sightings)
     if not true_ids:
         _renumber(tree, numbering_for(scenario, side, sightings or ()))
     _forget_places(tree, _files_of(scenario, side))
-    return loading.rebuild(tree)
+    return tree
 
 
 def keeps_secrets_from(scenario: Scenario, side: str) -> bool:

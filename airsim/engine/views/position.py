@@ -30,8 +30,15 @@ def orders_of(flight: Flight, view: View) -> list[Entry]:
 
 def own_pieces(sky: Sky, view: View) -> Entry:
     """The side's flights, the progress of its columns, and its standing, as plain data."""
-    objectives = sky.scenario.objectives
+    objectives, names = sky.scenario.objectives, sky.scenario.names
     return {
+        "charted": {  # as the view has them, in the words of a file
+            id: {
+                "hex": names.written(sky.board.at(*site.hex)),
+                "damage": sky.sites[id].plan.strength - site.strength or None,
+            }
+            for id, site in view.sites.items()
+        },
         "flights": {id: _own_flight(sky, sky.flights[id], view) for id in view.flights},
         "sites": {
             id: {"hidden": site.hidden or None}
@@ -48,18 +55,16 @@ def own_pieces(sky: Sky, view: View) -> Entry:
 
 
 def position(view: View, own: Entry) -> Scenario:
-    start = view.scenario
-    tree = start.tree.clone()
+    tree = view._tree()
     lost_track_of = []
-    for id, plan in start.sites.items():
-        section, site = tree.get(start.entry_of(id)[0]), view.sites.get(id)
-        if site is None:
-            del section.value[id]
-            lost_track_of.append(id)
-            continue
-        hex, damage = start.names.written(start.board.at(*site.hex)), plan.strength - site.strength
-        section.get(id).update(hex=hex, damage=damage or None, hidden=None, revealed=None)
-        section.get(id).update(**own["sites"].get(id, {}))
+    for section in tree.get("airfields"), tree.get("sites"):
+        for id, entry in list(section.entries().items()):
+            if id in view.sites:
+                entry.update(**{"hidden": None, "revealed": None} | own["charted"][id])
+                entry.update(**own["sites"].get(id, {}))
+            else:
+                del section.value[id]
+                lost_track_of.append(id)
     unlocated = sorted({*(tree.get("view", "unlocated").plain() or ()), *lost_track_of})
     tree.get("view").update(unlocated=unlocated or None)
     for event in view.events:

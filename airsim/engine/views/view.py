@@ -15,10 +15,12 @@ from airsim.engine.order_options import OrderOptions
 from airsim.engine.phase import metrics
 from airsim.engine.views.event_filter import EventFilter
 from airsim.engine.views.standing import KnownSite, OwnFlight, Sighting, Standing
+from airsim.reading.nodes import Node
 from airsim.rules import events
 from airsim.rules.dice.seeded import DiceRoll
 from airsim.rules.events import Event
-from airsim.scenario.known import known_to
+from airsim.scenario import loading
+from airsim.scenario.known import tree_known_to
 from airsim.scenario.model import Scenario
 from airsim.scenario.numbering import Numbering, numbering_for
 from airsim.version import stamp
@@ -56,7 +58,7 @@ class View:
     _numbering: Numbering = field(repr=False)  # from the true ids, so it is for the umpire alone
     # These two take longer than all the rest, and most callers need neither.
     _events: Callable[[], list[Event]] = field(repr=False)
-    _scenario: Callable[[], Scenario] = field(repr=False)
+    _tree: Callable[[], Node] = field(repr=False)  # of its scenario
     _position: Callable[[], Scenario] | None = field(default=None, repr=False)
 
     @cached_property
@@ -67,7 +69,7 @@ class View:
     @cached_property
     def scenario(self) -> Scenario:
         """The scenario without the enemy's secrets, and with what the side has found since."""
-        return self._scenario()
+        return loading.rebuild(self._tree())
 
     @cached_property
     def position(self) -> Scenario:
@@ -187,7 +189,7 @@ class Observer:
             standing.known_sites(told.known_sites, told.site_hexes),
             ids,
             partial(_with_ids, [opening, *told.told], closing, ids),
-            partial(known_to, scenario, side, dict(told.revealed), sightings),
+            partial(tree_known_to, scenario, side, dict(told.revealed), sightings),
         )  # fmt: skip
 
 
