@@ -92,10 +92,21 @@ def verdict(score: Mapping[str, float], *, final: bool) -> str:
 def flights_table(scenario: Scenario, events: list[Event]) -> Table:
     naming = words.Words(scenario)
     outcomes: dict[str, dict[str, Counter[str]]] = {id: {} for id in scenario.flights}
-    losses = Counter[str]()
+    losses, added, changes = Counter[str](), Counter[str](), list[str]()
+    strengths = {id: plan.strength for id, plan in scenario.flights.items()}
+    removed = set[str]()
     for event in events:
-        if event["type"] == "loss":
-            losses[event["flight"]] += event["lost"]
+        if event["type"] in ("loss", "sighted"):
+            losses[event["flight"]] += event.get("lost", 0)
+            strengths[event["flight"]] = event["strength"]
+            removed.discard(event["flight"])
+        elif event["type"] == "strength_changed":
+            id, strength = event["flight"], event["strength"]
+            added[id] += max(0, strength - strengths[id])
+            strengths[id] = strength
+            removed |= set() if strength else {id}
+            text = tr("{flight} to {strength} in turn {turn}")
+            changes.append(text.format(**event | {"flight": naming.name(id)}))
         elif event["type"] in ("order_begun", "order_ended"):
             order = naming.order(event["order_type"], event["terms"])
             tally = outcomes[event["flight"]].setdefault(order, Counter())
@@ -105,17 +116,20 @@ def flights_table(scenario: Scenario, events: list[Event]) -> Table:
     for id, plan in sorted(scenario.flights.items(), key=lambda item: item[1].side):
         flight = [naming.name(id), words.side(plan.side), naming.aircraft(id)]
         if plan.is_unknown_enemy:
-            rows.append([*flight, "?", naming.last_seen(id), str(losses[id])])
+            fate = tr("removed by the organiser") if id in removed else naming.last_seen(id)
+            rows.append([*flight, "?", fate, str(losses[id])])
             continue
         earlier = plan.record.lost if plan.record else 0
-        lost, size = losses[id] + earlier, plan.strength + earlier
+        lost, size = losses[id] + earlier, plan.strength + earlier + added[id]
         for n, (order, tally) in enumerate(outcomes[id].items() or [("-", Counter[str]())]):
             outcome = "; ".join(text + (f" (×{k})" if k > 1 else "") for text, k in tally.items())
             rows.append(
                 [*([""] * 3 if n else flight), order, outcome or "-", "" if n else f"{lost}/{size}"]
             )
     headings = [tr("flight"), tr("side"), tr("aircraft"), tr("order"), tr("outcome"), tr("lost")]
-    return Table(tr("Flights"), headings, rows, words=5)
+    note = tr("The organiser set these strengths, which counts as no loss: {changes}.")
+    note = note.format(changes="; ".join(changes)) if changes else ""
+    return Table(tr("Flights"), headings, rows, words=5, note=note)
 
 
 def run_plots(

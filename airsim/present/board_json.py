@@ -93,15 +93,22 @@ def site_entries(
 ) -> list[dict[str, Any]]:
     brief = short_names(map(naming.name, scenario.sites), _LETTERS_BY_A_SITE)
     marches, places, entries = map_features.marches(scenario, events), scenario.board.positions, []
+    histories = map_features.site_histories(scenario, events)
     for id, site in scenario.sites.items():
         entry = {key: getattr(site, key) for key in ("id", "side", "kind", "known")}
         entry |= {"name": naming.name(id), "shortName": brief[naming.name(id)]}
         entry["size"] = site.strength
         entry |= {"hex": places[site.hex], "strength": site.strength - site.damage}
-        stops = [site.hex]
+        stops = histories[id].hexes
+        if histories[id].added_in:
+            entry["comesLater"] = True
         if id in marches:
-            entry |= {"course": [places[hex] for hex in marches[id].course], "steps": 0}
-            stops += marches[id].stops.values()
+            first, *later = *marches[id].earlier, marches[id]
+            entry |= {"course": [places[hex] for hex in first.course], "steps": 0}
+            if later:
+                entry["laterCourses"] = {
+                    way.since: [places[hex] for hex in way.course] for way in later
+                }
         if site.kind == "flak":
             entry["zones"] = {
                 "{},{}".format(*places[hex]): zone(scenario, hex, site.range) for hex in stops

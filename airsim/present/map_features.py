@@ -33,11 +33,16 @@ class WeatherSpell:
 
 @dataclass
 class ColumnRoute:
-    """A column's way from where the phase finds it, and how far along that it has come."""
+    """A column's way from where the phase finds it, and how far along that it has come.
+
+    Where the organiser moves it, a new way begins.
+    """
 
     course: list[Hex]
     steps: int = 0
     stops: dict[int, Hex] = field(default_factory=dict)  # after each turn in which it moved
+    since: int = -1  # the index of the event that put it on this way
+    earlier: "list[ColumnRoute]" = field(default_factory=list)  # the ways that it was taken off
 
     @property
     def behind(self) -> list[Hex]:
@@ -46,6 +51,19 @@ class ColumnRoute:
     @property
     def ahead(self) -> list[Hex]:
         return self.course[self.steps :]
+
+
+@dataclass
+class SiteHistory:
+    """Where a site has been, and how it stands after the events."""
+
+    hexes: list[Hex]  # each at which it has stopped, to the present one
+    strength: int
+    known: bool
+    moves: list[tuple[Hex, Hex]] = field(default_factory=list)  # by the organiser
+    added_in: int | None = None  # the turn, unless it was there from the start
+    is_removed: bool = False
+    is_lost_from_sight: bool = False  # in a side's view, since the organiser has hidden it
 
 
 def spells(scenario: Scenario, events: Iterable[Event] | None = None) -> list[WeatherSpell]:
@@ -71,20 +89,71 @@ def spells(scenario: Scenario, events: Iterable[Event] | None = None) -> list[We
 
 
 def marches(scenario: Scenario, events: Iterable[Event] = ()) -> dict[str, ColumnRoute]:
-    board, found = scenario.board, {}
-    for id in scenario.columns:
-        site = scenario.sites[id]
-        *via, goal = site.route[site.waypoints_passed :] or [site.hex]
-        found[id] = ColumnRoute([site.hex, *board.route(site.hex, goal, via=tuple(via))])
-    for event in events:
-        if event["type"] == "site_moved" and len(event["path"]) > 1:
-            path = [board.at(*place) for place in event["path"]]
-            march = found.setdefault(event["site"], ColumnRoute(path[:1]))
+    board, sites = scenario.board, scenario.sites
+    waypoints = {id: list(site.route[site.waypoints_passed :]) for id, site in sites.items()}
+
+    def course(id: str, start: Hex) -> list[Hex]:
+        *via, goal = waypoints[id] or [start]
+        return [start, *board.route(start, goal, via=tuple(via))]
+
+    found = {id: ColumnRoute(course(id, sites[id].hex)) for id in scenario.columns}
+    for index, event in enumerate(events):
+        if event["type"] not in ("site_moved", "site_changed"):
+            continue
+        id, places = event["site"], event.get("path") or filter(None, [event["hex"]])
+        path, march = [board.at(*place) for place in places], found.get(id)
+        if march is not None and path and path[0] != march.ahead[0]:
+            earlier = [*march.earlier, march]
+            found[id] = ColumnRoute(course(id, path[0]), 0, march.stops, index, earlier)
+        if len(path) > 1:
+            march = found.setdefault(id, ColumnRoute(path[:1]))
             march.steps += len(path) - 1
             # A side knows of an enemy column only the way that it has come.
             march.course += path[1:] if len(march.course) <= march.steps else []
-            march.stops[event["turn"]] = board.at(*event["path"][-1])
+            march.stops[event["turn"]] = path[-1]
+        for hex in path if event["type"] == "site_moved" else ():
+            while waypoints[id][:1] == [hex]:
+                del waypoints[id][0]
     return found
+
+
+def site_histories(scenario: Scenario, events: Iterable[Event] = ()) -> dict[str, SiteHistory]:
+    found = {
+        id: SiteHistory([site.hex], site.strength - site.damage, site.known)
+        for id, site in scenario.sites.items()
+    }
+    changed: set[str] = set()
+    for event in events:
+        kind, site = event["type"], found.get(event.get("site") or "")
+        if site is None:
+            continue
+        if kind == "revealed":
+            site.known, site.is_lost_from_sight = True, False
+        elif kind == "bombed":
+            site.strength = event["strength"]
+        elif kind == "site_destroyed":
+            site.strength = 0
+        elif kind == "site_moved":
+            site.hexes.append(scenario.board.at(*event["path"][-1]))
+        elif kind == "site_changed":
+            if event["how"] == "added" and event["site"] not in changed:
+                site.added_in = event["turn"]
+            changed.add(event["site"])
+            _change(site, event, scenario)
+    return found
+
+
+def _change(site: SiteHistory, event: Event, scenario: Scenario) -> None:
+    site.is_lost_from_sight = event["hex"] is None
+    if event["hidden"] is not None:
+        site.known = not event["hidden"]
+    if event["hex"] is None:
+        return
+    if (hex := scenario.board.at(*event["hex"])) != site.hexes[-1]:
+        site.moves.append((site.hexes[-1], hex))
+        site.hexes.append(hex)
+    site.strength = event["strength"]
+    site.is_removed = event["how"] == "removed" or (site.is_removed and not site.strength)
 
 
 def earnings(scenario: Scenario, events: Iterable[Event] = ()) -> dict[str, float]:

@@ -15,6 +15,7 @@ from airsim.engine.views.view import View, viewer
 from airsim.orders import ORDERS
 from airsim.present import board_json, listings, log, map_features, scripts, words
 from airsim.present.blocks import Line, Plot, Report, Table
+from airsim.present.given_orders import waiting_orders
 from airsim.present.terms import Terms
 from airsim.reading.yamlfile import cell_text
 from airsim.rules.events import Event
@@ -141,6 +142,7 @@ def _replay_data(scenario: Scenario, events: list[Event]) -> dict[str, Any]:
         "opening": opening,
         "attacking": _attacking_sides(scenario),
         "orders": _order_entries(scenario, naming, events),
+        "given": waiting_orders(naming, events),
         "lines": [vars(line) for line in lines],
         "text": {
             "stage": tr(rule_set.stage_name),
@@ -238,7 +240,7 @@ def _flight_entries(scenario: Scenario, naming: words.Words) -> list[dict[str, A
             {"id": id, "name": naming.name(id), "side": plan.side, "aircraft": naming.aircraft(id)}
             | {"strength": plan.strength, "size": plan.card.size, "hex": hex, "card": card}
             | {"shortName": brief[naming.name(id)], "saved": _saved_entry(scenario, plan)}
-            | {"planned": _planned_entries(naming, plan)}
+            | {"planned": _planned_entries(naming, plan), "home": plan.airfield}
         )
     return entries
 

@@ -11,7 +11,7 @@ from airsim.rules.cards import Card
 from airsim.rules.events import Place
 from airsim.scenario.model import Scenario
 from airsim.scenario.new_orders import read_plain_orders
-from airsim.scenario.plans import FlightPlan, SitePlan
+from airsim.scenario.plans import FlightPlan, Mission, SitePlan
 
 REASONS = {
     "absent": phrase("not present in this run"),
@@ -189,14 +189,25 @@ class Words:
 
     def as_written(self, flight: str, orders: Sequence[Mapping[str, Any]]) -> str:
         """A list of orders that a flight was given in play."""
-        scenario = self._scenario
-        sorties = read_plain_orders(scenario.flights[flight], orders, scenario.read_flight, [])
+        sorties = self._sorties(flight, orders)
         chains = [" → ".join(self._of_order(leg.order) for leg in one.legs()) for one in sorties]
         starts = [one.order.start for one in sorties]
         return "; ".join(
             tr("{order}, from turn {turn}", order=chain, turn=start) if start > 1 else chain
             for chain, start in zip(chains, starts, strict=True)
         )
+
+    def legs_of(self, flight: str, orders: Sequence[Mapping[str, Any]]) -> list[tuple[str, bool]]:
+        """Each order in such a list, and whether its sortie repeats."""
+        return [
+            (self._of_order(leg.order), sortie.order.repeat)
+            for sortie in self._sorties(flight, orders)
+            for leg in sortie.legs()
+        ]
+
+    def _sorties(self, flight: str, orders: Sequence[Mapping[str, Any]]) -> Sequence[Mission]:
+        scenario = self._scenario
+        return read_plain_orders(scenario.flights[flight], orders, scenario.read_flight, [])
 
     def _of_order(self, order: Order) -> str:
         terms = order.terms()

@@ -125,7 +125,12 @@ def _route(sortie: Sortie, story: Story) -> dict[str, Any]:
     own = [e for e in story.events if e.get("flight") == sortie.flight and e["turn"] in turns]
     arrivals = [e["turn"] for e in own if e["type"] == "on_task" or e.get("result") == "completed"]
     attacks = [{"flight": e["prey"], "turn": e["turn"]} for e in own if e["type"] == "contact"]
-    turned = min((time for time, duty in sortie.activities if duty == "homebound"), default=None)
+    turned = None
+    for time, duty in sortie.activities:
+        if duty == "homebound" and turned is None:
+            turned = time
+        elif duty in ("outbound", "on_task"):  # New orders can turn it back from its way home.
+            turned = None
     out = [place for time, place in sortie.track if turned is None or time <= turned]
     return {
         "flight": sortie.flight,

@@ -44,6 +44,13 @@ def referee(
     In Python it returns a game with `question()`, `answer()`, `undo()`, `news()` and `finish()`.
     """
     loaded = arguments.scenario_of(scenario, overrides, orders)
+    if (stored := loaded.origin.stored) is not None and stored.get("sent").items():
+        message = tr(
+            "this game had new orders or ground changes between turns, which the referee does not "
+            "play; repeat it with airsim run, or referee from a position saved by {option}",
+            option=flag("save_state"),
+        )
+        raise InputError(Problem(message, loaded.origin.source))
     side = arguments.side_of(side, loaded)
     sides = _human_sides(side if humans is None else humans, loaded, side)
     start = start_of(loaded, None, seed, None, dice, is_secret=side is not None or len(sides) == 1)

@@ -1,4 +1,7 @@
-"""A played game broken down as expected + luck + choices = result, with each choice weighed."""
+"""A played game broken down as expected + luck + choices = result, with each choice weighed.
+
+New orders and changes to the ground are further parts of that sum.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -10,7 +13,7 @@ from airsim.base.language import tr
 from airsim.engine.phase.metrics import Column
 from airsim.features.review.moments import Cuts, Moment
 from airsim.features.review.positions import Positions, estimate, percentile_of
-from airsim.features.review.transcript import RecordedChoice, Transcript
+from airsim.features.review.transcript import RecordedChoice, RecordedNews, RecordedRoll, Transcript
 from airsim.rules.events import Event
 from airsim.runner.chunks import Rows
 from airsim.runner.intervals import Estimate
@@ -61,6 +64,8 @@ class Breakdown:
     moments: list[Moment]
     weighed: list[WeighedChoice]
     unweighed: int
+    # `orders`, `own_orders`, `enemy_orders` and `ground`. It is empty if the game had no news.
+    news: dict[str, Estimate]
 
     @property
     def good(self) -> int:
@@ -97,18 +102,32 @@ class GameReview:
             if isinstance(entry, RecordedChoice) and entry.departs:
                 whose = own if scenario.flights[entry.flight].side == side else enemy
                 whose += positions.change(positions.after(number), number + 1)
+        news = self._news(positions)
         outcomes, result = positions.values(0), float(positions.result[0])
+        luck = result - outcomes - own - enemy - news.get("orders", 0) - news.get("ground", 0)
         return Breakdown(
             side, self._metric, runs, result, estimate(outcomes), positions.chance(0),
-            estimate(result - outcomes - own - enemy), estimate(own + enemy),
+            estimate(luck), estimate(own + enemy),
             estimate(own), estimate(enemy), percentile_of(good * result, good * outcomes),
             outcomes, moments, weighed, self._weigher.left_out,
+            {name: estimate(change) for name, change in news.items()},
         )  # fmt: skip
+
+    def _news(self, positions: Positions) -> dict[str, Rows]:
+        sums = {name: np.zeros(self.runs) for name in ("own_orders", "enemy_orders", "ground")}
+        names, has_news = {self._side: "own_orders", None: "ground"}, False
+        for number, entry in enumerate(self._record.entries):
+            if isinstance(entry, RecordedNews) and entry.departs:
+                change = positions.change(positions.after(number), number + 1)
+                sums[names.get(entry.side, "enemy_orders")] += change
+                has_news = True
+        return {"orders": sums["own_orders"] + sums["enemy_orders"], **sums} if has_news else {}
 
 
 def _check_size(record: Transcript) -> None:
     choices = [one for one in record.entries if isinstance(one, RecordedChoice)]
-    rolls, departures = len(record.entries) - len(choices), sum(one.departs for one in choices)
+    rolls = sum(isinstance(one, RecordedRoll) for one in record.entries)
+    departures = sum(one.departs for one in choices)
     if rolls > MOST_ROLLS or departures > MOST_WEIGHED:
         message = tr(
             "this game is too long to review: it has {rolls:,} rolls and {choices:,} choices "

@@ -31,7 +31,10 @@ _SUMS = ("expected", "luck", "choices", "own_choices", "enemy_choices", "percent
 
 
 class ReviewResult(Result):
-    """A side's result in one game: `expected` + `luck` + `choices` = `result`."""
+    """A side's result in one game: `expected` + `luck` + `choices` = `result`.
+
+    If anything was sent between turns, `orders` and `ground` are parts of that sum too.
+    """
 
     seed = JsonKey[int]("Of the dice with which the positions were played on.")
     side = JsonKey[str]("Whose result it is.")
@@ -44,9 +47,13 @@ class ReviewResult(Result):
     choices = JsonKey[float]("What both sides' choices against doctrine added.")
     own_choices = JsonKey[float]("The side's own share of that.")
     enemy_choices = JsonKey[float]("The enemy's share.")
+    orders = JsonKey[float]("What both sides' new orders added, if anything came between turns.")
+    own_orders = JsonKey[float]("The side's own share of that.")
+    enemy_orders = JsonKey[float]("The enemy's share.")
+    ground = JsonKey[float]("What the organiser's changes added, in such a game.")
     percentile = JsonKey[float]("How many games in a hundred would have gone worse.")
     estimates = JsonKey[dict[str, EstimateEntry]]("Those figures with their intervals.")
-    moments = JsonKey[list[Entry]]("The game cut into rolls and choices, each with its swing.")
+    moments = JsonKey[list[Entry]]("The game cut into rolls, choices and news, with their swings.")
     decisions = JsonKey[list[Entry]]("The side's choices, each against the other options.")
     unweighed = JsonKey[int]("How many of its choices were left out of `decisions`.")
 
@@ -131,7 +138,7 @@ def review(
 
 def _data(commentary: Commentary) -> dict[str, Any]:
     breakdown = commentary.breakdown
-    sums = {name: getattr(breakdown, name) for name in _SUMS}
+    sums = {name: getattr(breakdown, name) for name in _SUMS} | breakdown.news
     return {
         "side": breakdown.side,
         "metric": breakdown.metric.name,
@@ -158,13 +165,18 @@ def _choice(commentary: Commentary, choice: RecordedChoice) -> dict[str, Any]:
 
 def _moment(commentary: Commentary, moment: Moment) -> dict[str, Any]:
     first, last = commentary.span_of(moment)
-    if moment.choice is None:
+    own: dict[str, Any]
+    place = _place(commentary, first)
+    if moment.news is not None:
+        own = {"kind": moment.kind, "side": moment.news.side}
+        place |= {"turn": moment.news.answer["turn"], "fight": None, "stage": None}
+    elif moment.choice is None:
         own = {"kind": "luck", "rolls": len(moment.entries), "last_event": last}
     else:
         own = {"kind": "choice"} | _choice(commentary, moment.choice)
     figures = estimate_entries({"swing": moment.swing, "value": moment.value, "win": moment.chance})
     text = {"text": commentary.text(moment), "sure": moment.sure}
-    return own | _place(commentary, first) | text | figures
+    return own | place | text | figures
 
 
 def _decision(commentary: Commentary, one: WeighedChoice) -> dict[str, Any]:

@@ -4,10 +4,10 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from typing import Any
 
-from airsim.base.language import tr, tr_count
+from airsim.base.language import phrase, tr, tr_count
 from airsim.features.review.breakdown import Breakdown
 from airsim.features.review.moments import Moment
-from airsim.features.review.transcript import RecordedChoice
+from airsim.features.review.transcript import RecordedChoice, RecordedNews
 from airsim.present import log, words
 from airsim.present.blocks import Line, number, percent
 from airsim.present.terms import Terms
@@ -15,6 +15,12 @@ from airsim.rules.events import Event
 from airsim.scenario.model import Scenario
 
 _MOST_CONSEQUENCES = 3
+_KINDS = {
+    "luck": phrase("luck"),
+    "choice": phrase("choice"),
+    "orders": phrase("new orders"),
+    "ground": phrase("ground changes"),
+}
 
 
 class Commentary:
@@ -53,6 +59,8 @@ class Commentary:
     def text(self, moment: Moment) -> str:
         if moment.choice is not None:
             return self.choice(moment.choice)
+        if moment.news is not None:
+            return self._news(moment.news)
         first, last = self.span_of(moment)
         start, stop = self._line_from(first), self._line_from(last) + 1
         while stop < len(self._lines) and _is_harm(self._lines[stop]):
@@ -64,6 +72,17 @@ class Commentary:
         if len(harm) > _MOST_CONSEQUENCES:
             harm[_MOST_CONSEQUENCES:] = ["…"]
         return "; ".join([head, *harm])
+
+    def _news(self, news: RecordedNews) -> str:
+        parts = [self._lines[self._line_from(event)].text for event in news.told]
+        parts += [tr("New weather: {weather}", weather=self._naming.weather(n)) for n in news.weather]
+        if len(parts) > _MOST_CONSEQUENCES:
+            parts[_MOST_CONSEQUENCES:] = ["…"]
+        return "; ".join(parts)
+
+    def turn_of(self, moment: Moment, event: int) -> str:
+        """As `when`. New weather has no event in the turn in which it is announced."""
+        return self.when(event) if moment.news is None else str(moment.news.answer["turn"])
 
     def _rolls_in_brief(self, moment: Moment, first: int, last: int) -> str:
         rolls = tr_count("{count} roll", "{count} rolls", len(moment.entries))
@@ -98,15 +117,17 @@ class Commentary:
                 "chanceText": tr("{side} wins {chance}", side=side, chance=percent(chance)),
             }
 
-        points = [{"first": 0, "last": 0} | outlook(breakdown.expected.mean, breakdown.chance.mean)]
+        opening = outlook(breakdown.expected.mean, breakdown.chance.mean)
+        points: list[dict[str, Any]] = [{"first": 0, "last": 0} | opening]
         for moment in breakdown.moments:
-            first, last = self.span_of(moment)
-            swing = tr("luck") if moment.choice is None else tr("choice")
+            # The log lists new orders by flight, and the review in the order of their sending.
+            first, last = (max(event, points[-1]["last"]) for event in self.span_of(moment))
+            swing = tr(_KINDS[moment.kind])
             swing += " " + number(moment.swing.mean, signed=True)
             if not (moment.sure or moment.swing.always_zero):
                 swing += f" ({tr('within noise')})"
             points.append(
-                {"first": first, "last": last, "isChoice": moment.choice is not None}
+                {"first": first, "last": last, "isChoice": moment.kind != "luck"}
                 | {"gain": breakdown.good * moment.swing.mean * moment.sure}
                 | {"text": f"{self.text(moment)}. {swing.capitalize()}", "swingText": swing}
                 | outlook(moment.value.mean, moment.chance.mean)

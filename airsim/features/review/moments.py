@@ -1,15 +1,15 @@
-"""The game cut into moments: each choice that left doctrine, and the rolls between them."""
+"""The game cut into moments: each choice that left doctrine, all news, and the rolls between."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
 from airsim.features.review.positions import Positions, estimate
-from airsim.features.review.transcript import RecordedChoice, RecordedRoll, Transcript
+from airsim.features.review.transcript import Recorded, RecordedChoice, RecordedNews, RecordedRoll, Transcript
 from airsim.rules.events import Event
 from airsim.runner.intervals import Estimate
 
-MOST_CUTS = 48  # besides those at choices
+MOST_CUTS = 48  # besides those at choices and news
 _FIRST_CUTS = 24
 _CUTS_AT_ONCE = 4
 # The seams between rolls, widest first.
@@ -18,7 +18,7 @@ _CHOICE, _TURN, _FIGHT, _STAGE, _LINE = range(5)
 
 @dataclass(frozen=True)
 class Moment:
-    entries: Sequence[RecordedRoll | RecordedChoice]  # a choice, or rolls
+    entries: Sequence[Recorded]  # a choice, a piece of news, or rolls
     swing: Estimate
     sure: bool  # that the swing is more than its own noise
     value: Estimate  # after it
@@ -27,6 +27,16 @@ class Moment:
     @property
     def choice(self) -> RecordedChoice | None:
         return self.entries[0] if isinstance(self.entries[0], RecordedChoice) else None
+
+    @property
+    def news(self) -> RecordedNews | None:
+        return self.entries[0] if isinstance(self.entries[0], RecordedNews) else None
+
+    @property
+    def kind(self) -> str:
+        if self.news is not None:
+            return "ground" if self.news.side is None else "orders"
+        return "luck" if self.choice is None else "choice"
 
 
 class Cuts:
@@ -75,7 +85,7 @@ class Cuts:
         return min(inner, key=lambda c: (self._seams[c], abs(2 * c - start - stop)), default=None)
 
 
-def _counts(entry: RecordedRoll | RecordedChoice) -> bool:
+def _counts(entry: Recorded) -> bool:
     return isinstance(entry, RecordedRoll) or entry.departs
 
 
@@ -91,7 +101,7 @@ def _seams(record: Transcript, events: Sequence[Event]) -> dict[int, int]:
     seams = {0: _CHOICE}
     for one, other in pairwise(counted):
         before, after = record.entries[one], record.entries[other]
-        if isinstance(before, RecordedChoice) or isinstance(after, RecordedChoice):
+        if not (isinstance(before, RecordedRoll) and isinstance(after, RecordedRoll)):
             seams[one + 1] = _CHOICE
         elif one < len(record.draws) or after.event > before.event + 1:
             parts = zip((_TURN, _FIGHT, _STAGE), place(one), place(other), strict=True)

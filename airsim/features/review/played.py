@@ -1,6 +1,7 @@
 """A game that has been played to its end, from its setup or from the folder that it left."""
 
 import glob
+import json
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,15 +10,16 @@ from pathlib import Path
 from airsim.base import files
 from airsim.base.errors import InputError, Notice, Problem
 from airsim.base.language import tr
+from airsim.engine.live import Sent
 from airsim.engine.views.view import view_of, viewer
-from airsim.features.review.transcript import MismatchError, Transcript, transcribe
+from airsim.features.review.transcript import MismatchError, Opening, Transcript, transcribe
 from airsim.game.files import PHASE_FILE, WHOLE_GAME_FILE, read_run
 from airsim.game.game import Game
 from airsim.game.report import run_title
 from airsim.game.start import Start, load_start, start_of, stored_with
 from airsim.rules.events import Event
 from airsim.scenario import loading
-from airsim.scenario.model import Scenario
+from airsim.scenario.model import Forces, Scenario
 
 
 @dataclass(frozen=True)
@@ -34,12 +36,10 @@ def from_start(start: Start) -> PlayedGame:
     scenario = start.scenario
     if scenario.view is not None:
         raise _only_a_view(scenario.origin.source)
-    run = Game._from_start(start).finish()
-    title, record = (
-        run_title(scenario.title, start.seed, start.run),
-        transcribe(scenario, run.events),
-    )
-    return PlayedGame(scenario, run.events, record, title, start.seed, run._notices)
+    game = Game._from_start(start)
+    run, title = game.finish(), run_title(scenario.title, start.seed, start.run)
+    record = transcribe(Opening(scenario), run.events, game._live.sent)
+    return PlayedGame(game._live.scenario, run.events, record, title, start.seed, run._notices)
 
 
 def from_folder(folder: Path) -> PlayedGame:
@@ -57,14 +57,26 @@ def from_folder(folder: Path) -> PlayedGame:
     if events[-1]["reason"] == "stopped":
         raise InputError(Problem(unfinished(), str(folder)))
     try:
-        record = transcribe(scenario, events)
-    except (MismatchError, LookupError, TypeError) as error:
+        opening, sent = _opening_in(folder, scenario)
+        record = transcribe(opening, events, sent)
+    except (MismatchError, InputError, LookupError, TypeError, AttributeError) as error:
         message = tr("these events do not follow from the stored scenario; has either been edited?")
         line = error.event + 1 if isinstance(error, MismatchError) else None
         raise InputError(Problem(message, str(folder / "events.jsonl"), line)) from None
     summary = folder / "summary.json"
     stored = stored_with(loading.load(summary)) if summary.is_file() else None
     return PlayedGame(scenario, events, record, title, None if stored is None else stored.seed)
+
+
+def _opening_in(folder: Path, whole: Scenario) -> tuple[Opening, Sequence[Sent]]:
+    """And what was sent in play. `whole` is the scenario with all that this added."""
+    is_phase = (folder / PHASE_FILE).is_file()
+    stored = json.loads((folder / (PHASE_FILE if is_phase else "summary.json")).read_bytes())
+    if not (sent := [one for one in stored.get("sent", ()) if "dice" not in one]):
+        return Opening(whole), ()
+    start = stored.get("start", stored)
+    forces = Forces.from_dict(start["forces"]) if "forces" in start else None
+    return Opening(loading.restore(start["scenario"]), forces), sent
 
 
 def _records_beside(folder: Path) -> list[Path]:

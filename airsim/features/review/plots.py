@@ -43,6 +43,8 @@ def review_plot(commentary: Commentary, largest: Sequence[Moment], title: str) -
     keys += [(".", palette.MUTED, tr("within noise"))]
     if any(one.choice for one in breakdown.moments):
         keys.append(("D", palette.INK, tr("a choice")))
+    if breakdown.news:
+        keys.append(("s", palette.INK, tr("new orders or ground changes")))
     value.legend(
         [Line2D([], [], marker=mark, color=colour, linestyle="") for mark, colour, _ in keys],
         [label for *_, label in keys],
@@ -71,10 +73,11 @@ def _mark_moments(axes: Axes, breakdown: Breakdown, largest: Sequence[Moment]) -
             palette.MUTED if not moment.sure else _GAIN if breakdown.good * swing > 0 else _LOSS
         )
         marker, size = ("D", 7) if moment.choice else ("o", 5 if moment.sure else 3)
+        marker, size = ("s", 6) if moment.news else (marker, size)
         axes.plot(place, height, marker, color=colour, markersize=size, zorder=3)
         up = swing > 0
         crowded = any(abs(place - other) < room and up == above for other, above in labelled)
-        if moment.sure and not crowded and (moment.choice or moment in largest):
+        if moment.sure and not crowded and (moment.kind != "luck" or moment in largest):
             labelled.append((place, up))
             axes.annotate(
                 number(swing, signed=True), (place, height), (0, 7 if up else -7),
@@ -89,7 +92,7 @@ def _label_time(axes: Axes, commentary: Commentary) -> None:
     moments = commentary.breakdown.moments
     labels, gap = {0: tr("start")}, len(moments) / _MOST_TICKS
     for place, moment in enumerate(moments, 1):
-        when = commentary.when(commentary.span_of(moment)[1])
+        when = commentary.turn_of(moment, commentary.span_of(moment)[1])
         if when != labels[max(labels)] and place - max(labels) >= gap:
             labels[place] = when
     axes.set_xticks(list(labels), list(labels.values()))

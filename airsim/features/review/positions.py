@@ -7,10 +7,11 @@ from typing import Any
 
 import numpy as np
 
+from airsim.engine.live import Sent
 from airsim.engine.phase import metrics
-from airsim.engine.phase.phase import Phase, begin_phase
+from airsim.engine.phase.phase import Phase
 from airsim.engine.tabletop.table import DefaultTable
-from airsim.features.review.transcript import RecordedChoice, Transcript
+from airsim.features.review.transcript import Opening, RecordedChoice, RecordedNews, RecordedRoll, Transcript
 from airsim.rules.combat.fight import Fight, State
 from airsim.rules.dice.seeded import DiceRoll, SeededDice
 from airsim.runner.chunks import Chunk, Rows, Task
@@ -18,7 +19,7 @@ from airsim.runner.intervals import Estimate, mean_of, rate_of
 from airsim.runner.spec import Variant, chunk_size, spans
 from airsim.runner.workers import Workers, gather
 from airsim.scenario import loading
-from airsim.scenario.model import Scenario
+from airsim.scenario.model import Forces, Scenario
 
 # No game is played as this phase, so what follows a position is never the game's own dice.
 _PHASE = -1
@@ -37,19 +38,23 @@ class Positions:
         """`names` are the metric, and the side's win."""
         self._seed, self._workers, self._chunk = seed, workers, chunk_size(len(scenario.flights))
         self._formulas = list(map(Variant(scenario.name, scenario).formula, names))
-        entries = record.entries
-        self.result: Rows = self._read(np.array([metrics.reader()(record.end)], np.float64), 0)[0]
+        entries, opening = record.entries, record.opening
+        columns = [column.name for column in metrics.columns(scenario)]
+        end = np.array([metrics.reader()(record.end)], np.float64)
+        self.result: Rows = self._read(_in_columns(end, record.end.scenario, columns), 0)[0]
         self._same = [0]  # Following doctrine changes nothing, so such positions share their runs.
         self._branches: dict[tuple[int, str | int], int] = {}
         for number, entry in enumerate(entries):
-            idle = isinstance(entry, RecordedChoice) and not entry.departs
+            idle = not isinstance(entry, RecordedRoll) and not entry.departs
             self._same.append(self._same[-1] if idle else number + 1)
             for answer in entry.options.values() if isinstance(entry, RecordedChoice) else ():
                 self._branches[number, answer] = len(entries) + 1 + len(self._branches)
         self._entries = entries
         self._rows: dict[int, Rows] = {}
         self._document = json.dumps({
-            "scenario": scenario.to_dict(), "draws": record.draws,
+            "scenario": opening.scenario.to_dict(), "columns": columns, "draws": record.draws,
+            "forces": opening.forces and opening.forces.to_dict(),
+            "news": [n for n, entry in enumerate(entries) if isinstance(entry, RecordedNews)],
             "answers": [entry.answer for entry in entries], "branches": list(self._branches),
         })  # fmt: skip
 
@@ -113,7 +118,8 @@ def percentile_of(result: float, outcomes: Rows) -> Estimate:
 class PositionPlayer:
     def __init__(self, document: dict[str, Any]) -> None:
         self._document = document
-        self._scenario = loading.restore(document["scenario"])
+        forces = document["forces"] and Forces.from_dict(document["forces"])
+        self._opening = Opening(loading.restore(document["scenario"]), forces)
 
     def play(self, task: Task) -> Chunk:
         answers, draws = self._document["answers"], self._document["draws"]
@@ -122,14 +128,17 @@ class PositionPlayer:
         else:
             number, answer = self._document["branches"][task.variant - len(answers) - 1]
             answers = [*answers[:number], answer]
+        places = set(self._document["news"])
+        news = [one for n, one in enumerate(answers) if n in places]
+        answers = [one for n, one in enumerate(answers) if n not in places]
         fixed, answers = dict(zip(draws, answers, strict=False)), answers[len(draws) :]
         read, rows, start = metrics.reader(), [], None
         if len(fixed) == len(draws):
-            opening = begin_phase(self._scenario, 0, fixed=fixed)
-            start, answers = _after_whole_turns(opening, answers)
+            start, answers = _after_news(self._opening, fixed, news, answers)
+            start, answers = _after_whole_turns(start, answers)
         for run in range(task.start, task.stop):
             if start is None:  # Some draws are still open.
-                phase = begin_phase(self._scenario, task.seed, run, _PHASE, fixed=fixed)
+                phase = self._opening.begin(fixed, task.seed, run, _PHASE)
             else:
                 phase = start.copy()
                 phase.use_dice(SeededDice(task.seed, run, _PHASE))
@@ -139,7 +148,30 @@ class PositionPlayer:
                 phase.seat(None)
             phase.finish()
             rows.append(read(phase.sky))
-        return Chunk(np.array(rows, np.float64))
+        scenario = self._opening.scenario if start is None else start.sky.scenario
+        return Chunk(_in_columns(np.array(rows, np.float64), scenario, self._document["columns"]))
+
+
+def _in_columns(rows: Rows, scenario: Scenario, names: list[str]) -> Rows:
+    """The metrics of a site that has yet to be added are 0."""
+    places = {column.name: n for n, column in enumerate(metrics.columns(scenario))}
+    padded = np.column_stack([rows, np.zeros(len(rows))])
+    return padded[:, [places.get(name, -1) for name in names]]
+
+
+def _after_news(
+    opening: Opening, fixed: dict[str, Any], news: list[Sent], answers: list[Any]
+) -> tuple[Phase, list[Any]]:
+    """The phase once it has taken all this news, and the answers left over."""
+    phase, table = opening.begin(fixed, takes_news=bool(news)), _Repeater(answers)
+    phase.seat(table)
+    for one in news:
+        while phase.turn < one["turn"]:
+            phase.step()
+        opening.tell(phase, one)
+    phase.sky.journal = None
+    phase.seat(None)
+    return phase, answers[table.asked :]
 
 
 def _after_whole_turns(phase: Phase, answers: list[Any]) -> tuple[Phase, list[Any]]:

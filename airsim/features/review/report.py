@@ -14,6 +14,7 @@ from airsim.runner.intervals import Estimate
 REPLAY = "replay.html"
 _MOST_SWINGS = 8
 _MOST_HINTS = 8
+_NEWS = ("orders", "ground")
 
 
 def review_report(commentary: Commentary, title: str) -> Report:
@@ -23,6 +24,8 @@ def review_report(commentary: Commentary, title: str) -> Report:
     report.add(
         _sums(breakdown), _swings(commentary), _own_choices(commentary), _enemy_choices(commentary)
     )
+    if breakdown.news:
+        report.add(_news(commentary))
     report.note(
         tr_count(
             "Each position is valued by playing the rest of the phase {count:,} time by doctrine.",
@@ -43,7 +46,7 @@ def review_plots(commentary: Commentary, title: str) -> list[Plot]:
 
 
 def largest_swings(breakdown: Breakdown) -> list[Moment]:
-    lucky = [one for one in breakdown.moments if one.choice is None and one.swing.mean]
+    lucky = [one for one in breakdown.moments if one.kind == "luck" and one.swing.mean]
     return sorted(lucky, key=lambda one: -abs(one.swing.mean))[:_MOST_SWINGS]
 
 
@@ -53,13 +56,22 @@ def _shown_luck(breakdown: Breakdown) -> float:
         round(breakdown.result, 2)
         - round(breakdown.expected.mean, 2)
         - round(breakdown.choices.mean, 2)
+        - sum(round(breakdown.news[name].mean, 2) for name in _NEWS if breakdown.news)
     )
 
 
 def _answers(commentary: Commentary) -> Iterator[str]:
     breakdown, side = commentary.breakdown, words.side(commentary.breakdown.side)
-    yield tr(
-        "{side}, {metric}: expected {expected}, luck {luck}, choices {choices}, result {result}.",
+    text = tr(
+        "{side}, {metric}: expected {expected}, luck {luck}, choices {choices}, result {result}."
+    )
+    if breakdown.news:
+        text = tr(
+            "{side}, {metric}: expected {expected}, luck {luck}, choices {choices}, "
+            "new orders {orders}, ground changes {ground}, result {result}."
+        )
+    yield text.format(
+        **{name: number(one.mean, signed=True) for name, one in breakdown.news.items()},
         side=side,
         metric=commentary.measure(),
         expected=number(breakdown.expected.mean),
@@ -111,8 +123,16 @@ def _sums(breakdown: Breakdown) -> Table:
         row(tr("luck"), breakdown.luck, _shown_luck(breakdown)),
         row(tr("own choices"), breakdown.own_choices, own),
         row(tr("enemy's choices"), breakdown.enemy_choices, enemy),
-        [tr("result"), number(breakdown.result), ""],
     ]
+    if news := breakdown.news:
+        own = news["own_orders"].mean
+        enemy = round(news["orders"].mean, 2) - round(own, 2)
+        rows += [
+            row(tr("own new orders"), news["own_orders"], own),
+            row(tr("enemy's new orders"), news["enemy_orders"], enemy),
+            row(tr("ground changes"), news["ground"], news["ground"].mean),
+        ]
+    rows.append([tr("result"), number(breakdown.result), ""])
     chance = f"{percent(breakdown.chance.mean)} ({estimates.interval(breakdown.chance, rate=True)})"
     note = tr("The chance to win at the start: {chance}.", chance=chance)
     return Table(tr("What made the result"), ["", *estimates.headings()], rows, note=note)
@@ -138,7 +158,7 @@ def _moments_table(
     rows = []
     for start, moment in zip(starts, moments, strict=True):
         swing, chance = _difference(moment.swing, moment.sure), percent(moment.chance.mean)
-        rows.append([commentary.when(start), commentary.text(moment), swing, chance])
+        rows.append([commentary.turn_of(moment, start), commentary.text(moment), swing, chance])
     headings = [tr("turn"), heading, tr("swing"), tr("wins after it")]
     return Table(title, headings, rows, 2, links=list(map(_link, starts)))
 
@@ -152,6 +172,11 @@ def _enemy_choices(commentary: Commentary) -> Table:
     side, every = commentary.breakdown.side, commentary.breakdown.moments
     moments = [one for one in every if one.choice and commentary.side_of(one.choice) != side]
     return _moments_table(commentary, tr("Where the enemy left doctrine"), tr("choice"), moments)
+
+
+def _news(commentary: Commentary) -> Table:
+    moments = [one for one in commentary.breakdown.moments if one.news]
+    return _moments_table(commentary, tr("Between the turns"), tr("what changed"), moments)
 
 
 def _own_choices(commentary: Commentary) -> Table:

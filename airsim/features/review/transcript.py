@@ -1,16 +1,18 @@
-"""A played game as the draws, rolls and choices that made it, and a table that repeats them."""
+"""A played game as the draws, rolls, choices and news that made it, and a table that repeats them."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from airsim.engine.phase.phase import begin_phase
+from airsim.engine.live import LivePhase, Sent
+from airsim.engine.phase.phase import Phase, begin_phase
 from airsim.engine.phase.sky import Sky
 from airsim.engine.tabletop.table import DefaultTable
+from airsim.engine.views.event_filter import BY_THE_ORGANISER
 from airsim.rules.combat.fight import Fight, State
 from airsim.rules.dice.seeded import DiceRoll
 from airsim.rules.events import Event
-from airsim.scenario.model import Scenario
+from airsim.scenario.model import Forces, Scenario
 
 
 @dataclass(frozen=True)
@@ -40,8 +42,47 @@ class RecordedChoice:
 
 
 @dataclass(frozen=True)
+class RecordedNews:
+    """What came between two turns: a side's new orders, or the organiser's change to the ground."""
+
+    event: int
+    answer: Sent
+    side: str | None  # none for the organiser
+    told: Sequence[int]  # the events that tell of it
+    weather: Sequence[int] = ()  # the numbers of the spells that it adds
+
+    @property
+    def departs(self) -> bool:
+        """Did it change anything? A side may send again the orders that are in force."""
+        return bool(self.told or self.weather)
+
+
+Recorded = RecordedRoll | RecordedChoice | RecordedNews
+
+
+@dataclass(frozen=True)
+class Opening:
+    """A game before its first turn, without anything that was added in play."""
+
+    scenario: Scenario
+    forces: Forces | None = None
+
+    def begin(
+        self, fixed: Mapping[str, Any], seed: int = 0, run: int = 0, number: int = 0,
+        *, takes_news: bool = False,
+    ) -> Phase:  # fmt: skip
+        return begin_phase(
+            self.scenario, seed, run, number, journal=takes_news, forces=self.forces, fixed=fixed
+        )
+
+    def tell(self, phase: Phase, news: Sent) -> None:
+        LivePhase(phase, lambda: self.scenario).take(news)
+
+
+@dataclass(frozen=True)
 class Transcript:
-    entries: list[RecordedRoll | RecordedChoice]  # in the order of play
+    opening: Opening
+    entries: list[Recorded]  # in the order of play
     draws: list[str]  # the paths of the first entries
     end: Sky
 
@@ -54,24 +95,69 @@ class MismatchError(ValueError):
         self.event = event
 
 
-def transcribe(scenario: Scenario, events: Sequence[Event]) -> Transcript:
+def transcribe(opening: Opening, events: Sequence[Event], sent: Sequence[Sent] = ()) -> Transcript:
     """Play the game again from its events, which needs neither its seed nor its dice file."""
     table = _Transcriber(events)
-    drawn = dict(_draws(scenario, events))
+    drawn = dict(_draws(opening.scenario, events))
     table.entries += drawn.values()
     fixed = {path: one.answer for path, one in drawn.items()}
     try:
-        phase = begin_phase(scenario, 0, fixed=fixed)
+        phase = opening.begin(fixed, takes_news=bool(sent))
     except ValueError:
         raise MismatchError(0) from None
     if phase.draws.values != fixed:
         raise MismatchError(0)
     phase.seat(table)
+    changes = (index for index, event in enumerate(events) if event["type"] in BY_THE_ORGANISER)
+    for news in _in_force(sent):
+        while phase.turn < news["turn"] and not phase.over:
+            phase.step()
+        if phase.over or phase.turn != news["turn"]:
+            raise MismatchError(len(events) - 1)
+        table.entries.append(_take(opening, phase, news, events, changes))
     phase.finish()
     left = table.ahead("roll", "stage")
     if left is not None or phase.sky.score != events[-1].get("score"):
         raise MismatchError(len(events) - 1 if left is None else left)
-    return Transcript(table.entries, list(drawn), phase.sky)
+    return Transcript(opening, table.entries, list(drawn), phase.sky)
+
+
+def _in_force(sent: Sequence[Sent]) -> list[Sent]:
+    """Without dice, which the events hold, and orders that were replaced before their turn."""
+    last = {(one["turn"], id): n for n, one in enumerate(sent) for id in one.get("orders", ())}
+    found = []
+    for n, one in enumerate(sent):
+        orders = {id: own for id, own in one.get("orders", {}).items() if last[one["turn"], id] == n}
+        if orders:
+            found.append(one | {"orders": orders})
+        elif "ground" in one:
+            found.append(one)
+    return found
+
+
+def _take(
+    opening: Opening, phase: Phase, news: Sent, events: Sequence[Event], changes: Iterator[int]
+) -> RecordedNews:
+    """`changes` are the indices of the organiser's events that play has not yet come to."""
+    known, spells = len(phase.events), len(phase.sky.scenario.house_rules.weather)
+    opening.tell(phase, news)
+    turn, last = news["turn"], len(events) - 1
+    if "ground" in news:
+        made = [event for event in phase.events[known:] if event["type"] in BY_THE_ORGANISER]
+        told = [next(changes, last) for _ in made]
+        for index, event in zip(told, made, strict=True):
+            if events[index] != event:
+                raise MismatchError(index)
+    else:
+        told = [
+            index
+            for index, event in enumerate(events)
+            if (event["type"], event["turn"]) == ("orders_given", turn)
+            and event["flight"] in news["orders"]
+        ]
+    first = next((index for index, event in enumerate(events) if event["turn"] >= turn), last)
+    weather = range(spells, len(phase.sky.scenario.house_rules.weather))
+    return RecordedNews(told[0] if told else first, news, news.get("side"), told, weather)
 
 
 def _draws(scenario: Scenario, events: Sequence[Event]) -> Iterator[tuple[str, RecordedRoll]]:
@@ -85,7 +171,7 @@ def _draws(scenario: Scenario, events: Sequence[Event]) -> Iterator[tuple[str, R
 
 class _Transcriber(DefaultTable):
     def __init__(self, events: Sequence[Event]) -> None:
-        self.entries: list[RecordedRoll | RecordedChoice] = []
+        self.entries: list[Recorded] = []
         self._events = events
         self._at = 0  # the latest event that play has come to
 

@@ -109,8 +109,11 @@ def _columns(fight: FightStory, keeps_targets: bool) -> list[_Stage]:
         elif kind == "fortitude" and not event["passed"]:
             columns[-1].broke.add(id)
         elif kind == "fight_left":
-            columns[-1].exits[id] = event["fate"]
+            if columns:  # The organiser can end a saved fight before its next stage.
+                columns[-1].exits[id] = event["fate"]
             del strength[id]
+        elif kind == "strength_changed" and id in strength:
+            strength[id] = event["strength"]
     return columns
 
 

@@ -33,6 +33,7 @@ _FLAG_POINTS = 14
 _FLAG_ROWS = (-0.55, 0.55, -1.65, 1.65)
 _MOST_STOPS_MARKED = 24
 _DASHED = (0, (1.6, 1.1))
+_MOVED: dict[str, Any] = {"linewidth": 1, "alpha": 0.6, "linestyle": (0, (1, 2))}
 
 
 class Ground:
@@ -40,12 +41,12 @@ class Ground:
 
     def __init__(self, chart: MapChart, events: Sequence[Event] = ()) -> None:
         self.chart, self.scenario, self.events = chart, chart.scenario, events
-        self.marches = map_features.marches(self.scenario, events)
-        sites = self.scenario.sites
-        self.hexes = {id: site.hex for id, site in sites.items()}
-        self.hexes |= {id: march.ahead[0] for id, march in self.marches.items()}
-        self.wrecks = {id for id, site in sites.items() if site.damage >= site.strength}
-        self.wrecks |= self._sites_in("site_destroyed")
+        histories = map_features.site_histories(self.scenario, events)
+        self.sites = {id: one for id, one in histories.items() if not one.is_lost_from_sight}
+        marches = map_features.marches(self.scenario, events)
+        self.marches = {id: march for id, march in marches.items() if id in self.sites}
+        self.hexes = {id: site.hexes[-1] for id, site in self.sites.items()}
+        self.wrecks = {id for id, site in self.sites.items() if site.strength <= 0}
 
     def draw(self, mean_points: Mapping[str, float] | None = None) -> None:
         """A batch gives the `mean_points` of its objectives."""
@@ -54,6 +55,7 @@ class Ground:
         flags = self._plant_flags()
         self._draw_sites()
         self._draw_routes()
+        self._draw_moves()
         self._draw_objectives(flags, mean_points)
 
     def mark_turns(self) -> None:
@@ -68,12 +70,18 @@ class Ground:
             square = symbol("s", "white", 8, markeredgecolor=palette.MUTED)
             self.chart.key.append((square, tr("column after a turn")))
 
-    def _sites_in(self, kind: str) -> set[str]:
-        return {event["site"] for event in self.events if event["type"] == kind}
+    def _note(self, id: str) -> str:
+        site, size = self.sites[id], self.scenario.sites[id].strength
+        notes = [tr("from turn {turn}", turn=site.added_in)] if site.added_in else []
+        if id in self.wrecks:
+            notes.append(tr("removed") if site.is_removed else tr("destroyed"))
+        else:
+            notes += [f"{site.strength}/{size}"] if site.strength < size else []
+            notes += [] if site.known else [tr("hidden")]
+        return f" ({', '.join(notes)})" if notes else ""
 
     def _draw_sites(self) -> None:
-        chart, sites = self.chart, self.scenario.sites
-        hidden = set(self.scenario.hidden_sites) - self._sites_in("revealed")
+        chart, sites = self.chart, {id: self.scenario.sites[id] for id in self.sites}
         names = short_names(sites, 22, lambda id: words.piece(sites[id]))
         for id, site in sites.items():
             colour, point = chart.colour(site.side), chart.board.centre(self.hexes[id])
@@ -84,8 +92,7 @@ class Ground:
                 point, _SITES[site.kind][0], "white" if wrecked else colour, 10,
                 markeredgecolor=colour if wrecked else "white", zorder=6,
             )  # fmt: skip
-            note = tr("destroyed") if wrecked else tr("hidden") if id in hidden else ""
-            chart.label(point, names[id] + (f" ({note})" if note else ""), colour, bold=True)
+            chart.label(point, names[id] + self._note(id), colour, bold=True)
         kinds = {site.kind for site in sites.values()}
         for kind, (marker, text) in _SITES.items():
             if kind in kinds:
@@ -100,14 +107,11 @@ class Ground:
         for id, march in self.marches.items():
             site = self.scenario.sites[id]
             colour = chart.colour(site.side)
-            if march.steps:
+            for way in (one for one in [*march.earlier, march] if one.steps):
                 style = {"linewidth": 5, "alpha": 0.35, "solid_capstyle": "round"}
-                chart.marks.line(map(centre, march.behind), colour, **style, zorder=3)
-                chart.marks.marker(centre(site.hex), "o", colour, 6, zorder=3)
+                chart.marks.line(map(centre, way.behind), colour, **style, zorder=3)
+                chart.marks.marker(centre(way.course[0]), "o", colour, 6, zorder=3)
                 key[tr("a column's way")] = Line2D([], [], color=palette.MUTED, lw=5, alpha=0.35)
-            if march.steps and site.kind == "flak":
-                self._draw_earlier_range(site, [site.hex, *march.stops.values()])
-                key[tr("flak range on the way")] = Patch(facecolor="#00000010")
             if len(march.ahead) > 1 and id not in self.wrecks:
                 chart.marks.line(
                     map(centre, march.ahead), colour, linewidth=3, alpha=0.5, linestyle=_DASHED,
@@ -119,7 +123,23 @@ class Ground:
                 key[tr("route ahead")] = Line2D(
                     [], [], color=palette.MUTED, lw=3, alpha=0.5, ls=_DASHED
                 )
+        for id, history in self.sites.items():
+            if len(history.hexes) > 1 and (site := self.scenario.sites[id]).kind == "flak":
+                self._draw_earlier_range(site, history.hexes)
+                key[tr("flak range on the way")] = Patch(facecolor="#00000010")
         chart.key += [(handle, text) for text, handle in key.items()]
+
+    def _draw_moves(self) -> None:
+        chart, centre = self.chart, self.chart.board.centre
+        for id, history in self.sites.items():
+            site = self.scenario.sites[id]
+            colour, shape = chart.colour(site.side), _SITES[site.kind][0]
+            for old, new in history.moves:
+                chart.marks.line([centre(old), centre(new)], colour, **_MOVED, zorder=3)
+                chart.marks.marker(centre(old), shape, colour, 7, alpha=0.4, zorder=3)
+        if any(history.moves for history in self.sites.values()):
+            line = Line2D([], [], color=palette.MUTED, **_MOVED)
+            chart.key.append((line, tr("moved by the organiser")))
 
     def _draw_earlier_range(self, site: SitePlan, stops: Sequence[Hex]) -> None:
         swept = {hex for stop in set(stops) for hex in self.chart.board.area(stop, site.range)}

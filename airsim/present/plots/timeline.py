@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from matplotlib.artist import Artist
@@ -23,8 +23,9 @@ from airsim.present.plots.style import (
     shortened,
     with_flights_shown,
 )
-from airsim.present.story import Sortie, Story
+from airsim.present.story import Sortie, Story, is_wiped_out
 from airsim.present.words import Words
+from airsim.rules.board import Hex
 from airsim.scenario.model import Scenario
 
 _ACTIVITIES = {
@@ -36,7 +37,9 @@ _ACTIVITIES = {
     "in_sight": phrase("in sight"),
 }
 _LANE = 0.62
+_NEW_ORDERS = "#f0e442"
 _MOST_FLIGHTS = 400
+_Zone = tuple[str, Hex]  # a side and a centre
 _Span = tuple[int, float, float]  # a lane, a start and an end
 
 
@@ -53,12 +56,16 @@ def timeline(scenario: Scenario, story: Story, title: str) -> Figure:
     weather = [
         spell for spell in map_features.spells(scenario, story.events) if spell.first_turn <= end
     ]
-    count = len(ids) + len(scenario.zones) + len(weather)
+    covered = _cover(scenario, story)
+    # Patrols that were ordered in play have zones that the scenario does not list.
+    zones = list(dict.fromkeys([*scenario.zones, *sorted(zone for zone, _ in covered)]))
+    count = len(ids) + len(zones) + len(weather)
     figure = new_figure(title, min(22, max(9, 3 + 0.55 * (end - start))), 1.9 + 0.32 * count)
     axes = figure.add_subplot()
 
     _draw_activities(axes, lanes, scenario, story, start)
-    _draw_zones(axes, len(ids), scenario, story, start)
+    last = story.last_turn if story.events[-1]["reason"] == "stopped" else scenario.turns
+    _draw_zones(axes, dict(enumerate(zones, len(ids))), covered, start, last)
     _draw_weather(axes, count - len(weather), weather, end)
     marks = Marks(axes)
     for sortie in story.sorties:
@@ -68,10 +75,10 @@ def timeline(scenario: Scenario, story: Story, title: str) -> Figure:
     marks.draw()
 
     names, aircraft = short_names(ids, 32, words.name), short_names(ids, 14, words.aircraft)
-    zones = shortened((scenario.names.title(hex) for _, hex in scenario.zones), 28)
+    places = shortened((scenario.names.title(hex) for _, hex in zones), 28)
     labels = [f"{names[id]} ({aircraft[id]})" for id in ids]
-    labels += [tr("zone {hex}", hex=zone) for zone in zones]
-    sides = [scenario.flights[id].side for id in ids] + [side for side, _ in scenario.zones]
+    labels += [tr("zone {hex}", hex=place) for place in places]
+    sides = [scenario.flights[id].side for id in ids] + [side for side, _ in zones]
     colours = [palette.SIDES[scenario.sides.index(side)] for side in sides]
     labels += [spell.caption for spell in weather]
     label_lanes(axes, labels, colours + [spell.colour for spell in weather])
@@ -92,7 +99,12 @@ def timeline(scenario: Scenario, story: Story, title: str) -> Figure:
         (symbol("D", "white", 6, markeredgecolor=palette.INK), tr("order completed")),
         (symbol("|", palette.INK, 12, markeredgewidth=2), tr("endurance limit")),
     ]
-    if scenario.zones:
+    if story.of_type("orders_given"):
+        key.append((symbol("P", _NEW_ORDERS, 8, markeredgecolor=palette.INK), tr("new orders")))
+    if story.of_type("strength_changed"):
+        badge = symbol("8", "white", 10, markeredgecolor=palette.INK)
+        key.append((badge, tr("strength set by the organiser")))
+    if zones:
         hatched = Patch(facecolor="white", edgecolor=palette.MUTED, hatch="////")
         key.append((hatched, tr("gap in cover")))
     legend_below(figure, key)
@@ -113,18 +125,30 @@ def _draw_activities(
     axes: Axes, lanes: dict[str, int], scenario: Scenario, story: Story, first: int
 ) -> None:
     spans: dict[str, list[_Span]] = {activity: [] for activity in _ACTIVITIES}
-    last_losses = {e["flight"]: e for e in story.of_type("loss") if not e["strength"]}
-    for id, lane in lanes.items():
-        gone = last_losses.get(id)
-        until = story.last_turn if gone is None else gone["turn"] - 1 + gone.get("at", 1)
-        if scenario.flights[id].strength and not scenario.flights[id].is_unknown_enemy:
-            spans["ground"].append((lane, first, until))
+    for id, start, end in _times_with_aircraft(scenario, story, first):
+        if id in lanes and not scenario.flights[id].is_unknown_enemy:
+            spans["ground"].append((lanes[id], start, end))
     for sortie in (one for one in story.sorties if one.flight in lanes):
         ends = [time for time, _ in sortie.activities[1:]] + [sortie.end]
         for (start, activity), end in zip(sortie.activities, ends, strict=True):
             spans[activity].append((lanes[sortie.flight], start, min(end, sortie.end)))
     for activity, own in spans.items():
         _bars(axes, own, _LANE, facecolors=palette.ACTIVITIES[activity])
+
+
+def _times_with_aircraft(
+    scenario: Scenario, story: Story, first: int
+) -> Iterator[tuple[str, float, float]]:
+    """A flight that has lost all its aircraft may be given new ones."""
+    since = {id: first for id, plan in scenario.flights.items() if plan.strength}
+    for event in story.of_type("loss", "strength_changed"):
+        id, start = event["flight"], event["turn"] - 1
+        if not is_wiped_out(event):
+            since.setdefault(id, start)
+        elif id in since:
+            yield id, since.pop(id), start + (event.get("at", 1) if event["type"] == "loss" else 0)
+    for id, start in since.items():
+        yield id, start, story.last_turn
 
 
 def _mark_endurance(marks: Marks, lane: int, sortie: Sortie) -> None:
@@ -151,6 +175,17 @@ def _mark_events(marks: Marks, lanes: dict[str, int], story: Story) -> None:
         if event["result"] == "completed" and event["flight"] in lanes:
             point = event["turn"] - 0.12, lanes[event["flight"]] - _LANE / 2
             marks.marker(point, "D", "white", 5.5, markeredgecolor=palette.INK)
+    edge: dict[str, Any] = {"markeredgecolor": palette.INK, "markeredgewidth": 0.7, "zorder": 4}
+    for event in story.of_type("orders_given"):
+        if event["flight"] in lanes:
+            point = event["turn"] - 0.9, lanes[event["flight"]] - _LANE / 2
+            marks.marker(point, "P", _NEW_ORDERS, 8, **edge)
+    strengths = {(e["flight"], e["turn"]): e["strength"] for e in story.of_type("strength_changed")}
+    for (id, turn), strength in strengths.items():
+        if id in lanes:
+            point = turn - 0.82, lanes[id] + 0.1
+            marks.marker(point, "8", "white", 11, **edge)
+            marks.number(point, str(strength), palette.INK, 7, bold=True, zorder=5)
 
 
 def _draw_weather(
@@ -164,20 +199,25 @@ def _draw_weather(
         )  # fmt: skip
 
 
-def _draw_zones(axes: Axes, first_lane: int, scenario: Scenario, story: Story, start: int) -> None:
-    covered = {
-        (scenario.flights[event["flight"]].side, scenario.board.at(*event["covers"]), event["turn"])
-        for event in story.of_type("on_task")
-        if event["covers"]
+def _cover(scenario: Scenario, story: Story) -> set[tuple[_Zone, int]]:
+    """Each zone with each turn in which it was covered."""
+    return {
+        ((scenario.flights[one["flight"]].side, scenario.board.at(*one["covers"])), one["turn"])
+        for one in story.of_type("on_task")
+        if one["covers"]
     }
-    end = story.last_turn if story.events[-1]["reason"] == "stopped" else scenario.turns
-    zones = dict(enumerate(scenario.zones, first_lane))
+
+
+def _draw_zones(
+    axes: Axes, zones: dict[int, _Zone], covered: set[tuple[_Zone, int]], start: int, end: int
+) -> None:
+    """`zones` are by lane."""
     whole = [(lane, start, end) for lane in zones]
     _bars(axes, whole, _LANE * 0.6, facecolors="white", edgecolors="#b5b9c0", hatch="////")
     cover = [
         (lane, turn - 1, turn)
         for lane, zone in zones.items()
         for turn in range(start + 1, end + 1)
-        if (*zone, turn) in covered
+        if (zone, turn) in covered
     ]
     _bars(axes, cover, _LANE * 0.6, facecolors=palette.ACTIVITIES["on_task"])

@@ -43,6 +43,7 @@ def run_map(scenario: Scenario, story: Story, title: str) -> Figure:
         point = tracks.point(flight, place)
         chart.reserve(point, 8, 8)
         chart.marks.marker(point, "X", palette.INK, 8, markeredgecolor="white", zorder=9)
+    tracks.mark_changes()
     tracks.ground.draw()
     for number, fight in fights.items():
         text = tr("fight {fight}, turn {turn}", fight=number, turn=fight.opening["turn"])
@@ -61,6 +62,7 @@ def plan_map(scenario: Scenario, story: Story, closest: Sequence[Approach], titl
     firsts = {event["flight"]: event for event in reversed(story.of_type("contact"))}
     for contact in firsts.values():
         tracks.star(chart.point(contact["hex"]))
+    tracks.mark_changes()
     tracks.ground.draw()
     for contact in reversed(firsts.values()):
         pair = f"{tags[contact['flight']]} → {tags[contact['prey']]}"
@@ -141,6 +143,23 @@ class _Tracks:
         self.chart.marks.marker(
             point, "*", _STAR, 19, markeredgecolor=palette.INK, markeredgewidth=0.7, zorder=7
         )
+
+    def mark_changes(self) -> None:
+        """Where flights in the air got new orders, or were taken out of the game."""
+        chart, key = self.chart, {}
+        for sortie in self.sorties:
+            marks = [(place, "P", tr("new orders")) for _, place in sortie.new_orders]
+            if sortie.ending is not None and sortie.ending["type"] == "strength_changed":
+                marks.append((sortie.track[-1][1], "8", tr("removed by the organiser")))
+            for place, shape, text in marks:
+                point, key[text] = self.point(sortie.flight, place), shape
+                chart.reserve(point, 9, 9)
+                chart.marks.marker(
+                    point, shape, self.colour(sortie.flight), 9, markeredgecolor=palette.INK,
+                    markeredgewidth=0.7, zorder=8.8,
+                )  # fmt: skip
+        for text, shape in key.items():
+            chart.add_key(text, shape, palette.FAINT, 9, markeredgecolor=palette.INK)
 
     def label_losses(self, losses: Counter[tuple[str, int, int]]) -> None:
         """Label each flight's losses in a hex, or each side's sum if too many fell there."""

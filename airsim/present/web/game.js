@@ -35,15 +35,21 @@ function newFighter(flight) {
 /** @param {FlightState} flight */
 export function currentOrder({ status, homebound, order, outcomes }) {
   if (status !== "air" || homebound || !order) return null;
-  return outcomes.get(order.key)?.result === "failed" ? null : order;
+  return ["failed", "recalled"].includes(outcomes.get(order.key)?.result) ? null : order;
 }
 
-// The orders that a flight on the ground has yet to fly.
+// The orders that a flight on the ground has yet to fly, in words. Those given in play replace the scenario's.
 /** @param {FlightState} flight */
-export function waitingOrders({ planned, outcomes }) {
-  return planned.filter(
-    ({ key, repeats }) => !outcomes.has(key) || (repeats && outcomes.get(key).result !== "not_flown"),
-  );
+export function waitingOrders({ given, planned, outcomes }) {
+  const isWaiting = ({ key, repeats }) => !outcomes.has(key) || (repeats && outcomes.get(key).result !== "not_flown");
+  return given ?? planned.filter(isWaiting).map((order) => order.text);
+}
+
+// A column that is put somewhere else goes on from there.
+/** @param {Site} site @param {Game} game */
+function takeUpCourse(site, game) {
+  const course = site.laterCourses?.[game.index];
+  if (course) Object.assign(site, { course, steps: 0 });
 }
 
 // A burst of flak or bombs stays on the map during these events, which report its effects.
@@ -95,7 +101,32 @@ const EFFECTS = {
   unseen_loss(event, flight, game) {
     game.addScore(data.viewer, event.points);
   },
+  orders_given(event, flight, game) {
+    flight.given = data.given[game.index];
+  },
+  strength_changed(event, flight, game) {
+    Object.assign(flight, { strength: event.strength, removed: !event.strength });
+    if (flight.status === "absent") return;
+    if (!event.strength) Object.assign(flight, { status: "destroyed", homebound: false, broken: false, rounds: null });
+    else if (flight.status === "destroyed")
+      Object.assign(flight, { status: "ground", hex: game.sites.get(flight.home).hex, homebound: false });
+  },
+  site_changed(event, flight, game) {
+    if (!game.sites.has(event.site)) game.sites.set(event.site, { ...data.sites.find(({ id }) => id === event.site) });
+    const site = game.sites.get(event.site);
+    if (event.hidden !== null) site.known = !event.hidden;
+    if (!event.hex) return;
+    const removed = event.how === "removed" || (site.removed && !event.strength);
+    Object.assign(site, { hex: event.hex, strength: event.strength, removed });
+    takeUpCourse(site, game);
+    for (const one of game.flights.values()) if (one.home === site.id && one.status === "ground") one.hex = site.hex;
+  },
+  new_home(event, flight) {
+    flight.home = event.airfield;
+  },
   order_begun(event, flight, game) {
+    // Only new orders turn a flight back from its way home.
+    if (flight.given) Object.assign(flight, { given: data.given[game.index], homebound: false });
     flight.order = data.orders[game.index];
     flight.outcomes.delete(flight.order.key);
     if (flight.order.result) flight.outcomes.set(flight.order.key, flight.order);
@@ -191,10 +222,12 @@ const EFFECTS = {
   order_ended(event, flight, game) {
     const order = data.orders[game.index];
     flight.outcomes.set(order.key, order);
+    if (flight.given) flight.given = data.given[game.index] ?? flight.given;
     game.addScore(flight.side, event.points);
   },
   site_moved(event, flight, game) {
     const site = game.sites.get(event.site);
+    takeUpCourse(site, game);
     Object.assign(site, { hex: event.path.at(-1), steps: site.steps + event.path.length - 1 });
   },
   scored(event, flight, game) {
@@ -228,7 +261,7 @@ export class Game {
     const earlier = new Map(Object.entries(data.score));
     this.index = -1;
     this.flights = indexById(data.flights.map(start));
-    this.sites = indexById(data.sites.map((site) => ({ ...site })));
+    this.sites = indexById(data.sites.filter((site) => !site.comesLater).map((site) => ({ ...site })));
     this.objectives = indexById(data.objectives.map((objective) => ({ ...objective })));
     this.weather = new Map();
     /** @type {Map<number, Fight>} */

@@ -84,7 +84,7 @@ function statusInWords(flight) {
   const words = {
     air: flight.broken ? tr("broken") : "",
     ground: tr("on the ground"),
-    destroyed: tr("destroyed"),
+    destroyed: flight.removed ? tr("removed by the organiser") : tr("destroyed"),
     absent: tr("not present in this run"),
     unseen: tr("not sighted"),
     lastSeen: tr("last seen here"),
@@ -94,10 +94,7 @@ function statusInWords(flight) {
 
 /** @param {FlightState} flight */
 function orderNow(flight) {
-  if (flight.status === "ground")
-    return waitingOrders(flight)
-      .map((order) => order.text)
-      .join("; ");
+  if (flight.status === "ground") return waitingOrders(flight).join("; ");
   return flight.status === "air" && flight.homebound ? tr("homebound") : currentOrder(flight)?.text;
 }
 
@@ -119,6 +116,7 @@ function showFlight(game, selected) {
       [flight.hex && `${flight.strength}/${flight.size}`, statusInWords(flight)].filter(Boolean).join(", "),
     ],
     ["order", tr("order"), orderNow(flight)],
+    ["next", tr("next orders"), aloft ? flight.given?.join("; ") : ""],
     ["modifiers", tr("modifiers"), aloft ? flight.modifiers.map((name) => modifierNames.get(name)).join(", ") : ""],
     [
       "outcomes",

@@ -3,7 +3,7 @@ import { go, readAddress, writeAddress } from "./address.js";
 import { Board } from "./board.js";
 import { Counters } from "./counters.js";
 import { Curve } from "./curve.js";
-import { data, setData } from "./data.js";
+import { data, setData, tr } from "./data.js";
 import { byId, html, readJson, targetOf } from "./dom.js";
 import { Game } from "./game.js";
 import { Panels } from "./panels.js";
@@ -150,6 +150,13 @@ function drawMarks() {
     const label = share(start) - lastLabelAt > 6 ? String(data.events[steps[start]].turn) : "";
     if (label) lastLabelAt = share(start);
     byId("marks").append(html("span", { class: "turn-mark", style: `left: ${share(start)}%` }, label));
+  }
+  const marked = new Set();
+  for (const [index, event] of steps.entries()) {
+    const { type, turn } = data.events[event];
+    if (type !== "orders_given" || marked.has(turn)) continue;
+    marked.add(turn);
+    byId("marks").append(html("span", { class: "orders-mark", style: `left: ${share(index)}%`, title: tr("new orders") }));
   }
   const fighting = (index) => index < steps.length && "fight" in data.events[steps[index]];
   for (let start = 0; start < steps.length; start++) {

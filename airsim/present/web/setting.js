@@ -74,7 +74,7 @@ export class Setting {
     const columns = [...game.sites.values()].filter((site) => site.course && isOnMap(site));
     const state = JSON.stringify([
       [...game.weather],
-      columns.map((site) => [site.id, site.steps, site.strength > 0]),
+      columns.map((site) => [site.id, site.course[0], site.hex, site.steps, site.strength > 0]),
       [...game.objectives.values()].map(standing),
     ]);
     if (state === this.state) return;

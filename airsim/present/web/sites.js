@@ -48,7 +48,7 @@ function labelWidth(text, style) {
 function siteLabel(site) {
   const notes = site.strength
     ? [site.strength < site.size && `${site.strength}/${site.size}`, !site.known && tr("hidden")]
-    : [tr("destroyed")];
+    : [site.removed ? tr("removed") : tr("destroyed")];
   const note = notes.filter(Boolean).join(", ");
   return site.shortName + (note && ` (${note})`);
 }

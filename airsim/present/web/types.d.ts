@@ -41,6 +41,11 @@ interface Site extends Piece {
   /** A column has a course, and has made so many steps along it. */
   course?: Place[];
   steps?: number;
+  /** The courses that it takes up when it is put elsewhere, by the index of that event. */
+  laterCourses?: Record<number, Place[]>;
+  /** It is off the map until an event adds it. */
+  comesLater?: boolean;
+  removed?: boolean;
   /** The area that flak covers from each hex where it stops. */
   zones?: Record<string, Outline>;
 }
@@ -53,7 +58,7 @@ interface PageData extends Partial<ReplayData & BriefingData & AppData> {
   board: BoardData;
 }
 
-/** From pages.py. `orders` and `standings` are keyed by the index of an event. */
+/** From pages.py. `orders`, `given` and `standings` are keyed by the index of an event. */
 interface ReplayData {
   viewer: string | null;
   keepsTargets: boolean;
@@ -67,6 +72,7 @@ interface ReplayData {
   opening: number;
   attacking: Record<number, string | null>;
   orders: Record<number, Order>;
+  given: Record<number, string[]>;
   standings: Record<number, string>;
   lines: { event: number; depth: number; kind: string; text: string }[];
   text: { stage: string; rolls: Record<string, string>; fates: Record<string, string> };
@@ -112,16 +118,20 @@ interface EventFields {
   lost_sight: { hex: Place };
   modified: { values: Record<string, string[]> };
   move: { path: Place[]; times: number[] };
+  new_home: { airfield: string };
   order_begun: {};
   order_ended: { points: number };
+  orders_given: {};
   pulled_back: { hex: Place };
   revealed: { site: string };
   roll: { owner: string; kind: string; from_table: boolean } & Record<"dice" | "need" | "result" | "total", number>;
   scored: { objective: string; side: string; points: number };
   sighted: { hex: Place; strength: number };
+  site_changed: { site: string; how: string; hex: Place | null; strength: number | null; hidden: boolean | null };
   site_destroyed: { site: string; points: number };
   site_moved: { site: string; path: Place[] };
   stage: {};
+  strength_changed: { strength: number };
   take_off: { hex: Place; strength: number; last_turn: number; resumed: boolean };
   target: { target: string | null };
   turned_back: {};
@@ -146,6 +156,7 @@ type Counter = Flight & { status: Status; homebound?: boolean; track?: Place[] }
 
 interface ReplayFlight extends Flight {
   card: Choice[];
+  home: string;
   saved: { broken?: boolean; homebound?: boolean; rounds?: number };
   planned: { key: string; text: string; repeats: boolean }[];
 }
@@ -156,6 +167,9 @@ interface FlightState extends ReplayFlight, Counter {
   modifiers: string[];
   sightings: number;
   order?: Order | null;
+  /** The orders that it was given in play and has yet to begin. */
+  given?: string[];
+  removed?: boolean;
   fight?: Fight | null;
   broken?: boolean;
   tookOff?: number;
