@@ -155,4 +155,6 @@ class Journal:
         self.add(events.Attacker(side, why, values))
 
     def left(self, flight: str, fate: str, why: str) -> None:
+        if fate == "recalled" and self.flights[flight].left_because == "destroyed":
+            fate = why = "destroyed"  # The organiser has taken all its aircraft.
         self.add(events.FightLeft(flight, fate, why))
