@@ -75,7 +75,9 @@ class Commentary:
 
     def _news(self, news: RecordedNews) -> str:
         parts = [self._lines[self._line_from(event)].text for event in news.told]
-        parts += [tr("New weather: {weather}", weather=self._naming.weather(n)) for n in news.weather]
+        parts += [
+            tr("New weather: {weather}", weather=self._naming.weather(n)) for n in news.weather
+        ]
         if len(parts) > _MOST_CONSEQUENCES:
             parts[_MOST_CONSEQUENCES:] = ["…"]
         return "; ".join(parts)

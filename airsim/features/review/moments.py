@@ -5,7 +5,13 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from airsim.features.review.positions import Positions, estimate
-from airsim.features.review.transcript import Recorded, RecordedChoice, RecordedNews, RecordedRoll, Transcript
+from airsim.features.review.transcript import (
+    Recorded,
+    RecordedChoice,
+    RecordedNews,
+    RecordedRoll,
+    Transcript,
+)
 from airsim.rules.events import Event
 from airsim.runner.intervals import Estimate
 

@@ -11,7 +11,13 @@ from airsim.engine.live import Sent
 from airsim.engine.phase import metrics
 from airsim.engine.phase.phase import Phase
 from airsim.engine.tabletop.table import DefaultTable
-from airsim.features.review.transcript import Opening, RecordedChoice, RecordedNews, RecordedRoll, Transcript
+from airsim.features.review.transcript import (
+    Opening,
+    RecordedChoice,
+    RecordedNews,
+    RecordedRoll,
+    Transcript,
+)
 from airsim.rules.combat.fight import Fight, State
 from airsim.rules.dice.seeded import DiceRoll, SeededDice
 from airsim.runner.chunks import Chunk, Rows, Task

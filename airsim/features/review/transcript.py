@@ -1,4 +1,4 @@
-"""A played game as the draws, rolls, choices and news that made it, and a table that repeats them."""
+"""A played game as its draws, rolls, choices and news, and a table that repeats them."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -127,7 +127,9 @@ def _in_force(sent: Sequence[Sent]) -> list[Sent]:
     last = {(one["turn"], id): n for n, one in enumerate(sent) for id in one.get("orders", ())}
     found = []
     for n, one in enumerate(sent):
-        orders = {id: own for id, own in one.get("orders", {}).items() if last[one["turn"], id] == n}
+        orders = {
+            id: own for id, own in one.get("orders", {}).items() if last[one["turn"], id] == n
+        }
         if orders:
             found.append(one | {"orders": orders})
         elif "ground" in one:

@@ -85,7 +85,7 @@ class Ground:
         names = short_names(sites, 22, lambda id: words.piece(sites[id]))
         for id, site in sites.items():
             colour, point = chart.colour(site.side), chart.board.centre(self.hexes[id])
-            if site.kind == "flak":
+            if site.kind == "flak" and not self.sites[id].is_removed:
                 chart.zone(self.hexes[id], site.range, colour, "dotted")
             wrecked = id in self.wrecks
             chart.marks.marker(

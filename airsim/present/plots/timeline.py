@@ -37,7 +37,6 @@ _ACTIVITIES = {
     "in_sight": phrase("in sight"),
 }
 _LANE = 0.62
-_NEW_ORDERS = "#f0e442"
 _MOST_FLIGHTS = 400
 _Zone = tuple[str, Hex]  # a side and a centre
 _Span = tuple[int, float, float]  # a lane, a start and an end
@@ -100,7 +99,7 @@ def timeline(scenario: Scenario, story: Story, title: str) -> Figure:
         (symbol("|", palette.INK, 12, markeredgewidth=2), tr("endurance limit")),
     ]
     if story.of_type("orders_given"):
-        key.append((symbol("P", _NEW_ORDERS, 8, markeredgecolor=palette.INK), tr("new orders")))
+        key.append((symbol("P", palette.INK, 8), tr("new orders")))
     if story.of_type("strength_changed"):
         badge = symbol("8", "white", 10, markeredgecolor=palette.INK)
         key.append((badge, tr("strength set by the organiser")))
@@ -175,16 +174,15 @@ def _mark_events(marks: Marks, lanes: dict[str, int], story: Story) -> None:
         if event["result"] == "completed" and event["flight"] in lanes:
             point = event["turn"] - 0.12, lanes[event["flight"]] - _LANE / 2
             marks.marker(point, "D", "white", 5.5, markeredgecolor=palette.INK)
-    edge: dict[str, Any] = {"markeredgecolor": palette.INK, "markeredgewidth": 0.7, "zorder": 4}
     for event in story.of_type("orders_given"):
         if event["flight"] in lanes:
             point = event["turn"] - 0.9, lanes[event["flight"]] - _LANE / 2
-            marks.marker(point, "P", _NEW_ORDERS, 8, **edge)
+            marks.marker(point, "P", palette.INK, 9, markeredgecolor="white", zorder=4)
     strengths = {(e["flight"], e["turn"]): e["strength"] for e in story.of_type("strength_changed")}
     for (id, turn), strength in strengths.items():
         if id in lanes:
             point = turn - 0.82, lanes[id] + 0.1
-            marks.marker(point, "8", "white", 11, **edge)
+            marks.marker(point, "8", "white", 11, markeredgecolor=palette.INK, zorder=4)
             marks.number(point, str(strength), palette.INK, 7, bold=True, zorder=5)
 
 
