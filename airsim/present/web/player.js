@@ -156,7 +156,9 @@ function drawMarks() {
     const { type, turn } = data.events[event];
     if (type !== "orders_given" || marked.has(turn)) continue;
     marked.add(turn);
-    byId("marks").append(html("span", { class: "orders-mark", style: `left: ${share(index)}%`, title: tr("new orders") }));
+    byId("marks").append(
+      html("span", { class: "orders-mark", style: `left: ${share(index)}%`, title: tr("new orders") }),
+    );
   }
   const fighting = (index) => index < steps.length && "fight" in data.events[steps[index]];
   for (let start = 0; start < steps.length; start++) {
