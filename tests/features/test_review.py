@@ -11,7 +11,7 @@ from onpage import HOSTILE
 from sandbox import ROOT, aloft, blue, errors_of, order, red, site, world
 
 import airsim
-from airsim.features.review import moments
+from airsim.features.review import breakdown, moments
 
 STORED = ROOT / "tests" / "stored"
 BLUNDER = {"choices": {"lagg3": [{"turn": 1, "stage": 1, "command": "withdraw"}]}}
@@ -154,14 +154,14 @@ def test_a_long_game_is_cut_coarsely_and_loses_no_roll(monkeypatch):
     whole = review("hex-331", "soviet", dice="hex-331", runs=20)
     monkeypatch.setattr(moments, "MOST_CUTS", 6)
     monkeypatch.setattr(moments, "_FIRST_CUTS", 3)
-    monkeypatch.setattr(account, "MOST_WEIGHED", 2)
+    monkeypatch.setattr(breakdown, "MOST_WEIGHED", 2)
     coarse = review("hex-331", "soviet", dice="hex-331", runs=20)
     assert len(coarse.moments) == 7 < len(whole.moments)
     assert sum(one["rolls"] for one in coarse.moments) == 29
     assert sum(one["swing"]["mean"] for one in coarse.moments) == pytest.approx(whole.luck)
     assert any(one["text"].startswith("Fight 1: ") for one in coarse.moments)
     assert (len(coarse.decisions), coarse.unweighed) == (2, len(whole.decisions) - 2)
-    monkeypatch.setattr(account, "MOST_ROLLS", 28)
+    monkeypatch.setattr(breakdown, "MOST_ROLLS", 28)
     assert "too long" in errors_of(review, "hex-331", "soviet", dice="hex-331")[0].message
 
 
