@@ -120,6 +120,8 @@ class Story:
             while sortie.track[-1][1] != event["hex"]:
                 sortie.track.pop()
         elif kind == "order_begun":
+            if is_turning and sortie.take_off["turn"] == event["turn"]:
+                sortie.orders.clear()  # It began the game on its way home from that one.
             time = settled if sortie.orders else sortie.track[0][0]
             sortie.orders.append(event)
             at_once = ORDERS[event["order_type"]].on_task_from_take_off

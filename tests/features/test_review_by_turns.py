@@ -117,6 +117,14 @@ def test_a_handout_in_mid_phase_is_checked_with_new_orders():
     assert "new orders" in Path("plan/plan.svg").read_text("utf-8")
 
 
+def test_a_homebound_flight_is_checked_with_only_its_new_order():
+    scout = red("Truck", order("recon", 9), state=aloft(9, homebound=True, result="completed"))
+    orders = {"side": "red", "orders": {"scout": order("recon", 12)}}
+    done = airsim.check(world({"scout": scout}), orders=orders)
+    assert (done.routes[0]["order"], done.routes[0]["out"][-1]) == (1, at(12))
+
+
 def test_the_referee_refuses_a_game_that_it_would_play_differently():
     scouting()
     assert "between turns" in errors_of(airsim.referee, "o/summary.json")[0].message
+    assert "Only the opening plan" in str(airsim.check("o/summary.json"))
