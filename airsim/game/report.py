@@ -41,7 +41,7 @@ def run_report(
     metrics: Mapping[str, float],
     title: str,
     skipped: int,
-    policies: Policies,
+    deciders: Deciders,
 ) -> Report:
     key = log.key(scenario, events)
     if skipped:
@@ -51,7 +51,7 @@ def run_report(
             skipped,
         )
     report = Report(title, [Text(key, "note"), Log(log.narrate(scenario, events))])
-    report.blocks += [flights_table(scenario, events), *policy_notes(policies)]
+    report.blocks += [flights_table(scenario, events), *decider_notes(deciders)]
     report.blocks += map(Text, closing_lines(scenario, metrics))
     report.blocks.append(
         Text(verdict(events[-1]["score"], final=events[-1]["reason"] != "stopped"), "answer")

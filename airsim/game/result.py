@@ -8,7 +8,7 @@ from typing import Any
 
 from airsim.base import files
 from airsim.base.errors import Notice
-from airsim.engine.tabletop.policies import names_of
+from airsim.engine.commanders import Deciders
 from airsim.engine.views.view import known_metrics, view_of
 from airsim.game.files import label_of, seed_label, view_label, write_run
 from airsim.game.report import run_report, run_title, view_title
@@ -86,12 +86,12 @@ def run_result(
         stored = {"scenario": scenario.to_dict()}
         folder = claim(view_label(scenario, side), [stored, events])
     policies = {one: policy for one, policy in start.policies.items() if side in (None, one)}
-    data = head | names_of(policies) | {"metrics": values}
-    if commanders := {s: one.name for s, one in start.commanders.items() if side in (None, s)}:
-        data["commanders"] = commanders
+    commanders = {one: own for one, own in start.commanders.items() if side in (None, one)}
+    deciders = Deciders(policies, commanders)
+    data = head | deciders.names() | {"metrics": values}
     result = Run(
         _data=data | {"events": events},
-        _report=partial(run_report, scenario, events, values, title, skipped, policies),
+        _report=partial(run_report, scenario, events, values, title, skipped, deciders),
         _rows=partial(rows_of, [values if side else head | values]),
         _tables=tables_of([(scenario, events, {} if side else {"run": run})]),
         _notices=notices,

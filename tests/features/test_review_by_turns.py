@@ -127,4 +127,4 @@ def test_a_homebound_flight_is_checked_with_only_its_new_order():
 def test_the_referee_refuses_a_game_that_it_would_play_differently():
     scouting()
     assert "between turns" in errors_of(airsim.referee, "o/summary.json")[0].message
-    assert "Only the opening plan" in str(airsim.check("o/summary.json"))
+    assert "only run and review repeat" in str(airsim.check("o/summary.json"))

@@ -85,8 +85,6 @@ def check_report(scenario: Scenario, story: Story, warnings: int) -> Report:
         names = {key: naming.name(contact[key]) for key in ("flight", "prey")}
         text = tr("First contact: {flight} attacks {prey} at {hex} in turn {turn}.")
         report.say(text.format(**names, hex=naming.hex(contact["hex"]), turn=contact["turn"]))
-    if (stored := scenario.origin.stored) is not None and stored.get("sent").items():
-        report.say(tr("Only the opening plan is checked, without what was sent between turns."))
     if scenario.view is not None:
         report.say(tr("Only what {side} knows is checked.", side=words.side(scenario.view.side)))
     elif not contacts:

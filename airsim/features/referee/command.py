@@ -44,7 +44,7 @@ def referee(
     In Python it returns a game with `question()`, `answer()`, `undo()`, `news()` and `finish()`.
     """
     loaded = arguments.scenario_of(scenario, overrides, orders)
-    if (stored := loaded.origin.stored) is not None and stored.get("sent").items():
+    if any(notice.code == "start_only" for notice in loaded.notices):
         message = tr(
             "this game had new orders or ground changes between turns, which the referee does not "
             "play; repeat it with airsim run, or referee from a position saved by {option}",
