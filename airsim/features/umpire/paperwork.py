@@ -84,7 +84,7 @@ class Paperwork:
             notices += self._write_scenario(now)
         for side in now.campaign.sides:
             with language.speaking(now.settings.languages.get(side)):
-                if (briefing := _briefing(now, side)) is not None:
+                if (briefing := briefing_for(now, side)) is not None:
                     hand_out(folder.handouts(now.number, now.state.turn, side), briefing)
         self.note_as_whole()
         return notices
@@ -214,7 +214,7 @@ class Paperwork:
         self._written["scenarios"] = {str(now.number): _mark(text.encode())}
 
 
-def _briefing(now: Round, side: str) -> Briefing | None:
+def briefing_for(now: Round, side: str) -> Briefing | None:
     takes_part = side in now.sides
     view = now.view(side) if takes_part and now.has_begun_for(side) else None
     earlier = view if now.state.turn else now.yesterday.get(side)
