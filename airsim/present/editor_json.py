@@ -1,13 +1,17 @@
 """A scenario as the editors on the pages show it."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import networkx as nx
 
+from airsim.base.language import tr, tr_count
 from airsim.engine.phase.forces import sky_at_start
+from airsim.engine.views.standing import OwnFlight
 from airsim.present import board_json, words
+from airsim.rules.board import Board, Hex
+from airsim.scenario.editing import hex_values
 from airsim.scenario.formats.orders import cannot_fly_in_words
 from airsim.scenario.model import Scenario
 from airsim.scenario.orderlimits import allowed_types, watch_posts
@@ -16,18 +20,58 @@ from airsim.scenario.plans import FlightPlan
 
 def board_entry(scenario: Scenario, side: str | None = None) -> dict[str, Any]:
     """The board, with the steps from each airfield to every hex, or -1 where there is no way."""
-    board, steps = scenario.board, {}
-    for id, site in scenario.sites.items():
-        if site.kind == "airfield" and side in (None, site.side):
-            found = (
-                nx.single_source_shortest_path_length(board.graph, site.hex)
-                if board.blocked
-                else {hex: board.distance(site.hex, hex) for hex in board.positions}
-            )
-            steps[id] = [found.get(hex, -1) for hex in board.positions]
+    board = scenario.board
+    steps = {
+        id: _steps_from(board, site.hex)
+        for id, site in scenario.sites.items()
+        if site.kind == "airfield" and side in (None, site.side)
+    }
     index = {hex: number for number, hex in enumerate(board.positions)}
     terrain = {kind: [index[hex] for hex in own] for kind, own in scenario.terrain.items()}
     return board_json.board_entry(scenario) | {"steps": steps, "terrain": terrain}
+
+
+def position_entry(
+    scenario: Scenario,
+    side: str | None,
+    orders: Mapping[str, list[Any]],
+    flights: Mapping[str, OwnFlight],
+) -> dict[str, Any]:
+    """A game's map for one side, or for the organiser, with each flight's `orders` still to fly.
+
+    Those of the `flights` that are in the air begin their routes and their reach where they are.
+    """
+    values = {"flights": {id: {"orders": own} if own else {} for id, own in orders.items()}}
+    board, plan = board_entry(scenario, side), plan_entry(scenario, hex_values(values))
+    naming = words.Words(scenario)
+    for entry in plan["flights"]:
+        entry |= {"entry": entry["id"], "entryName": entry["name"]}
+        if (flight := flights.get(entry["id"])) and flight.status in ("air", "fight"):
+            entry |= {"hex": flight.hex, "endurance": flight.turns_left}
+            entry |= {"aloft": whereabouts(naming, flight)}
+            board["steps"][entry["id"]] = _steps_from(
+                scenario.board, scenario.board.at(*flight.hex)
+            )
+    return {"board": board, "plan": plan | {"isInPlay": bool(flights)}, "values": values}
+
+
+def whereabouts(naming: words.Words, flight: OwnFlight) -> str:
+    """Of a flight in the air."""
+    if flight.status == "fight":
+        text = tr("in a fight over {hex}")
+    else:
+        text = tr("homebound over {hex}") if flight.homebound else tr("over {hex}")
+    left = tr_count(
+        "{count} turn of endurance left", "{count} turns of endurance left", flight.turns_left
+    )
+    return f"{text.format(hex=naming.hex(flight.hex))}, {left}"
+
+
+def _steps_from(board: Board, start: Hex) -> list[int]:
+    if not board.blocked:
+        return [board.distance(start, hex) for hex in board.positions]
+    found = nx.single_source_shortest_path_length(board.graph, start)
+    return [found.get(hex, -1) for hex in board.positions]
 
 
 def plan_entry(scenario: Scenario, hex_names: Iterable[Any]) -> dict[str, Any]:

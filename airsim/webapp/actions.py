@@ -8,18 +8,16 @@ from typing import Any, Literal
 
 import airsim
 from airsim.base import files, language, spelling
-from airsim.base.errors import InputError, Problem, suggestion
+from airsim.base.errors import InputError, suggestion
 from airsim.base.language import tr
-from airsim.features.umpire.gamefolder import GameFolder, is_game
-from airsim.present import board_json
+from airsim.features.umpire.gamefolder import GameFolder
 from airsim.scenario import sources
 from airsim.scenario.editing import Document
 from airsim.scenario.formats.campaign import load_campaign
-from airsim.webapp import form_values, inspection, library, links, uploads
+from airsim.webapp import form_values, games, inspection, library, links, uploads
 from airsim.webapp.drafts import Draft, remembered_language
 from airsim.webapp.editor import Answer
 from airsim.webapp.folder import Folder
-from airsim.webapp.problems import worded
 from airsim.webapp.studies import StudyActions
 from airsim.webapp.workers import Call, StoppedError
 
@@ -80,6 +78,7 @@ class Actions(StudyActions):
         origin: Literal["example", "file", "scenario"],
         name: str,
         days: int | str = 1,
+        every: int = 0,
     ) -> Answer:
         source: sources.Source
         if origin == "example":
@@ -89,7 +88,7 @@ class Actions(StudyActions):
         else:
             source = _several_days(self._as_on_screen(campaign), days)
         with self._lock:
-            return _begin_game(self._folder, source, name, sources.stem(Path(campaign)))
+            return _begin_game(self._folder, source, name, sources.stem(Path(campaign)), every)
 
     def game(
         self,
@@ -97,9 +96,22 @@ class Actions(StudyActions):
         orders: list[str] | None = None,
         move: Literal["play", "undo"] | None = None,
         languages: dict[str, str] | None = None,
+        given: dict[str, games.ByFlight] | None = None,
+        ground: dict[str, Any] | None = None,
     ) -> Answer:
+        """`orders` are files. `given` has orders by side, and an empty entry changes nothing."""
         with self._lock:
-            return _act_in_game(self._folder, game, orders or [], move, languages)
+            opened = games.OpenGame(self._folder, game)
+            fates = opened.take_files(orders or [])
+            return opened.act(given or {}, ground, move, languages) | fates
+
+    def game_map(self, game: str, side: str | None = None) -> Answer:
+        with self._lock:
+            return games.OpenGame(self._folder, game).map_for(side)
+
+    def check_orders(self, game: str, side: str, orders: games.ByFlight) -> Answer:
+        with self._lock:
+            return {"problems": games.OpenGame(self._folder, game).problems_in(side, orders)}
 
     def _links(self, file: str) -> list[tuple[str, Path]]:
         with self._draft(file) as draft:
@@ -132,7 +144,9 @@ def _several_days(scenario: Path, days: int | str) -> dict[str, Any]:
     return {"name": airsim.load(scenario).title, "phases": phases}
 
 
-def _begin_game(folder: Folder, source: sources.Source, name: str, stem: str) -> dict[str, Any]:
+def _begin_game(
+    folder: Folder, source: sources.Source, name: str, stem: str, every: int
+) -> dict[str, Any]:
     """Orders files tell their game by its name, so no two games of a folder get the same one."""
     campaign, name = load_campaign(source, with_orders=False), " ".join(name.split())
     taken = set()
@@ -143,43 +157,5 @@ def _begin_game(folder: Folder, source: sources.Source, name: str, stem: str) ->
     names = itertools.chain([name or campaign.name], numbered)
     free = next(one for one in names if spelling.identifier(one) not in taken)
     out = folder.unused(files.slug(name or stem), "")
-    airsim.umpire(source, name=free, out=out, plots=None)
+    airsim.umpire(source, name=free, every=every, out=out, plots=None)
     return {"game": folder.name_of(out)}
-
-
-def _act_in_game(
-    folder: Folder, game: str, orders: list[str], move: str | None, languages: dict[str, str] | None
-) -> dict[str, Any]:
-    path = folder.inside(game)
-    if not is_game(path):
-        raise InputError(Problem(tr("this folder holds no game"), game))
-    for inner in path.rglob("*"):
-        files.allowed(inner)
-    result = airsim.umpire(
-        path,
-        list(map(folder.inside, orders)),
-        wait=move != "play",
-        undo=move == "undo",
-        languages=languages,
-        plots=None,
-    )
-    own = GameFolder(path)
-    played = len(own.campaign.phases) if result.phase is None else result.phase - 1
-    # Against the computer, whoever looks is a player.
-    shown = played if len(result.score) == len(own.campaign.sides) else 0
-    return result.to_dict() | {
-        "title": library.game_title(own),
-        "warnings": [worded(one, folder) for one in result._notices],
-        "handouts": {
-            side: {"folder": folder.name_of(place)}
-            | {"pages": [one.name for one in sorted((folder.path / place).glob("*.html"))]}
-            for side, place in result.handouts.items()
-        },
-        "sides": board_json.side_entries(sorted(own.campaign.sides)),
-        "languages": own.settings().languages,
-        "phases": [
-            {"name": phase.title}
-            | {"replay": folder.name_of(own.phase(n) / "replay.html") if n <= shown else None}
-            for n, phase in enumerate(own.campaign.phases, 1)
-        ],
-    }

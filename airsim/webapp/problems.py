@@ -22,7 +22,7 @@ _CONTROLS = {
     flag("runs"): phrase("runs"),
     flag("seed"): phrase("Seed of the dice"),
     flag("side"): phrase("side"),
-    flag("undo"): phrase("Take back the last phase"),
+    flag("undo"): phrase("Take back"),
     flag("vary"): phrase("values"),
 }
 

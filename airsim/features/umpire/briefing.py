@@ -1,6 +1,6 @@
 """What a side is sent between two rounds. It is made from that side's views alone."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,10 +8,12 @@ from typing import Any
 
 from airsim.base import spelling
 from airsim.base.language import tr, tr_count
+from airsim.engine.views.standing import OwnFlight
 from airsim.engine.views.view import View
 from airsim.game.report import flights_table
 from airsim.present import labels, map_features, words
 from airsim.present.blocks import Block, Heading, Report, Table, Text, short
+from airsim.present.editor_json import whereabouts
 from airsim.present.labels import order_name
 from airsim.reading.values import read_id
 from airsim.reading.yamlfile import dump_yaml, one_line
@@ -38,6 +40,7 @@ class Briefing:
     today: Scenario | None  # the position as the side knows it; none once the game is over
     now: View | None  # if anything has happened in the phase
     earlier: View | None  # the phase so far, or else the last one
+    flights: Mapping[str, OwnFlight]  # unless all are on the ground, with a whole phase to plan
     taken_back: int  # how often the coming round has been played already
 
     @cached_property
@@ -51,9 +54,12 @@ class Briefing:
 
     def orders_of(self, today: Scenario, flight: str) -> list[Any]:
         """Those that it has still to fly, as a file has them."""
-        if self.now is not None:
-            return list(self.now.flights[flight].orders)
+        if self.now is not None or today.flights[flight].is_aloft:
+            return list(self.flights[flight].orders)
         return today.flights[flight].node.get("orders").plain() or []
+
+    def standing_orders(self, today: Scenario) -> dict[str, list[Any]]:
+        return {plan.id: self.orders_of(today, plan.id) for plan in self._own(today)}
 
     @property
     def setting(self) -> Scenario:
@@ -133,9 +139,9 @@ class Briefing:
         note = tr("Reach is in hexes: cruise times turns of endurance, in clear weather.")
         yield Table(tr("Your flights"), headings, flights, 2, note)
         aloft = [
-            [_called(today, plan), self._whereabouts(naming, plan.id)]
+            [_called(today, plan), whereabouts(naming, self.flights[plan.id])]
             for plan in self._own(today)
-            if plan.is_aloft
+            if plan.is_aloft and plan.id in self.flights
         ]
         if self.now is not None:
             yield Table(tr("In the air"), [tr("flight"), tr("where and when")], aloft, 2)
@@ -166,19 +172,6 @@ class Briefing:
         ]
         yield Table(tr("Enemy flights sighted"), [tr("flight"), tr("where and when")], enemies, 2)
 
-    def _whereabouts(self, naming: words.Words, id: str) -> str:
-        if self.now is None:
-            return ""
-        flight = self.now.flights[id]
-        if flight.status == "fight":
-            text = tr("in a fight over {hex}")
-        else:
-            text = tr("homebound over {hex}") if flight.homebound else tr("over {hex}")
-        left = tr_count(
-            "{count} turn of endurance left", "{count} turns of endurance left", flight.turns_left
-        )
-        return f"{text.format(hex=naming.hex(flight.hex))}, {left}"
-
     def _results(self, view: View) -> Table:
         """The run's table of flights, cut down to the side's own and to a phone's width."""
         table, rows, side = flights_table(view.scenario, self.told), [], ""
@@ -206,7 +199,7 @@ class Briefing:
             if today.limits is not None and not today.why_cannot_fly(plan.id):
                 about += "; " + ", ".join(map(order_name, allowed_types(today.limits, plan)))
             if plan.is_aloft and self.now is not None:
-                about += "; " + self._whereabouts(naming, plan.id)
+                about += "; " + whereabouts(naming, self.flights[plan.id])
             standing = [naming.planned(plan.id, leg.number, leg.leg) for leg in plan.legs()]
             if self.now is not None:
                 ahead = self.orders_of(today, plan.id)

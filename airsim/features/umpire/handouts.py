@@ -11,9 +11,8 @@ from airsim.game.files import write_log, write_replay
 from airsim.game.report import view_title
 from airsim.present import board_json, forms, scripts
 from airsim.present.blocks import Plot
-from airsim.present.editor_json import board_entry, plan_entry
+from airsim.present.editor_json import position_entry
 from airsim.reading.yamlfile import dump_yaml, read_yaml
-from airsim.scenario.editing import hex_values
 from airsim.scenario.model import Scenario
 from airsim.scenario.new_orders import FOR_THE_ORGANISER
 from airsim.version import VERSION
@@ -79,18 +78,17 @@ def _holds_orders(path: Path) -> bool:
 def editor_of(briefing: Briefing, today: Scenario) -> dict[str, Any]:
     """The script and data of a briefing's order editor, from the side's view alone."""
     script = scripts.joined(scripts.WEB / "briefing.js")
-    flights = {
-        id: {"orders": orders} if (orders := briefing.orders_of(today, id)) else {}
-        for id in today.tree.get("flights").entries()
-    }
-    data = {
-        "words": scripts.translations(script),
+    data = order_sheet(briefing, today) | {"words": scripts.translations(script)}
+    return {"script": script, "data": data}
+
+
+def order_sheet(briefing: Briefing, today: Scenario) -> dict[str, Any]:
+    """What a side's order editor shows, in its briefing and in the app."""
+    return position_entry(
+        today, briefing.side, briefing.standing_orders(today), briefing.flights
+    ) | {
         "head": briefing.head,
         "orderForms": forms.order_forms(without=FOR_THE_ORGANISER),
         "forbidden": FOR_THE_ORGANISER,
         "sides": board_json.side_entries(today.sides),
-        "board": board_entry(today, briefing.side),
-        "plan": plan_entry(today, hex_values({"flights": flights})),
-        "values": {"flights": flights},
     }
-    return {"script": script, "data": data}

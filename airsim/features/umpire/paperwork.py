@@ -221,6 +221,8 @@ def briefing_for(now: Round, side: str) -> Briefing | None:
     if not (takes_part or earlier):
         return None
     today = now.known_to(side) if takes_part else None
+    by_turns = takes_part and (now.settings.every or now.state.turn)
+    is_aloft = today is not None and any(plan.is_aloft for plan in today.flights.values())
     return Briefing(
         game=now.settings.game,
         title=game_title(now.settings, now.campaign),
@@ -228,10 +230,11 @@ def briefing_for(now: Round, side: str) -> Briefing | None:
         score=now.score(side),
         number=now.number,
         name=tr("the end") if now.is_over else now.coming.title,
-        turns=now.turns if takes_part and (now.settings.every or now.state.turn) else None,
+        turns=now.turns if by_turns else None,
         today=today,
         now=view,
         earlier=earlier,
+        flights=now.view(side).flights if by_turns or view or is_aloft else {},
         taken_back=now.state.taken_back,
     )
 

@@ -1,20 +1,16 @@
 // A player's order editor. It has no airsim behind it, so the organiser's umpire checks the result.
 import { data, setData, tr } from "./data.js";
 import { byId, html, readJson } from "./dom.js";
-import { chosenFlight, editor, inline, isRecord, listAt, nameOf, placeOf, valueAt } from "./editor.js";
-import { fieldOf, titleBar } from "./forms.js";
+import { editor, inline, isRecord, placeOf, valueAt } from "./editor.js";
 import { breaches } from "./limits.js";
-import { flightButton, orderForm, ordersOf, reachNote, sortiesOf } from "./orders.js";
+import { orderForm, sortiesOf } from "./orders.js";
+import { changedOrders, orderSheet, ownFlights, standingOrders } from "./ordersheet.js";
 import { PlanMap } from "./planmap.js";
 import { button, foldable, keyed, note, redraw, row, subheading, when } from "./widgets.js";
 
 setData(readJson("data"));
 
 const DRAFT_KEY = `airsim ${JSON.stringify(data.head)}`;
-const ownFlights = data.plan.flights.filter((flight) => !flight.lastSeen);
-const standingOrders = (id) => data.values.flights[id].orders ?? [];
-const givenOrders = (id) => listAt(["flights", id, "orders"]);
-const isChanged = (id) => JSON.stringify(givenOrders(id)) !== JSON.stringify(standingOrders(id));
 let draftIsKept = true;
 let remark = "";
 
@@ -29,20 +25,11 @@ function keptDraft(values) {
   }
 }
 
-function withoutForbiddenKeys(value) {
-  if (Array.isArray(value)) return value.map(withoutForbiddenKeys);
-  if (!isRecord(value)) return value;
-  return Object.fromEntries(
-    Object.entries(value)
-      .filter(([key]) => !data.forbidden.includes(key))
-      .map(([key, one]) => [key, withoutForbiddenKeys(one)]),
-  );
-}
-
-function ordersFile() {
+function ordersFile(changed = changedOrders()) {
   const head = Object.entries(data.head).map(([key, value]) => `${key}: ${inline(value)}\n`);
-  const lines = ownFlights.map(
-    ({ id }) => `  ${inline(id)}:${isChanged(id) ? ` ${inline(withoutForbiddenKeys(givenOrders(id)))}` : ""}\n`,
+  if (data.head.turn && !Object.keys(changed).length) return [...head, "orders: same\n"].join("");
+  const lines = ownFlights().map(
+    ({ id }) => `  ${inline(id)}:${Object.hasOwn(changed, id) ? ` ${inline(changed[id])}` : ""}\n`,
   );
   return [...head, "orders:\n", ...lines].join("");
 }
@@ -72,18 +59,16 @@ function problemsOf(keys) {
   return [...formMistakes(orderForm(keys), keys), ...(isStanding ? [] : breaches(keys))];
 }
 
-/** @param {Keys} keys */
-function inWords(keys) {
-  const form = orderForm(keys);
-  const goal = form?.aims.flatMap((key) =>
-    listAt([...keys, key]).map(fieldOf(form, key).kind === "name" ? nameOf : String),
-  );
-  return form ? `${form.label}: ${goal.join(", ")}` : inline(valueAt(keys));
+function saveFile(text) {
+  const { side, phase, turn } = data.head;
+  const href = URL.createObjectURL(new Blob([text], { type: "text/yaml" }));
+  html("a", { href, download: `${side}-${phase}${turn ? `-turn-${turn}` : ""}.orders.yaml` }).click();
 }
 
-function saveFile() {
-  const href = URL.createObjectURL(new Blob([ordersFile()], { type: "text/yaml" }));
-  html("a", { href, download: `${data.head.side}-${data.head.phase}.orders.yaml` }).click();
+function saveNoChange() {
+  saveFile(ordersFile({}));
+  remark = tr("The saved file says that you change nothing. Send it to the organiser.");
+  editor.draw();
 }
 
 async function copyFile() {
@@ -102,8 +87,9 @@ function sendingPart() {
   return keyed("sending", [
     subheading(tr("Send your orders")),
     row(
-      button(tr("Save the orders file"), saveFile, { class: "primary", disabled }),
+      button(tr("Save the orders file"), () => saveFile(ordersFile()), { class: "primary", disabled }),
       button(tr("Copy the orders"), copyFile, { disabled }),
+      data.head.turn ? button(tr("No change"), saveNoChange) : null,
     ),
     note(
       editor.problems.length
@@ -120,19 +106,10 @@ function sendingPart() {
 }
 
 function drawBriefing() {
-  editor.problems = ownFlights.flatMap(({ id }) => sortiesOf(id).flat()).flatMap(problemsOf);
-  for (const flight of ownFlights) flight.orders = sortiesOf(flight.id).map((legs) => legs.map(inWords));
-  const flight = chosenFlight();
-  redraw(byId("panel"), [
-    flight
-      ? [
-          titleBar(tr("All flights"), `${flight.name}: ${flight.aircraft}`),
-          flight.cannotFly ? html("p", { class: "caution" }, flight.cannotFly) : reachNote(flight),
-          ordersOf(flight.id),
-        ]
-      : [subheading(tr("Choose a flight to give it orders")), ...ownFlights.map(({ id }) => flightButton(id))],
-    sendingPart(),
-  ]);
+  editor.problems = ownFlights()
+    .flatMap(({ id }) => sortiesOf(id).flat())
+    .flatMap(problemsOf);
+  redraw(byId("panel"), [orderSheet(), sendingPart()]);
   briefingMap.draw();
 }
 

@@ -7,6 +7,7 @@ import {
   edit,
   editor,
   entryName,
+  flightOfEntry,
   hexValue,
   inline,
   isGiven,
@@ -19,7 +20,21 @@ import {
 } from "./editor.js";
 import { candidates, fieldOf, keyOf, problemLines, recordForm, severity } from "./forms.js";
 import { isAllowed, liesWithin, limitsAt, mostRadius, needsHex, watchInWords, watchZones } from "./limits.js";
-import { bold, button, capital, iconButton, keyed, labelled, menu, note, pair, row, small, span } from "./widgets.js";
+import {
+  bold,
+  button,
+  capital,
+  foldable,
+  iconButton,
+  keyed,
+  labelled,
+  menu,
+  note,
+  pair,
+  row,
+  small,
+  span,
+} from "./widgets.js";
 
 const NO_CHOICE = pair("", "—");
 const OFTEN_USED = ["start", "via", "points"];
@@ -48,10 +63,11 @@ export const sortiesOf = (id) =>
 
 // Asks for an order's goal on the map.
 // An order that changes its kind or its goal keeps whatever else still has a meaning.
+// One that is given `afresh` takes the place of all the flight's orders.
 /** @param {Keys} keys */
-function aim(type, keys) {
+function aim(type, keys, afresh = false) {
   const form = data.orderForms[type];
-  const old = isRecord(valueAt(keys)) ? valueAt(keys) : {};
+  const old = !afresh && isRecord(valueAt(keys)) ? valueAt(keys) : {};
   const give = (key, value) => {
     const whole = old.type === type && key in old;
     const kept = Object.entries(old).filter(([own]) => whole || fieldOf(form, own)?.common);
@@ -61,7 +77,7 @@ function aim(type, keys) {
     if (order.hex && (order.radius ?? fieldOf(form, "radius")?.default) > mostRadius(keys, type))
       order.radius = mostRadius(keys, type);
     Object.assign(editor, { selected: keys, tool: null });
-    edit({ keys, value: order });
+    edit(afresh ? { keys: keys.slice(0, 3), value: [order] } : { keys, value: order });
   };
   const aims = form.aims.map((key) => fieldOf(form, key));
   const [hex, name] = ["hex", "name"].map((kind) => aims.find((field) => field.kind === kind));
@@ -163,6 +179,16 @@ export function ordersOf(id, beside = null) {
   const giving = orderKinds([...keys, count]).map(([type, words]) =>
     button(words, () => aim(type, [...keys, count]), { "data-order": type }),
   );
+  if (flight?.aloft) {
+    const replacing = orderKinds([...keys, count]).map(([type, words]) =>
+      button(words, () => aim(type, [...keys, 0], true), { "data-order": type }),
+    );
+    return keyed(`orders ${id}`, [
+      keyed("legs", legs),
+      keyed("replacing", note(tr("Give it a new order, from where it is:")), row(replacing)),
+      count ? foldable(tr("Add a further sortie:"), { "data-key": "further" }, row(giving)) : null,
+    ]);
+  }
   return keyed(`orders ${id}`, [
     legs,
     keyed("giving", note(count ? tr("Add a further sortie:") : tr("Give an order:")), row(giving)),
@@ -171,7 +197,7 @@ export function ordersOf(id, beside = null) {
 
 export function selectFlight(id) {
   const first = ["flights", id, "orders", 0];
-  choose(isGiven(first) ? first : ["flights", id]);
+  choose(isGiven(first) && !flightOfEntry(id)?.aloft ? first : ["flights", id]);
 }
 
 // A line in a list of flights.
@@ -185,7 +211,8 @@ export function flightButton(id, ...beside) {
   const text = span(
     bold(name),
     flight ? ` ${flight.aircraft} ${pips(flight)}` : "",
-    small(orders.join("; ") || tr("No orders")),
+    small(orders.join("; ") || (flight?.aloft ? tr("It goes home.") : tr("No orders"))),
+    flight?.aloft ? small(`✈ ${flight.aloft}`) : null,
   );
   const attributes = { class: "entry", "data-key": `flight ${id}`, "data-flight": id, style: sideStyle(flight?.side) };
   return button([text, troubleMark(["flights", id]), beside], () => selectFlight(id), attributes);

@@ -28,8 +28,10 @@ function routesOf(flight) {
 }
 
 // A flight's counter stands part of the way along its route, so that it does not cover its goal.
+// In a game, it stands where the flight is.
 /** @param {PlanFlight} flight */
 export function pointOf(flight) {
+  if (editor.plan.isInPlay) return hexAt(flight.hex);
   const out = (routesOf(flight)[0]?.out ?? [flight.hex]).map(hexAt);
   const along = (out.length - 1) * ALONG_THE_ROUTE;
   return between(out[Math.floor(along)], out[Math.ceil(along)], along % 1);
@@ -94,7 +96,7 @@ let reachDrawn = [];
 // Shades the hexes that a flight can reach, in one band for each turn.
 /** @param {PlanFlight} flight */
 function drawReach(flight) {
-  const steps = data.board.steps[flight?.airfield];
+  const steps = data.board.steps[flight?.aloft ? flight.id : flight?.airfield];
   const state = [steps, flight?.cruise, flight?.endurance, flight?.side];
   if (state.every((part, index) => part === reachDrawn[index])) return;
   reachDrawn = state;

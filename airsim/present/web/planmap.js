@@ -14,14 +14,22 @@ const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], Arrow
 const PIXELS_ACROSS_A_PHONE = 500;
 const CONTACTS_SHOWN = 12;
 const DABS_IN_A_HEX = 3;
+
+/** @type {(flight: PlanFlight, order: OrderForm | null) => Status} */
+function statusOf(flight, order) {
+  if (flight.lastSeen) return !flight.hex ? "unseen" : flight.inSight ? "air" : "lastSeen";
+  if (!editor.plan.isInPlay) return order ? "air" : "ground";
+  return flight.aloft ? "air" : flight.strength ? "ground" : "destroyed";
+}
+
 // The plan, in the form in which the replay's counters take a game.
 /** @type {(plan: Plan) => Position} */
 function asGame({ flights, sites, objectives, contacts = [] }) {
   /** @type {(flight: PlanFlight) => Counter & {order: OrderForm | null, point: Point}} */
   const counterOf = (flight) => {
     const order = orderForm(["flights", flight.entry, "orders", 0]);
-    const status = flight.lastSeen ? (flight.hex ? "lastSeen" : "unseen") : order ? "air" : "ground";
-    return { ...flight, status, order, point: flight.hex && pointOf(flight) };
+    const homebound = Boolean(flight.aloft) && !order;
+    return { ...flight, status: statusOf(flight, order), order, homebound, point: flight.hex && pointOf(flight) };
   };
   const counters = indexById(flights.map(counterOf));
   const firsts = [...new Map([...contacts].reverse().map((one) => [one.flight, one])).values()];

@@ -75,7 +75,7 @@ interface ReplayData {
 
 /** From handouts.py. */
 interface BriefingData {
-  head: { side: string; phase: number };
+  head: { side: string; phase: number; turn?: number };
   orderForms: Record<string, OrderForm>;
   forbidden: string[];
   plan: Plan;
@@ -239,6 +239,8 @@ interface Plan {
   objectives: Objective[];
   weather: Weather[];
   spellings: [name: unknown, place: Place][];
+  /** In a game, each flight is drawn where it is. */
+  isInPlay?: boolean;
   routes?: Route[];
   contacts?: { flight: string; prey: string; hex: Place; turn: number }[];
 }
@@ -251,6 +253,8 @@ interface PlanFlight extends Flight {
   grounded: boolean;
   lastSeen?: boolean;
   inSight?: boolean;
+  /** Where it is, if it is in the air. Its `endurance` is then what it has left. */
+  aloft?: string;
   airfield?: string;
   cruise?: number;
   endurance?: number;
@@ -400,9 +404,27 @@ interface CampaignState {
   sides: Side[];
   score: Record<string, number>;
   waiting: string[];
+  turn: number | null;
+  /** The phase's last turn, if orders are given between turns. */
+  lastTurn: number | null;
+  canUndo: boolean;
+  /** The sides that people command, each with a mark that changes with the round and with the orders that are in. */
+  commanded: Record<string, string>;
+  kept: Record<string, string>;
+  replay: string | null;
+  fates: { text: string; isTaken: boolean }[];
   warnings: string[];
   languages: Record<string, string>;
   handouts: Record<string, { folder: string; pages: string[] }>;
+}
+
+/** From games.py: one side's view of a game, or with no `side` the whole of it. */
+interface GameMap extends Pick<PageData, "board" | "sides" | "plan" | "values" | "orderForms" | "forbidden"> {
+  side: string | null;
+  received: Values;
+  happened: { kind: string; text: string }[];
+  replay: string | null;
+  ownWeather: Choice[];
 }
 
 /** By the name of the action. */
@@ -412,6 +434,8 @@ interface Answers extends Record<"speak" | "rename" | "bring_back" | "discard" |
   copy: { file: string };
   create: { file: string };
   game: CampaignState;
+  game_map: GameMap;
+  check_orders: { problems: Problem[] };
   home: Library;
   jobs: { jobs: Job[] };
   keep_typing: Standing;

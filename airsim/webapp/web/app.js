@@ -5,9 +5,19 @@ import { byId, focused, html, isTyping, readJson, targetOf } from "../../present
 import { editor } from "../../present/web/editor.js";
 import { PlanMap } from "../../present/web/planmap.js";
 import { button, iconButton, keyed, menu, redraw, span } from "../../present/web/widgets.js";
-import { campaign, gameScreen, openGame } from "./campaign.js";
+import { busyBar, campaign, gameScreen, openGame } from "./campaign.js";
 import { draft, hasUnsentTyping, openDraft, pollForChanges, request, settled } from "./draft.js";
 import { pieceHandles } from "./forces.js";
+import {
+  closeMap,
+  drawGameMap,
+  gameMapBar,
+  gameMapHandles,
+  isGameOnMap,
+  isMapComing,
+  keepOrders,
+  openMap,
+} from "./gamemap.js";
 import { homeScreen } from "./home.js";
 import { watchJobs } from "./jobs.js";
 import { missingFileBanners } from "./linked.js";
@@ -51,12 +61,15 @@ function drawScreen({ withMap = true } = {}) {
   const isEditing = draft.file !== null;
   const subject = campaign.state?.title ?? draft.file;
   document.title = subject ? `${subject} — airsim` : "airsim";
-  byId("workbench").hidden = !isEditing;
-  byId("screen").hidden = isEditing;
+  const hasMap = isEditing || isGameOnMap();
+  byId("workbench").hidden = !hasMap;
+  byId("screen").hidden = hasMap;
   byId("app").dataset.settled = String(!draft.waiting && !campaign.busy);
   redraw(byId("bar"), [
     html("a", { class: "brand", href: "#", title: tr("All plans and games") }, subject ? "‹ airsim" : "airsim"),
     isEditing ? fileBar() : subject ? [html("h1", {}, subject)] : [],
+    isGameOnMap() ? gameMapBar() : null,
+    busyBar(),
     menu(LANGUAGES, language(), showingRefusals(switchLanguage), {
       "data-key": "language",
       id: "language",
@@ -72,17 +85,21 @@ function drawScreen({ withMap = true } = {}) {
     shell.message ? messageBanner() : null,
   ]);
   if (isEditing) drawPanels();
-  if (isEditing && withMap) planMap.draw();
+  if (isGameOnMap()) drawGameMap();
+  if (hasMap && withMap) planMap.draw();
   redraw(
     byId("screen"),
-    isEditing ? null : keyed(campaign.folder ?? "", campaign.folder === null ? homeScreen() : gameScreen()),
+    hasMap || isMapComing()
+      ? null
+      : keyed(campaign.folder ?? "", campaign.folder === null ? homeScreen() : gameScreen()),
   );
 }
 
 async function followAddress() {
   const place = readAddress();
   shell.message = "";
-  const opened = [openDraft(place.get("file")), openGame(place.get("game"))];
+  closeMap();
+  const opened = [openDraft(place.get("file")), openGame(place.get("game")), openMap(place.get("map"))];
   editor.draw();
   byId("screen").scrollTop = 0;
   await Promise.all(opened);
@@ -103,11 +120,11 @@ function shortcut(event) {
 }
 
 setData(readJson("data"));
-const planMap = new PlanMap(pieceHandles);
+const planMap = new PlanMap(() => (isGameOnMap() ? gameMapHandles() : pieceHandles()));
 Object.assign(editor, {
   draw: () => drawScreen(),
   drawPanels: () => drawScreen({ withMap: false }),
-  store: (changes) => request("edit", { changes }),
+  store: (changes) => (isGameOnMap() ? keepOrders() : request("edit", { changes })),
 });
 document.addEventListener("keydown", shortcut);
 window.addEventListener("hashchange", showingRefusals(followAddress));

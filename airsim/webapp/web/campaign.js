@@ -1,4 +1,5 @@
 // A campaign between two players, for its organiser.
+import { go } from "../../present/web/address.js";
 import { tr } from "../../present/web/data.js";
 import { html } from "../../present/web/dom.js";
 import { editor } from "../../present/web/editor.js";
@@ -18,6 +19,7 @@ import {
   LANGUAGES,
   addressOf,
   ask,
+  confirmThen,
   filePicker,
   folderOf,
   once,
@@ -28,25 +30,68 @@ import {
 } from "./shell.js";
 
 const INBOX = "inbox/";
-/** @type {{folder: string | null, state: CampaignState | null, busy: boolean, pasted: string}} */
-export const campaign = { folder: null, state: null, busy: false, pasted: "" };
+/** @type {{folder: string | null, state: CampaignState | null, busy: number, pasted: string}} */
+export const campaign = { folder: null, state: null, busy: 0, pasted: "" };
+let gameQueue = Promise.resolve();
 
-async function umpire(values = {}) {
-  const { folder } = campaign;
-  campaign.busy = true;
-  showMessage("");
-  try {
-    const state = await ask("game", { game: folder, ...values });
-    if (folder === campaign.folder) campaign.state = state;
-  } finally {
-    campaign.busy = false;
+// Work on a game is done one piece at a time, in the order in which it was asked for.
+export function inTurn(work) {
+  campaign.busy++;
+  editor.drawPanels();
+  const done = gameQueue.then(work).finally(() => {
+    campaign.busy--;
     editor.draw();
-  }
+  });
+  gameQueue = done.catch(() => {});
+  return done;
+}
+
+export async function askUmpire(values = {}, folder = campaign.folder) {
+  showMessage("");
+  const state = await ask("game", { game: folder, ...values });
+  if (folder === campaign.folder) campaign.state = state;
+}
+
+function umpire(values = {}) {
+  const { folder } = campaign;
+  return inTurn(() => askUmpire(values, folder));
 }
 
 export function openGame(folder) {
   Object.assign(campaign, { folder, state: null });
   return folder === null ? null : umpire();
+}
+
+// Against the computer, whoever looks is a player, and is shown only their own side.
+export const seesAll = () => campaign.state.sides.every(([side]) => side in campaign.state.score);
+export const playWords = () => (campaign.state.lastTurn ? tr("Next turn") : tr("Play the phase"));
+export const scoreInWords = (side) => tr("Score: {score}.", { score: Number(campaign.state.score[side].toFixed(2)) });
+export const warningLines = () => campaign.state.warnings.map((warning) => html("p", { class: "caution" }, warning));
+
+export function roundInWords() {
+  const { phase, phases, turn, lastTurn } = campaign.state;
+  if (phase === null) return tr("The game is over.");
+  const { name } = phases[phase - 1];
+  const ofPhase = tr("Phase {number} of {count}: {name}", { number: phase, count: phases.length, name });
+  const ofTurn = tr("Turn {turn} of {count}", { turn, count: lastTurn });
+  return !lastTurn ? ofPhase : phases.length > 1 ? `${ofPhase}. ${ofTurn}` : ofTurn;
+}
+
+// `send` takes what the umpire is to be asked, here and below.
+export function takeBackButton(send) {
+  const warning = tr(
+    "What was played last is taken back, and both sides' handouts will say so. Their orders are kept, and can be sent again.",
+  );
+  const confirm = () => confirmThen(tr("Take back"), warning, () => send({ move: "undo" }));
+  return campaign.state.canUndo
+    ? button(`${tr("Take back")}…`, confirm, { id: "take-back", disabled: when(campaign.busy) })
+    : null;
+}
+
+export function sendAgainButton(side, send) {
+  const { kept, waiting } = campaign.state;
+  const sendAgain = once(`again ${side}`, () => send({ orders: [kept[side]] }));
+  return kept[side] && waiting.includes(side) ? button(tr("Send the same orders again"), sendAgain) : null;
 }
 
 async function takeOrders(chosen) {
@@ -60,15 +105,16 @@ async function takePasted() {
 }
 
 function sideCard([side, colour, name]) {
-  const { handouts, waiting, phase, score, languages } = campaign.state;
+  const { handouts, waiting, phase, commanded, languages } = campaign.state;
   const { folder, pages } = handouts[side];
   const words = { "briefing.html": tr("The briefing"), "replay.html": tr("Their replay") };
   const isAwaited = waiting.includes(side);
   const status = isAwaited ? tr("Orders are awaited.") : tr("Orders are in.");
   const setLanguage = showingRefusals((code) => umpire({ languages: { [side]: code } }));
+  const noChange = once(`same ${side}`, () => umpire({ given: { [side]: {} } }));
   return html("div", { class: "side", style: `--side: ${colour}`, "data-side": side }, [
     subheading(name),
-    html("p", {}, tr("Score: {score}.", { score: Number(score[side].toFixed(2)) })),
+    html("p", {}, scoreInWords(side)),
     phase === null ? null : html("p", { class: isAwaited ? "caution" : "received" }, status),
     row(
       html("a", { class: "button", href: addressOf("zip", folder), download: "" }, tr("Save the handouts")),
@@ -76,12 +122,20 @@ function sideCard([side, colour, name]) {
         .filter((page) => words[page])
         .map((page) => button(words[page], () => showPage(`${name}: ${words[page]}`, `${folder}/${page}`))),
     ),
+    side in commanded
+      ? row(
+          button(tr("Orders on the map"), () => go({ game: campaign.folder, map: side })),
+          isAwaited ? button(tr("No change"), noChange) : null,
+          sendAgainButton(side, umpire),
+        )
+      : null,
     labelledMenu(tr("Language of the handouts"), LANGUAGES, languages[side], setLanguage),
   ]);
 }
 
 function ordersPart() {
   const play = once("umpire", () => umpire({ move: "play" }));
+  const { replay } = campaign.state;
   const disabled = when(campaign.state.waiting.length || campaign.busy);
   const oninput = ({ target }) => (campaign.pasted = target.value);
   return keyed("orders", [
@@ -95,8 +149,13 @@ function ordersPart() {
       html("textarea", { rows: 7, "aria-label": tr("The orders as text"), oninput }, campaign.pasted),
       row(button(tr("Take these orders"), once("umpire", takePasted))),
     ]),
-    campaign.state.warnings.map((warning) => html("p", { class: "caution" }, warning)),
-    row(button(tr("Play the phase"), play, { class: "primary", id: "play-phase", disabled })),
+    campaign.state.fates.map(({ text, isTaken }) => html("p", { class: isTaken ? "fate" : "fate mistake" }, text)),
+    warningLines(),
+    row(
+      button(playWords(), play, { class: "primary", id: "play-phase", disabled }),
+      seesAll() ? button(tr("Change the ground"), () => go({ game: campaign.folder, map: "" })) : null,
+      replay ? button(tr("Replay so far"), () => showPage(tr("Replay so far"), replay)) : null,
+    ),
   ]);
 }
 
@@ -114,23 +173,14 @@ function playedRow({ name, replay }) {
   );
 }
 
+export const busyBar = () => html("div", { id: "busy", "data-key": "busy" }, campaign.busy ? html("progress") : null);
+
 export function gameScreen() {
   const { state } = campaign;
-  const progress = html("div", { id: "busy", "data-key": "busy" }, campaign.busy ? html("progress") : null);
-  if (!state) return [progress];
+  if (!state) return [];
   const played = state.phases.filter((phase) => phase.replay);
-  const undo = once("umpire", () => umpire({ move: "undo" }));
-  const heading =
-    state.phase === null
-      ? tr("The game is over.")
-      : tr("Phase {number} of {count}: {name}", {
-          number: state.phase,
-          count: state.phases.length,
-          name: state.phases[state.phase - 1].name,
-        });
   return [
-    progress,
-    html("h2", { id: "phase" }, heading),
+    html("h2", { id: "phase" }, roundInWords()),
     jobCards(),
     note(
       state.phase === null
@@ -142,6 +192,6 @@ export function gameScreen() {
     html("div", { class: "sides" }, state.sides.filter(([side]) => side in state.score).map(sideCard)),
     state.phase === null ? null : ordersPart(),
     headed(tr("Replays of the whole truth"), played.map(playedRow)),
-    played.length ? row(button(tr("Take back the last phase"), undo, { disabled: when(campaign.busy) })) : null,
+    row(takeBackButton(umpire)),
   ];
 }

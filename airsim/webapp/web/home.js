@@ -33,7 +33,7 @@ import {
   uploadTogether,
 } from "./shell.js";
 
-const newGame = { choice: "", name: "", days: "3", busy: false };
+const newGame = { choice: "", name: "", days: "3", every: "0", busy: false };
 
 function tile(title, words, onclick, attributes = {}) {
   return button(span(bold(title), small(words)), once("tile", onclick), { class: "entry", ...attributes });
@@ -109,14 +109,22 @@ function gameForm() {
     html("input", { value: newGame[key], oninput: ({ target }) => (newGame[key] = target.value), ...attributes });
   const begin = once("begin", async () => {
     set("busy")(true);
-    const { name, days } = newGame;
-    const game = await ask("begin", { campaign, origin, name, days }).finally(() => set("busy")(false));
+    const { name, days, every } = newGame;
+    const game = await ask("begin", { campaign, origin, name, days, every: Number(every) }).finally(() =>
+      set("busy")(false),
+    );
     newGame.name = "";
     go(game);
   });
+  const rhythms = [
+    pair("0", tr("once a phase")),
+    pair("1", tr("every turn")),
+    ...["2", "3", "4"].map((count) => pair(count, tr("every {count} turns", { count }))),
+  ];
   return foldable(tr("Begin a game between two players"), { class: "study narrow", id: "new-game" }, [
     labelledMenu(tr("What to play"), options, chosen, set("choice")),
     origin === "scenario" ? labelled(tr("days"), input("days", { inputmode: "numeric" })) : null,
+    labelledMenu(tr("Orders are given"), rhythms, newGame.every, set("every")),
     labelled(tr("Name of the game"), input("name")),
     button(tr("Begin"), begin, { class: "primary", disabled: when(newGame.busy) }),
     newGame.busy ? html("progress") : null,

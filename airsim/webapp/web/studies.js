@@ -1,12 +1,13 @@
 // The forms that play the plan once, or study it at length.
+import { go } from "../../present/web/address.js";
 import { data, sideColour, tr } from "../../present/web/data.js";
 import { html } from "../../present/web/dom.js";
 import { editor } from "../../present/web/editor.js";
 import { button, foldable, headed, keyed, labelled, labelledMenu, note, row, when } from "../../present/web/widgets.js";
-import { draft, hasMistakes } from "./draft.js";
+import { draft, hasMistakes, settled } from "./draft.js";
 import { jobCards, startJob } from "./jobs.js";
 import { MOST_RESULTS_LISTED, resultEntries } from "./results.js";
-import { folderOf, library, once } from "./shell.js";
+import { ask, folderOf, library, once } from "./shell.js";
 import { proposedValues, variables } from "./variables.js";
 
 // What has been typed and chosen in the forms, by the key of each field.
@@ -148,11 +149,26 @@ const OWN_FORMS = {
   review: reviewForm,
 };
 
+// It is a game of one day, in which orders are given before every turn.
+function tableForm() {
+  const begin = once("table", async () => {
+    await settled();
+    const [[side]] = data.sides;
+    const { game } = await ask("begin", { campaign: draft.file, origin: "scenario", name: "", every: 1 });
+    go({ game, map: side });
+  });
+  return foldable(tr("Play a turn at a time"), { class: "study", "data-key": "table", open: "" }, [
+    note(tr("Command both sides, as at a table: give orders, play a turn, and see what happened.")),
+    button(tr("Sit down at the table"), begin, { class: "primary", id: "to-table" }),
+  ]);
+}
+
 export function studiesTab() {
   if (inputs.file !== draft.file) resetInputs();
   const entries = resultEntries();
   const results = keyed("results", headed(tr("Earlier results"), entries));
   if (hasMistakes() || !editor.plan?.flights.length)
     return [jobCards(), note(tr("A plan can be played when it has flights, and nothing is left to mend.")), results];
-  return [jobCards(), ...data.jobs.map((job) => study(job, (OWN_FORMS[job.kind] ?? declaredForm)(job))), results];
+  const [first, ...others] = data.jobs.map((job) => study(job, (OWN_FORMS[job.kind] ?? declaredForm)(job)));
+  return [jobCards(), first, tableForm(), ...others, results];
 }

@@ -1,0 +1,197 @@
+"""A game between two sides, as its screens show it and change it. The umpire does the judging."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+import airsim
+from airsim.base import files
+from airsim.base.errors import InputError, Notice, Problem
+from airsim.base.language import tr
+from airsim.engine.live import warnings_about
+from airsim.features.umpire.gamefolder import GameFolder, is_game
+from airsim.features.umpire.handouts import order_sheet
+from airsim.features.umpire.paperwork import briefing_for
+from airsim.features.umpire.report import secret_sides
+from airsim.features.umpire.rounds import Round, scenario_of
+from airsim.present import board_json, log, words
+from airsim.present.editor_json import position_entry
+from airsim.rules.events import Event
+from airsim.scenario.model import Scenario
+from airsim.webapp import library
+from airsim.webapp.editor import Answer
+from airsim.webapp.folder import Folder, bad_request
+from airsim.webapp.problems import in_form_words, keys_at, worded
+
+ByFlight = dict[str, list[Any]]
+
+
+class OpenGame:
+    def __init__(self, folder: Folder, name: str) -> None:
+        self._folder, self._path = folder, folder.inside(name)
+        if not is_game(self._path):
+            raise InputError(Problem(tr("this folder holds no game"), name))
+        for inner in self._path.rglob("*"):
+            files.allowed(inner)
+        self._notices: list[Notice] = []
+
+    def take_files(self, names: Sequence[str]) -> Answer:
+        """Each is taken or refused by itself. If none is taken, the request is refused."""
+        fates, refusals = [], list[Problem]()
+        for name in names:
+            try:
+                fates.append({"text": self._take_file(name), "isTaken": True})
+            except InputError as error:
+                refusals += error.errors
+                causes = [worded(one, self._folder) for one in error.errors]
+                text = "\n".join([tr("{file} is not taken.", file=name), *causes])
+                fates.append({"text": text, "isTaken": False})
+        if refusals and not any(fate["isTaken"] for fate in fates):
+            raise InputError(*refusals)
+        return {"fates": fates}
+
+    def act(
+        self,
+        given: Mapping[str, ByFlight],
+        ground: dict[str, Any] | None,
+        move: str | None,
+        languages: dict[str, str] | None,
+    ) -> Answer:
+        """Says how the game then stands."""
+        result = airsim.umpire(
+            self._path,
+            [{"side": side, "orders": orders or "same"} for side, orders in given.items()],
+            ground=ground,
+            wait=move != "play",
+            undo=move == "undo",
+            languages=languages,
+            plots=None,
+        )
+        now, name_of = self._round(), self._folder.name_of
+        game, state, is_open = now.folder, now.state, not secret_sides(now)
+        replays = {
+            number: name_of(game.phase(number) / "replay.html") if is_open else None
+            for number in range(1, now.number + bool(state.turn))
+        }
+        occasion = [now.settings.seed, now.number, state.turn, state.taken_back]
+        by_turns = not now.is_over and (now.settings.every or state.turn)
+        notices = dict.fromkeys([*self._notices, *result._notices])
+        return result.to_dict() | {
+            "title": library.game_title(game),
+            "warnings": [worded(one, self._folder) for one in notices],
+            "handouts": {
+                side: {"folder": name_of(place)}
+                | {
+                    "pages": [
+                        one.name for one in sorted((self._folder.path / place).glob("*.html"))
+                    ]
+                }
+                for side, place in result.handouts.items()
+            },
+            "sides": board_json.side_entries(sorted(now.campaign.sides)),
+            "languages": now.settings.languages,
+            "phases": [
+                {"name": phase.title, "replay": replays.get(n) if n < now.number else None}
+                for n, phase in enumerate(now.campaign.phases, 1)
+            ],
+            "replay": replays.get(now.number),
+            "lastTurn": now.coming.scenario.turns if by_turns else None,
+            "canUndo": bool(state.last_round),
+            "kept": {side: name_of(path) for side, path in result.kept.items()},
+            "commanded": {
+                side: files.fingerprint([*occasion, side, state.received.get(side)])
+                for side in now.sides
+                if side not in now.settings.computer
+            },
+        }
+
+    def map_for(self, side: str | None) -> Answer:
+        """What one side knows, or with no side the whole position."""
+        now = self._round()
+        if side is None and now.sides and not secret_sides(now):
+            return self._whole_map(now)
+        if side is None or side not in now.sides or side in now.settings.computer:
+            raise bad_request()
+        briefing = briefing_for(now, side)
+        assert briefing is not None
+        earlier, replay = briefing.earlier, now.folder.handouts(now.number, now.state.turn, side)
+        return order_sheet(briefing, now.known_to(side)) | {
+            "side": side,
+            "received": _received(now, side),
+            "happened": [*_last_round(now, earlier.scenario, briefing.told)] if earlier else [],
+            "replay": self._folder.name_of(replay / "replay.html") if earlier else None,
+        }
+
+    def problems_in(self, side: str, orders: ByFlight) -> list[Answer]:
+        """What the umpire would say of these orders, each by its place in the editor."""
+        now, found = self._round(), list[Problem]()
+        if side not in now.sides or side in now.settings.computer:
+            raise bad_request()
+        try:
+            found += warnings_about(now.read({"side": side, "orders": orders or "same"}))
+        except InputError as error:
+            found += error.errors
+        values = {"flights": {id: {"orders": own} for id, own in orders.items()}}
+        entries = []
+        for problem in found:
+            keys = keys_at(values | {"orders": orders}, problem.path, missing=True)
+            if len(keys) > 1 and keys[0] == "orders":
+                keys = ["flights", keys[1], "orders", *keys[2:]]
+            entries.append(
+                {"message": in_form_words(problem.message, values, keys), "keys": keys}
+                | {"isMistake": not isinstance(problem, Notice)}
+            )
+        return entries
+
+    def _round(self) -> Round:
+        game = GameFolder(self._path)
+        if not game.record.last:  # The umpire brings a game of an earlier release up to date.
+            airsim.umpire(self._path, wait=True, plots=None)
+            game = GameFolder(self._path)
+        return Round(game, game.record.state)
+
+    def _take_file(self, name: str) -> str:
+        path, before = self._folder.inside(name), self._round()
+        self._notices += airsim.umpire(self._path, [path], wait=True, plots=None)._notices
+        side = before.read(path).side
+        if side in before.state.received:
+            text = tr("The orders of {side} are taken, in place of those that it had sent.")
+        else:
+            text = tr("The orders of {side} are taken.")
+        return f"{name}: {text.format(side=words.side(side))}"
+
+    def _whole_map(self, now: Round) -> Answer:
+        whole, state = now.whole(), now.state
+        flights = {id: one for side in now.sides for id, one in now.view(side).flights.items()}
+        orders = {id: list(one.orders) for id, one in flights.items()}
+        happened, replay = [], None
+        if state.last_round:
+            result = now.folder.record.result(state.last_round)
+            happened = [*_last_round(now, scenario_of(result), result["events"])]
+            played = now.folder.phase(now.number if state.turn else now.number - 1)
+            replay = self._folder.name_of(played / "replay.html")
+        kinds = whole.tree.get("weather_kinds").entries()
+        return position_entry(whole, None, orders, flights) | {
+            "side": None,
+            "sides": board_json.side_entries(whole.sides),
+            "received": {id: own for side in now.sides for id, own in _received(now, side).items()},
+            "happened": happened,
+            "replay": replay,
+            "ownWeather": [(kind, words.modifier(kind)) for kind in kinds],
+        }
+
+
+def _received(now: Round, side: str) -> ByFlight:
+    """The orders that are in, by single flight, even if they were given to a whole `count`."""
+    if not (orders := now.state.received.get(side)):
+        return {}
+    read = now.read({"side": side, "orders": orders})
+    return {id: node.plain() or [] for id, node in read.settled.items()}
+
+
+def _last_round(now: Round, scenario: Scenario, events: Sequence[Event]) -> Iterator[Answer]:
+    """Its log, without the single rolls."""
+    before = now.folder.record[now.state.last_round].played_from if now.state.last_round else None
+    for line in log.narrate(scenario, events) if before else ():
+        is_new = before is not None and events[line.event]["turn"] >= before.turn
+        if is_new and line.depth < 2 and line.kind not in ("roll", "stage", "phase_ended"):
+            yield {"kind": line.kind, "text": line.text}
