@@ -23,6 +23,8 @@ from airsim.webapp.folder import Folder, bad_request
 from airsim.webapp.problems import in_form_words, keys_at, worded
 
 ByFlight = dict[str, list[Any]]
+_UNTOLD = ("move", "roll", "stage", "phase_ended")
+_TOLD_OF_A_STAGE = ("loss", "fight_left")
 
 
 class OpenGame:
@@ -57,6 +59,7 @@ class OpenGame:
         languages: dict[str, str] | None,
     ) -> Answer:
         """Says how the game then stands."""
+        self._refuse_faulty(given)
         result = airsim.umpire(
             self._path,
             [{"side": side, "orders": orders or "same"} for side, orders in given.items()],
@@ -142,6 +145,18 @@ class OpenGame:
             )
         return entries
 
+    def _refuse_faulty(self, given: Mapping[str, ByFlight]) -> None:
+        """Orders from the map have no file and line, so a mistake is told by side and flight."""
+        mistakes = []
+        for side in [side for side, orders in given.items() if orders]:
+            for one in self.problems_in(side, given[side]):
+                if one["isMistake"]:
+                    naming = words.Words(self._round().known_to(side))
+                    flights = [naming.name(id) for id in one["keys"][1:2] if id in given[side]]
+                    mistakes.append(f"{', '.join([words.side(side), *flights])}: {one['message']}")
+        if mistakes:
+            raise InputError(*mistakes)
+
     def _round(self) -> Round:
         game = GameFolder(self._path)
         if not game.record.last:  # The umpire brings a game of an earlier release up to date.
@@ -189,9 +204,11 @@ def _received(now: Round, side: str) -> ByFlight:
 
 
 def _last_round(now: Round, scenario: Scenario, events: Sequence[Event]) -> Iterator[Answer]:
-    """Its log, without the single rolls."""
-    before = now.folder.record[now.state.last_round].played_from if now.state.last_round else None
-    for line in log.narrate(scenario, events) if before else ():
-        is_new = before is not None and events[line.event]["turn"] >= before.turn
-        if is_new and line.depth < 2 and line.kind not in ("roll", "stage", "phase_ended"):
+    """Its log, without the moves, and with only the losses and departures of a fight's stages."""
+    last = now.state.last_round
+    if not last or (before := now.folder.record[last].played_from) is None:
+        return
+    for line in log.narrate(scenario, events):
+        is_told = line.kind in _TOLD_OF_A_STAGE if line.depth > 1 else line.kind not in _UNTOLD
+        if is_told and events[line.event]["turn"] >= before.turn:
             yield {"kind": line.kind, "text": line.text}

@@ -71,13 +71,16 @@ def test_one_person_commands_both_sides_of_a_plan_and_takes_a_turn_back(app, ent
     person.click_hex("1309")
     person.fill("Radius", 9)
     expect(page.locator("#panel p.mistake")).to_be_visible()
+    person.press("Next turn")
+    expect(page.locator("#message")).to_contain_text("german, bf: ")
+    page.click("#panel [data-flight=bf]")
     person.fill("Radius", 1)
     person.tab("soviet")
     expect(page.locator("#panel [data-flight=yak]")).to_be_visible()
     assert "depot" not in page.inner_html("#workbench")
     person.press("Next turn")
     expect(page.locator("#phase")).to_have_text("Turn 2 of 6")
-    expect(page.locator("#happened")).to_contain_text("yak takes off")
+    expect(page.locator("#happened")).to_contain_text("takes off from west")
     assert "bf" not in page.inner_text("#happened")
 
     person.press("Take back…")
@@ -112,7 +115,10 @@ def test_the_organiser_changes_the_ground_on_the_map(app, enter):
 
 def test_of_files_that_come_together_the_sound_ones_are_taken(app):
     game = begun(app, "files")
-    sent = {"bad.yaml": "side: german\norders: {nobody: []}", "good.yaml": "side: soviet\norders: same"}
+    sent = {
+        "bad.yaml": "side: german\norders: {nobody: []}",
+        "good.yaml": "side: soviet\norders: same",
+    }
     state = app.do("game", game=game, orders=app.bring_in(sent, "inbox/"))
     assert state["waiting"] == ["german"]
     assert [fate["isTaken"] for fate in state["fates"]] == [False, True]

@@ -96,7 +96,7 @@ function optionsOf(field) {
 }
 
 // A place goes by its name in the page's language.
-function hexInWords(value) {
+export function hexInWords(value) {
   const place = placeOf(value);
   const isNamed = place && /^\D+$/.test(value) && hexAt(place).label !== hexValue(place, ["map"]);
   return isNamed ? hexAt(place).label : typeof value === "object" ? inline(value) : String(value);

@@ -2,7 +2,7 @@
 import { data, tr } from "./data.js";
 import { html } from "./dom.js";
 import { chosenFlight, edit, editor, inline, isRecord, listAt, nameOf, valueAt } from "./editor.js";
-import { fieldOf, titleBar } from "./forms.js";
+import { fieldOf, hexInWords, titleBar } from "./forms.js";
 import { flightButton, orderForm, ordersOf, reachNote, sortiesOf } from "./orders.js";
 import { button, capital, note, row, subheading } from "./widgets.js";
 
@@ -31,7 +31,7 @@ export function changedOrders() {
 function inWords(keys) {
   const form = orderForm(keys);
   const goal = form?.aims.flatMap((key) =>
-    listAt([...keys, key]).map(fieldOf(form, key).kind === "name" ? nameOf : String),
+    listAt([...keys, key]).map(fieldOf(form, key).kind === "name" ? nameOf : hexInWords),
   );
   return form ? `${form.label}: ${goal.join(", ")}` : inline(valueAt(keys));
 }

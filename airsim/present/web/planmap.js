@@ -17,9 +17,10 @@ const DABS_IN_A_HEX = 3;
 
 /** @type {(flight: PlanFlight, order: OrderForm | null) => Status} */
 function statusOf(flight, order) {
+  if (editor.plan.isInPlay && !flight.strength) return "destroyed";
   if (flight.lastSeen) return !flight.hex ? "unseen" : flight.inSight ? "air" : "lastSeen";
   if (!editor.plan.isInPlay) return order ? "air" : "ground";
-  return flight.aloft ? "air" : flight.strength ? "ground" : "destroyed";
+  return flight.aloft ? "air" : "ground";
 }
 
 // The plan, in the form in which the replay's counters take a game.

@@ -129,7 +129,7 @@ function sendingRow() {
     editor.problems.filter((problem) => !atTheirFields.includes(problem)).map(line),
     row(
       isNew ? button(tr("Send these orders"), send, { disabled }) : null,
-      !isNew && campaign.state.waiting.includes(side) ? button(tr("No change"), send) : null,
+      !isNew && !editor.selected.length && campaign.state.waiting.includes(side) ? button(tr("No change"), send) : null,
     ),
   ]);
 }
@@ -194,6 +194,8 @@ export function drawGameMap() {
     describeOrders();
   }
   const panel = side === null ? groundWarPanel(changeGround, ownWeather) : [orderSheet(), sendingRow()];
-  redraw(byId("panel"), keyed(keyOf(["game", side, ...editor.selected.slice(0, 2)]), panel));
+  const key = keyOf(["game", side, ...editor.selected.slice(0, 2)]);
+  if (byId("panel").querySelector("div")?.dataset.key !== key) byId("panel").scrollTop = 0;
+  redraw(byId("panel"), keyed(key, panel));
   redraw(byId("outlook"), roundPart());
 }

@@ -4,6 +4,7 @@ import { data, sideColour, tr } from "../../present/web/data.js";
 import { html } from "../../present/web/dom.js";
 import { editor } from "../../present/web/editor.js";
 import { button, foldable, headed, keyed, labelled, labelledMenu, note, row, when } from "../../present/web/widgets.js";
+import { inTurn } from "./campaign.js";
 import { draft, hasMistakes, settled } from "./draft.js";
 import { jobCards, startJob } from "./jobs.js";
 import { MOST_RESULTS_LISTED, resultEntries } from "./results.js";
@@ -154,7 +155,7 @@ function tableForm() {
   const begin = once("table", async () => {
     await settled();
     const [[side]] = data.sides;
-    const { game } = await ask("begin", { campaign: draft.file, origin: "scenario", name: "", every: 1 });
+    const { game } = await inTurn(() => ask("begin", { campaign: draft.file, origin: "scenario", name: "", every: 1 }));
     go({ game, map: side });
   });
   return foldable(tr("Play a turn at a time"), { class: "study", "data-key": "table", open: "" }, [
