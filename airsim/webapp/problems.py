@@ -25,7 +25,7 @@ _CONTROLS = {
     flag("undo"): phrase("Take back"),
     flag("vary"): phrase("values"),
 }
-
+_GROUND_FROM_THE_MAP = "GROUND.yaml"  # what messages call a change that is in no file
 
 _MOST_WORDED = 200
 # What a user typed is in quotes or braces, and stays. The rest may be a key, and what it is set to.
@@ -119,7 +119,7 @@ def worded(problem: Problem, folder: Folder) -> str:
     message = re.sub(r"--[a-z-]+", _quoted_control, folder.shortened(problem.message))
     if file in _CONTROLS:
         return f"{tr(_CONTROLS[file]).capitalize()}: {message}"
-    if not file or file.startswith((PLAYED_PLANS, "--")):
+    if file in ("", _GROUND_FROM_THE_MAP) or file.startswith((PLAYED_PLANS, "--")):
         return message
     return str(Problem(message, file, problem.line))
 

@@ -32,9 +32,11 @@ import {
 const INBOX = "inbox/";
 /** @type {{folder: string | null, state: CampaignState | null, busy: number, pasted: string}} */
 export const campaign = { folder: null, state: null, busy: 0, pasted: "" };
+/** @type {Promise<unknown>} */
 let gameQueue = Promise.resolve();
 
 // Work on a game is done one piece at a time, in the order in which it was asked for.
+/** @type {<Result>(work: () => Promise<Result>) => Promise<Result>} */
 export function inTurn(work) {
   campaign.busy++;
   editor.drawPanels();
