@@ -126,7 +126,7 @@ function gameForm() {
     origin === "scenario" ? labelled(tr("days"), input("days", { inputmode: "numeric" })) : null,
     labelledMenu(tr("Orders are given"), rhythms, newGame.every, set("every")),
     labelled(tr("Name of the game"), input("name")),
-    button(tr("Begin"), begin, { class: "primary", disabled: when(newGame.busy) }),
+    button(tr("Begin"), begin, { class: "primary", disabled: when(newGame.busy || !chosen) }),
     newGame.busy ? html("progress") : null,
   ]);
 }
