@@ -48,7 +48,7 @@ def position_entry(
         entry |= {"entry": entry["id"], "entryName": entry["name"]}
         if (flight := flights.get(entry["id"])) and flight.status in ("air", "fight"):
             entry |= {"hex": flight.hex, "endurance": flight.turns_left}
-            entry |= {"aloft": whereabouts(naming, flight)}
+            entry |= {"aloft": whereabouts(naming, flight), "wasHomebound": flight.homebound}
             board["steps"][entry["id"]] = _steps_from(
                 scenario.board, scenario.board.at(*flight.hex)
             )

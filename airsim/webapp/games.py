@@ -98,6 +98,7 @@ class OpenGame:
             ],
             "replay": replays.get(now.number),
             "lastTurn": now.coming.scenario.turns if by_turns else None,
+            "playsUntil": now.turns[-1] if by_turns else None,
             "canUndo": bool(state.last_round),
             "kept": {side: name_of(path) for side, path in result.kept.items()},
             "commanded": {

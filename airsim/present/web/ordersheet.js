@@ -37,7 +37,11 @@ function inWords(keys) {
 }
 
 export function describeOrders() {
-  for (const flight of ownFlights()) flight.orders = sortiesOf(flight.id).map((legs) => legs.map(inWords));
+  for (const flight of ownFlights()) {
+    const { id, aloft, wasHomebound } = flight;
+    flight.orders = sortiesOf(id).map((legs) => legs.map(inWords));
+    flight.homebound = Boolean(aloft) && (!flight.orders.length || (wasHomebound && !isChanged(id)));
+  }
 }
 
 /** @param {PlanFlight} flight */
@@ -51,7 +55,7 @@ function flightSheet(flight) {
     titleBar(tr("All flights"), `${flight.name}: ${flight.aircraft}`),
     cannotFly ? html("p", { class: "caution" }, cannotFly) : aloft ? note(`${capital(aloft)}.`) : reachNote(flight),
     row(
-      aloft && givenOrders(id).length ? button(tr("Go home"), give(null)) : null,
+      aloft && !flight.homebound ? button(tr("Go home"), give(null)) : null,
       editor.plan.isInPlay && isChanged(id)
         ? button(tr("Keep its old orders"), give(data.values.flights[id].orders ?? null))
         : null,

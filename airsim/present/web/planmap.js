@@ -29,8 +29,7 @@ function asGame({ flights, sites, objectives, contacts = [] }) {
   /** @type {(flight: PlanFlight) => Counter & {order: OrderForm | null, point: Point}} */
   const counterOf = (flight) => {
     const order = orderForm(["flights", flight.entry, "orders", 0]);
-    const homebound = Boolean(flight.aloft) && !order;
-    return { ...flight, status: statusOf(flight, order), order, homebound, point: flight.hex && pointOf(flight) };
+    return { ...flight, status: statusOf(flight, order), order, point: flight.hex && pointOf(flight) };
   };
   const counters = indexById(flights.map(counterOf));
   const firsts = [...new Map([...contacts].reverse().map((one) => [one.flight, one])).values()];

@@ -255,6 +255,9 @@ interface PlanFlight extends Flight {
   inSight?: boolean;
   /** Where it is, if it is in the air. Its `endurance` is then what it has left. */
   aloft?: string;
+  /** Before this round's orders, and with them. */
+  wasHomebound?: boolean;
+  homebound?: boolean;
   airfield?: string;
   cruise?: number;
   endurance?: number;
@@ -407,6 +410,7 @@ interface CampaignState {
   turn: number | null;
   /** The phase's last turn, if orders are given between turns. */
   lastTurn: number | null;
+  playsUntil: number | null;
   canUndo: boolean;
   /** The sides that people command, each with a mark that changes with the round and with the orders that are in. */
   commanded: Record<string, string>;

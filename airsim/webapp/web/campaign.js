@@ -66,9 +66,14 @@ export function openGame(folder) {
 
 // Against the computer, whoever looks is a player, and is shown only their own side.
 export const seesAll = () => campaign.state.sides.every(([side]) => side in campaign.state.score);
-export const playWords = () => (campaign.state.lastTurn ? tr("Next turn") : tr("Play the phase"));
 export const scoreInWords = (side) => tr("Score: {score}.", { score: Number(campaign.state.score[side].toFixed(2)) });
 export const warningLines = () => campaign.state.warnings.map((warning) => html("p", { class: "caution" }, warning));
+
+export function playWords() {
+  const { turn, playsUntil, lastTurn } = campaign.state;
+  if (!lastTurn) return tr("Play the phase");
+  return playsUntil > turn ? tr("Play turns {turn}–{last}", { turn, last: playsUntil }) : tr("Next turn");
+}
 
 export function roundInWords() {
   const { phase, phases, turn, lastTurn } = campaign.state;

@@ -141,7 +141,7 @@ function newWeatherForm(change, ownWeather) {
   const addAround = (place) => add({ area: { around: hexValue(place), radius: addition.radius.trim() || 2 } });
   return foldable(tr("Add weather"), { class: "study", "data-key": "new weather" }, [
     additionMenu("weather", tr("Weather"), [...new Map([...data.weatherKinds, ...ownWeather])]),
-    additionBox("until", tr("Its last turn"), { inputmode: "numeric", placeholder: tr("the end") }),
+    additionBox("until", tr("Its last turn"), { inputmode: "numeric", placeholder: tr("to the end") }),
     additionBox("radius", tr("Radius, if around a hex"), { inputmode: "numeric", placeholder: 2 }),
     row(
       button(
