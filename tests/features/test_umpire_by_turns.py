@@ -303,3 +303,9 @@ def test_orders_that_are_put_into_the_folder_by_hand_are_taken():
     write("game/phase-1/red.orders.yaml", dump_yaml(LOOK))
     write("game/phase-1/blue.orders.yaml", "side: blue")
     assert "dump" in handout(call(), "red", "log.txt")
+
+
+def test_a_game_that_begins_in_a_fight_shows_each_side_its_enemy():
+    game = airsim.umpire("turn-five", every=1, out="game", seed=1, plots=None)
+    assert "in_sight: true" in handout(game, "soviet", "known.yaml")
+    assert call(same=["soviet", "german"]).turn == 6

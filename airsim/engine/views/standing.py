@@ -92,7 +92,8 @@ class Standing:
     def own_flights(self, turn: int) -> dict[str, OwnFlight]:
         flights = {}
         for id, fields in self._flights.items():
-            own = copy.deepcopy(fields) if fields["order"] else dict(fields, hex=[*fields["hex"]])
+            own = dict(fields)
+            own["hex"], own["order"] = list(own["hex"]), copy.deepcopy(own["order"])
             turns_left = max(0, own.pop("last_turn") - turn + 1)
             flights[id] = OwnFlight(**own, turns_left=turns_left)
         return flights

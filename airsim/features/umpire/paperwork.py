@@ -108,7 +108,7 @@ class Paperwork:
             notices += self._write_scenario(now)
         for side in now.campaign.sides:
             with language.speaking(now.settings.languages.get(side)):
-                if (briefing := _briefing(now, side)) is not None:
+                if (briefing := briefing_for(now, side)) is not None:
                     hand_out(folder.handouts(now.number, now.state.turn, side), briefing)
         self.note_as_whole()
         return notices
@@ -239,13 +239,15 @@ class Paperwork:
         self._written["scenarios"] = {str(now.number): _mark(text.encode())}
 
 
-def _briefing(now: Round, side: str) -> Briefing | None:
+def briefing_for(now: Round, side: str) -> Briefing | None:
     takes_part = side in now.sides
     view = now.view(side) if takes_part and now.has_begun_for(side) else None
     earlier = view if now.state.turn else now.yesterday.get(side)
     if not (takes_part or earlier):
         return None
     today = now.known_to(side) if takes_part else None
+    by_turns = takes_part and (now.settings.every or now.state.turn)
+    is_aloft = today is not None and any(plan.is_aloft for plan in today.flights.values())
     return Briefing(
         game=now.settings.game,
         title=game_title(now.settings, now.campaign),
@@ -253,10 +255,11 @@ def _briefing(now: Round, side: str) -> Briefing | None:
         score=now.score(side),
         number=now.number,
         name=tr("the end") if now.is_over else now.coming.title,
-        turns=now.turns if takes_part and (now.settings.every or now.state.turn) else None,
+        turns=now.turns if by_turns else None,
         today=today,
         now=view,
         earlier=earlier,
+        flights=now.view(side).flights if by_turns or view or is_aloft else {},
         taken_back=now.state.taken_back,
     )
 

@@ -74,8 +74,10 @@ class Round:
 
     def has_begun_for(self, side: str) -> bool:
         """Until it knows of anything that has happened, its orders are laid over the scenario."""
-        if self.state.turn or self.is_untouched:
-            return bool(self.state.turn)
+        if self.state.turn or any(plan.is_aloft for plan in self.coming.scenario.flights.values()):
+            return True
+        if self.is_untouched:
+            return False
         told = {event["type"] for event in self.view(side).events} & {*BY_THE_ORGANISER}
         return bool(told) or any("weather" in ground for ground in grounds_in(self.state.sent))
 
