@@ -21,6 +21,7 @@ class Node:
     file: str | None = None
     line: int | None = None
     path: str = ""
+    is_blank: bool = False  # Its key has nothing after it, not even `null`.
 
     def plain(self) -> Any:
         if isinstance(self.value, dict):

@@ -62,7 +62,9 @@ def yaml_in_message(
     if text.count("\n") > _MOST_LINES:
         return text
     lines = [line for line in _lines(unwrapped(text), [*head, SECTION]) if line.bare]
-    section = next((line for line in lines if spelling.keyword(line.key) == SECTION), None)
+    section = next(
+        (line for line in lines if spelling.keyword(line.key) in (SECTION, "приказы")), None
+    )
     if section is None:
         return unwrapped(text)
     at = lines.index(section)

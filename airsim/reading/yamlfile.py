@@ -149,6 +149,7 @@ class _Reader:
         if isinstance(event, events.ScalarEvent):
             if event.style or event.value not in _NULLS:
                 node.value = restored(event.value, escapes=event.style == '"')
+            node.is_blank = node.value is None and not event.value
         elif isinstance(event, events.SequenceStartEvent):
             node.value = []
             while not isinstance(item := next(stream), events.SequenceEndEvent):

@@ -99,7 +99,8 @@ class OpenGame:
             "replay": replays.get(now.number),
             "lastTurn": now.coming.scenario.turns if by_turns else None,
             "playsUntil": now.turns[-1] if by_turns else None,
-            "canUndo": bool(state.last_round),
+            "canUndo": bool(state.last_round) or state.has_fresh_ground,
+            "undoesGround": state.has_fresh_ground,
             "kept": {side: name_of(path) for side, path in result.kept.items()},
             "commanded": {
                 side: files.fingerprint([*occasion, side, state.received.get(side)])

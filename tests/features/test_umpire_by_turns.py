@@ -309,3 +309,21 @@ def test_a_game_that_begins_in_a_fight_shows_each_side_its_enemy():
     game = airsim.umpire("turn-five", every=1, out="game", seed=1, plots=None)
     assert "in_sight: true" in handout(game, "soviet", "known.yaml")
     assert call(same=["soviet", "german"]).turn == 6
+
+
+def test_a_change_to_the_ground_is_told_and_is_taken_back_by_itself():
+    begin()
+    call(LOOK, same="blue")
+    assert "with strength 97" in str(call(ground={"sites": {"dump": {"damage": 3}}}))
+    game = call(undo=True)
+    assert (game.turn, airsim.load(game.scenario).sites["dump"].damage) == (3, 0)
+    assert "back to turn 1" in str(call(undo=True))
+
+
+def test_a_briefing_counts_the_objectives_that_are_earned():
+    begin(objectives={"look": {"side": "red", "type": "recon", "hex": at(9), "points": 2}})
+    briefing = handout(call(LOOK, same="blue"), "red", "briefing.html")
+    assert ("<td>2 of 2" in briefing.replace(' class="number"', ""), "0 of 2" in briefing) == (
+        True,
+        False,
+    )

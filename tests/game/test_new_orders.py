@@ -311,3 +311,9 @@ def test_a_pickled_game_keeps_its_commander_and_a_view_can_be_scribbled_on():
     run = Played(pickle.loads(pickle.dumps(game)).finish())
     assert (run.turns("take_off"), run.events) == ([3], game.finish().events)
     assert "99" not in str(run.events) + str(game.view("red").flights)
+
+
+@pytest.mark.parametrize("word", ["home", "Домой"])
+def test_home_is_a_word_for_no_orders(word):
+    run = played({"a": red("Fighter", order("recon", 25))}, 2, {"a": word})
+    assert run.landings("a") == [(2, "returned")]

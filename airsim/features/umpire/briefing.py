@@ -54,6 +54,8 @@ class Briefing:
 
     def orders_of(self, today: Scenario, flight: str) -> list[Any]:
         """Those that it has still to fly, as a file has them."""
+        if not today.flights[flight].strength:
+            return []
         if self.now is not None or today.flights[flight].is_aloft:
             return list(self.flights[flight].orders)
         return today.flights[flight].node.get("orders").plain() or []
@@ -81,7 +83,9 @@ class Briefing:
         }
 
     def report(self) -> Report:
-        title = f"{self.title}, {words.side(self.side)}: {self.name}"
+        title = f"{self.title}, {words.side(self.side)}"
+        if self.name != self.title:
+            title += f": {self.name}"
         blocks: list[Block] = [
             Text(tr("Your score is {score}.", score=short(self.score)), "answer")
         ]
@@ -120,8 +124,11 @@ class Briefing:
                     )
                 ),
                 self._results(view),
-                _objectives(view.scenario, map_features.earnings(view.scenario, self.told)),
             ]
+            if view.over:
+                blocks.append(
+                    _objectives(view.scenario, map_features.earnings(view.scenario, self.told))
+                )
         return Report(title, blocks)
 
     def _today(self, today: Scenario) -> Iterator[Block]:
@@ -147,7 +154,8 @@ class Briefing:
             yield Table(tr("In the air"), [tr("flight"), tr("where and when")], aloft, 2)
         if rules := " ".join(limits_in_words(today.limits)):
             yield Text(tr("Limits on both sides' orders. {rules}", rules=rules))
-        yield _objectives(today, {})
+        standings = {} if today.game is None else today.game.objectives
+        yield _objectives(today, {id: one.points for id, one in standings.items()})
         forecast = [spell.caption for spell in map_features.spells(today)]
         yield Text(tr("Forecast: {weather}.", weather="; ".join(forecast) or tr("clear")))
         for title, own in (tr("Your sites and airfields"), True), (tr("Known enemy sites"), False):

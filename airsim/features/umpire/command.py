@@ -61,7 +61,9 @@ def umpire(
     ] = None,
     dice: options.Dice = None,
     wait: Annotated[bool, Option("Take orders, but do not play yet.", typed=bool)] = False,
-    undo: Annotated[bool, Option("Take back what was played last.", typed=bool)] = False,
+    undo: Annotated[
+        bool, Option("Take back the last round, or change to the ground.", typed=bool)
+    ] = False,
     languages: Annotated[
         Mapping[str, str] | None,
         Option(
@@ -203,8 +205,16 @@ def _conclude(
     if entry is not None and entry.result is not None:
         acting.said.append(what_was_played(entry, now))
     if entry is not None and entry.undoes:
-        text = tr("What was played last is taken back. Its orders and results are in {folder}")
-        acting.said.append(text.format(folder=paperwork.shelf(folder.record.last) / "played"))
+        text = tr(
+            "Phase {number} is taken back to turn {turn}. The orders and results are in {folder}"
+        )
+        acting.said.append(
+            text.format(
+                number=now.number,
+                turn=now.turns.start,
+                folder=paperwork.shelf(folder.record.last) / "played",
+            )
+        )
     notices = [*now.campaign.notices, *acting.notices]
     return result_of(now, acting.said, notices, paperwork.orders_taken_back(now))
 

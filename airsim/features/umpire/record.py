@@ -45,6 +45,11 @@ class State:
     dice: Data | None = None
     taken_back: int = 0  # how often it has been played already
 
+    @property
+    def has_fresh_ground(self) -> bool:
+        """Has the ground been changed since the last round was played?"""
+        return any("ground" in one and one["turn"] >= self.turn for one in self.sent[-1:])
+
     def position(self) -> "State":
         """Without the coming round's orders and dice, which change nothing until it is played."""
         return replace(self, received={}, dice=None)

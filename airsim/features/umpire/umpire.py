@@ -9,11 +9,13 @@ from dataclasses import dataclass, field, replace
 from airsim.base.errors import InputError, Notice, Problem
 from airsim.base.language import tr
 from airsim.engine.live import warnings_about
+from airsim.engine.views.event_filter import BY_THE_ORGANISER
 from airsim.features.plan.writing.computer import computers_orders
 from airsim.features.umpire.gamefolder import GameFolder
 from airsim.features.umpire.record import Data, Entry, State
 from airsim.features.umpire.rounds import Round
-from airsim.present import words
+from airsim.game.game import Game
+from airsim.present import log, words
 from airsim.reading.commandline import flag
 from airsim.runner.worker_options import WorkerOptions
 from airsim.scenario.formats.dice import load_dice
@@ -77,8 +79,11 @@ class Umpire:
         if not sent["ground"]:
             self.said.append(tr("The ground file changes nothing."))
             return
+        told = len(self.round.game.events)
         self.state = replace(self.state, sent=[*self.state.sent, sent])
         self.said.append(tr("The ground is changed before turn {turn}.", turn=sent["turn"]))
+        if not self.round.settings.computer:  # Against the computer, a player reads this.
+            self.said += _changes_in_words(self.round.game, told)
         self._check_orders_again()
 
     def take_orders(self, sources: Sequence[Source]) -> None:
@@ -126,7 +131,12 @@ class Umpire:
         return Entry(call, self.state, played_from, result)
 
     def take_back(self, call: str) -> Entry:
-        """The game is as it was before its last round, but neither side's orders are in."""
+        """The last change to the ground, or else the last round, with neither side's orders in."""
+        if self.state.has_fresh_ground:
+            self.state = replace(self.state, sent=self.state.sent[:-1])
+            self.said.append(tr("The last change to the ground is taken back."))
+            self._check_orders_again()
+            return Entry(call, self.state)
         if not (number := self.state.last_round):
             raise InputError(Problem(tr("nothing has been played yet"), str(self.folder.path)))
         before = self.folder.record[number].played_from
@@ -187,3 +197,10 @@ class Umpire:
         if self.round.is_over:
             message = tr("the game is over, and takes no more")
             raise InputError(Problem(message, str(self.folder.path)))
+
+
+def _changes_in_words(game: Game, first: int) -> list[str]:
+    """From the event with that number on."""
+    events = game.events
+    lines = log.narrate(game._live.scenario, events)
+    return [one.text for one in lines if one.event >= first and one.kind in BY_THE_ORGANISER]

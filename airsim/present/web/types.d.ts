@@ -426,6 +426,7 @@ interface CampaignState {
   lastTurn: number | null;
   playsUntil: number | null;
   canUndo: boolean;
+  undoesGround: boolean;
   /** The sides that people command, each with a mark that changes with the round and with the orders that are in. */
   commanded: Record<string, string>;
   kept: Record<string, string>;

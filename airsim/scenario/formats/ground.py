@@ -70,6 +70,14 @@ def read_ground(source: Source, now: Scenario, occasion: Occasion) -> GroundChan
         for id, entry in section.entries().items()
         if spelling.keyword(key) in _SECTIONS and entry.value is None
     ]
+    opened.problems += [
+        entry.problem(tr("say what changes, as in {damage: 2}; or write null to remove it"))
+        for key, section in opened.root.entries().items()
+        for entry in section.entries().values()
+        if spelling.keyword(key) in _SECTIONS
+        and (entry.is_blank or isinstance(entry.value, str | list))
+    ]
+    refuse(opened.problems)
     root, problems = opened.normalized(Record(GroundSpec)), opened.problems
     problems += wrong_occasion(root, occasion)
     problems += [
@@ -86,13 +94,15 @@ def read_ground(source: Source, now: Scenario, occasion: Occasion) -> GroundChan
             if id in changed or id in added:
                 problems.append(entry.problem(tr("{name!r} is given twice; keep one", name=id)))
             elif id in now.sites and entry.child("side"):
-                message = tr("{name!r} is taken; choose another name", name=id)
+                message = tr(
+                    "this is on the map already; to change it, give only hex, damage or hidden"
+                )
                 problems.append(entry.problem(message))
             elif id in now.sites:
                 changed[id] = None if written in removed else entry
                 problems += _change_entry(tree.get(*now.entry_of(id)), entry)
             elif id in now.flights or id in now.groups:
-                message = tr("{name!r} is taken; choose another name", name=id)
+                message = tr("this id is a flight's; its strength is changed under `flights`")
                 problems.append(entry.problem(message))
             elif entry.child("side"):
                 added[id] = section
@@ -151,8 +161,6 @@ def with_additions(scenario: Scenario, documents: Sequence[Mapping[str, Any]]) -
 
 
 def _change_entry(entry: Node, change: Node) -> Iterator[Problem]:
-    if not isinstance(change.value, dict):
-        yield change.problem(tr("expected `key: value` entries here"))
     for key, value in change.entries().items():
         if key in _CHANGEABLE:
             entry.value[key] = value

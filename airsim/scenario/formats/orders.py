@@ -33,6 +33,7 @@ from airsim.scenario.plans import FlightPlan
 from airsim.scenario.sources import Opened, Source, open_source
 from airsim.scenario.spec import FileHeaderSpec
 
+_GO_HOME = {"home", "домой"}
 _NO_CHANGE = {"same", "unchanged", "no_change", "прежние", "без_изменений"}
 CANNOT_FLY = {
     "destroyed": phrase("it has no aircraft"),
@@ -185,6 +186,9 @@ def _read(
     says_same = section is not None and spelling.keyword(str(section.value)) in _NO_CHANGE
     if section is not None and says_same:
         section.value = {}
+    for node in (section or Node(None)).entries().values():
+        if isinstance(node.value, str) and spelling.keyword(node.value) in _GO_HOME:
+            node.value = []
     # A flight with nothing after it is as the template has it, and keeps the orders that it has.
     blank = [
         id for id, node in (section or Node(None)).entries().items() if node.value in (None, "")

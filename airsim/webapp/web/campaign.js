@@ -86,9 +86,11 @@ export function roundInWords() {
 
 // `send` takes what the umpire is to be asked, here and below.
 export function takeBackButton(send) {
-  const warning = tr(
-    "What was played last is taken back, and both sides' handouts will say so. Their orders are kept, and can be sent again.",
-  );
+  const warning = campaign.state.undoesGround
+    ? tr("The last change to the ground is taken back.")
+    : tr(
+        "What was played last is taken back, and both sides' handouts will say so. Their orders are kept, and can be sent again.",
+      );
   const confirm = () => confirmThen(tr("Take back"), warning, () => send({ move: "undo" }));
   return campaign.state.canUndo
     ? button(`${tr("Take back")}…`, confirm, { id: "take-back", disabled: when(campaign.busy) })
