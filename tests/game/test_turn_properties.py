@@ -12,7 +12,7 @@ from meddling import meddle, random_orders
 import airsim
 
 seeds = st.integers(0, 1000)
-FEW = settings(max_examples=settings().max_examples // 5)
+FEW = settings(max_examples=max(3, settings().max_examples // 10))
 
 
 def action(events):

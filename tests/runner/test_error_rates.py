@@ -28,7 +28,7 @@ from airsim.features.plan.writing.planner import request_for
 from airsim.features.review.breakdown import ChoiceWeigher
 from airsim.features.review.moments import Cuts
 from airsim.features.review.positions import Positions
-from airsim.features.review.transcript import RecordedChoice, RecordedRoll
+from airsim.features.review.transcript import Opening, RecordedChoice, RecordedRoll, Transcript
 from airsim.features.sensitivity import measuring as sensitivity
 from airsim.features.sensitivity.report import sentences
 from airsim.present.terms import Terms
@@ -399,7 +399,7 @@ def positions_of(game, lots, entries):
     """Every position is worth 0, so that no roll and no choice matters."""
     phase = begin_phase(game.scenario, 1)
     phase.finish()
-    record = SimpleNamespace(entries=entries, draws=[], end=phase.sky)
+    record = Transcript(Opening(game.scenario), entries, [], phase.sky)
     workers = Drawn(game, lambda task: EVEN.draw(lots, task.stop - task.start))
 
     def positions():
