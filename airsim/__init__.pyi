@@ -2,6 +2,7 @@ from .base.errors import InputError as InputError
 from .base.errors import WorkError as WorkError
 from .engine.tabletop.decisions import Decision as Decision
 from .engine.views.view import View as View
+from .features.balance.command import balance as balance
 from .features.batch.command import batch as batch
 from .features.batch.command import compare as compare
 from .features.batch.command import resume as resume
@@ -17,6 +18,7 @@ from .features.library.command import schema as schema
 from .features.odds.command import matchups as matchups
 from .features.odds.command import odds as odds
 from .features.plan.command import plan as plan
+from .features.planner.computer import Computer as Computer
 from .features.referee.command import referee as referee
 from .features.review.command import review as review
 from .features.run.command import load as load

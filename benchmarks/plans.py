@@ -32,10 +32,18 @@ def judge(name, scenario, side):
 
 
 def crossing(seeds):
-    judge("crossing, best of 366", airsim.plan("best-patrol", seed=1).best["scenario"], "soviet")
-    for seed in seeds:
-        name = f"crossing, seed {seed}"
-        judge(name, timed(name, "crossing", side="soviet", seed=seed).best["scenario"], "soviet")
+    """As it is shipped, and with one more German fighter as the transport's escort."""
+    best = airsim.plan("best-patrol", seed=1).best["scenario"]
+    judge("crossing, best of 366", best, "soviet")
+    escorted = airsim.load("crossing").to_dict()
+    escort = {"type": "escort", "flight": "ju52"}
+    escorted["flights"]["bf109f2"] = {"aircraft": "Bf-109F2", "airfield": "west", "order": escort}
+    edited = airsim.load(escorted, overrides={"flights.cap.order.start": 2})
+    judge("escorted, the best single edit", edited, "soviet")
+    for title, scenario in ("crossing", "crossing"), ("escorted", escorted):
+        for seed in seeds:
+            name = f"{title}, seed {seed}"
+            judge(name, timed(name, scenario, side="soviet", seed=seed).best["scenario"], "soviet")
 
 
 def kuban(seeds):

@@ -1,13 +1,14 @@
 description: Sample orders for the kuban campaign
 phase: 3
 side: german
+# Nobody flies until the fog lifts, and the raid is over before the storm.
 orders:
-  bf1: {type: intercept, hex: Krymskaya, radius: 4}
-  bf2: []
-  bf3: {type: escort, flight: ju88}
-  fw190: {type: intercept, hex: anapa, radius: 4}
-  stuka1: []
-  stuka2: []
-  heinkel: []
-  ju88: {type: strike, site: army}
-  rama: {type: recon, hex: "1608", radius: 2, start: 4}
+  bf1: {type: patrol, hex: Myskhako, radius: 3, start: 3, repeat: true}
+  bf2: {type: patrol, hex: Myskhako, radius: 3, start: 3, repeat: true}
+  fw190: {type: patrol, hex: Myskhako, radius: 3, start: 3, repeat: true}
+  bf3: {type: patrol, hex: Myskhako, radius: 3, start: 3, repeat: true}
+  heinkel: [{type: strike, site: bridgehead, arrive: 5, repeat: true}, {type: strike, site: army}]
+  ju88: [{type: strike, site: bridgehead, arrive: 5, repeat: true}, {type: strike, site: army}]
+  stuka1: [{type: strike, site: bridgehead, arrive: 5, repeat: true}, {type: strike, site: army}]
+  stuka2: [{type: strike, site: bridgehead, arrive: 5, repeat: true}, {type: strike, site: army}]
+  rama: {type: recon, hex: "1608", radius: 2, start: 5}

@@ -1,13 +1,14 @@
 description: Sample orders for the kuban campaign
 phase: 3
 side: soviet
+# Nobody flies until the fog lifts. Then all go in together.
 orders:
-  yak1: {type: intercept, hex: Myskhako, radius: 4}
-  yak2: []
-  cobra1: {type: intercept, hex: Abinskaya, radius: 4}
-  cobra2: []
-  la5: {type: escort, flight: il2}
-  il1: []
-  il2: {type: strike, site: jaegers}
-  pe2: []
-  po2: {type: recon, hex: "0806", radius: 2, start: 4}
+  cobra1: {type: patrol, hex: Krymskaya, radius: 3, start: 3, repeat: true}
+  la5: {type: patrol, hex: Krymskaya, radius: 3, start: 3, repeat: true}
+  yak1: {type: patrol, hex: Krymskaya, radius: 3, start: 3, repeat: true}
+  yak2: {type: patrol, hex: Krymskaya, radius: 3, start: 3, repeat: true}
+  cobra2: {type: patrol, hex: Krymskaya, radius: 3, start: 3, repeat: true}
+  pe2: [{type: strike, site: jaegers, arrive: 6, repeat: true}, {type: strike, site: harbour}]
+  il1: [{type: strike, site: jaegers, arrive: 6, repeat: true}, {type: strike, site: harbour}]
+  il2: [{type: strike, site: jaegers, arrive: 6, repeat: true}, {type: strike, site: harbour}]
+  po2: {type: recon, hex: "0806", radius: 2, start: 3}

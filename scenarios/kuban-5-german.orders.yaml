@@ -1,13 +1,14 @@
 description: Sample orders for the kuban campaign
 phase: 5
 side: german
+# All that is left goes for the bridgehead.
 orders:
-  bf1: {type: patrol, hex: Krymskaya, radius: 2, start: 2}
-  bf2: {type: escort, flight: stuka1}
-  bf3: {type: escort, flight: heinkel}
-  fw190: {type: intercept, hex: Krymskaya, radius: 4}
-  stuka1: {type: strike, site: bridgehead, arrive: 3}
-  stuka2: {type: strike, site: bridgehead, arrive: 3}
-  heinkel: {type: strike, site: bridgehead, arrive: 4}
-  ju88: {type: strike, site: army, arrive: 5}
-  rama: {type: recon, hex: "1608", radius: 2, start: 4}
+  bf1: {type: patrol, hex: Myskhako, radius: 3, start: 2, repeat: true}
+  bf2: {type: patrol, hex: Myskhako, radius: 3, start: 2, repeat: true}
+  fw190: {type: patrol, hex: Myskhako, radius: 3, start: 2, repeat: true}
+  bf3: {type: patrol, hex: Myskhako, radius: 3, start: 2, repeat: true}
+  heinkel: [{type: strike, site: bridgehead, arrive: 3, repeat: true}, {type: strike, site: army}]
+  ju88: [{type: strike, site: bridgehead, arrive: 3, repeat: true}, {type: strike, site: army}]
+  stuka1: [{type: strike, site: bridgehead, arrive: 3, repeat: true}, {type: strike, site: army}]
+  stuka2: [{type: strike, site: bridgehead, arrive: 3, repeat: true}, {type: strike, site: army}]
+  rama: {type: recon, hex: "1608", radius: 2, start: 5}

@@ -4,7 +4,7 @@ name: Kuban
 russian: Кубань
 description: The board and forces of the kuban campaign, waiting for orders files
 turns: 10
-rules: {scramble: instant}
+rules: {scramble: instant, relocate: true}
 map:
   columns: 24
   rows: 14
@@ -15,7 +15,7 @@ map:
           "0713", "0714", "0813", "0814", "0913", "0914", "1013", "1014", "1114", "1214", "1314"]
     town: [Krymskaya, Novorossiysk, Abinskaya, Kievskoye]
 aircraft:
-  Yak-1: {base: LaGG-3, russian: Як-1, speed: 4, maneuver: 5/4, firepower: 5, protection: 1}
+  Yak-1: {base: LaGG-3, russian: Як-1, speed: 4, maneuver: 5/4, firepower: 5, protection: 2}
   P-39: {base: LaGG-3, russian: Аэрокобра, speed: 5, maneuver: 4/3, firepower: 7, protection: 2}
   Pe-2: {russian: Пе-2, role: bomber, size: 3, speed: 3, maneuver: 2/2/1, gunners: 3/2/1, accuracy: 2, protection: 2, bombs: 3, points: 2}
   Bf-109G: {base: Bf-109F2, russian: Ме-109Г, speed: 5, maneuver: 4/3, firepower: 6, protection: 2}
@@ -23,18 +23,26 @@ aircraft:
   He-111: {russian: Хе-111, role: bomber, size: 3, speed: 2, maneuver: 1, gunners: 4/3/2, accuracy: 2, protection: 2, bombs: 3, points: 2}
   Fw-189: {base: Hs-126, russian: Рама, speed: 2, maneuver: 3/2, gunners: 3/2, accuracy: 2, protection: 2}
 airfields:
-  krasnodar: {side: soviet, hex: "2306", strength: 10, points: 4, russian: Краснодар}
-  gelendzhik: {side: soviet, hex: "1613", strength: 10, points: 4, russian: Геленджик}
-  anapa: {side: german, hex: "0409", strength: 10, points: 4, russian: Анапа}
-  kerch: {side: german, hex: "0103", strength: 10, points: 4, russian: Керчь}
+  krasnodar: {side: soviet, hex: "2306", strength: 24, points: 4, russian: Краснодар}
+  gelendzhik: {side: soviet, hex: "1813", strength: 24, points: 4, russian: Геленджик}
+  anapa: {side: german, hex: "0309", strength: 24, points: 4, russian: Анапа}
+  kerch: {side: german, hex: "0103", strength: 24, points: 4, russian: Керчь}
 sites:
   bridgehead: {side: soviet, kind: target, hex: Myskhako, strength: 14, points: 8, russian: Плацдарм}
-  army: {side: soviet, kind: target, hex: Abinskaya, strength: 12, points: 6, sight: 3, russian: 56-я армия}
+  army: {side: soviet, kind: target, hex: Abinskaya, strength: 12, points: 8, sight: 3, russian: 56-я армия}
+  railhead: {side: soviet, kind: target, hex: "1702", strength: 11, points: 6, russian: Станция}
+  stores: {side: soviet, kind: target, hex: "1807", strength: 4, points: 6, hidden: true, russian: Советский склад}
   guns: {side: soviet, kind: flak, hex: "1409", hidden: true, points: 2, russian: Советская батарея}
-  jaegers: {side: german, kind: target, hex: Krymskaya, strength: 14, points: 8, sight: 3, russian: Егеря}
-  panzers: {side: german, kind: target, hex: "0206", strength: 8, points: 6, route: ["0606", Kievskoye], start: 9, russian: Танковая колонна}
-  dump: {side: german, kind: target, hex: "0705", strength: 4, points: 5, hidden: true, russian: Склад}
+  jaegers: {side: german, kind: target, hex: Krymskaya, strength: 11, points: 8, sight: 3, russian: Егеря}
+  panzers: {side: german, kind: target, hex: "0601", strength: 8, points: 8, route: ["0604", Kievskoye], start: 9, russian: Танковая колонна}
+  harbour: {side: german, kind: target, hex: "0612", strength: 7, points: 6, russian: Причал}
+  dump: {side: german, kind: target, hex: "0705", strength: 4, points: 6, hidden: true, russian: Склад}
   battery: {side: german, kind: flak, hex: "1007", hidden: true, points: 2, russian: Немецкая батарея}
+  # Both sides know of these guns. They make it dear to circle over an airfield, or to bomb one.
+  krasnodar-flak: {side: soviet, kind: flak, hex: "2307", range: 3, firepower: 7, accuracy: 3, strength: 16, russian: ПВО Краснодара}
+  gelendzhik-flak: {side: soviet, kind: flak, hex: "1913", range: 3, firepower: 7, accuracy: 3, strength: 16, russian: ПВО Геленджика}
+  anapa-flak: {side: german, kind: flak, hex: "0208", range: 3, firepower: 7, accuracy: 3, strength: 16, russian: ПВО Анапы}
+  kerch-flak: {side: german, kind: flak, hex: "0104", range: 3, firepower: 7, accuracy: 3, strength: 16, russian: ПВО Керчи}
 objectives:
   hold: {name: Hold the bridgehead, russian: Удержать плацдарм, side: soviet, type: survive, site: bridgehead, points: 1}
   rear: {name: Scout the German rear, russian: Разведать немецкий тыл, side: soviet, type: recon, hex: "0806", points: 2}

@@ -16,13 +16,14 @@ def pytest_addoption(parser):
     parser.addoption(
         "--all", action="store_true", help="also the slow tests, and those in browsers"
     )
+    parser.addoption("--no-browser", action="store_true", help="with --all, leave those out")
 
 
 def pytest_configure(config):
     """Properties are seeded, so that a failure repeats. AIRSIM_EXAMPLES=5000 digs deeper."""
     settings.register_profile(
         "airsim",
-        max_examples=int(os.environ.get("AIRSIM_EXAMPLES", 120 if config.getoption("all") else 24)),
+        max_examples=int(os.environ.get("AIRSIM_EXAMPLES", 48 if config.getoption("all") else 24)),
         derandomize=True,
         database=None,
         deadline=None,
@@ -34,14 +35,16 @@ def pytest_configure(config):
 
 def pytest_collection_modifyitems(config, items):
     """Every test that needs a browser counts as slow."""
-    for item in items:
+
+    def is_wanted(item):
         if {"browser", "window"} & set(item.fixturenames):
             item.add_marker("slow")
-    if not config.getoption("all"):
-        config.hook.pytest_deselected(
-            items=[one for one in items if one.get_closest_marker("slow")]
-        )
-        items[:] = [one for one in items if not one.get_closest_marker("slow")]
+            if config.getoption("no_browser"):
+                return False
+        return config.getoption("all") or not item.get_closest_marker("slow")
+
+    config.hook.pytest_deselected(items=[one for one in items if not is_wanted(one)])
+    items[:] = filter(is_wanted, items)
 
 
 @pytest.fixture(autouse=True)

@@ -27,6 +27,7 @@ def folder(tmp_path, monkeypatch):
     (folder / "airsim").mkdir(parents=True)
     monkeypatch.chdir(folder)
     monkeypatch.delenv("PYTHONPATH", raising=False)
+    monkeypatch.setenv("AIRSIM_BUILD", "plain")
     shutil.copy(ROOT / "start.py", folder)
     write("pyproject.toml", '[project]\ndependencies = ["pip"]\noptional-dependencies.test = []')
     write("airsim/__init__.py", "")

@@ -7,6 +7,7 @@ import os
 import re
 import shutil
 import threading
+import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
@@ -23,6 +24,7 @@ _PROTECTED: ContextVar[Sequence[str]] = ContextVar("names", default=())
 SECRETS = "-secrets"
 _CHUNKS = "chunks"  # A batch checks the files in this folder itself, so no manifest lists them.
 _WINDOWS_DEVICES = re.compile(r"con|prn|aux|nul|com\d|lpt\d", re.IGNORECASE)
+_PAUSES = 0.01, 0.02, 0.05, 0.1, 0.2, 0.4, 0.8  # seconds
 _ALLOWED: ContextVar[tuple[Path, ...]] = ContextVar("folders", default=())
 
 
@@ -235,7 +237,7 @@ def replacing(path: Path) -> Iterator[Path]:
         with suppress(OSError):  # The file may be new, or on a disk that keeps no permissions.
             shutil.copymode(path, scratch)
         _add_to_manifest(path, scratch)
-        scratch.replace(path)
+        patiently(scratch.replace, path)
     except OSError as error:
         if error.filename is not None and os.fspath(error.filename) != str(scratch):
             raise
@@ -247,6 +249,16 @@ def replacing(path: Path) -> Iterator[Path]:
     finally:
         with suppress(OSError):
             scratch.unlink()
+
+
+def patiently(move: Callable[[Path], object], target: Path) -> None:
+    """Windows moves no file that is open, as it is for a moment in a virus scanner or a thread."""
+    for pause in _PAUSES if os.name == "nt" else ():
+        with suppress(PermissionError):
+            move(target)
+            return
+        time.sleep(pause)
+    move(target)
 
 
 def _unwritable(error: OSError) -> str:

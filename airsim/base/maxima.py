@@ -30,3 +30,5 @@ SEED = 2**128 - 1
 PHASES = 100
 PICTURE_BYTES = 40_000_000
 PICTURE_PIXELS = 60_000_000
+GAMES = 20_000  # of a balance
+FACTORS = 24  # flights in a factorial

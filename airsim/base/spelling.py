@@ -1,9 +1,12 @@
 """Normal forms of names and keywords, so that different ways of typing one compare equal."""
 
+import operator
 import re
 import unicodedata
 from collections.abc import Collection, Iterable, Mapping
+from contextlib import suppress
 from functools import lru_cache
+from typing import Any
 
 from airsim.base.errors import InputError, suggestion
 from airsim.base.language import tr
@@ -74,3 +77,11 @@ def one_of(name: str, value: object, known: Collection[str]) -> str:
         message = tr("{name} cannot be {value!r}; {advice}", name=name, value=value, advice=advice)
         raise InputError(message)
     return word
+
+
+def whole(name: str, value: Any, low: int, high: int) -> int:
+    with suppress(TypeError):
+        if not isinstance(value, bool) and low <= operator.index(value) <= high:
+            return operator.index(value)
+    message = tr("{name} must be a whole number from {low} to {high:,}, not {value!r}")
+    raise InputError(message.format(name=name, low=low, high=high, value=value))

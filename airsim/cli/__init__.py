@@ -4,6 +4,7 @@ Only the command that is named is imported, which keeps `airsim --help` quick.
 """
 
 import gc
+import os
 import sys
 from collections.abc import Collection, Sequence
 from pathlib import Path
@@ -26,6 +27,8 @@ def main() -> NoReturn:
     # Most objects come from imports and last to the end, so looking among them for garbage, on
     # the way or at exit, only costs time.
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    # NumPy would start a thread for each core, and these keep busy while they wait for work.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     status = execute(sys.argv[1:])
     gc.freeze()
     sys.exit(status)

@@ -105,6 +105,8 @@ def _run(command: Command, wrapper: Callable[..., Any] | None, typed: Typed) -> 
         else:
             result = wrapper(call, typed["json"], **_arguments(wrapper, typed))
     console.show(result, typed["json"], command.page if typed.get("open") else None)
+    if getattr(result, "_faults", None):
+        raise typer.Exit(2)
 
 
 def _arguments(function: Callable[..., Any], typed: Typed) -> dict[str, Any]:

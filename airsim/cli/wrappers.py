@@ -4,6 +4,7 @@ Each is given the call that the flags have made, and whether JSON is wanted. Its
 are flags of the command line alone. It returns what is left to print.
 """
 
+import io
 import json
 import signal
 import sys
@@ -73,13 +74,11 @@ def _app(call: partial[None], as_json: bool) -> None:
         if as_json:
             console.print_json(stamp() | {"url": url})
         else:
-            print(tr("airsim is open in your browser, at {url}", url=url))
+            print(tr("airsim is ready for your browser, at {url}", url=url))
             print(tr("Leave this window open while you work. Ctrl+C stops airsim."))
         sys.stdout.flush()
 
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
-    with suppress(KeyboardInterrupt):
-        call(ready=ready)
+    _until_stopped(partial(call, ready=ready))
 
 
 def _umpire(
@@ -90,7 +89,42 @@ def _umpire(
         Sequence[str], Option("A side's orders, laid over the scenario.", "FILE", list[str])
     ] = (),
 ) -> object:
-    return call(orders=[*call.keywords.get("orders", ()), *more_orders])
+    call = partial(call, orders=[*call.keywords.get("orders", ()), *more_orders])
+    if not call.keywords.get("serve"):
+        return call()
+
+    def ready(seats: dict[str, str]) -> None:
+        if as_json:
+            console.print_json(stamp() | {"seats": seats})
+        else:
+            _show_seats(seats)
+        sys.stdout.flush()
+
+    _until_stopped(partial(call, ready=ready, progress=None))
+    return None
+
+
+def _show_seats(seats: dict[str, str]) -> None:
+    import segno
+
+    from airsim.present import words
+
+    terminal = console.terminal()
+    for side, link in seats.items():
+        terminal.print(f"\n{words.side(side)}: {link}", soft_wrap=True)
+        code = io.StringIO()
+        segno.make(link, error="l").terminal(code, compact=True, border=2)
+        terminal.print(code.getvalue().rstrip("\n"), style="white on black", soft_wrap=True)
+    print("\n" + tr("Give each link to its player alone: whoever has it commands that side."))
+    if any(link.startswith("http://127.") for link in seats.values()):
+        print(tr("They open only on this computer. For phones on your network, add --host 0.0.0.0"))
+    print(tr("Leave this window open while you play. Ctrl+C stops the seats, and loses nothing."))
+
+
+def _until_stopped(serve: Callable[[], object]) -> None:
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with suppress(KeyboardInterrupt):
+        serve()
 
 
 def _matchups(

@@ -1,16 +1,15 @@
 """Checks on the arguments that the public functions share."""
 
-import operator
 import os
 import secrets
 from collections.abc import Iterable, Mapping, Sequence
-from contextlib import suppress
 from functools import partial
 from typing import Any
 
 from airsim.base import maxima, spelling
 from airsim.base.errors import InputError, Problem, suggestion
 from airsim.base.language import tr
+from airsim.base.spelling import whole as whole
 from airsim.present.result import TABLE_NAMES
 from airsim.reading.commandline import flag
 from airsim.runner.spec import Variant
@@ -81,14 +80,6 @@ def refuse_given(message: str, **arguments: object) -> None:
     for name, value in arguments.items():
         if value is not None:
             raise argument_error(name, message)
-
-
-def whole(name: str, value: Any, low: int, high: int) -> int:
-    with suppress(TypeError):
-        if not isinstance(value, bool) and low <= operator.index(value) <= high:
-            return operator.index(value)
-    message = tr("{name} must be a whole number from {low} to {high:,}, not {value!r}")
-    raise InputError(message.format(name=name, low=low, high=high, value=value))
 
 
 def seed_of(seed: int | None, *, secret: bool = False) -> int:

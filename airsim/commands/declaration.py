@@ -22,7 +22,7 @@ Returned = TypeVar("Returned")
 # Help and the app list commands in the order of their folders. A folder that is not here is last.
 _FOLDERS = (
     "webapp", "run", "check", "referee", "umpire", "odds", "batch", "interactions", "plan",
-    "review", "sensitivity", "campaign", "library",
+    "balance", "review", "sensitivity", "campaign", "library",
 )  # fmt: skip
 
 

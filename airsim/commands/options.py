@@ -1,7 +1,7 @@
 """The arguments that several commands have, and what a call has given for them."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from itertools import chain
 from pathlib import Path
 from typing import Annotated, Any, TypedDict
@@ -25,12 +25,18 @@ from airsim.scenario.overrides import plain_changes
 from airsim.scenario.sources import Source, scenarios_in, stem
 
 
-def pairs(texts: Sequence[str], separator: str, argument: str, form: str) -> dict[str, str]:
-    """The values of a repeated flag, each typed as a name, the separator and a text."""
+def pairs(
+    texts: Sequence[str], separator: str, argument: str, form: str, *, at_last: bool = False
+) -> dict[str, str]:
+    """The values of a repeated flag, each typed as a name, the separator and a text.
+
+    `at_last` is for names that may hold the separator, as formulas do.
+    """
     named: dict[str, str] = {}
     for text in texts:
-        name, found, rest = (part.strip() for part in text.partition(separator))
-        if not (name and found and rest) or "=" in name:
+        parts = text.rpartition(separator) if at_last else text.partition(separator)
+        name, found, rest = (part.strip() for part in parts)
+        if not (name and found and rest) or ("=" in name and not at_last):
             message = tr(
                 "expected {expected}, but found {found}", expected=metavar(form), found=repr(text)
             )
@@ -101,6 +107,17 @@ Commanders = Annotated[
         "By side, a function that is given the side's `View` before each turn, and returns orders.",
         typed=None,
     ),
+]
+ComputerSides = Annotated[
+    str | Sequence[str] | None,
+    Option("A side for the computer to command; repeat it for both.", "SIDE", list[str]),
+]
+Level = Annotated[
+    int | None,
+    Option("The computer's: 1 is quick, and 3 searches longest.  [default: 2]", "N", int),
+]
+Style = Annotated[
+    str | None, Option("The computer's.  [default: balanced]", "cautious|balanced|bold")
 ]
 ComparedPolicies = Annotated[
     PoliciesToCompare,
@@ -204,15 +221,44 @@ class Settings:
 
     def variants(self, *given: Sources) -> list[Variant]:
         """Load each scenario that is given, or is in a given folder, raising all faults at once."""
-        loaded, problems = [], list[Problem]()
+        loaded, faults = self.sound_variants(*given, check=None)
+        if faults:
+            raise InputError(*faults)
+        return loaded
+
+    def sound_variants(
+        self, *given: Sources, check: Callable[[Scenario], object] | None
+    ) -> tuple[list[Variant], list[Problem]]:
+        """Those that load and pass the `check`, and the faults of the rest. One must be sound."""
+        loaded, faults = [], list[Problem]()
         for source in chain(*map(arguments.listed, given)):
             named = scenarios_in(source) if isinstance(source, str | os.PathLike) else [source]
             for one in named:
                 try:
-                    loaded.append(self.scenario(one))
+                    scenario = self.scenario(one)
+                    if check is not None:
+                        check(scenario)
+                    loaded.append(scenario)
                 except InputError as error:
-                    problems += error.errors
-        if problems or not loaded:
-            raise InputError(*problems or [Problem(tr("name at least one scenario"))])
+                    if check and isinstance(one, str | os.PathLike) and not names_one_file(*given):
+                        faults += [_told_of(problem, os.fspath(one)) for problem in error.errors]
+                    else:
+                        faults += error.errors
+        if not loaded:
+            raise InputError(*faults or [Problem(tr("name at least one scenario"))])
         names = [stem(Path(one.origin.source)) if one.origin.source else one.name for one in loaded]
-        return list(map(Variant, distinct_names(names), loaded))
+        return list(map(Variant, distinct_names(names), loaded)), faults
+
+
+def names_one_file(*given: Sources) -> bool:
+    """It is neither a list of several, nor a folder, nor a pattern."""
+    sources = list(chain(*map(arguments.listed, given)))
+    if len(sources) != 1 or not isinstance(alone := sources[0], str | os.PathLike):
+        return len(sources) == 1
+    return not os.path.isdir(alone) and scenarios_in(alone) == [alone]
+
+
+def _told_of(problem: Problem, file: str) -> Problem:
+    """Among several files, a fault in a flag or a sheet must say which of them it is about."""
+    is_its_own = problem.file is not None and stem(Path(problem.file)) == stem(Path(file))
+    return problem if is_its_own else Problem(str(problem), file)

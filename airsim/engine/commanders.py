@@ -1,5 +1,6 @@
 """Commanders: functions that are shown their side's view before each turn, and give orders."""
 
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -57,17 +58,19 @@ class Deciders:
         """For a worker."""
         return Deciders.of({seat: one.packed() for seat, one in self.seated().items()})
 
-    def play(self, phase: Phase, start: Callable[[], Scenario], seed: int, run: int) -> list[Sent]:
+    def play(
+        self, phase: Phase, start: Callable[[], Scenario], seed: int, run: int, to_come: int = 0
+    ) -> list[Sent]:
         """Play a phase to its end, and return the orders that were given in it.
 
-        For commanders it must keep a journal. `start` is as for `LivePhase`.
+        For commanders it must keep a journal. `start` and `to_come` are as for `LivePhase`.
         """
         if self.policies:
             phase.sky.tabletop = PolicyTable(self.policies, seed, run)  # It rolls no dice.
         if not self.commanders:
             phase.finish()
             return []
-        live = LivePhase(phase, start)
+        live = LivePhase(phase, start, to_come)
         while not phase.over:
             ask_commanders(live, self.commanders, seed, run)
             live.step()
@@ -75,6 +78,17 @@ class Deciders:
 
     def __bool__(self) -> bool:
         return bool(self.policies or self.commanders)
+
+
+def computers_mark(level: int, style: str) -> str:
+    """The computer has no code of a user's, so its mark can say all about it."""
+    return f"computer-{level}-{style}"
+
+
+def level_and_style(commander: Policy) -> tuple[int, str] | None:
+    """None unless it is the computer."""
+    found = re.fullmatch(r"computer-(\d)-(\w+)", commander.mark)
+    return None if found is None else (int(found[1]), found[2])
 
 
 def ask_commanders(live: LivePhase, commanders: Policies, seed: int, run: int) -> None:

@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
+from airsim.base import files
 from airsim.base.errors import InputError, Notice, Problem
 from airsim.base.language import tr
 from airsim.engine.checking.rehearsal import rehearse
@@ -31,12 +32,15 @@ from airsim.scenario.sources import Source
 # A game is its start and the list of these.
 Sent = dict[str, Any]
 
+_LOTS = 2**53  # Each is a sound seed.
+
 
 class LivePhase:
     """`phase` must keep a journal. `start` gives its scenario, with the forces that it had."""
 
-    def __init__(self, phase: Phase, start: Callable[[], Scenario]) -> None:
+    def __init__(self, phase: Phase, start: Callable[[], Scenario], to_come: int = 0) -> None:
         self.phase = phase
+        self._to_come = to_come  # phases of its campaign
         self.sent: list[Sent] = []
         self._start = start
         self._scenario: Scenario | None = None
@@ -44,7 +48,7 @@ class LivePhase:
         self._unread: list[weakref.ref[_UnreadView]] = []
 
     def copy(self, *, with_observers: bool = True) -> "LivePhase":
-        other = LivePhase(self.phase.copy(), self._start)
+        other = LivePhase(self.phase.copy(), self._start, self._to_come)
         other.sent, other._scenario = list(self.sent), self._scenario
         for side, one in self._observers.items() if with_observers else ():
             other._observers[side] = one.copy(other.phase.events)
@@ -71,7 +75,14 @@ class LivePhase:
             for id, one in told.flights.items()
         }
         own = position.own_pieces(sky, told)
-        return replace(told, flights=flights, _position=partial(position.position, told, own))
+        seed, run, number = sky.dice.address
+        return replace(
+            told,
+            flights=flights,
+            phases_to_come=self._to_come,
+            _position=partial(position.position, told, own),
+            _lots=(_lot(side, seed, number), _lot(side, seed, number, run)),
+        )
 
     def view_if_read(self, side: str) -> View:
         """The same view, which costs nothing unless somebody reads it or keeps it."""
@@ -135,6 +146,10 @@ class LivePhase:
             if (kept := reference()) is not None:
                 kept.fill_in()
         self._unread.clear()
+
+
+def _lot(*parts: object) -> int:
+    return int(files.fingerprint(["lots", *parts]), 16) % _LOTS
 
 
 def as_sent(view: View, orders: Orders) -> Sent:

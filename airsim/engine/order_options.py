@@ -35,10 +35,10 @@ def planning_context(
     objectives = [
         Objective(one.type, one.hex, one.turns, one.first)
         for one in view.objectives.values()
-        if one.hex is not None
+        if one.hex is not None and one.side == side
     ]
     hexes = [
-        *(one.hex for one in objectives),
+        *(one.hex for one in view.objectives.values()),
         *(one.hex for one in view.sites.values()),
         *(leg.order.terms().get("hex") for one in view.flights.values() for leg in one.legs()),
     ]
@@ -49,6 +49,16 @@ def planning_context(
     )
 
 
+def radius_within_limits(view: Scenario, order_type: str, radius: int) -> int:
+    return (
+        radius if view.limits is None else min(radius, view.limits.radius.get(order_type, radius))
+    )
+
+
+def search_radius(view: Scenario) -> int:
+    return radius_within_limits(view, "recon", _SEARCH_RADIUS)
+
+
 class OrderOptions:
     """For a side between two turns. `view` is its position, as it knows it."""
 
@@ -56,8 +66,7 @@ class OrderOptions:
         self._view, self._sky = view, begin_rehearsal(view).sky
         in_sight = [one.hex for one in view.sightings.values() if one.in_sight]
         self._traffic = [(hex, view.first_turn) for hex in in_sight if hex is not None]
-        most = None if view.limits is None else view.limits.radius.get("recon")
-        radius = _SEARCH_RADIUS if most is None else min(most, _SEARCH_RADIUS)
+        radius = search_radius(view)
         self._to_search = [(hex, radius) for hex in _spread_over(view, radius)]
 
     def candidates(self, flight: str) -> list[Keys]:

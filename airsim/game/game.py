@@ -21,7 +21,7 @@ from airsim.engine.phase import metrics
 from airsim.engine.phase.phase import Phase, begin_phase
 from airsim.engine.tabletop.policies import Policies, PolicyTable
 from airsim.engine.tabletop.scripted import DiceFileTable
-from airsim.engine.views.view import View, sightings_by_true_id
+from airsim.engine.views.view import View, fire_by_site, sightings_by_true_id
 from airsim.game.files import RUN_FILES
 from airsim.game.result import GameSoFar, Run, run_result
 from airsim.game.saves import Save
@@ -268,7 +268,8 @@ class Game:
         scenario = loading.restore(position)
         game = Game._from_start(Start(scenario, start.seed, start.run, phase=start.phase))
         game._phase.events[:] = json.loads(history)
-        game._live, game._start = LivePhase(game._phase, cache(start.fielded)), start
+        game._live = LivePhase(game._phase, cache(start.fielded), start.phases_to_come)
+        game._start = start
         game._live.sent = earlier
         game._take_what_was_sent()
         return game
@@ -283,7 +284,7 @@ class Game:
         phase = begin_phase(
             scenario, start.seed, start.run, start.phase, journal=True, forces=start.forces
         )
-        self._live = LivePhase(phase, cache(start.fielded))
+        self._live = LivePhase(phase, cache(start.fielded), start.phases_to_come)
         self._dice_file = None if start.script is None else DiceFileTable(script, scenario)
         self._choices: list[Choice] = []  # that the policies have made
         self._take_what_was_sent()
@@ -362,9 +363,14 @@ class Game:
         """As a scenario that goes on from here."""
         state, start = self._phase.position(), self._start
         is_whole = self.scenario.view is None and len(self.scenario.sides) == 2
-        for side in self.scenario.sides if is_whole else ():
-            if seen := sightings_by_true_id(self.view(side)):
+        views = [self.view(side) for side in self.scenario.sides if is_whole]
+        for view in views:
+            if seen := sightings_by_true_id(view):
                 state["sightings"] = dict(sorted((state.get("sightings", {}) | seen).items()))
+        if is_whole:
+            state.pop("fired_on", None)
+            if fire := [one for view in views for one in fire_by_site(view)]:
+                state["fired_on"] = fire
         seeds = [start.seed, *(one for turn, one in start.later_seeds.items() if turn <= self.turn)]
         state["game"] = start.identity | {"seed": seeds[-1]} | state.pop("game")
         if rolls := (self._dice_file or DiceFileTable(Script(), self.scenario)).history():

@@ -6,12 +6,12 @@ from functools import partial
 
 from airsim.base.files import slug
 from airsim.base.language import tr, tr_count
-from airsim.engine.commanders import Deciders
+from airsim.engine.commanders import Deciders, level_and_style
 from airsim.engine.phase.metrics import METRICS, columns
 from airsim.engine.phase.score import winner
 from airsim.engine.tabletop.policies import Policies
 from airsim.engine.views.view import View
-from airsim.present import log, words
+from airsim.present import labels, log, words
 from airsim.present.blocks import Log, Plot, Report, Table, Text, short
 from airsim.present.story import Story
 from airsim.present.terms import Terms
@@ -67,11 +67,18 @@ def policy_notes(policies: Policies) -> list[Text]:
 
 
 def decider_notes(deciders: Deciders) -> list[Text]:
-    text = tr("Orders for {side} were given by the commander {name}.")
-    return policy_notes(deciders.policies) + [
-        Text(text.format(side=words.side(side), name=one.name), "note")
-        for side, one in deciders.commanders.items()
-    ]
+    notes = policy_notes(deciders.policies)
+    for side, one in deciders.commanders.items():
+        text = tr("Orders for {side} were given by the commander {name}.")
+        level, style = level_and_style(one) or (0, "")
+        if level:
+            text = tr(
+                "The computer commanded {side}, at level {level} and in the {style} style. "
+                "It set aside the orders that were written for that side."
+            )
+        values = {"name": one.name, "level": level, "style": tr(labels.STYLES.get(style, ""))}
+        notes.append(Text(text.format(side=words.side(side), **values), "note"))
+    return notes
 
 
 def closing_lines(scenario: Scenario, values: Mapping[str, float]) -> list[str]:

@@ -38,6 +38,7 @@ class Start:
     # In a campaign: the number of the phase, from 0, and what the earlier ones have left.
     phase: int = 0
     forces: Forces | None = None
+    phases_to_come: int = 0
 
     @property
     def identity(self) -> dict[str, Any]:

@@ -148,7 +148,14 @@ class Order(fields.Spec):
 
     def goal(self, me: FlightView, sky: SkyView) -> Hex:
         """Where to fly at this instant. Only an order that follows or chases is asked."""
-        return me.hex
+        return (self.flight_to_follow(me, sky) or me).hex
+
+    def flight_to_follow(self, me: FlightView, sky: SkyView) -> FlightView | None:
+        """The flight in the air to which it flies, if any. This is quicker than a `goal`.
+
+        Within a turn, it is asked again only when a flight takes off or that one is down.
+        """
+        return None
 
     def is_prey(self, me: FlightView, enemy: FlightView, sky: SkyView) -> bool:
         """May it attack this `enemy`, if its stance is to attack?"""

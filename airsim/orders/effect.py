@@ -1,5 +1,8 @@
 """What an order has its flight do at its goal, in part 4 of a turn."""
 
+from airsim.base.errors import WorkError
+from airsim.base.language import tr
+
 
 class Effect:
     """What a flight does at its goal in one turn. `Order.effect` returns it.
@@ -14,7 +17,6 @@ class Effect:
         new_home: The id of the airfield at which the flight lands and stays.
     """
 
-    # A plain class, since mypyc builds one several times faster than a named tuple or dataclass.
     def __init__(
         self,
         completes: bool = False,
@@ -25,10 +27,12 @@ class Effect:
         bombs_parked: str = "",
         new_home: str = "",
     ) -> None:
+        if troops and troops % 1:
+            raise WorkError(tr("an order must land a whole number of troops, not {n}", n=troops))
         self.completes = completes
         self.counts_turn = counts_turn
         self.reveals_within = reveals_within
-        self.troops = troops
+        self.troops = int(troops) if troops else 0
         self.bombs_site = bombs_site
         self.bombs_parked = bombs_parked
         self.new_home = new_home

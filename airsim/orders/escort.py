@@ -8,7 +8,6 @@ from airsim.orders.base import Caution, Order, OrdersOf
 from airsim.orders.planning_context import Keys, PlanningContext
 from airsim.orders.view import FlightView, SkyView
 from airsim.reading import fields
-from airsim.rules.board import Hex
 
 _CLOSE_ENOUGH = 2
 
@@ -39,24 +38,29 @@ class Escort(Order):
         return "charge_destroyed"
 
     def holds(self, me: FlightView, sky: SkyView) -> str:
-        if self._charge(sky) is not None:
+        if self.flight_to_follow(me, sky) is not None:
             return ""
         for id in self.flight:
             if sky.flights[id].sorties:
                 return "charge_not_in_air"
         return "charge_never_took_off"
 
-    def goal(self, me: FlightView, sky: SkyView) -> Hex:
-        first = sky.flights[self.flight[0]]
-        if first.in_air and not first.homebound:  # This is asked at every step.
-            return first.hex
-        return (self._charge(sky) or me).hex
+    def flight_to_follow(self, me: FlightView, sky: SkyView) -> FlightView | None:
+        """The first flight listed that is still on its order, or else the first in the air."""
+        homebound = None
+        for id in self.flight:
+            charge = sky.flights[id]
+            if charge.in_air:
+                if not charge.homebound:
+                    return charge
+                homebound = homebound or charge
+        return homebound
 
     def is_prey(self, me: FlightView, enemy: FlightView, sky: SkyView) -> bool:
         return False
 
     def failure(self, me: FlightView, sky: SkyView) -> str:
-        return "charge_left_air" if self._charge(sky) is None else ""
+        return "charge_left_air" if self.flight_to_follow(me, sky) is None else ""
 
     def completed_with(self, me: FlightView, friend: FlightView, sky: SkyView) -> bool:
         return friend.id in self.flight and sky.board.distance(me.hex, friend.hex) <= _CLOSE_ENOUGH
@@ -88,14 +92,3 @@ class Escort(Order):
     @staticmethod
     def describe(terms: Mapping[str, Any]) -> str:
         return tr("escort {flights}", **terms)
-
-    def _charge(self, sky: SkyView) -> FlightView | None:
-        """The first flight listed that is still on its order, or else the first in the air."""
-        homebound = None
-        for id in self.flight:
-            charge = sky.flights[id]
-            if charge.in_air:
-                if not charge.homebound:
-                    return charge
-                homebound = homebound or charge
-        return homebound

@@ -33,6 +33,7 @@ class Intercept(Order):
         "quarry_destroyed": phrase("quarry already destroyed"),
         "quarry_left_air": phrase("quarry left the air"),
         "quarry_never_took_off": phrase("quarry never took off"),
+        "quarry_not_found": phrase("quarry has not been found"),
         "quarry_not_in_air": phrase("quarry is not in the air"),
     }
     warnings: ClassVar[Mapping[str, Caution]] = {
@@ -40,6 +41,11 @@ class Intercept(Order):
             "intercept_misses",
             "",
             phrase("it never takes off: no enemy is within its radius when a turn begins"),
+        ),
+        "quarry_not_found": Caution(
+            "intercept_misses",
+            "",
+            phrase("it never takes off: its quarry cannot be found"),
         ),
         "quarry_not_in_air": Caution(
             "intercept_misses",
@@ -70,6 +76,8 @@ class Intercept(Order):
         if quarry is None:
             flew = sky.flights[self.flight or ""].sorties
             return "quarry_not_in_air" if flew else "quarry_never_took_off"
+        if quarry.unfound:
+            return "quarry_not_found"
         since = quarry.took_off if self.hex is None else me.alarm if me.alarm_for else sky.turn
         return "delay" if sky.turn < since + self.delay else ""
 
@@ -86,12 +94,14 @@ class Intercept(Order):
             assert self.hex is not None
             return sky.nearest_enemy(me.side, self.hex, self.radius, self.hex)
         quarry = sky.flights[self.flight]
-        is_near = self.hex is None or sky.board.distance(quarry.hex, self.hex) <= self.radius
+        is_near = self.hex is None or (
+            sky.board.distance(quarry.hex, self.hex) <= self.radius and not quarry.unfound
+        )
         return quarry if quarry.in_air and is_near else None
 
-    def goal(self, me: FlightView, sky: SkyView) -> Hex:
+    def flight_to_follow(self, me: FlightView, sky: SkyView) -> FlightView | None:
         quarry = me.quarry
-        return quarry.hex if quarry is not None and quarry.in_air else me.hex
+        return None if quarry is None or quarry.unfound or not quarry.in_air else quarry
 
     def is_prey(self, me: FlightView, enemy: FlightView, sky: SkyView) -> bool:
         return enemy is me.quarry

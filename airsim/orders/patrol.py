@@ -68,11 +68,12 @@ class Patrol(HexOrder):
         return max(sky.flights[self.relieves].patrols, me.relieved + 1)
 
     def goal(self, me: FlightView, sky: SkyView) -> Hex:
-        if me.hunts() and self._in_zone(me, sky):
-            enemy = sky.nearest_enemy(me.side, self.hex, self.radius, me.hex)
+        centre, radius, here = self.hex, self.radius, me.hex
+        if sky.board.distance(here, centre) <= radius and me.hunts():
+            enemy = sky.nearest_enemy(me.side, centre, radius, here)
             if enemy is not None:
                 return enemy.hex
-        return self.hex
+        return centre
 
     def is_prey(self, me: FlightView, enemy: FlightView, sky: SkyView) -> bool:
         return self._in_zone(enemy, sky)

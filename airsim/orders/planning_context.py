@@ -13,7 +13,7 @@ from airsim.rules.hexnames import HexNames
 
 Keys = dict[str, Any]  # an order's keys and values, as a file would give them
 
-_DETOUR = 3  # hexes off the straight way, which clears flak and a patrol of the usual radius
+DETOURS = 3, 5  # hexes off the straight way, which clear flak and a patrol of the usual radius
 
 
 class Objective(NamedTuple):
@@ -73,9 +73,9 @@ class PlanningContext:
         board, home = self.sky.board, self.me.home.hex
         way = self.sky.route(self.me.side, home, [goal], False)
         for middle in way[len(way) // 2 :][:1]:
-            for hex in board.area(middle, _DETOUR):
+            for hex in board.area(middle, max(DETOURS)):
                 off_centre = abs(board.distance(home, hex) - board.distance(hex, goal))
-                if board.distance(middle, hex) == _DETOUR and off_centre <= _DETOUR:
+                if board.distance(middle, hex) in DETOURS and off_centre <= min(DETOURS):
                     yield self.written(hex)
 
 

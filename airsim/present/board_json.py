@@ -124,6 +124,10 @@ def objective_entries(scenario: Scenario, naming: words.Words) -> list[dict[str,
         {"id": id, "side": one.side, "site": one.site, "scored": id in earned}
         | {"hex": None if one.hex is None else scenario.board.positions[one.hex]}
         | {"name": names[id], "shortName": brief[names[id]], "text": naming.objective(id)}
-        | {"standing": map_features.standing(one, earned.get(id, 0))}
+        | {"standing": map_features.standing_in(scenario, id, earned)}
         for id, one in scenario.objectives.items()
     ]
+
+
+def fired_on(scenario: Scenario) -> list[tuple[int, int]]:
+    return [scenario.board.positions[hex] for hex in map_features.fired_on(scenario)]

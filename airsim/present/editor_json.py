@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-import networkx as nx
-
 from airsim.base.language import tr, tr_count
 from airsim.engine.phase.forces import sky_at_start
+from airsim.engine.phase.sky import Sky
 from airsim.engine.views.standing import OwnFlight
 from airsim.present import board_json, words
-from airsim.rules.board import Board, Hex
+from airsim.present.checks_json import checks_entry
+from airsim.present.reach_json import Reaches, steps_from
 from airsim.scenario.editing import hex_values
 from airsim.scenario.formats.orders import cannot_fly_in_words
 from airsim.scenario.model import Scenario
@@ -22,13 +22,14 @@ def board_entry(scenario: Scenario, side: str | None = None) -> dict[str, Any]:
     """The board, with the steps from each airfield to every hex, or -1 where there is no way."""
     board = scenario.board
     steps = {
-        id: _steps_from(board, site.hex)
+        id: steps_from(board, site.hex)
         for id, site in scenario.sites.items()
         if site.kind == "airfield" and side in (None, site.side)
     }
     index = {hex: number for number, hex in enumerate(board.positions)}
     terrain = {kind: [index[hex] for hex in own] for kind, own in scenario.terrain.items()}
-    return board_json.board_entry(scenario) | {"steps": steps, "terrain": terrain}
+    more = {"steps": steps, "terrain": terrain, "hasLabels": scenario.names.has_labels}
+    return board_json.board_entry(scenario) | more
 
 
 def position_entry(
@@ -49,9 +50,8 @@ def position_entry(
         if (flight := flights.get(entry["id"])) and flight.status in ("air", "fight"):
             entry |= {"hex": flight.hex, "endurance": flight.turns_left}
             entry |= {"aloft": whereabouts(naming, flight), "wasHomebound": flight.homebound}
-            board["steps"][entry["id"]] = _steps_from(
-                scenario.board, scenario.board.at(*flight.hex)
-            )
+    if side is not None:
+        plan["checks"] = checks_entry(sky_at_start(scenario), side)
     return {"board": board, "plan": plan | {"isInPlay": bool(flights)}, "values": values}
 
 
@@ -67,29 +67,27 @@ def whereabouts(naming: words.Words, flight: OwnFlight) -> str:
     return f"{text.format(hex=naming.hex(flight.hex))}, {left}"
 
 
-def _steps_from(board: Board, start: Hex) -> list[int]:
-    if not board.blocked:
-        return [board.distance(start, hex) for hex in board.positions]
-    found = nx.single_source_shortest_path_length(board.graph, start)
-    return [found.get(hex, -1) for hex in board.positions]
-
-
 def plan_entry(scenario: Scenario, hex_names: Iterable[Any]) -> dict[str, Any]:
     """`hex_names` are those that the editor will have to find on the map."""
     naming, positions = words.Words(scenario), scenario.board.positions
     found = [(name, scenario.names.find(name)) for name in hex_names]
+    found += scenario.names.other_names().items()
+    sky = sky_at_start(scenario)
+    reaches = Reaches(sky)
     return {
         "title": scenario.title,
         "sites": board_json.site_entries(scenario, naming, []),
         "objectives": board_json.objective_entries(scenario, naming),
+        "firedOn": board_json.fired_on(scenario),
         "weather": board_json.weather_entries(scenario, None),
-        "flights": _flight_entries(scenario, naming),
+        "flights": _flight_entries(sky, naming, reaches),
+        "reaches": reaches.tables,
         "spellings": [(name, positions[hex]) for name, hex in found if hex is not None],
     }
 
 
-def _flight_entries(scenario: Scenario, naming: words.Words) -> list[dict[str, Any]]:
-    sky, positions, entries = sky_at_start(scenario), scenario.board.positions, []
+def _flight_entries(sky: Sky, naming: words.Words, reaches: Reaches) -> list[dict[str, Any]]:
+    scenario, positions, entries = sky.scenario, sky.board.positions, []
     brief = board_json.short_names(
         map(naming.name, scenario.flights), board_json.LETTERS_ON_A_COUNTER
     )
@@ -109,10 +107,12 @@ def _flight_entries(scenario: Scenario, naming: words.Words) -> list[dict[str, A
             hex = scenario.sightings[id].hex
             entry |= {"hex": None if hex is None else positions[hex], "lastSeen": True}
             entry["inSight"] = scenario.sightings[id].in_sight
+            entry["isStale"] = bool(scenario.sightings[id].phase)
         else:
             flight = sky.flights[id]
             entry |= {"hex": positions[flight.home.hex], "airfield": plan.airfield}
-            entry["cruise"] = sky.cruise(flight, flight.home.hex, scenario.first_turn)
+            entry["cruise"] = flight.combatant.card.cruise
+            entry |= reaches.entry(flight)
             entry["endurance"] = plan.card.endurance
             entry["limits"] = _limits_entry(scenario, plan)
             entry["cannotFly"] = cannot_fly_in_words(scenario, id)

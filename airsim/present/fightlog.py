@@ -46,7 +46,7 @@ _ROLLED_ON = {
 
 def shown(roll: Event) -> str:
     """A roll's result: successes over dice, or the face of a single die."""
-    single = roll["kind"] in ("contest", "shot", "pick")
+    single = roll["kind"] in ("contest", "shot", "pick", "find")
     text = str(roll["result"]) if single else f"{roll['result']}/{roll['dice']}"
     return text + ("*" if roll["from_table"] else "") + str(roll.get("note", ""))
 

@@ -10,6 +10,7 @@ from airsim.present import labels
 from airsim.reading import fields
 from airsim.reading.shapes import Listed, Named, Record, Shape
 from airsim.reading.values import Tagged, ValueReader
+from airsim.scenario.editing import CAMPAIGN_SHAPE
 from airsim.scenario.loading import SHAPE
 from airsim.scenario.name_index import SECTIONS
 
@@ -18,12 +19,16 @@ Form = dict[str, Any]
 _LEFT_OUT = {
     "format", "version", "game", "sightings", "view", "orders_from", "given_up", "state", "record",
     "orders",
-    "waypoints_passed", "groups",
+    "waypoints_passed", "groups", "scored", "fired_on",
 }  # fmt: skip
 
 
 def scenario_form() -> Form:
     return _form(SHAPE, "", ())
+
+
+def campaign_form() -> Form:
+    return _form(CAMPAIGN_SHAPE, "", ("format",))
 
 
 def record_fields(shape: Record) -> list[Form]:
@@ -89,4 +94,5 @@ def _single(shape: ValueReader, key: str) -> Form:
     kind = (
         "flag" if shape.schema.get("type") == "boolean" else "number" if shape.numeric else "text"
     )
-    return {"kind": kind, "least": shape.schema.get("minimum"), "most": shape.schema.get("maximum")}
+    bounds = {"least": shape.schema.get("minimum"), "most": shape.schema.get("maximum")}
+    return {"kind": kind, "isWhole": shape.schema.get("type") == "integer"} | bounds

@@ -56,11 +56,13 @@ KEYS = {
     "format": phrase("format"),
     "fortitude": phrase("fortitude"),
     "fortitude_dice": phrase("fortitude dice"),
+    "found_on": phrase("the enemy finds a flight on this or less"),
     "from": phrase("from turn"),
     "grounded": phrase("grounded"),
     "grounds": phrase("forbids take-off"),
     "gunners": phrase("gunners"),
     "gunners_hit": phrase("gunners hit on"),
+    "handicap": phrase("handicap"),
     "hex": phrase("hex"),
     "hexes": phrase("hexes"),
     "hidden": phrase("hidden from the enemy"),
@@ -83,6 +85,8 @@ KEYS = {
     "order": phrase("order"),
     "orders": phrase("sortie"),
     "overkill": phrase("overkill"),
+    "PhaseSpec.add": phrase("arrivals"),
+    "PhaseSpec.scenario": phrase("plan"),
     "pilots": phrase("pilots"),
     "places": phrase("named places"),
     "points": phrase("points"),
@@ -94,7 +98,10 @@ KEYS = {
     "radius": phrase("radius"),
     "range": phrase("range"),
     "relieves": phrase("relieves"),
+    "relocate": phrase("in a campaign, flights leave a destroyed airfield"),
+    "repairs": phrase("repairs"),
     "repeat": phrase("fly it again and again"),
+    "replacements": phrase("replacements"),
     "revealed": phrase("already found by the enemy"),
     "last_known": phrase("where the enemy last knew it to be"),
     "role": phrase("role"),
@@ -102,7 +109,9 @@ KEYS = {
     "rows": phrase("rows"),
     "russian": phrase("name in Russian"),
     "scenario": phrase("scenario"),
+    "scores": phrase("gives its points"),
     "scramble": phrase("scramble"),
+    "secret": phrase("secret from the enemy"),
     "side": phrase("side"),
     "sight": phrase("sees this far"),
     "site": phrase("site"),
@@ -140,15 +149,23 @@ HINTS = {
     "cruise": phrase("Hexes in a turn."),
     "endurance": phrase("Turns in the air."),
     "format": phrase("Such as {column:02}{row:02}, or {column:letters}{row}."),
+    "found_on": phrase("One d6 for each flight in each turn: 0 is never, and 6 is always."),
+    "handicap": phrase(
+        "Points that are added to a side's score: a plan's in each phase, and a campaign's once. "
+        "Both sides know of them."
+    ),
     "CardSpec.points": phrase("What the enemy scores for each aircraft."),
     "InstallationSpec.points": phrase("What the enemy scores for destroying it."),
     "Order.points": phrase("What its side scores if it is completed."),
     "CardSpec.speed": phrase("5/4 is 5, and 4 once the flight has lost an aircraft."),
     "overkill": phrase("Hits that pass the protection by this many cost two aircraft."),
+    "repairs": phrase("How much damage each site or airfield is rid of."),
+    "replacements": phrase("How many aircraft each flight gets, up to its full strength."),
 }
 KEYWORDS = {
     "ace": phrase("aces"),
     "aircraft": phrase("parked aircraft"),
+    "always": phrase("each time that it is destroyed"),
     "arrive": phrase("arrival of a column"),
     "at_most": phrase("their accuracy or less"),
     "attack": phrase("attack"),
@@ -176,6 +193,7 @@ KEYWORDS = {
     "near": phrase("only those near it"),
     "none": phrase("none"),
     "novice": phrase("novices"),
+    "once": phrase("only the first time"),
     "pointy-even": phrase("pointed tops, even rows to the right"),
     "pointy-odd": phrase("pointed tops, odd rows to the right"),
     "pool": phrase("pool (dice pools)"),
@@ -274,3 +292,6 @@ def order_name(keyword: str) -> str:
 def _worded(table: Mapping[str, str], name: str, owners: tuple[str, ...]) -> str:
     names = [*(f"{owner}.{name}" for owner in owners), name]
     return tr(next((table[one] for one in names if one in table), ""))
+
+
+STYLES = {"cautious": phrase("cautious"), "balanced": phrase("balanced"), "bold": phrase("bold")}

@@ -28,12 +28,14 @@ _ENDINGS = {
 _SENTENCES = {
     "delivered": phrase("{flight} lands troops at {hex}: {troops}"),
     "fight_ended": phrase("Fight {fight} is over"),
+    "flight_arrived": phrase("{flight} has arrived at {airfield}, with strength {strength}"),
     "homebound": phrase("{flight} makes for {airfield}"),
     "loss": phrase("{flight} loses {lost}, and has {strength} left"),
     "lost_sight": phrase("{flight} is lost from sight over {hex}"),
     "on_task": phrase("{flight} counts turn {progress} of its order over {hex}"),
     "pulled_back": phrase("{flight} goes back to {hex}, where its route was crossed"),
     "revealed": phrase("{flight} reveals {site}"),
+    "site_arrived": phrase("{site} is new at {hex}"),
     "turned_back": phrase("{flight} is turned back by flak: {reason}"),
 }
 
@@ -132,6 +134,22 @@ class _Narrator(FightNarrator):
     def _on_weather(self, event: Event, _: dict[str, Any]) -> str:
         return tr(_WEATHER[event["state"]], weather=self._words.weather(event["number"]))
 
+    def _on_handicap(self, event: Event, _: dict[str, Any]) -> str:
+        return tr("{side} begins with a handicap", side=words.side(event["side"])) + _points(event)
+
+    def _on_search(self, event: Event, values: dict[str, Any]) -> str | None:
+        if event["need"] is None:
+            return tr("{flight} has not been found by the enemy", **values)
+        note, rolls = f" [{words.modifier(event['modifier'])}]", self._take_rolls()
+        if not rolls and event["found"]:  # A rehearsal rolls no dice.
+            return None
+        if not rolls:
+            return tr("{flight} cannot be found", **values) + note
+        values |= {"roll": shown(rolls[0]), "need": f"{event['need']}{note}"}
+        if event["found"]:
+            return tr("{flight} is found: {roll} against {need}", **values)
+        return tr("{flight} is not found: {roll} against {need}", **values)
+
     def _on_site_moved(self, event: Event, values: dict[str, Any]) -> str:
         values["path"] = " ".join(map(self._words.hex, event["path"]))
         if event["arrived"]:
@@ -228,6 +246,8 @@ class _Narrator(FightNarrator):
         return tr("{site} is destroyed", **values) + _points(event)
 
     def _on_new_home(self, event: Event, values: dict[str, Any]) -> str:
+        if event["reason"] == "relocated":
+            return tr("{flight} has moved to {airfield}, as its airfield is destroyed", **values)
         if event["reason"] != "destroyed":
             return tr("{flight} is now based at {airfield}", **values)
         return tr("{flight} diverts to {airfield}, as its airfield is destroyed", **values)

@@ -1,6 +1,6 @@
 """What a map shows besides the flights: weather, moving columns and objectives."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
 from airsim.base.language import phrase, tr
@@ -13,6 +13,8 @@ from airsim.scenario.objectives import ObjectiveSpec
 
 _LETTERS_IN_A_KIND = 24
 _OUT_OF = phrase("{earned} of {points}")
+_WORTH = phrase("worth {points}")
+_WORTH_EACH_TURN = phrase("worth {points} a turn")
 _EACH_TURN = phrase("{earned} ({points} a turn)")
 
 
@@ -166,7 +168,21 @@ def earnings(scenario: Scenario, events: Iterable[Event] = ()) -> dict[str, floa
     return earned
 
 
-def standing(objective: ObjectiveSpec, earned: float) -> str:
-    """An objective's points so far, against what it is worth."""
+def standing(objective: ObjectiveSpec, earned: float | None) -> str:
+    """An objective's points so far, against what it is worth. Its enemy knows only its worth."""
+    if earned is None:
+        wording = _WORTH_EACH_TURN if objective.type == "cover" else _WORTH
+        return tr(wording, points=short(objective.points))
     wording = _EACH_TURN if objective.type == "cover" else _OUT_OF
     return tr(wording, earned=short(earned), points=short(objective.points))
+
+
+def standing_in(scenario: Scenario, id: str, earned: Mapping[str, float]) -> str:
+    objective, view = scenario.objectives[id], scenario.view
+    is_the_enemys = view is not None and view.side != objective.side
+    return standing(objective, None if is_the_enemys else earned.get(id, 0))
+
+
+def fired_on(scenario: Scenario) -> list[Hex]:
+    """In a side's view, the hexes over which hidden flak has fired at it."""
+    return [one.hex for one in scenario.fired_on if scenario.view is not None]

@@ -14,7 +14,7 @@ from airsim.base.spelling import RUSSIAN_SIDES
 from airsim.engine.views.view import View, viewer
 from airsim.orders import ORDERS
 from airsim.present import board_json, listings, log, map_features, scripts, words
-from airsim.present.blocks import Line, Plot, Report, Table
+from airsim.present.blocks import Block, Line, Plot, Report, Table
 from airsim.present.given_orders import waiting_orders
 from airsim.present.terms import Terms
 from airsim.reading.yamlfile import cell_text
@@ -53,23 +53,24 @@ def report_page(
     rules: Mapping[str, Iterable[tuple[str, Any]]],
     repeat: str | None,
     links: Mapping[str, str],
-    template: str = "report.html",
-    **more: object,
 ) -> str:
     opening = report.opening_answers
     return page(
-        template,
+        "report.html",
         title=report.title,
         answers=report.blocks[:opening],
-        blocks=[(type(block).__name__, block) for block in report.blocks[opening:]],
+        blocks=with_kinds(report.blocks[opening:]),
         images=[
             (plot.caption, board_json.data_url(image, image_format or "")) for plot, image in images
         ],
-        rules=_rules_table(rules),
+        rules=rules_table(rules),
         repeat=repeat,
         links=links,
-        **more,
     )
+
+
+def with_kinds(blocks: Iterable[Block]) -> list[tuple[str, Block]]:
+    return [(type(block).__name__, block) for block in blocks]
 
 
 def notebook_cell(report: Report, header_and_rows: Iterable[Sequence[Any]]) -> str:
@@ -79,10 +80,10 @@ def notebook_cell(report: Report, header_and_rows: Iterable[Sequence[Any]]) -> s
         names, *rows = islice(header_and_rows, _MOST_ROWS_SHOWN + 1)
         cells = [["" if one is None else cell_text(one) for one in row] for row in rows]
         blocks.append(Table("", names, cells))
-    return page("notebook.html", title=report.title, blocks=[(type(b).__name__, b) for b in blocks])
+    return page("notebook.html", title=report.title, blocks=with_kinds(blocks))
 
 
-def _rules_table(rules: Mapping[str, Iterable[tuple[str, Any]]]) -> Table:
+def rules_table(rules: Mapping[str, Iterable[tuple[str, Any]]]) -> Table:
     """One column for each distinct set of options, named after the first variant that has it."""
     distinct: dict[tuple[tuple[str, Any], ...], str] = {}
     for name, options in rules.items():
@@ -132,6 +133,7 @@ def _replay_data(scenario: Scenario, events: list[Event]) -> dict[str, Any]:
         "weather": board_json.weather_entries(scenario, events),
         "sites": board_json.site_entries(scenario, naming, events),
         "objectives": board_json.objective_entries(scenario, naming),
+        "firedOn": board_json.fired_on(scenario),
         "standings": _standings(scenario, events),
         "modifiers": [
             (one.name, words.modifier(one.name)) for one in scenario.house_rules.modifiers
@@ -165,9 +167,15 @@ def _end_of_setting_up(events: list[Event]) -> int:
         elif kind == "fight_opened":
             if event["flight"] is not None:
                 return index - 1
-        elif kind not in ("phase_begun", "drawn", "weather"):
+        elif kind not in ("phase_begun", "handicap", "drawn", "weather") and not _sets_up_unfound(
+            event
+        ):
             return max(0, index - 1)
     return 0
+
+
+def _sets_up_unfound(event: Event) -> bool:
+    return event["type"] == "search" and event["need"] is None
 
 
 def _attacking_sides(scenario: Scenario) -> dict[str, str | None]:

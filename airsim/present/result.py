@@ -9,10 +9,10 @@ from pathlib import Path
 from typing import Any, Generic, Self, TypedDict, TypeVar, overload
 
 from airsim.base import files, language, spelling
-from airsim.base.errors import InputError, Notice
+from airsim.base.errors import InputError, Notice, Problem
 from airsim.base.language import tr
 from airsim.present import csvfile
-from airsim.present.blocks import Plot, Report, as_markdown, is_answer, warnings
+from airsim.present.blocks import Plot, Report, Text, as_markdown, is_answer, warnings
 from airsim.version import stamp
 
 TABLE_NAMES = ("fights", "losses", "orders", "events")
@@ -69,6 +69,7 @@ class Result:
     # By name, a function that gives each table in consecutive Arrow parts.
     _tables: Mapping[str, Callable[[], Iterable[Any]]] = field(default_factory=dict, compare=False)
     _notices: Sequence[Notice] = field(default=(), compare=False)
+    _faults: Sequence[Problem] = field(default=(), compare=False)  # of files that were left out
     _lang: str = field(default_factory=language.current, compare=False)
     folder: Path | None = field(default=None, compare=False)
 
@@ -167,7 +168,9 @@ def report_of(result: Result) -> Report:
         report = result._report()
         blocks = report.blocks
         place = report.opening_answers or len(blocks) - any(map(is_answer, blocks[-1:]))
-        return Report(report.title, [*blocks[:place], *warnings(result._notices), *blocks[place:]])
+        left_out = [Text(tr("Left out: {fault}", fault=one), "warning") for one in result._faults]
+        told = [*blocks[:place], *warnings(result._notices), *blocks[place:], *left_out]
+        return Report(report.title, told)
 
 
 def write_plots(folder: Path, plots: Iterable[Plot], image_format: str) -> list[tuple[Plot, bytes]]:

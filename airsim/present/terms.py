@@ -13,7 +13,7 @@ from airsim.present import labels, words
 from airsim.reading.normalize import RANDOM
 from airsim.reading.yamlfile import cell_text
 from airsim.rules.hexnames import HexNames
-from airsim.runner.spec import Variant
+from airsim.runner.spec import VARIANT, Variant
 from airsim.runner.variants import SCENARIO, describe, short_path
 from airsim.scenario.formats.fight import FightPlan
 from airsim.scenario.model import Scenario
@@ -113,7 +113,7 @@ class Terms:
             return ("/" if is_slashed else ", ").join(self.value(path, one) for one in value) or "-"
         if value is None or isinstance(value, bool):
             return "-" if value is None else tr("yes") if value else tr("no")
-        if not isinstance(value, str) or key in ("name", "russian"):
+        if not isinstance(value, str) or key in ("name", "russian", VARIANT):
             return cell_text(value)
         if value in (named := self.names.get(_KINDS_NAMED_BY.get(key, ""), {})):
             return named[value]
@@ -149,6 +149,8 @@ class Terms:
         owner = ""
         if first in _SECTIONS_OF_NAMES and rest:
             owner, keys = self.name(first, rest[0]), rest[1:]
+        elif path == VARIANT:
+            return "", tr("variant")
         elif first == "policy":
             return self.name("sides", ".".join(rest)), tr("policy")
         elif first == "commander":

@@ -66,6 +66,7 @@ ROLLS = {
     "bombs": phrase("bombs"),
     "flak": phrase("flak"),
     "fortitude": phrase("fortitude"),
+    "find": phrase("search"),
     "contest": phrase("contest"),
     "shot": phrase("shot"),
     "pick": phrase("pick"),
@@ -75,7 +76,14 @@ COMMANDS = {
     "press_on": phrase("press on"),
     "withdraw": phrase("withdraw"),
 }
-_WEATHER = (phrase("cloud"), phrase("rain"), phrase("storm"), phrase("fog"), phrase("night"))
+_WEATHER = (
+    phrase("cloud"),
+    phrase("rain"),
+    phrase("storm"),
+    phrase("fog"),
+    phrase("night"),
+    phrase("darkness"),
+)
 _OBJECTIVES = {
     "recon": phrase("recon over {hex}"),
     "landing": phrase("landing at {hex}"),
@@ -116,6 +124,20 @@ def aircraft(card: Card) -> str:
 
 def side(id: str) -> str:
     return localized(id, RUSSIAN_SIDES.get(id.casefold()))
+
+
+def handicap(points: Mapping[str, float], *, is_once: bool) -> str:
+    """A campaign's is added once, and a scenario's in each phase."""
+    text = (
+        tr("Handicap for the whole game: {points}.")
+        if is_once
+        else tr("Handicap in this phase: {points}.")
+    )
+    return text.format(points=points_by_side(points))
+
+
+def points_by_side(points: Mapping[str, float]) -> str:
+    return ", ".join(f"{side(id)} {n:+g}" for id, n in points.items())
 
 
 def piece(plan: FlightPlan | SitePlan) -> str:

@@ -119,6 +119,11 @@ def _read_open_hex(value: object, scope: Scope) -> Hex:
     return hex
 
 
+def is_open_hex(shape: object) -> bool:
+    """Must a hex of this shape be one to which a flight can get?"""
+    return isinstance(shape, ValueReader) and shape.look_up is _read_open_hex
+
+
 def no_such(kinds: tuple[str, ...], id: str, known: Iterable[str]) -> str:
     return tr(_KINDS[kinds][1], id=id, advice=suggestion(id, known))
 

@@ -45,7 +45,7 @@ RUSSIAN: dict[str, tuple[str, ...]] = {
     "homebound": ("возвращается",), "quarry": ("преследует",), "fight": ("бой",),
     "quarry_got_away": ("цель ушла",), "evades": ("уклоняется от",),
     "loads": ("сброшено",), "alarm": ("тревога в ход",), "alarm_for": ("тревога из-за",),
-    "new_orders": ("новые приказы",), "recalled": ("отозвано",),
+    "new_orders": ("новые приказы",), "recalled": ("отозвано",), "unfound": ("не обнаружено",),
     "record": ("счёт",), "lost": ("потери",), "lost_on_ground": ("потери на земле",),
     "sorties": ("вылетов",), "completed": ("выполнено",), "failed": ("не выполнено",),
     "delivered": ("высажено",), "patrols": ("патрулей",), "relieved": ("сменено",),

@@ -58,17 +58,44 @@ class Rewriter:
         if not isinstance(node.value, list if is_list else dict):
             return self._in_place(span, *inner) if (inner := _unwrapped(node, new)) else None
         if is_list and isinstance(new, list):
-            return self._edited_collection(span, list(self._items(span, node, new)))
+            reordered = self._reordered(span, node, new)
+            return reordered or self._edited_collection(span, list(self._items(span, node, new)))
         if is_list or not isinstance(new, dict):
             return None
         if promoted := self._promoted(span, node, new):
             return promoted
         return self._edited_collection(span, list(self._entries(span, node, new)))
 
+    def _reordered(self, span: Span, node: Node, new: list[Any]) -> list[Splice] | None:
+        """Items that only change places take their lines along, and the comments just above."""
+        old, wanted = [_canonical(one.plain()) for one in node.items()], list(map(_canonical, new))
+        spans = self._spans
+        if span.flow or sorted(old) != sorted(wanted):
+            return None
+        if self._text[spans.line_start(span.start) : span.start].strip():
+            return None
+        blocks = []
+        for part in span.parts:
+            start = spans.line_start(part.start)
+            while start and spans.code_end(above := spans.line_start(start - 1)) == above:
+                if spans.comment(above) is None:
+                    break
+                start = above
+            blocks.append((start, spans.next_line(part.end)))
+        places = [place for place in range(len(old)) if old[place] != wanted[place]]
+        unplaced, splices = list(places), []
+        for place in places:
+            unplaced.remove(was := next(one for one in unplaced if old[one] == wanted[place]))
+            splices.append(Splice(*blocks[place], spans.typed(*blocks[was])))
+        return splices
+
     def _items(self, span: Span, node: Node, new: list[Any]) -> Iterator[_Slot]:
-        old = [_canonical(item.plain()) for item in node.items()]
-        matcher = SequenceMatcher(None, old, list(map(_canonical, new)), autojunk=False)
-        for _, *bounds in matcher.get_opcodes():
+        old, wanted = [_canonical(one.plain()) for one in node.items()], list(map(_canonical, new))
+        opcodes = SequenceMatcher(None, old, wanted, autojunk=False).get_opcodes()
+        if len(old) == len(wanted) and sum(map(str.__ne__, old, wanted)) == 1:
+            # Among equal items, the matcher may take one that was edited for one that was added.
+            opcodes = [("replace", 0, len(old), 0, len(old))]
+        for _, *bounds in opcodes:
             for was, now in zip_longest(range(*bounds[:2]), range(*bounds[2:])):
                 if now is None:
                     yield _Slot(was)

@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Iterable
 from math import sqrt
-from typing import Any, Final
+from typing import TYPE_CHECKING, Any, Final
 
-import networkx as nx
+if TYPE_CHECKING:  # It is slow to import, and a map with nothing in the way needs no search.
+    import networkx as nx
 
 # A hex is its axial coordinates packed into one integer. The difference of two hexes then
 # stands for their offset, so a distance is one subtraction and one look-up.
@@ -69,6 +70,8 @@ class Way(dict[Hex, Hex]):
 
     def _search(self, start: Hex) -> None:
         """Dijkstra's search from the goal, with edges weighted as A* would, so it stays narrow."""
+        import networkx as nx
+
         lengths, tolls, goal = self._board.lengths, self._tolls, self._goal
 
         def detour(entered: Hex, left: Hex, _: object) -> int:
@@ -115,6 +118,11 @@ class Board:
         self.direct_ways: dict[Hex, Way] = Memo(self.toward)  # with no hazards, by goal
         self.remembered = 0
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """For `pickle` and `copy`, which cannot take a compiled object apart."""
+        blocked = [self.positions[hex] for hex in sorted(self.blocked) if hex in self.positions]
+        return Board, (self.columns, self.rows, self.layout, blocked)
+
     def at(self, column: int, row: int) -> Hex:
         q, r = self._axial(column, row)
         return q * self._stride + r
@@ -150,6 +158,8 @@ class Board:
     @property
     def graph(self) -> "nx.Graph[Hex]":
         if self._graph is None:
+            import networkx as nx
+
             graph: nx.Graph[Hex] = nx.Graph()
             open_hexes = self.positions.keys() - self.blocked
             ways = [q * self._stride + r for q, r in _AXIAL_OFFSETS[:3]]
@@ -163,6 +173,8 @@ class Board:
     def regions(self) -> list[set[Hex]]:
         """The parts into which blocked hexes cut the map."""
         if not self._regions:
+            import networkx as nx
+
             self._regions = list(nx.connected_components(self.graph))
         return self._regions
 

@@ -35,6 +35,28 @@ class Drawn(NamedTuple):
     value: Any
 
 
+class Handicap(NamedTuple):
+    """A side begins the phase with these points."""
+
+    side: str
+    points: float
+
+
+class FlightArrived(NamedTuple):
+    """This phase of a campaign adds a flight."""
+
+    flight: str
+    airfield: str
+    strength: int
+
+
+class SiteArrived(NamedTuple):
+    """This phase of a campaign adds a site or an airfield."""
+
+    site: str
+    hex: Place
+
+
 class Weather(NamedTuple):
     """Entry `number` of the weather was `drawn` or `missed` by its chance, `begins` or `ends`."""
 
@@ -105,6 +127,18 @@ class Waiting(NamedTuple):
 
     flight: str
     reason: str
+
+
+class Search(NamedTuple):
+    """The enemy `found` a flight for this turn, or not. A `modifier` made it `need` that or less.
+
+    Both are null for a flight that the scenario begins with unfound. No side's view has it.
+    """
+
+    flight: str
+    found: bool
+    need: int | None
+    modifier: str | None
 
 
 class Move(NamedTuple):
@@ -338,7 +372,7 @@ class SiteDestroyed(NamedTuple):
 
 
 class NewHome(NamedTuple):
-    """A flight changed its airfield: by `rebase`, or as its own was `destroyed`."""
+    """A flight changed its airfield: by `rebase`, as its own was `destroyed`, or `relocated`."""
 
     flight: str
     airfield: str

@@ -106,6 +106,18 @@ class HexNames:
         except ValueError:
             return None
 
+    def other_names(self) -> dict[str, Hex]:
+        """Those of places and sites in either language, and numbers without their zeros."""
+        called = [name for names in self.site_names.values() for name in names]
+        names = [*self.places, *self._russian, *self._unpadded, *self.sites, *called]
+        found = {name: self.find(name) for name in names if isinstance(name, str)}
+        return {name: hex for name, hex in found.items() if hex is not None}
+
+    @property
+    def has_labels(self) -> bool:
+        """If so, a name such as H6 is a label, and does not spell a column and a row."""
+        return bool(self._labels)
+
     def is_site(self, text: str) -> bool:
         """Does this name a hex only by being the id of what stands on it?"""
         return text in self.sites and self._known_as(text) is None

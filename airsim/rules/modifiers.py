@@ -8,6 +8,7 @@ from typing import Any
 from airsim.rules.cards import COMBAT_COLUMNS, Card
 
 ALWAYS = 1_000_000
+SURELY_FOUND = 6  # Every face of a d6 finds the flight.
 # The lowest that a modifier can make a value, where that is not 0.
 _LEAST: dict[str, Any] = {
     "speed": 1, "cruise": 1, "firepower": 1,
@@ -22,6 +23,7 @@ class Modifier:
     add: Mapping[str, int | Fraction] = field(default_factory=dict)
     succeeds_on: Mapping[str, int] = field(default_factory=dict)
     grounds: bool = False
+    found_on: int = SURELY_FOUND
 
     traits: Mapping[str, Collection[str]] = field(default_factory=dict)  # side, role and so on
     terrain: frozenset[str] | None = None

@@ -4,6 +4,7 @@ import json
 import threading
 from collections import Counter
 from collections.abc import Callable
+from contextvars import ContextVar
 from dataclasses import dataclass, field, fields, replace
 from functools import lru_cache
 from itertools import permutations
@@ -17,16 +18,9 @@ from airsim.base.errors import WorkError
 from airsim.base.language import tr
 from airsim.engine.commanders import Deciders
 from airsim.engine.phase import metrics
+from airsim.engine.phase.missions import one_for_each
 from airsim.engine.phase.phase import Phase, begin_phase
-from airsim.engine.phase.pieces import (
-    COMPLETED,
-    FAILED,
-    NOT_FLOWN,
-    RECALLED,
-    UNFINISHED,
-    Flight,
-    OpenFight,
-)
+from airsim.engine.phase.pieces import COMPLETED, Flight, OpenFight
 from airsim.engine.phase.sky import LossReport
 from airsim.runner.gc_tuning import fewer_collections
 from airsim.scenario import loading
@@ -44,10 +38,10 @@ OrderKey = tuple[str, int, int | str]
 IN_PLAY = -2  # A flight with no order has -1.
 _Outcome = tuple[str, int, int | str, str, str, int]  # an order, its result, reason and turn
 
-# If several sorties fly one order in a run, the result that ranks highest here is counted.
-_PRECEDENCE = {COMPLETED: 4, FAILED: 3, UNFINISHED: 2, RECALLED: 1, NOT_FLOWN: 0}
 # Dask runs tasks in threads, and two programs may have registered different orders or metrics.
 _ONE_AT_A_TIME = threading.Lock()
+# A batch has shared out the cores already, so a commander that searches must start no workers.
+IS_IN_A_BATCH = ContextVar("is in a batch", default=False)
 
 
 @dataclass
@@ -116,8 +110,12 @@ class Task:
 
 
 def play_chunk(task: Task) -> Chunk:
-    with fewer_collections():
-        return _player(task.player, task.document, task.additions).play(task)
+    before = IS_IN_A_BATCH.set(True)
+    try:
+        with fewer_collections():
+            return _player(task.player, task.document, task.additions).play(task)
+    finally:
+        IS_IN_A_BATCH.reset(before)
 
 
 def play_elsewhere(task: Task) -> Chunk:
@@ -143,7 +141,7 @@ class ScenarioPlayer:
         scenario, tallies, read = self._scenario, Tallies(), metrics.reader()
         rows: list[float] = []
         draws = []
-        reports_by_run: list[tuple[_Outcome, ...]] = []
+        outcomes = Counter[_Outcome]()
         losses: list[LossReport] = []
         fights: list[int] = []
         tables = task.tabulator()
@@ -159,14 +157,16 @@ class ScenarioPlayer:
                 tables.add(scenario, phase.events, run)
             rows += read(sky)
             draws.append(phase.draws.values)
-            reports_by_run.append(tuple(_outcomes(phase) if has_new_orders else sky.order_reports))
+            outcomes.update(one_for_each(_outcomes(phase) if has_new_orders else sky.order_reports))
             losses += sky.loss_reports
             for fight in sky.every_fight:
                 fights.append(fight.hex)
                 if task.meetings:
                     _count_meetings(fight, tallies.meetings)
-        for reports, runs in Counter(reports_by_run).items():
-            _count_orders(reports, runs, tallies)
+        for (*order, result, reason, turn), runs in outcomes.items():
+            tallies.results[*order, result, reason] += runs
+            if result == COMPLETED:
+                tallies.completions[*order, turn] += runs
         positions = scenario.board.positions
         tallies.fights.update(positions[hex] for hex in fights)
         for (flight, hex, _, aircraft), times in Counter(losses).items():
@@ -187,18 +187,6 @@ def _outcomes(phase: Phase) -> list[_Outcome]:
         (*_key_of(phase.sky.flights[report[0]], report[1], report[2], order_type), *report[3:])
         for report, order_type in zip(phase.sky.order_reports, types, strict=True)
     ]
-
-
-def _count_orders(reports: tuple[_Outcome, ...], runs: int, tallies: Tallies) -> None:
-    best: dict[OrderKey, _Outcome] = {}
-    for report in reports:
-        order = report[:3]
-        if order not in best or _PRECEDENCE[report[3]] > _PRECEDENCE[best[order][3]]:
-            best[order] = report
-    for order, report in best.items():
-        tallies.results[report[:5]] += runs
-        if report[3] == COMPLETED:
-            tallies.completions[*order, report[5]] += runs
 
 
 def _count_meetings(fight: OpenFight, meetings: Tally) -> None:

@@ -13,7 +13,7 @@ from airsim.base.errors import WorkError
 from airsim.base.language import tr
 from airsim.engine.commanders import KINDS
 from airsim.engine.phase.metrics import NUMBER
-from airsim.runner.chunks import Chunk, Task
+from airsim.runner.chunks import Chunk, Rows, Task
 from airsim.runner.spec import BatchSpec, Variant, spans
 from airsim.runner.store import FolderStore, Store
 from airsim.runner.summary import Differences, Summary
@@ -21,7 +21,7 @@ from airsim.runner.tables import arrow_column, column_type, mixed_column, unpack
 from airsim.runner.workers import Workers
 from airsim.version import VERSION, stamp
 
-_NAME_COLUMNS = {"batch": "scenario", "compare": "variant", "sweep": "cell"}
+_NAME_COLUMNS = {"batch": "scenario", "compare": "variant", "sweep": "cell", "factorial": "cell"}
 VALUES_IN_A_TABLE = 1_500_000
 
 
@@ -30,7 +30,8 @@ class PlayedBatch:
     spec: BatchSpec
     store: Store
     summaries: list[Summary]
-    differences: list[Differences] = field(default_factory=list)  # for each variant but the first
+    differences: list[Differences] = field(default_factory=list)  # for each but the baselines
+    headline: list[list[Rows]] = field(default_factory=list)  # in a factorial, by variant and chunk
 
     def is_precise(self, number: int) -> bool:
         """Has this variant met every target of `until`?"""
@@ -51,8 +52,12 @@ class PlayedBatch:
 
 def play(spec: BatchSpec, store: Store, workers: Workers) -> PlayedBatch:
     played = PlayedBatch(spec, store, [Summary(one.columns.values()) for one in spec.variants])
-    if spec.kind == "compare":
-        played.differences = [Differences(played.summaries[0], one) for one in played.summaries[1:]]
+    count, baselines = spec.baselines, dict[int, Rows]()
+    for number in range(count, len(spec.variants)) if count else ():
+        own, baseline = played.summaries[number], played.summaries[number % count]
+        played.differences.append(Differences(baseline, own))
+    if spec.kind == "factorial":
+        played.headline = [[] for _ in spec.variants]
     unfinished = set(range(len(spec.variants)))
 
     def tasks() -> Iterator[Task]:
@@ -67,10 +72,15 @@ def play(spec: BatchSpec, store: Store, workers: Workers) -> PlayedBatch:
             store.put(task, chunk)
         chunk = spec.variants[task.variant].answered(chunk, task.start)
         played.summaries[task.variant].add(chunk, task.start)
-        if task.variant == 0:
-            baseline = chunk.rows
-        elif played.differences:
-            played.differences[task.variant - 1].add(baseline, chunk.rows)
+        if task.variant < count:
+            baselines[task.variant] = chunk.rows
+        elif count:
+            played.differences[task.variant - count].add(
+                baselines[task.variant % count], chunk.rows
+            )
+        if played.headline:
+            place = list(spec.variants[task.variant].columns).index(spec.metric or "")
+            played.headline[task.variant].append(chunk.rows[:, place].copy())
         if played.is_precise(task.variant):
             unfinished.remove(task.variant)
             if not unfinished:
@@ -166,7 +176,7 @@ def _chunks(played: PlayedBatch, tables: tuple[str, ...] = ()) -> Iterator[tuple
 
 def _possible_values(spec: BatchSpec, variant: Variant) -> dict[str, list[Any]]:
     scenario = variant.scenario
-    values = {path: [value] for path, value in variant.values.items() if spec.kind == "sweep"}
+    values = {path: [value] for path, value in variant.values.items() if spec.has_cells}
     for uncertain in scenario.uncertain.values():
         values |= {draw.path: [one.plain() for one in draw.options] for draw in uncertain.draws}
     values |= {path: [True] for path in scenario.doubtful_weather.values()}
@@ -190,7 +200,7 @@ def _table(spec: BatchSpec, schema: Any, group: list[tuple[Task, Chunk]]) -> Any
     constants = {
         _NAME_COLUMNS[spec.kind]: variant.name,
         "seed": spec.seed,
-        **(variant.values if spec.kind == "sweep" else {}),
+        **(variant.values if spec.has_cells else {}),
     }
     lists = {name: [value] * count for name, value in constants.items()}
     for path in chunks[0].draws:

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from airsim.base import files
+from airsim.base.errors import Problem
 from airsim.engine.commanders import COMMANDERS, POLICIES, Deciders
 from airsim.engine.phase import metrics
 from airsim.engine.phase.metrics import Column
@@ -23,6 +24,7 @@ from airsim.scenario.plans import FlightPlan
 from airsim.version import VERSION
 
 _FLIGHTS_IN_A_CHUNK = 4000
+VARIANT = "variant"  # the first variable of a sweep with variants
 
 
 def chunk_size(flights: int) -> int:
@@ -82,7 +84,7 @@ class Variant:
 
 @dataclass(frozen=True)
 class BatchSpec:
-    kind: str  # batch, compare or sweep
+    kind: str  # batch, compare, sweep or factorial
     variants: Sequence[Variant]
     seed: int
     runs: int  # with `until`, the most
@@ -92,6 +94,9 @@ class BatchSpec:
     rows: str = "parquet"
     version: str = VERSION
     tables: tuple[str, ...] = ()
+    # The folders and files that were named, if a repeat is to play only the scenarios that differ.
+    subjects: tuple[str, ...] = ()
+    faults: tuple[Problem, ...] = ()  # of the files among those that are not played
 
     def __post_init__(self) -> None:
         questions = [*self.until, *filter(None, [self.metric])]
@@ -106,6 +111,23 @@ class BatchSpec:
         if not any(COMMANDERS in one for one in marks):  # This is how stored batches have them.
             marks = [one.get(POLICIES, {}) for one in marks]
         return files.fingerprint([*content, marks] if any(marks) else content)
+
+    @property
+    def has_cells(self) -> bool:
+        """Its variants are the points of a grid, each with its own values."""
+        return self.kind in ("sweep", "factorial")
+
+    @cached_property
+    def baselines(self) -> int:
+        """So many variants come first, and each later one is measured against one of them."""
+        names = [one.values.get(VARIANT) for one in self.variants] if self.kind == "sweep" else []
+        return names.count(names[0]) if any(names) else int(self.kind == "compare")
+
+    def own_fingerprint(self, variant: Variant) -> str:
+        """Of all that decides what the chunks of one variant hold."""
+        return files.fingerprint(
+            [self.version, self.seed, variant.document, variant.deciders.marks()]
+        )
 
     @property
     def functions(self) -> list[tuple[str, Policy]]:

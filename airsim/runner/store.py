@@ -3,7 +3,7 @@
 import copy
 import json
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
@@ -20,7 +20,7 @@ from airsim.scenario import loading
 from airsim.scenario.model import Origin
 from airsim.version import FORMAT, stamp
 
-_SPEC_FILE = "job.json"
+SPEC_FILE = "job.json"
 _MOST_IN_MEMORY = 8_000_000
 
 
@@ -41,16 +41,30 @@ class Store:
 
 
 class FolderStore(Store):
-    def __init__(self, folder: Path, fingerprint: str, metrics: Sequence[Iterable[str]]) -> None:
-        """`fingerprint` is of all that decides what a chunk holds; `metrics` are by variant."""
+    def __init__(
+        self,
+        folder: Path,
+        fingerprint: str,
+        metrics: Sequence[Iterable[str]],
+        own_fingerprints: Sequence[str] = (),
+    ) -> None:
+        """`fingerprint` is of all that decides what a chunk holds; `metrics` are by variant.
+
+        With `own_fingerprints`, a variant's chunks outlast any change to the other variants.
+        """
         super().__init__()
-        self._folder, self._fingerprint = folder / "chunks", fingerprint
+        self._folder, self._fingerprint, self._own = (
+            folder / "chunks",
+            fingerprint,
+            own_fingerprints,
+        )
         self._metrics = list(map(list, metrics))
         self._folder.mkdir(exist_ok=True)
 
     @staticmethod
     def of(folder: Path, spec: BatchSpec) -> "FolderStore":
-        return FolderStore(folder, spec.fingerprint, [one.measured for one in spec.variants])
+        own = list(map(spec.own_fingerprint, spec.variants)) if spec.subjects else []
+        return FolderStore(folder, spec.fingerprint, [one.measured for one in spec.variants], own)
 
     def get(self, task: Task) -> Chunk | None:
         """A chunk that is missing, damaged or from another batch is simply played again."""
@@ -73,10 +87,11 @@ class FolderStore(Store):
         return replace(spec, variants=variants)
 
     def _identity(self, task: Task) -> str:
-        return f"{self._fingerprint} {task.variant} {task.start} {task.stop}"
+        whose = self._own[task.variant] if self._own else f"{self._fingerprint} {task.variant}"
+        return f"{whose} {task.start} {task.stop}"
 
     def _path(self, variant: int, start: int) -> Path:
-        return self._folder / f"{variant}-{start:010}.parquet"
+        return self._folder / f"{self._own[variant] if self._own else variant}-{start:010}.parquet"
 
 
 def spec_entry(spec: BatchSpec) -> dict[str, Any]:
@@ -84,6 +99,10 @@ def spec_entry(spec: BatchSpec) -> dict[str, Any]:
     entry: dict[str, Any] = stamp() | {key: getattr(spec, key) for key in keys}
     if spec.tables:
         entry["tables"] = list(spec.tables)
+    if spec.subjects:
+        entry["subjects"] = list(spec.subjects)
+    if spec.faults:
+        entry["faults"] = [asdict(one) for one in spec.faults]
     entry |= {"until": dict(spec.until), "fingerprint": spec.fingerprint}
     return entry | {"variants": list(map(_variant_entry, spec.variants))}
 
@@ -104,12 +123,12 @@ def _variant_entry(variant: Variant) -> dict[str, Any]:
 
 def save_spec(folder: Path, spec: BatchSpec, begun_with: str | None = None) -> None:
     history = {} if begun_with is None else {"begun_with": begun_with}
-    files.write_json(folder / _SPEC_FILE, spec_entry(spec) | history)
+    files.write_json(folder / SPEC_FILE, spec_entry(spec) | history)
 
 
 def load_spec(folder: Path) -> tuple[BatchSpec, str]:
     """The batch, and the version of airsim that began it."""
-    path = folder / _SPEC_FILE
+    path = folder / SPEC_FILE
     try:
         stored = json.loads(path.read_bytes())
         if stored["format"] != FORMAT:
@@ -119,6 +138,8 @@ def load_spec(folder: Path) -> tuple[BatchSpec, str]:
         keys = ("seed", "runs", "chunk", "until", "metric", "rows", "version")
         settings = {key: stored[key] for key in keys}
         tables = tuple(filter(TABLES.__getitem__, stored.get("tables", ())))
+        settings["subjects"] = tuple(stored.get("subjects", ()))
+        settings["faults"] = tuple(Problem(**one) for one in stored.get("faults", ()))
         spec = BatchSpec(stored["kind"], variants, **settings, tables=tables)
         sound = spec.fingerprint == stored["fingerprint"] and spec.runs > 0
     except InputError:

@@ -17,6 +17,7 @@ from airsim.reading.commandline import flag
 from airsim.reading.nodes import from_python
 from airsim.reading.ranges import range_values
 from airsim.reading.yamlfile import cell_text
+from airsim.runner.spec import VARIANT as VARIANT
 from airsim.runner.spec import BatchSpec, Variant
 from airsim.scenario import loading
 from airsim.scenario.model import Scenario
@@ -95,15 +96,16 @@ def make_variants(base: Scenario, changes: Changes, origin: Problem) -> list[Var
 
 
 def sweep_cells(
-    bases: Sequence[Variant], cells: Sequence[Mapping[str, Any]], origin: str
+    bases: Sequence[Variant], cells: Sequence[Mapping[str, Any]], origin: str, axis: str = SCENARIO
 ) -> list[Variant]:
+    """Several bases are told apart by a first variable, which is called `axis`."""
     check_count(len(bases) * len(cells), origin)
     changes, made = [(describe(cell), cell) for cell in cells], list[Variant]()
     if len(bases) == 1:
         return make_variants(bases[0].scenario, changes, Problem("", origin))
     for base in bases:
         for one in make_variants(base.scenario, changes, Problem("", f"{origin} ({base.name})")):
-            values = {SCENARIO: base.name, **one.values}
+            values = {axis: base.name, **one.values}
             made.append(replace(one, name=f"{base.name}: {one.name}", values=values))
     return made
 

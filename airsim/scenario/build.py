@@ -21,7 +21,12 @@ from airsim.scenario.new_orders import read_new_orders
 from airsim.scenario.objectives import read_objectives
 from airsim.scenario.plans import FlightPlan, SitePlan
 from airsim.scenario.spec import AirfieldSpec, GameSpec, HeadSpec, SiteSpec, ViewSpec
-from airsim.scenario.unknown_enemies import list_unknown_enemies, read_sightings, unlocated_site
+from airsim.scenario.unknown_enemies import (
+    list_unknown_enemies,
+    read_fired_on,
+    read_sightings,
+    unlocated_site,
+)
 from airsim.scenario.unused_modifiers import unused_modifiers
 from airsim.version import FORMAT
 
@@ -32,7 +37,7 @@ _TAKEN = {
     "flight": phrase("this id is already the flight's; rename one"),
 }
 _SITE_STRENGTH = {"flak": 2, "target": 3}
-_COMMON_KEYS = ("side", "hex", "damage", "points", "hidden", "sight", "russian")
+_COMMON_KEYS = ("side", "hex", "damage", "scored", "hidden", "sight", "russian")
 _COLUMN_KEYS = ("route", "speed", "start", "waypoints_passed")
 # For each kind of site, the keys that go from the file into its plan as they are.
 _COPIED_KEYS = {
@@ -62,6 +67,7 @@ def build(
         problems.append(root.get("first_turn").problem(message))
     first_strike = root.get("rules", "first_strike")
     problems += consistency.known_side(head.rules.first_strike, first_strike, sides)
+    handicap = consistency.read_handicap(root.get("handicap"), head.handicap, sides, problems)
     the_map = read_map(root.get("map"), scope, problems)
     if scope.names is not None:
         add_site_names(root, scope.names)
@@ -94,6 +100,7 @@ def build(
     game = validate(GameSpec, root.get("game"), problems, scope) if root.child("game") else None
 
     sightings, unknown_enemies = read_sightings(root, scope, library, options, problems)
+    fired_on = read_fired_on(root.get("fired_on"), scope, sides, problems)
     unlocated = () if view is None else view.unlocated
     for id, node in root.get("given_up").entries().items():
         if not root.get("flights").child(id):
@@ -158,7 +165,9 @@ def build(
         objectives=objectives,
         limits=order_limits,
         game=game,
+        handicap=handicap,
         sightings=sightings,
+        fired_on=fired_on,
         view=view,
         tree=root,
         origin=origin,
@@ -270,6 +279,8 @@ def _site_plan(id: str, spec: AirfieldSpec | SiteSpec) -> SitePlan:
         strength=spec.strength or _SITE_STRENGTH[kind],
         known=spec.revealed or not spec.hidden,
         last_known=spec.last_known,
+        points=0 if spec.scored else spec.points,
+        scores_once=spec.scores == "once",
         **{key: getattr(spec, key) for key in _COPIED_KEYS[kind]},
     )
 
@@ -292,6 +303,9 @@ def _take_back_survival_points(root: Node) -> None:
 def _write_defaults(root: Node, head: HeadSpec, name: str) -> None:
     """Write the name, length and rule options into the tree, which results then store."""
     rules = {key: Node(value) for key, value in head.rules if value is not None}
+    # It is no rule of a phase, and would change the fingerprint by which saves know their game.
+    if not head.rules.relocate:
+        del rules["relocate"]
     opening = {"format": Node(FORMAT), "name": from_python(name), "turns": Node(head.turns)}
     root.value = opening | {"rules": Node(rules)} | root.value
     root.value["rules"].value = rules | root.value["rules"].value

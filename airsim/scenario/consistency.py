@@ -4,8 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-import networkx as nx
-
+from airsim.base import spelling
 from airsim.base.errors import Notice, Problem, suggestion
 from airsim.base.language import tr
 from airsim.reading.nodes import Node
@@ -37,6 +36,23 @@ def known_side(side: object, node: Node, sides: Sequence[str]) -> Iterator[Probl
         yield node.problem(tr("there is no side {side!r}; {advice}", side=side, advice=advice))
 
 
+def read_handicap(
+    node: Node, points: Mapping[str, float], sides: Sequence[str], problems: list[Problem]
+) -> dict[str, float]:
+    """By each side's id, which the node then has too, whatever name the file gave it."""
+    by_side: dict[str, Node] = {}
+    handicap = {}
+    for name, entry in node.entries().items():
+        side = spelling.side_meant(name, sides)
+        problems += known_side(side, entry, sides)
+        if by_side.setdefault(side, entry) is not entry:
+            problems.append(entry.problem(tr("{name!r} is given twice; keep one", name=side)))
+        if points.get(name):
+            handicap[side] = float(points[name])
+    node.value = by_side or node.value
+    return dict(sorted(handicap.items()))
+
+
 def unused_options(rules: CombatRulesSpec, node: Node, states: Iterable[Node]) -> Iterator[Notice]:
     """Options, and keys of a fight in progress, that only other rule sets read."""
     own = RULE_SETS[rules.combat].keys
@@ -50,16 +66,28 @@ def unused_options(rules: CombatRulesSpec, node: Node, states: Iterable[Node]) -
 
 def circles(options: Mapping[str, Sequence[FlightPlan]]) -> Iterator[tuple[Node, str]]:
     """Each circle of flights whose first orders wait for one another, under any of their plans."""
+    # An escort needs its charge in the air. Any other wait may be met by an earlier sortie.
+    flown = {id for id, plans in options.items() if plans[0].has_begun}
     stuck = {
-        id: [need for plan in plans for one in plan.missions[:1] for need in one.order.waits_for()]
+        id: [
+            need
+            for plan in plans
+            for one in plan.missions[:1]
+            for need in one.order.waits_for()
+            if need == one.order.charges() or flown.isdisjoint(need)
+        ]
         for id, plans in options.items()
-        if plans[0].record is None and (plans[0].state is None or plans[0].state.hex is None)
+        if not plans[0].is_aloft
     }
     while freed := [
         id for id, needs in stuck.items() if all(set(either) - stuck.keys() for either in needs)
     ]:
         for id in freed:
             del stuck[id]
+    if not stuck:
+        return
+    import networkx as nx  # It is slow to import.
+
     waits: nx.DiGraph[str] = nx.DiGraph()
     for id, needs in stuck.items():
         for either in needs:
@@ -90,7 +118,9 @@ def objective_faults(
     for id, objective in objectives.items():
         node, site = root.get("objectives", id), sites.get(objective.site or "")
         yield from known_side(objective.side, node.get("side"), sides)
-        if objective.type == "arrive" and site is not None and not site.route:
+        # A side's view lacks the routes of the enemy's columns.
+        is_whole = site is not None and root.get("view", "enemy").value != site.side
+        if objective.type == "arrive" and site is not None and is_whole and not site.route:
             message = tr("{id!r} has no route to reach the end of; give it one", id=site.id)
             yield node.get("site").problem(message)
     for id, node in root.get("game", "objectives").entries().items():
@@ -169,8 +199,9 @@ class GameInProgress:
         self, game: GameSpec, members: Mapping[int, list[FlightPlan]]
     ) -> Iterator[Problem]:
         node = self.root.get("game")
-        for side in game.score:
-            yield from known_side(side, node.get("score", side), self.sides)
+        for key in ("score", "handicap"):
+            for side, entry in node.get(key).entries().items():
+                yield from known_side(side, entry, self.sides)
         for index, zone in enumerate(game.covered):
             yield from known_side(zone.side, node.get("covered", index, "side"), self.sides)
         for number, fight in game.open_fights.items():

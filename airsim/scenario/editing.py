@@ -1,9 +1,10 @@
-"""A scenario file that is being edited, and so may have faults."""
+"""A scenario or campaign file that is being edited, and so may have faults."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from airsim.base import spelling
 from airsim.base.errors import InputError, Problem
 from airsim.base.language import tr
 from airsim.reading import fields
@@ -16,10 +17,13 @@ from airsim.reading.text import clean
 from airsim.reading.values import Tagged
 from airsim.reading.yamlfile import parse_mapping
 from airsim.scenario.amendments import LINK, amendments_for
+from airsim.scenario.formats.campaign import CampaignSpec
+from airsim.scenario.kinds import KINDS
 from airsim.scenario.loading import SHAPE
 from airsim.scenario.sheets import include_tables
 
 Values = dict[str, Any]
+CAMPAIGN_SHAPE = Record(CampaignSpec)
 _SHEET_SECTIONS = ("aircraft", "flights")
 _MOST_PASSES = 5
 
@@ -42,6 +46,10 @@ class Document:
             for key in _SHEET_SECTIONS
         }
         self.links = {key: link for key, link in links.items() if isinstance(link, str)}
+
+    @property
+    def is_campaign(self) -> bool:
+        return _is_campaign(self.values)
 
     def holding(self, values: Values) -> "Document":
         """The same file with these values. A linked sheet stays as it is, and stays linked."""
@@ -119,8 +127,26 @@ def _same(one: Any, other: Any) -> bool:
 
 
 def _normalize(root: Node, problems: list[Problem]) -> Node:
-    Normalizer(problems, final=False).normalize(root, SHAPE)
+    normalizer, is_campaign = Normalizer(problems, final=False), _is_campaign(root.entries())
+    normalizer.normalize(root, CAMPAIGN_SHAPE if is_campaign else SHAPE)
+    for holder in [root, *root.get("phases").items()] if is_campaign else ():
+        for path, node in holder.get("set").entries().items():
+            if shape := _shape_set_by(path):
+                normalizer.normalize(node, shape)
     return root
+
+
+def _is_campaign(keys: Iterable[str]) -> bool:
+    found = set(map(spelling.keyword, keys))
+    return found >= {*KINDS["campaign"].keys} and found.isdisjoint(KINDS["scenario"].keys)
+
+
+def _shape_set_by(path: str) -> Shape | None:
+    """What a path in a campaign's `set` takes, if it leads only through a scenario's fixed keys."""
+    shape: Shape | None = SHAPE
+    for key in path.split("."):
+        shape = shape.keys.get(key) if isinstance(shape, Record) else None
+    return shape
 
 
 def tree_of(values: Mapping[str, Any]) -> Node:
@@ -148,9 +174,12 @@ def entries_at(values: Values, *path: Key) -> Values:
 
 def shape_at(values: Values, path: Sequence[Key]) -> Shape | None:
     """What the file may hold there. An order's keys go by the type that it has."""
-    shape: Shape | None = SHAPE
+    is_campaign = _is_campaign(values)
+    shape: Shape | None = CAMPAIGN_SHAPE if is_campaign else SHAPE
     for length, key in enumerate(path, 1):
-        if isinstance(shape, Record):
+        if is_campaign and length in (2, 4) and path[length - 2] == "set":
+            shape = _shape_set_by(str(key))
+        elif isinstance(shape, Record):
             shape = shape.keys.get(str(key))
         elif isinstance(shape, Named | Listed):
             shape = shape.entry if isinstance(shape, Named) else shape.item

@@ -20,7 +20,7 @@ from airsim.reading.normalize import Normalizer, validate
 from airsim.reading.shapes import Record
 from airsim.rules import cards
 from airsim.rules.board import Hex
-from airsim.rules.modifiers import ALWAYS, Modifier
+from airsim.rules.modifiers import ALWAYS, SURELY_FOUND, Modifier
 from airsim.scenario.common_fields import CardName, Pilots, given
 
 Extra = Annotated[int, whole(-maxima.POOL, maxima.POOL)]
@@ -32,6 +32,7 @@ _RUSSIAN_KINDS = {
     "гроза": "storm",
     "туман": "fog",
     "ночь": "night",
+    "темнота": "darkness",
 }
 
 
@@ -109,6 +110,7 @@ class ModifierSpec(Spec):
     add: AddSpec = AddSpec.model_construct()
     succeeds_on: FacesSpec = FacesSpec.model_construct()
     grounds: fields.Flag = False
+    found_on: Annotated[int, whole(0, SURELY_FOUND)] | None = None
 
 
 class WeatherSpec(SpanSpec):
@@ -141,6 +143,7 @@ class HouseRules:
     modifiers: tuple[Modifier, ...] = ()  # The weather's come first, so that house rules win.
     weather: tuple[Spell, ...] = ()
     nodes: tuple[Node, ...] = ()  # where each modifier is asked for
+    has_searches: bool = False  # Can a flight go unfound?
 
     def in_force(self, missed: Iterable[int]) -> tuple[Modifier, ...]:
         """The modifiers, without those of the spells of weather that did not come."""
@@ -217,7 +220,8 @@ def read_house_rules(root: Node, scope: Scope, problems: list[Problem]) -> House
             (_modifier(rule, f"modifier {place + 1}", scope), root.get("modifiers", place))
         )
     modifiers, nodes = tuple(one for one, _ in found), tuple(node for _, node in found)
-    return HouseRules(modifiers, tuple(spells), nodes)
+    has_searches = any(one.found_on < SURELY_FOUND for one in modifiers)
+    return HouseRules(modifiers, tuple(spells), nodes, has_searches)
 
 
 def name_copies_in_conditions(root: Node, groups: Mapping[str, list[str]]) -> None:
@@ -241,6 +245,7 @@ def _modifier(spec: ModifierSpec, name: str, scope: Scope) -> Modifier:
         add,
         given(spec.succeeds_on),
         spec.grounds,
+        SURELY_FOUND if spec.found_on is None else spec.found_on,
         traits,
         frozenset(map(spelling.terrain, when.terrain)) or None,
         () if area is None else (area,),

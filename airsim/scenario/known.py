@@ -15,25 +15,20 @@ from airsim.scenario.numbering import Numbering, named_by, numbering_for, rename
 
 _COMMON = (
     "format", "name", "russian", "turns", "first_turn", "rules", "map", "aircraft", "weather",
-    "limits",
+    "limits", "handicap",
 )  # fmt: skip
 _OF_ENEMY_SITES = (
     "name", "side", "kind", "hex", "strength", "damage", "points", "range", "firepower", "accuracy",
-    "russian",
+    "russian", "scores", "scored",
 )  # fmt: skip
 _NAMES = ("name", "russian")
-# A fight needs both its sides, and the enemy's flights are not in the scenario.
-OF_A_FIGHT = (
-    "fight",
-    "target",
-    "stages",
-    "command",
-    "cornered",
-    "quarry_got_away",
-    "evades",
-    "alarm",
-    "alarm_for",
-)
+# What a flight's state tells of its enemy. A fight needs both its sides, too.
+OF_THE_ENEMY = (
+    "fight", "target", "stages", "command", "cornered", "quarry_got_away", "evades", "alarm",
+    "alarm_for", "unfound",
+)  # fmt: skip
+# Hexes over which hidden flak has fired, each with that site's id, or "" if it is not on record.
+Fire = frozenset[tuple[Hex, str]]
 
 
 def check_side(scenario: Scenario, name: object) -> str:
@@ -70,21 +65,39 @@ def tree_known_to(
     side: str,
     revealed: Mapping[str, Hex] | None,
     sightings: Mapping[str, Any] | None,
+    fire: Fire | None = None,
     *,
     true_ids: bool = False,
 ) -> Node:
     """The same as a new tree, to be changed before it is built, which takes far longer."""
     tree = _known_tree(scenario, side, revealed or {}, sightings)
+    hexes = hexes_of(remembered_fire(scenario, side) if fire is None else fire, scenario)
+    tree.update(fired_on=[{"side": side, "hex": scenario.names.written(h)} for h in hexes] or None)
     if not true_ids:
         _renumber(tree, numbering_for(scenario, side, sightings or ()))
     _forget_places(tree, _files_of(scenario, side))
     return tree
 
 
+def remembered_fire(scenario: Scenario, side: str) -> Fire:
+    """As the scenario begins. That of a site which has been found is forgotten."""
+    found = {id for id, site in scenario.sites.items() if site.known}
+    return frozenset(
+        (one.hex, one.site or "")
+        for one in scenario.fired_on
+        if one.side == side and one.site not in found
+    )
+
+
+def hexes_of(fire: Fire, scenario: Scenario) -> list[Hex]:
+    """Each once, so that neither their number nor their order tells of the sites."""
+    return sorted({hex for hex, _ in fire}, key=scenario.board.positions.__getitem__)
+
+
 def keeps_secrets_from(scenario: Scenario, side: str) -> bool:
-    """Has the enemy a hidden site, an objective, or orders that came from a file of its own?"""
+    """Has the enemy a hidden site, a secret objective, or orders from a file of its own?"""
     owners = [scenario.sites[id].side for id in scenario.hidden_sites]
-    owners += [objective.side for objective in scenario.objectives.values()]
+    owners += [objective.side for objective in scenario.objectives.values() if objective.secret]
     owners += scenario.tree.get("orders_from").plain() or ()
     return any(owner != side for owner in owners)
 
@@ -121,9 +134,9 @@ def _known_tree(
         if plan.side == side and not plan.is_unknown_enemy:
             entry = tree.get("flights").value[id] = whole.get("flights", id).clone()
             if entry.child("state"):
-                entry.get("state").update(**dict.fromkeys(OF_A_FIGHT))
+                entry.get("state").update(**dict.fromkeys(OF_THE_ENEMY))
     for id, objective in scenario.objectives.items():
-        if objective.side == side:
+        if objective.is_known_to(side):
             tree.get("objectives").value[id] = whole.get("objectives", id).clone()
     if scenario.game is not None:
         tree.update(game=_own_game(scenario, side))
@@ -145,6 +158,7 @@ def _own_game(scenario: Scenario, side: str) -> Node:
     known = _only(game, ("fights", "stages"))
     known.update(
         score=_only(game.get("score"), [side]),
+        handicap=_only(game.get("handicap"), [side]) if game.child("handicap") else None,
         objectives=_only(game.get("objectives"), own),
         covered=Node([zone.clone() for zone in zones]),
     )

@@ -3,7 +3,7 @@
 import copyreg
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -24,7 +24,12 @@ from airsim.scenario.spec import ScenarioSpec
 SHAPE = Record(ScenarioSpec)
 
 
-def load(source: Source | Scenario, overrides: Mapping[str, Any] | None = None) -> Scenario:
+def load(
+    source: Source | Scenario,
+    overrides: Mapping[str, Any] | None = None,
+    extend: Callable[[Opened], None] | None = None,
+) -> Scenario:
+    """`extend` adds to a file's tree, before the overrides are applied."""
     changes = dict(overrides or {})
     if isinstance(source, Scenario):
         return variant(source, changes) if changes else source
@@ -38,6 +43,8 @@ def load(source: Source | Scenario, overrides: Mapping[str, Any] | None = None) 
             message = tr("only run and review repeat the orders and changes that came in play")
             opened.problems.append(stored.get("sent").notice("start_only", message))
     include_tiled(opened.root, opened.folder, [])  # Faults are reported after the overrides.
+    if extend is not None:
+        extend(opened)
     written = opened.root.clone()
     name = None if isinstance(source, Mapping) else os.fspath(source)
     origin = Origin(

@@ -19,10 +19,11 @@ from airsim.scenario.limits import OrderLimits
 from airsim.scenario.map.spec import PictureSpec
 from airsim.scenario.objectives import ObjectiveSpec
 from airsim.scenario.plans import FlightPlan, SitePlan
-from airsim.scenario.spec import GameSpec, RulesSpec, SightingSpec, ViewSpec
+from airsim.scenario.spec import FiredOnSpec, GameSpec, RulesSpec, SightingSpec, ViewSpec
 
 Zone = tuple[str, Hex]  # side, and the centre of its patrols
 NO_FILE = "SCENARIO.yaml"
+_SELDOM_CARRIED = ("scored", "arrived", "relocated")
 
 
 @dataclass(frozen=True)
@@ -53,9 +54,14 @@ class Forces:
     revealed: set[str] = field(default_factory=set)
     # For each column or site that has moved: its column and row, and the waypoints behind it.
     marches: dict[str, tuple[int, int, int]] = field(default_factory=dict)
+    scored: set[str] = field(default_factory=set)  # sites that have given their points once
+    # As a phase begins: the pieces that it brings in, and the flights that it moves to a new home.
+    arrived: list[str] = field(default_factory=list)
+    relocated: list[str] = field(default_factory=list)
 
     def to_dict(self) -> dict[str, Any]:
-        return vars(self) | {"revealed": sorted(self.revealed)}
+        whole = vars(self) | {"revealed": sorted(self.revealed), "scored": sorted(self.scored)}
+        return {key: one for key, one in whole.items() if one or key not in _SELDOM_CARRIED}
 
     @staticmethod
     def from_dict(stored: Mapping[str, Any]) -> "Forces":
@@ -65,6 +71,9 @@ class Forces:
             stored["damage"],
             {*stored["revealed"]},
             {id: tuple(march) for id, march in stored.get("marches", {}).items()},
+            {*stored.get("scored", ())},
+            [*stored.get("arrived", ())],
+            [*stored.get("relocated", ())],
         )
 
 
@@ -117,7 +126,9 @@ class Scenario:
     objectives: Mapping[str, ObjectiveSpec]
     limits: OrderLimits | None
     game: GameSpec | None
+    handicap: Mapping[str, float]
     sightings: Mapping[str, SightingSpec]
+    fired_on: tuple[FiredOnSpec, ...]
     view: ViewSpec | None
     tree: Node
     origin: Origin
@@ -145,6 +156,13 @@ class Scenario:
         return document
 
     @cached_property
+    def handicap_due(self) -> dict[str, float]:
+        """As the scenario begins. A saved score may include some or all of the handicap."""
+        counted = {} if self.game is None else self.game.handicap
+        due = {side: self.handicap.get(side, 0.0) - counted.get(side, 0) for side in self.sides}
+        return {side: points for side, points in due.items() if points}
+
+    @cached_property
     def has_draws(self) -> bool:
         absentees = any(plan.present < 1 for plan in self.flights.values())
         return bool(self.uncertain or absentees or self.doubtful_weather)
@@ -169,7 +187,7 @@ class Scenario:
         plans = [plan for id in self.flights for plan in self.possible_plans(id)]
         points = [site.points for site in self.sites.values()]
         points += [objective.points for objective in self.objectives.values()]
-        points += [plan.card.points for plan in plans]
+        points += [*self.handicap_due.values(), *(plan.card.points for plan in plans)]
         points += [mission.order.points for plan in plans for mission in plan.legs()]
         return min([*points, *(self.game.score.values() if self.game else ())]) < 0
 

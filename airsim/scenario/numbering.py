@@ -50,7 +50,7 @@ def _next_free(scenario: Scenario, side: str, group: str, taken: set[str]) -> st
 
 
 def named_by(scenario: Scenario, side: str) -> set[str]:
-    """The ids in the side's own flights, orders and objectives."""
+    """The ids in the side's own flights and orders, and in the objectives that it knows."""
     tree = scenario.tree
     entries = [
         (tree.get("flights", id), Record(FlightSpec))
@@ -59,7 +59,7 @@ def named_by(scenario: Scenario, side: str) -> set[str]:
     ] + [
         (tree.get("objectives", id), Record(ObjectiveSpec))
         for id, objective in scenario.objectives.items()
-        if objective.side == side
+        if objective.is_known_to(side)
     ]
     return {leaf.value for entry, shape in entries for leaf in _references(entry, shape)}
 

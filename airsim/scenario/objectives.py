@@ -21,6 +21,7 @@ _KEYS = {
     "arrive": ("site",),
     "survive": ("site",),
 }
+_OF_EVERY_TYPE = ("name", "russian", "side", "type", "points", "secret")
 _RUSSIAN = {
     "разведка": "recon", "десант": "landing", "высадка": "landing", "прикрытие": "cover",
     "прибытие": "arrive", "уцелеть": "survive",
@@ -39,6 +40,7 @@ class ObjectiveSpec(SpanSpec):
     side: fields.Side
     type: Annotated[str, fields.keywords(_KEYS, _RUSSIAN)]
     points: fields.Points
+    secret: fields.Flag = True
     hex: fields.AnyHex | None = None
     turns: fields.Turn = 1
     troops: Annotated[int, fields.whole(1, 1_000_000)] = 1
@@ -51,13 +53,16 @@ class ObjectiveSpec(SpanSpec):
             raise ValueError(
                 tr("an objective of type {type} needs a {key}; add it", type=self.type, key=own[0])
             )
-        stray = sorted(self.model_fields_set - {"name", "russian", "side", "type", "points", *own})
+        stray = sorted(self.model_fields_set - {*_OF_EVERY_TYPE, *own})
         if stray:
             key = type(self).model_fields[stray[0]].alias or stray[0]
             raise ValueError(
                 tr("an objective of type {type} has no {key}; remove it", type=self.type, key=key)
             )
         return self
+
+    def is_known_to(self, side: str) -> bool:
+        return self.side == side or not self.secret
 
 
 class StandingSpec(fields.Spec):

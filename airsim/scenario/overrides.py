@@ -13,6 +13,7 @@ from airsim.reading.nodes import Node, from_python
 from airsim.reading.normalize import Normalizer
 from airsim.reading.shapes import Listed, Named, Record, Shape, record_at
 from airsim.reading.values import Tagged
+from airsim.rules.cards import built_in_spellings
 
 ORIGIN = flag("overrides")
 _TEXT_KEYS = {"hex", "via", "blocked", "places", "terrain", "name", "russian", "description"}
@@ -92,7 +93,9 @@ def _find(root: Node, root_shape: Record, path: str) -> tuple[Node, Shape]:
                 parts.insert(0, "0")
             shape = shape.keys[key]
         elif isinstance(shape, Named):
-            kind, key = _PIECE_SECTIONS.get(key), shape.name.read(part)
+            section, kind, key = key, _PIECE_SECTIONS.get(key), shape.name.read(part)
+            if section == "aircraft" and key not in node.entries():
+                key = _card_called(key, node)
             if kind and key not in node.entries():
                 raise ValueError(no_such((kind,), key, node.entries()))
             shape = shape.entry
@@ -106,6 +109,23 @@ def _find(root: Node, root_shape: Record, path: str) -> tuple[Node, Shape]:
         done = ".".join(path.split(".")[: len(path.split(".")) - len(parts)])
         node = node.value.setdefault(key, Node(None, ORIGIN, None, done))
     return node, shape
+
+
+def _card_called(name: str, cards: Node) -> str:
+    """As a flight names its aircraft: by a card's own name, or else by its Russian one."""
+    wanted = spelling.designation(name)
+    for key in "", "russian":
+        found = [
+            id
+            for id, card in cards.entries().items()
+            if spelling.designation(str(card.get(key).value or "") if key else id) == wanted
+        ]
+        if wanted in built_in_spellings() or len(found) == 1:
+            return found[0] if found else name
+    if found:
+        message = tr("{name!r} is the Russian name of {cards}; write one of those")
+        raise ValueError(message.format(name=name, cards=tr(" and ").join(found)))
+    return name
 
 
 def _item(node: Node, index: str) -> Node:

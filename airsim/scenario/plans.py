@@ -1,13 +1,16 @@
 """Sites, flights and their orders, as a phase finds them when it begins."""
 
+import copyreg
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field, fields
+from typing import Any
 
 from airsim.orders.base import Order
+from airsim.orders.conduct import Conduct
 from airsim.reading.nodes import Node
 from airsim.rules.board import Hex
 from airsim.rules.cards import Card
-from airsim.rules.combat.fight import Combatant
+from airsim.rules.combat.fight import Combatant, CombatRules, Doctrine, RuleSet
 from airsim.scenario.spec import FlightStateSpec, RecordSpec
 
 
@@ -37,6 +40,8 @@ class SitePlan:
     sight: int | None = None
     last_known: Hex | None = None  # to the enemy, before it was hidden again
     russian: str | None = None
+    scores_once: bool = False
+    scored: bool = False  # It has given its points that once, so it has none now.
 
 
 @dataclass(frozen=True)
@@ -49,6 +54,10 @@ class Mission:
     number: int  # which of the flight's orders it is, or belongs to
     leg: int = 0
     then: "Mission | None" = None
+    conduct: Conduct = field(init=False, compare=False, repr=False)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "conduct", Conduct(self.order))
 
     def legs(self) -> Iterator["Mission"]:
         mission: Mission | None = self
@@ -81,6 +90,13 @@ class FlightPlan:
         return self.state is not None and self.state.hex is not None
 
     @property
+    def has_begun(self) -> bool:
+        """It has flown or has ended an order, so another flight's wait for it may be over."""
+        past = self.record
+        done = past is not None and (past.sorties or past.completed or past.failed or past.recalled)
+        return bool(done) or self.is_aloft
+
+    @property
     def is_unknown_enemy(self) -> bool:
         """It is known only from a sighting or by its id, so it has no airfield and never flies."""
         return not self.airfield
@@ -97,3 +113,12 @@ class FlightPlan:
 
     def legs(self) -> list[Mission]:
         return [leg for mission in self.missions for leg in mission.legs()]
+
+
+def _from_its_fields(one: Any) -> tuple[Any, ...]:
+    return type(one), tuple([getattr(one, key.name) for key in fields(one) if key.init])
+
+
+# A user's code may pickle or copy these, and a compiled class can be made only from its arguments.
+for _kind in (SitePlan, Mission, FlightPlan, Doctrine, CombatRules, RuleSet):
+    copyreg.pickle(_kind, _from_its_fields)

@@ -90,16 +90,34 @@ def scenarios_in(name: str | os.PathLike[str]) -> list[str | os.PathLike[str]]:
         # Brackets are common in names, so they are a pattern only where nothing is called so.
         literal = os.fspath(name).replace("[", "[[]")
         matches = sorted(glob.glob(literal) or glob.glob(os.fspath(name)))
-        return [path for path in matches if not _is_companion(Path(path))] or [name]
+        return [path for path in matches if _may_be_a_scenario(Path(path))] or [name]
     if not os.path.isdir(name):
         return [name]
     paths = [path for path in sorted(Path(name).iterdir()) if path.suffix.lower() in SUFFIXES]
     found: list[str | os.PathLike[str]] = [
-        str(path) for path in paths if kind_of(path) == "scenario" and not _is_companion(path)
+        str(path) for path in paths if path.name != "summary.json" and _may_be_a_scenario(path)
     ]
     if not found:
         raise InputError(Problem(tr("this folder holds no scenario files"), os.fspath(name)))
     return found
+
+
+def kind_of_file(path: Path) -> str | None:
+    """By what it holds: "" if that is no kind of airsim's, and None if it cannot be read."""
+    try:
+        return kinds.kind_held(read_yaml(path, []), "scenario", kind_of(path)) or ""
+    except InputError:
+        return None
+
+
+def _may_be_a_scenario(path: Path) -> bool:
+    """One that cannot be read goes by its name, so that its fault is reported."""
+    if _is_companion(path) or not path.is_file() or path.suffix.lower() in SHEET_SUFFIXES:
+        return False
+    kind = kind_of_file(path)
+    if kind == "" and path.suffix.lower() == ".json":
+        return False
+    return (kind or kind_of(path)) == "scenario"
 
 
 def _is_companion(path: Path) -> bool:

@@ -50,6 +50,7 @@ Pool = Annotated[tuple[int, ...], fields.slashed(0, maxima.POOL)]
 Strength = Annotated[int, whole(0, maxima.FLIGHT_SIZE)]
 SiteStrength = Annotated[int, whole(1, 10_000)]
 _FlightOrSite = Annotated[str, fields.mention("flight", "site")]
+Handicap = dict[Side, fields.Points]
 D10Value = Annotated[float, number(0, 1000)]
 
 
@@ -74,6 +75,7 @@ class RulesSpec(CombatRulesSpec):
     scramble: Annotated[str, keywords(("turn", "instant"))] = "turn"
     join: Annotated[str, keywords(("chain", "near"))] = "chain"
     flak_reveals: Flag = False
+    relocate: Flag = False
     sight: fields.Distance = 2
 
 
@@ -128,16 +130,27 @@ class CardSpec(Spec):
     d10: D10Spec | None = None
 
 
+_RUSSIAN_SCORES = {"всегда": "always", "один_раз": "once", "однажды": "once"}
+
+
 class InstallationSpec(Spec):
     name: Text | None = None
     russian: Text | None = None
     side: Side
     points: fields.Points = 0
+    scores: Annotated[str, keywords(("always", "once"), _RUSSIAN_SCORES)] = "always"
+    scored: Flag = False
     hidden: Flag = False
     revealed: Flag = False
     last_known: fields.AnyHex | None = None
     damage: Count = 0
     sight: fields.Distance | None = None
+
+    @model_validator(mode="after")
+    def _has_scored_its_once(self) -> Self:
+        if self.scored and self.scores != "once":
+            raise ValueError(tr("`scored` is for a site with `scores: once`; remove it"))
+        return self
 
 
 class AirfieldSpec(InstallationSpec):
@@ -211,6 +224,7 @@ class FlightStateSpec(CombatStateSpec):
     progress: Count = 0
     result: Annotated[str, keywords(("completed", "failed", "recalled"))] | None = None
     homebound: Flag = False
+    unfound: Flag = False
     quarry: fields.EnemyFlight | None = None
     quarry_got_away: Flag = False
     fight: Annotated[int, whole(1, 1_000_000)] | None = None
@@ -285,6 +299,7 @@ _ObjectiveId = Annotated[str, fields.mention("objective")]
 
 class GameSpec(Spec):
     score: dict[Side, Annotated[float, number(-1e15, 1e15)]] = Field(default_factory=dict)
+    handicap: Handicap = Field(default_factory=dict)  # what the score includes already
     seed: Seed | None = None
     run: Count = 0
     origin: Text | None = None  # a fingerprint of the scenario with which the game began
@@ -313,6 +328,14 @@ class SightingSpec(Spec):
     phase: Annotated[int, whole(1, maxima.PHASES)] | None = None
 
 
+class FiredOnSpec(Spec):
+    """A hex over which hidden flak fired at a side. A side's view does not name the `site`."""
+
+    side: Side
+    hex: fields.AnyHex
+    site: Id | None = None
+
+
 class ViewSpec(Spec):
     """Marks a scenario that holds only what one side knows."""
 
@@ -335,6 +358,7 @@ class HeadSpec(FileHeaderSpec):
     turns: Turn = 12
     first_turn: Annotated[int, whole(1, maxima.TURNS + 1)] = 1
     rules: RulesSpec = RulesSpec.model_construct()
+    handicap: Handicap = Field(default_factory=dict)
     aircraft: fields.Anything = None
 
 
@@ -350,6 +374,7 @@ class ScenarioSpec(HouseRulesSpec, HeadSpec):
     limits: LimitsSpec | None = None
     game: GameSpec | None = None
     sightings: dict[fields.FlightId, SightingSpec] = Field(default_factory=dict)
+    fired_on: tuple[FiredOnSpec, ...] = ()
     view: ViewSpec | None = None
     orders_from: tuple[Side, ...] = ()
     given_up: dict[fields.Id, tuple[fields.AnOrder, ...]] = Field(default_factory=dict)

@@ -12,7 +12,7 @@ from airsim.rules.combat.fight import Combatant, CombatRules
 from airsim.scenario.aircraft import CardLibrary, doctrine_of
 from airsim.scenario.consistency import known_side
 from airsim.scenario.plans import FlightPlan, Mission, SitePlan
-from airsim.scenario.spec import SightingSpec
+from airsim.scenario.spec import FiredOnSpec, SightingSpec
 
 UNKNOWN_AIRCRAFT = "?"
 
@@ -62,6 +62,15 @@ def read_sightings(
                 idle=Mission(Order.model_construct(), combatant, node, -1),
             )  # fmt: skip
     return sightings, unknown_enemies
+
+
+def read_fired_on(
+    section: Node, scope: Scope, sides: tuple[str, ...], problems: list[Problem]
+) -> tuple[FiredOnSpec, ...]:
+    for node in section.items():
+        problems += known_side(node.get("side").value, node.get("side"), sides)
+    read = [validate(FiredOnSpec, node, problems, scope) for node in section.items()]
+    return tuple(filter(None, read))
 
 
 def unlocated_site(id: str, hex: Hex) -> SitePlan:

@@ -8,7 +8,7 @@ from airsim.base.spelling import RUSSIAN_TERRAIN
 from airsim.rules.board import Hex
 from airsim.rules.combat.fight import Combatant, CombatRules
 from airsim.rules.combat.rulesets import rule_set_name
-from airsim.rules.modifiers import Modifier
+from airsim.rules.modifiers import SURELY_FOUND, Modifier
 from airsim.scenario.houserules import HouseRules
 
 _OUT_OF_FIGHTS = {"sight", "cruise", "bombs", "bombs_faces", "flak"}
@@ -67,7 +67,7 @@ def _why_unused(
     if "fortitude_dice" in options.rule_set.keys:
         read |= _WITH_POOLS
     if on_map and not modifier.needs_fight:
-        if modifier.grounds:
+        if modifier.grounds or modifier.found_on < SURELY_FOUND:
             return ""
         read |= _OUT_OF_FIGHTS | {"protection"}
     if not any(read & flight.under((modifier,)).credits.keys() for flight in suited):

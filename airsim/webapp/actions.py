@@ -6,11 +6,17 @@ from functools import cache
 from pathlib import Path
 from typing import Any, Literal
 
+from pydantic import BaseModel
+
 import airsim
 from airsim.base import files, language, spelling
 from airsim.base.errors import InputError, suggestion
 from airsim.base.language import tr
 from airsim.features.umpire.gamefolder import GameFolder
+from airsim.features.umpire.ordersheet import ByFlight
+from airsim.features.umpire.record import RECORD, Record
+from airsim.features.umpire.seats.access import network_addresses
+from airsim.present import board_json
 from airsim.scenario import sources
 from airsim.scenario.editing import Document
 from airsim.scenario.formats.campaign import load_campaign
@@ -18,15 +24,30 @@ from airsim.webapp import form_values, games, inspection, library, links, upload
 from airsim.webapp.drafts import Draft, remembered_language
 from airsim.webapp.editor import Answer
 from airsim.webapp.folder import Folder
+from airsim.webapp.seating import Seating
 from airsim.webapp.studies import StudyActions
-from airsim.webapp.workers import Call, StoppedError
+from airsim.webapp.workers import Call, Jobs, PreviewWorker, StoppedError
+
+Origin = Literal["example", "example_scenario", "file", "scenario"]
+
+
+class _SeatsWish(BaseModel):
+    to: Literal["nobody", "computer", "network"] = "computer"  # who can reach them
+    waits: bool = False
+    new_link: str | None = None
 
 
 class Actions(StudyActions):
+    def __init__(
+        self, folder: Folder, preview_worker: PreviewWorker, jobs: Jobs, seating: Seating
+    ) -> None:
+        super().__init__(folder, preview_worker, jobs)
+        self._seating = seating
+
     def home(self) -> Answer:
         found = library.contents(self._folder)
         found["unfinished"] = [one for one in found["unfinished"] if not self._is_playing(one)]
-        for entry in found["scenario"]:
+        for entry in [*found["scenario"], *found["campaign"]]:
             with self._lock, suppress(InputError):  # Opening it tells what is wrong.
                 entry["unsaved"] = Draft(self._folder, entry["file"]).is_unsaved
         return found | _examples(language.current()) | {"folder": str(self._folder.path)}
@@ -72,23 +93,26 @@ class Actions(StudyActions):
             text = uploads.with_files(self._folder, draft.text, draft.path, given)
         return self.rewrite(file, draft.revision, text, board)
 
+    def sides(self, campaign: str, origin: Origin) -> Answer:
+        """Of what a game could begin with."""
+        loaded = load_campaign(self._to_play(campaign, origin, 1), with_orders=False)
+        return {"sides": board_json.side_entries(loaded.sides)}
+
     def begin(
         self,
         campaign: str,
-        origin: Literal["example", "file", "scenario"],
+        origin: Origin,
         name: str,
         days: int | str = 1,
         every: int = 0,
+        computer: str | None = None,
+        level: int | None = None,
+        style: str | None = None,
     ) -> Answer:
-        source: sources.Source
-        if origin == "example":
-            source = _example_campaign(campaign)
-        elif origin == "file":
-            source = self._folder.inside(campaign)
-        else:
-            source = _several_days(self._as_on_screen(campaign), days)
+        source, stem = self._to_play(campaign, origin, days), sources.stem(Path(campaign))
+        player = {"computer": computer, "level": level, "style": style}
         with self._lock:
-            return _begin_game(self._folder, source, name, sources.stem(Path(campaign)), every)
+            return _begin_game(self._folder, source, name, stem, every=every, **player)
 
     def game(
         self,
@@ -96,22 +120,62 @@ class Actions(StudyActions):
         orders: list[str] | None = None,
         move: Literal["play", "undo"] | None = None,
         languages: dict[str, str] | None = None,
-        given: dict[str, games.ByFlight] | None = None,
+        given: dict[str, ByFlight] | None = None,
         ground: dict[str, Any] | None = None,
+        concede: str | None = None,
+        seats: _SeatsWish | None = None,
+        at: str | None = None,
     ) -> Answer:
-        """`orders` are files. `given` has orders by side, and an empty entry changes nothing."""
+        """`orders` are files. `given` has orders by side, and an empty entry changes nothing.
+
+        `at` is the round that the page shows, since players at their seats may have gone on.
+        """
         with self._lock:
             opened = games.OpenGame(self._folder, game)
-            fates = opened.take_files(orders or [])
-            return opened.act(given or {}, ground, move, languages) | fates
+            if seats is not None:
+                self._seat(opened.path, seats)
+            with GameFolder(opened.path).locked():
+                if at is not None and (given or ground or move or concede):
+                    opened.refuse_unless_at(at)
+                fates = opened.take_files(orders or [])
+                answer = opened.act(given or {}, ground, move, languages, concede) | fates
+            return answer | {"seats": self._seating.entry(opened.path)} | self.game_mark(game)
+
+    def game_mark(self, game: str) -> Answer:
+        """It changes whenever the game does."""
+        path = self._folder.inside(game)
+        return {
+            "mark": files.fingerprint([Record(path / RECORD).last, self._seating.trouble(path)])
+        }
+
+    def networks(self) -> Answer:
+        return {"addresses": network_addresses()}
 
     def game_map(self, game: str, side: str | None = None) -> Answer:
         with self._lock:
             return games.OpenGame(self._folder, game).map_for(side)
 
-    def check_orders(self, game: str, side: str, orders: games.ByFlight) -> Answer:
+    def check_orders(self, game: str, side: str, orders: ByFlight) -> Answer:
         with self._lock:
             return {"problems": games.OpenGame(self._folder, game).problems_in(side, orders)}
+
+    def _seat(self, game: Path, wish: _SeatsWish) -> None:
+        if wish.new_link is not None:
+            airsim.umpire(game, new_link=wish.new_link, wait=True, plots=None)
+        elif wish.to == "nobody":
+            self._seating.close(game)
+        else:
+            self._seating.open(game, on_network=wish.to == "network", waits=wish.waits)
+
+    def _to_play(self, name: str, origin: Origin, days: int | str) -> sources.Source:
+        if origin == "example":
+            return _example(name, "campaign")
+        if origin == "file":
+            return self._as_on_screen(name)
+        is_own = origin == "scenario"
+        return _several_days(
+            self._as_on_screen(name) if is_own else _example(name, "scenario"), days
+        )
 
     def _links(self, file: str) -> list[tuple[str, Path]]:
         with self._draft(file) as draft:
@@ -129,8 +193,8 @@ def _examples(_language: str) -> Answer:
     }
 
 
-def _example_campaign(name: str) -> Path:
-    if name not in (shipped := sources.shipped("campaign")):
+def _example(name: str, kind: str) -> Path:
+    if name not in (shipped := sources.shipped(kind)):
         raise InputError(suggestion(name, shipped))
     return shipped[name]
 
@@ -141,21 +205,24 @@ def _several_days(scenario: Path, days: int | str) -> dict[str, Any]:
         {"name": tr("Day {number}", number=number + 1), "scenario": str(scenario)}
         for number in range(form_values.days(days))
     ]
-    return {"name": airsim.load(scenario).title, "phases": phases}
+    return {
+        "name": airsim.load(scenario).title,
+        "phases": phases if len(phases) > 1 else [str(scenario)],
+    }
 
 
 def _begin_game(
-    folder: Folder, source: sources.Source, name: str, stem: str, every: int
+    folder: Folder, source: sources.Source, name: str, stem: str, **options: Any
 ) -> dict[str, Any]:
     """Orders files tell their game by its name, so no two games of a folder get the same one."""
     campaign, name = load_campaign(source, with_orders=False), " ".join(name.split())
     taken = set()
-    for path in library.games(folder):
+    for path in library.of_kind(folder, "game"):
         with suppress(InputError):  # A damaged game takes no orders.
             taken.add(spelling.identifier(GameFolder(path).settings().game))
     numbered = (f"{name or campaign.title} {number}" for number in itertools.count(2))
     names = itertools.chain([name or campaign.name], numbered)
     free = next(one for one in names if spelling.identifier(one) not in taken)
     out = folder.unused(files.slug(name or stem), "")
-    airsim.umpire(source, name=free, every=every, out=out, plots=None)
+    airsim.umpire(source, name=free, out=out, plots=None, wait=True, **options)
     return {"game": folder.name_of(out)}

@@ -12,6 +12,7 @@ from airsim.commands.arguments import whole
 from airsim.scenario import editing, references
 from airsim.scenario.editing import Document, Values
 from airsim.scenario.name_index import NameIndex, grid_of, read_grid
+from airsim.webapp.folder import bad_request
 from airsim.webapp.inspection import sides_of
 
 _PRINTED = ("labels", "numbering")
@@ -31,6 +32,10 @@ class Change(BaseModel):
     new: bool = False
     from_sheet: bool = False
 
+    @property
+    def new_value(self) -> Any:
+        return self.value if self.typed is None else editing.typed(self.typed)
+
 
 @dataclass
 class Changed:
@@ -43,6 +48,10 @@ class Changed:
 def apply(
     document: Document, changes: list[Change], grid: Values | None, spare_side: str | None
 ) -> Changed:
+    if document.is_campaign:
+        return Changed(
+            document.holding(_changed_campaign(document.values, changes)), [], None, None
+        )
     folder, sides = document.path.parent, sides_of(document.values, spare_side)
     before, values = NameIndex(document.values, folder, grid), document.values
     renames: dict[tuple[str, str], str] = {}
@@ -61,9 +70,8 @@ def apply(
         else:
             if change.new:
                 last = references.free_name(now, section, str(last), sides)
-            value = change.value if change.typed is None else editing.typed(change.typed)
-            values = editing.with_value(values, [*section, last], value)
-            values = editing.without_unused_keys(editing.normalized(values), change.keys)
+            value = change.new_value
+            values = _with_value(values, [*section, last], value)
             if section[:1] == ["flights"] and change.keys[2:] == ["count"] and value is not None:
                 # With no sound count its flights have no ids, and orders that name them would go.
                 whole("count", editing.value_at(values, change.keys), 1, maxima.FLIGHTS)
@@ -80,6 +88,22 @@ def apply(
     in_use = NameIndex(values, folder).sides
     spare = [new for side in sides if (new := renames.get(("side", side), side)) not in in_use]
     return Changed(document.holding(values), removed, grid, spare[0] if len(spare) == 1 else None)
+
+
+def _with_value(values: Values, keys: list[str | int], value: Any) -> Values:
+    changed = editing.normalized(editing.with_value(values, keys, value))
+    return editing.without_unused_keys(changed, keys)
+
+
+def _changed_campaign(values: Values, changes: list[Change]) -> Values:
+    """What a campaign names is in its plans, so here nothing is renamed or follows a change."""
+    for change in changes:
+        if change.name is not None or change.new or change.from_sheet:
+            raise bad_request()
+        values = _with_value(values, change.keys, change.new_value)
+    if not values.get("phases"):
+        raise InputError(tr("a campaign has 1 to {limit} phases", limit=maxima.PHASES))
+    return values
 
 
 def _refuse_labels_without_a_size(before: NameIndex, after: NameIndex) -> None:

@@ -232,7 +232,7 @@ class Draft:
             with suppress(InputError, OSError):
                 is_orphan = record.name and not folder.inside(record.name).exists()
                 if is_orphan and record.base == _fingerprint(read_bytes(self.path)):
-                    home.rename(self._home)
+                    files.patiently(home.rename, self._home)
                     files.write_json(self._home / _RECORD, asdict(record) | {"name": self.name})
                     return
 
@@ -240,13 +240,13 @@ class Draft:
 def move(file: Path, home: Path, new_file: Path, new_home: Path) -> None:
     """A file, with its draft. A file that had the new name may have left one, which moves aside."""
     new_file.parent.mkdir(parents=True, exist_ok=True)
-    files.allowed(file).rename(files.allowed(new_file))
+    files.patiently(files.allowed(file).rename, files.allowed(new_file))
     if home != new_home and home.exists():
         if new_home.exists():  # That file may only have been renamed, and can still adopt it.
             aside = secrets.token_hex(12)
             files.write_json(new_home / _RECORD, asdict(_history_in(new_home)) | {"name": aside})
-            new_home.rename(new_home.with_name(aside))
-        home.rename(new_home)
+            files.patiently(new_home.rename, new_home.with_name(aside))
+        files.patiently(home.rename, new_home)
 
 
 def _history_in(home: Path) -> _History:

@@ -1,16 +1,18 @@
 """A game between two sides, as its screens show it and change it. The umpire does the judging."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
 import airsim
-from airsim.base import files
+from airsim.base import files, language
 from airsim.base.errors import InputError, Notice, Problem
 from airsim.base.language import tr
-from airsim.engine.live import warnings_about
+from airsim.features.umpire.briefing import briefing_for
+from airsim.features.umpire.ending import ending_of
 from airsim.features.umpire.gamefolder import GameFolder, is_game
-from airsim.features.umpire.handouts import order_sheet
-from airsim.features.umpire.paperwork import briefing_for
+from airsim.features.umpire.handouts import hand_out
+from airsim.features.umpire.ordersheet import ByFlight, order_sheet, problems_in, sent_by
 from airsim.features.umpire.report import secret_sides
 from airsim.features.umpire.rounds import Round, scenario_of
 from airsim.present import board_json, log, words
@@ -20,21 +22,24 @@ from airsim.scenario.model import Scenario
 from airsim.webapp import library
 from airsim.webapp.editor import Answer
 from airsim.webapp.folder import Folder, bad_request
-from airsim.webapp.problems import in_form_words, keys_at, worded
+from airsim.webapp.problems import worded
 
-ByFlight = dict[str, list[Any]]
 _UNTOLD = ("move", "roll", "stage", "phase_ended")
 _TOLD_OF_A_STAGE = ("loss", "fight_left")
 
 
 class OpenGame:
     def __init__(self, folder: Folder, name: str) -> None:
-        self._folder, self._path = folder, folder.inside(name)
-        if not is_game(self._path):
+        self._folder, self.path = folder, folder.inside(name)
+        if not is_game(self.path):
             raise InputError(Problem(tr("this folder holds no game"), name))
-        for inner in self._path.rglob("*"):
+        for inner in self.path.rglob("*"):
             files.allowed(inner)
         self._notices: list[Notice] = []
+
+    def refuse_unless_at(self, round: str) -> None:
+        if round != _round_mark(self._round()):
+            raise InputError(tr("The game has moved on, so this is not done. Look at it again."))
 
     def take_files(self, names: Sequence[str]) -> Answer:
         """Each is taken or refused by itself. If none is taken, the request is refused."""
@@ -57,15 +62,17 @@ class OpenGame:
         ground: dict[str, Any] | None,
         move: str | None,
         languages: dict[str, str] | None,
+        concede: str | None,
     ) -> Answer:
         """Says how the game then stands."""
         self._refuse_faulty(given)
         result = airsim.umpire(
-            self._path,
+            self.path,
             [{"side": side, "orders": orders or "same"} for side, orders in given.items()],
             ground=ground,
             wait=move != "play",
             undo=move == "undo",
+            concede=concede,
             languages=languages,
             plots=None,
         )
@@ -75,7 +82,6 @@ class OpenGame:
             number: name_of(game.phase(number) / "replay.html") if is_open else None
             for number in range(1, now.number + bool(state.turn))
         }
-        occasion = [now.settings.seed, now.number, state.turn, state.taken_back]
         by_turns = not now.is_over and (now.settings.every or state.turn)
         notices = dict.fromkeys([*self._notices, *result._notices])
         return result.to_dict() | {
@@ -93,17 +99,23 @@ class OpenGame:
             "sides": board_json.side_entries(sorted(now.campaign.sides)),
             "languages": now.settings.languages,
             "phases": [
-                {"name": phase.title, "replay": replays.get(n) if n < now.number else None}
+                {"name": phase.title}
+                | {"replay": replays.get(n) if n < now.number or now.is_over else None}
                 for n, phase in enumerate(now.campaign.phases, 1)
             ],
             "replay": replays.get(now.number),
             "lastTurn": now.coming.scenario.turns if by_turns else None,
             "playsUntil": now.turns[-1] if by_turns else None,
-            "canUndo": bool(state.last_round) or state.has_fresh_ground,
+            "ending": ending_of(now).text if now.is_over else None,
+            "canUndo": bool(state.last_round or state.conceded) or state.has_fresh_ground,
             "undoesGround": state.has_fresh_ground,
             "kept": {side: name_of(path) for side, path in result.kept.items()},
+            "round": _round_mark(now),
+            "ordersIn": {
+                side: _orders_in(now, side) for side in now.sides if side in state.received
+            },
             "commanded": {
-                side: files.fingerprint([*occasion, side, state.received.get(side)])
+                side: files.fingerprint([_round_mark(now), side, state.received.get(side)])
                 for side in now.sides
                 if side not in now.settings.computer
             },
@@ -117,35 +129,19 @@ class OpenGame:
         if side is None or side not in now.sides or side in now.settings.computer:
             raise bad_request()
         briefing = briefing_for(now, side)
-        assert briefing is not None
-        earlier, replay = briefing.earlier, now.folder.handouts(now.number, now.state.turn, side)
-        return order_sheet(briefing, now.known_to(side)) | {
+        earlier, replay = briefing.earlier, now.handouts(side)
+        return order_sheet(briefing) | {
             "side": side,
-            "received": _received(now, side),
+            "received": sent_by(now, side),
             "happened": [*_last_round(now, earlier.scenario, briefing.told)] if earlier else [],
             "replay": self._folder.name_of(replay / "replay.html") if earlier else None,
         }
 
     def problems_in(self, side: str, orders: ByFlight) -> list[Answer]:
-        """What the umpire would say of these orders, each by its place in the editor."""
-        now, found = self._round(), list[Problem]()
+        now = self._round()
         if side not in now.sides or side in now.settings.computer:
             raise bad_request()
-        try:
-            found += warnings_about(now.read({"side": side, "orders": orders or "same"}))
-        except InputError as error:
-            found += error.errors
-        values = {"flights": {id: {"orders": own} for id, own in orders.items()}}
-        entries = []
-        for problem in found:
-            keys = keys_at(values | {"orders": orders}, problem.path, missing=True)
-            if len(keys) > 1 and keys[0] == "orders":
-                keys = ["flights", keys[1], "orders", *keys[2:]]
-            entries.append(
-                {"message": in_form_words(problem.message, values, keys), "keys": keys}
-                | {"isMistake": not isinstance(problem, Notice)}
-            )
-        return entries
+        return problems_in(now, side, orders)
 
     def _refuse_faulty(self, given: Mapping[str, ByFlight]) -> None:
         """Orders from the map have no file and line, so a mistake is told by side and flight."""
@@ -160,15 +156,15 @@ class OpenGame:
             raise InputError(*mistakes)
 
     def _round(self) -> Round:
-        game = GameFolder(self._path)
+        game = GameFolder(self.path)
         if not game.record.last:  # The umpire brings a game of an earlier release up to date.
-            airsim.umpire(self._path, wait=True, plots=None)
-            game = GameFolder(self._path)
+            airsim.umpire(self.path, wait=True, plots=None)
+            game = GameFolder(self.path)
         return Round(game, game.record.state)
 
     def _take_file(self, name: str) -> str:
         path, before = self._folder.inside(name), self._round()
-        self._notices += airsim.umpire(self._path, [path], wait=True, plots=None)._notices
+        self._notices += airsim.umpire(self.path, [path], wait=True, plots=None)._notices
         side = before.read(path).side
         if side in before.state.received:
             text = tr("The orders of {side} are taken, in place of those that it had sent.")
@@ -190,19 +186,39 @@ class OpenGame:
         return position_entry(whole, None, orders, flights) | {
             "side": None,
             "sides": board_json.side_entries(whole.sides),
-            "received": {id: own for side in now.sides for id, own in _received(now, side).items()},
+            "received": {id: own for side in now.sides for id, own in sent_by(now, side).items()},
             "happened": happened,
             "replay": replay,
             "ownWeather": [(kind, words.modifier(kind)) for kind in kinds],
         }
 
 
-def _received(now: Round, side: str) -> ByFlight:
-    """The orders that are in, by single flight, even if they were given to a whole `count`."""
-    if not (orders := now.state.received.get(side)):
-        return {}
-    read = now.read({"side": side, "orders": orders})
-    return {id: node.plain() or [] for id, node in read.settled.items()}
+def draw_map_in(handouts: Path) -> None:
+    """Handouts that leave the app get their picture. It takes too long to draw in each round."""
+    if len(handouts.parents) > 2 and is_game((game := GameFolder(handouts.parents[2])).path):
+        with game.locked():
+            now = Round(game, game.record.state)
+            for side in [side for side in now.sides if now.handouts(side) == handouts]:
+                with language.speaking(now.settings.languages.get(side)):
+                    hand_out(handouts, briefing_for(now, side), with_map=True)
+
+
+def _round_mark(now: Round) -> str:
+    return files.fingerprint([now.settings.seed, now.number, now.state.turn, now.state.taken_back])
+
+
+def _orders_in(now: Round, side: str) -> Answer:
+    """In words, with what the umpire warns of."""
+    orders, naming = sent_by(now, side), words.Words(now.known_to(side))
+    warnings = [
+        ": ".join([*map(naming.name, one["keys"][1:2]), one["message"]])
+        for one in problems_in(now, side, orders)
+    ]
+    lines = [
+        f"{naming.name(id)}: {naming.as_written(id, own) or tr('none')}"
+        for id, own in orders.items()
+    ]
+    return {"lines": lines, "warnings": warnings}
 
 
 def _last_round(now: Round, scenario: Scenario, events: Sequence[Event]) -> Iterator[Answer]:

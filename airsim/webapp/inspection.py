@@ -1,6 +1,6 @@
 """What can be said of a draft at once: its mistakes, and the plan that the rest of it makes."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
@@ -9,6 +9,7 @@ import airsim
 from airsim.base import files
 from airsim.base.errors import InputError, Notice, Problem
 from airsim.present import board_json, editor_json, listings, words
+from airsim.present.form_problems import keys_at
 from airsim.reading import fields
 from airsim.reading.nodes import Key
 from airsim.reading.normalize import validate
@@ -20,11 +21,10 @@ from airsim.scenario.editing import Document, Values, value_at
 from airsim.scenario.map.printed import LabelsSpec
 from airsim.scenario.model import Scenario
 from airsim.scenario.name_index import GRID_KEYS, NameIndex, grid_of, read_grid, with_grid
-from airsim.webapp.problems import keys_at
 
 USUAL_SIDES = ("soviet", "german")
 _FILES: tuple[tuple[Key, ...], ...] = (("map", "from"), ("map", "picture", "file"))
-_MOST_ROUNDS = 12
+MOST_ROUNDS = 12
 _USUAL_FORMAT = LabelsSpec.model_fields["format"].default
 _OTHER_FORMATS = (
     "{column:letters}{row}", "{row:letters}{column}", "{row:02}{column:02}", "{column:02}.{row:02}",
@@ -58,7 +58,7 @@ def inspect(document: Document, last_grid: Values | None = None) -> Inspection:
     if last_grid is not None:
         read_grid(grid_of(document.values), document.path.parent, in_grid)
     values, mistakes = as_source(document, last_grid if in_grid else None), None
-    for _ in range(_MOST_ROUNDS):
+    for _ in range(MOST_ROUNDS):
         try:
             return Inspection(airsim.load(values), in_grid + (mistakes or []))
         except InputError as error:
@@ -67,13 +67,18 @@ def inspect(document: Document, last_grid: Values | None = None) -> Inspection:
             sure = [one for one in paths if not _names_hex(values, paths[one])]
             return Inspection(None, in_grid + sure)
         before, mistakes = values, mistakes or list(paths)
-        for path in sorted({tuple(path) for path in paths.values() if path}, key=_last_first):
-            values = editing.with_value(values, path, None)
+        values = without(values, paths.values())
         if not values.get("airfields"):  # Only a side's view can do without one.
             values = values | {"view": {"side": sides_of(values)[0]}}
         if values == before:
             break
     return Inspection(None, in_grid + (mistakes or []))
+
+
+def without(values: Values, paths: Iterable[list[Key]]) -> Values:
+    for path in sorted({tuple(path) for path in paths if path}, key=_last_first):
+        values = editing.with_value(values, path, None)
+    return values
 
 
 def _is_in_grid(keys: list[Key]) -> bool:
@@ -122,13 +127,16 @@ def description(
             entry["board"] = editor_json.board_entry(scenario) | {
                 "labels": _label_choices(scenario)
             }
+    return entry | {"cards": card_entries(scenario)}, problems
+
+
+def card_entries(scenario: Scenario | None) -> dict[str, Any]:
     known_cards = cards.built_in_cards() if scenario is None else scenario.cards
-    entry["cards"] = {
+    return {
         name: {"label": words.aircraft(card), "builtIn": name in cards.built_in()}
         | {"values": {key: _cell(value) for key, value in listings.card_values(card).items()}}
         for name, card in known_cards.items()
     }
-    return entry, problems
 
 
 def _cell(value: Any) -> Any:

@@ -19,8 +19,7 @@ from airsim.base.language import localized, tr
 from airsim.features.umpire.gamefolder import GameFolder, is_game
 from airsim.game.report import verdict
 from airsim.present import board_json
-from airsim.reading.yamlfile import read_yaml
-from airsim.scenario import kinds, sources
+from airsim.scenario import sources
 from airsim.webapp.folder import INBOX, PLAYED_PLANS, Folder
 
 Entry = dict[str, Any]
@@ -53,8 +52,8 @@ def contents(folder: Folder) -> dict[str, list[Entry]]:
     return found
 
 
-def games(folder: Folder) -> list[Path]:
-    return [path for kind, path in _walk(folder) if kind == "game"]
+def of_kind(folder: Folder, wanted: str) -> list[Path]:
+    return [path for kind, path in _walk(folder) if kind == wanted]
 
 
 def game_title(game: GameFolder) -> str:
@@ -110,10 +109,9 @@ def _walk(folder: Folder) -> Iterator[tuple[str, Path]]:
 @lru_cache(1024)
 def _kind_of(path: Path, _modified: int) -> str:
     """A file that cannot be read goes by its name, so that it can be opened and mended."""
-    try:
-        return kinds.kind_held(read_yaml(path, []), "scenario", sources.kind_of(path)) or ""
-    except InputError:
-        return sources.kind_of(path) if path.suffix.lower() != ".json" else ""
+    if (kind := sources.kind_of_file(path)) is not None:
+        return kind
+    return sources.kind_of(path) if path.suffix.lower() != ".json" else ""
 
 
 def _details(kind: str, path: Path) -> Entry:
@@ -136,8 +134,10 @@ def _game_title(path: Path, _modified: int, _language: str) -> str:
 
 def _progress(path: Path) -> Entry:
     batch = json.loads(files.allowed(path / _BATCH).read_bytes())
-    scenario, total = batch["variants"][0]["scenario"], batch["runs"] * len(batch["variants"])
-    starts = [int(one.stem.partition("-")[2]) for one in (path / _CHUNKS).glob("[0-9]*.parquet")]
+    variants = batch.get("variants") or [{"scenario": batch["campaign"]}]
+    scenario, total = variants[0]["scenario"], batch["runs"] * len(variants)
+    chunks = (path / _CHUNKS).glob("[0-9a-f]*-*[0-9].parquet")
+    starts = [int(one.stem.partition("-")[2]) for one in chunks]
     return {
         "title": localized(scenario["name"], scenario.get("russian")),
         "seed": str(batch["seed"]),

@@ -23,7 +23,7 @@ from airsim.base.spelling import RUSSIAN_TERRAIN
 from airsim.present import forms, pages, palette, scripts, words
 from airsim.scenario.houserules import built_in_kinds
 from airsim.scenario.sources import shipped_folder
-from airsim.webapp import uploads
+from airsim.webapp import games, uploads
 from airsim.webapp.actions import Actions
 from airsim.webapp.drafts import StaleError, remembered_language
 from airsim.webapp.folder import Folder, bad_request, too_large
@@ -140,6 +140,7 @@ class Server:
             "token": self.token,
             "words": scripts.translations(script),
             "form": forms.scenario_form(),
+            "campaignForm": forms.campaign_form(),
             "jobs": job_entries(),
             "orderForms": forms.order_forms(),
             "weatherKinds": [(kind, words.modifier(kind)) for kind in built_in_kinds()],
@@ -161,6 +162,7 @@ class Server:
         return Response(content, media_type=_SHOWN[path.suffix.lower()])
 
     def _zip(self, name: str) -> Response:
+        games.draw_map_in(self.folder.inside(name))
         saved_as = quote(files.slug(name.replace("/handouts", "")))
         headers = {"Content-Disposition": f"attachment; filename*=UTF-8''{saved_as}.zip"}
         return Response(self.folder.zipped(name), 200, headers, "application/zip")

@@ -11,10 +11,11 @@ from airsim.base.errors import InputError
 from airsim.base.language import tr
 from airsim.commands import declaration
 from airsim.commands.arguments import seed_of
+from airsim.features.batch.command import SEED_OF_A_FOLDER
 from airsim.reading.yamlfile import dump_yaml
 from airsim.scenario import loading
 from airsim.scenario.editing import Document
-from airsim.webapp import form_values, found_orders, inspection, library
+from airsim.webapp import campaigns, form_values, found_orders, inspection, library
 from airsim.webapp.changes import Change
 from airsim.webapp.editor import Answer, EditorActions
 from airsim.webapp.folder import PLAYED_PLANS, bad_request
@@ -27,10 +28,10 @@ _MOST_CANDIDATES = 8
 class StudyActions(EditorActions):
     def start(self, kind: str, title: str, file: str, options: dict[str, Any]) -> Answer:
         """`file` is a plan, or a result's folder. What is already under way is not begun again."""
-        path = self._folder.inside(file)
+        path = self._folder.path if kind == "plans" else self._folder.inside(file)
         source = path if path.is_dir() else self._as_on_screen(file)
         command = declaration.find(kind)
-        if kind != "resume" and (command is None or command.job is None):
+        if kind not in ("resume", "campaign", "plans") and (command is None or command.job is None):
             raise bad_request()
         name_in_folder = source.relative_to(self._folder.path).as_posix()
         arguments: dict[str, Any] = options | {"kind": kind, "source": name_in_folder}
@@ -43,6 +44,8 @@ class StudyActions(EditorActions):
                     return self._entry(job)
             if command and command.is_resumable:  # Its folder is known by its seed while it runs.
                 arguments["seed"] = seed_of(arguments.get("seed"))
+            elif kind == "plans":
+                arguments["seed"] = SEED_OF_A_FOLDER
             job = self._jobs.start(title, file, Call("job", arguments), self._note_plan)
             for earlier in self._jobs.all[:-1]:
                 earlier.dismissed |= earlier.state in ("cancelled", "failed")
@@ -93,11 +96,12 @@ class StudyActions(EditorActions):
         return {"values": form_values.allowed(airsim.load(source), path, among)}
 
     def _as_on_screen(self, file: str) -> Path:
-        """A plan that is not saved is kept in a copy, which a report's command can then name."""
+        """A file that is not saved is kept in a copy, which a report's command can then name."""
         with self._draft(file) as draft:
             if draft.path.exists() and not draft.is_unsaved:
                 return draft.path
-            values = inspection.as_source(Document(draft.text, draft.path))
+            document = Document(draft.text, draft.path)
+        values = (campaigns if document.is_campaign else inspection).as_source(document)
         folder = self._folder.inside(f"{PLAYED_PLANS}/{files.fingerprint(values)[:10]}")
         folder.mkdir(parents=True, exist_ok=True)
         comment = tr("A copy of {file}, as it was played before it was saved.", file=file)
@@ -117,7 +121,7 @@ class StudyActions(EditorActions):
         )
 
     def _note_plan(self, job: Job) -> None:
-        if job.page is not None and not self._folder.inside(job.file).is_dir():
+        if job.page is not None and not (self._folder.path / job.file).is_dir():
             library.note_plan(self._folder, self._folder.name_of(job.page), job.file)
 
     def _entry(self, job: Job) -> Answer:

@@ -7,6 +7,7 @@ from typing import Any
 
 import airsim
 from airsim.base.files import Under
+from airsim.base.language import tr
 from airsim.commands import declaration
 from airsim.commands.arguments import Progress
 from airsim.present import words
@@ -114,11 +115,16 @@ def sweep(
     values: str,
     runs: int = 1000,
     seed: int | None = None,
+    without: str = "",
 ) -> Done:
-    scenario = airsim.load(source)
+    """`without` is a flight that stays at home in a variant."""
+    scenario, variants = airsim.load(source), {}
+    if without in scenario.flights:
+        name = tr("without {flight}", flight=words.piece(scenario.flights[without]))
+        variants[name] = {f"flights.{without}.grounded": True}
     vary = {path: form_values.values(scenario, path, values)}
     options: dict[str, Any] = {"runs": runs, "seed": seed, "out": _OUT, "progress": progress}
-    return _page(airsim.sweep(scenario, vary=vary, **options))
+    return _page(airsim.sweep(scenario, vary=vary, variants=variants, **options))
 
 
 def plan(
@@ -142,10 +148,23 @@ def plan(
     return _page(found) | {"offers": offers, "searched": searched}
 
 
+def campaign(
+    source: Source, progress: Progress, runs: int | None = None, seed: int | None = None
+) -> Done:
+    return _page(airsim.campaign(source, runs=runs, seed=seed, out=_OUT, progress=progress))
+
+
+def plans(source: Source, progress: Progress, metric: str, seed: int) -> Done:
+    """`source` is the app's folder."""
+    return _page(airsim.batch(source, metric=metric, seed=seed, out=_OUT, progress=progress))
+
+
 def resume(source: str, progress: Progress) -> Done:
     return _page(airsim.resume(source, progress=progress))
 
 
-# The jobs whose forms hold something else than their command's arguments.
-_ADAPTED: dict[str, Any] = {"odds": odds, "sweep": sweep, "plan": plan, "resume": resume}
+# The jobs that take no plan, or whose forms hold something else than their command's arguments.
+_ADAPTED: dict[str, Any] = {
+    one.__name__: one for one in (odds, sweep, plan, campaign, plans, resume)
+}
 declaration.every_command()  # Import every feature now, so that the first job need not wait.

@@ -1,5 +1,6 @@
 """What holds for every scenario."""
 
+import ast
 import json
 import os
 import random
@@ -13,7 +14,7 @@ from generated import make, scenarios
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from manual import documented
-from sandbox import AIRSIM, Played, write
+from sandbox import AIRSIM, ROOT, Played, write
 
 import airsim
 from airsim.present import words
@@ -59,6 +60,8 @@ def test_every_run_ends_with_its_aircraft_conserved_and_its_metrics_matching_its
         counted[f"side.{enemy[plan.side]}.score"] += sum(
             played.pick("site_destroyed", "points", site=id)
         )
+    for side, points in scenario.handicap.items():
+        counted[f"side.{side}.score"] += points
     for id, side, points in played.pick("scored", "objective", "side", "points"):
         counted.update({f"side.{side}.score": points, f"objective.{id}.points": points})
     assert {name: played.metrics[name] for name in counted} == pytest.approx(counted)
@@ -146,6 +149,7 @@ def test_stopping_and_continuing_gives_the_same_game(document, seed, turn):
             for event in run.events
             if event["type"] not in retold
             and not event.get("resumed")
+            and (event["type"] != "search" or event["need"] is not None)
             and (
                 event["type"] not in ("fight_opened", "fight_joined", "target")
                 or {"at", "stage"} & event.keys()
@@ -179,3 +183,20 @@ def test_every_run_can_be_told_checked_and_replayed_and_gives_its_reasons(docume
     assert accounted == {
         (id, m.number) for id, plan in scenario.flights.items() for m in plan.missions
     }
+
+
+def test_a_copy_of_a_flight_takes_every_attribute_that_lasts_beyond_a_turn():
+    """They are copied one by one, so a new one could be forgotten."""
+    source = ast.parse((ROOT / "airsim" / "engine" / "phase" / "pieces.py").read_text("utf-8"))
+    (flight,) = [one for one in source.body if getattr(one, "name", "") == "Flight"]
+    written = {
+        method.name: {
+            node.attr
+            for node in ast.walk(method)
+            if isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Store)
+        }
+        for method in flight.body
+        if isinstance(method, ast.FunctionDef)
+    }
+    fixed, of_one_turn, set_by_its_fight = {"id", "rank", "side"}, {"leader", "watches"}, {"fight"}
+    assert written["__init__"] - written["take_state_of"] == fixed | of_one_turn | set_by_its_fight

@@ -164,12 +164,17 @@ def sightings(scenario, events, side):
         if site.side == side and site.damage < site.strength
     }
     aloft, quarries, found = {}, {}, set()
+    unfound = {(e["turn"], e["flight"]) for e in events if e["type"] == "search" and not e["found"]}
 
     def look(turn, instant):
         own = {id: hex for id, hex in aloft.items() if scenario.flights[id].side == side}
         for id, hex in aloft.items():
             near = any(distance(hex, eye) <= 2 for eye in [*own.values(), *posts.values()])
-            if id not in own and (near or id in map(quarries.get, own)):
+            if (
+                id not in own
+                and (turn, id) not in unfound
+                and (near or id in map(quarries.get, own))
+            ):
                 found.add((turn, id, hex, instant))
 
     def follow(event):
@@ -178,6 +183,7 @@ def sightings(scenario, events, side):
             aloft[id] = at(event["hex"])
         if kind == "fight_joined" and scenario.flights[id].side != side:
             found.add((event["turn"], id, aloft[id], event["at"]))
+            unfound.discard((event["turn"], id))
         elif kind in ("order_begun", "order_ended"):
             quarries[id] = event.get("quarry")
         elif kind == "site_moved" and event["site"] in posts:
@@ -287,6 +293,8 @@ def witnessed(scenario, events):
         return "fight" in event or any(piece and piece.side == "a" for piece in pieces)
 
     def is_leftover(event):
+        if event["type"] == "search" or event.get("kind") == "find":  # The enemy rolls these.
+            return True
         return event["type"] == "waiting" or event.get("result") in ("not_flown", "unfinished")
 
     own = [

@@ -39,6 +39,7 @@ def test_intervals_against_published_and_hand_values():
     assert (-same.low, same.high) == pytest.approx((rate_of(0, 1000).high,) * 2)
 
 
+@pytest.mark.slow
 def test_about_95_percent_of_intervals_hold_the_true_value():
     scenario, seeds, held = airsim.load(bombing()), 300, [0, 0, 0, 0]
     variant = airsim.load(bombing(2))

@@ -37,6 +37,7 @@ def offered(page):
 
 def sent(player):
     """What the umpire takes from the page."""
+    player.press("All flights")
     write("orders.yaml", player.page.input_value("#letter textarea"))
     airsim.umpire("g", ["orders.yaml"], plots=None)
     return Path("g/phase-1/soviet.orders.yaml").read_text("utf-8")

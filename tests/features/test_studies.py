@@ -8,7 +8,7 @@ import pytest
 from sandbox import at, blue, errors_of, order, red, site, world, write
 
 import airsim
-from airsim.features.plan.equilibrium import equilibrium
+from airsim.features.planner.zero_sum import equilibrium
 
 ZERO = {"mean": 0, "low": 0, "high": 0}
 

@@ -66,6 +66,7 @@ def events_of(folder):
     return [json.loads(line) for line in (folder / "events.jsonl").read_text("utf-8").splitlines()]
 
 
+@pytest.mark.slow
 def test_kuban_through_the_umpire_is_the_campaign_with_the_same_orders_and_seed(tmp_path):
     whole, game = airsim.campaign("kuban", seed=2), airsim.umpire("kuban", seed=2, out=tmp_path)
     for day, phase in enumerate(whole.phases, 1):
@@ -75,11 +76,17 @@ def test_kuban_through_the_umpire_is_the_campaign_with_the_same_orders_and_seed(
     assert read(tmp_path / "roster.yaml") == whole.roster
     assert (game.phase, game.waiting, game.scenario) == (None, [], None)
     assert "phase-5/replay.html" in (tmp_path / "report.html").read_text("utf-8")
-    assert set(contents(game.handouts["soviet"])) == {"briefing.html", "log.txt", "replay.html"}
+    assert set(contents(game.handouts["soviet"])) == {
+        "briefing.html",
+        "log.txt",
+        "replay.html",
+        *(f"truth-{day}.html" for day in range(1, 6)),
+    }
     with pytest.raises(airsim.InputError, match="the game is over"):
         send(game, SOVIET)
 
 
+@pytest.mark.slow
 def test_neither_side_wins_kuban_more_than_seven_times_in_ten():
     metrics = airsim.campaign("kuban", runs=100, seed=1, jobs=1).metrics
     assert all(metrics[f"side.{side}.win"]["high"] < 0.7 for side in ("german", "soviet"))
@@ -172,6 +179,7 @@ def test_a_game_is_never_begun_over_another(begin):
         begin()
 
 
+@pytest.mark.slow
 def test_a_kill_before_any_write_loses_no_orders_and_plays_the_phase_once(
     begin, monkeypatch, tmp_path
 ):

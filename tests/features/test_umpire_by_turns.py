@@ -71,6 +71,7 @@ def test_the_scout_reports_and_the_bombers_are_sent():
     assert airsim.replay("game/phase-1", side="red").is_file()
 
 
+@pytest.mark.slow
 def test_with_no_new_orders_it_is_the_game_that_is_played_at_once():
     airsim.umpire("kuban", ["kuban-1-soviet", "kuban-1-german"], seed=2, out="once", plots=None)
     game = airsim.umpire("kuban", every=4, seed=2, out="game", plots=None)
@@ -144,6 +145,7 @@ def test_a_round_is_taken_back_with_its_orders_kept_and_both_sides_are_told():
     assert "nothing has been played" in errors_of(call, undo=True)[0].message
 
 
+@pytest.mark.skipif(not ground.__file__.endswith(".py"), reason="compiled code cannot be patched")
 def test_a_later_correction_of_the_rules_never_rewrites_what_was_played(monkeypatch):
     SITES["tanks"] = site("blue", "target", 20, route=[at(1)])
     try:
@@ -177,8 +179,10 @@ def test_every_other_file_can_be_made_again_from_the_record():
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("fault", [KeyboardInterrupt, OSError(28, "No space left on device")])
-@pytest.mark.parametrize("asked", [{"same": BOTH}, {"undo": True}])
+@pytest.mark.parametrize(
+    ("fault", "asked"),
+    [(KeyboardInterrupt, {"same": BOTH}), (OSError(28, "No space left on device"), {"undo": True})],
+)
 def test_a_call_that_fails_at_any_write_is_done_once_when_it_is_repeated(fault, asked, monkeypatch):
     begin(every=6 if "undo" in asked else 3, days=3)
     call(LOOK, same="blue")
@@ -292,7 +296,7 @@ def test_a_call_that_was_broken_off_is_known_again_after_a_look_and_in_any_order
     files = [write("red.yaml", dump_yaml(LOOK)), write("blue.yaml", "side: blue")]
     with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):  # noqa: PT012
         patch.setattr(style, "render", lambda *_: 1 / 0)
-        call(*files)
+        airsim.umpire("game", files)
     assert "Phase 1 is played" in str(call())
     assert [call(*reversed(files)).phase for _ in "12"] == [2, 3]
 

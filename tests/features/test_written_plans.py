@@ -5,10 +5,11 @@ import re
 from pathlib import Path
 
 import pytest
-from sandbox import CARDS, at, blue, errors_of, order, red, site, world
+from sandbox import CARDS, GUN, at, blue, errors_of, one_raider, order, red, site, world
 
 import airsim
-from airsim.features.plan.writing.guess import guess_from
+from airsim.features.planner.guess import guess_from
+from airsim.features.planner.planner import Planner
 from airsim.orders import ORDERS
 from airsim.scenario.known import known_to
 
@@ -211,11 +212,57 @@ def test_a_view_is_planned_against_a_guess_that_owes_nothing_to_the_truth():
     assert (
         guessed.to_dict() == guess_from(view(seen=blue("Tank"), x=blue("Truck"))).scenario.to_dict()
     )
-    enemies = [(f.card.name, f.strength) for f in guessed.flights.values() if f.side == "blue"]
-    assert enemies == [("Heavy", 2), ("Tank", 1)]
+    enemies = [f for f in guessed.flights.values() if f.side == "blue"]
+    assert [(f.card.role, f.strength, f.present) for f in enemies] == [
+        ("bomber", 2, 0.85),
+        ("fighter", 1, 1),
+    ]
     found = plan(one, side=None)
     assert (found.against, list(found.guess["sighted"])) == ("reply", ["seen"])
     assert "guess" not in json.dumps(found.best["scenario"])
+
+
+# Of 4 dice, 2 or more hit 11 times in 16, and that is worth 5 points.
+UNHINDERED = pytest.approx(5 * 11 / 16, abs=0.35)
+
+
+def test_it_finds_the_way_round_a_hidden_gun_and_says_that_it_used_secrets():
+    found = plan(one_raider(sites={"gun": GUN | {"hidden": True}}), 4000, side="soviet")
+    assert (found.best["mean"], found.fair) == (UNHINDERED, False)
+    assert "secrets" in str(found)
+
+
+def test_a_fair_plan_is_the_same_whatever_is_hidden():
+    guard = {"aircraft": "Bf-109", "airfield": "west", "order": order("patrol", "0606")}
+    plain, guarded = one_raider(), one_raider(sites={"gun": GUN | {"hidden": True}})
+    guarded["flights"]["guard"] = guard
+    one, other = (plan(source, side="soviet", fair=True) for source in (plain, guarded))
+    assert (one.fair, one.to_dict()) == (True, other.to_dict())
+    assert "secrets" not in str(one)
+
+
+def test_it_waits_for_a_storm_to_pass():
+    storm = {"kind": "storm", "until": 6, "area": {"around": "0606", "radius": 2}}
+    found = plan(one_raider(8, weather=[storm]), 3000, side="soviet", seed=2)
+    assert found.best["mean"] == UNHINDERED
+
+
+def test_an_enemy_with_nothing_to_fly_has_no_reply():
+    found = plan(depots({"a": red("Heavy"), "b": blue("Fighter", grounded=True)}), against="reply")
+    assert (found.best["mean"], found.enemy_mix) == (3, [])
+
+
+def test_an_order_that_is_measured_as_harmful_is_not_offered(monkeypatch):
+    """With no search at all, the written orders stand, and one of them only feeds the guard."""
+    monkeypatch.setattr(Planner, "solve", lambda *_, **__: None)
+    flights = {
+        "a": red("Heavy", order("strike", site="depot")),
+        "b": red("Truck", order("recon", 14, turns=3)),
+        "guard": blue("Fighter", order("patrol", 14)),
+    }
+    found = plan(depots(flights) | {"turns": 6}, 2000)
+    assert found.best["orders"] == {"a": [{"type": "strike", "site": "depot"}], "b": []}
+    assert [one["flight"] for one in found.worth] == ["a"]
 
 
 @pytest.mark.parametrize(
@@ -224,6 +271,7 @@ def test_a_view_is_planned_against_a_guess_that_owes_nothing_to_the_truth():
         ("crossing", {"side": None}, "add --side"),
         ("crossing", {"side": "sovet"}, "did you mean 'soviet'"),
         ("crossing", {"against": "luck"}, "written"),
+        ("crossing", {"against": "written", "fair": True}, "does not know the enemy's written"),
         ("crossing", {"flights": "cap,ju52"}, "'ju52' is no flight that can be given orders"),
         ("crossing", {"flights": []}, "at least one flight"),
         ("crossing", {"budget": 199}, "from 200"),

@@ -14,7 +14,7 @@ _TO_BE_TYPED = re.compile(
             r"`[^`\n]*`",  # a code span
             r"\bairsim [a-z]+\b.*",  # a command, which runs to the end of its line
             r"\S+:[0-9]+: [\w.-]+:",  # a file, a line, and the key to mend there
-            r"\S*/handouts/\S+",  # a folder to send
+            r"\S+handouts\S+",  # a folder to send
             r"\b[0-9]d6\b",
             rf"[\w./\\-]*[.](?:{_SUFFIXES})\b",  # a file's name
             r"\bCtrl\+\w+",

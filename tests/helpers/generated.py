@@ -1,5 +1,6 @@
 """Scenarios made at random, small and crowded so that every rule comes into play."""
 
+import json
 import random
 
 from hypothesis import strategies as st
@@ -45,7 +46,25 @@ class _Maker:
 
     def scenario(self):
         document = self.air_phase()
-        return self.with_house_rules(document) if self.chance.random() < 0.6 else document
+        if self.chance.random() < 0.6:
+            self.with_house_rules(document)
+        return self.with_a_contest(document) if self.chance.random() < 0.5 else document
+
+    def with_a_contest(self, document):
+        """Searches, handicaps, open objectives, sites that score once, and remembered flak."""
+        pick, some = self.pick, self.some
+        searches = {"found_on": self.between(0, 5), "when": self.where_and_when(), "add": {}}
+        darkness = {"kind": "darkness"} | some(0.3, chance=0.5) | self.where_and_when()
+        key, entry = pick([("modifiers", searches)] * 2 + [("weather", darkness)])
+        document.setdefault(key, []).append(entry)
+        document["rules"] |= some(0.5, relocate=True)
+        for site in [*document["sites"].values(), *document["airfields"].values()]:
+            site |= some(0.4, scores="once")
+        for objective in document.get("objectives", {}).values():
+            objective |= some(0.5, secret=False)
+        side = pick("ab")
+        fire = {"side": side, "hex": self.hex(), "site": "b-flak" if side == "a" else "a-flak"}
+        return document | some(0.5, handicap={pick("ab"): pick([-1, 2.5])}, fired_on=[fire])
 
     def with_house_rules(self, document):
         pick, some, between = self.pick, self.some, self.between
@@ -234,3 +253,26 @@ class _Maker:
             | {"points": pick([0, 1, 0.1])}
             | some(0.2, via=[self.hex()], doctrine=self.doctrine())
         )
+
+
+def make_campaign(seed, folder):
+    """Three phases of one such scenario, with arrivals, repairs, and a handicap."""
+    chance, document = random.Random(seed), make(seed)
+    (folder / "day.json").write_text(json.dumps(document))
+    side, hex = chance.choice("ab"), document["airfields"]["a1"]["hex"]
+    target = "a1" if side == "b" else "b1"
+    added = {
+        "airfields": {"strip": {"side": side, "hex": hex, "hidden": chance.random() < 0.5}},
+        "sites": {"gun": {"side": side, "kind": "flak", "hex": hex, "hidden": True}},
+        "flights": {
+            "new": {"aircraft": "Ju-88", "airfield": "strip", "count": chance.choice([1, 2])}
+            | {"order": {"type": "strike", "site": target}}
+        },
+    }
+    day = {"scenario": str(folder / "day.json")}
+    return {
+        "handicap": {chance.choice("ab"): 3},
+        "set": {"rules.relocate": True, "turns": 4, "limits": "none"},
+        "repairs": {"a-target": 9, "b-target": 9},
+        "phases": [day, day | {"add": added}, day],
+    }

@@ -90,7 +90,9 @@ def serving(folder, command=("-m", "airsim", "app", "--no-browser", "--json")):
     finally:
         process.terminate()
         _, complaints = process.communicate(timeout=60)
-    assert b"Traceback" not in complaints, complaints.decode()
+    # On Windows that was a kill, of which a worker that was still starting complains.
+    faults = [one for one in complaints.split(b"Traceback")[1:] if b"DuplicateHandle" not in one]
+    assert not faults, complaints.decode()
 
 
 @pytest.fixture(scope="module")
@@ -171,7 +173,7 @@ def enter(browser):
     context.set_default_timeout(60_000)
 
     def open_app(app, fragment="", lang="en", **board):
-        page, own = context.new_page(), ("data:", "blob:", f"http://127.0.0.1:{app.port}/")
+        page, own = context.new_page(), ("data:", "blob:", "http://127.0.0.1:")
         page.on("pageerror", lambda error: trouble.append(error))
         page.on("dialog", lambda dialog: trouble.append(dialog))
         page.on("request", lambda one: one.url.startswith(own) or trouble.append(one.url))

@@ -34,7 +34,7 @@ def random_change(game, chance):
         {"airfields": {f"strip{game.turn}": new}},
         {"flights": {flight: {"strength": chance.randint(0, 1)}}},
         {"flights": {flight: {"strength": 0}}},
-        {"weather": [{"kind": chance.choice(["rain", "fog"]), "until": game.turn + 1}]},
+        {"weather": [{"kind": chance.choice(["rain", "fog", "darkness"]), "until": game.turn + 1}]},
     ])  # fmt: skip
 
 

@@ -95,7 +95,11 @@ class Played:
 
 def play(flights, rolls=None, choices=None, set=None, seed=1, **more):
     dice = {"rolls": rolls or {}, "choices": choices or {}}
-    return Played(airsim.run(world(flights, **more), seed=seed, dice=dice, overrides=set))
+    played = Played(
+        airsim.run(scenario := world(flights, **more), seed=seed, dice=dice, overrides=set)
+    )
+    played.scenario = scenario
+    return played
 
 
 def errors_of(function, *arguments, **options):
@@ -107,3 +111,21 @@ def errors_of(function, *arguments, **options):
 def write(name, text, encoding="utf-8"):
     Path(name).write_bytes(text.encode(encoding))
     return name
+
+
+def one_raider(turns=3, sites=None, **more):
+    """The depot is 13 hexes away, and the Il-2 flies 8 a turn."""
+    depot = {"side": "german", "kind": "target", "hex": "0606", "strength": 2, "points": 5}
+    return {
+        "turns": turns,
+        "map": {"columns": 20, "rows": 12},
+        "airfields": {
+            "east": {"side": "soviet", "hex": "1906", "turnaround": 9},
+            "west": {"side": "german", "hex": "0106"},
+        },
+        "sites": {"depot": depot} | (sites or {}),
+        "flights": {"il": {"aircraft": "Il-2", "airfield": "east"}},
+    } | more
+
+
+GUN = {"side": "german", "kind": "flak", "hex": "1206", "firepower": 12, "accuracy": 4}

@@ -1,12 +1,15 @@
 """What it costs to add an order, a metric or a rule set: one definition, outside the package."""
 
 import ast
+import copy
+import pickle
 import re
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Literal
 
+import numpy as np
 import pytest
 from generated import make
 from sandbox import ROOT, blue, errors_of, order, red, site, world
@@ -57,6 +60,93 @@ def test_a_new_order():
     )
     (error,) = errors_of(airsim.load, scenario, overrides={"flights.a.order.crates": "many"})
     assert error.path == "flights.a.order.crates"
+
+
+def test_an_order_may_answer_with_whatever_python_takes_for_yes_and_no():
+    """The compiled engine checks types as it runs, and must be no stricter than the plain one."""
+
+    @airsim.register_order
+    class Sweep(airsim.HexOrder):
+        keyword, stance, works_in_fights = "sweep", "attack", 1
+
+        def void(self, me, sky):
+            return None
+
+        def holds(self, me, sky):
+            return sky.turn < 2
+
+        def earliest(self, me, sky):
+            return 0.5
+
+        def destination(self, sky):
+            return np.int64(self.hex)
+
+        def failure(self, me, sky):
+            return 0
+
+        def is_prey(self, me, enemy, sky):
+            return enemy.strength - 2
+
+        def completed_by_endurance(self, me):
+            return me.progress
+
+        def effect(self, me, sky):
+            is_there = np.bool_(me.hex == self.hex)
+            return airsim.Effect(None, is_there, np.inf, np.int64(is_there), bombs_site=False)
+
+    flights = {
+        "a": red("Fighter", order("sweep", 3)),
+        "b": blue("Truck", order("recon", 3, turns=9)),
+    }
+    run = airsim.run(world(flights), seed=1)
+    assert [one["turn"] for one in run.events if one["type"] == "take_off"] == [1, 2]
+    assert (run.metrics["fights"], run.metrics["flight.a.completed"]) == (0, 1)
+    assert run.metrics["flight.a.delivered"] > 0
+
+
+def test_troops_are_whole():
+    assert airsim.Effect(troops=2.0).troops == 2
+    with pytest.raises(airsim.WorkError, match=r"whole number of troops, not 1\.5"):
+        airsim.Effect(troops=1.5)
+
+
+@pytest.mark.parametrize("copied", [copy.deepcopy, lambda one: pickle.loads(pickle.dumps(one))])
+def test_the_parts_of_a_scenario_can_be_copied_by_themselves(copied):
+    flights = {"a": red("Fighter", order("patrol", 3, radius=1))}
+    scenario = airsim.load(world(flights, map={"blocked": [[7, 7]]}))
+    board, flight, field = copied((scenario.board, scenario.flights["a"], scenario.sites["west"]))
+    assert (board.blocked, field) == ({board.at(7, 7)}, scenario.sites["west"])
+    assert (flight.missions[0].order.radius, flight.idle.combatant.speed[2]) == (1, 2)
+
+
+def test_an_order_that_follows_a_flight_turns_to_the_next_when_that_one_is_down():
+    @airsim.register_order
+    class Shadow(airsim.Order):
+        keyword, follows = "shadow", True
+
+        def flight_to_follow(self, me, sky):
+            aloft = [one for one in sky.flights.values() if one.in_air and one is not me]
+            return aloft[0] if aloft else None
+
+    @airsim.register_order
+    class Tail(Shadow):
+        keyword = "tail"
+
+        def goal(self, me, sky):
+            return (self.flight_to_follow(me, sky) or me).hex
+
+    def moves(keyword, seed):
+        flights = {
+            "a": red("Truck", order("recon", 9), strength=1),
+            "b": red("Truck", order("recon", 12, via=[[3, 1]])),
+            "c": red("Fighter", {"type": keyword}),
+        }
+        guns = {"guns": site("blue", "flak", 4, range=0, firepower=9, accuracy=6)}
+        events = airsim.run(world(flights, sites=guns), seed=seed).events
+        assert any(one["type"] == "flak" and one["flight"] == "a" for one in events)
+        return [one for one in events if one["type"] == "move" and one["flight"] == "c"]
+
+    assert moves("shadow", 1) == moves("tail", 1) != []
 
 
 @pytest.mark.parametrize(

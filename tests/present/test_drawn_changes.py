@@ -18,8 +18,6 @@ from airsim.present import map_features, words
 from airsim.present.given_orders import waiting_orders
 from airsim.present.story import Story
 
-pytest_plugins = ["chromium"]
-
 
 def played(document, script, **more):
     """`script` has by turn the organiser's change, and red's orders."""

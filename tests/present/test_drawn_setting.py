@@ -11,8 +11,6 @@ from test_plots import plots_of, texts, written_on
 import airsim
 from airsim.present import map_features
 
-pytest_plugins = ["chromium"]
-
 
 def test_a_run_shows_the_weather_that_came_its_columns_and_its_objectives():
     plots = plots_of(convoy())

@@ -12,8 +12,6 @@ from sandbox import errors_of, write
 
 import airsim
 
-pytest_plugins = ["chromium"]
-
 
 @pytest.fixture
 def example():
@@ -82,7 +80,7 @@ def test_it_plays_to_the_end_pans_and_zooms(visit, example):
     page = visit(example)
     page.select_option("#speed", "8")
     page.click("#play")
-    expect(page.locator("#caption")).to_contain_text("phase ends", timeout=60_000)
+    expect(page.locator("#caption")).to_contain_text("phase ends")
     expect(page.locator("#play")).to_have_attribute("aria-pressed", "false")
     before = page.locator("#hexes").bounding_box()
     page.mouse.move(200, 200)

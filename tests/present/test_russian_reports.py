@@ -1,5 +1,6 @@
 """No log, report, plot or warning of a shipped example shows English to a Russian reader."""
 
+import re
 from functools import partial
 from pathlib import Path
 
@@ -7,6 +8,7 @@ import pytest
 from bs4 import BeautifulSoup
 from english import english_words
 from matplotlib.text import Text
+from sandbox import ROOT
 
 import airsim
 from airsim.present.plots import style
@@ -42,6 +44,9 @@ def assert_russian(results, drawn):
     texts = [*(str(result).replace("\\", "") for result in results), *drawn]
     texts += [path.read_text("utf-8-sig") for path in Path().rglob("log.txt")]
     texts += [page_text(path) for path in Path().rglob("report.html")]
+    # The folders that the tests run in may have any names.
+    folders = "|".join(r"[\\/]*".join(map(re.escape, one.parts[1:])) for one in (Path.cwd(), ROOT))
+    texts = [re.sub(rf"(\w:)?[\\/]*({folders})", "", text) for text in texts]
     lines = sorted({line for text in texts for line in text.splitlines()})
     found = {word: line for line in lines for word in english_words(line)}
     assert not found, "\n".join(f"{word} in: {line[:200]!r}" for word, line in found.items())

@@ -16,15 +16,16 @@ from synthetic import EVEN, LOPSIDED, RARE, Drawn, Law, assert_seldom, chance, f
 
 import airsim
 from airsim.engine.phase.phase import begin_phase
-from airsim.features.batch import comparison_report, sweep_report
+from airsim.features.batch import comparison_report, factorial, sweep_report
 from airsim.features.batch.sweep_report import extreme_cells
 from airsim.features.interactions import measuring
 from airsim.features.plan import equilibrium
 from airsim.features.plan.candidates import Goal
 from airsim.features.plan.choices import halving, report
 from airsim.features.plan.writing import findings
-from airsim.features.plan.writing.evaluator import AS_WRITTEN, Evaluator, Plan
-from airsim.features.plan.writing.planner import request_for
+from airsim.features.plan.writing.request import planner_for, request_for
+from airsim.features.planner.evaluator import Evaluator
+from airsim.features.planner.plans import AS_WRITTEN, Plan
 from airsim.features.review.breakdown import ChoiceWeigher
 from airsim.features.review.moments import Cuts
 from airsim.features.review.positions import Positions
@@ -300,7 +301,8 @@ def measured(game, lots, monkeypatch):
     written = Plan.written(game.scenario, "red")
     mix = {written.changed({"e": []}): 0.7, written.changed({"d": []}): 0.3}
     planner = SimpleNamespace(
-        mix=mix, enemy_mix=AS_WRITTEN, written=written, answer_to_written=AS_WRITTEN, tried=2,
+        mix=mix, enemy_mix=AS_WRITTEN, written=written, answer_to_written=AS_WRITTEN,
+        players=planner_for(request, Evaluator(game.scenario, 1, None)).players,
         last_replies=[written, Plan.written(game.scenario, "blue")],
     )  # fmt: skip
 
@@ -487,3 +489,20 @@ def test_a_plan_that_equals_the_pinned_one_in_any_of_the_apps_looks(game, lots):
         )
 
     assert_seldom(trial() for _ in range(400))
+
+
+@pytest.mark.parametrize(("law", "runs"), [(EVEN, 30), (LOPSIDED, 100)])
+def test_a_factorial_with_no_terms_seldom_finds_one(game, lots, law, runs):
+    """Every combination has the same true mean."""
+    spec = BatchSpec("factorial", factorial.cells_of(game, "abcde"), 1, runs, runs, metric=MARGIN)
+
+    def trial():
+        table = law.draw(lots, (len(spec.variants), runs))
+        played = running.PlayedBatch(spec, NO_STORE, [], headline=[[row] for row in table])
+        terms = factorial.terms_of(played).terms
+        return {
+            "a false term": any(one.is_sure for one in terms),
+            "an interval misses": any(misses(one.estimate, 0) for one in terms),
+        }
+
+    assert_seldom(trial() for _ in range(200))

@@ -87,7 +87,7 @@ def test_a_table_with_no_rows_keeps_its_types(tmp_path):
     ],
 )
 def test_each_command_writes_them(words, column, values, tmp_path):
-    more = f"--runs 6 --seed 1 --no-plots --tables losses,orders --out {tmp_path}"
+    more = "--runs 6 --seed 1 --no-plots --tables losses,orders --out ."
     assert execute(f"{words} {more}".split()) == 0
     orders = pd.read_parquet(tmp_path / "orders.parquet")
     assert (orders[column].nunique(), set(orders.run)) == (values, set(range(6)))

@@ -61,8 +61,12 @@ def test_a_worker_that_dies_loses_no_rows(expected):
     assert batch.results == expected.results
 
 
-@posix_only
-@pytest.mark.parametrize("name", ["SIGINT", "SIGKILL"])
+def heed_ctrl_c():
+    """A shell that runs the tests in the background tells them to ignore it."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+
+@pytest.mark.parametrize("name", [pytest.param("SIGINT", marks=posix_only), "kill"])
 def test_an_interrupted_batch_resumes_to_the_same_rows(name, expected, cli):
     airsim.new("hex-331", out=".")
     command = [
@@ -83,15 +87,17 @@ def test_an_interrupted_batch_resumes_to_the_same_rows(name, expected, cli):
         stderr=subprocess.PIPE,
         text=True,
         start_new_session=True,
-        # A shell that runs the tests in the background tells them to ignore Ctrl-C.
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        preexec_fn=heed_ctrl_c if name == "SIGINT" else None,
     ) as process:
         while not list(Path("b/chunks").glob("*.parquet")):
             assert process.poll() is None
             time.sleep(0.01)
         workers = psutil.Process(process.pid).children()
         # Ctrl-C reaches the whole process group, and a kill only the parent.
-        (os.killpg if name == "SIGINT" else os.kill)(process.pid, getattr(signal, name))
+        if name == "SIGINT":
+            os.killpg(process.pid, signal.SIGINT)
+        else:
+            process.kill()
         _, printed = process.communicate(timeout=60)
     if name == "SIGINT":
         assert process.returncode == 130

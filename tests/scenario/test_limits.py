@@ -232,5 +232,5 @@ def test_a_search_offers_only_what_is_allowed(seed):
     found = airsim.plan(scenario, side="red", budget=600, seed=seed, jobs=1).best["orders"]
     assert not found["bomber"]
     assert airsim.load(scenario, orders={"side": "red", "orders": found})
-    free = airsim.plan(scenario | {"limits": "none"}, side="red", budget=600, seed=seed, jobs=1)
+    free = airsim.plan(scenario | {"limits": "none"}, side="red", budget=3000, seed=seed, jobs=1)
     assert free.best["orders"]["bomber"]

@@ -203,3 +203,14 @@ def test_the_server_runs_on_a_selector_loop_whatever_uvicorn_would_pick(monkeypa
     monkeypatch.setattr(uvicorn.Server, "serve", serve)
     airsim.app(".", browser=False)
     assert isinstance(loops[0], asyncio.SelectorEventLoop)
+
+
+def test_all_plans_are_compared_and_one_is_balanced_and_swept_without_a_flight(app):
+    def page_of(*job, **options):
+        return (app.folder / app.carry_out(*job, **options)["page"]).read_text("utf-8")
+
+    files = [plan_called(app, name) for name in ("first.yaml", "second.yaml")]
+    assert "second" in page_of("plans", ".", metric="fights")
+    assert "Is first fair?" in page_of("balance", files[0], games="2")
+    swept = page_of("sweep", files[0], path="turns", values="1, 2", runs="2", without="guard")
+    assert "without guard" in swept

@@ -11,8 +11,6 @@ from playwright.sync_api import expect
 
 import airsim
 
-expect.set_options(timeout=60_000)
-
 
 def example(app, enter, name="hex-331", **options):
     file = app.do("create", example=name)["file"]
@@ -56,7 +54,7 @@ def test_the_worked_example_from_an_empty_board_by_clicks(app, enter, cli):
     planner.pick("First targets", "fighters")
     planner.press("Rename")
     planner.answer("bf109")
-    expect(page.locator("#panel h3").first).to_have_text("bf109: Bf-109F2")
+    expect(page.locator("#panel h3").first).to_have_text("bf109")
     expect(page.locator("[data-chance=soviet] b")).to_have_text(re.compile("9[4-9]%"))
     saved(app, planner)
     ours = cli("run", app.folder / "my-plan.yaml", "--dice", "hex-331", "--no-plots", "--json").json
@@ -285,7 +283,9 @@ def test_a_campaign_day_from_two_briefings_to_the_handouts(app, enter, browser):
     soviet.press("Patrol")
     soviet.page.touchscreen.tap(*soviet.point("0912"))
     soviet.fill("Radius", "many")
+    soviet.press("All flights")
     expect(soviet.page.get_by_role("button", name="Save the orders file")).to_be_disabled()
+    soviet.page.tap('#panel [data-flight="yak1"]')
     soviet.fill("Radius", 3)
     soviet.page.reload()
     assert soviet.page.evaluate("document.documentElement.scrollWidth") == 390
@@ -294,6 +294,7 @@ def test_a_campaign_day_from_two_briefings_to_the_handouts(app, enter, browser):
     download.value.save_as("soviet.orders.yaml")
     german.press("Strike")
     german.page.touchscreen.tap(*german.point("0912"))
+    german.press("All flights")
     german.press("Copy the orders")
     letter = german.page.input_value("#letter textarea")
     phone.close()
@@ -301,7 +302,7 @@ def test_a_campaign_day_from_two_briefings_to_the_handouts(app, enter, browser):
     page.set_input_files(".drop input", "soviet.orders.yaml")
     expect(page.locator("[data-side=soviet] .received")).to_be_visible()
     expect(page.locator("#play-phase")).to_be_disabled()
-    page.click("summary")
+    page.click("details:has(> textarea) > summary")
     page.fill("textarea", letter)
     organiser.press("Take these orders")
     page.click("#play-phase")

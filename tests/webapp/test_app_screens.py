@@ -7,7 +7,6 @@ from playwright.sync_api import expect
 
 import airsim
 
-expect.set_options(timeout=60_000)
 BOARD = "map: {columns: 9, rows: 9}\nairfields: {east: {side: red, hex: A1}}\n"
 
 
@@ -86,7 +85,7 @@ def test_each_plan_of_a_mix_is_offered_and_an_offer_stays_as_it_was_left(app, en
     page.click("[data-study=plan] summary")
     planner.pick("The enemy", "answers as well as it can")
     start(planner, "plan")
-    expect(report(planner).locator("#answer")).to_contain_text("by lot", timeout=120_000)
+    expect(report(planner).locator("#answer")).to_contain_text("by lot")
     close_report(planner)
     targets = []
     for number in 1, 2:

@@ -3,8 +3,10 @@
 import base64
 import io
 import json
+import os
 import shutil
 import socket
+from contextlib import suppress
 from urllib.parse import quote
 
 import psutil
@@ -27,6 +29,8 @@ def copy_of(app, example="hex-331"):
 
 def test_it_listens_on_loopback_alone(app):
     own = psutil.Process(app.process.pid).net_connections()
+    if os.name == "nt" and not own:
+        pytest.skip("Wine does not say whose a connection is")
     assert {one.laddr.ip for one in own if one.status == psutil.CONN_LISTEN} == {"127.0.0.1"}
 
 
@@ -67,22 +71,27 @@ def outside(app):
     (secret / "board.tmx").write_text("<CLASSIFIED")
     Image.new("RGB", (8, 8)).save(secret / "board.png")
     if not (app.folder / "link").exists():
-        try:
+        with suppress(OSError):  # Only some users of Windows may make links.
             (app.folder / "link").symlink_to(secret, target_is_directory=True)
-        except OSError:
-            pytest.skip("this user cannot make links")
     return secret
+
+
+def needs(link):
+    if not link.is_symlink():
+        pytest.skip("no link can be made here")
 
 
 @pytest.mark.parametrize("way", ["../secret", "link", "{outside}", "a/../../secret", "..\\secret"])
 def test_no_path_or_link_leads_outside_the_folder(app, outside, way):
+    if way == "link":
+        needs(app.folder / way)
     way, before = way.format(outside=outside), sorted(outside.iterdir())
     assert "folder" in app.refusal("open", file=f"{way}/plan.yaml")
     assert "folder" in app.refusal(
         "begin", campaign=f"{way}/plan.yaml", origin="scenario", name="x"
     )
     assert "folder" in app.refusal("start", kind="resume", title="", file=way, options={})
-    assert app.request("GET", f"/~/file/{way}/page.html")[0] == 400
+    assert app.request("GET", f"/~/file/{quote(way)}/page.html")[0] == 400
     assert app.upload_together([("new.csv", b"x")], into=f"{way}/")[0] == 400
     file = copy_of(app)
     for text in (
@@ -101,7 +110,9 @@ def test_no_path_or_link_leads_outside_the_folder(app, outside, way):
 def test_results_are_not_written_through_a_link(tmp_path):
     (tmp_path / "club").mkdir()
     (tmp_path / "other").mkdir()
-    (tmp_path / "club" / "output").symlink_to(tmp_path / "other")
+    with suppress(OSError):
+        (tmp_path / "club" / "output").symlink_to(tmp_path / "other")
+    needs(tmp_path / "club" / "output")
     with serving(tmp_path / "club") as own:
         job = own.carry_out("run", copy_of(own))
     assert "outside the folder" in job["errors"][0]

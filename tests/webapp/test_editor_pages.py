@@ -10,7 +10,6 @@ from atdesk import Desk
 from PIL import Image
 from playwright.sync_api import expect
 
-expect.set_options(timeout=60_000)
 NUMBERS = itertools.count()
 PLAN = """\
 map: {columns: 16, rows: 11, terrain: {forest: ["0202", "1510", "1611"]}}

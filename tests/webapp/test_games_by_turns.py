@@ -8,8 +8,6 @@ from playwright.sync_api import expect
 
 import airsim
 
-expect.set_options(timeout=60_000)
-
 FRONT = """
 name: Front
 turns: 6
@@ -40,6 +38,8 @@ def test_a_briefing_in_mid_phase_sends_a_flight_home_or_changes_nothing(visit):
     page = player.page
 
     def saved(words):
+        if page.locator(".narrow-only").count():
+            player.press("Done")
         with page.expect_download() as download:
             player.press(words)
         assert download.value.suggested_filename == "soviet-1-turn-2.orders.yaml"
@@ -53,6 +53,7 @@ def test_a_briefing_in_mid_phase_sends_a_flight_home_or_changes_nothing(visit):
     player.press("Patrol")
     player.click_hex("0703")
     assert saved("Save the orders file") == {"yak": [{"type": "patrol", "hex": "0703"}]}
+    page.click("#panel [data-flight=yak]")
     player.press("Go home")
     page.reload()
     assert saved("Save the orders file") == {"yak": []}

@@ -55,7 +55,7 @@ def give_an_order(window, flight, side):
 def test_a_campaign_day_is_played_from_a_briefing_in_the_app_and_one_in_a_file(app, window):
     window.open(app.url)
     window.click("#new-game summary")
-    window.press("Begin")
+    window.click("#new-game button.primary")
     window.click("[data-side=german] a")
     game = window.driver.current_url
     folder = game.rpartition("=")[2]

@@ -8,8 +8,11 @@ from playwright.sync_api import expect
 import airsim
 from airsim.scenario.sources import shipped
 
-expect.set_options(timeout=60_000)
-
+# The orders of those that are left out are all in the larger examples.
+EXAMPLES = sorted(
+    shipped().keys()
+    - {"escort", "intercept", "patrol", "recon", "strike", "two-depots", "two-zones"}
+)
 # `look` gathers what a reader can see or hear. What stands in a box for typing is the file's own.
 LOOKING = """
 const seen = new Set();
@@ -60,7 +63,7 @@ def english_in_dialog(page, opener):
     return found
 
 
-@pytest.mark.parametrize("name", shipped())
+@pytest.mark.parametrize("name", EXAMPLES)
 def test_every_tab_and_form_of_an_example(app, enter, name):
     page = enter(app, f"file={app.do('create', example=name)['file']}", "ru").page
     page.wait_for_selector("#chances")
@@ -150,7 +153,7 @@ def test_a_campaigns_screen_and_briefings(app, enter, visit, name):
     assert_none(found)
 
 
-@pytest.mark.parametrize("name", shipped())
+@pytest.mark.parametrize("name", EXAMPLES)
 def test_every_step_and_view_of_an_examples_replay(visit, name):
     run = airsim.run(name, seed=1, out="o", plots=None, lang="ru")
     steps = """

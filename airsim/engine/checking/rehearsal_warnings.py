@@ -133,6 +133,8 @@ def _unmet_objectives(
 ) -> Iterator[Notice]:
     scored = {event["objective"] for event in events if event["type"] == "scored"}
     scored |= set(scenario.game.objectives if scenario.game else ())
+    if scenario.view is not None:  # It holds the enemy's open objectives, but not its orders.
+        scored |= {id for id, one in scenario.objectives.items() if one.side != scenario.view.side}
     for id in [id for id in scenario.objectives if id not in scored]:
         node = scenario.tree.get("objectives", id)
         if id in unserved:

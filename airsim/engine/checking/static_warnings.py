@@ -47,6 +47,8 @@ class Inspector:
                 found += _behind_endless_order(plan)
             if plan.is_aloft and plan.new_missions:
                 found += self._about_turning(plan, plan.new_missions[0])
+                for sortie in plan.new_missions:
+                    found += self._futile(self._sky.flights[plan.id], sortie)
         return list(dict.fromkeys(found))
 
     def _about_turning(self, plan: FlightPlan, sortie: Mission) -> Iterator[Notice]:
@@ -88,20 +90,39 @@ class Inspector:
         states = [flight.get("state") for flight in tree.get("flights").entries().values()]
         fights = tree.get("game", "open_fights").entries().values()
         yield from unused_options(rules, tree.get("rules"), [*states, *fights])
+        yield from self._about_sites()
         columns = self._scenario.options.rule_set.card_columns
         for name, node in tree.get("aircraft").entries().items():
             card = self._scenario.cards[name]
             if card.gunners[-1] and not card.accuracy[-1] and "gunners" in columns:
                 yield node.notice("blind_gunners", tr("its gunners never hit, with accuracy 0"))
 
+    def _about_sites(self) -> Iterator[Notice]:
+        scenario = self._scenario
+        for id, site in scenario.sites.items():
+            if site.scores_once and not (site.points or site.scored):
+                node = scenario.tree.get(*scenario.entry_of(id), "scores")
+                yield node.notice("nothing_to_score", tr("it has no points to give"))
+        for id, objective in scenario.objectives.items():
+            named = scenario.sites.get(objective.site or "")
+            if named and named.side == objective.side and not (named.known or objective.secret):
+                message = tr(
+                    "this tells the enemy that {site} exists, though not where it is",
+                    site=scenario.mention(named.id),
+                )
+                node = scenario.tree.get("objectives", id, "secret")
+                yield node.notice("names_hidden_site", message)
+
     def _about_flight(self, plan: FlightPlan) -> Iterator[Notice]:
         me = Flight(plan, 0, self._sky.sites[plan.airfield])
         aloft = plan.state is not None and plan.state.hex is not None
         for first in plan.missions[1:] if aloft else plan.missions:
             yield from self._futile(me, first)
+            me.take_up(first)
+            for caution in self._never_cleared(me, first.order):
+                yield notice_of(first, caution)
             if any(map(self._names_a_stranger, first.legs())):
                 continue
-            me.take_up(first)
             for caution in self._about_take_off(me, first):
                 yield notice_of(first, caution)
             here, flown = me.home.hex, 0
@@ -120,7 +141,13 @@ class Inspector:
 
     def _futile(self, me: Flight, first: Mission) -> Iterator[Notice]:
         """Orders that are void before the phase begins, such as a strike on a ruin."""
-        sightings = self._scenario.sightings
+        sightings, last = self._scenario.sightings, self._scenario.turns
+        if first.order.start > last:
+            message = tr("the order starts after the last turn, {turns}", turns=last)
+            yield notice_of(first, Caution("starts_after_end", "start", message))
+        elif (first.order.arrive or 0) > last:
+            message = tr("it would arrive after the last turn, {turns}", turns=last)
+            yield notice_of(first, Caution("starts_after_end", "arrive", message))
         for mission in first.legs():
             order = mission.order
             awaited = [id for either in order.waits_for() for id in either]
@@ -143,14 +170,14 @@ class Inspector:
     def _about_take_off(self, me: Flight, mission: Mission) -> Iterator[Caution]:
         order, scenario = mission.order, self._scenario
         earliest = order.earliest(me, self._sky)
-        if earliest > scenario.turns:
-            message = tr("the order starts after the last turn, {turns}", turns=scenario.turns)
-            yield Caution("starts_after_end", "arrive" if order.arrive else "start", message)
-        elif order.arrive is not None and earliest < scenario.first_turn:
+        if order.arrive is not None and earliest < scenario.first_turn:
             turn = scenario.first_turn + order.turns_out(me, self._sky) - 1
             yield Caution(
                 "arrives_late", "arrive", tr("it cannot arrive before turn {turn}", turn=turn)
             )
+
+    def _never_cleared(self, me: Flight, order: Order) -> Iterator[Caution]:
+        scenario = self._scenario
         if not me.home.strength:
             message = tr(
                 "it never takes off: its airfield, {airfield}, is destroyed",
@@ -161,9 +188,14 @@ class Inspector:
             message = tr("it never takes off: its strength is not above withdraw_at")
             yield Caution("never_takes_off", "", message)
         for either in order.waits_for():
+            plans = [scenario.flights[id] for id in either]
+            needs_it_aloft = either == order.charges()
             if not any(
-                self._orders[id] or scenario.flights[id].record for id in either
-            ) and not any(scenario.flights[id].state for id in either):
+                self._orders[plan.id]
+                or plan.is_unknown_enemy
+                or (plan.is_aloft if needs_it_aloft else plan.has_begun)
+                for plan in plans
+            ):
                 message = tr(
                     "it waits for {flight}, which never flies",
                     flight=", ".join(map(scenario.mention, either)),

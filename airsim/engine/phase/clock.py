@@ -1,7 +1,7 @@
 """SimPy's clock, in turns and their parts.
 
-Time is an integer: a turn, a part of it, and a place in that part. Whatever must come in a given
-order has a time of its own, so nothing depends on how SimPy breaks ties.
+Time is an integer: a turn, a part of it, and a place in that part. Alarms that must ring in a given
+order each have a time of their own. Flights that are woken act in the order of their waking.
 """
 
 from collections.abc import Generator
@@ -11,79 +11,103 @@ import simpy
 
 Process = Generator[simpy.Event, Any, Any]
 
-WAVES: Final = 3
 DAWN: Final = 0  # flights whose time has come ask for clearance
-TAKE_OFF: Final = 1  # and one part more for each later wave
-MOVEMENT: Final = TAKE_OFF + WAVES  # flights that scramble, each played as soon as it is cleared
-COMBAT: Final = MOVEMENT + 1
-NEXT_ORDERS: Final = COMBAT + 1
-ENDURANCE: Final = NEXT_ORDERS + 1
-BREAK_OFF: Final = ENDURANCE + 1
-RECALL: Final = BREAK_OFF + 1
-LANDING: Final = RECALL + 1
-DUSK: Final = LANDING + 1
-_PARTS: Final = DUSK + 1
+COMBAT: Final = 1
+ENDURANCE: Final = 2
+BREAK_OFF: Final = 3
+RECALL: Final = 4
+_PARTS: Final = 5
 _PLACES: Final = 2_000_000  # above any flight's rank or fight's number
 
 
+class _Sleep:
+    """One wait of a flight's process. Whatever comes first ends it."""
+
+    def __init__(self, over: simpy.Event) -> None:
+        self.over = over
+        self.is_over = False
+
+    def end(self, word: str) -> None:
+        if not self.is_over:
+            self.is_over = True
+            self.over.succeed(word)
+
+    def end_by_itself(self, _: simpy.Event) -> None:
+        self.end("")
+
+
 class Clock:
-    """An actor is the flight or the fight whose story a process tells."""
+    """Flights are known to it by their ranks."""
 
     def __init__(self) -> None:
         self._env = simpy.Environment()
-        self._turn = 0
-        self._processes: dict[object, simpy.Process] = {}
-        self._waiting: set[object] = set()  # the actors that can be interrupted
-        self._news: dict[object, simpy.Event] = {}
+        self._sleeps: dict[int, _Sleep] = {}
+        self._news: dict[int, simpy.Event] = {}
+        self._alarms: dict[int, simpy.Event] = {}  # by time
+        self._has_woken = False
 
-    def start(self, actor: object, process: Process) -> None:
-        self._processes[actor] = self._env.process(process)
-
-    def has_started(self, actor: object) -> bool:
-        return actor in self._processes
+    def start(self, process: Process) -> None:
+        self._env.process(process)
 
     def play(self, turn: int, part: int) -> None:
         """Let the processes do all that is due up to the end of this part of a turn.
 
         `env.run(until=...)` would also move the time on, and so past alarms that are yet to be set.
         """
-        self._turn = turn
-        env, end = self._env, (turn * _PARTS + part + 1) * _PLACES
-        while env.peek() < end:
-            env.step()
+        self._play_until((turn * _PARTS + part + 1) * _PLACES)
+
+    def let_act(self) -> None:
+        """Let the flights that have been woken act."""
+        if self._has_woken:
+            now: Any = self._env.now
+            self._play_until(now + 1)
+
+    def _play_until(self, end: object) -> None:
+        self._has_woken = False
+        peek: Any = self._env.peek
+        step = self._env.step
+        while peek() < end:
+            step()
 
     def alarm(self, turn: int, part: int, place: int = 0) -> simpy.Event:
-        return self._env.timeout((turn * _PARTS + part) * _PLACES + place - self._env.now)
+        """All that wait for one time share its alarm."""
+        time = (turn * _PARTS + part) * _PLACES + place
+        alarm = self._alarms.get(time)
+        if alarm is None:
+            now: Any = self._env.now
+            alarm = self._alarms[time] = self._env.timeout(time - now)
+        return alarm
 
-    def wait(self, actor: object, event: simpy.Event | None = None) -> Process:
-        """Wait for the event, or for ever. Returns the message of an `interrupt`, or else ""."""
-        self._waiting.add(actor)
-        try:
-            yield event or self._env.event()
-        except simpy.Interrupt as interruption:
-            cause: Any = interruption.cause
-        else:
-            self._waiting.discard(actor)
-            return ""
-        turn, part, place, message = cause
-        yield self.alarm(turn, part, place)
-        return message
+    def sleep(self, flight: int, until: simpy.Event | None = None) -> simpy.Event:
+        """Its value is the word of a `wake`, or "" if `until` has come first."""
+        sleep = self._sleeps[flight] = _Sleep(simpy.Event(self._env))
+        if until is not None:
+            until.callbacks.append(sleep.end_by_itself)
+        return sleep.over
 
-    def interrupt(self, actor: object, part: int, place: int, message: str) -> None:
-        """End the actor's `wait`, if it is in one. It hears the message at that time in this turn.
+    def wake(self, flight: int, word: str) -> None:
+        sleep = self._sleeps.get(flight)
+        if sleep is not None:
+            sleep.end(word)
+            self._has_woken = True
 
-        SimPy delivers an interrupt at once, but the rules have flights act on theirs in id order.
-        """
-        if actor in self._waiting:
-            self._waiting.remove(actor)
-            self._processes[actor].interrupt((self._turn, part, place, message))
-
-    def news_of(self, flight: object) -> simpy.Event:
+    def news_of(self, flight: int) -> simpy.Event:
         """It happens at the next `announce` for that flight."""
         if flight not in self._news:
             self._news[flight] = self._env.event()
         return self._news[flight]
 
-    def announce(self, flight: object) -> None:
+    def announce(self, flight: int) -> None:
         if flight in self._news:
             self._news.pop(flight).succeed()
+            self._has_woken = True
+
+    def stop(self) -> None:
+        """Let go of the processes that still wait.
+
+        They and their events refer to each other, so a whole phase would otherwise stay in memory
+        until the garbage collector came, and that took a quarter of a batch's time.
+        """
+        for event in [*self._alarms.values(), *[one.over for one in self._sleeps.values()]]:
+            if not event.processed:
+                event.callbacks.clear()

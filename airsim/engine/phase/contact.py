@@ -1,6 +1,6 @@
 """Contact: who joins a fight, and who opens one."""
 
-from airsim.engine.phase.pieces import Flight, OpenFight, by_rank
+from airsim.engine.phase.pieces import Flight, OpenFight, by_rank, insert_by_rank
 from airsim.engine.phase.sky import Sky
 from airsim.rules import events
 from airsim.rules.board import Hex
@@ -11,6 +11,10 @@ def is_free(flight: Flight) -> bool:
     return flight.in_air and flight.fight is None
 
 
+def can_be_drawn_in(flight: Flight) -> bool:
+    return is_free(flight) and not flight.unfound
+
+
 class Lookout:
     """Watches one turn's movement under `contact: range`."""
 
@@ -19,7 +23,8 @@ class Lookout:
         self.range: int = sky.scenario.rules.contact_range
         self._rehearsed: set[tuple[int, int]] = set()
         self._lengths = sky.board.lengths
-        self._watched: dict[tuple[str, bool], list[Flight]] = {}
+        self._watched: list[dict[str, list[Flight]]] = [{}, {}]  # by those that attack, or not
+        self._every_watch: list[list[Flight]] = []
         self._by_hex = sky.scenario.rules.join == "near"
         # or only those that end near a flight that is watched
         self.sees_all_steps = sky.crowded or self._by_hex
@@ -29,15 +34,18 @@ class Lookout:
         """Those that it must come near before anything can happen. Fights add to the list."""
         if self.sees_all_steps:
             return [flight]  # It is always near itself.
-        key = side, attacks = flight.side, flight.combatant.attacks
-        if key not in self._watched:
-            self._watched[key] = [
+        side, attacks = flight.side, flight.combatant.attacks
+        by_side = self._watched[attacks]
+        watched = by_side.get(side)
+        if watched is None:
+            watched = by_side[side] = [
                 other
                 for other in self.sky.airborne
                 if other.fight is not None
                 or (other.side != side and (attacks or other.combatant.attacks))
             ]
-        return self._watched[key]
+            self._every_watch.append(watched)
+        return watched
 
     def check(self, moved: list[Flight]) -> None:
         """Only a flight that has just moved can have made a new contact."""
@@ -50,13 +58,14 @@ class Lookout:
                 if lengths[other.hex - hex] <= reach and other.in_air and is_free(flight):
                     if other.fight is None:
                         if other.side != flight.side:
-                            hunters += (flight, other)
+                            insert_by_rank(hunters, flight)
+                            insert_by_rank(hunters, other)
                     elif flight.id not in other.fight.slipped:
-                        joining.append(flight)
+                        insert_by_rank(joining, flight)
         if joining or self._by_hex:
-            self._join(sorted(set(moved if self._by_hex else joining), key=by_rank))
+            self._join(sorted(moved, key=by_rank) if self._by_hex else joining)
         if hunters:
-            self.attack(sorted(set(hunters), key=by_rank))
+            self.attack(hunters)
 
     def attack(self, flights: list[Flight]) -> None:
         """Let these flights, in id order, open fights."""
@@ -75,10 +84,11 @@ class Lookout:
         return (
             other.side != hunter.side
             and other.fight is None
+            and not other.unfound
             and hunter.hunts()
             and hunter.strength > hunter.combatant.withdraw_at
             and not (other.fought_in == self.sky.turn - 1 and hunter.id in other.evades)
-            and hunter.order.is_prey(hunter, other, self.sky)
+            and bool(hunter.order.is_prey(hunter, other, self.sky))
         )
 
     def _join(self, flights: list[Flight]) -> None:
@@ -86,7 +96,7 @@ class Lookout:
         while flights and self.sky.fights:
             joining: list[tuple[Flight, OpenFight]] = []
             for flight in flights:
-                fight = self._oldest_fight_near(flight) if is_free(flight) else None
+                fight = self._oldest_fight_near(flight) if can_be_drawn_in(flight) else None
                 if fight is not None:
                     joining.append((flight, fight))
             if not joining:
@@ -119,8 +129,8 @@ class Lookout:
         for hex in {flight.hex for flight in flights}:
             for other in self.sky.perhaps_within(hex, reach):
                 if lengths[other.hex - hex] <= reach and other.fight is None:
-                    near.append(other)
-        return sorted(set(near), key=by_rank) if near else near
+                    insert_by_rank(near, other)
+        return near
 
     def _open(self, hunter: Flight, prey: Flight) -> None:
         sky, journal = self.sky, self.sky.journal
@@ -143,9 +153,8 @@ class Lookout:
     def _seat(self, flight: Flight, fight: OpenFight) -> None:
         fight.seat(flight)
         self.seated.append(flight)
-        for watched in self._watched.values():
-            if flight not in watched:
-                watched.append(flight)
+        for watched in self._every_watch:
+            insert_by_rank(watched, flight)
         if self.sky.journal is not None:
             self.sky.journal.joined(fight.number, flight)
 
@@ -192,7 +201,7 @@ class RouteLookout(Lookout):
         for fight in self.sky.fights:
             for seat in fight.seats:  # The list grows as flights join.
                 for other in self._passed_earlier(seat.flight.hex):
-                    if is_free(other) and other.id not in fight.slipped:
+                    if can_be_drawn_in(other) and other.id not in fight.slipped:
                         self._pull_back(other, seat.flight.hex)
 
     def _pull_back(self, flight: Flight, hex: Hex) -> None:

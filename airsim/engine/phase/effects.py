@@ -1,7 +1,6 @@
 """Part 4 of a turn: orders have their effects on the ground."""
 
 from airsim.engine.phase import ground, missions
-from airsim.engine.phase.clock import NEXT_ORDERS
 from airsim.engine.phase.pieces import Flight, Site
 from airsim.engine.phase.sky import Sky
 from airsim.orders.effect import Effect
@@ -15,12 +14,11 @@ def carry_out_orders(sky: Sky) -> None:
     for flight in sky.airborne:
         if flight.homebound:
             continue
-        order = flight.order
-        flight.failure = order.failure(flight, sky)
-        if flight.failure or flight.result or flight.waypoints:
+        flight.failure, effect_of = sky.why_order_fails(flight), flight.conduct.effect
+        if effect_of is None or flight.failure or flight.result or flight.waypoints:
             continue
-        if flight.fought_in != sky.turn or order.works_in_fights:
-            effect = order.effect(flight, sky)
+        if flight.fought_in != sky.turn or flight.conduct.works_in_fights:
+            effect = effect_of(flight, sky)
             if effect is not None:
                 effects.append((flight, effect))
     for flight, effect in effects if sky.hidden_sites else ():
@@ -33,7 +31,7 @@ def carry_out_orders(sky: Sky) -> None:
         ground.score_effects(sky, effects)
     for flight in sky.airborne:
         if (flight.failure or flight.result) and not flight.homebound:
-            missions.review(sky, flight, NEXT_ORDERS)
+            missions.review(sky, flight)
 
 
 def _work(sky: Sky, flight: Flight, effect: Effect, covered: list[Zone]) -> None:
@@ -57,17 +55,17 @@ def _work(sky: Sky, flight: Flight, effect: Effect, covered: list[Zone]) -> None
 
 def _count_turn(sky: Sky, flight: Flight, covered: list[Zone]) -> None:
     flight.progress += 1
-    zone = flight.order.zone()
-    if zone is not None and (key := (flight.side, zone[0])) not in covered:
+    centre = flight.conduct.centre
+    if centre is not None and (key := (flight.side, centre)) not in covered:
         covered.append(key)
         sky.covered[key] = sky.covered.get(key, 0) + 1
     journal = sky.journal
     if journal is not None:
-        centre = None if zone is None else journal.place(zone[0])
-        journal.add(events.OnTask(flight.id, journal.place(flight.hex), flight.progress, centre))
+        place = None if centre is None else journal.place(centre)
+        journal.add(events.OnTask(flight.id, journal.place(flight.hex), flight.progress, place))
 
 
-def _reveal(sky: Sky, flight: Flight, radius: int) -> None:
+def _reveal(sky: Sky, flight: Flight, radius: float) -> None:
     for id in sky.hidden_sites:
         site = sky.sites[id]
         enemy = site.plan.side != flight.side
@@ -87,9 +85,11 @@ def _bomb_site(sky: Sky, flight: Flight, site: Site) -> None:
     if sky.journal is not None:
         sky.journal.add(events.Bombed(flight.id, site.id, "site", hits, damage, site.strength))
     if damage and not site.strength:
-        sky.score[flight.side] += site.plan.points
+        points = 0.0 if site.scored else site.plan.points
+        site.scored = site.plan.scores_once
+        sky.score[flight.side] += points
         if sky.journal is not None:
-            sky.journal.add(events.SiteDestroyed(site.id, site.plan.points))
+            sky.journal.add(events.SiteDestroyed(site.id, points))
 
 
 def _bomb_parked(sky: Sky, flight: Flight, field: Site) -> None:
@@ -114,13 +114,9 @@ def divert(sky: Sky) -> None:
     """A flight that is away from a destroyed airfield adopts the working one nearest to that."""
     for flight in sky.roster:
         if not flight.home.strength and flight.away and flight.strength:
-            fields = [
-                (sky.board.distance(site.hex, flight.home.hex), site.id)
-                for site in sky.sites.values()
-                if site.kind == "airfield" and site.strength and site.plan.side == flight.side
-            ]
-            if fields:
-                _rehome(sky, flight, sky.sites[min(fields)[1]], "destroyed")
+            field = sky.nearest_working_airfield(flight.side, flight.home.hex)
+            if field is not None:
+                _rehome(sky, flight, field, "destroyed")
 
 
 def _rehome(sky: Sky, flight: Flight, field: Site, reason: str) -> None:

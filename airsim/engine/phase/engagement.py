@@ -12,7 +12,6 @@ from airsim.rules.combat.fight import (
     NOBODY,
     SLIPPED,
     WITHDREW,
-    Combatant,
     Fight,
     Setting,
     State,
@@ -33,21 +32,25 @@ class Engagement:
         self._on_map = on_map
         self._seats = seats = sorted(on_map.seats, key=_seat_rank)
         place = {seat.flight.id: me for me, seat in enumerate(seats)}
-        combatants: list[Combatant] = []
-        quarries: list[int] = []
+        flights = [seat.flight for seat in seats]
+        combatants = [flight.combatant for flight in flights]
+        quarries = [
+            NOBODY if flight.quarry is None else place.get(flight.quarry.id, NOBODY)
+            for flight in flights
+        ]
         ranked = on_map.seats if "initiative" in sky.options.rule_set.keys else seats
-        state = State(tuple([place[seat.flight.id] for seat in ranked]), attacking=on_map.attacking)
-        for seat in seats:
-            flight = seat.flight
-            combatants.append(flight.combatant)
-            quarries.append(
-                NOBODY if flight.quarry is None else place.get(flight.quarry.id, NOBODY)
-            )
-            state.add(
-                flight.strength, flight.broken, place.get(seat.target, NOBODY),
-                seat.stages, flight.rounds, seat.command, seat.cornered,
-            )  # fmt: skip
-        self._state = state
+        self._state = State(
+            tuple([place[seat.flight.id] for seat in ranked]),
+            tuple([flight.strength for flight in flights]),
+            tuple([flight.broken for flight in flights]),
+            tuple([place.get(seat.target, NOBODY) for seat in seats]),
+            tuple([seat.stages for seat in seats]),
+            tuple([flight.rounds for flight in flights]),
+            tuple([seat.command for seat in seats]),
+            ("",) * len(seats),
+            on_map.attacking,
+            tuple([me for me, seat in enumerate(seats) if seat.cornered]),
+        )
         setting: Setting | None = None
         if sky.modifiers:
             setting = Setting(
@@ -60,10 +63,12 @@ class Engagement:
         own = self._sky.within_reach(flight, flight.hex)
         return tuple([one for one in own if one.opened is None or one.opened == opened])
 
-    def goes_on(self) -> bool:
-        return bool(self._state.present)
+    def play_turn(self) -> None:
+        while self._state.present and self.stages < self._sky.options.stages_per_turn:
+            self._play_stage()
+        self._end()
 
-    def play_stage(self) -> None:
+    def _play_stage(self) -> None:
         sky, on_map, rule_set = self._sky, self._on_map, self._sky.options.rule_set
         self.stages += 1
         if sky.journal is not None:
@@ -84,8 +89,15 @@ class Engagement:
         for me in leavers:
             self._state.fate = put(self._state.fate, me, _RECALLED)
         remove(self._fight, self._state, leavers)
+        self._end()
 
-    def carry_back(self) -> None:
+    def _end(self) -> None:
+        self._carry_back()
+        if not self._on_map.seats:
+            self._sky.close_fight(self._on_map)
+        self._release_leavers()
+
+    def _carry_back(self) -> None:
         sky, on_map, state = self._sky, self._on_map, self._state
         if sky.journal is not None:
             sky.journal.context = {}
@@ -104,7 +116,7 @@ class Engagement:
                 sky.lose(flight, flight.strength - state.strength[me], "fight")
                 seat.left_with = flight.strength
 
-    def release_leavers(self) -> None:
+    def _release_leavers(self) -> None:
         seats, fates = self._seats, self._state.fate
         there = [seat.flight for seat in seats]
         for group in self._state.departures:

@@ -1,8 +1,10 @@
 """Carrying losses, damage and new positions from one phase of a campaign to the next."""
 
 from airsim.engine.phase.draws import Draws
+from airsim.engine.phase.journal import Journal
 from airsim.engine.phase.pieces import Flight
 from airsim.engine.phase.sky import Sky
+from airsim.rules import events
 from airsim.rules.dice.seeded import SeededDice
 from airsim.scenario import loading
 from airsim.scenario.model import Forces, Scenario
@@ -14,6 +16,7 @@ def bring_in(sky: Sky, forces: Forces) -> None:
         if id in forces.damage:
             site.strength = max(0, site.plan.strength - forces.damage[id])
         site.known = site.known or id in forces.revealed
+        site.scored = site.plan.scores_once and (site.scored or id in forces.scored)
         if id in forces.marches:
             column, row, passed = forces.marches[id]
             sky.move_site(site, sky.board.at(column, row))
@@ -25,6 +28,30 @@ def bring_in(sky: Sky, forces: Forces) -> None:
         if home is not None and home.kind == "airfield" and home.plan.side == flight.side:
             flight.home = home
         flight.hex = flight.home.hex
+    if sky.journal is not None:
+        _announce(sky, sky.journal, forces)
+
+
+def _announce(sky: Sky, journal: Journal, forces: Forces) -> None:
+    for id in forces.arrived:
+        if id not in sky.flights:
+            journal.add(events.SiteArrived(id, journal.place(sky.sites[id].hex)))
+        elif (flight := sky.flights[id]).present:
+            journal.add(events.FlightArrived(id, flight.home.id, flight.strength))
+    for id in forces.relocated:
+        journal.add(events.NewHome(id, sky.flights[id].home.id, "relocated"))
+
+
+def relocate(scenario: Scenario, forces: Forces) -> None:
+    """Before a phase, base each flight whose airfield is destroyed on the nearest working one."""
+    sky = sky_at_start(scenario)
+    bring_in(sky, forces)
+    for flight in _real_flights(sky):
+        if not flight.home.strength:
+            field = sky.nearest_working_airfield(flight.side, flight.home.hex)
+            if field is not None:
+                forces.airfield[flight.id] = field.id
+                forces.relocated += [flight.id] if flight.strength else []
 
 
 def carry_over(sky: Sky, forces: Forces) -> None:
@@ -39,6 +66,8 @@ def carry_over(sky: Sky, forces: Forces) -> None:
         forces.damage[id] = site.plan.strength - site.strength
         if site.known and site.hidden:
             forces.revealed.add(id)
+        if site.scored:
+            forces.scored.add(id)
         if site.has_moved or not site.known:
             forces.revealed.discard(id)
         if site.plan.route or site.hex != site.plan.hex or id in forces.marches:
@@ -58,6 +87,7 @@ def as_fielded(scenario: Scenario, forces: Forces) -> Scenario:
     for id, site in sky.sites.items():
         entry, damage = tree.get(*scenario.entry_of(id)), site.plan.strength - site.strength
         entry.update(damage=damage or None, revealed=(site.known and site.plan.hidden) or None)
+        entry.update(scored=site.scored or None)
         if site.plan.route or site.hex != site.plan.hex:
             entry.update(hex=scenario.names.written(site.hex))
         if site.plan.route:

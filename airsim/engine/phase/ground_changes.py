@@ -50,12 +50,7 @@ def _change_strength(sky: Sky, flight: Flight, strength: int) -> None:
     if flight.in_air and not strength:
         sky.leave_air(flight, DESTROYED)
         if fight is not None:
-            engagement = Engagement(sky, fight)
-            engagement.recall()
-            engagement.carry_back()
-            if not fight.seats:
-                sky.close_fight(fight)
-            engagement.release_leavers()
+            Engagement(sky, fight).recall()
     for seat in () if fight is None else fight.everybody:
         if seat.flight is flight:  # The change is no loss in that fight.
             seat.came_with += strength - flight.strength

@@ -1,13 +1,22 @@
 """The life of an order: begun, completed or failed, over, and used up."""
 
-from typing import Final
+from typing import Any, Final
 
-from airsim.engine.phase.pieces import COMPLETED, FAILED, NOT_FLOWN, RECALLED, UNFINISHED, Flight
+from airsim.engine.phase.pieces import (
+    COMPLETED,
+    FAILED,
+    NOT_FLOWN,
+    RECALLED,
+    UNFINISHED,
+    Flight,
+    insert_by_rank,
+)
 from airsim.engine.phase.sky import Sky
 from airsim.rules import events
 from airsim.scenario.plans import Mission
 
 ORDER_OVER: Final = "order_over"
+_PRECEDENCE: Final = {COMPLETED: 4, FAILED: 3, UNFINISHED: 2, RECALLED: 1, NOT_FLOWN: 0}
 
 
 def brief(sky: Sky, flight: Flight) -> None:
@@ -18,15 +27,14 @@ def brief(sky: Sky, flight: Flight) -> None:
 
 
 def begin(sky: Sky, flight: Flight) -> None:
-    order = flight.order
-    flight.waypoints = order.via
+    flight.waypoints = flight.order.via
     flight.pass_waypoints()
     flight.progress = 0
     flight.result = flight.failure = ""
-    if order.zone() is not None:
+    if flight.conduct.centre is not None:
         flight.patrols += 1
-    if order.stays_when_completed and flight not in sky.escorts:
-        sky.escorts.append(flight)
+    if flight.conduct.stays_when_completed:
+        insert_by_rank(sky.escorts, flight)
     if sky.journal is not None:
         sky.journal.order_begun(flight)
 
@@ -36,16 +44,22 @@ def complete(sky: Sky, flight: Flight) -> None:
     flight.result = COMPLETED
     flight.completed += 1
     flight.done += (flight.mission,)
-    sky.clock.announce(flight)
+    sky.clock.announce(flight.rank)
     sky.score[flight.side] += points
     _report(sky, flight, flight.mission, COMPLETED, "", points)
     if sky.escorts:
-        near = [one for one in sky.escorts if one.in_air and not one.result and not one.homebound]
-        for rank in sorted(
-            [one.rank for one in near if one.order.completed_with(one, flight, sky)]
-        ):
-            if not sky.roster[rank].result:
-                complete(sky, sky.roster[rank])
+        near: list[Flight] = []
+        for one in sky.escorts:
+            friends = one.conduct.friends
+            if not one.in_air or one.result or one.homebound:
+                continue
+            if (friends is None or flight.id in friends) and one.order.completed_with(
+                one, flight, sky
+            ):
+                insert_by_rank(near, one)
+        for one in near:
+            if not one.result:
+                complete(sky, one)
 
 
 def fail(sky: Sky, flight: Flight, reason: str) -> None:
@@ -53,18 +67,18 @@ def fail(sky: Sky, flight: Flight, reason: str) -> None:
     if not flight.result:
         flight.result = FAILED
         flight.failed += 1
-        sky.clock.announce(flight)
+        sky.clock.announce(flight.rank)
         _report(sky, flight, flight.mission, FAILED, reason, 0)
 
 
 def is_over(flight: Flight) -> bool:
-    return bool(flight.failure or (flight.result and not flight.order.stays_when_completed))
+    return bool(flight.failure or (flight.result and not flight.conduct.stays_when_completed))
 
 
-def review(sky: Sky, flight: Flight, part: int) -> None:
-    """If the order is over, the flight's process hears of it in that part of the turn."""
+def review(sky: Sky, flight: Flight) -> None:
+    """If the order is over, the flight's process hears of it."""
     if is_over(flight):
-        sky.clock.interrupt(flight, part, flight.rank, ORDER_OVER)
+        sky.clock.wake(flight.rank, ORDER_OVER)
 
 
 def move_on(sky: Sky, flight: Flight) -> None:
@@ -75,7 +89,7 @@ def move_on(sky: Sky, flight: Flight) -> None:
         flight.take_up(flight.mission.then)
         brief(sky, flight)
         begin(sky, flight)
-        obstacle = flight.order.void(flight, sky) or flight.order.holds(flight, sky)
+        obstacle = sky.why_void(flight) or sky.why_order_holds(flight)
         if not obstacle:
             return
         fail(sky, flight, obstacle)
@@ -99,7 +113,7 @@ def end_sortie(sky: Sky, flight: Flight) -> None:
 
 def drop(sky: Sky, flight: Flight, reason: str) -> None:
     flight.failed += 1
-    sky.clock.announce(flight)
+    sky.clock.announce(flight.rank)
     _report_legs(sky, flight, flight.mission, reason)
     if flight.order.has_quarry:
         flight.dropped_unseen += (flight.sortie,)
@@ -126,6 +140,19 @@ def report_leftovers(sky: Sky, flight: Flight, held_by: str) -> None:
     reason = (not flight.away and flight.why_grounded()) or "earlier_order"
     for mission in flight.later:
         _report_legs(sky, flight, mission, reason)
+
+
+def one_for_each(reports: list[Any]) -> list[Any]:
+    """If several sorties have flown one order, only the best result counts, and of those the first.
+
+    Each report is laid out as those in `Sky.order_reports` are.
+    """
+    best: dict[object, Any] = {}
+    for report in reports:
+        other = best.setdefault(report[:3], report)
+        if other is not report and _PRECEDENCE[report[3]] > _PRECEDENCE[other[3]]:
+            best[report[:3]] = report
+    return list(best.values())
 
 
 def _report_legs(sky: Sky, flight: Flight, mission: Mission | None, reason: str) -> None:

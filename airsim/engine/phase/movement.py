@@ -8,6 +8,7 @@ from airsim.engine.phase.contact import Lookout, RouteLookout
 from airsim.engine.phase.flak import FlakOfOneTurn
 from airsim.engine.phase.pieces import Flight
 from airsim.engine.phase.sky import Sky
+from airsim.rules.board import Hex
 
 
 def move(sky: Sky) -> None:
@@ -19,8 +20,8 @@ def move(sky: Sky) -> None:
     movers = [flight for flight in free if _set_course(sky, flight, opposed)]
     if opposed or sky.flak or any([flight.chasing for flight in movers]):
         _Traffic(sky, movers, alerts, opposed).move(free)
-        for flight in free:
-            flight.watches = []
+        for flight in free + alerts:
+            flight.watches, flight.leader = [], None
     else:
         # Nothing can happen on the way, so the order of the steps does not matter.
         for flight in movers:
@@ -38,14 +39,22 @@ def _set_course(sky: Sky, flight: Flight, opposed: bool) -> bool:
     if flight.homebound:
         flight.goal, flight.chasing = flight.home.hex, False
     else:
-        order = flight.order
-        destination = order.destination(sky)
-        flight.goal = flight.hex if destination is None else destination
-        flight.chasing = destination is None or (opposed and order.chases)
+        destination = flight.conduct.destination(sky)
+        flight.goal = flight.hex if destination is None else int(destination)
+        flight.chasing = destination is None or (opposed and flight.conduct.chases)
     if not (flight.chasing or flight.waypoints or flight.goal != flight.hex):
         return False
     sky.steer(flight)
     return True
+
+
+def _goal(sky: Sky, flight: Flight) -> Hex:
+    """Ask its order where it flies at this instant."""
+    goal = flight.conduct.goal
+    if goal is not None:
+        return int(goal(flight, sky))
+    flight.leader = flight.conduct.flight_to_follow(flight, sky)
+    return flight.hex if flight.leader is None else flight.leader.hex
 
 
 def _pass_waypoints(sky: Sky, flight: Flight) -> None:
@@ -107,8 +116,11 @@ class _Traffic:
             # All that step at one instant look at the sky as it was before it.
             for flight in stepping:
                 if flight.chasing and not flight.waypoints:
-                    goal = flight.order.goal(flight, sky)
-                    if flight.hazards and goal == flight.order.destination(sky):
+                    leader = flight.leader
+                    goal = (
+                        leader.hex if leader is not None and leader.in_air else _goal(sky, flight)
+                    )
+                    if flight.hazards and goal == flight.conduct.destination(sky):
                         sky.steer(flight)
                     else:  # After another flight it takes the shortest way.
                         flight.way = direct[goal]
@@ -160,6 +172,8 @@ class _Traffic:
         scrambled = [flight for flight in self._alerts if tower.scramble(self._sky, flight)]
         if scrambled:
             self._alerts = [flight for flight in self._alerts if not flight.away]
+            for flight in self._sky.airborne:
+                flight.leader = None
             for flight in scrambled:
                 if _set_course(self._sky, flight, True):
                     self._by_cruise[flight.cruise] = [*self._by_cruise[flight.cruise], flight]

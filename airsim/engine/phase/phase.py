@@ -39,6 +39,7 @@ class Phase:
     def wake(self, scenario: Scenario | None = None) -> None:
         """Get ready for a change to the pieces. Their processes start afresh with the next step."""
         was = self.sky
+        was.clock.stop()
         self.sky = sky = was.copy(scenario)
         self.seat(was.tabletop)
         if sky.journal is not None and was.journal is not None:
@@ -125,6 +126,7 @@ class Phase:
 
     def _close(self, reason: str) -> None:
         sky, self.over = self.sky, True
+        sky.clock.stop()
         sky.score = {side: tidy_sum(points) for side, points in sky.score.items()}
         if sky.journal is not None:
             sky.journal.add(events.PhaseEnded(reason, dict(sky.score)))
@@ -182,6 +184,8 @@ def _set_up(
 def _opened_journal(sky: Sky, draws: Draws) -> Journal:
     journal = Journal(sky.board, sky.flights, sky.turn)
     journal.add(events.PhaseBegun(FORMAT, VERSION))
+    for side, points in sky.scenario.handicap_due.items():
+        journal.add(events.Handicap(side, points))
     for path, value in draws.values.items():
         if path.startswith("flights."):
             journal.add(events.Drawn(path.split(".")[1], path, value))

@@ -3,6 +3,7 @@
 from typing import Final
 
 from airsim.orders.base import Order
+from airsim.orders.conduct import Conduct
 from airsim.rules.board import Hazards, Hex
 from airsim.rules.combat.fight import UNRESOLVED, Combatant
 from airsim.scenario.plans import FlightPlan, Mission, SitePlan
@@ -13,18 +14,6 @@ NOT_FLOWN: Final = "not_flown"
 UNFINISHED: Final = "unfinished"
 RECALLED: Final = "recalled"
 _NOWHERE: Final[dict[Hex, Hex]] = {}
-# The attributes of a flight that refer to no other piece, and are never changed in place.
-_PLAIN_VALUES: Final = (
-    "alarm", "alarm_for", "avoids_flak", "awaits", "away", "broken", "chasing", "combatant",
-    "completed", "cruise", "delivered", "done", "done_earlier", "dropped_unseen", "endurance",
-    "evades", "failed", "failure", "flies", "flies_again", "fought_in", "goal", "hazards",
-    "held_by", "hex", "homebound", "id", "in_air", "later", "left_because", "loads", "lost",
-    "lost_on_ground", "mission", "next_number", "order", "orders_after_fight", "orders_sent",
-    "orders_used", "patrols", "plan", "present", "progress", "quarry_got_away", "rank", "ready",
-    "recalled", "reinforced", "relieved", "repeats", "result", "rounds", "side", "sortie",
-    "sorties", "strength", "took_off", "was_reordered", "way",
-    "waypoints",
-)  # fmt: skip
 
 
 class Site:
@@ -41,11 +30,12 @@ class Site:
         self.last_known = plan.last_known  # where the enemy saw it before it was hidden again
         self.waypoints = plan.route[plan.waypoints_passed :]
         self.has_moved = False
+        self.scored = plan.scored
 
     def take_state_of(self, other: "Site") -> None:
         self.hex, self.strength, self.known = other.hex, other.strength, other.known
         self.waypoints, self.has_moved = other.waypoints, other.has_moved
-        self.hidden, self.last_known = other.hidden, other.last_known
+        self.hidden, self.last_known, self.scored = other.hidden, other.last_known, other.scored
 
     def waypoints_passed(self) -> int:
         return len(self.plan.route) - len(self.waypoints)
@@ -53,7 +43,17 @@ class Site:
 
 class Flight:
     # Without slots, CPython reads the attributes of so large an object slowly.
-    __slots__ = (*_PLAIN_VALUES, "fight", "home", "quarry", "watches")
+    __slots__ = (
+        "alarm", "alarm_for", "avoids_flak", "awaits", "away", "broken", "chasing", "combatant",
+        "completed", "conduct", "cruise", "delivered", "done", "done_earlier", "dropped_unseen",
+        "endurance", "evades", "failed", "failure", "fight", "flies", "flies_again", "fought_in",
+        "goal", "hazards", "held_by", "hex", "home", "homebound", "id", "in_air", "later", "leader",
+        "left_because", "loads", "lost", "lost_on_ground", "mission", "next_number", "order",
+        "orders_after_fight", "orders_sent", "orders_used", "patrols", "plan", "present",
+        "progress", "quarry", "quarry_got_away", "rank", "ready", "recalled", "reinforced",
+        "relieved", "repeats", "result", "rounds", "side", "sortie", "sorties", "strength",
+        "took_off", "unfound", "was_reordered", "watches", "way", "waypoints",
+    )  # fmt: skip
 
     def __init__(self, plan: FlightPlan, rank: int, home: Site) -> None:
         self.plan = plan
@@ -75,6 +75,7 @@ class Flight:
         mission = plan.missions[0] if plan.missions else plan.idle
         self.mission: Mission = mission
         self.order: Order = mission.order
+        self.conduct: Conduct = mission.conduct
         self.combatant: Combatant = mission.combatant
         self.waypoints: tuple[Hex, ...] = ()
         self.progress = 0
@@ -87,7 +88,7 @@ class Flight:
 
         # Its list of orders. Each entry is a sortie, given by the first order of its chain.
         self.sortie: Mission = mission  # the one that `mission` belongs to
-        self.flies_again = mission.order.repeat
+        self.flies_again = mission.conduct.repeats
         self.later: tuple[Mission, ...] = plan.missions[1:]
         self.next_number = len(plan.missions)  # for an order that is given in play
         self.was_reordered = False
@@ -104,6 +105,7 @@ class Flight:
         self.took_off = 0
         self.homebound = False
         self.avoids_flak = False
+        self.unfound = False  # by its enemy, in this turn
         self.broken = False
         self.rounds = 0
         self.fight: OpenFight | None = None
@@ -113,6 +115,7 @@ class Flight:
         # This turn's movement
         self.goal = home.hex
         self.chasing = False
+        self.leader: Flight | None = None  # the one that it follows
         self.hazards: Hazards = ()
         self.way: dict[Hex, Hex] = _NOWHERE
         self.watches: list[Flight] = []  # those whose nearness can matter
@@ -134,19 +137,46 @@ class Flight:
         self.repeats = 0  # sorties that it has ended on the repeating order that it now has
 
     def take_state_of(self, other: "Flight", roster: list["Flight"], home: Site) -> None:
-        """`other` is the same flight in another sky. `roster` and `home` are of this one's."""
-        for name in _PLAIN_VALUES:
-            setattr(self, name, getattr(other, name))
+        """`other` is the same flight in another sky. `roster` and `home` are of this one's.
+
+        Each attribute is spelled out, since a loop over their names is many times slower.
+        """
+        self.plan, self.endurance, self.strength = other.plan, other.endurance, other.strength
+        self.hex, self.present, self.flies = other.hex, other.present, other.flies
+        self.ready, self.awaits, self.held_by = other.ready, other.awaits, other.held_by
+        self.mission, self.order, self.conduct = other.mission, other.order, other.conduct
+        self.combatant, self.waypoints = other.combatant, other.waypoints
+        self.progress, self.result, self.failure = other.progress, other.result, other.failure
+        self.quarry_got_away, self.alarm = other.quarry_got_away, other.alarm
+        self.alarm_for = other.alarm_for
+        self.sortie, self.flies_again, self.later = other.sortie, other.flies_again, other.later
+        self.next_number, self.was_reordered = other.next_number, other.was_reordered
+        self.orders_sent, self.orders_after_fight = other.orders_sent, other.orders_after_fight
+        self.dropped_unseen = other.dropped_unseen
+        self.loads, self.away, self.in_air = other.loads, other.away, other.in_air
+        self.left_because, self.took_off = other.left_because, other.took_off
+        self.homebound, self.avoids_flak = other.homebound, other.avoids_flak
+        self.unfound, self.broken, self.rounds = other.unfound, other.broken, other.rounds
+        self.fought_in, self.evades = other.fought_in, other.evades
+        self.cruise, self.goal, self.chasing = other.cruise, other.goal, other.chasing
+        self.hazards, self.way = other.hazards, other.way
+        self.lost, self.lost_on_ground = other.lost, other.lost_on_ground
+        self.sorties, self.completed, self.failed = other.sorties, other.completed, other.failed
+        self.recalled, self.done, self.done_earlier = other.recalled, other.done, other.done_earlier
+        self.reinforced, self.delivered = other.reinforced, other.delivered
+        self.patrols, self.relieved = other.patrols, other.relieved
+        self.orders_used, self.repeats = other.orders_used, other.repeats
         self.home = home
         self.quarry = None if other.quarry is None else roster[other.quarry.rank]
 
     def take_up(self, mission: Mission) -> None:
         self.mission = mission
         self.order = mission.order
+        self.conduct = mission.conduct
         self.combatant = mission.combatant
 
     def take_up_sortie(self, sortie: Mission) -> None:
-        self.sortie, self.flies_again = sortie, sortie.order.repeat
+        self.sortie, self.flies_again = sortie, sortie.conduct.repeats
         self.take_up(sortie)
 
     def move_to_next_sortie(self) -> None:
@@ -232,6 +262,7 @@ class OpenFight:
         self.stages = 0
         self.slipped: list[str] = []
         self.everybody: list[Seat] = []
+        self.has_process = False
 
     def copy(self, roster: list[Flight]) -> "OpenFight":
         """With the flights of another sky, which it seats."""
@@ -244,14 +275,31 @@ class OpenFight:
             seat.flight.fight = other
         return other
 
+    def has_last_turn_aloft(self, turn: int) -> bool:
+        """Does the endurance of any of its flights end with this turn?"""
+        return any([s.flight.last_turn_aloft(s.flight.took_off) == turn for s in self.seats])
+
     def seat(self, flight: Flight) -> Seat:
         seat = Seat(flight)
         self.seats.append(seat)
         self.everybody.append(seat)
         self.opened = False
-        flight.fight = self
+        flight.fight, flight.unfound = self, False
         return seat
 
 
 def by_rank(flight: Flight) -> int:
     return flight.rank
+
+
+def insert_by_rank(flights: list[Flight], flight: Flight) -> None:
+    """Into a list that is in id order, unless it is there already."""
+    rank = flight.rank
+    if not flights or flights[-1].rank < rank:
+        flights.append(flight)
+        return
+    place = len(flights)
+    while place and flights[place - 1].rank > rank:
+        place -= 1
+    if not place or flights[place - 1] is not flight:
+        flights.insert(place, flight)

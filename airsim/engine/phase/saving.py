@@ -4,6 +4,7 @@ from typing import Any
 
 from airsim.engine.phase import missions, new_orders
 from airsim.engine.phase.pieces import COMPLETED, Flight, OpenFight
+from airsim.engine.phase.search import hardest_to_find
 from airsim.engine.phase.sky import Sky
 from airsim.rules import events
 from airsim.scenario.spec import FlightStateSpec, GameSpec, OpenFightSpec, RecordSpec, given
@@ -12,7 +13,8 @@ from airsim.scenario.spec import FlightStateSpec, GameSpec, OpenFightSpec, Recor
 def set_up(sky: Sky) -> None:
     """Put everything where a scenario that starts in mid-game says it is."""
     game = sky.scenario.game or GameSpec.model_construct()
-    sky.score.update({side: float(points) for side, points in game.score.items()})
+    for side, points in game.score.items():
+        sky.score[side] += points
     sky.fights_opened, sky.stages = game.fights, game.stages
     sky.covered = {(zone.side, zone.hex): zone.turns for zone in game.covered}
     sky.progress = {id: one.progress for id, one in game.objectives.items()}
@@ -56,6 +58,16 @@ def _put_aloft(sky: Sky, flight: Flight, state: FlightStateSpec) -> None:
     sky.enter_air(flight)
     if sky.journal is not None:
         sky.journal.took_off(flight, resumed=True)
+    flight.unfound = sky.has_searches and not state.fight and _begins_unfound(sky, flight, state)
+    if flight.unfound and sky.journal is not None:
+        sky.journal.add(events.Search(flight.id, False, None, None))
+
+
+def _begins_unfound(sky: Sky, flight: Flight, state: FlightStateSpec) -> bool:
+    """A saved game says so. In a position that somebody wrote, nobody has searched yet."""
+    seen = sky.scenario.sightings.get(flight.id)
+    is_settled = sky.scenario.game is not None or (seen is not None and seen.in_sight)
+    return state.unfound or not (is_settled or hardest_to_find(sky, flight) is None)
 
 
 def _resume_order(sky: Sky, flight: Flight, state: FlightStateSpec) -> None:
@@ -119,6 +131,7 @@ def as_scenario(sky: Sky, next_turn: int) -> dict[str, Any]:
         for key in ("damage", "hidden", "revealed", "last_known"):
             entry.pop(key, None)
         entry |= _filled(damage=damage, hidden=site.hidden, revealed=site.known and site.hidden)
+        entry |= _filled(scored=site.scored)
         if not site.known and site.last_known is not None:
             entry["last_known"] = written(site.last_known)
         if site.plan.route or site.hex != site.plan.hex:
@@ -134,6 +147,7 @@ def as_scenario(sky: Sky, next_turn: int) -> dict[str, Any]:
         rolled.setdefault(id, {})[kind] = count
     game = _filled(
         score=dict(sky.score),
+        handicap=dict(scenario.handicap),
         fights=sky.fights_opened,
         stages=sky.stages,
         open_fights={fight.number: _fight_entry(sky, fight) for fight in sky.fights},
@@ -189,6 +203,7 @@ def _state_entry(sky: Sky, flight: Flight, next_turn: int) -> dict[str, Any]:
         progress=flight.progress,
         result=flight.result if flight.has_order() else "",
         homebound=flight.homebound,
+        unfound=flight.unfound,
         quarry=flight.quarry and flight.quarry.id,
         quarry_got_away=flight.quarry_got_away,
         broken=flight.broken,

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import Final, Protocol
 
-from airsim.engine.phase.clock import LANDING, WAVES, Clock
+from airsim.engine.phase.clock import Clock
 from airsim.engine.phase.journal import Journal
-from airsim.engine.phase.pieces import Flight, OpenFight, Site
+from airsim.engine.phase.pieces import Flight, OpenFight, Site, insert_by_rank
 from airsim.orders.view import FlightView
 from airsim.rules import events
 from airsim.rules.board import Hazards, Hex
@@ -18,6 +18,7 @@ from airsim.scenario.unknown_enemies import unlocated_site
 
 # With more flights than this, it pays to keep them indexed by hex.
 _CROWD: Final = 32
+_WAVES: Final = 3  # of take-offs
 
 OrderReport = tuple[str, int, int, str, str, int]  # flight, order, leg, result, reason, turn
 LossReport = tuple[str, Hex, str, int]  # flight, hex, cause, aircraft
@@ -68,10 +69,11 @@ class Sky:
         self.hidden_sites = scenario.hidden_sites  # those that a recon may have to reveal
         rules, self.missed_weather = scenario.house_rules, missed_weather
         self.modifiers = rules.in_force(missed_weather) if missed_weather else rules.modifiers
+        self.has_searches = rules.has_searches
         self.roster = [Flight(plan, n, self.sites[plan.airfield]) for n, plan in enumerate(plans)]
         self.flights = {flight.id: flight for flight in self.roster}
         self.airborne: list[Flight] = []  # in id order
-        self.asking: list[list[Flight]] = [[] for _ in range(WAVES)]  # for clearance, by wave
+        self.asking: list[list[Flight]] = [[] for _ in range(_WAVES)]  # for clearance, by wave
         self.take_offs: dict[str, int] = {}  # in this turn, by airfield
         self.last_exit = 0  # the last turn in which anybody left the air
         self.escorts: list[Flight] = []
@@ -81,6 +83,7 @@ class Sky:
         self._by_hex: dict[Hex, list[Flight]] = {}
 
         self.score: dict[str, float] = dict.fromkeys(scenario.sides, 0.0)
+        self.score.update(scenario.handicap_due)
         self.fights_opened = 0
         self.stages = 0
         self.covered: dict[Zone, int] = {}
@@ -116,10 +119,7 @@ class Sky:
 
     def enter_air(self, flight: Flight) -> None:
         flight.away = flight.in_air = True
-        place = len(self.airborne)
-        while place and self.airborne[place - 1].rank > flight.rank:
-            place -= 1
-        self.airborne.insert(place, flight)
+        insert_by_rank(self.airborne, flight)
         if self.crowded:
             self._by_hex.setdefault(flight.hex, []).append(flight)
 
@@ -131,7 +131,6 @@ class Sky:
         if self.crowded:
             self._unlist(flight)
         self.last_exit = self.turn
-        self.clock.interrupt(flight, LANDING, flight.rank, "down")
 
     def put(self, flight: Flight, hex: Hex) -> None:
         if self.crowded:
@@ -158,10 +157,10 @@ class Sky:
         return found
 
     def nearest_enemy(self, side: str, centre: Hex, radius: int, to: Hex) -> Flight | None:
-        """Of the enemies within `radius` of `centre`, the nearest to `to`, then the first by id."""
+        """Of the enemies found within `radius` of `centre`: the nearest to `to`, then by id."""
         lengths, nearest = self.board.lengths, None
         for other in self.perhaps_within(centre, radius):
-            if other.side != side and lengths[other.hex - centre] <= radius:
+            if other.side != side and lengths[other.hex - centre] <= radius and not other.unfound:
                 nearest = other if nearest is None else self.nearer(nearest, other, to)
         return nearest
 
@@ -210,6 +209,15 @@ class Sky:
             turns += 1
         return turns
 
+    def nearest_working_airfield(self, side: str, hex: Hex) -> Site | None:
+        """Of two that are as near, the first by id."""
+        fields = [
+            (self.board.distance(site.hex, hex), site.id)
+            for site in self.sites.values()
+            if site.kind == "airfield" and site.strength and site.plan.side == side
+        ]
+        return self.sites[min(fields)[1]] if fields else None
+
     def move_site(self, site: Site, hex: Hex) -> None:
         site.hex = hex
         if site.kind == "flak":
@@ -237,12 +245,27 @@ class Sky:
             ]
         )
 
+    def why_void(self, flight: Flight) -> str:
+        void = flight.conduct.void
+        return "" if void is None else _as_reason(void(flight, self))
+
+    def why_order_holds(self, flight: Flight) -> str:
+        holds = flight.conduct.holds
+        return "" if holds is None else _as_reason(holds(flight, self))
+
+    def why_order_fails(self, flight: Flight) -> str:
+        failure = flight.conduct.failure
+        return "" if failure is None else _as_reason(failure(flight, self))
+
     def steer(self, flight: Flight) -> None:
         goal = flight.waypoints[0] if flight.waypoints else flight.goal
-        flight.way = self.board.toward(goal, flight.hazards)
+        board = self.board
+        flight.way = (
+            board.toward(goal, flight.hazards) if flight.hazards else board.direct_ways[goal]
+        )
 
     def route(
-        self, side: str, start: Hex, goals: Sequence[Hex], avoid: bool, within: int = 0
+        self, side: str, start: Hex, goals: Sequence[Hex], avoid: object, within: int = 0
     ) -> list[Hex]:
         hazards = self.known_flak(side) if avoid else ()
         return (
@@ -271,3 +294,8 @@ class Sky:
         flight.lost += aircraft
         self.score_against(flight.side, aircraft * flight.plan.card.points)
         self.loss_reports.append((flight.id, flight.hex, cause, aircraft))
+
+
+def _as_reason(answer: object) -> str:
+    """A user's order may answer with anything that Python takes for yes or no."""
+    return str(answer) if answer else ""

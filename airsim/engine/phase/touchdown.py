@@ -1,16 +1,25 @@
 """Part 5 of a turn: sorties end."""
 
+from typing import Final
+
 from airsim.engine.phase import missions
-from airsim.engine.phase.clock import DUSK
 from airsim.engine.phase.pieces import Flight
 from airsim.engine.phase.sky import Sky
 from airsim.rules import events
+
+LAND: Final = "land"
 
 
 def bring_home(sky: Sky) -> None:
     for flight in list(sky.airborne):
         if (flight.homebound or flight.quarry_got_away) and (reason := why_down(flight)):
             sky.leave_air(flight, reason)
+
+
+def clear_to_land(sky: Sky) -> None:
+    for flight in sky.roster:
+        if flight.away and not flight.in_air:
+            sky.clock.wake(flight.rank, LAND)
 
 
 def land(sky: Sky, flight: Flight) -> None:
@@ -31,9 +40,9 @@ def land(sky: Sky, flight: Flight) -> None:
 def release_followers(sky: Sky) -> None:
     """An order that follows a flight which has just left the air is over at once."""
     for flight in sky.airborne:
-        if flight.order.follows and not flight.homebound:
-            flight.failure = flight.order.failure(flight, sky)
-            missions.review(sky, flight, DUSK)
+        if flight.conduct.follows and not flight.homebound:
+            flight.failure = sky.why_order_fails(flight)
+            missions.review(sky, flight)
 
 
 def why_down(flight: Flight) -> str:

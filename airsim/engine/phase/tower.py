@@ -1,13 +1,12 @@
 """Part 1 of a turn: the tower clears for take-off the flights that ask."""
 
-from bisect import insort
 from typing import Final
 
 from airsim.engine.phase import missions
-from airsim.engine.phase.clock import DAWN, MOVEMENT, TAKE_OFF
-from airsim.engine.phase.pieces import Flight, by_rank
+from airsim.engine.phase.pieces import Flight, insert_by_rank
+from airsim.engine.phase.search import search_for
 from airsim.engine.phase.sky import Sky
-from airsim.orders.base import NO_ALERT, Order
+from airsim.orders.base import NO_ALERT
 
 CLEARED: Final = "cleared"
 _NO_FLYING: Final = "no_flying"
@@ -18,27 +17,27 @@ def drop_void_orders(sky: Sky) -> bool:
     """Returns whether there were any."""
     dropped = False
     for flight in sky.roster:
-        while not flight.away and flight.stands_by() and (why := flight.order.void(flight, sky)):
-            if flight in sky.asking[flight.order.wave]:
-                sky.asking[flight.order.wave].remove(flight)
+        while not flight.away and flight.stands_by() and (why := sky.why_void(flight)):
+            if flight in sky.asking[flight.conduct.wave]:
+                sky.asking[flight.conduct.wave].remove(flight)
             missions.drop(sky, flight, why)
-            sky.clock.interrupt(flight, DAWN, flight.rank, _DROPPED)
+            sky.clock.wake(flight.rank, _DROPPED)
             dropped = True
     return dropped
 
 
 def ask_for_clearance(sky: Sky, flight: Flight) -> None:
     flight.awaits = ""
-    insort(sky.asking[flight.order.wave], flight, key=by_rank)
+    insert_by_rank(sky.asking[flight.conduct.wave], flight)
 
 
 def clear(sky: Sky, wave: int) -> None:
     """All of a wave are judged before any moves, so none sees another."""
     for flight in list(sky.asking[wave]):
-        _judge(sky, flight, TAKE_OFF + wave, flight.rank)
+        _judge(sky, flight)
     if sky.journal is not None:
         for flight in sky.roster:
-            if flight.stands_by() and flight.order.wave == wave:
+            if flight.stands_by() and flight.conduct.wave == wave:
                 sky.journal.held(flight, why_held(sky, flight) if flight.awaits else flight.held_by)
 
 
@@ -52,15 +51,15 @@ def on_alert(sky: Sky) -> list[Flight]:
 def scramble(sky: Sky, flight: Flight) -> bool:
     """Judge a flight on alert in the course of the movement. Returns whether it has taken off."""
     _heed_alarm(sky, flight)
-    if flight.order.holds(flight, sky) or not _judge(sky, flight, MOVEMENT, 0):
+    if sky.why_order_holds(flight) or not _judge(sky, flight):
         return False
     if sky.journal is not None and flight.quarry is not None:
         sky.journal.flush(flight.quarry)
-    sky.clock.play(sky.turn, MOVEMENT)
+    sky.clock.let_act()
     return True
 
 
-def _judge(sky: Sky, flight: Flight, part: int, place: int) -> bool:
+def _judge(sky: Sky, flight: Flight) -> bool:
     field = flight.home
     _heed_alarm(sky, flight)
     flight.held_by = why_held(sky, flight)
@@ -70,32 +69,31 @@ def _judge(sky: Sky, flight: Flight, part: int, place: int) -> bool:
         return False
     sky.take_offs[field.id] = sky.take_offs.get(field.id, 0) + 1
     missions.brief(sky, flight)
-    sky.asking[flight.order.wave].remove(flight)
-    sky.clock.interrupt(flight, part, place, CLEARED)
+    sky.asking[flight.conduct.wave].remove(flight)
+    sky.clock.wake(flight.rank, CLEARED)
     return True
 
 
 def _heed_alarm(sky: Sky, flight: Flight) -> None:
     """An alarm is for one enemy, and lasts while that one is in the air."""
-    if flight.order.has_quarry and flight.order.alarm_delay():
+    if flight.conduct.has_alarm:
         enemy = flight.order.pick_quarry(flight, sky)
         if enemy is None or enemy.id != flight.alarm_for:
             flight.alarm, flight.alarm_for = sky.turn, "" if enemy is None else enemy.id
 
 
-def judges_start(sky: Sky, order: Order) -> bool:
+def judges_start(sky: Sky, flight: Flight) -> bool:
     """A flight cannot wait for a start that moves with its route, round flak or to a column."""
-    return order.arrive is not None and bool(order.avoid or sky.scenario.columns)
+    return flight.conduct.has_arrival and (flight.conduct.avoids_flak or bool(sky.scenario.columns))
 
 
 def why_held(sky: Sky, flight: Flight) -> str:
     """Why a flight cannot take off now, the most lasting reason first; or nothing."""
-    order = flight.order
     if reason := flight.why_grounded() or (flight.awaits == "after" and "after"):
         return reason
-    if reason := order.holds(flight, sky):
+    if reason := sky.why_order_holds(flight):
         return reason
-    if judges_start(sky, order) and sky.turn < order.earliest(flight, sky):
+    if judges_start(sky, flight) and sky.turn < flight.order.earliest(flight, sky):
         return "start"
     if flight.awaits or not sky.modifiers:
         return flight.awaits
@@ -109,7 +107,7 @@ def why_held(sky: Sky, flight: Flight) -> str:
 def take_off(sky: Sky, flight: Flight) -> None:
     flight.sorties += 1
     flight.took_off = sky.turn
-    flight.avoids_flak = bool(flight.order.avoid)
+    flight.avoids_flak = flight.conduct.avoids_flak
     flight.broken = flight.homebound = flight.quarry_got_away = False
     flight.rounds = flight.loads = 0
     flight.done_earlier = len(flight.done)
@@ -118,6 +116,8 @@ def take_off(sky: Sky, flight: Flight) -> None:
     if sky.journal is not None:
         sky.journal.took_off(flight)
     missions.begin(sky, flight)
+    if sky.has_searches:
+        search_for(sky, flight)
 
 
 def anything_can_take_off(sky: Sky) -> bool:
@@ -126,7 +126,7 @@ def anything_can_take_off(sky: Sky) -> bool:
         if not flight.stands_by():
             continue
         order = flight.order
-        if order.lapses() or order.void(flight, sky):
+        if order.lapses() or sky.why_void(flight):
             return True
         possible = flight.home.plan.capacity != 0 and not _too_late(sky, flight)
         passing = ["", "start", "turnaround", _NO_FLYING, *order.passing]

@@ -37,7 +37,8 @@ class Policy:
     def of(choose: Callable[[Any], Any], name: str | None = None) -> "Policy":
         inner = getattr(choose, "func", choose)  # of a functools.partial
         own = getattr(inner, "__name__", type(inner).__name__).strip("<>")
-        return Policy(name or own, files.fingerprint(describe_code(choose)), choose)
+        mark = getattr(choose, "_mark", None) or files.fingerprint(describe_code(choose))
+        return Policy(name or own, mark, choose)
 
     def packed(self) -> "Policy":
         """For a worker. Whatever goes wrong in unpacking it there can then be reported."""
@@ -94,9 +95,10 @@ def names_of(policies: Policies) -> dict[str, dict[str, str]]:
 
 def where_raised(error: BaseException) -> tuple[str | None, int | None]:
     """The file and line in the user's own code."""
-    package = str(Path(__file__).parents[2])
+    # Compiled modules give their paths from the package's own folder.
+    package = str(Path(__file__).parents[2]) + os.sep, "airsim/", f"airsim{os.sep}"
     frames = traceback.extract_tb(error.__traceback__)
-    own = [one for one in frames if not one.filename.startswith(package + os.sep)]
+    own = [one for one in frames if not one.filename.startswith(package)]
     return (own[-1].filename, own[-1].lineno) if own else (None, None)
 
 

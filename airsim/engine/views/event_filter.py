@@ -16,6 +16,7 @@ from airsim.orders import ORDERS
 from airsim.rules import events
 from airsim.rules.board import Hex
 from airsim.rules.events import Event, Place
+from airsim.scenario.known import remembered_fire
 from airsim.scenario.model import Scenario
 
 NO_QUARRY = "no_quarry"
@@ -49,6 +50,8 @@ class EventFilter:
         self.closing: list[Event] = []  # their turn would tell when the last enemy landed
         self.revealed: dict[str, Hex] = {}
         self.sightings: dict[str, dict[str, Any]] = {}
+        # Each hex over which hidden flak has fired at the side, with the site if that is on record.
+        self.fired_on = remembered_fire(scenario, side)
         self._seen: dict[str, Hex] = {}
         self._setting_out: set[str] = set()
         self._trails: dict[str, tuple[list[Place], list[float]]] = {}
@@ -75,15 +78,19 @@ class EventFilter:
         """
         self._turn = turn
         changes = [n for n, e in enumerate(truth, 1) if e["type"] in BY_THE_ORGANISER]
+        if changes and turn == self._scenario.first_turn and self._are_secret(truth[: changes[-1]]):
+            changes = []  # Otherwise the order of the opening events would tell of them.
         if changes:  # The side was told of them before it gave its orders.
             known = len(self.told)
             for event in truth[: changes[-1]]:
                 self._tell(event)
-            if len(self.told) > known or turn == self._scenario.first_turn:
+            if len(self.told) > known:
                 self._look(0.0)  # Otherwise the date of a sighting would tell of a secret change.
             truth = truth[changes[-1] :]
             if not (truth or is_begun):
                 return
+        if self._scenario.house_rules.has_searches:
+            truth = self._follow_searches(truth, is_begun)
         # Their place among the side's own would tell their wave, and so their orders.
         early = [
             e for e in truth if e["type"] == "take_off" and "at" not in e and self._is_enemy(e)
@@ -117,6 +124,22 @@ class EventFilter:
     @property
     def site_hexes(self) -> Mapping[str, Hex]:
         return self._visibility.sites
+
+    def _are_secret(self, truth: Sequence[Event]) -> bool:
+        """Is the side told of none of the organiser's changes among these?"""
+        trial = self.copy()
+        for event in truth:
+            trial._tell(event)
+        return not any(event["type"] in BY_THE_ORGANISER for event in trial.told)
+
+    def _follow_searches(self, truth: Sequence[Event], is_begun: bool) -> list[Event]:
+        """Each holds for its whole turn, and no side is told of it. Returns the other events."""
+        if is_begun:
+            self._visibility.unfound.clear()
+        for event in truth:
+            if event["type"] == "search" and not (is_begun and event["need"] is None):
+                self._visibility.follow(event)
+        return [e for e in truth if e["type"] != "search" and e.get("kind") != "find"]
 
     def _tell_weather(self) -> None:
         """A side learns whether a spell comes only when it is due."""
@@ -228,8 +251,10 @@ class EventFilter:
     def _as_known(self, event: Event) -> Event | None:
         """The event with all taken out that the side does not know; or nothing."""
         kind = event["type"]
-        if kind in ("phase_begun", "phase_ended", "weather"):
+        if kind in ("phase_begun", "phase_ended", "weather", "search"):
             return None
+        if kind == "handicap":
+            return event
         if "fight" in event:
             return self._of_fight(event)
         if kind == "roll":
@@ -238,7 +263,7 @@ class EventFilter:
             return self._of_changed_site(event)
         if kind == "scored":
             return event if event["side"] == self._side else None
-        if kind in ("site_moved", "site_destroyed"):
+        if kind in ("site_moved", "site_destroyed", "site_arrived"):
             own = self._scenario.sites[event["site"]].side == self._side
             secret = {"arrived": False} if kind == "site_moved" and not own else {}
             still = len(event.get("path", "")) == 1 and not own
@@ -250,7 +275,7 @@ class EventFilter:
         if self._scenario.sites[id].side == self._side or event["hidden"] is False:
             if not (was_known or self._scenario.sites[id].side == self._side):
                 self.revealed.setdefault(id, self.site_hexes[id])
-            self.known_sites.add(id)
+            self._find(id)
             self._changed_unseen.discard(id)
             # To a side that did not know of it, a site that is revealed is like a new one.
             return event if was_known else event | {"how": "added"}
@@ -305,7 +330,9 @@ class EventFilter:
             self._chart(event)
         elif kind == "flak":
             self._dice_are_seen = self._knows(event["site"])
-            return event if self._dice_are_seen else event | {"site": None}
+            if not self._dice_are_seen:
+                self.fired_on |= {(self._scenario.board.at(*event["hex"]), event["site"])}
+                return event | {"site": None}
         elif kind == "waiting" and event["reason"] not in _OWN_REASONS:
             plans = self._scenario.possible_plans(plan.id)
             written = any(mission.order.has_quarry for one in plans for mission in one.missions)
@@ -322,7 +349,11 @@ class EventFilter:
     def _chart(self, event: Event) -> None:
         if self._is_own(event["flight"]) and not self._knows(event["site"]):
             self.revealed.setdefault(event["site"], self._visibility.sites[event["site"]])
-            self.known_sites.add(event["site"])
+            self._find(event["site"])
+
+    def _find(self, site: str) -> None:
+        self.known_sites.add(site)
+        self.fired_on = frozenset(one for one in self.fired_on if one[1] != site)
 
     def _knows(self, site: str) -> bool:
         return site in self.known_sites

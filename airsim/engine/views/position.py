@@ -12,7 +12,7 @@ from airsim.engine.views.view import View
 from airsim.reading.nodes import Node, from_python
 from airsim.rules import events
 from airsim.scenario import loading
-from airsim.scenario.known import OF_A_FIGHT
+from airsim.scenario.known import OF_THE_ENEMY
 from airsim.scenario.model import Scenario
 from airsim.scenario.new_orders import as_a_side_writes, task_of
 
@@ -36,6 +36,7 @@ def own_pieces(sky: Sky, view: View) -> Entry:
             id: {
                 "hex": names.written(sky.board.at(*site.hex)),
                 "damage": sky.sites[id].plan.strength - site.strength or None,
+                "scored": sky.sites[id].scored or None,
             }
             for id, site in view.sites.items()
         },
@@ -72,6 +73,8 @@ def position(view: View, own: Entry) -> Scenario:
         if event["type"] == "weather" and tree.get("weather", event["number"]).child("chance"):
             tree.get("weather", event["number"]).update(chance=int(event["state"] != "missed"))
     game = {"score": {view.side: view.score}, "objectives": own["objectives"]}
+    if counted := tree.get("handicap", view.side).value:
+        game["handicap"] = {view.side: counted}
     flights: Node = from_python(own["flights"])
     tree.update(first_turn=view.turn, flights=flights, game=game, given_up=own["given_up"] or None)
     return loading.rebuild(tree)
@@ -82,7 +85,7 @@ def _own_flight(sky: Sky, flight: Flight, view: View) -> Entry:
     orders = entry.pop("orders", None) or [one for one in [entry.pop("order", None)] if one]
     entry["orders"] = [*(one.node.plain() for one in flight.dropped_unseen), *orders]
     state, record = entry.pop("state", {}), entry.pop("record", {})
-    if state := {key: one for key, one in state.items() if key not in (*OF_A_FIGHT, "quarry")}:
+    if state := {key: one for key, one in state.items() if key not in (*OF_THE_ENEMY, "quarry")}:
         entry["state"] = state
     # The counts that orders ask about, and that no enemy's secret has a part in.
     told = ("lost", "sorties", "completed", "patrols", "relieved", "repeats")

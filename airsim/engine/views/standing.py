@@ -134,6 +134,8 @@ class Standing:
             is_ours = self._scenario.flights[event["flight"]].side != self._side
         elif event["type"] == "site_destroyed":
             is_ours = self._scenario.sites[event["site"]].side != self._side
+        elif event["type"] == "handicap":
+            is_ours = event["side"] == self._side
         else:
             is_ours = True  # It is told only of its own orders and objectives.
         return float(event.get("points", 0)) if is_ours else 0.0

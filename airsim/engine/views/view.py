@@ -18,9 +18,9 @@ from airsim.engine.views.standing import KnownSite, OwnFlight, Sighting, Standin
 from airsim.reading.nodes import Node
 from airsim.rules import events
 from airsim.rules.dice.seeded import DiceRoll
-from airsim.rules.events import Event
+from airsim.rules.events import Event, Place
 from airsim.scenario import loading
-from airsim.scenario.known import tree_known_to
+from airsim.scenario.known import Fire, hexes_of, tree_known_to
 from airsim.scenario.model import Scenario
 from airsim.scenario.numbering import Numbering, numbering_for
 from airsim.version import stamp
@@ -45,6 +45,8 @@ class View:
         sighted: The enemy flights that it has in sight now, by id.
         last_seen: Every enemy flight that it has ever sighted, as it last saw it.
         sites: The sites and airfields of both sides that it knows of, by id.
+        fired_on: The hexes over which hidden flak has fired at it, until that flak is found.
+        phases_to_come: In a campaign that is being played, how many follow this one.
     """
 
     side: str
@@ -55,11 +57,18 @@ class View:
     sighted: Mapping[str, Sighting]
     last_seen: Mapping[str, Sighting]
     sites: Mapping[str, KnownSite]
-    _numbering: Numbering = field(repr=False)  # from the true ids, so it is for the umpire alone
+    fired_on: Sequence[Place]
+    # These two hold true ids, so they are for the umpire alone.
+    _numbering: Numbering = field(repr=False)
+    _fire: Fire = field(repr=False)
     # These two take longer than all the rest, and most callers need neither.
     _events: Callable[[], list[Event]] = field(repr=False)
     _tree: Callable[[], Node] = field(repr=False)  # of its scenario
     _position: Callable[[], Scenario] | None = field(default=None, repr=False)
+    phases_to_come: int = 0
+    # For the computer's own lots: a number for the batch, and one for the run. They tell nothing
+    # of the dice.
+    _lots: tuple[int, int] = field(default=(0, 0), repr=False)
 
     @cached_property
     def events(self) -> list[Event]:
@@ -103,7 +112,7 @@ class View:
             key: {id: asdict(one) for id, one in getattr(self, key).items()}
             for key in ("flights", "sighted", "last_seen", "sites")
         }
-        return stamp() | head | pieces | {"events": self.events}
+        return stamp() | head | pieces | {"fired_on": list(self.fired_on), "events": self.events}
 
 
 class Observer:
@@ -188,9 +197,10 @@ class Observer:
             {ids[id]: last_seen[id] for id in sorted(told.in_sight, key=ids.__getitem__)},
             {ids[id]: last_seen[id] for id in sorted(last_seen, key=ids.__getitem__)},
             standing.known_sites(told.known_sites, told.site_hexes),
-            ids,
+            [list(scenario.board.positions[hex]) for hex in hexes_of(told.fired_on, scenario)],
+            ids, told.fired_on,
             partial(_with_ids, [opening, *told.told], closing, ids),
-            partial(tree_known_to, scenario, side, dict(told.revealed), sightings),
+            partial(tree_known_to, scenario, side, dict(told.revealed), sightings, told.fired_on),
         )  # fmt: skip
 
 
@@ -256,6 +266,16 @@ def sightings_by_true_id(view: View) -> dict[str, dict[str, Any]]:
         id: seen.get(known).plain() | ({} if known == id else {"known_as": known})
         for id, known in view._numbering.items()
     }
+
+
+def fire_by_site(view: View) -> list[dict[str, Any]]:
+    """Where the side has been fired on, as a scenario that holds both sides keeps it."""
+    positions = view.scenario.board.positions
+    return [
+        {"side": view.side, "hex": view.scenario.names.written(hex)}
+        | ({"site": site} if site else {})
+        for hex, site in sorted(view._fire, key=lambda one: (positions[one[0]], one[1]))
+    ]
 
 
 def known_metrics(scenario: Scenario, values: Mapping[str, Any], view: View) -> dict[str, Any]:

@@ -36,6 +36,7 @@ class Visibility:
         self._flying: dict[str, tuple[int, int]] = {}  # the number and leg of each order
         self._quarries: dict[str, str | None] = {}
         self._fighting: set[str] = set()
+        self.unfound: set[str] = set()  # in this turn
 
     def copy(self) -> "Visibility":
         other = copy.copy(self)
@@ -48,6 +49,7 @@ class Visibility:
             "_flying",
             "_quarries",
             "_fighting",
+            "unfound",
         ):
             setattr(other, name, getattr(self, name).copy())
         return other
@@ -66,6 +68,9 @@ class Visibility:
             self._quarries[id] = None
         elif kind == "fight_joined":
             self._fighting.add(id)
+            self.unfound.discard(id)
+        elif kind == "search" and not event["found"]:
+            self.unfound.add(id)
         elif kind == "fight_left":
             self._fighting.discard(id)
         elif kind == "site_moved":
@@ -94,11 +99,11 @@ class Visibility:
         }
         anyhow: set[str | None] = set(self._fighting)
         for id, hex in self.aloft.items():
-            if flights[id].side != self._side:
-                enemies.setdefault(hex, []).append(id)
-            else:
+            if flights[id].side == self._side:
                 observers.add((hex, self._sight_of(id, hex, turn)))
                 anyhow.add(self._quarries.get(id))
+            elif id not in self.unfound:
+                enemies.setdefault(hex, []).append(id)
         seen = {id for ids in enemies.values() for id in ids if id in anyhow}
         for centre, radius in observers:
             if 3 * radius * (radius + 1) < len(enemies):

@@ -9,14 +9,14 @@ from airsim.present.blocks import Plot, Report, Table, numbered
 from airsim.present.estimates import batch_title
 from airsim.present.terms import Terms, titles_of
 from airsim.runner.running import PlayedBatch
-from airsim.runner.spec import BatchSpec, default_metric, shared_column
+from airsim.runner.spec import VARIANT, BatchSpec, default_metric, shared_column
 
 _MOST_DIFFERENCES_DRAWN = 30
 _MOST_RANKED = 60
 
 
 def headline_metric(spec: BatchSpec) -> str:
-    paths = [path for variant in spec.variants for path in variant.values]
+    paths = [path for variant in spec.variants for path in variant.values if path != VARIANT]
     first = spec.variants[0]
     usual = first.deciders.seated()
     sides = {

@@ -39,6 +39,9 @@ class FightSweep(Result):
     seed = JsonKey[int | None]("Of the dice, if any cell is sampled.")
     runs = JsonKey[int | None]("Of each cell that is sampled.")
     cells = JsonKey[list[Entry]]("For each: its values, its metrics and its odds.")
+    metric = JsonKey[str]("The one by which the cells are ranked.")
+    highest = JsonKey[list[Entry]]("The values of the highest cell, and of those tied with it.")
+    lowest = JsonKey[list[Entry]]("The same for the lowest.")
 
 
 def sweep_fight(
@@ -86,7 +89,7 @@ def sweep_fight(
     )
     identity = ["sweep", first.document, metric, data]
     result = FightSweep(
-        _data=data,
+        _data=data | {"metric": metric} | grid.ties(),
         _report=partial(sweep_report.sweep_report, grid),
         _rows=partial(cell_rows, cells, found, [odds.runs for odds in solved], seed),
         _notices=[notice for plan in plans for notice in plan.notices],

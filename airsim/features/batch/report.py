@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any
 
 from airsim.base.language import tr
+from airsim.features.planner.flags import as_flags
 from airsim.present import estimates, words
 from airsim.present.blocks import (
     Block,
@@ -68,10 +69,10 @@ def examples_of(variant: Variant, summary: Summary, seed: int) -> dict[str, dict
     scenario = variant.scenario
 
     def again(run: int) -> str:
-        if variant.deciders:
+        if (seated := as_flags(variant.deciders)) is None:
             functions = ", ".join(f"{kind}=..." for kind in variant.deciders.names())
             return f"airsim.run(..., seed={seed}, run={run}, {functions})"
-        return scenario.origin.command("run", seed=seed, run=run)
+        return scenario.origin.command("run", seed=seed, run=run, **seated)
 
     return {
         label: {"run": run, "side": scenario.sides[0], "margin": margin, "command": again(run)}

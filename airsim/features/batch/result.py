@@ -1,19 +1,29 @@
 """The result of a batch, comparison or sweep, and the files that it leaves."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import asdict, dataclass, field, replace
 from functools import partial
 from itertools import chain
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from airsim.base import files
 from airsim.base.errors import InputError, Notice, Problem, WorkError
 from airsim.base.language import tr
 from airsim.commands.options import Settings
-from airsim.engine.commanders import Deciders
-from airsim.features.batch import comparison_report, sweep_report
+from airsim.engine.commanders import COMMANDERS, Deciders
+from airsim.features.batch import (
+    comparison_report,
+    factorial,
+    factorial_report,
+    paired_sweep,
+    repeating,
+    scenarios_report,
+    sweep_report,
+)
 from airsim.features.batch.report import batch_plots, batch_report, examples_of, orders_of
+from airsim.features.planner.flags import as_flags, computers_among
 from airsim.game.files import label_of, write_replay
 from airsim.game.game import Game
 from airsim.game.report import decider_notes, run_title
@@ -29,7 +39,8 @@ from airsim.present.estimate_rows import (
 from airsim.present.parquet import write_parquet
 from airsim.present.result import RUNS, Entry, JsonKey, Result, publish
 from airsim.present.terms import titles_of
-from airsim.reading.commandline import command_line, named_changes, varied
+from airsim.reading.commandline import command_line
+from airsim.reading.yamlfile import cell_text
 from airsim.runner import running, store
 from airsim.runner.gc_tuning import fewer_collections
 from airsim.runner.intervals import EstimateEntry
@@ -38,26 +49,43 @@ from airsim.runner.spec import BatchSpec
 from airsim.runner.store import spec_entry
 from airsim.runner.variants import SCENARIO, Rivals, with_code
 from airsim.runner.workers import start_workers
-from airsim.scenario.model import NO_FILE
 from airsim.version import VERSION
 
-_REPORTS: dict[str, tuple[Callable[[Any], Report], Callable[[Any], Iterable[Plot]]]] = {
-    "batch": (batch_report, batch_plots),
-    "compare": (comparison_report.compare_report, comparison_report.compare_plots),
-    "sweep": (sweep_report.sweep_report, sweep_report.sweep_plots),
-}
+_PICTURES = re.compile(r"(scenarios|scores|map|completion|replay)(-\d+)?[.](png|svg|html)")
+_COMMANDS = {"factorial": "interactions"}  # where that differs from the kind
+
+
+class _Telling(NamedTuple):
+    """What one kind of batch makes of its runs."""
+
+    data: dict[str, Any]
+    report: Callable[[], Report]
+    plots: Callable[[], Iterable[Plot]]
+    rows: Callable[[], Iterable[Sequence[Any]]]
 
 
 @dataclass(kw_only=True, repr=False)
 class Batch(Result):
-    """A batch, a comparison or a sweep.
+    """A batch, a comparison, a sweep or a factorial.
 
     The conversions give one row for each run, or with `summary=True` one for each estimate.
     """
 
     seed = JsonKey[int]("Of the dice.")
     runs = JsonKey[int]("Of each variant, in a comparison or a sweep.")
-    results = JsonKey[list[Entry]]("For each variant: its name, metrics, orders and examples.")
+    results = JsonKey[list[Entry]](
+        "For each variant: its name, metrics, orders and examples; in a sweep, its name and cells."
+    )
+    errors = JsonKey[list[Entry]]("In a batch: the faults of the files that were left out.")
+    metric = JsonKey[str]("The one that a sweep or a factorial is about.")
+    highest = JsonKey[list[Entry]](
+        "A sweep's highest cell and those tied with it, by their values."
+    )
+    lowest = JsonKey[list[Entry]]("The same for the lowest.")
+    flights = JsonKey[list[str]]("The factors of a factorial.")
+    design = JsonKey[Entry]("A factorial's number of cells, and its resolution.")
+    terms = JsonKey[list[Entry]]("A factorial's effects of one, two and three flights.")
+    findings = JsonKey[list[str]]("For a factorial or a sweep with variants: the answer in words.")
     baseline = JsonKey[str]("The variant against which a comparison measures the others.")
     differences = JsonKey[dict[str, dict[str, EstimateEntry]]]("By variant, and then by metric.")
     cells = JsonKey[list[Entry]]("For each cell of a sweep: its values and metrics.")
@@ -74,15 +102,31 @@ class Batch(Result):
 
 def play(spec: BatchSpec, settings: Settings) -> Batch:
     label = f"{label_of(spec.variants[0].scenario)}-{spec.kind}-seed-{spec.seed}"
-    folder = None if settings.out is None else files.claim(settings.out, label, spec_entry(spec))
+    identity = None if settings.out is None else spec_entry(spec)
+    if identity and spec.subjects:  # The same folder takes it again when a scenario has changed.
+        label = f"{files.slug(Path(spec.subjects[0]).resolve().stem)}-batch-seed-{spec.seed}"
+        origin = spec.variants[0].scenario.origin
+        marks = sorted({repr(one.deciders.marks()) for one in spec.variants})
+        identity["subjects"] = [str(Path(one).resolve()) for one in spec.subjects]
+        identity |= {
+            "asked": [origin.overrides, origin.order_files, marks],
+            "variants": None,
+            "fingerprint": None,
+            "faults": None,
+        }
+    folder = files.claim(settings.out, label, identity)
     if folder is not None:
         store.save_spec(folder, spec)
+    if folder is not None and spec.subjects:
+        # These are of the scenarios as they were. A folder with edited ones is not claimed.
+        for path in [path for path in folder.iterdir() if _PICTURES.fullmatch(path.name)]:
+            path.unlink()
     return _play_to_end(spec, settings, folder)
 
 
 def resume_batch(folder: Path, settings: Settings, given: Rivals) -> Batch:
     spec, begun_with = store.load_spec(folder)
-    spec = with_code(spec, given)
+    spec = with_code(spec, {**given, (COMMANDERS, ""): computers_among(spec.functions)})
     files.check_writable(folder / "summary.json")
     if spec.version != VERSION or spec.lacks_code:
         if played := running.read_finished(spec, folder):
@@ -112,12 +156,20 @@ def _play_to_end(
             played = running.play(spec, chunks, workers)
         return _result(played, folder, settings.image_format, notices)
     except (KeyboardInterrupt, OSError, WorkError) as error:
-        if folder is not None and spec.functions:
+        if folder is not None and _seating_flags(spec) is None:
             error.add_note(f"{folder}: {_to_finish_in_python(spec)}")
         elif folder is not None:
-            going_on = command_line(spec.kind, resume=folder, csv=unless_plain())
+            going_on = command_line(
+                _COMMANDS.get(spec.kind, spec.kind), resume=folder, csv=unless_plain()
+            )
             error.add_note(tr("What was done is kept. To finish: {command}", command=going_on))
         raise
+
+
+def _seating_flags(spec: BatchSpec) -> dict[str, Any] | None:
+    """None if only a program can give its policies and commanders."""
+    first, *others = (as_flags(variant.deciders) for variant in spec.variants)
+    return first if all(one == first for one in others) else None
 
 
 def _to_finish_in_python(spec: BatchSpec) -> str:
@@ -137,13 +189,13 @@ def _result(
     notices: Sequence[Notice] = (),
 ) -> Batch:
     spec = played.spec
-    subject = sweep_report.grid_of(played) if spec.kind == "sweep" else played
-    report, plots = _REPORTS[spec.kind]
+    told = _telling(played)
     notices = [*notices, *(one for variant in spec.variants for one in variant.scenario.notices)]
     result = Batch(
-        _data=_data(played),
-        _report=partial(_with_notes, partial(report, subject), spec),
-        _rows=partial(_summary_rows, played),
+        _data={"seed": spec.seed} | _shared_deciders(spec).names() | told.data,
+        _report=partial(_with_notes, told.report, spec),
+        _rows=told.rows,
+        _faults=spec.faults,
         _tables={RUNS: partial(row_tables, played)}
         | {name: partial(running.named_table, played, name) for name in spec.tables},
         _notices=notices,
@@ -152,16 +204,18 @@ def _result(
     )
     if folder is None:
         return result
-    if spec.kind == "compare":
+    if spec.baselines:
         write_csv(folder / "differences.csv", _difference_rows(played))
     _write_rows(played, folder)
     for name in spec.tables:
         write_parquet(folder / f"{name}.parquet", result._tables[name](), running.notes_of(spec))
     titles = titles_of(spec.variants)
     rules = {titles[variant.name]: variant.scenario.rules for variant in spec.variants}
-    repeat = None if spec.functions else partial(_repeat, spec)
-    links = {} if spec.kind == "sweep" else _write_typical_runs(played, folder)
-    publish(result, partial(plots, subject), image_format, rules, repeat, links)
+    seated = _seating_flags(spec)
+    repeat = None if seated is None else partial(repeating.command_for, spec, **seated)
+    has_replays = spec.kind == "compare" or (spec.kind == "batch" and spec.metric is None)
+    links = _write_typical_runs(played, folder) if has_replays else {}
+    publish(result, told.plots, image_format, rules, repeat, links)
     return result
 
 
@@ -177,18 +231,61 @@ def _shared_deciders(spec: BatchSpec) -> Deciders:
     return Deciders.of({s: one for s, one in first.items() if all(o.get(s) == one for o in others)})
 
 
-def _data(played: PlayedBatch) -> dict[str, Any]:
-    spec = played.spec
-    data: dict[str, Any] = {"seed": spec.seed} | _shared_deciders(spec).names()
-
+def _telling(played: PlayedBatch) -> _Telling:
+    spec, rows = played.spec, partial(_summary_rows, played)
+    if spec.kind == "factorial":
+        found = factorial.terms_of(played)
+        return _Telling(
+            {"runs": spec.runs} | factorial_report.factorial_data(found),
+            partial(factorial_report.factorial_report, found),
+            partial(factorial_report.factorial_plots, found),
+            partial(factorial_report.factorial_rows, found),
+        )
     if spec.kind == "sweep":
-        cells = [
-            {"values": dict(v.values), "metrics": estimate_entries(s.estimates)}
-            | v.deciders.names()
-            for v, s in played.by_variant
-        ]
-        return data | {"runs": spec.runs, "cells": cells}
-    data["results"] = [
+        return _telling_of_a_sweep(played)
+    data: dict[str, Any] = {"results": _results(played)}
+    if spec.kind == "compare":
+        paired = zip(spec.variants[1:], played.differences, strict=True)
+        differences = {variant.name: estimate_entries(one.estimates) for variant, one in paired}
+        data |= {"runs": spec.runs, "baseline": spec.variants[0].name, "differences": differences}
+        report, plots = comparison_report.compare_report, comparison_report.compare_plots
+    elif spec.metric is not None:
+        report, plots = scenarios_report.scenarios_report, scenarios_report.scenarios_plots
+        rows = partial(scenarios_report.scenario_rows, played)
+    else:
+        report, plots = batch_report, batch_plots
+    if spec.kind == "batch":
+        data["errors"] = [asdict(one) for one in spec.faults]
+    return _Telling(data, partial(report, played), partial(plots, played), rows)
+
+
+def _telling_of_a_sweep(played: PlayedBatch) -> _Telling:
+    grid, rows = sweep_report.grid_of(played), partial(_summary_rows, played)
+    cells = [
+        {"values": dict(v.values), "metrics": estimate_entries(s.estimates)} | v.deciders.names()
+        for v, s in played.by_variant
+    ]
+    data = {"runs": played.spec.runs, "metric": grid.metric, "cells": cells} | grid.ties()
+    report, plots = (
+        partial(sweep_report.sweep_report, grid),
+        partial(sweep_report.sweep_plots, grid),
+    )
+    if not played.spec.baselines:
+        return _Telling(data, report, plots, rows)
+    found = paired_sweep.paired_of(played, grid)
+    data["results"] = paired_sweep.results_of(played, found)
+    data["findings"] = list(paired_sweep.sentences(found))
+    return _Telling(
+        data,
+        lambda: paired_sweep.paired_report(found, report()),
+        lambda: [paired_sweep.paired_plot(found), *plots()],
+        rows,
+    )
+
+
+def _results(played: PlayedBatch) -> list[dict[str, Any]]:
+    spec = played.spec
+    return [
         {"scenario": variant.name, "name": variant.scenario.name, "runs": summary.runs}
         | ({"precise": played.is_precise(number)} if spec.until else {})
         | variant.deciders.names()
@@ -197,11 +294,6 @@ def _data(played: PlayedBatch) -> dict[str, Any]:
         | {"examples": examples_of(variant, summary, spec.seed)}
         for number, (variant, summary) in enumerate(played.by_variant)
     ]
-    if spec.kind == "compare":
-        paired = zip(spec.variants[1:], played.differences, strict=True)
-        differences = {variant.name: estimate_entries(one.estimates) for variant, one in paired}
-        data |= {"runs": spec.runs, "baseline": spec.variants[0].name, "differences": differences}
-    return data
 
 
 def _summary_rows(played: PlayedBatch) -> Iterator[list[Any]]:
@@ -213,10 +305,14 @@ def _summary_rows(played: PlayedBatch) -> Iterator[list[Any]]:
 
 def _difference_rows(played: PlayedBatch) -> Iterator[list[Any]]:
     spec = played.spec
-    yield ["variant", *ESTIMATE_COLUMNS]
-    for variant, differences in zip(spec.variants[1:], played.differences, strict=True):
+    axes = list(spec.variants[0].values) if spec.has_cells else []
+    yield [*(axes or ["variant"]), *ESTIMATE_COLUMNS]
+    for variant, differences in zip(
+        spec.variants[spec.baselines :], played.differences, strict=True
+    ):
         for name, estimate in differences.estimates.items():
-            yield [variant.name, name, *estimate_cells(estimate, spec.runs, spec.seed)]
+            which = [cell_text(variant.values[axis]) for axis in axes] or [variant.name]
+            yield [*which, name, *estimate_cells(estimate, spec.runs, spec.seed)]
 
 
 def _write_rows(played: PlayedBatch, folder: Path) -> None:
@@ -243,28 +339,3 @@ def _write_typical_runs(played: PlayedBatch, folder: Path) -> dict[str, str]:
         if (folder / name).exists():  # A replay that an earlier version wrote is kept.
             links[tr("Replay a typical run of {name}", name=titles[variant.name])] = name
     return links
-
-
-def _repeat(spec: BatchSpec, **more: Any) -> str:
-    first = spec.variants[0]
-    named = [one for one in spec.variants if not one.values] or [first]
-    changes = {p: v for p, v in first.scenario.origin.overrides.items() if p not in first.values}
-    axes = sweep_report.axes_of(one.values for one in spec.variants) if spec.kind == "sweep" else {}
-    if scenarios := axes.pop(SCENARIO, None):
-        named = list(spec.variants[:: len(spec.variants) // len(scenarios)])
-    return command_line(
-        spec.kind,
-        *(one.scenario.origin.source or NO_FILE for one in named),
-        orders=list(first.scenario.origin.order_files),
-        overrides=changes,
-        vary=varied(axes),
-        variants=named_changes(
-            {one.name: one.values for one in spec.variants[len(named) :] if not axes}
-        ),
-        until=spec.until,
-        **{"max_runs" if spec.until else "runs": spec.runs},
-        seed=spec.seed,
-        metric=spec.metric,
-        tables=",".join(spec.tables) or None,
-        **more,
-    )

@@ -17,7 +17,7 @@ from airsim.runner.intervals import FEWEST_VARIED, Estimate, pairs_among
 from airsim.runner.running import PlayedBatch
 from airsim.runner.spec import shared_column, spans
 from airsim.runner.summary import Gap, tied_with_leader
-from airsim.runner.variants import SCENARIO
+from airsim.runner.variants import SCENARIO, VARIANT
 from airsim.runner.workers import Workers
 
 _MOST_CELLS_LISTED = 200
@@ -41,6 +41,34 @@ class Grid:
     @property
     def measure(self) -> str:
         return self.terms.metric(self.metric)
+
+    @property
+    def outer(self) -> str:
+        """The variable whose values are each ranked among their own cells, if there is one."""
+        return next((key for key in (SCENARIO, VARIANT) if key in self.cells[0]), "")
+
+    def groups(self) -> list[range]:
+        size = len(self.cells) // len(axes_of(self.cells).get(self.outer, [""]))
+        return [range(first, first + size) for first in range(0, len(self.cells), size)]
+
+    def ties(self) -> dict[str, list[dict[str, Any]]]:
+        """The values of the highest cell and of those tied with it, and of the lowest likewise."""
+        ends = [
+            [list(cells)] * 2 if self.is_flat(cells) or self.is_too_short else self.extremes(cells)
+            for cells in self.groups()
+        ]
+        return {
+            key: [dict(self.cells[n]) for own in ends for n in own[place]]
+            for place, key in enumerate(("highest", "lowest"))
+        }
+
+    def is_flat(self, cells: range) -> bool:
+        return len({round(self.found[n].mean, 9) for n in cells}) == 1
+
+    @property
+    def is_too_short(self) -> bool:
+        """It has too few runs to rank its cells."""
+        return self.runs is not None and self.runs < FEWEST_VARIED
 
     def in_words(self, cell: int, picked_from: int = 1) -> list[str]:
         if self.runs is None:
@@ -76,14 +104,14 @@ def _answers(grid: Grid, cells: range) -> Iterator[str]:
         mean, *interval = grid.in_words(cell, len(cells))
         return f"{mean} ({interval[0]})" if interval else mean
 
-    if len({round(found[n].mean, 9) for n in cells}) == 1:
+    if grid.is_flat(cells):
         yield tr(
             "{metric} is the same in every cell: {value}.", metric=metric, value=value(cells[0])
         )
         if len(cells) > 1:
             yield tr("All the cells are tied.")
         return
-    if grid.runs is not None and grid.runs < FEWEST_VARIED:
+    if grid.is_too_short:
         yield tr("It takes at least {count} runs to rank the cells.", count=FEWEST_VARIED)
         return
     highest, lowest = grid.extremes(cells)
@@ -97,7 +125,7 @@ def _answers(grid: Grid, cells: range) -> Iterator[str]:
         (lowest, tr("{metric} is lowest with {cell}: {value}."), tr("the lowest {metric}")),
     ):
         names = [
-            grid.terms.changes({p: v for p, v in grid.cells[n].items() if p != SCENARIO})
+            grid.terms.changes({p: v for p, v in grid.cells[n].items() if p != grid.outer})
             for n in ends
         ]
         if len(ends) == 1 or grid.runs is None:
@@ -111,12 +139,9 @@ def _answers(grid: Grid, cells: range) -> Iterator[str]:
 def sweep_report(grid: Grid) -> Report:
     """Each scenario's cells are ranked among themselves."""
     axes, report = axes_of(grid.cells), Report(grid.title)
-    scenarios = axes.get(SCENARIO, [""])
-    size = len(grid.cells) // len(scenarios)
-    for number, name in enumerate(scenarios):
-        lines = _answers(grid, range(number * size, (number + 1) * size))
-        title = grid.terms.value(SCENARIO, name)
-        report.answer(*(f"{title}: {line}" if name else line for line in lines))
+    for name, cells in zip(axes.get(grid.outer, [""]), grid.groups(), strict=True):
+        title = grid.terms.value(grid.outer or SCENARIO, name)
+        report.answer(*(f"{title}: {line}" if name else line for line in _answers(grid, cells)))
     rows = [
         [*starmap(grid.terms.value, values.items()), *grid.in_words(number)]
         for number, values in enumerate(grid.cells[:_MOST_CELLS_LISTED])
@@ -137,12 +162,12 @@ def sweep_plots(grid: Grid) -> Iterator[Plot]:
     terms = grid.terms
     title, (*outer, last) = f"{grid.title}: {metric}", axes
     width = len(axes[last])
-    if outer in ([], [SCENARIO]):
+    if outer in ([], [grid.outer]):
         values = [
             value if type(value) in (int, float) else terms.value(last, value)
             for value in axes[last]
         ]
-        names = [terms.value(SCENARIO, name) for name in axes.get(SCENARIO, [""])]
+        names = [terms.value(grid.outer or SCENARIO, name) for name in axes.get(grid.outer, [""])]
         curves = {name: found[n * width : (n + 1) * width] for n, name in enumerate(names)}
         panels = {tr("exactly") if grid.runs is None else tr("mean, with its 95% interval"): curves}
         axis = terms.setting(last), values

@@ -14,15 +14,18 @@ from airsim.commands.policies import deciders_of
 from airsim.features.campaign import result
 from airsim.features.campaign.playing import PhaseRange
 from airsim.features.campaign.result import CampaignResult
+from airsim.features.planner.flags import with_computer
 from airsim.game import saves
 from airsim.present.result import STUDY_FILES, TABLE_NAMES
-from airsim.scenario.formats.campaign import load_campaign, load_roster
+from airsim.scenario.formats.campaign import load_campaign
+from airsim.scenario.formats.roster import fresh_roster, load_roster
 from airsim.scenario.sources import Source
 
 
 @command(
     page="report.html",
-    writes=(*STUDY_FILES, *TABLE_NAMES, "campaign", "chunks", "phase", "roster.yaml"),
+    writes=(*STUDY_FILES, *TABLE_NAMES, "campaign", "job", "chunks", "phase", "roster.yaml"),
+    is_resumable=True,
 )
 def campaign(
     campaign: Annotated[Source, Option("A campaign file, or the name of a shipped one.", "FILE")],
@@ -38,12 +41,15 @@ def campaign(
     tables: options.Tables = None,
     policies: options.Policies = None,
     commanders: options.Commanders = None,
+    computer: options.ComputerSides = None,
+    level: options.Level = None,
+    style: options.Style = None,
     **shared: Unpack[WorkOptions],
 ) -> CampaignResult:
     """Play several phases over one roster."""
     settings = Settings(shared)
     loaded = load_campaign(campaign, settings.changes)
-    start = loaded.fresh_roster() if roster is None else load_roster(roster, loaded)
+    start = fresh_roster(loaded) if roster is None else load_roster(roster, loaded)
     last = len(loaded.phases)
     if stop_after is not None:
         last = arguments.whole("stop_after", stop_after, start.next_phase, last)
@@ -54,6 +60,7 @@ def campaign(
     goes_on = runs is None and last < len(loaded.phases)
     seed, run = arguments.dice_of(seed, run, own, secret=goes_on)
     scenarios = [phase.scenario for phase in loaded.phases[start.next_phase - 1 : last]]
+    commanders = with_computer(commanders, loaded.sides, computer, level, style)
     deciders = deciders_of(policies, commanders, scenarios)
     phases = PhaseRange(loaded, replace(start, dice=None), last, deciders)
     call = result.CampaignCall(

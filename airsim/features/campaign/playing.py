@@ -4,7 +4,7 @@ import copy
 import json
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cache, cached_property, partial
+from functools import cache, cached_property
 from math import inf
 from typing import Any
 
@@ -15,12 +15,12 @@ from airsim.base.language import tr
 from airsim.engine.commanders import Deciders
 from airsim.engine.live import Sent
 from airsim.engine.phase import metrics, score
-from airsim.engine.phase.forces import as_fielded, carry_over
+from airsim.engine.phase.forces import as_fielded, carry_over, relocate
 from airsim.engine.phase.metrics import COUNT, NUMBER, RATE, Column
 from airsim.engine.phase.phase import begin_phase
 from airsim.engine.phase.sky import Sky
 from airsim.engine.views.view import view_of
-from airsim.features.campaign.sightings import with_sightings
+from airsim.features.campaign.memory import memory_of, with_memory
 from airsim.rules.board import Position
 from airsim.rules.events import Event
 from airsim.runner.chunks import Chunk, Task
@@ -30,7 +30,8 @@ from airsim.runner.summary import Summary
 from airsim.runner.tables import unpacked
 from airsim.runner.worker_options import WorkerOptions
 from airsim.runner.workers import Workers, start_workers
-from airsim.scenario.formats.campaign import Campaign, CampaignPhase, Roster, load_roster
+from airsim.scenario.formats.phases import Campaign, CampaignPhase
+from airsim.scenario.formats.roster import Memory, Roster, load_roster
 from airsim.scenario.model import Forces, Scenario
 
 # A side's standing after each phase, and after the last: each with its kind and which way is good.
@@ -143,6 +144,8 @@ class PhaseRange:
                 record.append(played)
             for side in sides:
                 row += arrived[side], self.strength(roster, side, number), roster.score[side]
+        if record is not None and roster.next_phase <= len(self.campaign.phases):
+            roster.memory = _memory_after(played, roster, list(self.deciders.commanders))
         row.append(score.is_draw(roster.score))
         for side in sides:
             row += roster.score[side], score.margin(roster.score, side)
@@ -161,13 +164,24 @@ class PhaseRange:
         today = self.campaign.phases[number - 1].scenario
         journal = is_recorded or bool(commanded)
         forces = copy.deepcopy(roster.forces) if journal else roster.forces
-        scenario = cache(partial(_as_remembered, today, before, commanded))
+        written = today
+
+        @cache
+        def scenario() -> Scenario:
+            if not commanded or (before is None and self.start.memory == Memory()):
+                return written
+            return with_memory(written, _memory_after(before, self.start, commanded))
+
         # A commander may name a flight that it remembers, so the sky must have every such flight.
-        if commanded and before and before.sky.flights.keys() - today.flights.keys():
+        remembered = before.sky.flights if before else roster.memory.sightings
+        if commanded and remembered.keys() - today.flights.keys():
             today = scenario()
         phase = begin_phase(today, seed, run, number - 1, journal=journal, forces=forces)
+        to_come = len(self.campaign.phases) - number
         try:
-            sent = self.deciders.play(phase, lambda: as_fielded(scenario(), forces), seed, run)
+            sent = self.deciders.play(
+                phase, lambda: as_fielded(scenario(), forces), seed, run, to_come
+            )
         except InputError as error:
             where = tr("this was in phase {number} of the campaign", number=number)
             raise InputError(*error.errors, where) from error.__cause__
@@ -186,6 +200,9 @@ class PhaseRange:
             forces.damage[id] = max(0, forces.damage[id] - repaired)
         forces.revealed.difference_update(phase.hidden_again)
         self._reroute(forces, roster.next_phase)
+        forces.arrived, forces.relocated = list(phase.arrivals), []
+        if phase.scenario.rules.relocate and roster.next_phase > 1:
+            relocate(phase.scenario, forces)
         return arrived
 
     def _reroute(self, forces: Forces, number: int) -> None:
@@ -215,12 +232,13 @@ class PhaseRange:
         }
 
 
-def _as_remembered(today: Scenario, before: PlayedPhase | None, sides: Sequence[str]) -> Scenario:
+def _memory_after(before: PlayedPhase | None, roster: Roster, sides: Sequence[str]) -> Memory:
     if before is None or not sides:
-        return today
+        return roster.memory
     there = [side for side in sides if side in before.fielded.sides]
-    views = [view_of(before.fielded, before.events, side, phase=before.number) for side in there]
-    return with_sightings(today, views)
+    return memory_of(
+        view_of(before.fielded, before.events, side, phase=before.number) for side in there
+    )
 
 
 def enter_in_roster(roster: Roster, sky: Sky) -> None:
@@ -252,7 +270,7 @@ class CampaignPlayer:
 
 @dataclass(frozen=True)
 class CampaignBatch:
-    """Many runs of a stretch. Their chunks are kept in `store` only for the sake of `tables`."""
+    """Many runs of a stretch. Their chunks are kept in `store`, for a resume and for `tables`."""
 
     phases: PhaseRange
     seed: int
@@ -263,7 +281,7 @@ class CampaignBatch:
     def play(self, summary: Summary, worker_options: WorkerOptions) -> None:
         with start_workers(worker_options, self.runs, self._flights()) as workers:
             for task, chunk, new in workers.stream(self._tasks(self.tables), self.store.get):
-                if new and self.tables:
+                if new:
                     self.store.put(task, chunk)
                 summary.add(chunk, task.start)
 
@@ -271,11 +289,15 @@ class CampaignBatch:
         for _, chunk, _ in Workers().stream(self._tasks((name,)), self.store.get):
             yield unpacked(chunk.tables[name])
 
+    @property
+    def chunk(self) -> int:
+        return chunk_size(self._flights())
+
     def _flights(self) -> int:
         return sum(len(phase.scenario.flights) for _, phase in self.phases.numbered())
 
     def _tasks(self, tables: tuple[str, ...]) -> Iterator[Task]:
         text = json.dumps(self.phases.to_dict())
-        for span in spans(0, self.runs, chunk_size(self._flights())):
+        for span in spans(0, self.runs, self.chunk):
             task = Task(0, text, self.seed, *span, CampaignPlayer)
             yield replace(task, deciders=self.phases.deciders, tables=tables)

@@ -42,6 +42,13 @@ def campaign_report(phases: PhaseRange, summary: Summary, seed: int, run: int) -
         else batch_title(campaign.title, summary.runs, seed)
     )
     report = Report(title, [Text(answer, "answer")])
+    if campaign.handicap:
+        report.say(words.handicap(campaign.handicap, is_once=True))
+    own = {number: phase.scenario.handicap for number, phase in phases.numbered()}
+    for points in dict.fromkeys(map(words.points_by_side, filter(None, own.values()))):
+        numbers = [str(n) for n, one in own.items() if words.points_by_side(one) == points]
+        text = tr("Handicap in each of the phases {numbers}: {points}.")
+        report.say(text.format(numbers=", ".join(numbers), points=points))
     for side in campaign.sides:
         rows = [
             [
@@ -83,7 +90,7 @@ def campaign_plots(phases: PhaseRange, summary: Summary, title: str) -> Iterator
         },
     }
     axis = tr("bands hold the middle 80% of runs") if summary.runs > 1 else ""
-    labels = [tr("start"), *(phase.title for _, phase in phases.numbered())]
+    labels = [tr("start"), *(f"{number}. {phase.title}" for number, phase in phases.numbered())]
     yield Plot(
         "campaign",
         tr("Strength and score, phase by phase"),

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -10,11 +10,13 @@ from typing import Any
 import numpy as np
 
 from airsim.base import files
+from airsim.base.errors import WorkError
 from airsim.base.language import tr
 from airsim.commands.options import Settings
 from airsim.engine.phase import metrics
 from airsim.features.campaign.playing import CampaignBatch, PhaseRange, PlayedPhase
 from airsim.features.campaign.report import campaign_plots, campaign_report
+from airsim.features.planner.flags import as_flags
 from airsim.game.files import PHASE_FILE, seed_label, write_run
 from airsim.game.report import decider_notes
 from airsim.game.result import tables_of
@@ -24,9 +26,9 @@ from airsim.present.parquet import write_parquet
 from airsim.present.result import Entry, JsonKey, Result, publish
 from airsim.reading.commandline import command_line
 from airsim.runner.chunks import Chunk
-from airsim.runner.store import FolderStore, Store
+from airsim.runner.store import SPEC_FILE, FolderStore, Store
 from airsim.runner.summary import Summary
-from airsim.scenario.formats.campaign import CampaignPhase
+from airsim.scenario.formats.phases import CampaignPhase
 from airsim.scenario.sources import Source
 from airsim.version import VERSION, stamp
 
@@ -78,11 +80,13 @@ def play(
     call: CampaignCall,
     saved: Save | None,
     settings: Settings,
+    resumed: Path | None = None,
 ) -> CampaignResult:
+    """`resumed` is the folder of a batch that is to be finished."""
     seed, run, runs, image_format = call.seed, call.run, call.runs, settings.image_format
     label = f"{files.slug(phases.campaign.name)}-campaign-{seed_label(seed)}"
     identity = [phases.to_dict(), seed, runs, run, *call.tables, *phases.deciders.marks()]
-    folder = files.claim(settings.out, label, identity)
+    folder = resumed or files.claim(settings.out, label, identity)
     summary, played = Summary(phases.columns()), list[PlayedPhase]()
     if runs is None:
         data = _play_once(phases, summary, seed, run, played)
@@ -90,17 +94,27 @@ def play(
             [(p.sky.scenario, p.events, {"run": run, "phase": p.number}) for p in played]
         )
         if folder is not None:
-            text = sealed(data["roster"], _advice(call, "roster.yaml"), game_of(phases, call))
+            text = sealed(
+                data["roster"], _advice(call, phases, "roster.yaml"), game_of(phases, call)
+            )
             files.write_text(folder / "roster.yaml", text)
         if saved is not None:
-            saved.write(data["roster"], _advice(call, saved.path.name))
+            saved.write(data["roster"], _advice(call, phases, saved.path.name))
     else:
-        store = Store()
-        if folder is not None and call.tables:
-            names = [column.name for column in phases.columns()]
-            store = FolderStore(folder, files.fingerprint([VERSION, identity]), [names])
-        batch = CampaignBatch(phases, seed, runs, call.tables, store)
-        batch.play(summary, settings.workers)
+        batch = CampaignBatch(phases, seed, runs, call.tables, Store())
+        try:
+            if folder is not None:
+                if resumed is None:
+                    files.write_json(folder / SPEC_FILE, _job(batch, call))
+                mark = files.fingerprint([VERSION, (folder / SPEC_FILE).read_text("utf-8")])
+                names = [column.name for column in phases.columns()]
+                batch = replace(batch, store=FolderStore(folder, mark, [names]))
+            batch.play(summary, settings.workers)
+        except (KeyboardInterrupt, OSError, WorkError) as error:
+            if folder is not None and as_flags(phases.deciders) is not None:
+                going_on = command_line("campaign", resume=folder)
+                error.add_note(tr("What was done is kept. To finish: {command}", command=going_on))
+            raise
         tables = {name: partial(batch.table, name) for name in call.tables}
         data = {"seed": seed, "runs": runs, "metrics": estimate_entries(summary.estimates)}
     report = campaign_report(phases, summary, seed, run)
@@ -120,18 +134,29 @@ def play(
         files.write_json(folder / "campaign.json", stamp() | phases.to_dict())
         roster = call.roster if isinstance(call.roster, str | Path) else None
         tables_named = ",".join(call.tables) or None
+        seated = as_flags(phases.deciders)
         repeat = partial(
-            call.command, roster=roster, stop_after=call.stop_after, runs=runs, tables=tables_named
-        )
+            call.command, roster=roster, stop_after=call.stop_after, runs=runs, tables=tables_named,
+            **seated or {},
+        )  # fmt: skip
         publish(
             result,
             partial(campaign_plots, phases, summary, report.title),
             image_format,
             {phase.title: phase.scenario.rules for _, phase in phases.numbered()},
-            None if phases.deciders else repeat,
+            None if seated is None else repeat,
             _write_phases(folder, phases, played, image_format),
         )
     return result
+
+
+def _job(batch: CampaignBatch, call: CampaignCall) -> dict[str, Any]:
+    """All that a resume needs, but the code of the user's functions."""
+    roster = os.fspath(call.roster) if isinstance(call.roster, str | os.PathLike) else None
+    asked = vars(call) | {"campaign": call.file, "roster": roster}
+    deciders = batch.phases.deciders.described(lambda one: {"name": one.name, "mark": one.mark})
+    head = {"kind": "campaign", "seed": call.seed, "runs": call.runs, "chunk": batch.chunk}
+    return stamp() | head | {"call": asked} | deciders | batch.phases.to_dict()
 
 
 def game_of(phases: PhaseRange, call: CampaignCall) -> object:
@@ -139,8 +164,11 @@ def game_of(phases: PhaseRange, call: CampaignCall) -> object:
     return [phases.campaign.to_dict(), call.seed, call.run, *phases.deciders.marks()]
 
 
-def _advice(call: CampaignCall, roster: str) -> str:
-    going_on = command_line("campaign", call.file, roster=roster, overrides=call.overrides)
+def _advice(call: CampaignCall, phases: PhaseRange, roster: str) -> str:
+    seated = as_flags(phases.deciders) or {}
+    going_on = command_line(
+        "campaign", call.file, roster=roster, overrides=call.overrides, **seated
+    )
     return tr("Correct this roster as you like, then go on: {command}", command=going_on)
 
 

@@ -1,6 +1,6 @@
 """The command that checks a scenario and flies its plan with no dice, and its report."""
 
-from dataclasses import replace
+from dataclasses import asdict, replace
 from functools import partial
 from typing import Any, Unpack
 
@@ -28,11 +28,13 @@ class CheckResult(Result):
     contacts = JsonKey[list[Entry]]("The events in which one flight comes to attack another.")
     routes = JsonKey[list[Entry]]("Each sortie's turns and hexes.")
     approaches = JsonKey[list[Entry]]("How near each intercept comes to its quarry.")
+    results = JsonKey[list[Entry]]("For each of several scenarios: its name, and the keys above.")
+    errors = JsonKey[list[Entry]]("Among several files: the faults of those that are not valid.")
 
 
 @command(writes=("plan",), writes_unasked=False)
 def check(
-    scenario: options.OneScenario,
+    scenario: options.Scenarios,
     *,
     side: options.Side = None,
     orders: options.Orders = None,
@@ -40,11 +42,37 @@ def check(
 ) -> CheckResult:
     """Validate a scenario, and warn of plans that cannot work.
 
-    It flies the plan with no dice, and with `out` draws it there.
+    It flies the plan with no dice, and with `out` draws it there. Of several files, or of a
+    folder, it checks each, and the faults are in the result's `errors`.
     """
     settings = Settings({**shared, "orders": orders})
-    scenario, image_format = settings.scenario(scenario), settings.image_format
-    side = arguments.side_of(side, scenario)
+    if options.names_one_file(scenario):
+        return _checked(settings.scenario(*arguments.listed(scenario)), side, settings)
+    sound, faults = settings.sound_variants(scenario, check=partial(arguments.side_of, side))
+    results = {one.name: _checked(one.scenario, side, settings) for one in sound}
+    rows = [[name, str(len(one.warnings)), str(one.folder or "")] for name, one in results.items()]
+    report = Report(tr("Checked, with no dice"))
+    headings = [tr("scenario"), tr("warnings"), *[tr("folder")] * bool(settings.out)]
+    report.add(Table("", headings, [row[: len(headings)] for row in rows]))
+    files_at_fault = len({one.file for one in faults})
+    report.answer(
+        tr("Valid: {valid}. Faulty: {faulty}.", valid=len(results), faulty=files_at_fault)
+    )
+    entries = [{"scenario": name} | one._data for name, one in results.items()]
+    return CheckResult(
+        _data={"results": entries, "errors": [asdict(one) for one in faults]},
+        _report=lambda: report,
+        _rows=lambda: [
+            ["scenario", "warnings"],
+            *([n, len(r.warnings)] for n, r in results.items()),
+        ],
+        _notices=[notice for one in results.values() for notice in one._notices],
+        _faults=faults,
+    )
+
+
+def _checked(scenario: Scenario, side: str | None, settings: Settings) -> CheckResult:
+    side, image_format = arguments.side_of(side, scenario), settings.image_format
     label = label_of(scenario)
     if side is not None:
         scenario = replace(known_to(scenario, side), notices=tuple(own_notices(scenario, side)))
@@ -81,6 +109,8 @@ def check_report(scenario: Scenario, story: Story, warnings: int) -> Report:
         )
     if scenario.doubtful_weather:
         report.say(tr("Weather that has a chance is taken to come."))
+    if scenario.house_rules.has_searches:
+        report.say(tr("Every flight that can be found is taken as found."))
     for contact in contacts[:1]:
         names = {key: naming.name(contact[key]) for key in ("flight", "prey")}
         text = tr("First contact: {flight} attacks {prey} at {hex} in turn {turn}.")

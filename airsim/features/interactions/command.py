@@ -5,22 +5,27 @@ from dataclasses import replace
 from functools import partial
 from typing import Annotated, Any, Unpack
 
-from airsim.base import files
+from airsim.base import files, maxima
+from airsim.base.errors import InputError
 from airsim.base.language import phrase, tr
 from airsim.commands import arguments, options
 from airsim.commands.declaration import AppJob, Option, command
 from airsim.commands.options import Settings, StudyOptions
 from airsim.commands.policies import deciders_of
 from airsim.engine.commanders import Deciders
+from airsim.features.batch.factorial import cells_of, usual_runs
+from airsim.features.batch.result import Batch, play
 from airsim.features.interactions import measuring, report
 from airsim.features.interactions.measuring import Interactions
+from airsim.features.planner.flags import as_flags, with_computer
 from airsim.game.files import label_of
 from airsim.game.report import decider_notes
 from airsim.present.blocks import Report
 from airsim.present.estimate_rows import ESTIMATE_COLUMNS, estimate_cells
 from airsim.present.result import STUDY_FILES, Entry, JsonKey, Result, publish
-from airsim.reading.commandline import command_line
+from airsim.reading.commandline import command_line, flag
 from airsim.runner.intervals import Estimate, EstimateEntry
+from airsim.runner.spec import BatchSpec, chunk_size
 from airsim.runner.workers import start_workers
 from airsim.scenario.model import NO_FILE, Scenario
 
@@ -46,14 +51,15 @@ class InteractionsResult(Result):
 
 @command(
     page="report.html",
-    writes=(*STUDY_FILES, "interactions"),
+    writes=(*STUDY_FILES, "interactions", "terms", "job", "chunks", "runs"),
+    is_resumable=True,
     job=AppJob(
         phrase("What each order is worth"),
         phrase(
             "Each ticked flight stays at home in turn, and then each pair. "
             "With none ticked, all do."
         ),
-        ("flights", "runs", "seed"),
+        ("flights", "factorial", "runs", "seed"),
     ),
 )
 def interactions(
@@ -65,31 +71,41 @@ def interactions(
     flights: Annotated[
         Sequence[str] | None, Option("Ground only these flights.", "A,B,...")
     ] = None,
+    factorial: Annotated[
+        bool, Option("Play the flights' combinations, for terms of up to three.", typed=bool)
+    ] = False,
     policies: options.Policies = None,
     commanders: options.Commanders = None,
+    computer: options.ComputerSides = None,
+    level: options.Level = None,
+    style: options.Style = None,
     **shared: Unpack[StudyOptions],
-) -> InteractionsResult:
+) -> InteractionsResult | Batch:
     """Find what each order is worth, and which need each other.
 
     It grounds each flight in turn, then each pair, and measures what changes on the same dice.
-    Over several scenarios, it also tells what each type of order is worth.
+    Over several scenarios, it also tells what each type of order is worth. A `factorial` is a
+    batch of their combinations, so it can be resumed, and has a row for each run.
     """
     settings = Settings(shared)
     loaded, named = settings.variants(scenario, *more), arguments.words_of(flights)
-    runs, seed = arguments.runs_of(runs), arguments.seed_of(seed)
-    if named is not None and len(loaded) > 1:
-        raise arguments.argument_error("flights", tr("this is for one scenario at a time"))
-    scenarios = [one.scenario for one in loaded]
+    if len(loaded) > 1:
+        only_one = tr("this is for one scenario at a time")
+        arguments.refuse_given(only_one, flights=named, factorial=factorial or None)
+    scenarios, seed = [one.scenario for one in loaded], arguments.seed_of(seed)
+    commanders = with_computer(commanders, scenarios[0].sides, computer, level, style)
     deciders = deciders_of(policies, commanders, scenarios)
     subjects = [
         measuring.subject_of(replace(one, deciders=deciders), named, metric) for one in loaded
     ]
+    if factorial:
+        return play(_factorial(subjects[0], runs, seed), settings)
+    runs, variants = arguments.runs_of(runs), sum(len(one.groups) for one in subjects)
     identity = [(one.whole.document, one.metric, list(one.ids)) for one in subjects]
     label = f"{label_of(scenarios[0])}-interactions-seed-{seed}"
     folder = files.claim(
         settings.out, label, ["interactions", identity, runs, seed, *deciders.marks()]
     )
-    variants = sum(len(measuring.groundings(one.ids)) for one in subjects)
     size = max(len(one.flights) for one in scenarios)
     with start_workers(settings.workers, runs * variants, size) as workers:
         every, by_type = measuring.measure(subjects, runs, seed, workers)
@@ -125,10 +141,26 @@ def interactions(
         command_line, "interactions", *(one.origin.source or NO_FILE for one in scenarios),
         orders=list(origin.order_files), overrides=origin.overrides, metric=metric,
         flights=named and ",".join(subjects[0].ids), runs=runs, seed=seed,
+        **(seated := as_flags(deciders)) or {},
     )  # fmt: skip
     rules = {one.title: one.rules for one in scenarios}
-    publish(result, draw, settings.image_format, rules, None if deciders else repeat)
+    publish(result, draw, settings.image_format, rules, None if seated is None else repeat)
     return result
+
+
+def _factorial(subject: measuring.Subject, runs: int | None, seed: int) -> BatchSpec:
+    if len(subject.ids) > maxima.FACTORS:
+        message = tr(
+            "a factorial takes at most {limit} flights; name fewer with {option}",
+            limit=maxima.FACTORS, option=flag("flights"),
+        )  # fmt: skip
+        raise InputError(message)
+    runs = arguments.runs_of(usual_runs(len(subject.ids)) if runs is None else runs)
+    cells, chunk = (
+        cells_of(subject.whole, subject.ids),
+        chunk_size(len(subject.whole.scenario.flights)),
+    )
+    return BatchSpec("factorial", cells, seed, runs, chunk, metric=subject.metric)
 
 
 def _with_notes(make_report: Callable[[], Report], deciders: Deciders) -> Report:

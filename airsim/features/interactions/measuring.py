@@ -2,16 +2,19 @@
 
 import copy
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
 
+from airsim.base import maxima
 from airsim.base.errors import InputError
 from airsim.base.language import phrase, tr
 from airsim.engine.phase.metrics import NUMBER, Column
+from airsim.features.interactions.neighbours import pairs_that_can_meet
 from airsim.reading.commandline import flag
 from airsim.runner.chunks import Chunk, Rows, ScenarioPlayer, Tally, Task
 from airsim.runner.intervals import Estimate, mean_of
@@ -24,7 +27,7 @@ from airsim.runner.spec import (
     spans,
 )
 from airsim.runner.summary import Gap, count_into, estimate_of, tied_with_leader
-from airsim.runner.variants import check_count, flights_named
+from airsim.runner.variants import flights_named
 from airsim.runner.workers import Workers
 from airsim.scenario import loading
 from airsim.scenario.model import Scenario, Uncertain
@@ -56,7 +59,7 @@ class Interactions:
     baseline: Estimate
     effects: dict[str, Estimate]
     pairs: dict[Pair, Estimate]
-    leads: dict[Pair, Estimate]  # how far the two effects differ in size
+    lead: Callable[[str, str], Estimate]  # how far two flights' effects differ in size
     meetings: Tally
     runs: int
 
@@ -89,7 +92,7 @@ class Interactions:
         leader = next((id for id in ranked if self.is_sure(self.effects[id])), None)
         if leader is None:
             return []
-        gaps = {id: self.leads[min(id, leader), max(id, leader)] for id in ranked if id != leader}
+        gaps = {id: self.lead(leader, id) for id in ranked if id != leader}
         return [leader, *tied_with_leader(gaps, len(ranked))]
 
     def findings(self) -> list[Finding]:
@@ -116,13 +119,12 @@ def _choose_flights(whole: Variant, named: Sequence[str] | None) -> list[str]:
     refusal = phrase("{id!r} is no flight with orders that is on the ground; {advice}")
     if not (ids := flights_named(scenario, able if named is None else named, able, refusal)):
         raise InputError(tr("there is no flight to ground: none waits to fly an order"))
-    check_count(len(ids) * (len(ids) + 1) // 2, flag("flights"))
     return ids
 
 
-def groundings(ids: Sequence[str]) -> list[Grounded]:
-    """The flights that each variant grounds."""
-    return [(), *((id,) for id in ids), *combinations(ids, 2)]
+def groundings(ids: Sequence[str], pairs: Sequence[Pair] | None = None) -> list[Grounded]:
+    """The flights that each variant grounds. By default there is one for every pair."""
+    return [(), *((id,) for id in ids), *(combinations(ids, 2) if pairs is None else pairs)]
 
 
 def _with_grounded(scenario: Scenario, ids: Grounded) -> Scenario:
@@ -140,20 +142,6 @@ def _with_grounded(scenario: Scenario, ids: Grounded) -> Scenario:
     return replace(scenario, flights=flights, uncertain=drawn)
 
 
-class _PairCounts:
-    """Histograms of the interaction of two flights, and of their effects' sum and difference."""
-
-    def __init__(self) -> None:
-        self.interaction: Counter[float] = Counter()
-        self.joined = {1: Counter[float](), -1: Counter[float]()}
-
-    def add(self, one: Rows, other: Rows, both: Rows) -> None:
-        """The effects of grounding each, and of grounding both."""
-        count_into(self.interaction, one + other - both)
-        for sign, histogram in self.joined.items():
-            count_into(histogram, one + sign * other)
-
-
 @dataclass(frozen=True)
 class Subject:
     """A scenario, with the flights to ground in it, sorted, and the metric to judge by."""
@@ -161,6 +149,20 @@ class Subject:
     whole: Variant
     ids: Sequence[str]
     metric: str
+
+    @cached_property
+    def groups(self) -> list[Grounded]:
+        """The flights that each variant grounds."""
+        groups = groundings(self.ids, pairs_that_can_meet(self.whole.scenario, self.ids))
+        if len(groups) > maxima.VARIANTS:
+            message = tr(
+                "{pairs:,} pairs of these flights can meet, and the limit is {limit:,} variants; "
+                "name fewer flights with {option}",
+                pairs=len(groups) - len(self.ids) - 1, limit=maxima.VARIANTS,
+                option=flag("flights"),
+            )  # fmt: skip
+            raise InputError(message)
+        return groups
 
 
 def subject_of(whole: Variant, flights: Sequence[str] | None, metric: str | None) -> Subject:
@@ -236,11 +238,12 @@ class _Counts:
     """All that is kept of one scenario's runs."""
 
     def __init__(self, subject: Subject) -> None:
-        self._subject, self._groups = subject, groundings(subject.ids)
+        self._subject, self._groups = subject, subject.groups
         self._formula = subject.whole.formula(subject.metric)
         self._baseline: Counter[float] = Counter()
         self._gaps = {id: Gap(self._formula.column) for id in subject.ids}
-        self._pairs = {pair: _PairCounts() for pair in combinations(subject.ids, 2)}
+        self._pairs = {(g[0], g[1]): Counter[float]() for g in self._groups if len(g) == 2}
+        self._effects: dict[str, list[Rows]] = {id: [] for id in subject.ids}
         self._meetings: Tally = Counter()
 
     def tasks(self, seed: int, start: int, stop: int) -> Iterator[Task]:
@@ -261,28 +264,31 @@ class _Counts:
             elif len(group) == 1:
                 self._gaps[group[0]].add(flying, values)
                 effects[group[0]] = flying - values
+                self._effects[group[0]].append(effects[group[0]])
                 by_type.add(scenario, column, group, effects[group[0]])
             else:
-                one, other = effects[group[0]], effects[group[1]]
-                self._pairs[group[0], group[1]].add(one, other, flying - values)
-                by_type.add(scenario, column, group, one + other - (flying - values))
+                together = effects[group[0]] + effects[group[1]] - (flying - values)
+                count_into(self._pairs[group[0], group[1]], together)
+                by_type.add(scenario, column, group, together)
 
     def found(self) -> Interactions:
         column, flights = self._formula.column, self._subject.whole.scenario.flights
         effects = {id: gap.estimate() for id, gap in self._gaps.items()}
         reach = 2 * (column.high - column.low)
         of_two = replace(column, kind=NUMBER, low=-reach, high=reach)
-        leads = {
-            (a, b): own.joined[1 if effects[a].mean * effects[b].mean < 0 else -1]
-            for (a, b), own in self._pairs.items()
-        }
+
+        def lead(one: str, other: str) -> Estimate:
+            sign = 1 if effects[one].mean * effects[other].mean < 0 else -1
+            own, others = (np.concatenate(self._effects[id]) for id in (one, other))
+            return estimate_of(of_two, own + sign * others)
+
         return Interactions(
             column,
             {id: flights[id].side for id in self._subject.ids},
             estimate_of(column, self._baseline),
             effects,
-            {pair: estimate_of(of_two, own.interaction) for pair, own in self._pairs.items()},
-            {pair: estimate_of(of_two, histogram) for pair, histogram in leads.items()},
+            {(one, other): estimate_of(of_two, own) for (one, other), own in self._pairs.items()},
+            lead,
             self._meetings,
             self._baseline.total(),
         )

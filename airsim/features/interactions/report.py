@@ -18,6 +18,7 @@ from airsim.features.interactions.measuring import (
     Subject,
     TypeFinding,
 )
+from airsim.features.interactions.neighbours import MOST_PAIRED_ALIKE
 from airsim.present import estimates, words
 from airsim.present.blocks import Heading, Plot, Report, Table, number, percent
 from airsim.present.estimates import batch_title
@@ -148,6 +149,9 @@ def interactions_report(scenario: Scenario, found: Interactions, seed: int) -> R
         count=found.comparisons,
     )
     report.note(note, estimates.picking_note())
+    if len(found.effects) > MOST_PAIRED_ALIKE:
+        text = tr("Only the {count:,} pairs of flights that can meet were played.")
+        report.note(text.format(count=len(found.pairs)))
     report.add(_meetings_table(naming, meetings_of(found)))
     return estimates.explain_doubts(report)
 
@@ -180,12 +184,16 @@ def _meetings_table(naming: words.Words, meetings: Sequence[dict[str, Any]]) -> 
 def interactions_plots(scenario: Scenario, found: Interactions) -> Iterator[Plot]:
     from airsim.present.plots.grids import heat_map
 
-    ids = sorted(found.effects, key=lambda id: scenario.flights[id].side)
+    largest = sorted(found.effects, key=lambda id: -abs(found.effects[id].mean))[:MOST_PAIRED_ALIKE]
+    ids = sorted((id for id in found.effects if id in largest), key=lambda id: found.sides[id])
     both_ways = found.pairs | {(b, a): e for (a, b), e in found.pairs.items()}
     both_ways |= {(id, id): effect for id, effect in found.effects.items()}
-    matrix = [[found.worth(row, both_ways[row, column]) for column in ids] for row in ids]
+    worths = {pair: found.worth(pair[0], estimate) for pair, estimate in both_ways.items()}
+    matrix = [[worths.get((row, column)) for column in ids] for row in ids]
 
-    def text(estimate: Estimate) -> str:
+    def text(estimate: Estimate | None) -> str:
+        if estimate is None:
+            return ""
         figure = estimates.value(estimate.mean, rate=found.column.kind == RATE, signed=True)
         return figure if found.is_sure(estimate) else f"({figure})"
 
@@ -196,7 +204,7 @@ def interactions_plots(scenario: Scenario, found: Interactions) -> Iterator[Plot
     )
     rows = tr("plus is good for this flight's side") if found.column.owner else "", names
     columns = tr("in brackets: cannot be told from luck"), names
-    means = [[estimate.mean for estimate in row] for row in matrix]
+    means = [[None if one is None else one.mean for one in row] for row in matrix]
     yield Plot.titled("interactions", title, heat_map, means, texts, rows, columns)
 
 

@@ -5,7 +5,7 @@ from functools import partial
 from typing import Annotated, Unpack
 
 from airsim.base import maxima, spelling
-from airsim.base.errors import InputError
+from airsim.base.errors import InputError, Problem
 from airsim.base.language import phrase, tr
 from airsim.commands import arguments, options
 from airsim.commands.arguments import ScenarioSource
@@ -15,10 +15,11 @@ from airsim.features.plan import candidates
 from airsim.features.plan.choices.result import answer
 from airsim.features.plan.result import PlanResult
 from airsim.features.plan.writing import result
-from airsim.features.plan.writing.planner import REPLY, WRITTEN, request_for
+from airsim.features.plan.writing.request import REPLY, WRITTEN, request_for
 from airsim.present.result import STUDY_FILES
 from airsim.reading.commandline import command_line, flag
 from airsim.scenario.formats.study import load_study
+from airsim.scenario.known import known_to, own_notices
 from airsim.scenario.model import Scenario
 from airsim.scenario.sources import Source, open_source
 
@@ -46,6 +47,9 @@ def plan(
         str | None,
         Option("The enemy's orders as they stand, or its best replies.", "written|reply"),
     ] = None,
+    fair: Annotated[
+        bool, Option("Use only what the side knows, and guess at the rest.", typed=bool)
+    ] = False,
     flights: Annotated[
         Sequence[str] | None, Option("Give new orders only to these flights.", "A,B,...")
     ] = None,
@@ -63,15 +67,23 @@ def plan(
         side = _planning_side(side, scenario)
         enemy = None if against is None else spelling.one_of("against", against, (WRITTEN, REPLY))
         runs = None if budget is None else arguments.planning_budget(budget)
-        request = request_for(scenario, side, seed, enemy, named, metric, runs)
+        if fair and enemy == WRITTEN:
+            message = tr(
+                "a side does not know the enemy's written orders; leave out one of the two"
+            )
+            raise InputError(Problem(message, f"{flag('fair')}, {flag('against')}"))
+        known = scenario
+        if fair and scenario.view is None:
+            known = known_to(scenario, side).with_notices(own_notices(scenario, side))
+        request = request_for(known, side, seed, enemy, named, metric, runs)
         again = partial(
-            scenario.origin.command, "plan", side=request.goal.side, against=against,
+            scenario.origin.command, "plan", side=request.goal.side, against=against, fair=fair,
             flights=named and ",".join(named), metric=metric, budget=budget, seed=seed,
         )  # fmt: skip
         return result.answer(request, settings, again)
 
     message = tr("this is for a scenario; a study file lists its own choices")
-    arguments.refuse_given(message, side=side, against=against, flights=flights)
+    arguments.refuse_given(message, side=side, against=against, flights=flights, fair=fair or None)
     loaded = load_study(study, settings.changes, arguments.order_files(settings.orders))
     goal = candidates.goal_of(loaded, metric)
     budget = loaded.spec.budget if budget is None else budget

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
-from scipy.optimize import linprog
 
 from airsim.engine.phase.metrics import RATE, Column
 from airsim.features.plan.candidates import Goal, values_of
+from airsim.features.planner.zero_sum import equilibrium
 from airsim.runner.chunks import Rows
 from airsim.runner.intervals import Estimate, pairs_among
 from airsim.runner.spec import Variant, own_metric, shared_column
@@ -39,23 +39,6 @@ class Equilibrium:
     value: Estimate
     runs: int
     is_rate: bool
-
-
-def equilibrium(gains: Rows) -> Rows:
-    """The mix of rows that guarantees the most, whichever column is played against it."""
-    rows, columns = gains.shape
-    solution = linprog(
-        c=[0] * rows + [-1],
-        A_ub=np.hstack([-gains.T, np.ones((columns, 1))]),
-        b_ub=np.zeros(columns),
-        A_eq=[[1] * rows + [0]],
-        b_eq=[1],
-        bounds=[(0, None)] * rows + [(None, None)],
-    )
-    assert solution.x is not None, "every finite zero-sum game has a value"
-    mix: Rows = np.maximum(solution.x[:rows], 0)
-    mix /= mix.sum()
-    return mix
 
 
 def solve(

@@ -19,6 +19,7 @@ class PlanResult(Result):
     best = JsonKey[Entry]("generated, search: the best plan, with its figures and its scenario.")
     baseline = JsonKey[Entry]("generated, search: the figures of the orders as written.")
     against = JsonKey[str]("generated: written or reply.")
+    fair = JsonKey[bool]("generated: whether it used only what the side knows.")
     flights = JsonKey[list[str]]("generated: those that could be given new orders.")
     tried = JsonKey[int]("generated: how many plans were tried.")
     interrupted = JsonKey[bool]("generated: whether the search was cut short.")

@@ -76,6 +76,10 @@ def about_roll(naming: words.Words, roll: DiceRoll) -> Question:
         text = tr(
             "{owner} tests fortitude {need} with {dice}d6: the sum, or pass or fail?", **values
         )
+    elif roll.kind == "find":
+        text = tr(
+            "The enemy searches for {owner}, and needs {need} or less: what was rolled?", **values
+        )
     elif roll.kind in ("contest", "shot"):
         text = tr("{owner}, {kind}: what was rolled, from {lowest} to {highest}?", **values)
     else:

@@ -3,7 +3,7 @@
 import json
 from collections import Counter
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -29,6 +29,7 @@ from airsim.scenario.model import Forces, Scenario
 
 # No game is played as this phase, so what follows a position is never the game's own dice.
 _PHASE = -1
+Answer = TypeVar("Answer")
 
 
 class Positions:
@@ -149,7 +150,7 @@ class PositionPlayer:
                 phase = start.copy()
                 phase.use_dice(SeededDice(task.seed, run, _PHASE))
             if answers:
-                phase.seat(_Repeater(answers))
+                phase.seat(_Repeater(answers, leaves=phase))
                 phase.step()
                 phase.seat(None)
             phase.finish()
@@ -195,17 +196,21 @@ def _after_whole_turns(phase: Phase, answers: list[Any]) -> tuple[Phase, list[An
 class _Repeater(DefaultTable):
     """Gives these answers in turn, and then leaves all to doctrine and the seeded dice."""
 
-    def __init__(self, answers: list[Any]) -> None:
-        self._answers, self.asked = iter(answers), 0
+    def __init__(self, answers: list[Any], leaves: Phase | None = None) -> None:
+        """With its last answer it `leaves` that phase, which goes faster with nobody to ask."""
+        self._answers, self._leaves, self.asked = answers, leaves, 0
 
     def roll(self, roll: DiceRoll) -> int | None:
-        self.asked += 1
-        return next(self._answers, None)
+        return self._next(None)
 
     def command(self, fight: Fight, state: State, flight: int) -> str:
-        self.asked += 1
-        return next(self._answers, state.command[flight])
+        return self._next(state.command[flight])
 
     def target(self, fight: Fight, flight: int, candidates: list[int], default: int) -> int:
-        self.asked += 1
-        return next(self._answers, default)
+        return self._next(default)
+
+    def _next(self, default: Answer) -> Answer:
+        self.asked = asked = self.asked + 1
+        if asked == len(self._answers) and self._leaves is not None:
+            self._leaves.seat(None)
+        return default if asked > len(self._answers) else self._answers[asked - 1]

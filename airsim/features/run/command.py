@@ -11,6 +11,7 @@ from airsim.base.language import phrase, tr
 from airsim.commands import arguments, options
 from airsim.commands.declaration import AppJob, Option, command, public
 from airsim.commands.options import FileOptions, Settings
+from airsim.features.planner.flags import with_computer
 from airsim.game.files import RUN_FILES, rebuild_replay
 from airsim.game.game import Game, with_players
 from airsim.game.result import Run, run_result
@@ -55,6 +56,9 @@ def run(
     side: options.Side = None,
     policies: options.Policies = None,
     commanders: options.Commanders = None,
+    computer: options.ComputerSides = None,
+    level: options.Level = None,
+    style: options.Style = None,
     orders: options.Orders = None,
     **shared: Unpack[FileOptions],
 ) -> Run:
@@ -75,6 +79,7 @@ def run(
     if save_state is not None:
         save = Save(files.expand_home(save_state), start.identity, (loaded.origin.source, dice))
 
+    commanders = with_computer(commanders, loaded.sides, computer, level, style)
     game = Game._from_start(with_players(start, policies, commanders))
     game._play_until(last_turn + 1)
     result = run_result(

@@ -14,7 +14,7 @@ from airsim.base.errors import InputError, Problem
 from airsim.base.files import Destination, Under
 from airsim.base.language import tr
 from airsim.features.umpire.record import RECORD, Data, Record, damaged, read_stored
-from airsim.scenario.formats.campaign import Campaign
+from airsim.scenario.formats.phases import Campaign
 from airsim.scenario.formats.umpire import UmpireSpec, load_umpire
 from airsim.version import stamp
 
@@ -31,7 +31,7 @@ class GameFolder:
     def __init__(self, path: Path, start: Mapping[str, Any] | None = None) -> None:
         self.path, self._unstored = path, start
         self.roster_file, self.settings_file = path / "roster.yaml", path / _SETTINGS
-        self._campaigns: dict[int, Campaign] = {}
+        self._campaigns: dict[str, Campaign] = {}
 
     @staticmethod
     def claim(out: Destination, campaign: Campaign, game: str) -> "GameFolder":
@@ -45,10 +45,19 @@ class GameFolder:
         assert path is not None
         return GameFolder(path, start)
 
+    def afresh(self) -> "GameFolder":
+        """The same game for another thread, or as it is now. Its start is not read again."""
+        other = GameFolder(self.path, self._start)
+        other._campaigns = self._campaigns
+        return other
+
     @contextmanager
     def locked(self) -> Iterator[None]:
-        """Calls that come at once take turns, and each finds what the one before has left."""
-        with FileLock(files.allowed(self.path / ".lock")):
+        """Calls that come at once take turns, and each finds what the one before has left.
+
+        A thread that holds the lock may take it again.
+        """
+        with FileLock(files.allowed(self.path / ".lock").resolve(), is_singleton=True):
             vars(self).pop("record", None)
             yield
 
@@ -73,7 +82,7 @@ class GameFolder:
 
     def campaign_with(self, lasting: Sequence[Data]) -> Campaign:
         """With the organiser's lasting changes to sites, in each later phase that has that map."""
-        if len(lasting) not in self._campaigns:
+        if (key := files.fingerprint(lasting)) not in self._campaigns:
             start = copy.deepcopy(dict(self._start))
             try:
                 scenarios = [phase["scenario"] for phase in start["phases"]]
@@ -83,10 +92,10 @@ class GameFolder:
                 for picture in _pictures_in(start):
                     if (own := self._own_picture(picture)).is_file():
                         picture["file"] = str(own.absolute())
-                self._campaigns[len(lasting)] = Campaign.from_dict(start)
+                self._campaigns[key] = Campaign.from_dict(start)
             except (LookupError, TypeError):
                 raise damaged(self.path / "campaign.json") from None
-        return self._campaigns[len(lasting)]
+        return self._campaigns[key]
 
     def keep_pictures(self) -> None:
         """A copy of each board's picture travels with the game."""
@@ -109,6 +118,9 @@ class GameFolder:
             self.path / "handouts" / ("final" if is_over else f"phase-{number}{_turn_mark(turn)}")
         )
         return folder if side is None else folder / self._name_of(side)
+
+    def last_handouts(self, side: str | None = None) -> Path:
+        return self.handouts(len(self._start["phases"]) + 1, 0, side)
 
     @cached_property
     def _start(self) -> Mapping[str, Any]:

@@ -1,68 +1,61 @@
 """The folder that a side is sent."""
 
 from pathlib import Path
-from typing import Any
 
 from airsim.base import files, language
 from airsim.base.errors import InputError
-from airsim.base.language import tr
+from airsim.features.umpire import pages
 from airsim.features.umpire.briefing import Briefing
-from airsim.game.files import write_log, write_replay
-from airsim.game.report import view_title
-from airsim.present import board_json, forms, scripts
+from airsim.features.umpire.situation import template
+from airsim.game.files import write_log
+from airsim.present import board_json
 from airsim.present.blocks import Plot
-from airsim.present.editor_json import position_entry
 from airsim.reading.yamlfile import dump_yaml, read_yaml
 from airsim.scenario.model import Scenario
-from airsim.scenario.new_orders import FOR_THE_ORGANISER
 from airsim.version import VERSION
 
+_MAP = "map"  # in the note of what was written
 
-def hand_out(folder: Path, briefing: Briefing) -> None:
-    """They are made again only when what they rest on has changed."""
-    today, note = briefing.today, folder.with_name(f".{folder.name}")
-    grounds = [VERSION, language.current(), briefing.head, briefing.score, briefing.taken_back]
-    mark = files.fingerprint(
-        [*grounds, repr(briefing.turns), today and today.to_dict(), briefing.told]
-    )
-    if not (
-        note.is_file() and note.read_text("ascii", "replace").split() == [mark, *_names_in(folder)]
-    ):
-        _write_handouts(folder, briefing)
-        files.write_text(note, " ".join([mark, *_names_in(folder)]))
+
+def hand_out(folder: Path, briefing: Briefing, *, with_map: bool) -> None:
+    """They are made again only when what they rest on has changed, or the map is now wanted."""
+    note, ending = folder.with_name(f".{folder.name}"), briefing.ending and briefing.ending.text
+    grounds = [VERSION, language.current(), briefing.round, briefing.score, ending]
+    mark = files.fingerprint([*grounds, repr(briefing.turns), briefing.told])
+    written = note.read_text("ascii", "replace").split() if note.is_file() else []
+    has_enough = _MAP in written or not with_map
+    if not (has_enough and [one for one in written if one != _MAP] == [mark, *_names_in(folder)]):
+        _write_handouts(folder, briefing, with_map)
+        files.write_text(note, " ".join([mark, *_names_in(folder), *([_MAP] if with_map else [])]))
 
 
 def _names_in(folder: Path) -> list[str]:
-    names = ("briefing.html", "known.yaml", "orders.yaml", "replay.html", "log.txt")
+    names = ("briefing.html", "known.yaml", "orders.yaml", pages.REPLAY, "log.txt")
     return [name for name in names if (folder / name).is_file()]
 
 
-def _write_handouts(folder: Path, briefing: Briefing) -> None:
-    from airsim.present.pages import report_page
-    from airsim.present.plots import tracks
-    from airsim.present.plots.style import render
-
+def _write_handouts(folder: Path, briefing: Briefing, with_map: bool) -> None:
     folder.mkdir(parents=True, exist_ok=True)
-    today, earlier, images = briefing.today, briefing.earlier, []
+    today, earlier, map_url = briefing.today, briefing.earlier, None
     if earlier is not None:
-        number = briefing.number - 1 if earlier.over else briefing.number
-        title = view_title(f"{briefing.title}, {tr('phase')} {number}", briefing.side)
-        write_log(folder, earlier.scenario, briefing.told, {}, title)
-        write_replay(folder / "replay.html", earlier.scenario, briefing.told, title)
+        write_log(folder, earlier.scenario, briefing.told, {}, pages.replay_title(briefing))
+    for name, draw in pages.replays(briefing).items():
+        files.write_text(folder / name, draw())
     if today is not None:
         document = today.to_dict()
         document["map"].pop("picture", None)  # Its path is on the organiser's computer.
         files.write_text(folder / "known.yaml", dump_yaml(document))
         if not _holds_orders(folder / "orders.yaml"):
-            files.write_text(folder / "orders.yaml", briefing.template(today))
-        known = today
-        plot = Plot("map", tr("The map"), lambda: tracks.known_map(known, briefing.name))
-        images.append((plot, render(plot, "png")))
-    rules, editor = {briefing.name: briefing.setting.rules}, today and editor_of(briefing, today)
-    page = report_page(
-        briefing.report(), images, "png", rules, None, {}, "briefing.html", editor=editor
-    )
-    files.write_text(folder / "briefing.html", page)
+            files.write_text(folder / "orders.yaml", template(briefing, today))
+        map_url = _map_picture(today, briefing.name) if with_map else None
+    files.write_text(folder / "briefing.html", pages.briefing_page(briefing, map_url))
+
+
+def _map_picture(today: Scenario, title: str) -> str:
+    from airsim.present.plots import style, tracks
+
+    plot = Plot("map", title, lambda: tracks.known_map(today, title))
+    return board_json.data_url(style.render(plot, "png"), "png")
 
 
 def _holds_orders(path: Path) -> bool:
@@ -73,22 +66,3 @@ def _holds_orders(path: Path) -> bool:
         )
     except InputError:
         return path.exists()
-
-
-def editor_of(briefing: Briefing, today: Scenario) -> dict[str, Any]:
-    """The script and data of a briefing's order editor, from the side's view alone."""
-    script = scripts.joined(scripts.WEB / "briefing.js")
-    data = order_sheet(briefing, today) | {"words": scripts.translations(script)}
-    return {"script": script, "data": data}
-
-
-def order_sheet(briefing: Briefing, today: Scenario) -> dict[str, Any]:
-    """What a side's order editor shows, in its briefing and in the app."""
-    return position_entry(
-        today, briefing.side, briefing.standing_orders(today), briefing.flights
-    ) | {
-        "head": briefing.head,
-        "orderForms": forms.order_forms(without=FOR_THE_ORGANISER),
-        "forbidden": FOR_THE_ORGANISER,
-        "sides": board_json.side_entries(today.sides),
-    }

@@ -4,11 +4,12 @@ import shutil
 from dataclasses import replace
 from pathlib import Path
 
+from airsim.base import files
 from airsim.features.umpire.gamefolder import GameFolder
 from airsim.features.umpire.record import RECORD, Data, Entry, Record, State, damaged, read_stored
 from airsim.game.files import PHASE_FILE, read_run
 from airsim.reading.yamlfile import read_yaml
-from airsim.scenario.formats.campaign import load_roster
+from airsim.scenario.formats.roster import load_roster
 from airsim.scenario.formats.umpire import load_umpire
 
 
@@ -40,7 +41,7 @@ def migrate(folder: GameFolder) -> None:
         result = {"events": events, "metrics": {}, **read_stored(phase / PHASE_FILE)["start"]}
         record.append(Entry("", state, played_from, result))
     record.append(Entry("", waiting(roster.next_phase, state)))
-    scratch.rename(folder.path / RECORD)
+    files.patiently(scratch.rename, folder.path / RECORD)
 
 
 def _plain(path: Path) -> Data:

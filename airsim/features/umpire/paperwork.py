@@ -11,18 +11,17 @@ from pathlib import Path
 from airsim.base import files, language
 from airsim.base.errors import Notice
 from airsim.base.language import tr
-from airsim.features.umpire.briefing import Briefing
+from airsim.features.umpire.briefing import briefing_for
+from airsim.features.umpire.ending import write_final_report
 from airsim.features.umpire.gamefolder import GameFolder
 from airsim.features.umpire.handouts import hand_out
 from airsim.features.umpire.record import Data, Entry, State
-from airsim.features.umpire.report import game_title, write_final_report
-from airsim.features.umpire.rounds import Round, scenario_of
+from airsim.features.umpire.rounds import Round, scenario_of, whole_events
 from airsim.game.files import PHASE_FILE, write_run
 from airsim.reading.commandline import flag
 from airsim.reading.nodes import from_python
 from airsim.reading.yamlfile import dump_yaml, read_yaml
-from airsim.rules import events
-from airsim.scenario.formats.campaign import load_roster
+from airsim.scenario.formats.roster import load_roster
 from airsim.scenario.formats.umpire import load_umpire
 from airsim.version import stamp
 
@@ -35,6 +34,8 @@ class Paperwork:
         self._written: Data = {"entry": 0, "broken_off": 0, "scenarios": {}}
         with suppress(OSError, ValueError, TypeError):
             self._written |= json.loads(self._note.read_bytes())
+        # The seats write logs and handouts later than the rest, so those have their own entry.
+        self._written.setdefault("results", self._written["entry"])
 
     @property
     def is_behind(self) -> bool:
@@ -83,40 +84,59 @@ class Paperwork:
 
     def bring_up_to_date(self, now: Round) -> list[Notice]:
         """`now` is the round that the record has come to."""
+        self._keep_what_can_be_edited(now)
         folder, record = self._folder, self._folder.record
-        entry, notices = record[record.last], list[Notice]()
         folder.keep_pictures()
-        if self.is_behind and entry.undoes:
-            self._shelve(entry)
+        rounds = [phase["entry"] for phase in now.state.phases]
+        for number, played in enumerate(
+            [*rounds, *([now.state.last_round] if now.state.turn else [])], 1
+        ):
+            place, has_ended = folder.phase(number), played in rounds
+            lacks_plots = self._image_format and has_ended and not any(place.glob("map.*"))
+            if (
+                played > self._written["results"]
+                or lacks_plots
+                or not (place / PHASE_FILE).exists()
+            ):
+                self._write_phase(number, record[played], now)
+        notices = list[Notice]()
+        if now.is_over:
+            write_final_report(now)
+        else:
+            notices += self._write_scenario(now)
+        for side in now.campaign.sides:
+            with language.speaking(now.settings.languages.get(side)):
+                briefing = briefing_for(now, side)
+                if briefing.today or briefing.earlier or briefing.ending:
+                    hand_out(now.handouts(side), briefing, with_map=self._image_format is not None)
+        self.note_as_whole()
+        return notices
+
+    def write_what_can_be_edited(self, now: Round) -> None:
+        """These cannot wait, or they would be taken for edits. The rest is left for later."""
+        self._keep_what_can_be_edited(now)
+        self._written["entry"] = self._folder.record.last
+        files.write_json(self._note, self._written)
+
+    def note_as_whole(self) -> None:
+        """Note that the files are those of the record's last entry."""
+        self._written["entry"] = self._written["results"] = self._folder.record.last
+        files.write_json(self._note, self._written)
+
+    def _keep_what_can_be_edited(self, now: Round) -> None:
+        folder, record = self._folder, self._folder.record
+        if self.is_behind and record[record.last].undoes:
+            self._shelve(record[record.last])
+        elif self.is_behind and record.last > 1 and record[record.last - 1].state.conceded:
+            self._shelve_ending(now)
         if self.edited_settings() is None:
             comment = tr("Not for players: the seed gives away the dice.")
             self._keep(folder.settings_file, stamp() | now.state.settings, comment)
         if self.edited_roster() is None:
             comment = tr("You may correct this roster between phases. It is not for players.")
             self._keep(folder.roster_file, now.state.roster, comment)
-        rounds = [phase["entry"] for phase in now.state.phases]
-        for number, played in enumerate(
-            [*rounds, *([now.state.last_round] if now.state.turn else [])], 1
-        ):
-            is_new = self.is_behind and played == record.last
-            if is_new or not (folder.phase(number) / PHASE_FILE).exists():
-                self._write_phase(number, record[played], now)
-        if now.is_over:
-            write_final_report(now)
-        else:
+        if not now.is_over:
             self._write_orders(now.state, folder.phase(now.number))
-            notices += self._write_scenario(now)
-        for side in now.campaign.sides:
-            with language.speaking(now.settings.languages.get(side)):
-                if (briefing := briefing_for(now, side)) is not None:
-                    hand_out(folder.handouts(now.number, now.state.turn, side), briefing)
-        self.note_as_whole()
-        return notices
-
-    def note_as_whole(self) -> None:
-        """Note that the files are those of the record's last entry."""
-        self._written["entry"] = self._folder.record.last
-        files.write_json(self._note, self._written)
 
     def orders_taken_back(self, now: Round) -> dict[str, Path]:
         """By side, the file of the orders with which the coming round was last played."""
@@ -169,10 +189,18 @@ class Paperwork:
         moving |= {"report.html": folder.path / "report.html", "played": folder.phase(number)}
         for name, path in moving.items():
             if path.exists() and not (shelf / name).exists():
-                path.rename(shelf / name)
+                files.patiently(path.rename, shelf / name)
         played_from = record[undo.undoes].played_from
         assert played_from is not None
         self._write_orders(played_from, shelf / "played")
+
+    def _shelve_ending(self, now: Round) -> None:
+        """After a concession has been taken back."""
+        folder = self._folder
+        for path in () if now.is_over else (folder.last_handouts(), folder.path / "report.html"):
+            if path.exists():
+                self.shelf(folder.record.last).mkdir(parents=True, exist_ok=True)
+                files.patiently(path.rename, self.shelf(folder.record.last) / path.name)
 
     def _write_phase(self, number: int, entry: Entry, now: Round) -> None:
         """As far as it has been played. Its last file says that it is whole."""
@@ -180,11 +208,8 @@ class Paperwork:
         result, before = entry.result, entry.played_from
         assert result is not None
         assert before is not None
-        told, has_ended = result["events"], "position" not in result
-        if not has_ended:
-            ending = events.PhaseEnded("stopped", result["position"]["game"]["score"])
-            told = [*told, events.record(entry.state.turn - 1, {}, ending)]
-        for state in self._rounds_until(entry):
+        told, has_ended = whole_events(result), "position" not in result
+        for state in now.earlier_rounds(entry):
             self._write_orders(state, folder)
         plots = self._image_format if has_ended else None
         write_run(folder, scenario_of(result), told, result["metrics"], phase.title, plots)
@@ -192,14 +217,6 @@ class Paperwork:
         start = {"start": {key: result[key] for key in ("scenario", "forces")}}
         sent = {"sent": result["sent"]} if result.get("sent") else {}
         files.write_json(folder / PHASE_FILE, stamp() | names | start | sent)
-
-    def _rounds_until(self, entry: Entry) -> Iterator[State]:
-        """Of one phase, the last first, each with both sides' orders in."""
-        while (state := entry.played_from) is not None:
-            yield state
-            if not state.turn:
-                return
-            entry = self._folder.record[state.last_round]
 
     def _write_orders(self, state: State, place: Path) -> None:
         number = state.roster["next_phase"]
@@ -237,31 +254,6 @@ class Paperwork:
             yield Notice(message, str(path), code="edit_not_played")
         files.write_text(path, text)
         self._written["scenarios"] = {str(now.number): _mark(text.encode())}
-
-
-def briefing_for(now: Round, side: str) -> Briefing | None:
-    takes_part = side in now.sides
-    view = now.view(side) if takes_part and now.has_begun_for(side) else None
-    earlier = view if now.state.turn else now.yesterday.get(side)
-    if not (takes_part or earlier):
-        return None
-    today = now.known_to(side) if takes_part else None
-    by_turns = takes_part and (now.settings.every or now.state.turn)
-    is_aloft = today is not None and any(plan.is_aloft for plan in today.flights.values())
-    return Briefing(
-        game=now.settings.game,
-        title=game_title(now.settings, now.campaign),
-        side=side,
-        score=now.score(side),
-        number=now.number,
-        name=tr("the end") if now.is_over else now.coming.title,
-        turns=now.turns if by_turns else None,
-        today=today,
-        now=view,
-        earlier=earlier,
-        flights=now.view(side).flights if by_turns or view or is_aloft else {},
-        taken_back=now.state.taken_back,
-    )
 
 
 def _comparable(document: Data) -> object:

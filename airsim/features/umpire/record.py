@@ -32,6 +32,7 @@ class State:
     # Sites that the organiser has added, hidden or revealed, each for all phases `after` one.
     lasting: list[Data] = field(default_factory=list)
     last_round: int = 0  # the entry that played it
+    conceded: str | None = None  # the side that has given up, which ends the game
 
     # The running phase
     turn: int = 0  # the next to play, once a round has been played

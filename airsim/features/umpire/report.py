@@ -4,19 +4,16 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
-from airsim.base import files
 from airsim.base.errors import Notice
 from airsim.base.language import tr
-from airsim.features.plan.writing.report import guess_in_words
+from airsim.features.umpire.ending import ending_in_words
 from airsim.features.umpire.record import Entry
-from airsim.features.umpire.rounds import Round
+from airsim.features.umpire.rounds import Round, game_title
 from airsim.game.report import verdict
-from airsim.present import words
+from airsim.present import labels, words
 from airsim.present.blocks import Block, Command, Report, Table, Text, short
 from airsim.present.result import JsonKey, Result, rows_of
 from airsim.reading.commandline import command_line
-from airsim.scenario.formats.campaign import Campaign
-from airsim.scenario.formats.umpire import UmpireSpec
 
 
 class UmpireResult(Result):
@@ -29,13 +26,11 @@ class UmpireResult(Result):
     handouts = JsonKey[dict[str, str]]("The folder to send to each side.")
     scenario = JsonKey[str | None]("The file of the position before the next turn.")
     score = JsonKey[dict[str, float]]("By side.")
+    winner = JsonKey[str | None]("The side that has won; None in a draw, and until the end.")
+    conceded = JsonKey[str | None]("The side that has given up, if any.")
     computer = JsonKey[list[str]]("The sides that the computer plays.")
+    seats = JsonKey[dict[str, str]]("By side: the link that this call has replaced, if any.")
     kept = JsonKey[dict[str, str]]("By side: the file of orders that were taken back, if any.")
-
-
-def game_title(settings: UmpireSpec, campaign: Campaign) -> str:
-    """A game that was given a name of its own keeps it in any language."""
-    return campaign.title if settings.game == campaign.name else settings.game
 
 
 def secret_sides(now: Round) -> Sequence[str]:
@@ -56,7 +51,10 @@ def what_was_played(entry: Entry, now: Round) -> str:
         text = tr("Phase {number} is played: {name}.", number=number, name=name)
         score = entry.result["events"][-1]["score"]
     if not (secret := secret_sides(now)):
-        return f"{text} {verdict(score, final=False)}"
+        text += f" {verdict(score, final=False)}"
+        if number > 1:
+            text += " " + tr("That is for this phase alone.")
+        return text
     points = sum(points for side, points in score.items() if side not in secret)
     return f"{text} {tr('You scored {points}. See replay.html and log.txt.', points=short(points))}"
 
@@ -65,9 +63,8 @@ def result_of(
     now: Round, said: Sequence[str], notices: Sequence[Notice], kept: dict[str, Path]
 ) -> UmpireResult:
     folder, sides, computer = now.folder, now.campaign.sides, now.settings.computer
-    handouts = {side: str(folder.handouts(now.number, now.state.turn, side)) for side in sides}
-    waiting = [side for side in now.sides if side not in (*now.state.received, *computer)]
-    secret = secret_sides(now)
+    handouts = {side: str(now.handouts(side)) for side in sides}
+    waiting, secret = now.awaited, secret_sides(now)
     score = {side: now.score(side) for side in sides if side not in secret}
     rows = [
         [
@@ -90,7 +87,10 @@ def result_of(
         "handouts": handouts,
         "scenario": None if now.is_over else str(folder.phase(now.number) / "scenario.yaml"),
         "score": score,
+        "winner": now.winner,
+        "conceded": now.state.conceded,
         "computer": list(computer),
+        "seats": {},
         "kept": {side: str(path) for side, path in kept.items() if side not in computer},
     }
     standing = [
@@ -110,14 +110,16 @@ def _what_is_next(now: Round, waiting: Sequence[str]) -> Iterator[Block]:
     if now.is_over:
         text = tr("Both sides may now be given the whole folder. They begin at {page}")
         yield Text(text.format(page=folder / "report.html"))
-        yield Text(f"{tr('The game is over.')} {verdict(now.roster.score, final=True)}", "answer")
+        yield Text(ending_in_words(now), "answer")
         return
     if computer:
         text = tr(
             "The computer plays {sides}, and knows only what its side knows.",
             sides=", ".join(map(words.side, computer)),
         )
-        yield Text(f"{text} {guess_in_words()}", "note")
+        level, style = now.settings.level, tr(labels.STYLES[now.settings.style])
+        how = tr("Its level is {level}, and its style is {style}.", level=level, style=style)
+        yield Text(f"{text} {how}", "note")
     if secret_sides(now):
         yield Text(tr("Open only your own folder: the rest tells its secrets."), "note")
     by_turns = now.settings.every or now.state.turn
@@ -144,20 +146,3 @@ def _what_is_next(now: Round, waiting: Sequence[str]) -> Iterator[Block]:
         ),
         "answer",
     )  # fmt: skip
-
-
-def write_final_report(now: Round) -> None:
-    from airsim.present.pages import report_page
-
-    campaign, rows, links = now.campaign, [], {}
-    for number, (phase, ended) in enumerate(zip(campaign.phases, now.state.phases, strict=True), 1):
-        points = [short(ended["score"].get(side, 0)) for side in campaign.sides]
-        rows.append([f"{number}. {phase.title}", *points])
-        caption = tr("Replay phase {number}: {name}", number=number, name=phase.title)
-        links[caption] = f"{now.folder.phase(number).name}/replay.html"
-    table = Table(tr("score").capitalize(), [tr("phase"), *map(words.side, campaign.sides)], rows)
-    answer = Text(verdict(now.roster.score, final=True), "answer")
-    report = Report(game_title(now.settings, campaign), [answer, table])
-    rules = {phase.title: phase.scenario.rules for phase in campaign.phases}
-    page = report_page(report, [], None, rules, None, links)
-    files.write_text(now.folder.path / "report.html", page)

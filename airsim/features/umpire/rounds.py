@@ -1,26 +1,32 @@
 """The coming round of a game: what each side knows, what it may send, and playing it."""
 
-from collections.abc import Sequence
+import copy
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
+from pathlib import Path
 
 from airsim.base.errors import Notice
 from airsim.engine.live import Sent, as_sent, grounds_in
 from airsim.engine.phase.forces import as_fielded
+from airsim.engine.phase.score import winner
 from airsim.engine.views.event_filter import BY_THE_ORGANISER
 from airsim.engine.views.view import View, view_of
 from airsim.features.campaign.playing import enter_in_roster
 from airsim.features.umpire.coming_phase import ComingPhase
 from airsim.features.umpire.gamefolder import GameFolder
-from airsim.features.umpire.record import Data, State
+from airsim.features.umpire.record import Data, Entry, State
 from airsim.game.game import Game
 from airsim.game.start import Start
+from airsim.rules import events
+from airsim.rules.events import Event
 from airsim.scenario import loading
-from airsim.scenario.formats.campaign import Roster, load_roster
 from airsim.scenario.formats.dice import load_dice
 from airsim.scenario.formats.ground import with_additions
 from airsim.scenario.formats.orders import Occasion, Orders, read_all
-from airsim.scenario.formats.umpire import load_umpire
+from airsim.scenario.formats.phases import Campaign
+from airsim.scenario.formats.roster import Roster, load_roster
+from airsim.scenario.formats.umpire import UmpireSpec, load_umpire
 from airsim.scenario.known import known_to
 from airsim.scenario.model import Forces, Scenario
 from airsim.scenario.sources import Source
@@ -33,8 +39,31 @@ class Round:
         self.settings = load_umpire(state.settings, self.campaign.sides)
         self.roster = load_roster(state.roster, self.campaign, may_be_over=True)
         self.number = self.roster.next_phase
-        self.is_over = self.number > len(self.campaign.phases)
+        self.is_over = self.number > len(self.campaign.phases) or state.conceded is not None
         self._views: dict[str, View] = {}
+        self._known: dict[str, Scenario] = {}
+
+    def copy(self) -> "Round":
+        """One whose orders and dice can change by themselves. What is worked out is shared."""
+        return copy.copy(self)
+
+    @property
+    def awaited(self) -> list[str]:
+        """The sides whose orders are not in. The computer gives its own as the round is played."""
+        settled = *self.state.received, *self.settings.computer
+        return [side for side in self.sides if side not in settled]
+
+    @property
+    def is_ready(self) -> bool:
+        return not (self.is_over or self.awaited)
+
+    def earlier_rounds(self, entry: Entry | None = None) -> Iterator[State]:
+        """Of the phase that was played last, the last first, each with both sides' orders in."""
+        record = self.folder.record
+        entry = entry or (record[self.state.last_round] if self.state.last_round else None)
+        while entry is not None and (state := entry.played_from) is not None:
+            yield state
+            entry = record[state.last_round] if state.turn else None
 
     @cached_property
     def yesterday(self) -> dict[str, View]:
@@ -92,8 +121,24 @@ class Round:
             self.known_to(side)
 
     def score(self, side: str) -> float:
-        is_running = self.state.turn and side in self.sides
+        is_running = self.state.turn and side in self.coming.scenario.sides
         return round(self.roster.score[side] + (self.view(side).score if is_running else 0), 9)
+
+    @property
+    def scores(self) -> dict[str, float]:
+        return {side: self.score(side) for side in self.campaign.sides}
+
+    @property
+    def winner(self) -> str | None:
+        """Nobody in a draw, or while the game goes on."""
+        if self.state.conceded is not None:
+            return next(side for side in self.campaign.sides if side != self.state.conceded)
+        return winner(self.scores) if self.is_over else None
+
+    def handouts(self, side: str) -> Path:
+        if self.is_over:
+            return self.folder.last_handouts(side)
+        return self.folder.handouts(self.number, self.state.turn, side)
 
     def whole(self) -> Scenario:
         """The position with both sides' secrets."""
@@ -105,9 +150,11 @@ class Round:
         return self._views[side]
 
     def known_to(self, side: str) -> Scenario:
-        if not self.has_begun_for(side):
-            return known_to(self.coming.scenario, side)
-        return self.view(side).position
+        if self.has_begun_for(side):
+            return self.view(side).position
+        if side not in self._known:
+            self._known[side] = known_to(self.coming.scenario, side)
+        return self._known[side]
 
     def read(self, source: Source) -> Orders:
         (orders,) = read_all([source], self.coming.scenario, self.occasion, view_of=self.known_to)
@@ -168,6 +215,7 @@ class Round:
         start = Start(
             scenario, self.settings.seed, 0, script,
             sent=state.sent, phase=self.number - 1, forces=self.coming.mustered().forces,
+            phases_to_come=len(self.campaign.phases) - self.number,
         )  # fmt: skip
         # A refereed game's file has a seed, which gives the draws that the table played with.
         if script is not None and script.seed is not None:
@@ -188,6 +236,15 @@ class Round:
                 flight.pop("airfield", None)
         ended = {"entry": entry, "score": game.events[-1]["score"]}
         return State(state.settings, document, [*state.phases, ended], lasting, entry)
+
+
+def whole_events(result: Data) -> list[Event]:
+    """A round's events from the start of its phase. A phase that goes on is told as stopped."""
+    told: list[Event] = result["events"]
+    if (position := result.get("position")) is None:
+        return told
+    ending = events.PhaseEnded("stopped", position["game"]["score"])
+    return [*told, events.record(position["first_turn"] - 1, {}, ending)]
 
 
 def scenario_of(result: Data) -> Scenario:
@@ -221,3 +278,8 @@ def _count_from_position(roster: Roster, position: Scenario, start: Scenario) ->
     for id, site in position.sites.items():
         if id not in start.sites or site.hex != start.sites[id].hex:
             forces.marches[id] = *position.board.positions[site.hex], site.waypoints_passed
+
+
+def game_title(settings: UmpireSpec, campaign: Campaign) -> str:
+    """A game that was given a name of its own keeps it in any language."""
+    return campaign.title if settings.game == campaign.name else settings.game

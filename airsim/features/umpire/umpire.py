@@ -3,14 +3,15 @@
 Nothing here writes a file. A call gives one entry for the record, or is refused as a whole.
 """
 
-from collections.abc import Sequence
+import os
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from airsim.base.errors import InputError, Notice, Problem
 from airsim.base.language import tr
 from airsim.engine.live import warnings_about
 from airsim.engine.views.event_filter import BY_THE_ORGANISER
-from airsim.features.plan.writing.computer import computers_orders
+from airsim.features.planner.computer import Computer
 from airsim.features.umpire.gamefolder import GameFolder
 from airsim.features.umpire.record import Data, Entry, State
 from airsim.features.umpire.rounds import Round
@@ -79,6 +80,7 @@ class Umpire:
         if not sent["ground"]:
             self.said.append(tr("The ground file changes nothing."))
             return
+        self._refuse_ids_of_later_phases(sent["ground"], source)
         told = len(self.round.game.events)
         self.state = replace(self.state, sent=[*self.state.sent, sent])
         self.said.append(tr("The ground is changed before turn {turn}.", turn=sent["turn"]))
@@ -117,13 +119,15 @@ class Umpire:
         self.state = replace(self.state, dice=script.to_dict())
         self.said.append(tr("The dice from the table are taken."))
 
+    def concede(self, side: str) -> None:
+        self._refuse_if_over()
+        self.state = replace(self.state, conceded=side)
+
     def play_if_ready(self, call: str) -> Entry | None:
-        now, computer = self.round, self.round.settings.computer
-        missing = [side for side in now.sides if side not in self.state.received]
-        if now.is_over or not set(missing) <= set(computer):
+        if not self.round.is_ready:
             return None
         before = self.state
-        for side in missing:
+        for side in [side for side in self.round.sides if side not in before.received]:
             self._plan_for(side)
         played_from = replace(self.state, planned=before.planned)
         self.state, result, notices = self.round.play(self.folder.record.last + 1)
@@ -131,7 +135,11 @@ class Umpire:
         return Entry(call, self.state, played_from, result)
 
     def take_back(self, call: str) -> Entry:
-        """The last change to the ground, or else the last round, with neither side's orders in."""
+        """A concession, a change to the ground, or else the last round with no orders in."""
+        if self.state.conceded is not None:
+            self.state = replace(self.state, conceded=None)
+            self.said.append(tr("The concession is taken back."))
+            return Entry(call, self.state)
         if self.state.has_fresh_ground:
             self.state = replace(self.state, sent=self.state.sent[:-1])
             self.said.append(tr("The last change to the ground is taken back."))
@@ -148,19 +156,18 @@ class Umpire:
         return Entry(call, self.state, undoes=number)
 
     def _plan_for(self, side: str) -> None:
-        """The computer plans once in a phase, from nothing but its side's known.yaml."""
-        now, orders = self.round, {}
-        if side not in self.state.planned:
-            orders = computers_orders(
-                now.known_to(side), now.settings.seed, now.number, now.settings.budget,
-                self.workers, is_last=now.number == len(now.campaign.phases),
-            )  # fmt: skip
+        now, settings = self.round, self.round.settings
+        computer = Computer(settings.level, settings.style, _budget=settings.budget)
+        since = None
+        if side in self.state.planned:
+            since = next(now.earlier_rounds()).turn or now.coming.scenario.first_turn
+        orders = computer._orders(now.view(side), since, self.workers)
         self._receive(now.read({"side": side, "orders": orders}))
         self.state = replace(self.state, planned=sorted({*self.state.planned, side}))
 
     def _receive(self, orders: Orders) -> None:
-        by_flight = {id: node.plain() for id, node in orders.by_flight.items()}
-        self.state = replace(self.state, received=self.state.received | {orders.side: by_flight})
+        received = self.state.received | {orders.side: orders.plain()}
+        self.state = replace(self.state, received=received)
 
     def _check_orders_again(self) -> None:
         """After a change to the position, orders that no longer fit must be sent anew."""
@@ -176,6 +183,17 @@ class Umpire:
                     cause=replace(error.errors[0], file=None),
                 )
                 self.notices.append(Notice(message, code="orders_set_aside"))
+
+    def _refuse_ids_of_later_phases(self, ground: Data, source: Source) -> None:
+        """The roster would take what is added now for that other piece."""
+        later = self.round.campaign.phases[self.round.number :]
+        taken = {id for phase in later for id in (*phase.scenario.sites, *phase.scenario.flights)}
+        for section in ("airfields", "sites"):
+            for id, entry in ground.get(section, {}).items():
+                if entry and "side" in entry and id in taken:
+                    message = tr("a later phase has this id; give the new site another")
+                    file = None if isinstance(source, Mapping) else os.fspath(source)
+                    raise InputError(Problem(message, file, path=f"{section}.{id}"))
 
     def _refuse_if_not_awaited(self, orders: Orders, new: dict[str, Orders]) -> None:
         if orders.side in self.round.settings.computer:
@@ -195,7 +213,7 @@ class Umpire:
 
     def _refuse_if_over(self) -> None:
         if self.round.is_over:
-            message = tr("the game is over, and takes no more")
+            message = tr("the game is over, so nothing more can be sent to it")
             raise InputError(Problem(message, str(self.folder.path)))
 
 

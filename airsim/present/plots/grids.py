@@ -106,10 +106,13 @@ def _draw_intervals(axes: Axes, panel: Intervals) -> None:
     axes.set_title(clipped(panel.title, 80))
 
 
-def intervals_plot(title: str, panels: Sequence[Intervals]) -> Figure:
+def intervals_plot(title: str, panels: Sequence[Intervals], *, one_scale: bool = False) -> Figure:
     heights = [0.75 + 0.26 * len(panel.entries) for panel in panels]
     figure = new_figure(title, 9, 0.5 + sum(heights))
-    grid = figure.subplots(len(panels), squeeze=False, height_ratios=[h - 0.55 for h in heights])
+    grid = figure.subplots(
+        len(panels), squeeze=False, sharex=one_scale, height_ratios=[h - 0.55 for h in heights]
+    )
     for axes, panel in zip(grid[:, 0], panels, strict=True):
         _draw_intervals(axes, panel)
+        axes.tick_params(labelbottom=True)
     return figure

@@ -29,6 +29,7 @@ _SITES = {
     "target": ("D", phrase("target")),
 }
 _FLAG = Path([(-0.6, -1), (-0.6, 1), (1, 0.45), (-0.6, -0.1), (-0.6, -1)], closed=True)
+_FIRE = "#c2410c"
 _FLAG_POINTS = 14
 _FLAG_ROWS = (-0.55, 0.55, -1.65, 1.65)
 _MOST_STOPS_MARKED = 24
@@ -54,6 +55,7 @@ class Ground:
             self.chart.reserve(self.chart.board.centre(hex), 14, 14)
         flags = self._plant_flags()
         self._draw_sites()
+        self._draw_fire()
         self._draw_routes()
         self._draw_moves()
         self._draw_objectives(flags, mean_points)
@@ -100,6 +102,13 @@ class Ground:
         if "flak" in kinds:
             reach = Patch(facecolor="#00000010", edgecolor=palette.MUTED, linestyle=":")
             chart.key.append((reach, tr("flak range")))
+
+    def _draw_fire(self) -> None:
+        hexes = map_features.fired_on(self.scenario)
+        for hex in hexes:
+            self.chart.marks.marker(self.chart.board.centre(hex), "*", _FIRE, 11, zorder=5)
+        if hexes:
+            self.chart.add_key(tr("hidden flak has fired here"), "*", _FIRE, 11)
 
     def _draw_routes(self) -> None:
         chart, centre = self.chart, self.chart.board.centre
@@ -174,7 +183,7 @@ class Ground:
                 point, _FLAG, colour if id in earned else "white", _FLAG_POINTS,
                 markeredgecolor=colour, markeredgewidth=1.3, zorder=9,
             )  # fmt: skip
-            points = map_features.standing(objective, (mean_points or earned).get(id, 0))
+            points = map_features.standing_in(scenario, id, mean_points or earned)
             mean = f"{tr('mean')} " if mean_points else ""
             text = f"{names[id]}: {mean}{points}" + (" ✓" if id in earned else "")
             chart.label(point, text, colour, sideways=True)

@@ -34,6 +34,6 @@ export function go(values) {
   location.hash = String(new URLSearchParams(values));
 }
 
-export function readAddress() {
-  return new URLSearchParams(location.hash.slice(1));
+export function readAddress(otherwise = "") {
+  return new URLSearchParams(location.hash.slice(1) || otherwise);
 }

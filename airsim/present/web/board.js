@@ -6,8 +6,11 @@ import { byId, isTyping, svg } from "./dom.js";
 export const UNITS = 100;
 const HEXES_ACROSS_A_TILE = 10;
 const LEAST_PIXELS_FOR_NUMBERS = 28;
+const PIXELS_ACROSS_A_PHONE = 500;
 const MOST_PIXELS = 220;
 export const MOST_PIXELS_IN_A_TAP = 5;
+// How much of a pointer's travel counts toward a drag. A finger slips further than a mouse while it taps.
+export const dragWeight = ({ pointerType }) => (pointerType === "touch" ? 0.4 : 1);
 
 function hexShape([x, y]) {
   const corners = [0, 1, 2, 3, 4, 5].map((corner) => {
@@ -112,9 +115,25 @@ export class Board {
   measure() {
     const [left, top, right, bottom] = data.board.extent;
     ({ width: this.width, height: this.height } = byId("stage").getBoundingClientRect());
-    const pixels = Math.min(this.width / (right - left + 1), this.height / (bottom - top + 1), MOST_PIXELS);
+    byId("stage").classList.toggle("narrow", this.isNarrow());
+    const margin = this.isNarrow() ? 0.3 : 1;
+    const pixels = Math.min(this.width / (right - left + margin), this.height / (bottom - top + margin), MOST_PIXELS);
     this.leastPixels = pixels / 2;
     return pixels;
+  }
+
+  // Hexes are too small to carry their numbers, or to be told apart by a finger.
+  isFar() {
+    return this.pixels < LEAST_PIXELS_FOR_NUMBERS;
+  }
+
+  // A phone that shows the whole map has room only for short labels.
+  isSmall() {
+    return this.isNarrow() && this.isFar();
+  }
+
+  isNarrow() {
+    return this.width < PIXELS_ACROSS_A_PHONE;
   }
 
   fit() {
@@ -122,6 +141,9 @@ export class Board {
     this.pixels = this.measure();
     this.x = (this.width - (left + right) * this.pixels) / 2;
     this.y = (this.height - (top + bottom) * this.pixels) / 2;
+    // On a phone the buttons stand in a row at the top, so the map moves down to be clear of them if it can.
+    const spare = (this.height - (bottom - top) * this.pixels) / 2;
+    if (this.isNarrow()) this.y += Math.max(0, Math.min(spare, byId("zoom").offsetHeight + 6 - spare));
     this.fitted = true;
     this.apply();
   }
@@ -155,7 +177,7 @@ export class Board {
     if (!before) return;
     const now = this.pointOnStage(event);
     this.pointers.set(event.pointerId, now);
-    this.dragged += Math.hypot(now.x - before.x, now.y - before.y);
+    this.dragged += dragWeight(event) * Math.hypot(now.x - before.x, now.y - before.y);
     const other = [...this.pointers.values()].find((point) => point !== now);
     if (other) {
       const distance = (point) => Math.hypot(point.x - other.x, point.y - other.y) || 1;
@@ -188,7 +210,7 @@ export class Board {
     for (const tile of this.tiles) {
       const [first, last] = [tile.hexes[0], tile.hexes.at(-1)].map(([x, y]) => this.onScreen({ x, y }));
       const shown =
-        this.pixels >= LEAST_PIXELS_FOR_NUMBERS &&
+        !this.isFar() &&
         first.x < this.width + this.pixels &&
         first.y < this.height + this.pixels &&
         last.x > -this.pixels &&
@@ -215,10 +237,10 @@ export class Board {
     if (!slides) {
       const [left, top, right, bottom] = data.board.extent.map((number) => number * pixels);
       const fits = x + left >= 0 && y + top >= 0 && x + right <= width && y + bottom <= height;
-      this.whole = fits && pixels < LEAST_PIXELS_FOR_NUMBERS ? { x, y, pixels, width, height } : null;
+      this.whole = fits && this.isFar() ? { x, y, pixels, width, height } : null;
       this.drawNumbers();
       byId("world").setAttribute("transform", `translate(${x} ${y}) scale(${pixels / UNITS})`);
-      byId("world").classList.toggle("far", pixels < LEAST_PIXELS_FOR_NUMBERS);
+      byId("world").classList.toggle("far", this.isFar());
     }
     this.onChange();
   }

@@ -1,123 +1,94 @@
-// A player's order editor. It has no airsim behind it, so the organiser's umpire checks the result.
+// A player's page. In a file it saves an orders file, and at a seat it sends the orders to the game.
 import { data, setData, tr } from "./data.js";
-import { byId, html, readJson } from "./dom.js";
-import { editor, inline, isRecord, placeOf, valueAt } from "./editor.js";
-import { breaches } from "./limits.js";
-import { orderForm, sortiesOf } from "./orders.js";
-import { changedOrders, orderSheet, ownFlights, standingOrders } from "./ordersheet.js";
+import { byId, html, readJson, targetOf } from "./dom.js";
+import { choose, chosenFlight, edit, editor } from "./editor.js";
+import { letter } from "./letter.js";
+import { orderSheet } from "./ordersheet.js";
 import { PlanMap } from "./planmap.js";
-import { button, foldable, keyed, note, redraw, row, subheading, when } from "./widgets.js";
+import { seat } from "./seat.js";
+import { dropOffer, keepUnsent, offeredDraft, takeOffer, valuesWithUnsent } from "./unsent.js";
+import { button, keyed, redraw, row } from "./widgets.js";
 
 setData(readJson("data"));
+/** @type {Post} */
+const post = data.isSeat ? seat : letter;
+let briefingMap = null;
+let shownChoice = "";
 
-const DRAFT_KEY = `airsim ${JSON.stringify(data.head)}`;
-let draftIsKept = true;
-let remark = "";
-
-// Stores the values if any are given, and returns what is stored.
-function keptDraft(values) {
-  try {
-    if (values) localStorage.setItem(DRAFT_KEY, JSON.stringify(values));
-    return JSON.parse(localStorage.getItem(DRAFT_KEY));
-  } catch {
-    draftIsKept = false; // Some browsers give a file no storage.
-    return null;
-  }
-}
-
-function ordersFile(changed = changedOrders()) {
-  const head = Object.entries(data.head).map(([key, value]) => `${key}: ${inline(value)}\n`);
-  if (data.head.turn && !Object.keys(changed).length) return [...head, "orders: same\n"].join("");
-  const lines = ownFlights().map(
-    ({ id }) => `  ${inline(id)}:${Object.hasOwn(changed, id) ? ` ${inline(changed[id])}` : ""}\n`,
-  );
-  return [...head, "orders:\n", ...lines].join("");
-}
-
-// A form can tell only that a value is missing, is not a hex, or is out of its range.
-/** @param {Shape} shape @param {Keys} keys */
-function formMistakes(shape, keys) {
-  return shape.fields.flatMap((field) => {
-    const [own, value] = [[...keys, field.key], valueAt([...keys, field.key])];
-    const mistake = (message) => [{ keys: own, message, isMistake: true }];
-    if (value === null) return field.required ? mistake(tr("This is needed.")) : [];
-    if (field.kind === "record") return formMistakes(field, own);
-    if (isRecord(value)) return [];
-    if (field.kind === "hex" && !placeOf(value)) return mistake(tr("This hex is not on the map."));
-    return field.kind === "number" && !(Number(value) >= field.least && Number(value) <= field.most)
-      ? mistake(tr("Give a number from {least} to {most}.", field))
-      : [];
-  });
-}
-
-// The limits do not bind a sortie that the scenario wrote.
-/** @param {Keys} keys */
-function problemsOf(keys) {
-  if (!orderForm(keys)) return [];
-  const task = (sortie) => JSON.stringify(sortie, (key, value) => (key === "doctrine" ? undefined : value));
-  const isStanding = standingOrders(keys[1]).some((sortie) => task(sortie) === task(valueAt(keys.slice(0, 4))));
-  return [...formMistakes(orderForm(keys), keys), ...(isStanding ? [] : breaches(keys))];
-}
-
-function saveFile(text) {
-  const { side, phase, turn } = data.head;
-  const href = URL.createObjectURL(new Blob([text], { type: "text/yaml" }));
-  html("a", { href, download: `${side}-${phase}${turn ? `-turn-${turn}` : ""}.orders.yaml` }).click();
-}
-
-function saveNoChange() {
-  saveFile(ordersFile({}));
-  remark = tr("The saved file says that you change nothing. Send it to the organiser.");
-  editor.draw();
-}
-
-async function copyFile() {
-  byId("letter").open = true;
-  byId("letter").querySelector("textarea").select();
-  const copied = await navigator.clipboard?.writeText(ordersFile()).then(
-    () => true,
-    () => false,
-  );
-  remark = copied ? tr("The orders are copied. Paste them into a message.") : tr("Copy the selected text.");
-  editor.draw();
-}
-
-function sendingPart() {
-  const disabled = when(editor.problems.length);
-  return keyed("sending", [
-    subheading(tr("Send your orders")),
-    row(
-      button(tr("Save the orders file"), () => saveFile(ordersFile()), { class: "primary", disabled }),
-      button(tr("Copy the orders"), copyFile, { disabled }),
-      data.head.turn ? button(tr("No change"), saveNoChange) : null,
-    ),
-    note(
-      editor.problems.length
-        ? tr("First mend what is marked.")
-        : remark ||
-            (draftIsKept
-              ? tr("Your draft is kept in this browser.")
-              : tr("This browser keeps no draft, so save before you leave.")),
-    ),
-    foldable(tr("The orders as text"), { id: "letter" }, [
-      html("textarea", { readonly: "", "aria-label": tr("The orders as text") }, ordersFile()),
-    ]),
+function offerPart() {
+  const { time } = offeredDraft() ?? {};
+  if (!time) return null;
+  const made = new Date(time).toLocaleString(document.documentElement.lang, { dateStyle: "long", timeStyle: "short" });
+  const settle = (action) => () => {
+    action();
+    showOrders();
+  };
+  return html("div", { class: "offer", "data-key": "offer" }, [
+    html("p", {}, tr("This browser has a draft from {time}, which may be for another game.", { time: made })),
+    row(button(tr("Use it"), settle(takeOffer)), button(tr("Throw it away"), settle(dropOffer))),
   ]);
 }
 
-function drawBriefing() {
-  editor.problems = ownFlights()
-    .flatMap(({ id }) => sortiesOf(id).flat())
-    .flatMap(problemsOf);
-  redraw(byId("panel"), [orderSheet(), sendingPart()]);
-  briefingMap.draw();
+function yesterdayButton() {
+  const changes = Object.entries(data.yesterday).map(([id, value]) => ({ keys: ["flights", id, "orders"], value }));
+  return changes.length ? row(button(tr("Same orders as yesterday"), () => edit(...changes))) : null;
 }
 
-byId("editor").hidden = false;
-const briefingMap = new PlanMap();
-Object.assign(editor, { values: keptDraft() ?? data.values, plan: data.plan, draw: drawBriefing });
-editor.store = () => {
-  remark = "";
-  keptDraft(editor.values);
+// Choosing a flight or a goal brings the map to the top of the screen, with the orders under it.
+function followChoice() {
+  const choice = JSON.stringify([editor.selected.slice(0, 2), Boolean(editor.tool)]);
+  if (shownChoice && choice !== shownChoice) byId("editor").scrollIntoView({ block: "start" });
+  shownChoice = choice;
+}
+
+function drawBriefing() {
+  const isListed = !chosenFlight();
+  const isOpen = post.isOpen();
+  if (!isOpen) Object.assign(editor, { selected: [], tool: null });
+  byId("editor").dataset.chosen = String(!isListed);
+  redraw(byId("panel"), [
+    isListed && isOpen ? [offerPart(), keyed("yesterday", yesterdayButton())] : null,
+    keyed("sheet", orderSheet()),
+    isListed ? keyed("more", post.more()) : null,
+  ]);
+  // On a phone the thumb goes back to the list before it can send, so a slip sends nothing.
+  const done = button(tr("Done"), () => choose([]), { class: "primary narrow-only" });
+  const buttons = html("div", { class: isListed ? "row" : "row wide-only" }, post.buttons());
+  redraw(byId("sending"), editor.tool ? [] : [post.status(), buttons, isListed ? null : row(done)]);
+  briefingMap.draw();
+  followChoice();
+}
+
+function showOrders() {
+  editor.values = valuesWithUnsent();
+  post.check();
+  drawBriefing();
+}
+
+/** @param {Sheet | null} sheet */
+function showSheet(sheet) {
+  byId("editor").hidden = !sheet;
+  if (!sheet) return;
+  if (sheet.plan !== editor.plan) {
+    Object.assign(data, sheet);
+    Object.assign(editor, { plan: sheet.plan, selected: [], tool: null, problems: [] });
+    shownChoice = "";
+  }
+  briefingMap ??= new PlanMap();
+  showOrders();
+}
+
+editor.draw = drawBriefing;
+editor.store = (changes) => {
+  keepUnsent(changes.map(({ keys }) => String(keys[1])));
+  post.check();
 };
-drawBriefing();
+// Another tab has changed the draft.
+window.addEventListener("storage", () => byId("editor").hidden || showOrders());
+document.addEventListener("click", (event) => {
+  if (targetOf(event).closest("#to-orders")) byId("editor").scrollIntoView({ block: "start" });
+});
+document.body.classList.add("scripted");
+byId("no-script").remove();
+byId("situation").querySelector("details")?.removeAttribute("open");
+post.start(showSheet);

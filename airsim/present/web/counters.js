@@ -1,55 +1,76 @@
 // What stands on the map. Counters keep a readable size at any zoom, and make way for each other.
 import { MOST_PIXELS_IN_A_TAP, areaPath, linePath } from "./board.js";
 import { hexAt, isOnMap, sideColour, sideStyle, tr } from "./data.js";
-import { byId, clip, pips, setChildren, setIfChanged, svg } from "./dom.js";
-import { STAR, Sites, overlap } from "./sites.js";
+import { aircraftBeside, byId, clip, pips, setChildren, setIfChanged, svg } from "./dom.js";
+import { overlap, textWidth } from "./labels.js";
+import { STAR, Sites } from "./sites.js";
 
 const [LEAST_WIDTH, HEIGHT] = [64, 38];
+const SLIM_HEIGHT = 16;
 const MOST_FLIGHTS_TO_SHOW_PARKED = 16;
 
-// The offsets at which to try a counter, in steps of half a counter, with the nearest first.
+// The offsets at which to try a counter, in steps of half a counter.
 const NUDGES = [];
 for (let across = -12; across <= 12; across++) {
   for (let down = -20; down <= 20; down++) NUDGES.push([across / 2, down / 2]);
 }
-NUDGES.sort(([a, b], [c, d]) => Math.hypot(a * LEAST_WIDTH, b * HEIGHT) - Math.hypot(c * LEAST_WIDTH, d * HEIGHT));
+const byNearness = (width, height) =>
+  [...NUDGES].sort(([a, b], [c, d]) => Math.hypot(a * width, b * height) - Math.hypot(c * width, d * height));
+const [FULL_NUDGES, SLIM_NUDGES] = [byNearness(LEAST_WIDTH, HEIGHT), byNearness(LEAST_WIDTH, SLIM_HEIGHT)];
 
 // Wide letters are squeezed, so that no line runs off its counter.
-function squeeze(texts, most) {
-  const tooWide = texts.filter((text) => text.getComputedTextLength() > most);
-  for (const text of tooWide) {
-    text.setAttribute("textLength", most);
-    text.setAttribute("lengthAdjust", "spacingAndGlyphs");
-  }
+function fittedText(text, font, most, attributes) {
+  const squeezed = textWidth(text, font) > most ? { textLength: most, lengthAdjust: "spacingAndGlyphs" } : {};
+  return svg("text", { ...attributes, ...squeezed }, text);
+}
+
+const counterFrame = (width, height) => svg("rect", { x: -width / 2, y: -height / 2, width, height, rx: 4 });
+
+// Its name, its aircraft unless the name tells that, and a line for its strength and its order.
+/** @param {Flight} flight */
+function fullFace(flight, width) {
+  const aircraft = clip(aircraftBeside(flight.name, flight), 12);
+  const status = svg("text", { y: aircraft ? 15 : 11 });
+  const parts = [
+    counterFrame(width, HEIGHT),
+    fittedText(flight.shortName, "bold 11px", width - 6, { class: "name", y: aircraft ? -7.5 : -3 }),
+    aircraft ? fittedText(aircraft, "10px", width - 6, { y: 4 }) : null,
+    status,
+  ];
+  return { parts, status, width, height: HEIGHT };
+}
+
+// Only its name. The list of flights tells the rest.
+/** @param {Flight} flight */
+function slimFace(flight) {
+  const name = flight.shortName.replace(" № ", " №");
+  const width = Math.max(30, textWidth(name, "bold 11px") + 8);
+  const parts = [counterFrame(width, SLIM_HEIGHT), svg("text", { class: "name", y: 4 }, name)];
+  return { parts, status: null, width, height: SLIM_HEIGHT };
 }
 
 export class Counters {
   /** @param {Board} board @param {Flight[]} flights @param {(id: string) => void} onSelect */
-  constructor(board, flights, onSelect) {
+  constructor(board, flights, onSelect, isSlim = false) {
     this.board = board;
     this.sites = new Sites(board);
     this.counters = new Map();
     /** @type {Counter[]} */
     this.shown = [];
+    this.spots = new Map();
+    this.isSlim = isSlim;
+    this.nudges = isSlim ? SLIM_NUDGES : FULL_NUDGES;
     const longestName = Math.max(0, ...flights.map((flight) => [...flight.shortName].length));
-    this.width = Math.max(LEAST_WIDTH, Math.min(100, 8 + 6.5 * longestName));
+    const width = Math.max(LEAST_WIDTH, Math.min(100, 8 + 6.5 * longestName));
     setChildren("counters");
     for (const flight of flights) {
-      const status = svg("text", { y: 15 });
-      const node = svg(
-        "g",
-        { class: "counter", "data-flight": flight.id, style: sideStyle(flight.side) },
-        svg("title", {}, flight.name),
-        svg("rect", { x: -this.width / 2, y: -HEIGHT / 2, width: this.width, height: HEIGHT, rx: 4 }),
-        svg("text", { class: "name", y: -7.5 }, flight.shortName),
-        svg("text", { y: 4 }, clip(flight.aircraft, 12)),
-        status,
-      );
+      const { parts, ...face } = isSlim ? slimFace(flight) : fullFace(flight, width);
+      const attributes = { class: "counter", "data-flight": flight.id, style: sideStyle(flight.side) };
+      const node = svg("g", attributes, svg("title", {}, flight.name), parts);
       node.addEventListener("click", () => board.dragged > MOST_PIXELS_IN_A_TAP || onSelect(flight.id));
       byId("counters").append(node);
-      this.counters.set(flight.id, { node, status, nudge: NUDGES[0] });
+      this.counters.set(flight.id, { node, ...face, nudge: this.nudges[0] });
     }
-    squeeze([...byId("counters").querySelectorAll("text")], this.width - 6);
   }
 
   // Draws what changes only with an event.
@@ -64,22 +85,24 @@ export class Counters {
     for (const flight of game.flights.values()) {
       const { node, status } = this.counters.get(flight.id);
       const parked = flight.status === "ground";
+      const isAsked = flight.id === selected || Boolean(game.wanted?.has(flight.id));
       const visible =
         flight.status === "air" ||
-        flight.status === "lastSeen" ||
-        (parked && ((this.counters.size <= MOST_FLIGHTS_TO_SHOW_PARKED && !game.isCramped) || flight.id === selected));
+        (flight.status === "lastSeen" && (!(game.isCramped && flight.isStale) || isAsked)) ||
+        (parked && ((this.counters.size <= MOST_FLIGHTS_TO_SHOW_PARKED && !game.isCramped) || isAsked));
       node.style.display = visible ? "" : "none";
       if (visible) this.shown.push(flight);
       const order = game.orderOf(flight);
       const tag = flight.status === "lastSeen" ? "?" : flight.homebound ? tr("HOME") : (order?.tag ?? "");
       const text = `${pips(flight)} ${tag}`.trim();
-      if (status.textContent !== text) status.textContent = text;
+      if (status && status.textContent !== text) status.textContent = text;
       Object.assign(node.dataset, {
         status: flight.status,
         strength: flight.strength,
         hex: flight.hex ? hexAt(flight.hex).label : "",
       });
       node.classList.toggle("grounded", parked);
+      node.classList.toggle("unfound", flight.status === "air" && flight.unfoundIn === (game.event.turn ?? 0));
       node.classList.toggle("selected", flight.id === selected);
       node.classList.toggle("acting", flight.id === game.event.flight);
       if (order?.zone) zones.push(areaPath(order.zone, { stroke: sideColour(flight.side) }));
@@ -97,17 +120,19 @@ export class Counters {
   // Draws what also changes with the clock, and with panning and zooming.
   /** @param {Position} game */
   place(game, clock) {
-    const crowding = Math.sqrt(
-      (this.board.width * this.board.height) / (this.shown.length * 4.5 * this.width * HEIGHT),
-    );
+    const { nudges } = this;
+    const faces = this.shown.map(({ id }) => this.counters.get(id));
+    const covered = faces.reduce((sum, face) => sum + face.width * face.height, 0);
+    const crowding = Math.sqrt((this.board.width * this.board.height) / (4.5 * covered));
     const wanted = Math.min(1.25, crowding, Math.max(game.leastScale ?? 0.9, this.board.pixels / 56));
     const scale = Math.max(0.5, Math.round(wanted * 20) / 20);
-    const [width, height] = [(this.width + 8) * scale, (HEIGHT + 8) * scale];
+    const gap = this.isSlim ? 3 : 8;
     const taken = [...this.sites.place(game)];
     const spots = new Map();
     const leaders = [];
     for (const flight of this.shown) {
       const counter = this.counters.get(flight.id);
+      const [width, height] = [(counter.width + gap) * scale, (counter.height + gap) * scale];
       const home = this.board.onScreen(game.pointOf(flight, clock));
       const spotFor = ([across, down]) => ({ x: home.x + across * width, y: home.y + down * height, width, height });
       const inView = ({ x, y }, margin) =>
@@ -121,14 +146,23 @@ export class Counters {
       };
       // Keeping its last place while it moves stops a counter from flickering.
       const moving = home.x !== counter.x || home.y !== counter.y;
-      counter.nudge = (moving ? [NUDGES[0], counter.nudge].find(free) : null) ?? NUDGES.find(free) ?? NUDGES[0];
+      counter.nudge = (moving ? [nudges[0], counter.nudge].find(free) : null) ?? nudges.find(free) ?? nudges[0];
       Object.assign(counter, { x: home.x, y: home.y });
       const spot = spotFor(counter.nudge);
       taken.push(spot);
       spots.set(flight.id, spot);
       setIfChanged(counter.node, "transform", `translate(${spot.x} ${spot.y}) scale(${scale})`);
-      if (counter.nudge !== NUDGES[0]) leaders.push(svg("line", { x1: home.x, y1: home.y, x2: spot.x, y2: spot.y }));
+      if (counter.nudge === nudges[0]) continue;
+      const look = { class: counter.node.classList.contains("selected") ? "selected" : null };
+      leaders.push(
+        svg("g", { ...look, style: sideStyle(flight.side) }, [
+          svg("line", { x1: home.x, y1: home.y, x2: spot.x, y2: spot.y }),
+          svg("circle", { cx: home.x, cy: home.y, r: 3 }),
+        ]),
+      );
     }
+    this.spots = spots;
+    this.sites.hidePlacesUnder([...spots.values()]);
     setChildren("leaders", leaders);
     this.placeFights(game, spots);
     this.sites.drawBlow(game, spots);

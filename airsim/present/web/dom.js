@@ -60,6 +60,16 @@ export function pips({ strength, size }) {
   return size > 2 ? `${strength}/${size}` : "●".repeat(strength) + "○".repeat(size - strength);
 }
 
+// A flight that is named after its aircraft need not be given both: "Пе-2 № 1" is a Пе-2, and "la5" a La-5FN.
+/** @param {Flight} flight */
+export function aircraftBeside(name, flight) {
+  const stem = (text) => text.toLowerCase().replace(/[^\p{L}\d]/gu, "");
+  const [called, type] = [stem(name.replace(/ (№ )?\d+$/, "")), stem(flight.aircraft)];
+  const isShortFor = /\d$/.test(called) && type.startsWith(called) && !/\d/.test(type.charAt(called.length));
+  const isRepeated = called.startsWith(type) || isShortFor;
+  return isRepeated ? "" : flight.aircraft;
+}
+
 export function isTyping({ target }) {
   return target.matches("select, textarea, input:not([type=range], [type=checkbox])");
 }

@@ -108,6 +108,25 @@ export function inline(value) {
 
 // For each board, the places of its hexes by their numbers and names.
 const spellings = new WeakMap();
+const [CYRILLIC_TWINS, LATIN_TWINS] = ["авеёікмнорстух", "abeeikmhopctyx"];
+
+// A name as airsim compares it, whatever its case and its spacing.
+const loosely = (name) =>
+  name
+    .normalize("NFC")
+    .toLowerCase()
+    .replace(/ё/g, "е")
+    .replace(/[\s_№\u2010-\u2015-]+/g, " ");
+
+// The column and row that a name such as H6, 8/6 or [8, 6] spells.
+function spelledPlace(text) {
+  const numbers = /^\[ ?(\d+) ?, ?(\d+) ?\]$/.exec(text);
+  if (numbers || data.board.hasLabels) return numbers?.slice(1);
+  const latin = [...loosely(text).replace(/ /g, "")].map((one) => LATIN_TWINS[CYRILLIC_TWINS.indexOf(one)] ?? one);
+  const [, letters, line] = /^([a-z]{1,2})(\d{1,3})$/.exec(latin.join("")) ?? [];
+  if (!letters) return /^(\d{1,3}) ?\/ ?(\d{1,3})$/.exec(text)?.slice(1);
+  return [[...letters].reduce((column, letter) => 26 * column + parseInt(letter, 36) - 9, 0), line];
+}
 
 // The hex that a value of the file stands for, or null.
 /** @returns {Place | null} */
@@ -124,9 +143,22 @@ export function placeOf(value) {
     );
     spellings.set(data.board, places);
   }
+  const [text, others] = [String(value), editor.plan?.spellings ?? []];
   return (
-    spellings.get(data.board).get(String(value)) ?? editor.plan?.spellings.find(([name]) => name === value)?.[1] ?? null
+    spellings.get(data.board).get(text) ??
+    others.find(([name]) => name === value)?.[1] ??
+    placeOf(spelledPlace(text) ?? null) ??
+    (data.board.hasLabels ? spellings.get(data.board).get(text.toUpperCase()) : null) ??
+    others.find(([name]) => typeof name === "string" && /\p{L}/u.test(name) && loosely(name) === loosely(text))?.[1] ??
+    null
   );
+}
+
+// The number that a value of the file stands for, or NaN. It may have a decimal comma.
+export function numberOf(value) {
+  const isNumber =
+    /^[-+]?(\d+([.,]\d*)?|[.,]\d+)(e[-+]?\d\d?)?$/i.test(value) && !/^[-+]?[1-9]\d{0,2},000$/.test(value);
+  return isNumber ? Number(String(value).replace(",", ".")) : NaN;
 }
 
 // How the file should spell a hex at those keys. The `map` section cannot use the names that it defines.

@@ -44,6 +44,9 @@ export const fieldOf = (shape, key) => shape.fields.find((field) => field.key ==
 /** @param {Keys} keys */
 export const removal = (keys) => iconButton("remove", tr("Remove"), () => edit({ keys }));
 
+/** @param {Keys} keys */
+export const problemsAt = (keys) => problemsUnder(keys).filter((problem) => sameKeys(problem.keys, keys));
+
 export const chipOf = (text, remover) => html("span", { class: "chip" }, text, remover);
 export const severity = ({ isMistake }) => (isMistake ? "mistake" : "caution");
 
@@ -90,16 +93,15 @@ export function candidates({ names, side, groups }) {
 /** @param {Field} field @returns {Choice[] | undefined} */
 function optionsOf(field) {
   if (field.kind === "flag" && field.default === null) return [pair("true", tr("yes")), pair("false", tr("no"))];
-  if (field.kind === "side") return data.sides.map(([id, , name]) => [id, name]);
+  if (field.kind === "side") return sideChoices();
   if (field.kind === "card") return Object.entries(editor.cards).map(([id, card]) => [id, card.label]);
   return field.kind === "name" ? candidates(field) : field.options;
 }
 
-// A place goes by its name in the page's language.
+// However the file spells a hex, it goes by its name on the map, in the page's language.
 export function hexInWords(value) {
   const place = placeOf(value);
-  const isNamed = place && /^\D+$/.test(value) && hexAt(place).label !== hexValue(place, ["map"]);
-  return isNamed ? hexAt(place).label : typeof value === "object" ? inline(value) : String(value);
+  return place ? hexAt(place).label : typeof value === "object" ? inline(value) : String(value);
 }
 
 /** @param {Field} field */
@@ -175,11 +177,15 @@ function valueList(field, keys) {
 }
 
 /** @param {Field} field @param {Keys} keys */
-function nested(field, keys, ...children) {
+export function nested(field, keys, ...children) {
   const trouble = problemsUnder(keys).length > 0;
   return foldable(
     capital(field.label),
-    { "data-key": keyOf(keys), open: when(trouble || isGiven(keys)), "data-forced": trouble || null },
+    {
+      "data-key": keyOf(keys),
+      open: when(trouble || (isGiven(keys) && !field.isFolded)),
+      "data-forced": trouble || null,
+    },
     children,
   );
 }
@@ -225,6 +231,22 @@ export function fieldForm(field, keys) {
     (field.item?.kind === "hex" ? hexProblems : problemLines)(problemsUnder(keys)),
   ]);
 }
+
+// A number for each of some things, such as the sides. One for anything else is shown so that it can be removed.
+/** @type {(field: Field, keys: Keys, things: Choice[], placeholders?: Values) => Element} */
+export function numbersForm(field, keys, things, placeholders = null) {
+  const box = ([id, label]) =>
+    fieldForm({ ...field.entry, label, placeholder: valueAt([id], placeholders) ?? 0 }, [...keys, id]);
+  const stray = (id) => [row(chipOf(id, removal([...keys, id]))), problemLines(problemsUnder([...keys, id]))];
+  const strays = idsAt(keys).filter((id) => !things.some(([own]) => own === id));
+  return nested(field, keys, [
+    field.hint ? note(field.hint) : null,
+    keyed("strays", problemLines(problemsAt(keys)), strays.map(stray)),
+    things.map(box),
+  ]);
+}
+
+export const sideChoices = () => data.sides.map(([id, , name]) => pair(id, name));
 
 // A field may depend on another key: on its being given, or on its having one of some values.
 /** @type {(field: Field, keys: Keys) => boolean} */

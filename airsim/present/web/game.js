@@ -65,6 +65,12 @@ const EFFECTS = {
   weather(event, flight, game) {
     game.weather.set(event.number, event.state);
   },
+  handicap(event, flight, game) {
+    game.addScore(event.side, event.points);
+  },
+  search(event, flight) {
+    flight.unfoundIn = event.found ? null : event.turn;
+  },
   modified(event, flight) {
     flight.modifiers = [...new Set(Object.values(event.values).flat())];
   },
@@ -153,7 +159,7 @@ const EFFECTS = {
   },
   fight_joined(event, flight, game, fight) {
     fight.fighters.set(flight.id, newFighter(flight));
-    flight.fight = fight;
+    Object.assign(flight, { fight, unfoundIn: null });
   },
   stage(event, flight, game, fight) {
     Object.assign(fight, { stage: `${event.turn}.${event.stage}`, attacking: fight.attacksNext });
@@ -241,6 +247,7 @@ const EFFECTS = {
 
 export class Game {
   orderOf = currentOrder;
+  firedOn = data.firedOn;
 
   constructor() {
     this.timeline = timelineOf(data.events);

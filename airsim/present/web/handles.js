@@ -11,7 +11,8 @@ const RADII = ["radius", "range"];
 function chosenShape() {
   const keys = editor.selected;
   if (keys[0] === "flights") return keys.length > 2 ? orderForm(keys) : null;
-  const section = data.form && keys.length === 2 ? fieldOf(data.form, keys[0]) : null;
+  // A campaign has a plan's sections within its phases.
+  const section = data.form && fieldOf(data.form, keys.at(-2));
   return section?.entry ?? section?.item ?? null;
 }
 

@@ -1,6 +1,6 @@
 // What the scenario's `limits` let a side order. airsim gives the figures with each flight.
 import { data, tr } from "./data.js";
-import { editor, flightOfEntry, hexesApart, isGiven, placeOf, valueAt } from "./editor.js";
+import { editor, flightOfEntry, hexesApart, isGiven, numberOf, placeOf, valueAt } from "./editor.js";
 
 // Keys lead to an order: flights, the flight, orders, the sortie, and `then` for each later leg.
 /** @type {(keys: Keys) => Limits | null} */
@@ -65,10 +65,13 @@ export function breaches(keys) {
   const problems = [];
   const refuse = (key, message) => problems.push({ keys: [...keys, key], message, isMistake: true });
   if (!isAllowed(type, keys)) refuse("type", tr("The limits do not allow this order here."));
-  if (hex !== null && Number(radius ?? usual) > most)
+  if (hex !== null && numberOf(radius ?? usual) > most)
     refuse("radius", tr("The limits allow at most {most}.", { most }));
   if (placeOf(hex) && !liesWithin(watchZones(type, keys), placeOf(hex))) refuse("hex", watchInWords(keys));
   if (hex === null && needsHex(type, keys, valueAt([...keys, "flight"])))
     refuse("hex", tr("An intercept of a flight that is not in sight needs a hex too."));
+  const awaited = editor.plan.flights.find((one) => one.id === valueAt([...keys, "after", "flight"]));
+  if (limitsAt(keys)?.isStandard && awaited?.lastSeen)
+    refuse("after", tr("the limits let a flight wait only for the orders of its own side"));
   return problems;
 }

@@ -1,6 +1,7 @@
 // A flight's orders: their list, their forms, and giving them on the map.
+import { failedChecks, isWrongWith, suitsFlight } from "./checks.js";
 import { data, sideStyle, tr } from "./data.js";
-import { html, pips } from "./dom.js";
+import { aircraftBeside, html, pips } from "./dom.js";
 import {
   choose,
   chosenFlight,
@@ -38,6 +39,7 @@ import {
 
 const NO_CHOICE = pair("", "—");
 const OFTEN_USED = ["start", "via", "points"];
+const TURN_KEYS = ["start", "arrive", "until"];
 
 /** @param {Keys} keys */
 export const orderForm = (keys) => data.orderForms[valueAt([...keys, "type"])] ?? null;
@@ -46,7 +48,7 @@ export const orderForm = (keys) => data.orderForms[valueAt([...keys, "type"])] ?
 /** @param {Keys} keys @returns {Choice[]} */
 function orderKinds(keys) {
   const offered = Object.entries(data.orderForms).filter(
-    ([type]) => isAllowed(type, keys) || type === valueAt([...keys, "type"]),
+    ([type]) => (isAllowed(type, keys) && suitsFlight(type, keys[1])) || type === valueAt([...keys, "type"]),
   );
   return offered.map(([type, form]) => [type, capital(form.label)]);
 }
@@ -76,6 +78,11 @@ function aim(type, keys, afresh = false) {
     if (!order.hex && needsHex(type, keys, order.flight)) order.hex = hexValue(chosenFlight().hex);
     if (order.hex && (order.radius ?? fieldOf(form, "radius")?.default) > mostRadius(keys, type))
       order.radius = mostRadius(keys, type);
+    // What the old order has left, such as an aim at parked aircraft, may not go with the new goal.
+    for (const { when } of failedChecks(order, keys)) {
+      const [[[own], test]] = when;
+      if (test !== "lacking" && ![key, "then", ...form.aims].includes(own)) delete order[own];
+    }
     Object.assign(editor, { selected: keys, tool: null });
     edit(afresh ? { keys: keys.slice(0, 3), value: [order] } : { keys, value: order });
   };
@@ -91,7 +98,7 @@ function aim(type, keys, afresh = false) {
       ? tr("a site")
       : tr("an airfield");
   const goal = hex && name ? tr("a hex, or {piece}", { piece }) : hex ? tr("a hex") : piece;
-  const pieces = name ? candidates(name) : [];
+  const pieces = name ? candidates(name).filter(([id]) => !isWrongWith({ type }, keys, name.key, id)) : [];
   const zones = watchZones(type, keys);
   const asking =
     tr("{order}: click {goal}.", { order: capital(form.label), goal }) + (zones ? ` ${watchInWords(keys)}` : "");
@@ -110,7 +117,7 @@ function withoutFirstLeg(keys) {
   const next = valueAt([...keys, "then"]);
   const ofSortie = (orderForm(keys)?.sortieKeys ?? [])
     .map((key) => [key, valueAt([...keys, key])])
-    .filter(([, value]) => value !== null);
+    .filter(([key, value]) => value !== null && (orderForm([...keys, "then"])?.sortieKeys.includes(key) ?? true));
   return isRecord(next) && "type" in next ? { ...next, ...Object.fromEntries(ofSortie) } : next;
 }
 
@@ -119,6 +126,22 @@ function legText(flight, keys, number, leg) {
   // airsim leaves out an order that has a mistake, and its words would then be another order's.
   const told = flight?.orders.length === listAt(keys.slice(0, 3)).length ? flight.orders[number][leg] : null;
   return capital(told ?? orderForm(keys)?.label ?? inline(valueAt(keys)));
+}
+
+// In a game, a field offers only the values that airsim would take.
+/** @param {Field} field @param {Keys} keys @returns {Field} */
+function narrowed(field, keys) {
+  const { checks } = editor.plan ?? {};
+  // Under the standard limits a flight waits only for its own side.
+  if (field.key === "after" && limitsAt(keys)?.isStandard)
+    return { ...field, fields: field.fields.map((one) => ({ ...one, side: "own" })) };
+  if (!checks) return field;
+  const turns = () => Array.from({ length: checks.lastTurn }, (_, index) => pair(`${index + 1}`, `${index + 1}`));
+  const options = TURN_KEYS.includes(field.key) ? turns() : field.kind === "name" ? candidates(field) : field.options;
+  const given = listAt([...keys, field.key]).map(String);
+  /** @param {Choice} choice */
+  const fits = ([value]) => given.includes(value) || !isWrongWith(valueAt(keys), keys, field.key, value);
+  return options ? { ...field, kind: "choice", options: options.filter(fits) } : field;
 }
 
 /** @param {Keys} keys */
@@ -130,16 +153,15 @@ function legForm(keys, leg) {
   if (!form) return html("div", { class: "form" }, labelled(tr("order"), kinds), problemLines(problemsUnder(keys)));
   const first = [...form.fields.filter((field) => !field.common).map((field) => field.key), ...OFTEN_USED];
   const omit = ["type", "then", ...(leg ? form.sortieKeys.filter((key) => !isGiven([...keys, key])) : [])];
-  // Under the standard limits a flight waits only for its own side.
-  const ownOnly = (field) =>
-    field.key === "after" ? { ...field, fields: field.fields.map((one) => ({ ...one, side: "own" })) } : field;
-  const shape = limitsAt(keys)?.isStandard ? { ...form, fields: form.fields.map(ownOnly) } : form;
+  const fields = form.fields.map((field) => narrowed(field, keys));
+  const shape = { ...form, fields: fields.filter((field) => field.options?.length !== 0) };
+  const canGoOn = !isGiven([...keys, "then"]) && !isWrongWith(valueAt(keys), keys, "then", {});
   const next = menu([NO_CHOICE, ...orderKinds([...keys, "then"])], "", (type) => aim(type, [...keys, "then"]));
   return keyed("leg", [
     labelled(tr("order"), kinds),
     problemLines(problemsUnder([...keys, "type"])),
     recordForm(shape, keys, { first, omit }),
-    isGiven([...keys, "then"]) ? null : labelled(fieldOf(form, "then").label, next),
+    canGoOn ? labelled(fieldOf(form, "then").label, next) : null,
   ]);
 }
 
@@ -170,12 +192,16 @@ function legPart(keys, number, leg, badge) {
 }
 
 // `beside` gives what to show by an order, from its flight and the numbers of its sortie and leg.
+const isNewOrder = (id) =>
+  JSON.stringify(listAt(["flights", id, "orders"])[0]) !== JSON.stringify(data.values?.flights?.[id]?.orders?.[0]);
+
 export function ordersOf(id, beside = null) {
   const [keys, flight] = [["flights", id, "orders"], chosenFlight()];
   const count = listAt(keys).length;
   const legs = sortiesOf(id).flatMap((sortie, number) =>
     sortie.map((own, leg) => legPart(own, number, leg, beside?.(flight, number, leg) ?? null)),
   );
+  if (editor.plan?.checks && flight?.cannotFly) return keyed(`orders ${id}`, legs);
   const giving = orderKinds([...keys, count]).map(([type, words]) =>
     button(words, () => aim(type, [...keys, count]), { "data-order": type }),
   );
@@ -183,8 +209,12 @@ export function ordersOf(id, beside = null) {
     const replacing = orderKinds([...keys, count]).map(([type, words]) =>
       button(words, () => aim(type, [...keys, 0], true), { "data-order": type }),
     );
+    const first = listAt(keys)[0];
+    const waits = !flight.homebound && (first?.after || (first?.type === "intercept" && first.hex));
+    const goingHome = tr("If what this order waits for has not come as the turn begins, the flight first goes home.");
     return keyed(`orders ${id}`, [
       keyed("legs", legs),
+      keyed("waits", waits && isNewOrder(id) ? html("p", { class: "caution" }, goingHome) : null),
       keyed("replacing", note(tr("Give it a new order, from where it is:")), row(replacing)),
       count ? foldable(tr("Add a further sortie:"), { "data-key": "further" }, row(giving)) : null,
     ]);
@@ -208,10 +238,11 @@ export function flightButton(id, ...beside) {
     legText(flight, ["flights", id, "orders", number], number, 0),
   );
   const name = entryName(id) + (copies.length > 1 ? ` ×${copies.length}` : "");
+  const whyIdle = editor.plan?.checks && flight?.cannotFly ? tr("It cannot fly.") : tr("No orders");
   const text = span(
     bold(name),
-    flight ? ` ${flight.aircraft} ${pips(flight)}` : "",
-    small(orders.join("; ") || (flight?.aloft ? tr("It goes home.") : tr("No orders"))),
+    flight ? ` ${[aircraftBeside(name, flight), pips(flight)].join(" ").trim()}` : "",
+    small(orders.join("; ") || (flight?.aloft ? tr("It goes home.") : whyIdle)),
     flight?.aloft ? small(`✈ ${flight.aloft}`) : null,
   );
   const attributes = { class: "entry", "data-key": `flight ${id}`, "data-flight": id, style: sideStyle(flight?.side) };
@@ -219,12 +250,27 @@ export function flightButton(id, ...beside) {
 }
 
 /** @param {PlanFlight} flight */
+function delayInWords({ delay }) {
+  if (!delay) return null;
+  if (delay.until === null)
+    return delay.isWeather
+      ? tr("By the forecast, it cannot take off in this phase.")
+      : tr("It will not be ready to take off again in this phase.");
+  return delay.isWeather
+    ? tr("By the forecast, it can first take off in turn {until}.", delay)
+    : tr("It can first take off in turn {until}.", delay);
+}
+
+/** @param {PlanFlight} flight */
 export function reachNote(flight) {
   if (!flight?.cruise) return null;
-  return note(
+  const sentences = [
+    delayInWords(flight),
     tr(
       "It flies {cruise} hexes a turn; turns in the air: {endurance}. The shaded bands show its reach, turn by turn.",
       flight,
     ),
-  );
+    flight.isSlowed ? tr("They allow for what will slow it, such as the weather.") : null,
+  ];
+  return note(sentences.filter(Boolean).join(" "));
 }

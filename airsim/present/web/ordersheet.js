@@ -1,10 +1,10 @@
 // One side's orders for a round of a game. The briefing and the app both edit them here.
 import { data, tr } from "./data.js";
-import { html } from "./dom.js";
-import { chosenFlight, edit, editor, inline, isRecord, listAt, nameOf, valueAt } from "./editor.js";
-import { fieldOf, hexInWords, titleBar } from "./forms.js";
+import { aircraftBeside, html } from "./dom.js";
+import { choose, chosenFlight, edit, editor, inline, isRecord, listAt, nameOf, valueAt } from "./editor.js";
+import { fieldOf, hexInWords, severity, titleBar } from "./forms.js";
 import { flightButton, orderForm, ordersOf, reachNote, sortiesOf } from "./orders.js";
-import { button, capital, note, row, subheading } from "./widgets.js";
+import { button, capital, headed, note, row } from "./widgets.js";
 
 export const ownFlights = () => editor.plan.flights.filter((flight) => !flight.lastSeen);
 export const standingOrders = (id) => data.values.flights[id].orders ?? [];
@@ -52,11 +52,11 @@ function flightSheet(flight) {
     edit({ keys: ["flights", id, "orders"], value });
   };
   return [
-    titleBar(tr("All flights"), `${flight.name}: ${flight.aircraft}`),
+    titleBar(tr("All flights"), [flight.name, aircraftBeside(flight.name, flight)].filter(Boolean).join(": ")),
     cannotFly ? html("p", { class: "caution" }, cannotFly) : aloft ? note(`${capital(aloft)}.`) : reachNote(flight),
     row(
       aloft && !flight.homebound ? button(tr("Go home"), give(null)) : null,
-      editor.plan.isInPlay && isChanged(id)
+      isChanged(id) && (editor.plan.isInPlay || standingOrders(id).length)
         ? button(tr("Keep its old orders"), give(data.values.flights[id].orders ?? null))
         : null,
     ),
@@ -65,11 +65,36 @@ function flightSheet(flight) {
   ];
 }
 
-// The list of flights, with those in the air first, or the orders of the chosen one.
+// The first mistake, or else the first warning, which leads to the order that it is about.
+export function troubleLine() {
+  const problem = editor.problems.find((one) => one.isMistake) ?? editor.problems[0];
+  if (!problem) return null;
+  const [section, id] = problem.keys;
+  if (id === chosenFlight()?.id && problem.keys.length > 3 && editor.selected.length > 2)
+    return problem.isMistake ? html("p", { class: "mistake" }, tr("First mend what is marked.")) : null;
+  const others = editor.problems.length > 1 ? ` (+${editor.problems.length - 1})` : "";
+  const text = capital(`${section === "flights" ? `${nameOf(id)}: ` : ""}${problem.message}${others}`);
+  const onclick = section === "flights" ? () => choose(problem.keys.slice(0, 4)) : null;
+  return html("p", { class: severity(problem), onclick }, text);
+}
+
+// The chosen flight's orders, or else the list of flights. Those that need orders come first, and stay there.
 export function orderSheet() {
   describeOrders();
   if (chosenFlight()) return flightSheet(chosenFlight());
   const flights = ownFlights().sort((one, other) => Number(!one.aloft) - Number(!other.aloft));
-  const newMark = (id) => (editor.plan.isInPlay && isChanged(id) ? html("span", { class: "new" }, tr("new")) : null);
-  return [subheading(tr("Choose a flight to give it orders")), flights.map(({ id }) => flightButton(id, newMark(id)))];
+  const newMark = (id) => (isChanged(id) ? html("span", { class: "new" }, tr("new")) : null);
+  const buttons = (some) => some.map(({ id }) => flightButton(id, newMark(id)));
+  const able = flights.filter((flight) => !flight.cannotFly);
+  const isBusy = ({ id }) => standingOrders(id).length > 0;
+  const idle = able.filter((flight) => !isBusy(flight));
+  const areAllGiven = idle.every(({ id }) => isChanged(id));
+  return [
+    headed(areAllGiven ? tr("Flights with new orders") : tr("Flights that need orders"), buttons(idle)),
+    headed(tr("Flights that have orders"), buttons(able.filter(isBusy))),
+    headed(
+      tr("Flights that cannot fly"),
+      flights.filter((flight) => flight.cannotFly).map(({ cannotFly }) => note(`${cannotFly}.`)),
+    ),
+  ];
 }

@@ -79,10 +79,12 @@ function showFight(game, selected) {
   if (subject) bringIntoPanel(byId("fight"), subject, title.offsetHeight);
 }
 
-/** @param {FlightState} flight */
-function statusInWords(flight) {
+/** @param {FlightState} flight @param {number} turn */
+function statusInWords(flight, turn) {
   const words = {
-    air: flight.broken ? tr("broken") : "",
+    air: [flight.broken && tr("broken"), flight.unfoundIn === turn && tr("not found by the enemy")]
+      .filter(Boolean)
+      .join(", "),
     ground: tr("on the ground"),
     destroyed: flight.removed ? tr("removed by the organiser") : tr("destroyed"),
     absent: tr("not present in this run"),
@@ -113,7 +115,9 @@ function showFlight(game, selected) {
     [
       "strength",
       tr("strength"),
-      [flight.hex && `${flight.strength}/${flight.size}`, statusInWords(flight)].filter(Boolean).join(", "),
+      [flight.hex && `${flight.strength}/${flight.size}`, statusInWords(flight, game.event.turn)]
+        .filter(Boolean)
+        .join(", "),
     ],
     ["order", tr("order"), orderNow(flight)],
     ["next", tr("next orders"), aloft ? flight.given?.join("; ") : ""],

@@ -91,36 +91,35 @@ function allowedHexes(zones) {
     : [];
 }
 
+// The turn in which a flight could be over the hex with this index, or 0 if it cannot get there.
+/** @param {PlanFlight} flight */
+export function turnOfArrival(flight, index) {
+  const { byHex, bySteps } = editor.plan.reaches[flight.reach];
+  return (byHex ? byHex[index] : bySteps[data.board.steps[flight.airfield]?.[index]]) ?? 0;
+}
+
 let reachDrawn = [];
 
 // Shades the hexes that a flight can reach, in one band for each turn.
 /** @param {PlanFlight} flight */
 function drawReach(flight) {
-  const steps = data.board.steps[flight?.aloft ? flight.id : flight?.airfield];
-  const state = [steps, flight?.cruise, flight?.endurance, flight?.side];
+  const table = editor.plan.reaches[flight?.reach];
+  const state = [data.board, JSON.stringify(table), flight?.airfield, flight?.side];
   if (state.every((part, index) => part === reachDrawn[index])) return;
   reachDrawn = state;
-  const turnOf = (index) => (steps[index] < 0 ? Infinity : Math.max(1, Math.ceil(steps[index] / flight.cruise)));
-  const within = (test) => [...steps.keys()].filter((index) => test(turnOf(index)));
-  setChildren(
-    "reach",
-    !steps
-      ? []
-      : [
-          ...hexPaths(
-            within((turn) => turn <= flight.endurance && turn % 2),
-            { fill: sideColour(flight.side), opacity: 0.11 },
-          ),
-          ...hexPaths(
-            within((turn) => turn <= flight.endurance && !(turn % 2)),
-            { fill: sideColour(flight.side), opacity: 0.035 },
-          ),
-          ...hexPaths(
-            within((turn) => turn > flight.endurance),
-            { class: "beyond" },
-          ),
-        ],
-  );
+  const turns = table ? data.board.hexes.map((_, index) => turnOfArrival(flight, index)) : [];
+  const first = turns.reduce((least, turn) => Math.min(least, turn || Infinity), Infinity);
+  const band = (test, look) =>
+    hexPaths(
+      [...turns.keys()].filter((index) => test(turns[index])),
+      look,
+    );
+  const fill = sideColour(flight?.side);
+  setChildren("reach", [
+    band((turn) => turn && (turn - first) % 2 === 0, { fill, opacity: 0.14 }),
+    band((turn) => turn && (turn - first) % 2 === 1, { fill, opacity: 0.035 }),
+    band((turn) => !turn, { class: "beyond" }),
+  ]);
 }
 
 export function drawPlan() {

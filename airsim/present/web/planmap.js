@@ -1,17 +1,17 @@
 // The map as an editor: clicks, drags, a brush and a keyboard cursor.
-import { Board, MOST_PIXELS_IN_A_TAP, hexPaths } from "./board.js";
+import { Board, MOST_PIXELS_IN_A_TAP, dragWeight, hexPaths } from "./board.js";
 import { Counters } from "./counters.js";
 import { data, hexAt, indexById, indexOf, tr } from "./data.js";
-import { byId, focused, groupAt, html, setChildren, svg, targetOf } from "./dom.js";
-import { choose, chosenFlight, editor, nearestPlace, sameKeys, useTool } from "./editor.js";
+import { byId, findAll, focused, groupAt, html, setChildren, svg, targetOf } from "./dom.js";
+import { choose, chosenFlight, editor, nearestPlace, placeOf, sameKeys, useTool } from "./editor.js";
 import { chosenHandles } from "./handles.js";
 import { orderForm, selectFlight } from "./orders.js";
-import { drawPlan, pointOf, ring } from "./planlayers.js";
+import { drawPlan, pointOf, ring, turnOfArrival } from "./planlayers.js";
 import { drawSetting } from "./setting.js";
-import { button, redraw } from "./widgets.js";
+import { button, redraw, small } from "./widgets.js";
 
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
-const PIXELS_ACROSS_A_PHONE = 500;
+const PIXELS_IN_A_FINGERS_REACH = 22;
 const CONTACTS_SHOWN = 12;
 const DABS_IN_A_HEX = 3;
 
@@ -25,7 +25,7 @@ function statusOf(flight, order) {
 
 // The plan, in the form in which the replay's counters take a game.
 /** @type {(plan: Plan) => Position} */
-function asGame({ flights, sites, objectives, contacts = [] }) {
+function asGame({ flights, sites, objectives, firedOn, contacts = [] }) {
   /** @type {(flight: PlanFlight) => Counter & {order: OrderForm | null, point: Point}} */
   const counterOf = (flight) => {
     const order = orderForm(["flights", flight.entry, "orders", 0]);
@@ -37,6 +37,7 @@ function asGame({ flights, sites, objectives, contacts = [] }) {
     flights: counters,
     sites: indexById(sites),
     objectives: indexById(objectives),
+    firedOn,
     event: {},
     leastScale: flights.length > 12 ? 0.72 : 0.85,
     fights: new Map(
@@ -45,6 +46,35 @@ function asGame({ flights, sites, objectives, contacts = [] }) {
     pointOf: ({ id }) => counters.get(id).point,
     orderOf: ({ id }) => counters.get(id).order,
   };
+}
+
+// A site's button also says where it is and what is left of it, which a small map leaves out.
+/** @param {Choice} choice */
+function pieceButton([id, words]) {
+  const site = editor.plan.sites.find((one) => one.id === id);
+  const about = site ? small(`${hexAt(site.hex).label} · ${site.strength}/${site.size}`) : null;
+  return button([words, about], () => editor.tool.piece(id), { "data-piece": id, "aria-label": words });
+}
+
+// A page may keep the map at the top of the screen, where it would cover a prompt that scrolls under it.
+function revealPrompt() {
+  byId("prompt").scrollIntoView({ block: "nearest" });
+  byId("stage").scrollIntoView({ block: "nearest" });
+  const [stage, prompt] = ["stage", "prompt"].map((id) => byId(id).getBoundingClientRect());
+  const isInThePage = getComputedStyle(byId("prompt")).gridRowStart === "auto";
+  if (isInThePage && prompt.top < stage.bottom && prompt.left < stage.right) scrollBy(0, prompt.top - stage.bottom);
+}
+
+/** @type {(box: Box, point: Point) => number} */
+const gapTo = (box, { x, y }) =>
+  Math.hypot(Math.max(0, Math.abs(box.x - x) - box.width / 2), Math.max(0, Math.abs(box.y - y) - box.height / 2));
+
+// Of pairs of a thing and its box, the thing that is nearest to a tap, unless all are out of a finger's reach.
+/** @param {Point} point */
+function nearestTo(point, things) {
+  const gaps = things.map(([, box]) => (box ? gapTo(box, point) : Infinity));
+  const least = Math.min(...gaps);
+  return least <= PIXELS_IN_A_FINGERS_REACH ? things[gaps.indexOf(least)][0] : undefined;
 }
 
 export class PlanMap {
@@ -63,7 +93,7 @@ export class PlanMap {
     surface.addEventListener("pointerleave", () => this.moveCursor(null));
     surface.addEventListener("click", (event) => {
       const dragged = this.wasHeld || this.board.dragged > MOST_PIXELS_IN_A_TAP;
-      if (!dragged && !targetOf(event).closest(".counter")) this.clickHex(this.placeUnder(event));
+      if (!dragged && !targetOf(event).closest(".counter")) this.click(event);
     });
     surface.addEventListener("keydown", (event) => this.key(event));
     document.addEventListener("keydown", ({ key }) => key === "Escape" && editor.tool && useTool(null));
@@ -73,7 +103,7 @@ export class PlanMap {
     this.drawPrompt();
     byId("stage").classList.toggle("empty", !editor.plan);
     if (!editor.plan) return;
-    if (!this.board) this.board = new Board(() => this.place());
+    if (!this.board) this.board = new Board(() => this.follow());
     if (this.boardDrawn !== data.board) {
       this.game = this.cursor = null;
       this.board.fitted ||= String(this.boardDrawn?.extent) !== String(data.board.extent);
@@ -81,19 +111,22 @@ export class PlanMap {
       this.board.redraw();
     }
     const { flights, sites, weather } = editor.plan;
+    this.isCramped = this.board.isSmall();
     const counterTexts = JSON.stringify([
+      this.isCramped,
       data.sides,
       flights.map(({ id, shortName, aircraft, side }) => [id, shortName, aircraft, side]),
     ]);
     if (counterTexts !== this.counterTexts)
-      this.counters = new Counters(this.board, flights, (id) => this.clickFlight(id));
+      this.counters = new Counters(this.board, flights, (id) => this.clickFlight(id), this.isCramped);
     this.counterTexts = counterTexts;
-    this.game = { ...asGame(editor.plan), isCramped: this.board.width < PIXELS_ACROSS_A_PHONE };
-    this.counters.update(this.game, chosenFlight()?.id);
     const wanted = new Map(editor.tool?.pieces ?? []);
+    this.game = asGame(editor.plan);
+    if (this.isCramped) Object.assign(this.game, { isCramped: true, leastScale: 0.9, wanted: new Set(wanted.keys()) });
+    this.counters.update(this.game, chosenFlight()?.id);
     for (const node of byId("counters").querySelectorAll("g"))
       node.classList.toggle("aside", Boolean(editor.tool) && !wanted.has(node.dataset.flight));
-    byId("counters").classList.toggle("focused", Boolean(chosenFlight()) && !editor.tool);
+    byId("pieces").classList.toggle("focused", Boolean(chosenFlight()) && !editor.tool);
     this.handles = editor.tool ? [] : [...this.pieceHandles(), ...chosenHandles()];
     this.wanted = sites.filter((site) => wanted.has(site.id));
     byId("pieces").classList.toggle("aiming", Boolean(editor.tool));
@@ -105,6 +138,12 @@ export class PlanMap {
     this.place();
   }
 
+  // The counters change their form as a phone zooms in or out.
+  follow() {
+    if (this.game && this.isCramped !== this.board.isSmall()) this.draw();
+    else this.place();
+  }
+
   drawPrompt() {
     const { tool } = editor;
     redraw(
@@ -113,15 +152,15 @@ export class PlanMap {
         ? []
         : [
             html("span", { role: "status" }, tool.prompt),
-            ...(tool.pieces ?? []).map(([id, words]) => button(words, () => tool.piece(id), { "data-piece": id })),
             button(tool.goesOn || tool.paint ? tr("Done") : tr("Cancel"), () => useTool(null), { class: "plain" }),
+            tool.pieces?.length ? html("div", { class: "pieces" }, tool.pieces.map(pieceButton)) : null,
           ],
     );
     if (tool && tool !== this.tool) {
-      byId("stage").scrollIntoView({ block: "nearest" });
+      revealPrompt();
       // Somebody who chose the tool with the keyboard needs the focus to follow.
       if (focused().matches(":focus-visible"))
-        (tool.hex || tool.paint ? byId("pieces") : byId("prompt").querySelector("button")).focus();
+        (tool.hex || tool.paint ? byId("pieces") : (findAll("prompt", "[data-piece]")[0] ?? byId("pieces"))).focus();
     }
     this.tool = tool;
   }
@@ -139,7 +178,11 @@ export class PlanMap {
         svg("text", { y: 4 }, handle.text ?? ""),
       ),
     );
-    const rings = this.wanted.map((site) => at(hexAt(site.hex), { class: "wanted" }, svg("circle", { r: 16 })));
+    const marks = this.wanted.map((site) => this.counters.sites.marks.get(site.id)).filter(Boolean);
+    const rings = marks.map((mark) => groupAt(mark, { class: "wanted" }, svg("circle", { r: 12 })));
+    const isAfterSites = this.wanted.length > 0;
+    for (const node of findAll("sites", "[data-site], .objective"))
+      node.classList.toggle("aside", isAfterSites && !this.wanted.some(({ id }) => id === node.dataset.site));
     const cursor = this.cursor
       ? [at(hexAt(this.cursor), { class: "cursor" }, svg("circle", { r: Math.max(5, 0.45 * this.board.pixels) }))]
       : [];
@@ -155,13 +198,27 @@ export class PlanMap {
   moveCursor(place) {
     if (String(place) === String(this.cursor ?? null)) return;
     this.cursor = place;
-    byId("pointed").textContent = place ? hexAt(place).label : "";
+    const flight = chosenFlight();
+    const turn = place && flight?.reach !== undefined && turnOfArrival(flight, indexOf(place));
+    const hex = place ? hexAt(place).label : "";
+    byId("pointed").textContent = turn ? tr("{hex}, within reach in turn {turn}", { hex, turn }) : hex;
     this.place();
+  }
+
+  // Where handles overlap, the one on top need not be the one that was meant. Each is as wide as a finger.
+  handleUnder(event) {
+    if (!this.handles || !event.target.closest("#pieces") || this.board.pointers.size) return undefined;
+    if (!this.isByFinger || event.target.closest(".counter"))
+      return this.handles[event.target.closest("[data-handle]")?.dataset.handle];
+    const point = this.board.pointOnStage(event);
+    const spots = this.handles.map((handle) => [handle, { ...this.board.onScreen(handle), width: 0, height: 0 }]);
+    return nearestTo(point, spots);
   }
 
   // A handle or the brush takes the press away from the board, which would pan.
   press(event) {
-    const handle = this.handles?.[event.target.closest("[data-handle]")?.dataset.handle];
+    this.isByFinger = event.pointerType === "touch";
+    const handle = this.handleUnder(event);
     const paints = editor.tool?.paint && event.target.closest("#pieces");
     this.wasHeld = Boolean(event.isPrimary && !event.button && (handle || paints));
     if (!this.wasHeld) return;
@@ -183,7 +240,9 @@ export class PlanMap {
     else if (
       held &&
       place &&
-      (held.to || Math.hypot(event.clientX - held.from[0], event.clientY - held.from[1]) > MOST_PIXELS_IN_A_TAP)
+      (held.to ||
+        dragWeight(event) * Math.hypot(event.clientX - held.from[0], event.clientY - held.from[1]) >
+          MOST_PIXELS_IN_A_TAP)
     ) {
       held.to = place;
       if (held.handle.stretched)
@@ -218,9 +277,37 @@ export class PlanMap {
     else held?.handle?.tap?.();
   }
 
+  // A site's label stands for the site, and a finger need only land near what it is after.
+  click(event) {
+    const { tool } = editor;
+    const { site: id, hex } = /** @type {HTMLElement} */ (targetOf(event).closest("[data-hex]"))?.dataset ?? {};
+    const site = editor.plan.sites.find((one) => one.id === id);
+    if (this.wanted.includes(site)) tool.piece(id);
+    else if (site && !tool) this.clickHex(site.hex);
+    else if (hex && tool?.hex && this.board.isFar()) this.clickHex(placeOf(hex));
+    // The label of one site must not pick another beside it.
+    else if (site && !tool.hex && !tool.paint) return;
+    else if (!this.isByFinger || tool?.hex || !this.tapNear(this.board.pointOnStage(event)))
+      this.clickHex(this.placeUnder(event));
+  }
+
+  // Picks the nearest site or counter that can be picked. Returns whether there was one within a finger's reach.
+  /** @param {Point} point */
+  tapNear(point) {
+    const { tool } = editor;
+    const isWanted = (id) => !tool || tool.pieces?.some(([own]) => own === id);
+    const counters = [...this.counters.spots].filter(([id]) => isWanted(id));
+    const pick = nearestTo(point, [
+      ...this.wanted.map((site) => [() => tool.piece(site.id), this.counters.sites.marks.get(site.id)]),
+      ...counters.map(([id, spot]) => [() => this.clickFlight(id), spot]),
+    ]);
+    pick?.();
+    return Boolean(pick);
+  }
+
   clickFlight(id) {
     const flight = editor.plan.flights.find((one) => one.id === id);
-    if (editor.tool) editor.tool.piece(id);
+    if (editor.tool) editor.tool.piece?.(id);
     else if (!flight.lastSeen) selectFlight(flight.entry);
   }
 

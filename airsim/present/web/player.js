@@ -70,7 +70,7 @@ function goTo(wanted) {
 }
 
 function readFragment() {
-  const fragment = readAddress();
+  const fragment = readAddress(window.name); // At a seat it is in a frame, which has a name but no address.
   if (byId("view") && wantedSide() !== shownSide) {
     location.reload();
     return;

@@ -6,6 +6,8 @@
 type Place = number[];
 /** A position on the map in hexes, or on the screen in pixels. */
 type Point = { x: number; y: number };
+/** A rectangle on the screen, by its centre. */
+type Box = Point & { width: number; height: number };
 /** A list of loops, each of them x and y by turns. */
 type Outline = number[][];
 type Zone = { centre: Place; radius: number };
@@ -25,6 +27,8 @@ interface BoardData {
   /** By airfield, the steps to each hex, or -1 where there is no way. */
   steps?: Record<string, number[]>;
   terrain?: Record<string, number[]>;
+  /** The board prints labels of its own, so a name such as H6 does not spell a column and a row. */
+  hasLabels?: boolean;
   labels?: { place: Place; choices: Choice[] };
 }
 
@@ -60,6 +64,7 @@ interface PageData extends Partial<ReplayData & BriefingData & AppData> {
 
 /** From pages.py. `orders`, `given` and `standings` are keyed by the index of an event. */
 interface ReplayData {
+  firedOn: Place[];
   viewer: string | null;
   keepsTargets: boolean;
   flights: ReplayFlight[];
@@ -79,19 +84,52 @@ interface ReplayData {
   review: { points: ReviewPoint[] };
 }
 
-/** From handouts.py. */
-interface BriefingData {
+/** From pages.py of the umpire. The sheet's keys are copied into the page's data. */
+interface BriefingData extends Sheet {
+  isSeat: boolean;
+  sheet: Sheet | null;
+}
+
+/** From ordersheet.py. */
+interface Sheet {
   head: { side: string; phase: number; turn?: number };
+  takenBack: number;
   orderForms: Record<string, OrderForm>;
   forbidden: string[];
+  hasNothingToFly: boolean;
+  yesterday: Record<string, Value[]>;
+  pictureMark: string | null;
+  board: BoardData;
   plan: Plan;
   values: Values;
 }
+
+/** From live.py of the seats. */
+interface SeatState extends Record<"mark" | "round" | "told", string> {
+  sheet: Sheet | null;
+  sent: Record<string, Value[]> | null;
+  sentMark: string | null;
+  isEnemyReady: boolean;
+  waitsForOrganiser: boolean;
+}
+
+/** How a briefing's orders reach the game. */
+interface Post {
+  start(showSheet: (sheet: Sheet | null) => void): void;
+  isOpen(): boolean;
+  check(): void;
+  status(): Child;
+  buttons(): Child;
+  more(): Child;
+}
+
+type StoredDraft = { stamp: string; language: string; time: number; orders: Record<string, Value[]> };
 
 /** From server.py. */
 interface AppData {
   token: string;
   form: Shape;
+  campaignForm: Shape;
   jobs: { kind: string; title: string; about: string; fields: { key: string; label: string; isNumber: boolean }[] }[];
   weatherKinds: Choice[];
   terrainKinds: [kind: string, words: string, colour: string][];
@@ -111,7 +149,9 @@ interface EventFields {
   fight_opened: { hex: Place };
   flak: { site: string };
   fortitude: { passed: boolean };
+  handicap: { side: string; points: number };
   homebound: {};
+  search: { found: boolean };
   initiative: { flights: string[] };
   landed: { hex: Place };
   loss: { strength: number; points: number };
@@ -152,7 +192,13 @@ type Board = import("./board.js").Board;
 type Status = "ground" | "air" | "destroyed" | "absent" | "unseen" | "lastSeen";
 type Order = { key: string; text: string; tag?: string; zone?: Outline; result?: string; outcome?: string };
 type Blow = { kind: "flak" | "bombs"; site: string; flight: string };
-type Counter = Flight & { status: Status; homebound?: boolean; track?: Place[] };
+type Counter = Flight & {
+  status: Status;
+  homebound?: boolean;
+  track?: Place[];
+  unfoundIn?: number | null;
+  isStale?: boolean;
+};
 
 interface ReplayFlight extends Flight {
   card: Choice[];
@@ -201,11 +247,15 @@ interface Position {
   flights: Map<string, Counter>;
   sites: Map<string, Site>;
   objectives: Map<string, Objective>;
+  firedOn: Place[];
   fights: Map<number, Pick<Fight, "hex" | "fighters"> & { over?: boolean; scale?: number }>;
-  event: { flight?: string | null };
+  event: { flight?: string | null; turn?: number };
   blow?: Blow | null;
   leastScale?: number;
+  /** A plan on a small map draws only the counters that matter, and those on one line. */
   isCramped?: boolean;
+  /** The flights that are drawn even so. */
+  wanted?: Set<string>;
   pointOf(flight: Counter, clock: number): Point;
   orderOf(flight: Counter): Pick<Order, "tag" | "zone"> | null;
 }
@@ -248,11 +298,16 @@ interface Editor {
 }
 
 interface Plan {
+  title: string;
+  firedOn: Place[];
   flights: PlanFlight[];
   sites: Site[];
   objectives: Objective[];
   weather: Weather[];
   spellings: [name: unknown, place: Place][];
+  reaches: Reach[];
+  /** Only a side's own position in a game has them. */
+  checks?: Checks;
   /** In a game, each flight is drawn where it is. */
   isInPlay?: boolean;
   routes?: Route[];
@@ -267,6 +322,8 @@ interface PlanFlight extends Flight {
   grounded: boolean;
   lastSeen?: boolean;
   inSight?: boolean;
+  /** It was last seen in an earlier phase. */
+  isStale?: boolean;
   /** Where it is, if it is in the air. Its `endurance` is then what it has left. */
   aloft?: string;
   /** Before this round's orders, and with them. */
@@ -275,8 +332,38 @@ interface PlanFlight extends Flight {
   airfield?: string;
   cruise?: number;
   endurance?: number;
+  /** The index of its table in the plan's `reaches`. */
+  reach?: number;
+  isSlowed?: boolean;
+  /** It cannot take off at once. With no `until`, it cannot in this phase. */
+  delay?: { until: number | null; isWeather: boolean };
   cannotFly?: string | null;
   limits?: Limits | null;
+}
+
+/** From reach_json.py: the turn of arrival, by the steps from its airfield or by the index of the hex. */
+type Reach = { bySteps?: number[]; byHex?: number[] };
+
+/** From checks_json.py. */
+interface Checks {
+  lastTurn: number;
+  mostSorties: number;
+  ofOrders: Check[];
+  /** By type of order, the keys that name the flights for which it waits. */
+  waits: Record<string, { keys: Keys; untilAloft: boolean }[]>;
+  /** By flight, the types of order that it could never fly. */
+  unsuited: Record<string, string[]>;
+  unflown: string[];
+  /** By flight, the scenario's sorties that it no longer has. */
+  givenUp: Record<string, Values[]>;
+}
+
+interface Check {
+  message: string;
+  when: [keys: Keys, test: string, against: Value][];
+  types?: string[];
+  flights?: string[] | null;
+  atTakeOff?: boolean;
 }
 
 interface Route extends Partial<Record<"takes_off" | "arrives" | "lands", number>> {
@@ -306,6 +393,7 @@ interface Shape {
   options?: Choice[];
   least?: number;
   most?: number;
+  isWhole?: boolean;
   many?: boolean;
   names?: string[];
   side?: string;
@@ -319,6 +407,8 @@ interface Field extends Shape {
   hint?: string | null;
   only?: string[] | null;
   common?: boolean;
+  /** It begins folded even if the file gives it. */
+  isFolded?: boolean;
   placeholder?: string | number;
   more?(name: string): Child;
 }
@@ -370,6 +460,14 @@ interface Draft extends Standing {
   flightsLeftOut?: string[];
   chances: Chances | null;
   chancesAreOld: boolean;
+  /** The rest is a campaign's (campaigns.py). */
+  isCampaign?: boolean;
+  openPhase: number | null;
+  /** Each phase's plan, if that is in the app's folder. */
+  plans?: (string | null)[];
+  /** They end before the first phase whose plan has a mistake. */
+  phases?: { plan: Plan; cards: Record<string, Card>; ownWeather: Choice[]; board: string }[];
+  boards?: Record<string, BoardData>;
 }
 
 interface DraftAnswer extends Partial<Draft & Pick<Editor, "values" | "plan" | "problems" | "cards">> {
@@ -414,7 +512,23 @@ interface Library extends Record<"scenario" | "campaign" | "game" | "result" | "
   exampleCampaigns: Example[];
 }
 
+type GameChoices = Record<"choice" | "name" | "days" | "every", string> & { busy: boolean };
+
+/** From seating.py. */
+interface OpenSeats {
+  isOnNetwork: boolean;
+  waits: boolean;
+  trouble: string | null;
+  links: Record<"side" | "host" | "link" | "code", string>[];
+}
+
 interface CampaignState {
+  /** `mark` changes with every change to the game, and `round` once a round is played or taken back. */
+  mark: string;
+  round: string;
+  seats: OpenSeats | null;
+  computer: string[];
+  ordersIn: Record<string, { lines: string[]; warnings: string[] }>;
   title: string;
   phase: number | null;
   phases: { name: string; replay: string | null }[];
@@ -427,6 +541,10 @@ interface CampaignState {
   playsUntil: number | null;
   canUndo: boolean;
   undoesGround: boolean;
+  winner: string | null;
+  conceded: string | null;
+  /** Both scores, who has won and why, once the game is over. */
+  ending: string | null;
   /** The sides that people command, each with a mark that changes with the round and with the orders that are in. */
   commanded: Record<string, string>;
   kept: Record<string, string>;
@@ -452,8 +570,12 @@ interface Answers extends Record<"speak" | "rename" | "bring_back" | "discard" |
   chances: Chances;
   copy: { file: string };
   create: { file: string };
+  create_campaign: { file: string };
   game: CampaignState;
   game_map: GameMap;
+  game_mark: { mark: string };
+  networks: { addresses: string[] };
+  sides: { sides: Side[] };
   check_orders: { problems: Problem[] };
   home: Library;
   jobs: { jobs: Job[] };
@@ -479,7 +601,8 @@ type ElementBuilder<Tags> = <Tag extends keyof Tags>(
 type KeyedNode = Node & { dataset?: DOMStringMap };
 type ElementWithId<Id> = Id extends keyof SpecialElements ? SpecialElements[Id] : HTMLElement;
 
-interface SpecialElements extends Record<"flights" | "letter" | "new-game", HTMLDetailsElement> {
+interface SpecialElements extends Record<"flights" | "letter" | "new-game" | "solo-game", HTMLDetailsElement> {
+  replay: HTMLDialogElement;
   dialog: HTMLDialogElement;
   scrubber: HTMLInputElement;
   speed: HTMLSelectElement;

@@ -10,6 +10,9 @@ const ICON_SHAPES = {
   rename: "M2 14l1-4l8-8l3 3l-8 8zM9 4l3 3",
   delete: "M2 4h12M6 4V2h4v2M4 4l1 10h6l1-10",
   back: "M10 3L5 8l5 5",
+  up: "M8 14V2M3 7l5-5l5 5",
+  down: "M8 2v12M3 9l5 5l5-5",
+  copy: "M6 6h8v8H6zM3 10H2V2h8v1",
 };
 
 // The value of an attribute such as `disabled`, which is either there or not.

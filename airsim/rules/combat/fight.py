@@ -60,6 +60,7 @@ class Combatant:
         self, id: str, side: str, card: Card, pilots: str, doctrine: Doctrine, options: CombatRules,
         modifiers: tuple[Modifier, ...] = (),
     ) -> None:  # fmt: skip
+        self._arguments = id, side, card, pilots, doctrine, options, modifiers
         self.credits = credits(card, modifiers, SUCCESS_FACES) if modifiers else {}
         card = changed_card(card, modifiers) if modifiers else card
         self._options = options
@@ -91,6 +92,9 @@ class Combatant:
         self.fire_faces = faces(modifiers, "fire", SUCCESS_FACES)
         self.bomb_faces = faces(modifiers, "bombs", SUCCESS_FACES)
         self.extra_flak: int = total(modifiers, "flak")
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return Combatant, self._arguments
 
     def traits(self, order: str) -> dict[str, str]:
         """What a modifier's conditions can ask of it."""

@@ -73,14 +73,12 @@ class Dice:
 
     def rank(self, flights: list[int], owners: list[str], pools: list[int]) -> list[int]:
         """Order flights by successes. Those that tie roll again for their places in the tie."""
-        ties: dict[int, list[int]] = {}
-        for flight in flights:
-            successes = self.pool(owners[flight], "initiative", pools[flight])
-            ties.setdefault(successes, []).append(flight)
-        ranking = []
-        for successes in sorted(ties, reverse=True):
-            tie = ties[successes]
-            ranking += tie if len(tie) == 1 else self.rank(tie, owners, pools)
+        rolls = [self.pool(owners[flight], "initiative", pools[flight]) for flight in flights]
+        ranking: list[int] = []
+        for successes in range(max(rolls), min(rolls) - 1, -1):
+            if successes in rolls:
+                tie = [flight for place, flight in enumerate(flights) if rolls[place] == successes]
+                ranking += tie if len(tie) == 1 else self.rank(tie, owners, pools)
         return ranking
 
     def foremost(self, flights: list[int]) -> int:

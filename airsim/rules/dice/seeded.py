@@ -11,7 +11,7 @@ from airsim.rules.dice.tables import pool_ways, sum_ways, thresholds
 
 _NUMBERS: Final = 2**32
 _BLOCK: Final = 16  # numbers of four bytes in one hash
-_CUT: Final = Struct(f"<{_BLOCK}I")
+_NUMBER_AT: Final = Struct("<I").unpack_from
 _pool_thresholds: Final[dict[int, tuple[int, ...]]] = {}
 _sum_thresholds: Final = [thresholds(sum_ways(dice), _NUMBERS) for dice in range(4)]
 
@@ -30,6 +30,15 @@ class DiceRoll(NamedTuple):
     from_table: bool = False
 
 
+class _Stream:
+    """Numbers that are cut from the hashes of an address and a counter, each hash from its end."""
+
+    def __init__(self, taken: int) -> None:
+        self.taken = taken
+        self.hashed = 0  # the place at which the numbers of `hash` end
+        self.hash = b""
+
+
 class SeededDice(Dice):
     """Each owner has a stream for each kind of roll, and a roll takes one number from it.
 
@@ -38,10 +47,9 @@ class SeededDice(Dice):
     """
 
     def __init__(self, seed: int, run: int = 0, phase: int = 0) -> None:
-        self._address = seed, run, phase
+        self.address = seed, run, phase
         self._prefix = f"{seed}:{run}:{phase}:"
-        self._unused: dict[tuple[str, str], list[int]] = {}  # of each stream's latest hash
-        self._hashes: dict[tuple[str, str], int] = {}
+        self._streams: dict[str, dict[str, _Stream]] = {}  # by kind and owner
         self._table: Callable[[DiceRoll], int | None] | None = None
         self._listener: Callable[[DiceRoll], None] | None = None
         self._watched = False
@@ -56,19 +64,18 @@ class SeededDice(Dice):
 
     def taken(self) -> dict[tuple[str, str], int]:
         """How far each stream has been read."""
-        return {key: _BLOCK * count - len(self._unused[key]) for key, count in self._hashes.items()}
+        kinds = self._streams.items()
+        return {(owner, kind): one.taken for kind, own in kinds for owner, one in own.items()}
 
     def skip(self, taken: Mapping[tuple[str, str], int]) -> None:
         """Go on from where other dice stopped."""
         for (owner, kind), count in taken.items():
-            self._hashes[owner, kind] = count // _BLOCK
-            del self._next_hash(owner, kind)[_BLOCK - count % _BLOCK :]
+            self._streams.setdefault(kind, {})[owner] = _Stream(count)
 
     def copy(self) -> "SeededDice":
         """Dice that will roll as these will, with no listener and no table."""
-        other = SeededDice(*self._address)
-        other._hashes = dict(self._hashes)
-        other._unused = {stream: list(numbers) for stream, numbers in self._unused.items()}
+        other = SeededDice(*self.address)
+        other.skip(self.taken())
         return other
 
     def below(self, owner: str, kind: str, bound: int) -> int:
@@ -82,8 +89,7 @@ class SeededDice(Dice):
         if table is None:
             table = thresholds(pool_ways(dice, faces), _NUMBERS)
             _pool_thresholds[dice * 7 + faces] = table
-        numbers = self._unused.get((owner, kind)) or self._next_hash(owner, kind)
-        hits = bisect_right(table, numbers.pop())
+        hits = bisect_right(table, self._number(owner, kind))
         if self._watched:
             lowest, highest = dice if faces == 6 else 0, dice if faces else 0
             return self._report(DiceRoll(owner, kind, dice, faces, lowest, highest, hits))
@@ -100,6 +106,10 @@ class SeededDice(Dice):
     def d10(self, owner: str) -> int:
         return self._die(owner, "contest", 1, 10, None)
 
+    def finds(self, owner: str, need: int) -> bool:
+        """Does the enemy's d6 find this flight?"""
+        return self._die(owner, "find", 1, 6, need) <= need
+
     def shot(self, owner: str, hundredths: int) -> bool:
         return is_kill(self._die(owner, "shot", 0, 99, hundredths), hundredths)
 
@@ -113,23 +123,25 @@ class SeededDice(Dice):
         return face
 
     def _number(self, owner: str, kind: str) -> int:
-        return (self._unused.get((owner, kind)) or self._next_hash(owner, kind)).pop()
-
-    def _next_hash(self, owner: str, kind: str) -> list[int]:
-        """A stream's numbers are cut from the hashes of its address and a counter."""
-        stream = owner, kind
-        count = self._hashes.get(stream, 0)
-        self._hashes[stream] = count + 1
-        numbers = list(
-            _CUT.unpack(blake2b(f"{self._prefix}{owner}:{kind}:{count}".encode()).digest())
-        )
-        self._unused[stream] = numbers
-        return numbers
+        streams = self._streams.get(kind)
+        if streams is None:
+            streams = self._streams[kind] = {}
+        stream = streams.get(owner)
+        if stream is None:
+            stream = streams[owner] = _Stream(0)
+        taken = stream.taken
+        if taken >= stream.hashed:
+            count = taken // _BLOCK
+            stream.hash = blake2b(f"{self._prefix}{owner}:{kind}:{count}".encode()).digest()
+            stream.hashed = (count + 1) * _BLOCK
+        stream.taken = taken + 1
+        number: int = _NUMBER_AT(stream.hash, 4 * (stream.hashed - 1 - taken))[0]
+        return number
 
     def _report(self, roll: DiceRoll) -> int:
         given = None if self._table is None else self._table(roll)
-        if given is not None:
-            roll = roll._replace(result=given, total=None, from_table=True)
         if self._listener is not None:
-            self._listener(roll)
-        return roll.result
+            self._listener(
+                roll if given is None else roll._replace(result=given, total=None, from_table=True)
+            )
+        return roll.result if given is None else given

@@ -35,6 +35,7 @@ class RollsSpec(fields.Spec):
     bombs: Successes = ()
     flak: Successes = ()
     fortitude: tuple[Verdict, ...] = ()
+    find: tuple[Annotated[int, fields.whole(1, 6)], ...] = ()
     contest: tuple[Annotated[int, fields.whole(1, 10)], ...] = ()
     shot: tuple[Annotated[int, fields.whole(0, 99)], ...] = ()
     pick: tuple[Annotated[int, fields.whole(1, maxima.FLIGHTS)], ...] = ()

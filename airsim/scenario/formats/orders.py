@@ -71,6 +71,9 @@ class Orders:
     rewarded: dict[str, Node]
     given_up: dict[str, Node]  # the scenario's orders whose points it no longer goes for
 
+    def plain(self) -> dict[str, Any]:
+        return {id: node.plain() for id, node in self.by_flight.items()}
+
 
 @dataclass(frozen=True)
 class Occasion:
@@ -86,13 +89,17 @@ ReadsOrders = Callable[[Scenario], Sequence[Orders]]
 
 
 def load_with_orders(
-    source: Source | Scenario, read: ReadsOrders | None, changes: Mapping[str, Any]
+    source: Source | Scenario,
+    read: ReadsOrders | None,
+    changes: Mapping[str, Any],
+    extend: Callable[[Opened], None] | None = None,
 ) -> Scenario:
     """A change to a flight's orders is made to those that the files give."""
     if read is None:
-        return loading.load(source, changes)
+        return loading.load(source, changes, extend)
     late = {path: changes[path] for path in changes if loading.changes_orders(path)}
-    scenario = loading.load(source, {path: changes[path] for path in changes if path not in late})
+    early = {path: changes[path] for path in changes if path not in late}
+    scenario = loading.load(source, early, extend)
     return laid_over(scenario, read(scenario), late)
 
 
@@ -126,7 +133,7 @@ def laid_over(
     given: dict[str, Node] = {}
     for orders in files:
         for id, node in orders.by_flight.items():
-            for copy in _copies(id, scenario, orders.side):
+            for copy in copies_of(id, scenario, orders.side):
                 if (first := given.setdefault(copy, node)) is not node:
                     message = tr(
                         "{id!r} has orders at {file}:{line} too; keep one",
@@ -139,7 +146,7 @@ def laid_over(
     paths: dict[str, Node] = {}
     for orders in files:
         for id, node in (orders.by_flight | orders.rewarded).items():
-            copies = _copies(id, scenario, orders.side)
+            copies = copies_of(id, scenario, orders.side)
             is_aloft = any(scenario.flights[copy].is_aloft for copy in copies)
             # A change to a whole group must find the orders there, before the copies are made.
             is_whole = origin.written and id in scenario.groups and not is_aloft
@@ -208,11 +215,10 @@ def _read(
 
     view = view_of(side)
     by_flight = _by_id(entries, blank, view, side, problems)
-    if not (
-        by_flight or says_same or any(view.flights[id].missions for id in _own_flights(view, side))
-    ):
+    has_orders = any(view.flights[id].missions for id in _own_flights(view, side))
+    if not (by_flight or says_same or has_orders or has_nothing_to_fly(view, side)):
         problems.append(root.notice("nobody_flies", tr("it gives no orders, so nobody flies")))
-    nodes = {copy: node for id, node in by_flight.items() for copy in _copies(id, view, side)}
+    nodes = {copy: node for id, node in by_flight.items() for copy in copies_of(id, view, side)}
     ordered = _with_orders(view, nodes, problems)
     settled, rewarded, given_up = {}, {}, {}
     for id, node in nodes.items():
@@ -373,8 +379,8 @@ def _groups(scenario: Scenario, side: str) -> dict[str, list[str]]:
     return {name: copies for name, copies in found.items() if len(copies) > 1}
 
 
-def _copies(id: str, scenario: Scenario, side: str) -> list[str]:
-    return [id] if id in scenario.flights else _groups(scenario, side)[id]
+def copies_of(id: str, scenario: Scenario, side: str) -> list[str]:
+    return [id] if id in scenario.flights else _groups(scenario, side).get(id, [])
 
 
 def _overreach(node: Node) -> Iterator[Problem]:
@@ -388,3 +394,7 @@ def cannot_fly_in_words(view: Scenario, id: str) -> str | None:
     if wording := CANNOT_FLY.get(view.why_cannot_fly(id)):
         return tr("{flight} cannot fly: {reason}", flight=view.mention(id), reason=tr(wording))
     return None
+
+
+def has_nothing_to_fly(view: Scenario, side: str) -> bool:
+    return all(map(view.why_cannot_fly, _own_flights(view, side)))

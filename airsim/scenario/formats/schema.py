@@ -6,10 +6,11 @@ from airsim.orders import ORDERS
 from airsim.reading import fields
 from airsim.reading.shapes import Listed, Named, Record, Shape
 from airsim.reading.values import Tagged, ValueReader
-from airsim.scenario.formats.campaign import CampaignSpec, RosterSpec
+from airsim.scenario.formats.campaign import CampaignSpec
 from airsim.scenario.formats.dice import DiceSpec
 from airsim.scenario.formats.fight import FightSpec
 from airsim.scenario.formats.orders import OrdersSpec
+from airsim.scenario.formats.roster import RosterSpec
 from airsim.scenario.formats.study import StudySpec
 from airsim.scenario.spec import ScenarioSpec
 from airsim.version import FORMAT, VERSION
@@ -24,6 +25,7 @@ SPECS: dict[str, type[fields.Spec]] = {
     "roster": RosterSpec,
     "orders": OrdersSpec,
 }
+_WITH_ORDERS = ("scenario", "campaign", "orders")
 _RANDOM = {"$ref": "#/definitions/random"}
 _RANGE = {"type": "string", "pattern": r"[0-9] *\.\..*[0-9]$"}
 _TABLE = {"type": "string", "description": "The name of a CSV file that holds these entries."}
@@ -43,7 +45,7 @@ def json_schema(kind: str) -> Schema:
         "format": str(FORMAT),
         "version": VERSION,
     }
-    return head | root | ({"definitions": _definitions()} if kind in ("scenario", "orders") else {})
+    return head | root | ({"definitions": _definitions()} if kind in _WITH_ORDERS else {})
 
 
 def _definitions() -> Schema:

@@ -1,6 +1,6 @@
 """Study files, which give `airsim plan` a scenario and the choices of each side."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -21,7 +21,7 @@ from airsim.scenario.formats.orders import ReadsOrders, load_with_orders, read_a
 from airsim.scenario.model import Scenario
 from airsim.scenario.overrides import ORIGIN
 from airsim.scenario.ownership import piece_at
-from airsim.scenario.sources import Source, locate, open_source
+from airsim.scenario.sources import Opened, Source, locate, open_source
 from airsim.scenario.spec import FileHeaderSpec
 
 Changes = dict[Name, fields.Anything]
@@ -88,11 +88,12 @@ def scenario_at(
     changes: Mapping[str, Any],
     written: Node,
     read_orders: ReadsOrders | None,
+    extend: Callable[[Opened], None] | None = None,
 ) -> Scenario:
     """Load the scenario that another file names. `written` is that file's node for `changes`."""
     try:
         return load_with_orders(
-            locate(node.value.replace("\\", "/"), folder=folder), read_orders, changes
+            locate(node.value.replace("\\", "/"), folder=folder), read_orders, changes, extend
         )
     except InputError as error:
         raise InputError(*(_relocated(one, node, written) for one in error.errors)) from None
@@ -102,7 +103,8 @@ def _relocated(problem: Problem, name: Node, changes: Node) -> Problem:
     if problem.file == ORIGIN:
         paths = [path for path in changes.entries() if f"{problem.path}.".startswith(f"{path}.")]
         return changes.get(paths[0]).problem(problem.message) if paths else problem
-    return problem if problem.line else name.problem(f"{problem.file}: {problem.message}")
+    is_placed = problem.line or problem.file == name.file
+    return problem if is_placed else name.problem(f"{problem.file}: {problem.message}")
 
 
 def load_study(

@@ -19,6 +19,8 @@ from airsim.scenario.sources import Opened
 from airsim.scenario.spec import FileHeaderSpec, Seed
 
 LEAST_BUDGET = 200  # runs in which to write a side's orders
+LOWEST_LEVEL, USUAL_LEVEL, HIGHEST_LEVEL = 1, 2, 3  # of the computer
+CAUTIOUS, BALANCED, BOLD = STYLES = "cautious", "balanced", "bold"
 
 
 class UmpireSpec(FileHeaderSpec):
@@ -29,10 +31,14 @@ class UmpireSpec(FileHeaderSpec):
     )
     every: Annotated[int, fields.whole(1, maxima.TURNS)] | None = None
     computer: tuple[fields.Id, ...] = ()
+    level: Annotated[int, fields.whole(LOWEST_LEVEL, HIGHEST_LEVEL)] = USUAL_LEVEL
+    style: Annotated[str, fields.keywords(STYLES)] = BALANCED
     budget: Annotated[int, fields.whole(LEAST_BUDGET, maxima.BUDGET)] | None = None
 
     def to_dict(self) -> dict[str, Any]:
-        chosen = {"every": self.every, "computer": list(self.computer), "budget": self.budget}
+        chosen: dict[str, Any] = {"every": self.every, "computer": list(self.computer)}
+        if self.computer:
+            chosen |= {"level": self.level, "style": self.style, "budget": self.budget}
         head = {"game": self.game, "seed": self.seed, "languages": self.languages}
         return head | {key: value for key, value in chosen.items() if value}
 

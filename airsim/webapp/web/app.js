@@ -5,7 +5,7 @@ import { byId, focused, html, isTyping, readJson, targetOf } from "../../present
 import { editor } from "../../present/web/editor.js";
 import { PlanMap } from "../../present/web/planmap.js";
 import { button, iconButton, keyed, menu, redraw, span } from "../../present/web/widgets.js";
-import { busyBar, campaign, gameScreen, openGame } from "./campaign.js";
+import { busyBar, campaign, followSeats, gameScreen, openGame } from "./campaign.js";
 import { draft, hasUnsentTyping, openDraft, pollForChanges, request, settled } from "./draft.js";
 import { pieceHandles } from "./forces.js";
 import {
@@ -21,11 +21,13 @@ import {
 import { homeScreen } from "./home.js";
 import { watchJobs } from "./jobs.js";
 import { missingFileBanners } from "./linked.js";
+import { arrivalKeys } from "./phasestab.js";
 import {
   LANGUAGES,
   ask,
   closeDialog,
   language,
+  library,
   once,
   refreshLibrary,
   shell,
@@ -64,7 +66,7 @@ function drawScreen({ withMap = true } = {}) {
   const hasMap = isEditing || isGameOnMap();
   byId("workbench").hidden = !hasMap;
   byId("screen").hidden = hasMap;
-  byId("app").dataset.settled = String(!draft.waiting && !campaign.busy);
+  byId("app").dataset.settled = String(!draft.waiting && !campaign.busy && library.folder !== "");
   redraw(byId("bar"), [
     html("a", { class: "brand", href: "#", title: tr("All plans and games") }, subject ? "‹ airsim" : "airsim"),
     isEditing ? fileBar() : subject ? [html("h1", {}, subject)] : [],
@@ -120,7 +122,9 @@ function shortcut(event) {
 }
 
 setData(readJson("data"));
-const planMap = new PlanMap(() => (isGameOnMap() ? gameMapHandles() : pieceHandles()));
+const planMap = new PlanMap(() =>
+  isGameOnMap() ? gameMapHandles() : pieceHandles(draft.isCampaign ? arrivalKeys() : []),
+);
 Object.assign(editor, {
   draw: () => drawScreen(),
   drawPanels: () => drawScreen({ withMap: false }),
@@ -128,9 +132,10 @@ Object.assign(editor, {
 });
 document.addEventListener("keydown", shortcut);
 window.addEventListener("hashchange", showingRefusals(followAddress));
-// A linked sheet may have been changed in another window.
+// A linked sheet, or a campaign's plan, may have been changed in another window.
 window.addEventListener("focus", () => {
-  if (draft.file !== null && draft.text !== null && Object.keys(draft.links).length) request("open");
+  const hasLinks = draft.isCampaign || Object.keys(draft.links).length;
+  if (draft.file !== null && draft.text !== null && hasLinks) request("open");
 });
 window.addEventListener("beforeunload", (event) => {
   if (focused().matches("input")) focused().blur(); // A field that is being typed in hands its value over.
@@ -147,4 +152,8 @@ for (const type of ["dragover", "drop"]) {
   });
 }
 setInterval(pollForChanges, MILLISECONDS_BETWEEN_POLLS);
+setInterval(
+  showingRefusals(async () => (await followSeats()) && isGameOnMap() && openMap(readAddress().get("map"))),
+  MILLISECONDS_BETWEEN_POLLS,
+);
 showingRefusals(followAddress)();

@@ -22,6 +22,7 @@ import {
   hexProblems,
   keyOf,
   problemLines,
+  problemsAt,
   recordForm,
   removal,
 } from "../../present/web/forms.js";
@@ -138,14 +139,16 @@ function terrainPart() {
   ];
 }
 
-function weatherPart() {
+// `ownKinds` are those that the plan defines.
+/** @type {(list: Keys, ownKinds: Choice[]) => Child} */
+export function weatherCards(list, ownKinds) {
   const shape = fieldOf(data.form, "weather").item;
-  const options = [...new Map([...idsAt(["weather_kinds"]).map((kind) => pair(kind, kind)), ...data.weatherKinds])];
+  const options = [...new Map([...ownKinds, ...data.weatherKinds])];
   const form = {
     fields: shape.fields.map((field) => (field.key === "kind" ? { ...field, kind: "choice", options } : field)),
   };
-  const cards = listAt(["weather"]).map((_, index) => {
-    const keys = ["weather", index];
+  const cards = listAt(list).map((_, index) => {
+    const keys = [...list, index];
     const round = isGiven([...keys, "area", "around"]);
     return html("div", { class: "card", "data-key": keyOf(keys) }, [
       removal(keys),
@@ -159,9 +162,9 @@ function weatherPart() {
     ]);
   });
   return [
-    subheading(tr("Weather")),
+    keyed("problems", problemLines(problemsAt(list))),
     ...cards,
-    row(button(tr("Add weather"), () => edit({ keys: ["weather", cards.length], value: { kind: "rain" } }))),
+    row(button(tr("Add weather"), () => edit({ keys: [...list, cards.length], value: { kind: "rain" } }))),
   ];
 }
 
@@ -234,26 +237,33 @@ function labelsMenu() {
   );
 }
 
+// Whoever reads Russian edits the Russian name, if there is one.
+/** @type {(keys: Keys, placeholder?: string) => Element} */
+export function nameField(keys, placeholder) {
+  const key = language() === "ru" && isGiven([...keys, "russian"]) ? "russian" : "name";
+  return fieldForm({ ...fieldOf(data.form, key), placeholder }, [...keys, key]);
+}
+
 export function boardTab() {
   const map = fieldOf(data.form, "map");
-  const own = (key) => fieldForm(fieldOf(data.form, key), [key]);
   const placeholders = { columns: data.board?.columns, rows: data.board?.rows };
   // A place's Russian name stands in its own card. One whose place is gone is shown apart.
   const russian = fieldOf(map, "russian");
   const more = (place) => fieldForm({ ...russian.entry, label: russian.label }, ["map", "russian", place]);
   const fields = map.fields.map((field) => (field.key === "places" ? { ...field, more } : field));
+  const ownWeather = idsAt(["weather_kinds"]).map((kind) => pair(kind, kind));
   const hasStrays = entriesAt(["map", "russian"]).some(([place]) => !isGiven(["map", "places", place]));
   const omit = ["from", "picture", "terrain", "blocked", ...(hasStrays ? [] : ["russian"])];
   return [
     keyed("head", [
-      own(language() === "ru" && valueAt(["russian"]) ? "russian" : "name"),
-      own("turns"),
+      nameField([]),
+      fieldForm(fieldOf(data.form, "turns"), ["turns"]),
       subheading(tr("Grid")),
       labelsMenu(),
     ]),
     recordForm({ fields }, ["map"], { first: ["columns", "rows", "layout"], omit, placeholders }),
     keyed("terrain", editor.plan ? terrainPart() : []),
-    keyed("weather", editor.plan ? weatherPart() : []),
+    keyed("weather", editor.plan ? [subheading(tr("Weather")), weatherCards(["weather"], ownWeather)] : []),
     keyed("files", filesPart(map)),
   ];
 }

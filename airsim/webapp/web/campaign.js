@@ -15,6 +15,7 @@ import {
   when,
 } from "../../present/web/widgets.js";
 import { jobCards, startJob } from "./jobs.js";
+import { goToOwnSeat, seatLink, seatsPart } from "./seats.js";
 import {
   LANGUAGES,
   addressOf,
@@ -50,13 +51,24 @@ export function inTurn(work) {
 
 export async function askUmpire(values = {}, folder = campaign.folder) {
   showMessage("");
-  const state = await ask("game", { game: folder, ...values });
+  const at = folder === campaign.folder ? campaign.state?.round : null;
+  const state = await ask("game", { game: folder, at, ...values });
   if (folder === campaign.folder) campaign.state = state;
 }
 
 function umpire(values = {}) {
   const { folder } = campaign;
   return inTurn(() => askUmpire(values, folder));
+}
+
+// Players at their seats change the game too. Gives whether they have.
+export async function followSeats() {
+  const { folder, state } = campaign;
+  if (!state?.seats || campaign.busy) return false;
+  const { mark } = await ask("game_mark", { game: folder });
+  if (mark === campaign.state?.mark || folder !== campaign.folder) return false;
+  await umpire();
+  return true;
 }
 
 export function openGame(folder) {
@@ -77,24 +89,37 @@ export function playWords() {
 
 export function roundInWords() {
   const { phase, phases, turn, lastTurn } = campaign.state;
-  if (phase === null) return tr("The game is over.");
+  if (phase === null) return campaign.state.ending;
   const { name } = phases[phase - 1];
   const ofPhase = tr("Phase {number} of {count}: {name}", { number: phase, count: phases.length, name });
   const ofTurn = tr("Turn {turn} of {count}", { turn, count: lastTurn });
   return !lastTurn ? ofPhase : phases.length > 1 ? `${ofPhase}. ${ofTurn}` : ofTurn;
 }
 
+function whatIsTakenBack() {
+  if (campaign.state.conceded) return tr("This takes the concession back.");
+  if (campaign.state.undoesGround) return tr("This takes back the last change to the ground.");
+  return tr(
+    "This takes back what was played last, and both sides' handouts will say so. Their orders are kept, and can be sent again.",
+  );
+}
+
 // `send` takes what the umpire is to be asked, here and below.
 export function takeBackButton(send) {
-  const warning = campaign.state.undoesGround
-    ? tr("The last change to the ground is taken back.")
-    : tr(
-        "What was played last is taken back, and both sides' handouts will say so. Their orders are kept, and can be sent again.",
-      );
-  const confirm = () => confirmThen(tr("Take back"), warning, () => send({ move: "undo" }));
+  const confirm = () => confirmThen(tr("Take back"), whatIsTakenBack(), () => send({ move: "undo" }));
   return campaign.state.canUndo
     ? button(`${tr("Take back")}…`, confirm, { id: "take-back", disabled: when(campaign.busy) })
     : null;
+}
+
+export function concedeButton(side, send) {
+  const [, , name] = campaign.state.sides.find(([own]) => own === side);
+  const warning = tr(
+    "The game ends here, and {side} loses it whatever the score. Both sides may then see everything.",
+    { side: name },
+  );
+  const confirm = () => confirmThen(tr("Concede"), warning, () => send({ concede: side }));
+  return button(`${tr("Concede")}…`, confirm, { "data-key": "concede", disabled: when(campaign.busy) });
 }
 
 export function sendAgainButton(side, send) {
@@ -113,6 +138,18 @@ async function takePasted() {
   editor.draw();
 }
 
+// They are folded away, since the organiser may be a player too.
+function ordersThatAreIn(side) {
+  const { lines, warnings } = campaign.state.ordersIn[side] ?? {};
+  if (!lines) return null;
+  const title =
+    tr("Look at them") + (warnings.length ? ` (${tr("warnings: {count}", { count: warnings.length })})` : "");
+  return foldable(title, { "data-key": "orders in" }, [
+    warnings.map((warning) => html("p", { class: "caution" }, warning)),
+    lines.length ? lines.map((line) => html("p", { class: "told" }, line)) : note(tr("No change")),
+  ]);
+}
+
 function sideCard([side, colour, name]) {
   const { handouts, waiting, phase, commanded, languages } = campaign.state;
   const { folder, pages } = handouts[side];
@@ -125,6 +162,8 @@ function sideCard([side, colour, name]) {
     subheading(name),
     html("p", {}, scoreInWords(side)),
     phase === null ? null : html("p", { class: isAwaited ? "caution" : "received" }, status),
+    ordersThatAreIn(side),
+    seatLink(campaign.state.seats, side, umpire),
     row(
       html("a", { class: "button", href: addressOf("zip", folder), download: "" }, tr("Save the handouts")),
       pages
@@ -136,6 +175,7 @@ function sideCard([side, colour, name]) {
           button(tr("Orders on the map"), () => go({ game: campaign.folder, map: side })),
           isAwaited ? button(tr("No change"), noChange) : null,
           sendAgainButton(side, umpire),
+          concedeButton(side, umpire),
         )
       : null,
     labelledMenu(tr("Language of the handouts"), LANGUAGES, languages[side], setLanguage),
@@ -184,20 +224,37 @@ function playedRow({ name, replay }) {
 
 export const busyBar = () => html("div", { id: "busy", "data-key": "busy" }, campaign.busy ? html("progress") : null);
 
+function endingHeading() {
+  const { ending, winner, sides } = campaign.state;
+  const colour = sides.find(([side]) => side === winner)?.[1];
+  return html("h2", { id: "phase", class: "verdict", style: colour ? `--side: ${colour}` : null }, ending);
+}
+
 export function gameScreen() {
   const { state } = campaign;
   if (!state) return [];
-  const played = state.phases.filter((phase) => phase.replay);
+  const numbered = state.phases.map((phase, n) => ({ ...phase, name: `${n + 1}. ${phase.name}` }));
+  const played = (numbered.length > 1 ? numbered : state.phases).filter((phase) => phase.replay);
+  const isAlone = state.computer.length === 1;
   return [
-    html("h2", { id: "phase" }, roundInWords()),
+    state.ending ? endingHeading() : html("h2", { id: "phase" }, roundInWords()),
     jobCards(),
-    note(
-      state.phase === null
-        ? tr("Both sides may now see everything.")
-        : tr(
-            "Send each player their handouts. They give orders in the briefing, and send a file back. This screen is not for players.",
+    isAlone
+      ? row(
+          button(
+            tr("Go to your seat"),
+            once("seat", () => goToOwnSeat(campaign.folder)),
+            { class: "primary", id: "own-seat" },
           ),
-    ),
+        )
+      : note(
+          state.phase === null
+            ? tr("Both sides may now see everything.")
+            : tr(
+                "Give each player a link, or send them their handouts and take a file back. This screen is not for players.",
+              ),
+        ),
+    seatsPart(state.seats, umpire),
     html("div", { class: "sides" }, state.sides.filter(([side]) => side in state.score).map(sideCard)),
     state.phase === null ? null : ordersPart(),
     headed(tr("Replays of the whole truth"), played.map(playedRow)),

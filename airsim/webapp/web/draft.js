@@ -6,7 +6,15 @@ import { Refusal, ask, shell, showMessage } from "./shell.js";
 import { whereIs } from "./whereis.js";
 
 /** @type {Draft} */
-export const draft = { file: null, waiting: 0, links: {}, amendments: [], chances: null, chancesAreOld: false };
+export const draft = {
+  file: null,
+  waiting: 0,
+  links: {},
+  amendments: [],
+  chances: null,
+  chancesAreOld: false,
+  openPhase: null,
+};
 const MILLISECONDS_BEFORE_ASKING_AGAIN = 1500;
 const MOST_REMOVALS_TOLD = 12;
 // By file, what is being typed in the Text tab, and how much of that the server has kept.
@@ -45,6 +53,16 @@ function deselectMovedItems(before, after) {
   editor.tool = null;
 }
 
+// The map and the forms show one phase of a campaign at a time. While none is open, that is the first.
+export const shownPhase = () => draft.phases[draft.openPhase ?? 0];
+
+export function openPhase(number) {
+  draft.openPhase = isGiven(["phases", number]) ? number : null;
+  const { plan = null, cards = {}, board = null } = shownPhase() ?? {};
+  Object.assign(editor, { plan, cards });
+  data.board = draft.boards[board];
+}
+
 // Makes the page show what the server has answered.
 /** @type {(action: string, answer: DraftAnswer) => void} */
 function adopt(
@@ -59,7 +77,7 @@ function adopt(
   }
   lastValues = values;
   if (typings.get(draft.file)?.kept === typedText() || typedText() === standing.text) typings.delete(draft.file);
-  Object.assign(draft, standing, { links, amendments, isAhead: false });
+  Object.assign(draft, { isCampaign: false }, standing, { links, amendments, isAhead: false });
   if (board) data.board = board;
   data.sides = sides;
   Object.assign(editor, { plan, problems, cards });
@@ -70,7 +88,8 @@ function adopt(
       editor.selected = editor.selected.slice(0, editor.selected.length > 2 ? -1 : 0);
     if (editor.selected.at(-1) === "orders") editor.selected = editor.selected.slice(0, 2);
   }
-  if (changed || draft.chancesAreOld) refreshChances();
+  if (draft.isCampaign) openPhase(draft.openPhase);
+  else if (changed || draft.chancesAreOld) refreshChances();
   editor.draw();
 }
 
@@ -154,6 +173,7 @@ export function openDraft(file) {
   chancesRequest++;
   lastValues = null;
   Object.assign(draft, { file, text: null, chances: null, conflict: null, boardMark: "", isAhead: false });
+  Object.assign(draft, { isCampaign: false, openPhase: null });
   Object.assign(editor, { values: {}, plan: null, problems: [], selected: [], tool: null });
   return file === null ? queue : request("open");
 }

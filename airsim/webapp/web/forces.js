@@ -1,5 +1,6 @@
 // Airfields, sites, objectives and flights: placing them, and their forms.
 import { data, hexAt, sideName, sideStyle, tr } from "../../present/web/data.js";
+import { aircraftBeside } from "../../present/web/dom.js";
 import {
   choose,
   chosenFlight,
@@ -9,6 +10,7 @@ import {
   flightOfEntry,
   hexValue,
   idsAt,
+  listAt,
   nameOf,
   placeOf,
   useTool,
@@ -31,7 +33,7 @@ import {
   subheading,
   when,
 } from "../../present/web/widgets.js";
-import { settled } from "./draft.js";
+import { draft, settled } from "./draft.js";
 import { chanceOfOrder } from "./outlook.js";
 import { sheetMark, sheetPart } from "./sheets.js";
 import { askFor } from "./shell.js";
@@ -40,7 +42,7 @@ export const GROUND = ["airfields", "sites", "objectives"];
 const FIRST_KEYS = {
   airfields: ["side", "hex", "points", "hidden"],
   sites: ["side", "hex", "kind", "strength", "points", "hidden", "range", "route", "speed", "start"],
-  objectives: ["side", "type", "hex", "site", "points", "turns", "troops", "from", "until"],
+  objectives: ["side", "type", "hex", "site", "points", "turns", "troops", "from", "until", "secret"],
   flights: ["aircraft", "airfield", "pilots", "doctrine"],
 };
 // What is chosen for the next site or flight that is added.
@@ -48,8 +50,10 @@ const FIRST_KEYS = {
 const picked = { side: null, aircraft: null, airfield: null };
 
 function freshId(stem) {
-  const taken = new Set([...GROUND, "flights"].flatMap((section) => idsAt([section])));
-  for (const { id } of editor.plan?.flights ?? []) taken.add(id);
+  const holders = [[], ...listAt(["phases"]).map((_, number) => ["phases", number, "add"])];
+  const taken = new Set(holders.flatMap((keys) => [...GROUND, "flights"].flatMap((own) => idsAt([...keys, own]))));
+  const plans = draft.isCampaign ? draft.phases.map(({ plan }) => plan) : [editor.plan];
+  for (const plan of plans.filter(Boolean)) for (const { id } of [...plan.flights, ...plan.sites]) taken.add(id);
   let number = 1;
   while (taken.has(number > 1 ? `${stem}_${number}` : stem)) number++;
   return number > 1 ? `${stem}_${number}` : stem;
@@ -85,25 +89,30 @@ export function entryTitle([section, id], words) {
 }
 
 /** @param {Keys} keys */
-function entryForm([section, id]) {
-  return recordForm(fieldOf(data.form, section).entry, [section, id], { first: FIRST_KEYS[section], omit: ["orders"] });
+export function entryForm(keys) {
+  const section = keys.at(-2);
+  return recordForm(fieldOf(data.form, section).entry, keys, { first: FIRST_KEYS[section], omit: ["orders"] });
 }
 
-export function pieceHandles() {
+// Here and below, `under` leads to where the sections are: the top of a plan, or a phase's arrivals.
+/** @param {Keys} under */
+export function pieceHandles(under) {
   return GROUND.flatMap((section) =>
-    entriesAt([section]).flatMap(([id, entry]) => {
+    entriesAt([...under, section]).flatMap(([id, entry]) => {
+      const keys = [...under, section, id];
       const place = placeOf(entry?.hex ?? null);
       if (!place) return [];
       const flag = section === "objectives" ? { x: hexAt(place).x + 0.3, y: hexAt(place).y - 0.2 } : {};
-      return [hexHandle([section, id, "hex"], place, { kind: "piece", tap: () => choose([section, id]), ...flag })];
+      return [hexHandle([...keys, "hex"], place, { kind: "piece", tap: () => choose(keys), ...flag })];
     }),
   ).reverse();
 }
 
+/** @param {Keys} section */
 function placeButton(words, section, entry, nextTool = null) {
   const hex = (place) => {
-    const keys = [section, freshId(words.toLowerCase())];
-    Object.assign(editor, { selected: section === "airfields" ? [] : keys, tool: nextTool?.(keys) ?? null });
+    const keys = [...section, freshId(words.toLowerCase())];
+    Object.assign(editor, { selected: section[0] === "airfields" ? [] : keys, tool: nextTool?.(keys) ?? null });
     edit({ keys, value: { side: picked.side, ...entry, hex: hexValue(place) } });
   };
   const tool = {
@@ -132,10 +141,7 @@ function groundList(section, heading) {
   return keyed(section, headed(heading, lines));
 }
 
-export function groundTab() {
-  const [section, id] = editor.selected;
-  if (GROUND.some((own) => own === section))
-    return [entryTitle(editor.selected, nameOf(id)), entryForm(editor.selected)];
+export function sideButtons() {
   if (!data.sides.some(([side]) => side === picked.side)) picked.side = data.sides.at(-1)?.[0];
   const pickSide = (side) => {
     picked.side = side;
@@ -147,6 +153,23 @@ export function groundTab() {
       style: `--accent: ${colour}`,
       "data-side": side,
     });
+  return [...data.sides].reverse().map(sideButton);
+}
+
+/** @param {Keys} under */
+export function siteButtons(under) {
+  const sites = [...under, "sites"];
+  return [
+    placeButton(tr("Airfield"), [...under, "airfields"], {}),
+    placeButton(tr("Target"), sites, { kind: "target", points: 3 }),
+    placeButton(tr("Flak"), sites, { kind: "flak" }),
+    placeButton(tr("Column"), sites, { kind: "target", points: 3 }, routeTool),
+  ];
+}
+
+export function groundTab() {
+  const [section, id] = editor.selected;
+  if (GROUND.some((own) => own === section)) return [entryTitle(editor.selected, nameOf(id)), entryForm([section, id])];
   const rename = () =>
     askFor(tr("Rename the side"), tr("name"), picked.side, async (name) => {
       const other = data.sides.find(([side]) => side !== picked.side)[0];
@@ -157,14 +180,8 @@ export function groundTab() {
     });
   return [
     subheading(tr("Place on the map")),
-    row([...data.sides].reverse().map(sideButton), iconButton("rename", tr("Rename the side"), rename)),
-    row(
-      placeButton(tr("Airfield"), "airfields", {}),
-      placeButton(tr("Target"), "sites", { kind: "target", points: 3 }),
-      placeButton(tr("Flak"), "sites", { kind: "flak" }),
-      placeButton(tr("Column"), "sites", { kind: "target", points: 3 }, routeTool),
-      placeButton(tr("Objective"), "objectives", { type: "recon", points: 2 }),
-    ),
+    row(sideButtons(), iconButton("rename", tr("Rename the side"), rename)),
+    row(siteButtons([]), placeButton(tr("Objective"), ["objectives"], { type: "recon", points: 2 })),
     note(
       entriesAt(["airfields"]).length
         ? tr("Drag anything on the map to move it.")
@@ -176,7 +193,8 @@ export function groundTab() {
   ];
 }
 
-function addingFlight() {
+/** @param {Keys} under */
+export function addingFlight(under) {
   const airfields =
     editor.plan?.sites
       .filter((site) => site.kind === "airfield")
@@ -189,12 +207,12 @@ function addingFlight() {
   };
   const add = () => {
     const stem = editor.cards[picked.aircraft].label.toLowerCase().replace(/[^\p{L}\d]/gu, "");
-    editor.selected = ["flights", freshId(stem || "flight")];
+    editor.selected = [...under, "flights", freshId(stem || "flight")];
     edit({ keys: editor.selected, value: { aircraft: picked.aircraft, airfield: picked.airfield } });
   };
   return foldable(
     tr("A new flight"),
-    { class: "study", "data-key": "adding", open: when(entriesAt(["flights"]).length < 8) },
+    { class: "study", "data-key": "adding", open: when(!under.length && entriesAt(["flights"]).length < 8) },
     pick("aircraft", tr("aircraft"), cards),
     pick("airfield", tr("airfield"), airfields),
     button(tr("Add the flight"), add, { class: "primary" }),
@@ -206,12 +224,15 @@ export function flightsTab() {
   const flight = chosenFlight();
   if (section === "flights") {
     return [
-      entryTitle(editor.selected, flight ? `${flight.entryName}: ${flight.aircraft}` : null),
+      entryTitle(
+        editor.selected,
+        flight ? [flight.entryName, aircraftBeside(flight.entryName, flight)].filter(Boolean).join(": ") : null,
+      ),
       reachNote(flight),
       ordersOf(id, chanceOfOrder),
       sheetPart("flights", id),
       subheading(tr("The flight")),
-      entryForm(editor.selected),
+      entryForm([section, id]),
     ];
   }
   const ids = idsAt(["flights"]);
@@ -222,7 +243,7 @@ export function flightsTab() {
     return keyed(`side ${side}`, headed(heading, lines));
   };
   return [
-    addingFlight(),
+    addingFlight([]),
     list(undefined, tr("To mend")),
     ...[...data.sides].reverse().map(([side, , name]) => list(side, name)),
     sheetPart("flights", null),

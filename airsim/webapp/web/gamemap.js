@@ -9,6 +9,7 @@ import { bold, button, capital, keyed, note, redraw, row, subheading, when } fro
 import {
   askUmpire,
   campaign,
+  concedeButton,
   inTurn,
   playWords,
   roundInWords,
@@ -145,7 +146,7 @@ function sideStanding(side) {
     bold(sideName(side)),
     [null, side].includes(gameMap.shown.side) ? ` ${scoreInWords(side)}` : null,
     note(status),
-    sendAgainButton(side, sendFromMap),
+    row(sendAgainButton(side, sendFromMap), side === gameMap.shown.side ? concedeButton(side, sendFromMap) : null),
   ]);
 }
 

@@ -7,6 +7,7 @@ import {
   bold,
   button,
   foldable,
+  headed,
   iconButton,
   keyed,
   labelled,
@@ -16,10 +17,10 @@ import {
   row,
   small,
   span,
-  when,
 } from "../../present/web/widgets.js";
-import { jobCards, watchJobs } from "./jobs.js";
+import { jobCards, startJob, watchJobs } from "./jobs.js";
 import { offerToReaders } from "./linked.js";
+import { gameForm, newGame, soloForm } from "./newgame.js";
 import { changedAt, resultEntries } from "./results.js";
 import {
   ask,
@@ -29,11 +30,14 @@ import {
   once,
   refreshLibrary,
   showMessage,
+  showingRefusals,
   stemOf,
   uploadTogether,
 } from "./shell.js";
 
-const newGame = { choice: "", name: "", days: "3", every: "0", busy: false };
+const newCampaign = { plan: "", days: "3" };
+/** @type {{sides: Side[], metric: string}} */
+const ranking = { sides: [], metric: "" };
 
 function tile(title, words, onclick, attributes = {}) {
   return button(span(bold(title), small(words)), once("tile", onclick), { class: "entry", ...attributes });
@@ -92,42 +96,53 @@ function planTile(plan) {
   ]);
 }
 
-function gameForm() {
-  const source = (origin, campaign, words) => ({ origin, campaign, words, key: `${origin} ${campaign}` });
-  const sources = [
-    ...library.exampleCampaigns.map(({ name, description }) => source("example", name, description)),
-    ...library.campaign.map(({ file }) => source("file", file, file)),
-    ...library.scenario.map(({ file }) => source("scenario", file, tr("{file}, for several days", { file }))),
+function campaignForm(create) {
+  const plans = library.scenario.map(({ file }) => pair(file, file));
+  const examples = library.exampleCampaigns.map(({ name, description }) =>
+    tile(description, tr("You get a copy of it, and of its plan."), () => create(name), { "data-example": name }),
+  );
+  if (!plans.some(([file]) => file === newCampaign.plan)) newCampaign.plan = plans[0]?.[0];
+  const oninput = ({ target }) => (newCampaign.days = target.value);
+  const make = once("tile", async () => go(await ask("create_campaign", newCampaign)));
+  return foldable(tr("Put a campaign together"), { class: "study narrow", id: "new-campaign" }, [
+    plans.length
+      ? [
+          labelledMenu(tr("plan"), plans, newCampaign.plan, (file) => (newCampaign.plan = file)),
+          labelled(tr("days"), html("input", { value: newCampaign.days, inputmode: "numeric", oninput })),
+          button(tr("Make the campaign"), make, { class: "primary" }),
+        ]
+      : note(tr("A campaign is made of your plans, so make a plan first.")),
+    headed(tr("Or start from an example"), examples),
+  ]);
+}
+
+// The sides on offer are those of the newest plan that has no mistake.
+function rankingForm() {
+  const plans = library.scenario.filter(({ file }) => !file.includes("/"));
+  if (plans.length < 2) return keyed("ranking");
+  const title = tr("Compare all your plans");
+  const metrics = [
+    ...ranking.sides.flatMap(([side, , name]) => [
+      pair(`side.${side}.win`, tr("{side}: the chance to win", { side: name })),
+      pair(`side.${side}.margin`, tr("{side}: the margin", { side: name })),
+      pair(`side.${side}.lost`, tr("{side}: aircraft lost", { side: name })),
+    ]),
+    pair("fights", tr("the number of fights")),
   ];
-  const options = sources.map(({ key, words }) => pair(key, words));
-  const { origin, campaign, key: chosen } = sources.find(({ key }) => key === newGame.choice) ?? sources[0] ?? {};
-  const set = (key) => (value) => {
-    newGame[key] = value;
+  const chosen = () => (metrics.find(([metric]) => metric === ranking.metric) ?? metrics[0])[0];
+  const ontoggle = showingRefusals(async ({ target }) => {
+    if (!target.open) return;
+    for (const { file } of plans) {
+      ranking.sides = (await ask("sides", { origin: "scenario", campaign: file }).catch(() => ({ sides: [] }))).sides;
+      if (ranking.sides.length) break;
+    }
     editor.draw();
-  };
-  const input = (key, attributes) =>
-    html("input", { value: newGame[key], oninput: ({ target }) => (newGame[key] = target.value), ...attributes });
-  const begin = once("begin", async () => {
-    set("busy")(true);
-    const { name, days, every } = newGame;
-    const game = await ask("begin", { campaign, origin, name, days, every: Number(every) }).finally(() =>
-      set("busy")(false),
-    );
-    newGame.name = "";
-    go(game);
   });
-  const rhythms = [
-    pair("0", tr("once a phase")),
-    pair("1", tr("every turn")),
-    ...["2", "3", "4"].map((count) => pair(count, tr("every {count} turns", { count }))),
-  ];
-  return foldable(tr("Begin a game between two players"), { class: "study narrow", id: "new-game" }, [
-    labelledMenu(tr("What to play"), options, chosen, set("choice")),
-    origin === "scenario" ? labelled(tr("days"), input("days", { inputmode: "numeric" })) : null,
-    labelledMenu(tr("Orders are given"), rhythms, newGame.every, set("every")),
-    labelled(tr("Name of the game"), input("name")),
-    button(tr("Begin"), begin, { class: "primary", disabled: when(newGame.busy || !chosen) }),
-    newGame.busy ? html("progress") : null,
+  const start = once("plans", () => startJob("plans", title, { metric: chosen() }, "."));
+  return foldable(title, { class: "study narrow", id: "ranking", "data-key": "ranking", ontoggle }, [
+    note(tr("Each saved plan is played 1,000 times. Next time, only those that have changed are played.")),
+    labelledMenu(tr("By"), metrics, chosen(), (metric) => (ranking.metric = metric)),
+    button(tr("Start"), start, { class: "primary" }),
   ]);
 }
 
@@ -147,9 +162,16 @@ export function homeScreen() {
       filePicker(tr("Bring in a file from elsewhere…"), null, bringIn, { id: "bring-in" }),
     ),
     note(tr("Your files are in {folder}", library)),
+    soloForm(),
     jobCards(),
     shelf(tr("Your plans"), library.scenario.map(planTile)),
+    rankingForm(),
     shelf(tr("Or start from an example"), examples),
+    keyed("campaigns", [
+      html("h2", {}, tr("Your campaigns")),
+      html("div", { class: "tiles" }, library.campaign.map(planTile)),
+      campaignForm(create),
+    ]),
     keyed("games", [
       html("h2", {}, tr("Campaigns with secret orders")),
       html("div", { class: "tiles" }, games),

@@ -17,7 +17,8 @@ async function supplyFile({ link, name }, chosen) {
 }
 
 export function missingFileBanners() {
-  if (draft.file === null || !hasMistakes()) return [];
+  // A campaign's plans are chosen in its phases, and it may name shipped files.
+  if (draft.file === null || draft.isCampaign || !hasMistakes()) return [];
   const question = JSON.stringify([draft.file, editor.problems]);
   if (question !== lacking.question) {
     const own = { question, files: [] };

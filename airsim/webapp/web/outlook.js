@@ -7,7 +7,7 @@ import { bold, button, capital, headed, keyed, note, row, small, span, subheadin
 import { draft, hasMistakes, request } from "./draft.js";
 import { sheetRow } from "./sheets.js";
 import { language } from "./shell.js";
-import { whereIs } from "./whereis.js";
+import { whereInCampaign, whereIs } from "./whereis.js";
 
 const MOST_PROBLEMS_LISTED = 30;
 const MOST_CONTACTS_LISTED = 4;
@@ -155,7 +155,8 @@ function problemsPart(isMistake, heading, reveal) {
   const line = (problem) => {
     const inFile = problem.otherFile ? sheetRow(problem) : null;
     const inText = problem.line && !problem.otherFile ? capital(tr("line {line}", problem)) : null;
-    const where = [whereIs(problem.keys), inFile].filter(Boolean).join(" · ") || inText;
+    const where =
+      [(draft.isCampaign ? whereInCampaign : whereIs)(problem.keys), inFile].filter(Boolean).join(" · ") || inText;
     const words = where ? [bold(`${where}: `), problem.message] : capital(problem.message);
     return button(words, () => reveal(problem), { class: `problem ${severity(problem)}` });
   };
@@ -201,12 +202,27 @@ function timesPart() {
   ];
 }
 
+function campaignPart(showTab) {
+  const number = (draft.openPhase ?? 0) + 1;
+  return [
+    subheading(editor.plan ? tr("On the map: phase {number}", { number }) : tr("Phase {number}", { number })),
+    hasMistakes()
+      ? note(tr("A campaign can be played when nothing is left to mend."))
+      : row(button(tr("Play the campaign"), () => showTab("play"))),
+  ];
+}
+
 export function outlook(reveal, showTab) {
+  const problems = keyed("problems", [
+    ...problemsPart(true, tr("To mend"), reveal),
+    ...problemsPart(false, tr("Warnings"), reveal),
+  ]);
+  if (draft.isCampaign) return [keyed("campaign", campaignPart(showTab)), problems];
   return [
     keyed("steps", nextStepPart(showTab)),
     keyed("chances", [subheading(tr("Chances to win")), ...chancesPart()]),
     keyed("pin", pinPart()),
-    keyed("problems", [...problemsPart(true, tr("To mend"), reveal), ...problemsPart(false, tr("Warnings"), reveal)]),
+    problems,
     keyed("times", timesPart()),
   ];
 }

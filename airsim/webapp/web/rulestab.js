@@ -1,7 +1,15 @@
 // Rule options, house rules and aircraft cards.
 import { data, tr } from "../../present/web/data.js";
 import { choose, edit, editor, idsAt, isGiven, valueAt } from "../../present/web/editor.js";
-import { fieldForm, fieldOf, recordForm, recordList, titleBar } from "../../present/web/forms.js";
+import {
+  fieldForm,
+  fieldOf,
+  numbersForm,
+  recordForm,
+  recordList,
+  sideChoices,
+  titleBar,
+} from "../../present/web/forms.js";
 import { troubleMark } from "../../present/web/orders.js";
 import { button, keyed, labelledMenu, note, pair, row, subheading } from "../../present/web/widgets.js";
 import { editAndChoose, entryTitle } from "./forces.js";
@@ -82,6 +90,7 @@ export function rulesTab() {
   return [
     subheading(tr("Rule options")),
     recordForm(fieldOf(data.form, "rules"), ["rules"], { first: ["combat", "contact_range", "scramble"] }),
+    numbersForm(fieldOf(data.form, "handicap"), ["handicap"], sideChoices()),
     limitsForm(),
     subheading(tr("Aircraft cards")),
     row([...names].map(cardButton)),

@@ -38,7 +38,7 @@ export const stemOf = (file) =>
   file
     .split("/")
     .at(-1)
-    .replace(/\.\w+$/, "");
+    .replace(/(\.campaign)?\.\w+$/, "");
 
 export function addressOf(kind, name, query = {}) {
   return `/${data.token}/${kind}/${name.split("/").map(encodeURIComponent).join("/")}?${new URLSearchParams({ lang: language(), ...query })}`;

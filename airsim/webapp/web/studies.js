@@ -11,8 +11,9 @@ import { MOST_RESULTS_LISTED, resultEntries } from "./results.js";
 import { ask, folderOf, library, once } from "./shell.js";
 import { proposedValues, variables } from "./variables.js";
 
+const USUAL_RUNS = "1000";
 // What has been typed and chosen in the forms, by the key of each field.
-const inputs = { file: null, runs: "1000", seed: "" };
+const inputs = { file: null, runs: USUAL_RUNS, seed: "" };
 // The menus in which the user has chosen something. The others show their first option.
 const touchedMenus = new Set();
 
@@ -91,9 +92,15 @@ function sweepForm() {
     { values: "" },
   );
   const proposed = proposedValues(all.find(({ path }) => path === inputs.path));
+  const flying = editor.plan.flights.filter((flight) => !flight.lastSeen && flight.orders.length && !flight.grounded);
+  const without = inputMenu("without", tr("Compare each value with"), [
+    ["", tr("no other variant")],
+    ...flying.map(({ id, name }) => [id, tr("the same without {flight}", { flight: name })]),
+  ]);
   return {
-    fields: [what, inputBox("values", tr("values"), { placeholder: proposed.text }), runsField()],
+    fields: [what, inputBox("values", tr("values"), { placeholder: proposed.text }), without, runsField()],
     options: async () => ({
+      without: inputs.without,
       runs: inputs.runs,
       path: inputs.path,
       values: inputs.values.trim() || (await proposed.answer),
@@ -103,7 +110,20 @@ function sweepForm() {
 
 function interactionsForm() {
   const ticks = flightTicks("grounded", (flight) => flight.orders.length && !flight.grounded);
-  return { fields: [ticks, runsField()], options: () => ({ runs: inputs.runs, flights: inputs.grounded }) };
+  const depth = inputMenu("depth", tr("Look at"), [
+    ["pairs", tr("each flight and each pair")],
+    ["threes", tr("all combinations, for threes too")],
+  ]);
+  // A factorial chooses its own number of runs, by how many combinations it has.
+  const factorial = inputs.depth === "threes";
+  return {
+    fields: [
+      ticks,
+      depth,
+      factorial ? note(tr("It plays up to 51,200 runs in all, which can take some minutes.")) : runsField(),
+    ],
+    options: () => ({ flights: inputs.grounded, ...(factorial ? { factorial } : { runs: inputs.runs }) }),
+  };
 }
 
 function planForm() {
@@ -162,6 +182,36 @@ function tableForm() {
     note(tr("Command both sides, as at a table: give orders, play a turn, and see what happened.")),
     button(tr("Sit down at the table"), begin, { class: "primary", id: "to-table" }),
   ]);
+}
+
+// Both sides fly the orders that are written in the plans, or in the phases' orders files.
+export function campaignStudies() {
+  const seed = inputBox("seed", tr("Seed of the dice"), { inputmode: "numeric", placeholder: tr("any") });
+  const start = (title, options) => once("campaign", () => startJob("campaign", title, options()));
+  const [single, many] = [tr("Play it once"), tr("Play it many times")];
+  return foldable(tr("Play it with the written orders"), { class: "study", "data-study": "campaign", open: "" }, [
+    note(tr("Each flight flies the orders that its plan gives it. Losses and damage carry over.")),
+    seed,
+    row(
+      button(
+        single,
+        start(single, () => ({ seed: inputs.seed })),
+        { class: "primary" },
+      ),
+    ),
+    runsField(),
+    row(
+      button(
+        many,
+        start(many, () => ({ seed: inputs.seed, runs: inputs.runs.trim() || USUAL_RUNS })),
+      ),
+    ),
+  ]);
+}
+
+export function campaignBalance() {
+  const job = data.jobs.find(({ kind }) => kind === "balance");
+  return study(job, declaredForm(job));
 }
 
 export function studiesTab() {

@@ -32,4 +32,15 @@ function wordsOfKeys(keys) {
 }
 
 /** @param {Keys} keys */
+export function whereInCampaign(keys) {
+  const isInPhase = keys[0] === "phases" && keys.length > 1;
+  const [key, ...inner] = keys.slice(isInPhase ? 2 : 0);
+  const shape = isInPhase ? fieldOf(data.campaignForm, "phases").item : data.campaignForm;
+  const own = key === "set" ? fieldOf(data.form, inner[0])?.label : fieldOf(shape, key)?.label;
+  const phase = isInPhase ? tr("Phase {number}", { number: Number(keys[1]) + 1 }) : null;
+  const piece = key === "set" ? null : entryName(inner[key === "add" ? 1 : 0]);
+  return capital([phase, own, key === "orders" ? null : piece].filter(Boolean).join(", "));
+}
+
+/** @param {Keys} keys */
 export const whereIs = (keys, skipped = 0) => wordsOfKeys(keys).slice(skipped).filter(Boolean).join(", ");

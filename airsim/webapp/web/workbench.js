@@ -1,4 +1,4 @@
-// The screen on which a plan is edited.
+// The screen on which a plan or a campaign is edited.
 import { go } from "../../present/web/address.js";
 import { tr } from "../../present/web/data.js";
 import { byId, findAll, focused, html } from "../../present/web/dom.js";
@@ -6,9 +6,11 @@ import { editor, isRecord, valueAt } from "../../present/web/editor.js";
 import { keyOf, problemLines } from "../../present/web/forms.js";
 import { button, iconButton, keyed, note, redraw, row, span, when } from "../../present/web/widgets.js";
 import { boardTab } from "./boardtab.js";
-import { applyTyping, draft, isUnsaved, keepTyping, request, settled, typedText } from "./draft.js";
+import { campaignPlayTab, campaignTab } from "./campaigntab.js";
+import { applyTyping, draft, isUnsaved, keepTyping, openPhase, request, settled, typedText } from "./draft.js";
 import { GROUND, flightsTab, groundTab } from "./forces.js";
 import { outlook } from "./outlook.js";
+import { phasesTab } from "./phasestab.js";
 import { rulesTab } from "./rulestab.js";
 import { linkedSection } from "./sheets.js";
 import { ask, askFor, stemOf } from "./shell.js";
@@ -32,33 +34,51 @@ function textTab() {
   ];
 }
 
+const TEXT_TAB = { title: () => tr("Text"), draw: textTab, sections: [] };
 // Each tab shows some `sections` of the file.
-const TABS = {
+const PLAN_TABS = {
   board: { title: () => tr("Board"), draw: boardTab, sections: ["map", "weather", "name", "turns"] },
   ground: { title: () => tr("Ground"), draw: groundTab, sections: GROUND },
   flights: { title: () => tr("Flights"), draw: flightsTab, sections: ["flights"] },
   rules: {
     title: () => tr("Rules"),
     draw: rulesTab,
-    sections: ["rules", "limits", "aircraft", "modifiers", "weather_kinds"],
+    sections: ["rules", "limits", "aircraft", "modifiers", "weather_kinds", "handicap"],
   },
   studies: { title: () => tr("Play"), draw: studiesTab, sections: [] },
-  text: { title: () => tr("Text"), draw: textTab, sections: [] },
+  text: TEXT_TAB,
 };
-const tabOf = (keys) => Object.keys(TABS).find((name) => TABS[name].sections.includes(keys[0])) ?? "text";
+const CAMPAIGN_TABS = {
+  phases: { title: () => tr("Phases"), draw: phasesTab, sections: ["phases"] },
+  campaign: {
+    title: () => tr("Whole campaign"),
+    draw: campaignTab,
+    sections: ["name", "russian", "handicap", "set", "replacements", "repairs"],
+  },
+  play: { title: () => tr("Play"), draw: campaignPlayTab, sections: [] },
+  text: TEXT_TAB,
+};
+const tabsOfFile = () => (draft.isCampaign ? CAMPAIGN_TABS : PLAN_TABS);
+const tabOf = (keys) =>
+  Object.entries(tabsOfFile()).find(([, { sections }]) => sections.includes(keys[0]))?.[0] ?? "text";
+// The entry or the phase that the panel shows, if any.
+const openEntry = () =>
+  !draft.isCampaign ? editor.selected.slice(0, 2) : draft.openPhase === null ? [] : ["phases", draft.openPhase];
 const tabOfProblem = (problem) => tabOf(problem.otherFile ? [linkedSection(problem) ?? problem.keys[0]] : problem.keys);
 let tab = "board";
-let selectedBefore = editor.selected;
+let entryBefore = [];
 
 export const stepHistory = (move) => request("history", { move });
 
 export function showTab(name) {
   tab = name;
   Object.assign(editor, { selected: [], tool: null });
+  if (draft.isCampaign) openPhase(null);
   editor.draw();
 }
 
 export function openingTab() {
+  if (draft.isCampaign) return "phases";
   return !Object.keys(editor.values).length ? "text" : editor.values.flights ? "flights" : "board";
 }
 
@@ -79,6 +99,7 @@ function reveal(problem) {
   const entry = [keys.slice(0, Math.max(2, orderEnds + 1)), keys.slice(0, 2)].find((own) => isRecord(valueAt(own)));
   showTab(tabOfProblem(problem));
   if (entry?.length > 1 && [...GROUND, "flights", "aircraft"].includes(String(keys[0]))) editor.selected = entry;
+  if (draft.isCampaign && keys[0] === "phases") openPhase(keys[1]);
   editor.draw();
   const field = findAll("panel", "input, select, button").find((node) => node.dataset.key === keyOf(keys));
   const told = findAll("panel", "p.mistake, p.caution").find((node) => node.textContent.endsWith(message.slice(1)));
@@ -133,13 +154,14 @@ export function conflictBanner() {
 }
 
 export function drawPanels() {
-  const moved = keyOf(editor.selected.slice(0, 2)) !== keyOf(selectedBefore.slice(0, 2));
-  if (editor.selected.length && moved) tab = tabOf(editor.selected);
-  selectedBefore = editor.selected;
-  if (draft.text !== null && !Object.keys(editor.values).length) tab = "text";
+  const [tabs, entry] = [tabsOfFile(), openEntry()];
+  const moved = keyOf(entry) !== keyOf(entryBefore);
+  if (entry.length && moved) tab = tabOf(entry);
+  entryBefore = entry;
+  if (!(tab in tabs) || (draft.text !== null && !Object.keys(editor.values).length)) tab = "text";
   redraw(
     byId("tabs"),
-    Object.entries(TABS).map(([name, { title }]) => {
+    Object.entries(tabs).map(([name, { title }]) => {
       const wrong = editor.problems.some((problem) => problem.isMistake && tabOfProblem(problem) === name);
       return button([title(), wrong ? html("span", { class: "mark mistake" }) : null], () => showTab(name), {
         "aria-current": name === tab,
@@ -147,12 +169,9 @@ export function drawPanels() {
       });
     }),
   );
-  byId("workbench").dataset.showing = tab;
+  byId("workbench").dataset.showing = draft.isCampaign ? "campaign" : tab;
   const hadFocus = byId("panel").contains(focused());
-  redraw(
-    byId("panel"),
-    draft.text === null ? null : keyed(keyOf([tab, ...editor.selected.slice(0, 2)]), TABS[tab].draw()),
-  );
+  redraw(byId("panel"), draft.text === null ? null : keyed(keyOf([tab, ...entry]), tabs[tab].draw()));
   if (moved) byId("panel").scrollTop = 0;
   if (hadFocus && focused() === document.body)
     findAll("panel", "button, input, select")[0]?.focus({ preventScroll: true });

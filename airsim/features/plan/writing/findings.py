@@ -1,22 +1,26 @@
 """What a search has found, measured on dice that had no part in finding it."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
 
 from airsim.engine.phase.metrics import NUMBER, RATE
-from airsim.features.plan.writing.evaluator import Evaluator, Mix, Plan, with_orders
-from airsim.features.plan.writing.order_options import has_scenario_only_keys
-from airsim.features.plan.writing.planner import Planner, Request
+from airsim.features.plan.writing.request import Request
+from airsim.features.planner.evaluator import Evaluator
+from airsim.features.planner.order_options import has_scenario_only_keys
+from airsim.features.planner.planner import OWN, Planner
+from airsim.features.planner.plans import Mix, Plan, with_orders
 from airsim.runner.chunks import Rows
 from airsim.runner.intervals import Estimate
 from airsim.runner.summary import estimate_of, gap_of, tied_with_leader
 from airsim.scenario.model import Scenario
 
 _FEWEST_RUNS = 2
-_AMPLE_RUNS = 2000  # Runs that a search has left over are spent only up to this.
+_SHARE_OF_THE_REST = 0.7
+_AMPLE_RUNS = 2000  # for one figure
 
 
 @dataclass(frozen=True)
@@ -86,19 +90,43 @@ def measure(
     *,
     interrupted: bool = False,
 ) -> Findings:
-    """Play the planner's mix on fresh dice. After an interruption, no order's worth is found."""
-    goal, enemy, mix, against = request.goal, request.enemy or "", planner.mix, planner.enemy_mix
+    """Play the planner's mix on fresh dice. After an interruption, no order's worth is found.
+
+    An order that proves harmful is left out, and what remains is measured anew. So each measuring
+    takes only a part of the runs that are left.
+    """
+    mix, end = planner.mix, max(evaluator.used + budget, 0 if interrupted else request.budget)
+    while True:
+        runs = int((end - evaluator.used) * _SHARE_OF_THE_REST)
+        found = _measure(request, planner, mix, evaluator, runs, interrupted)
+        signed = {one: one.estimate.times(request.goal.sign) for one in found.worths}
+        harmful = [one for one, worth in signed.items() if worth.mean < 0 and worth.excludes_zero()]
+        if not harmful:
+            return found
+        worst = min(harmful, key=lambda one: signed[one].mean)
+        (first, share), *others = mix.items()
+        mended = Counter({planner.players[OWN].moves.without_each(first)[worst[:2]]: share})
+        mended.update(dict(others))
+        mix = dict(mended.most_common())
+
+
+def _measure(
+    request: Request,
+    planner: Planner,
+    mix: Mix,
+    evaluator: Evaluator,
+    budget: int,
+    interrupted: bool,
+) -> Findings:
+    goal, enemy, against = request.goal, request.enemy or "", planner.enemy_mix
     replies = [] if interrupted else planner.last_replies
     games = [(planner.written, planner.answer_to_written), *((plan, against) for plan in mix)]
     games += zip(replies, (against, mix), strict=False)
-    reduced = (
-        {} if interrupted else dict(_without_each(next(iter(mix)), request.flights[goal.side]))
-    )
+    reduced = {} if interrupted else planner.players[OWN].moves.without_each(next(iter(mix)))
     if budget // (len(games) + len(reduced)) < _FEWEST_RUNS:
         reduced = {}
     games += [(plan, against) for plan in reduced.values()]
-    spare = 0 if interrupted else min(_AMPLE_RUNS, (request.budget - evaluator.used) // len(games))
-    runs = max(_FEWEST_RUNS, budget // len(games), spare)
+    runs = min(max(_FEWEST_RUNS, budget // len(games)), _AMPLE_RUNS)
     figures = [f"side.{s}.{key}" for s in request.scenario.sides for key in ("score", "lost")]
     played = evaluator.play(games, evaluator.fresh(runs), [goal.metric, *figures])
 
@@ -131,7 +159,7 @@ def measure(
     return Findings(
         request,
         plans_in_mix(request.scenario, goal.side, mix),
-        plans_in_mix(evaluator.scenario, enemy, against) if enemy in request.flights else [],
+        plans_in_mix(evaluator.scenario, enemy, against) if planner.players[1:] else [],
         list(map(performance, own)),
         performance(played[0]),
         performance(blend),
@@ -140,14 +168,7 @@ def measure(
         {side: gap(rows, blend).times(sign) for side, sign, rows in signs},
         runs,
         evaluator.used,
-        planner.tried,
+        evaluator.tried,
         column.kind == RATE,
         interrupted,
     )
-
-
-def _without_each(plan: Plan, flights: Sequence[str]) -> Iterator[tuple[tuple[str, int], Plan]]:
-    orders = plan.orders()
-    for id in flights:
-        for n in range(len(orders[id])):
-            yield (id, n), plan.changed({id: orders[id][:n] + orders[id][n + 1 :]})

@@ -7,16 +7,17 @@ from functools import partial
 from airsim.base.language import tr, tr_count
 from airsim.engine.checking import rehearsal
 from airsim.features.plan.choices.report import goal_in_words
-from airsim.features.plan.writing.evaluator import Plan, own_flights, with_orders
 from airsim.features.plan.writing.findings import Findings, PlanInMix
-from airsim.features.plan.writing.guess import Guess
-from airsim.features.plan.writing.planner import REPLY
+from airsim.features.plan.writing.request import REPLY
+from airsim.features.planner.guess import Guess
+from airsim.features.planner.plans import Plan, own_flights, with_orders
 from airsim.orders.base import Order
 from airsim.present import estimates, labels, words
 from airsim.present.blocks import Plot, Report, Table, number, numbered, percent
 from airsim.present.estimates import batch_title
 from airsim.present.story import Story
 from airsim.present.terms import Terms
+from airsim.reading.commandline import flag
 from airsim.reading.normalize import RANDOM, is_random
 from airsim.scenario.model import Scenario
 from airsim.scenario.spec import given
@@ -51,11 +52,11 @@ def caption(choice: PlanInMix) -> str:
     return text
 
 
-def guess_in_words() -> str:
+def _guess_in_words() -> str:
     return tr(
-        "The enemy is guessed to have the flights that were sighted, as last seen, and copies of "
-        "the side's own to make up as many of each role. They fly from the known airfields, have "
-        "no objectives, and answer each plan as well as they can."
+        "The enemy is guessed to have the flights that were sighted, as last seen, and about as "
+        "many of each role as the side itself. They fly from the known airfields, and answer each "
+        "plan as well as they can. A gun is supposed wherever the side was fired on."
     )
 
 
@@ -63,6 +64,8 @@ def _answers(found: Findings) -> Iterator[str]:
     goal, gain = found.request.goal, found.whole.gain
     in_words = partial(estimates.in_words, rate=found.is_rate)
     values = {"value": in_words(found.whole.estimate), "gain": in_words(gain, signed=True)}
+    if found.request.guess is not None:
+        yield tr("These figures hold for a guess at the enemy, who may have other forces.")
     if found.interrupted:
         yield tr("The search was interrupted. This is the best that it had found.")
     if [one.plan for one in found.mix] == [Plan.written(found.request.scenario, goal.side)]:
@@ -165,8 +168,14 @@ def _notes(found: Findings) -> Iterator[str]:
         found.tried,
         runs=found.runs,
     )
+    if request.enemy and not request.is_fair:
+        yield tr(
+            "The plans were tried with the enemy's secrets: its forces, its orders and any hidden "
+            "sites. {option} uses only what the side knows.",
+            option=f"`{flag('fair')}`",
+        )
     if request.guess is not None:
-        yield f"{guess_in_words()} {_guessed(request.guess)}"
+        yield f"{_guess_in_words()} {_guessed(request.guess)}"
     enemies = [one for one in request.scenario.flights.values() if one.side == request.enemy]
     is_idle = request.scenario.view is None and not any(one.missions for one in enemies)
     if request.enemy and request.against != REPLY and is_idle:

@@ -13,7 +13,6 @@ from airsim.base.language import tr
 from airsim.commands.options import Settings
 from airsim.features.plan.result import PlanResult, head_of
 from airsim.features.plan.writing import report
-from airsim.features.plan.writing.evaluator import Evaluator, Plan
 from airsim.features.plan.writing.findings import (
     Findings,
     Performance,
@@ -21,7 +20,9 @@ from airsim.features.plan.writing.findings import (
     measure,
     plans_in_mix,
 )
-from airsim.features.plan.writing.planner import REPLY, Request, planner_for
+from airsim.features.plan.writing.request import REPLY, Request, planner_for
+from airsim.features.planner.evaluator import Evaluator
+from airsim.features.planner.plans import Plan
 from airsim.present.estimate_rows import ESTIMATE_COLUMNS, estimate_cells, estimate_entries
 from airsim.present.result import Repeat, publish
 from airsim.reading.yamlfile import dump_yaml
@@ -49,7 +50,7 @@ def answer(request: Request, settings: Settings, repeat: Repeat) -> PlanResult:
         secret_folder = files.claim_secrets(folder, identity)
     size, for_measuring = len(request.played_scenario.flights), int(budget * _SHARE_FOR_MEASURING)
     evaluator = Evaluator(request.played_scenario, seed, Workers())
-    planner = planner_for(request, evaluator, {}, as_file=False)
+    planner = planner_for(request, evaluator)
     try:
         with start_workers(settings.workers, budget, size) as evaluator.workers:
             planner.solve(budget - for_measuring, test=True)
@@ -167,6 +168,7 @@ def _data(found: Findings) -> dict[str, Any]:
 
     data = head_of(request.goal, "generated", request.seed, request.budget) | {
         "against": request.against,
+        "fair": request.is_fair,
         "flights": list(request.flights[request.goal.side]),
         "runs": found.runs_used,
         "tried": found.tried,

@@ -1,0 +1,1 @@
+"""The planner behind `plan`, `balance` and the computer as a player."""

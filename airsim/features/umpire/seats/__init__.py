@@ -1,0 +1,1 @@
+"""A seat for each player: the briefing, served live, and nothing else."""
