@@ -8,7 +8,7 @@ from airsim.rules.events import Event
 from airsim.rules.modifiers import total
 from airsim.scenario.model import Scenario
 
-_STAYS_IN_THE_AIR = ("held", "slipped")
+STAYS_IN_THE_AIR = ("held", "slipped")
 
 
 class Visibility:
@@ -82,7 +82,7 @@ class Visibility:
         if (
             kind in ("landed", "turned_back")
             or (kind in ("loss", "strength_changed") and not event["strength"])
-            or (kind == "fight_left" and event["fate"] not in _STAYS_IN_THE_AIR)
+            or (kind == "fight_left" and event["fate"] not in STAYS_IN_THE_AIR)
         ):
             self.aloft.pop(id, None)
 

@@ -4,7 +4,7 @@ import json
 import random
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
 from airsim.base import registry, spelling
@@ -39,7 +39,7 @@ from airsim.scenario.model import Scenario
 from airsim.scenario.new_orders import as_a_side_writes
 
 _RUNS_FOR_A_PHASE = {2: 5_400, 3: 64_000}  # by level
-_RUNS_BETWEEN_TURNS = 280
+_RUNS_BETWEEN_TURNS = 640
 _FLIGHTS_AT_FULL_BUDGET = 9  # of its own. A run costs about as much as it has flights.
 _RUNS_THAT_ARE_ENOUGH = 0.25  # for each flight, as a share of the full budget
 # What it counts each aircraft that it loses as, beyond the points that the enemy gets for it.
@@ -102,7 +102,7 @@ class Computer:
         flights = (
             able_flights(view.position, view.side)
             if since is None
-            else flights_to_reconsider(view, since)
+            else flights_to_reconsider(view, since, self.level)
         )
         if not flights:
             return {}
@@ -119,10 +119,9 @@ class Computer:
             moves = Moves(options, flights, rng, has_days_to_come=days > 0)
             plan = moves.built(recipe)
             if self.level > 1:
-                whole = guess_from(position, options.to_scout).scenario
-                weights = self._weights(whole, view.side, days)
+                weigh = partial(self._weights, side=view.side, days=days)
                 runs = self._runs(position, _RUNS_BETWEEN_TURNS)
-                plan = searched_reaction(whole, moves, plan, weights, runs, rng)
+                plan = searched_reaction(view, moves, plan, weigh, runs, rng)
             orders = plan.orders()
         standing = Plan.written(position, view.side).orders()
         return {id: as_a_side_writes(own) for id, own in orders.items() if own != standing[id]}

@@ -4,15 +4,17 @@ import itertools
 import math
 import random
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from airsim.engine.order_options import search_radius
 from airsim.features.planner.recipes import BOMBERS
 from airsim.features.planner.routes import SUPPOSED_RANGE, supposed_guns
+from airsim.features.planner.tracks import Track, state_of, track_of
 from airsim.reading.nodes import Node
 from airsim.rules.board import Hex
+from airsim.rules.events import Event
 from airsim.scenario import loading
 from airsim.scenario.model import Scenario
 
@@ -31,6 +33,7 @@ class Guess:
     scenario: Scenario  # in which the enemy's flights have no orders yet
     sighted: list[str]
     supposed: list[str]
+    tracks: Mapping[str, Track]  # of those that were sighted in this phase
 
 
 def zones_to_scout(view: Scenario, rng: random.Random) -> list[Hex]:
@@ -58,11 +61,11 @@ def zones_to_scout(view: Scenario, rng: random.Random) -> list[Hex]:
     return zones[: _ZONES_FOR_A_SCOUT * len(scouts)]
 
 
-def guess_from(view: Scenario, to_scout: Sequence[Hex] = ()) -> Guess:
+def guess_from(view: Scenario, to_scout: Sequence[Hex] = (), told: Sequence[Event] = ()) -> Guess:
     """The enemy has what was sighted, and about as many flights of each role as the side itself."""
     assert view.view is not None
     if view.view.enemy is None:
-        return Guess(view, [], [])
+        return Guess(view, [], [], {})
     side, enemy, tree, written = (
         view.view.side,
         view.view.enemy,
@@ -84,7 +87,7 @@ def guess_from(view: Scenario, to_scout: Sequence[Hex] = ()) -> Guess:
         id, hex = next(spare_ids), _opposite(view, side)
         airfields[id] = hex
         add("airfields", id, {"side": enemy, "hex": written(hex), "hidden": True})
-    flights, roles = {}, Counter[str]()
+    flights, roles, tracks = {}, Counter[str](), {}
     for id, seen in view.sightings.items() if airfields else ():
         plan = view.flights[id]
         if seen.aircraft is not None:
@@ -94,7 +97,9 @@ def guess_from(view: Scenario, to_scout: Sequence[Hex] = ()) -> Guess:
                 next(iter(airfields)) if seen.hex is None else _nearest(view, airfields, seen.hex)
             )
             flights[id] = {"aircraft": seen.aircraft, "strength": plan.strength, "airfield": home}
-            if seen.in_sight and seen.hex is not None:
+            if home in known and (track := track_of(view, told, id, known[home])):
+                tracks[id], flights[id]["state"] = track, state_of(view, id, track, known[home])
+            elif seen.in_sight and seen.hex is not None:
                 flights[id]["state"] = {"hex": written(seen.hex)}
     sighted = list(flights)
     # A flight that is known by its id alone is a supposed one, so that orders against it work.
@@ -115,7 +120,7 @@ def guess_from(view: Scenario, to_scout: Sequence[Hex] = ()) -> Guess:
     for hex in to_scout:
         look = {"side": side, "type": "recon", "hex": written(hex), "points": _POINTS_FOR_A_LOOK}
         add("objectives", next(spare_ids), look)
-    return Guess(loading.rebuild(tree), sighted, list(flights)[len(sighted) :])
+    return Guess(loading.rebuild(tree), sighted, list(flights)[len(sighted) :], tracks)
 
 
 def _unseen(view: Scenario, side: str, sighted: Counter[str]) -> Iterator[tuple[str, float]]:

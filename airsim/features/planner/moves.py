@@ -69,6 +69,11 @@ class Moves:
         draws = range(_DRAWS_FOR_A_PLAN * count)
         return self._distinct((varied(self._rng.choice(known), self._rng) for _ in draws), count)
 
+    def rebuilt(self, plan: Plan, flights: Sequence[str], recipes: Sequence[Recipe]) -> list[Plan]:
+        """The plan with these flights at home, and with their orders from each recipe."""
+        changes = [{id: [] for id in flights}, *(self._thumb.orders(flights, r) for r in recipes)]
+        return list(dict.fromkeys(map(plan.changed, changes)))
+
     def single_edits(self, plan: Plan) -> tuple[list[Plan], list[Plan]]:
         """The plan with one change of timing; and with another key changed or an order left out."""
         timed, others = dict[Plan, None](), dict[Plan, None]()

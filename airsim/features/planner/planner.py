@@ -256,7 +256,7 @@ def _entrants(budget: int) -> int:
 
 
 def evenly(plans: Sequence[Plan]) -> Mix:
-    return dict.fromkeys(plans, 1 / len(plans))
+    return blend({}, plans, 1)
 
 
 def blend(mix: Mix, others: Sequence[Plan], share: float) -> Mix:

@@ -1,28 +1,37 @@
 """What the computer does between turns."""
 
 import random
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from airsim.engine.views.view import View
 from airsim.features.planner.evaluator import Evaluator
+from airsim.features.planner.guess import guess_from
 from airsim.features.planner.local_search import LocalSearch
 from airsim.features.planner.moves import Moves
 from airsim.features.planner.order_options import able_flights
+from airsim.features.planner.planner import evenly
 from airsim.features.planner.plans import AS_WRITTEN, Plan
 from airsim.features.planner.players import Weights, options_in
-from airsim.features.planner.recipes import BOMBERS
+from airsim.features.planner.recipes import BOMBERS, FOR_FIGHTERS, FOR_THE_REST
+from airsim.features.planner.tracks import as_seen
 from airsim.features.planner.trials import Trials
 from airsim.rules.events import Event
 from airsim.runner.workers import Workers
+from airsim.scenario.formats.umpire import HIGHEST_LEVEL, LOWEST_LEVEL
 from airsim.scenario.model import Scenario
 
-_ENEMY_PLANS = 6
-_RUNS_FOR_A_CANDIDATE = 40
+_ENEMY_PLANS = 12
+_RUNS_FOR_A_CANDIDATE = 20
 
 
-def flights_to_reconsider(view: View, since: int) -> list[str]:
-    """Those whose orders have run out or are out of date, going by the events from that turn on."""
+def flights_to_reconsider(view: View, since: int, level: int) -> list[str]:
+    """Going by the events from that turn on.
+
+    At every level, those whose orders have run out or are out of date. Once the enemy has shown
+    itself, level 2 adds those that have landed, and level 3 all its fighters and bombers.
+    """
     told, found = view._events(), []
+    has_met = any(one["type"] == "sighted" for one in told)
     last_change = _last_change_of_targets(told)
     for id, me in view.flights.items():
         own = [event for event in told if event.get("flight") == id]
@@ -39,6 +48,8 @@ def flights_to_reconsider(view: View, since: int) -> list[str]:
             has_bombs = me.status == "air" and loads[-1:] == ["take_off"]
             has_lost_target = ("order_ended", "site_destroyed") in news
             is_due = has_bombs and (has_lost_target or (is_outdated_bomber and not me.homebound))
+        if has_met and view.position.flights[id].card.role in ("fighter", *BOMBERS):
+            is_due = is_due or level == HIGHEST_LEVEL or (level > LOWEST_LEVEL and has_landed)
         if is_due and not view.position.why_cannot_fly(id):
             found.append(id)
     return found
@@ -52,14 +63,27 @@ def _last_change_of_targets(told: Sequence[Event]) -> int:
 
 
 def searched_reaction(
-    whole: Scenario, moves: Moves, by_thumb: Plan, weights: Weights, budget: int, rng: random.Random
+    view: View,
+    moves: Moves,
+    by_thumb: Plan,
+    weigh: Callable[[Scenario], Weights],
+    budget: int,
+    rng: random.Random,
 ) -> Plan:
-    """The orders that the side has, unless others beat them in a guess at the `whole` game."""
-    enemy, mix = next((one for one in whole.sides if one != moves.options.side), ""), AS_WRITTEN
+    """The orders that the side has, unless others beat them in a guess at the whole game."""
+    position = view.position
+    guess = guess_from(position, moves.options.to_scout, view._events())
+    whole, mix = guess.scenario, AS_WRITTEN
+    enemy = next((one for one in whole.sides if one != view.side), "")
     if able := able_flights(whole, enemy):
         plans = Moves(options_in(whole, enemy), able, rng).whole_plans(_ENEMY_PLANS)
-        mix = dict.fromkeys(plans, 1 / len(plans))
-    trials = Trials(Evaluator(whole, rng.getrandbits(52), Workers()), weights, mix)
+        mix = evenly([as_seen(one, position, whole, guess.tracks, rng) for one in plans])
+    trials = Trials(Evaluator(whole, rng.getrandbits(52), Workers()), weigh(whole), mix)
     search = LocalSearch(trials, moves, moves.written)
-    search.challenge([by_thumb, *moves.whole_plans(budget // _RUNS_FOR_A_CANDIDATE)], budget)
+    fighters = [id for id in moves.flights if position.flights[id].card.role == "fighter"]
+    rest = [id for id in moves.flights if id not in fighters]
+    for flights, recipes in (fighters, FOR_FIGHTERS), (rest, FOR_THE_REST):
+        if flights:
+            candidates = [by_thumb, *moves.rebuilt(search.best, flights, recipes)]
+            search.challenge(candidates[: budget // 2 // _RUNS_FOR_A_CANDIDATE], budget // 2)
     return search.best

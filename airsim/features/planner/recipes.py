@@ -19,6 +19,7 @@ GUARD = "guard"  # They patrol over such a site.
 BARRIER = "barrier"  # They patrol halfway between it and the enemy's nearest airfield.
 SWEEP = "sweep"  # They patrol over the bombers' target.
 BLOCKADE = "blockade"  # They patrol over an airfield of the enemy's.
+HUNT = "hunt"  # They patrol where enemy flights are in sight.
 
 
 @dataclass(frozen=True)
@@ -98,6 +99,26 @@ WELL_KNOWN = [
         Recipe(first=1, delay=2, escorts=0.25, duty=GUARD),
         _RAID,
     ),
+]
+
+# What is tried between turns, for the fighters and then for the rest. The likeliest come first.
+FOR_FIGHTERS = [
+    Recipe(escorts=1),
+    *(
+        Recipe(escorts=0, duty=duty, post=post, radius=3, delay=delay)
+        for delay in (0, 1, 2)
+        for post in (0, 1, 2)
+        for duty in (HUNT, SWEEP, GUARD)
+    ),
+]
+FOR_THE_REST = [
+    replace(recipe, first=first)
+    for recipe in (
+        Recipe(is_timed=False),
+        *(Recipe(delay=delay) for delay in (0, 1, 2)),
+        Recipe(is_timed=False, is_massed=False),
+    )
+    for first in (0, 1, 2)
 ]
 
 

@@ -1,12 +1,13 @@
 """A whole plan from a recipe, with no search: errands, raids, escorts and defence."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from airsim.engine.order_options import radius_within_limits, search_radius
 from airsim.features.planner.order_options import OrderOptions, edited, has_scenario_only_keys
 from airsim.features.planner.plans import Plan
 from airsim.features.planner.raids import Raids, ranked
-from airsim.features.planner.recipes import ALERT, BARRIER, BLOCKADE, SWEEP, Recipe
+from airsim.features.planner.recipes import ALERT, BARRIER, BLOCKADE, HUNT, SWEEP, Recipe
 from airsim.features.planner.routes import Routes
 from airsim.orders import ORDERS
 from airsim.orders.base import Order
@@ -40,26 +41,29 @@ class RulesOfThumb:
         likeliest = ranked(options.view, own, [one.hex for one in fields])
         self._posts = [one.hex for one in sorted(likeliest, key=lambda one: one.hidden)]
         self._enemy_fields = [one.hex for one in fields]
+        in_sight = (one.hex for one in options.view.sightings.values() if one.in_sight)
+        self._crowds = [hex for hex, _ in Counter(in_sight).most_common() if hex is not None]
 
     def orders(self, flights: Sequence[str], recipe: Recipe) -> Orders:
         """For each of these flights. The side's other flights keep theirs."""
         priced = [id for id in flights if has_scenario_only_keys(self._written[id])]
         orders = {id: self._written[id] for id in priced if recipe.keeps_priced}
-        kept = set(orders)
-        orders |= self._errands([id for id in flights if id not in orders], recipe)
+        kept, others = set(orders), {id: o for id, o in self._written.items() if id not in flights}
+        orders |= self._errands([id for id in flights if id not in orders], recipe, others)
         left = [id for id in flights if id not in orders]
         fighters = [id for id in left if self._is_fighter(id)]
         bombers = [id for id in left if id not in fighters and self._may(id, Strike.keyword)]
         escorts = self._nearest_last(fighters, recipe)[: round(recipe.escorts * len(fighters))]
-        if not (bombers or self._charges(orders, flights)):
+        if not (bombers or self._charges(others | orders)):
             bombers = [id for id in escorts if self._may(id, Strike.keyword)]
         orders |= self._raids.orders(bombers, recipe)
-        charges = self._charges(orders, flights)
+        charges = self._charges(others | orders)
         for n, id in enumerate(id for id in escorts if id not in orders and charges):
             first = n % len(charges)
             orders[id] = [{"type": Escort.keyword, "flight": charges[first:] + charges[:first]}]
             orders[id][0]["repeat"] = True
-        orders |= self._defence([id for id in fighters if id not in orders], recipe, orders)
+        defenders = [id for id in fighters if id not in orders]
+        orders |= self._defence(defenders, recipe, orders | others)
         return {
             id: orders[id] if id in kept else self._sound(id, orders.get(id, []), recipe)
             for id in flights
@@ -86,11 +90,13 @@ class RulesOfThumb:
 
     # Objectives and scouting
 
-    def _errands(self, flights: Sequence[str], recipe: Recipe) -> Orders:
+    def _errands(self, flights: Sequence[str], recipe: Recipe, others: Orders) -> Orders:
         """Each objective goes to the flight that is easiest to spare. Scouts then look about."""
         orders: Orders = {}
         roles = {id: self._view.flights[id].card.role for id in flights}
         for objective in self._open_objectives():
+            if any(self._is_on_its_way(id, objective) for id in others):
+                continue
             spared = sorted(flights, key=lambda id: self._reluctance(id, objective.hex, orders))
             for id in spared:
                 if (keys := next(self._serving(id, objective), None)) is not None:
@@ -122,6 +128,11 @@ class RulesOfThumb:
         own.sort(key=lambda one: -one.points)
         return [Objective(o.type, o.hex, o.turns, o.first) for o in own if o.hex is not None]
 
+    def _is_on_its_way(self, id: str, objective: Objective) -> bool:
+        plan, board = self._view.flights[id], self._view.board
+        legs = (leg for one in plan.missions for leg in one.legs() if plan.strength)
+        return any(leg.order.serves(objective.type, objective.hex, board) for leg in legs)
+
     def _reluctance(self, id: str, hex: Hex, orders: Orders) -> tuple[int, int, int]:
         me = self._sky.flights[id]
         role = _ROLES_FOR_ERRANDS.index(me.plan.card.role)
@@ -149,12 +160,11 @@ class RulesOfThumb:
 
     # Fighters
 
-    def _charges(self, orders: Orders, planned: Sequence[str]) -> list[str]:
+    def _charges(self, orders: Orders) -> list[str]:
         """The flights that carry bombs or troops, those that are worth the most first."""
-        every = {id: own for id, own in self._written.items() if id not in planned} | orders
         loaded = [
             id
-            for id, own in every.items()
+            for id, own in orders.items()
             if own and (kind := ORDERS.get(str(own[0].get("type")))) and kind.uses_load
             if self._sky.flights[id].strength and not self._is_fighter(id)
         ]
@@ -206,6 +216,8 @@ class RulesOfThumb:
             for site in (own[0].get("site") for own in others.values() if own):
                 if isinstance(site, str) and site in self._view.sites:
                     return self._view.sites[site].hex
+        if duty == HUNT and self._crowds:
+            return self._crowds[number % len(self._crowds)]
         if duty == BLOCKADE and fields:
             return fields[number % len(fields)]
         if duty == BARRIER and fields and board.connected(post, fields[0]):
