@@ -71,7 +71,8 @@ class Moves:
 
     def rebuilt(self, plan: Plan, flights: Sequence[str], recipes: Sequence[Recipe]) -> list[Plan]:
         """The plan with these flights at home, and with their orders from each recipe."""
-        changes = [{id: [] for id in flights}, *(self._thumb.orders(flights, r) for r in recipes)]
+        changes: list[Change] = [{id: [] for id in flights}]
+        changes += [self._thumb.orders(flights, recipe) for recipe in recipes]
         return list(dict.fromkeys(map(plan.changed, changes)))
 
     def single_edits(self, plan: Plan) -> tuple[list[Plan], list[Plan]]:

@@ -46,7 +46,7 @@ def track_of(view: Scenario, told: Sequence[Event], id: str, home: SitePlan) -> 
         kind, turn = event["type"], event["turn"]
         if kind == "sighted" and (track is None or turn > track.lands + home.turnaround):
             took_off = max(1, turn + 1 - turns_to(board.at(*event["hex"])))
-            track = Track(took_off, took_off + card.endurance - 1, track and track.bombed)
+            track = Track(took_off, took_off + card.endurance - 1, track.bombed if track else None)
         elif track and kind == "bombed" and event["site"] in view.sites:
             track.bombed, track.has_bombed = event["site"], True
             track.lands = min(track.lands, turn + turns_to(view.sites[event["site"]].hex))
