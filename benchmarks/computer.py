@@ -1,6 +1,6 @@
 """How quick and how strong the computer is.
 
-Run: python benchmarks/computer.py [speed] [spread] [ladder] [scouting] [SEED ...]
+Run: python benchmarks/computer.py [speed] [spread] [ladder] [equals] [scouting] [SEED ...]
 
 The orders of a level depend on its seed alone, so all but `speed` give the same on any machine.
 """
@@ -24,14 +24,21 @@ ENEMY = {"german": "soviet", "soviet": "german"}
 GAMES = 20  # for each seed, side and enemy
 
 
-def generated(seed):
-    """Twelve flights, and targets and guns at places drawn by lot."""
+def generated(seed, is_large):
+    """Targets and guns at places drawn by lot.
+
+    The small theatre has 12 flights and 8 turns. The large one has the Kuban's 18 and 10.
+    """
     rng = random.Random(seed)
     forces = {
         "german": ["Bf-109F2", "Bf-109F2", "Bf-109F2", "Ju-87", "Ju-88", "Hs-126"],
         "soviet": ["La-5FN", "LaGG-3", "LaGG-3", "Il-2", "SB-2", "Po-2"],
     }
-    theatre = {"turns": 8, "map": {"columns": 20, "rows": 12}, "airfields": {}, "sites": {}}
+    if is_large:
+        forces["german"] += ["Bf-109F2", "Bf-109F2", "Ju-87"]
+        forces["soviet"] += ["La-5FN", "LaGG-3", "Il-2"]
+    turns, more = (10, 4) if is_large else (8, 0)
+    theatre = {"turns": turns, "map": {"columns": 20, "rows": 12}, "airfields": {}, "sites": {}}
     for side, home, columns in ("german", 1, (4, 8)), ("soviet", 20, (13, 17)):
         theatre["airfields"][side] = {
             "side": side,
@@ -40,7 +47,7 @@ def generated(seed):
         }
         for n, kind in enumerate(["target", "target", "target", "flak"]):
             site = {"side": side, "kind": kind, "hex": [rng.randint(*columns), rng.randint(1, 12)]}
-            worth = {"strength": rng.randint(3, 7), "points": rng.randint(3, 7)}
+            worth = {"strength": rng.randint(3, 7) + more, "points": rng.randint(3, 7)}
             theatre["sites"][f"{side}{n}"] = site | (
                 worth if kind == "target" else {"hidden": True}
             )
@@ -53,7 +60,12 @@ def generated(seed):
     }
 
 
-THEATRES = {"Kuban 0.2": OLD_DAY, "Kuban": "kuban-theatre", "generated": generated(1)}
+THEATRES = {
+    "Kuban 0.2": OLD_DAY,
+    "Kuban": "kuban-theatre",
+    "large generated": generated(1, is_large=True),
+    "small generated": generated(1, is_large=False),
+}
 
 
 def speed(seeds):
@@ -152,6 +164,17 @@ def report_strength(seeds, parts):
             report(f"{title}: won, lost, margin", f"{won:.0%}, {lost:.0%}, {margin:+.1f}")
 
 
+def equals():
+    """Each seed's search favours one side or the other, so there are many seeds and few games."""
+    rows = [
+        played("kuban-theatre", seed, "soviet", games=16, german=2, soviet=2)
+        for seed in range(11, 17)
+    ]
+    margin, won, lost = map(mean, zip(*rows, strict=True))
+    title = "Kuban day, level 2 against itself: the Soviets won, lost, margin"
+    report(title, f"{won:.0%}, {lost:.0%}, {margin:+.1f}")
+
+
 def scouting(seeds):
     """The Kuban campaign between two computers of level 1, with and without a side's scout."""
 
@@ -170,12 +193,14 @@ def scouting(seeds):
 
 def main():
     seeds = [int(word) for word in sys.argv[1:] if word.isdigit()] or [1, 2]
-    parts = {"speed", "spread", "ladder", "scouting"}
+    parts = {"speed", "spread", "ladder", "equals", "scouting"}
     parts = parts & {*sys.argv} or parts
     if "speed" in parts:
         speed(seeds)
     if parts & {"spread", "ladder"}:
         report_strength(seeds, parts)
+    if "equals" in parts:
+        equals()
     if "scouting" in parts:
         scouting(seeds)
 

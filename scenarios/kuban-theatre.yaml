@@ -28,7 +28,7 @@ airfields:
   anapa: {side: german, hex: "0309", strength: 24, points: 4, russian: Анапа}
   kerch: {side: german, hex: "0103", strength: 24, points: 4, russian: Керчь}
 sites:
-  bridgehead: {side: soviet, kind: target, hex: Myskhako, strength: 14, points: 8, russian: Плацдарм}
+  bridgehead: {side: soviet, kind: target, hex: Myskhako, strength: 14, points: 9, russian: Плацдарм}
   army: {side: soviet, kind: target, hex: Abinskaya, strength: 12, points: 8, sight: 3, russian: 56-я армия}
   railhead: {side: soviet, kind: target, hex: "1702", strength: 11, points: 6, russian: Станция}
   stores: {side: soviet, kind: target, hex: "1807", strength: 4, points: 6, hidden: true, russian: Советский склад}
@@ -46,8 +46,8 @@ sites:
 objectives:
   hold: {name: Hold the bridgehead, russian: Удержать плацдарм, side: soviet, type: survive, site: bridgehead, points: 1}
   rear: {name: Scout the German rear, russian: Разведать немецкий тыл, side: soviet, type: recon, hex: "0806", points: 2}
-  line: {name: Hold the line, russian: Удержать рубеж, side: german, type: survive, site: jaegers, points: 1}
-  road: {name: Watch the road, russian: Следить за дорогой, side: german, type: recon, hex: "1608", points: 2}
+  line: {name: Hold the line, russian: Удержать рубеж, side: german, type: survive, site: jaegers, points: 2}
+  road: {name: Watch the road, russian: Следить за дорогой, side: german, type: recon, hex: "1608", points: 3}
 flights:
   yak1: {aircraft: Yak-1, airfield: gelendzhik, russian: Як-1 № 1}
   yak2: {aircraft: Yak-1, airfield: gelendzhik, pilots: novice, russian: Як-1 № 2}

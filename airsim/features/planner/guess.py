@@ -14,6 +14,7 @@ from airsim.features.planner.routes import SUPPOSED_RANGE, supposed_guns
 from airsim.features.planner.tracks import Track, state_of, track_of
 from airsim.reading.nodes import Node
 from airsim.rules.board import Hex
+from airsim.rules.cards import Card
 from airsim.rules.events import Event
 from airsim.scenario import loading
 from airsim.scenario.model import Scenario
@@ -91,7 +92,7 @@ def guess_from(view: Scenario, to_scout: Sequence[Hex] = (), told: Sequence[Even
     for id, seen in view.sightings.items() if airfields else ():
         plan = view.flights[id]
         if seen.aircraft is not None:
-            roles[plan.card.role] += 1
+            roles[_role_of(plan.card)] += 1
         if seen.aircraft is not None and plan.strength:
             home = (
                 next(iter(airfields)) if seen.hex is None else _nearest(view, airfields, seen.hex)
@@ -134,18 +135,23 @@ def _unseen(view: Scenario, side: str, sighted: Counter[str]) -> Iterator[tuple[
     foreign = [*met, *(card for card in listed if card.name not in {one.name for one in own})]
     expected = {
         role: [_LIKELY] * count + [_POSSIBLE] * (count >= _FLIGHTS_OF_A_ROLE_FOR_A_SPARE)
-        for role, count in Counter(card.role for card in own).items()
+        for role, count in Counter(map(_role_of, own)).items()
     }
     # A side that only defends must expect a raid, and one that only raids may meet a fighter.
     has_targets = any(one.side == side and one.points for one in view.sites.values())
-    if has_targets and not {*expected, *sighted} & {*BOMBERS}:
-        role = next((one.role for one in foreign if one.role in BOMBERS), "bomber")
-        expected[role] = [_LIKELY] * math.ceil(len(own) / 2)
+    if has_targets and "bomber" not in {*expected, *sighted}:
+        expected["bomber"] = [_LIKELY] * math.ceil(len(own) / 2)
     expected.setdefault("fighter", [_POSSIBLE])
     for role, chances in expected.items():
-        cards = [one for one in foreign if one.role == role] or [c for c in own if c.role == role]
+        theirs, ours = ([one for one in some if _role_of(one) == role] for some in (foreign, own))
+        cards = theirs or ours
         names = dict.fromkeys(card.name for card in cards) or [_USUAL_CARDS[role]]
         yield from zip(itertools.cycle(names), chances[sighted[role] :], strict=False)
+
+
+def _role_of(card: Card) -> str:
+    """One side may bomb with attack aircraft where the other has bombers, so those count alike."""
+    return "bomber" if card.role in BOMBERS else card.role
 
 
 def _nearest(view: Scenario, airfields: dict[str, Hex], hex: Hex) -> str:
