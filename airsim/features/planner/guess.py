@@ -84,7 +84,8 @@ def guess_from(view: Scenario, to_scout: Sequence[Hex] = (), told: Sequence[Even
         id: one for id, one in view.sites.items() if (one.side, one.kind) == (enemy, "airfield")
     }
     airfields = {id: site.hex for id, site in known.items() if site.damage < site.strength}
-    if not known:
+    # If every known airfield is wrecked, only a flight in the air shows that there is another.
+    if not known or (not airfields and any(one.in_sight for one in view.sightings.values())):
         id, hex = next(spare_ids), _opposite(view, side)
         airfields[id] = hex
         add("airfields", id, {"side": enemy, "hex": written(hex), "hidden": True})
@@ -98,8 +99,8 @@ def guess_from(view: Scenario, to_scout: Sequence[Hex] = (), told: Sequence[Even
                 next(iter(airfields)) if seen.hex is None else _nearest(view, airfields, seen.hex)
             )
             flights[id] = {"aircraft": seen.aircraft, "strength": plan.strength, "airfield": home}
-            if home in known and (track := track_of(view, told, id, known[home])):
-                tracks[id], flights[id]["state"] = track, state_of(view, id, track, known[home])
+            if track := track_of(view, told, id, home, airfields[home]):
+                tracks[id], flights[id]["state"] = track, state_of(view, id, track)
             elif seen.in_sight and seen.hex is not None:
                 flights[id]["state"] = {"hex": written(seen.hex)}
     sighted = list(flights)
@@ -118,6 +119,10 @@ def guess_from(view: Scenario, to_scout: Sequence[Hex] = (), told: Sequence[Even
             if view.board.distance(one.hex, hex) <= SUPPOSED_RANGE
         )
         add("sites", next(spare_ids), gun | {"hidden": True} | ({} if any(near) else _STRONG_GUN))
+    for id, goal in view.objectives.items():
+        # The route of an enemy's column is secret, so it is taken to arrive if it survives.
+        if goal.type == "arrive" and goal.site and view.sites[goal.site].side == enemy:
+            tree.get("objectives", id).update(type="survive")
     for hex in to_scout:
         look = {"side": side, "type": "recon", "hex": written(hex), "points": _POINTS_FOR_A_LOOK}
         add("objectives", next(spare_ids), look)

@@ -54,7 +54,7 @@ class Moves:
         self.recipes: dict[Plan, Recipe] = {}  # from which each plan was built, or has descended
 
     def built(self, recipe: Recipe) -> Plan:
-        plan = self.written.changed(self._thumb.orders(self.flights, recipe))
+        plan = self.written.changed(self._thumb.orders(self.flights, recipe, self.written))
         self.recipes.setdefault(plan, recipe)
         return plan
 
@@ -70,9 +70,9 @@ class Moves:
         return self._distinct((varied(self._rng.choice(known), self._rng) for _ in draws), count)
 
     def rebuilt(self, plan: Plan, flights: Sequence[str], recipes: Sequence[Recipe]) -> list[Plan]:
-        """The plan with these flights at home, and with their orders from each recipe."""
+        """One plan with these flights at home, and one with their orders from each recipe."""
         changes: list[Change] = [{id: [] for id in flights}]
-        changes += [self._thumb.orders(flights, recipe) for recipe in recipes]
+        changes += [self._thumb.orders(flights, recipe, plan) for recipe in recipes]
         return list(dict.fromkeys(map(plan.changed, changes)))
 
     def single_edits(self, plan: Plan) -> tuple[list[Plan], list[Plan]]:

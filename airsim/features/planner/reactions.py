@@ -25,10 +25,10 @@ _RUNS_FOR_A_CANDIDATE = 20
 
 
 def flights_to_reconsider(view: View, since: int, level: int) -> list[str]:
-    """Going by the events from that turn on.
+    """The flights that may need new orders, after what has happened from that turn on.
 
-    At every level, those whose orders have run out or are out of date. Once the enemy has shown
-    itself, level 2 adds those that have landed, and level 3 all its fighters and bombers.
+    At every level, those whose orders have run out or are out of date. If it has sighted an enemy
+    in this phase, level 2 adds the fighters and bombers that have landed, and level 3 all of them.
     """
     told, found = view._events(), []
     has_met = any(one["type"] == "sighted" for one in told)
@@ -76,8 +76,9 @@ def searched_reaction(
     whole, mix = guess.scenario, AS_WRITTEN
     enemy = next((one for one in whole.sides if one != view.side), "")
     if able := able_flights(whole, enemy):
-        plans = Moves(options_in(whole, enemy), able, rng).whole_plans(_ENEMY_PLANS)
-        mix = evenly([as_seen(one, position, whole, guess.tracks, rng) for one in plans])
+        options = options_in(whole, enemy)
+        plans = Moves(options, able, rng).whole_plans(_ENEMY_PLANS)
+        mix = evenly([as_seen(one, position, options, guess.tracks, rng) for one in plans])
     trials = Trials(Evaluator(whole, rng.getrandbits(52), Workers()), weigh(whole), mix)
     search = LocalSearch(trials, moves, moves.written)
     fighters = [id for id in moves.flights if position.flights[id].card.role == "fighter"]

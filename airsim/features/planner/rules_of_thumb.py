@@ -44,11 +44,18 @@ class RulesOfThumb:
         in_sight = (one.hex for one in options.view.sightings.values() if one.in_sight)
         self._crowds = [hex for hex, _ in Counter(in_sight).most_common() if hex is not None]
 
-    def orders(self, flights: Sequence[str], recipe: Recipe) -> Orders:
-        """For each of these flights. The side's other flights keep theirs."""
+    def orders(self, flights: Sequence[str], recipe: Recipe, rest: Plan) -> Orders:
+        """For each of these flights. The side's other flights have theirs in `rest`."""
         priced = [id for id in flights if has_scenario_only_keys(self._written[id])]
         orders = {id: self._written[id] for id in priced if recipe.keeps_priced}
-        kept, others = set(orders), {id: o for id, o in self._written.items() if id not in flights}
+        kept, others = (
+            set(orders),
+            {
+                id: own
+                for id, own in rest.orders().items()
+                if id not in flights and not self._view.why_cannot_fly(id)
+            },
+        )
         orders |= self._errands([id for id in flights if id not in orders], recipe, others)
         left = [id for id in flights if id not in orders]
         fighters = [id for id in left if self._is_fighter(id)]
@@ -95,7 +102,7 @@ class RulesOfThumb:
         orders: Orders = {}
         roles = {id: self._view.flights[id].card.role for id in flights}
         for objective in self._open_objectives():
-            if any(self._is_on_its_way(id, objective) for id in others):
+            if any(self._is_on_its_way(id, own, objective) for id, own in others.items()):
                 continue
             spared = sorted(flights, key=lambda id: self._reluctance(id, objective.hex, orders))
             for id in spared:
@@ -128,9 +135,9 @@ class RulesOfThumb:
         own.sort(key=lambda one: -one.points)
         return [Objective(o.type, o.hex, o.turns, o.first) for o in own if o.hex is not None]
 
-    def _is_on_its_way(self, id: str, objective: Objective) -> bool:
-        plan, board = self._view.flights[id], self._view.board
-        legs = (leg for one in plan.missions for leg in one.legs() if plan.strength)
+    def _is_on_its_way(self, id: str, orders: list[Keys], objective: Objective) -> bool:
+        plan, board = self._options.read_all(id, orders), self._view.board
+        legs = (leg for one in (plan.missions if plan else ()) for leg in one.legs())
         return any(leg.order.serves(objective.type, objective.hex, board) for leg in legs)
 
     def _reluctance(self, id: str, hex: Hex, orders: Orders) -> tuple[int, int, int]:
