@@ -143,12 +143,13 @@ def test_it_expects_no_enemy_at_a_site_that_nobody_can_fly_to(enemy):
     assert run.metrics["site.ship.destroyed"] == 0
 
 
-def test_it_stops_a_column_whose_objective_is_open_and_whose_route_is_secret():
-    column = site("blue", "target", 6, route=[at(9)], start=3, strength=1, points=0)
+@pytest.mark.parametrize(("hidden", "destroyed"), [(False, 1), (True, 0)])
+def test_it_stops_a_column_that_it_can_see_if_the_enemy_openly_scores_by_it(hidden, destroyed):
+    column = site("blue", "target", 6, route=[at(9)], start=3, strength=1, points=0, hidden=hidden)
     goal = {"side": "blue", "type": "arrive", "site": "column", "points": 9, "secret": False}
     flights = {"bomber": red("Heavy"), "idle": blue("Truck")}
     run = finished(2, flights, aircraft=HEAVY, sites={"column": column}, objectives={"on": goal})
-    assert run.metrics["site.column.destroyed"] == 1
+    assert run.metrics["site.column.destroyed"] == destroyed
 
 
 def test_the_orders_of_a_grounded_flight_keep_no_other_from_an_objective():

@@ -121,7 +121,8 @@ def guess_from(view: Scenario, to_scout: Sequence[Hex] = (), told: Sequence[Even
         add("sites", next(spare_ids), gun | {"hidden": True} | ({} if any(near) else _STRONG_GUN))
     for id, goal in view.objectives.items():
         # The route of an enemy's column is secret, so it is taken to arrive if it survives.
-        if goal.type == "arrive" and goal.site and view.sites[goal.site].side == enemy:
+        column = view.sites.get(goal.site or "")
+        if goal.type == "arrive" and not (column and column.route):
             tree.get("objectives", id).update(type="survive")
     for hex in to_scout:
         look = {"side": side, "type": "recon", "hex": written(hex), "points": _POINTS_FOR_A_LOOK}
