@@ -56,7 +56,8 @@ def _execute(arguments: Sequence[str]) -> int:
         except typer.TyperException as error:
             message = wording.usage_error(error.format_message())
             hint = tr("See airsim COMMAND --help.")
-            return console.fail(InputError(f"{message} {hint}"), as_json, 2)
+            stop = "" if message.endswith((".", "?", ")")) else "."
+            return console.fail(InputError(f"{message}{stop} {hint}"), as_json, 2)
         except InputError as error:
             return console.fail(error, as_json, 2)
         except KeyboardInterrupt as error:

@@ -19,7 +19,11 @@ KINDS = {
         phrase("give it to airsim run, check or batch"),
         ("map", "airfields", "game"),
     ),
-    "campaign": Kind(phrase("a campaign file"), phrase("give it to airsim campaign"), ("phases",)),
+    "campaign": Kind(
+        phrase("a campaign file"),
+        phrase("give it to airsim campaign, or name one of its scenarios"),
+        ("phases",),
+    ),
     "study": Kind(
         phrase("a study file"), phrase("give it to airsim plan"), ("scenario", "budget", "goal")
     ),

@@ -61,14 +61,12 @@ def test_a_sighted_bomber_stands_for_one_of_the_attack_aircraft_that_it_expected
 
 @pytest.mark.parametrize(
     ("level", "turns_played", "flights"),
-    [(3, 1, []), (3, 2, ["guard"]), (2, 2, []), (2, 3, ["guard"]), (1, 3, [])],
+    [(3, 1, []), (3, 2, ["guard"]), (2, 2, []), (1, 2, [])],
 )
-def test_a_higher_level_thinks_again_more_often_once_it_has_sighted_the_enemy(
+def test_level_3_thinks_again_about_sound_orders_once_it_has_sighted_the_enemy(
     level, turns_played, flights
 ):
-    """The guard lands in turn 3 with orders left."""
-    guard = red("Fighter", order("recon", 5, start=2), order("recon", 2))
-    view = raided({"guard": guard}, turns_played)
+    view = raided({"guard": red("Fighter", order("patrol", 2))}, turns_played)
     assert flights_to_reconsider(view, turns_played, level) == flights
 
 
@@ -156,3 +154,11 @@ def test_the_orders_of_a_grounded_flight_keep_no_other_from_an_objective():
     flights = {"stuck": red("Truck", order("landing", 5), grounded=True), "free": red("Truck")}
     goal = {"side": "red", "type": "landing", "hex": at(5), "points": 5}
     assert finished(1, flights, objectives={"drop": goal}).metrics["side.red.score"] == 5
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_its_scout_keeps_clear_of_the_guns_that_it_knows(seed):
+    sites = {"depot": site("blue", "target", 12), "gun": site("blue", "flak", 11, range=2)}
+    day = world({"scout": red("Hs-126"), "idle": blue("Truck")}, sites=sites, limits="standard")
+    kinds = {one["type"] for one in airsim.run(day, seed=seed, computer="red", level=1).events}
+    assert ("take_off" in kinds, "flak" in kinds) == (True, False)

@@ -285,3 +285,13 @@ def test_refusals(source, options, words):
     (error,) = errors_of(plan, source, **{"side": "soviet", "out": "out"} | options)
     assert words in str(error)
     assert not Path("out").exists()
+
+
+def test_a_flight_that_cannot_fly_has_no_part_in_the_report():
+    wrecks = {
+        "bomber": red("Heavy"),
+        "wreck": red("Fighter", order("escort", flight="bomber"), grounded=True),
+        "hulk": red("Fighter", grounded=True),
+    }
+    text = " ".join(plan(depots(wrecks)).explanation)
+    assert ("bomber" in text, "wreck" in text, "hulk" in text) == (True, False, False)

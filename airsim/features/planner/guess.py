@@ -46,12 +46,17 @@ def zones_to_scout(view: Scenario, rng: random.Random) -> list[Hex]:
     own = [one.hex for one in view.sites.values() if one.side == side]
     if not (scouts and known):
         return []
+    guns = [one for one in view.sites.values() if one.side != side and one.kind == "flak"]
+    covered = {
+        hex for one in guns if one.damage < one.strength for hex in board.area(one.hex, one.range)
+    }
     # A hex is listed once for each site that it is near, so those between several are likelier.
     near = [
         hex
         for centre in known
         for hex in board.area(centre, _REACH_OF_A_SEARCH)
         if board.distance(hex, centre) < min(board.distance(hex, one) for one in own)
+        if hex not in covered
     ]
     taken = [one.hex for one in view.objectives.values() if one.type == "recon" and one.hex]
     zones: list[Hex] = []

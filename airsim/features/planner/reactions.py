@@ -17,7 +17,7 @@ from airsim.features.planner.tracks import as_seen
 from airsim.features.planner.trials import Trials
 from airsim.rules.events import Event
 from airsim.runner.workers import Workers
-from airsim.scenario.formats.umpire import HIGHEST_LEVEL, LOWEST_LEVEL
+from airsim.scenario.formats.umpire import HIGHEST_LEVEL
 from airsim.scenario.model import Scenario
 
 _ENEMY_PLANS = 12
@@ -27,11 +27,11 @@ _RUNS_FOR_A_CANDIDATE = 20
 def flights_to_reconsider(view: View, since: int, level: int) -> list[str]:
     """The flights that may need new orders, after what has happened from that turn on.
 
-    At every level, those whose orders have run out or are out of date. If it has sighted an enemy
-    in this phase, level 2 adds the fighters and bombers that have landed, and level 3 all of them.
+    Those are the ones whose orders have run out or are out of date. Level 3 adds all its fighters
+    and bombers, once it has sighted an enemy in this phase.
     """
     told, found = view._events(), []
-    has_met = any(one["type"] == "sighted" for one in told)
+    is_watchful = level == HIGHEST_LEVEL and any(one["type"] == "sighted" for one in told)
     last_change = _last_change_of_targets(told)
     for id, me in view.flights.items():
         own = [event for event in told if event.get("flight") == id]
@@ -48,8 +48,8 @@ def flights_to_reconsider(view: View, since: int, level: int) -> list[str]:
             has_bombs = me.status == "air" and loads[-1:] == ["take_off"]
             has_lost_target = ("order_ended", "site_destroyed") in news
             is_due = has_bombs and (has_lost_target or (is_outdated_bomber and not me.homebound))
-        if has_met and view.position.flights[id].card.role in ("fighter", *BOMBERS):
-            is_due = is_due or level == HIGHEST_LEVEL or (level > LOWEST_LEVEL and has_landed)
+        if is_watchful and view.position.flights[id].card.role in ("fighter", *BOMBERS):
+            is_due = True
         if is_due and not view.position.why_cannot_fly(id):
             found.append(id)
     return found

@@ -163,6 +163,7 @@ class RulesOfThumb:
         sortie = looks[-1]
         for keys in reversed(looks[:-1]):
             sortie = keys | {"then": sortie}
+        sortie = sortie | {"avoid": ["flak"]}  # That holds for the guns that it finds, too.
         return sortie | ({"start": start} if start > turns.start and not me.in_air else {})
 
     # Fighters

@@ -56,7 +56,10 @@ def what_was_played(entry: Entry, now: Round) -> str:
             text += " " + tr("That is for this phase alone.")
         return text
     points = sum(points for side, points in score.items() if side not in secret)
-    return f"{text} {tr('You scored {points}. See replay.html and log.txt.', points=short(points))}"
+    own = tr(
+        "Your score in this phase is {points}. See replay.html and log.txt.", points=short(points)
+    )
+    return f"{text} {own}"
 
 
 def result_of(

@@ -10,6 +10,7 @@ from airsim.features.plan.choices.report import goal_in_words
 from airsim.features.plan.writing.findings import Findings, PlanInMix
 from airsim.features.plan.writing.request import REPLY
 from airsim.features.planner.guess import Guess
+from airsim.features.planner.order_options import able_flights
 from airsim.features.planner.plans import Plan, own_flights, with_orders
 from airsim.orders.base import Order
 from airsim.present import estimates, labels, words
@@ -136,6 +137,8 @@ def _orders_table(found: Findings) -> Table:
     worded, worths = WordedOrders(best.scenario, best.side), {w[:2]: w[2] for w in found.worths}
     rows = []
     for id, orders in best.plan.orders().items():
+        if id not in worded.able:
+            continue
         name = worded.naming.name(id)
         if not orders:
             rows.append([name, tr("stay at home"), "", ""])
@@ -224,7 +227,7 @@ def orders_plots(found: Findings) -> Iterator[Plot]:
 class WordedOrders:
     def __init__(self, scenario: Scenario, side: str) -> None:
         self._scenario, self.naming = scenario, words.Words(scenario)
-        self._own = own_flights(scenario, side)
+        self._own, self.able = own_flights(scenario, side), able_flights(scenario, side)
 
     def task(self, id: str, number: int) -> str:
         legs = self._own[id].missions[number].legs()
@@ -246,7 +249,7 @@ class WordedOrders:
 
         The flights in `kept` are only named, unless they have a part in a package that is new.
         """
-        flying = {id: plan.missions for id, plan in self._own.items() if plan.missions}
+        flying = {id: self._own[id].missions for id in self.able if self._own[id].missions}
         leads = {id for id, missions in flying.items() if not missions[0].order.charges()}
         guards, packages = defaultdict(list), defaultdict(list)
         for id, missions in flying.items():
@@ -268,7 +271,7 @@ class WordedOrders:
                 yield text + "."
         if unchanged:
             yield tr("As written: {flights}.", flights=self.naming.names(unchanged))
-        if idle := [id for id in self._own if id not in flying]:
+        if idle := [id for id in self.able if id not in flying]:
             yield tr("Staying at home: {flights}.", flights=self.naming.names(idle))
 
     def _details(self, key: str, order: Order) -> list[str]:
