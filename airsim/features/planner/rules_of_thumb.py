@@ -48,14 +48,12 @@ class RulesOfThumb:
         """For each of these flights. The side's other flights have theirs in `rest`."""
         priced = [id for id in flights if has_scenario_only_keys(self._written[id])]
         orders = {id: self._written[id] for id in priced if recipe.keeps_priced}
-        kept, others = (
-            set(orders),
-            {
-                id: own
-                for id, own in rest.orders().items()
-                if id not in flights and not self._view.why_cannot_fly(id)
-            },
-        )
+        kept = set(orders)
+        others = {
+            id: own
+            for id, own in rest.orders().items()
+            if id not in flights and not self._view.why_cannot_fly(id)
+        }
         orders |= self._errands([id for id in flights if id not in orders], recipe, others)
         left = [id for id in flights if id not in orders]
         fighters = [id for id in left if self._is_fighter(id)]
